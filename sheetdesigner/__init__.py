@@ -1,0 +1,1 @@
+"""Turns a raw workbook into one that looks designed, with nothing lost."""

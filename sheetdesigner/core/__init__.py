@@ -1,0 +1,1 @@
+"""Geometry, criteria, the ranker and the loop: what sheets and posters share."""

@@ -1,0 +1,117 @@
+"""Boxes in pixels, with no grid behind them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Axis(IntEnum):
+    X = 0
+    Y = 1
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def sized(cls, left: float, top: float, width: float, height: float) -> Box:
+        return cls(left, top, left + width, top + height)
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> float:
+        return (self.right - self.left) * (self.bottom - self.top)
+
+    def start(self, axis: Axis) -> float:
+        return self[axis]
+
+    def end(self, axis: Axis) -> float:
+        return self[axis + 2]
+
+    def centre(self, axis: Axis) -> float:
+        return (self[axis] + self[axis + 2]) / 2
+
+    def shifted(self, x: float, y: float) -> Box:
+        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
+    def grown(self, margin: float) -> Box:
+        return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+
+    def overlaps(self, other: Box, by: float = 0) -> bool:
+        """Whether the two share more than `by` pixels on both axes."""
+        return (
+            min(self.right, other.right) - max(self.left, other.left) > by
+            and min(self.bottom, other.bottom) - max(self.top, other.top) > by
+        )
+
+    def shared_area(self, other: Box) -> float:
+        width = min(self.right, other.right) - max(self.left, other.left)
+        height = min(self.bottom, other.bottom) - max(self.top, other.top)
+        return width * height if width > 0 and height > 0 else 0.0
+
+    def gap(self, other: Box) -> float:
+        """The distance between the nearest edges, walking along the axes."""
+        across = max(self.left - other.right, other.left - self.right, 0)
+        return across + max(self.top - other.bottom, other.top - self.bottom, 0)
+
+    def halves(self, axis: Axis) -> tuple[Box, Box]:
+        left, top, right, bottom = self
+        middle = self.centre(axis)
+        if axis is Axis.X:
+            return Box(left, top, middle, bottom), Box(middle, top, right, bottom)
+        return Box(left, top, right, middle), Box(left, middle, right, bottom)
+
+
+def bounds(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def collisions(boxes: Sequence[Box], by: float = 0) -> Iterator[tuple[int, int]]:
+    """The indexes of each overlapping pair, found by a sweep from the top."""
+    order = sorted(range(len(boxes)), key=lambda index: boxes[index].top)
+    for rank, first in enumerate(order):
+        box = boxes[first]
+        for later in range(rank + 1, len(order)):
+            other = boxes[order[later]]
+            if other.top >= box.bottom:
+                break
+            if other.left < box.right and box.left < other.right and box.overlaps(other, by):
+                yield first, order[later]
+
+
+def disjoint(boxes: Sequence[Box]) -> list[Box]:
+    """Boxes that cover the same ground, none of it twice."""
+    tangled = {index for pair in collisions(boxes) for index in pair}
+    pieces: list[Box] = []
+    for index in sorted(tangled, key=lambda index: -boxes[index].area):
+        fresh = [boxes[index]]
+        for taken in pieces:
+            fresh = [rest for box in fresh for rest in _without(box, taken)]
+        pieces += fresh
+    return pieces + [box for index, box in enumerate(boxes) if index not in tangled]
+
+
+def _without(box: Box, hole: Box) -> list[Box]:
+    if not box.overlaps(hole):
+        return [box]
+    top, bottom = max(box.top, hole.top), min(box.bottom, hole.bottom)
+    sides = (
+        Box(box.left, box.top, box.right, top),
+        Box(box.left, bottom, box.right, box.bottom),
+        Box(box.left, top, hole.left, bottom),
+        Box(hole.right, top, box.right, bottom),
+    )
+    return [side for side in sides if side.width > 0 and side.height > 0]

@@ -1,0 +1,1 @@
+"""One small chat interface and its back ends."""

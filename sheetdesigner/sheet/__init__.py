@@ -1,0 +1,1 @@
+"""Detect, describe, place, populate and style a sheet, yielding a plan."""
