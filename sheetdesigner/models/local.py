@@ -117,6 +117,8 @@ def _load(source: str) -> tuple[Any, Any]:
         processor = reader.from_pretrained(source, trust_remote_code=False)
         if not processor.chat_template:
             raise ValueError("it has no chat template")
+        if hasattr(getattr(processor, "image_processor", None), "do_image_splitting"):
+            processor.image_processor.do_image_splitting = False  # it would blow a sketch up into 17 tiles
         loader = transformers.AutoModelForImageTextToText if vision else transformers.AutoModelForCausalLM
         model = loader.from_pretrained(
             source, trust_remote_code=False, use_safetensors=True, device_map="auto"

@@ -77,7 +77,9 @@ class Service:
             except openai.APIStatusError as error:
                 complaint = str(error.body) if error.status_code in _REJECTIONS else ""
                 feature, fault = request.blamed_by(complaint), prompt_fault(complaint)
-                # A lower limit on the reply may make room for a prompt that is too long.
+                if wanted > 1 and error.status_code in (400, 422) and not (feature or fault):
+                    feature = "n"  # servers word this one in too many ways to list
+                # Without a limit on the reply, a prompt that was too long may fit.
                 if feature and (not fault or feature.startswith("max_")):
                     without.add(feature)
                     continue

@@ -99,6 +99,7 @@ def test_a_server_that_ignores_n_gets_concurrent_calls_with_different_seeds(serv
     [
         ("n", lambda r: "n" in r.body, "'n' : number must be at most 1", 400),
         ("n", lambda r: "n" in r.body, "Only one completion choice is allowed", 500),
+        ("n", lambda r: "n" in r.body, "n_cmpl cannot be greater than the number of slots", 400),
         ("store", lambda r: "store" in r.body, 'Unknown name "store": Cannot find field.', 400),
         ("seed", lambda r: "seed" in r.body, "Unsupported fields in the request: {'seed'}", 422),
         ("temperature", lambda r: "temperature" in r.body, "'temperature' does not support 0.7", 400),
@@ -206,6 +207,14 @@ def test_a_service_that_is_not_listening_is_an_error():
         url = f"http://127.0.0.1:{reserved.getsockname()[1]}/v1"
         with pytest.raises(ModelError, match=f"{url} cannot be reached"):
             connect(ModelSettings("any", url, retries=0)).ask(PROMPT)
+
+
+def test_a_time_out_at_a_working_service_costs_one_reply(serve):
+    released = threading.Event()
+    chat, _ = serve("first", lambda _: released.wait(30) and "late", timeout=2, retries=0)
+    assert [chat.ask(PROMPT), chat.ask(PROMPT)] == [["first"], []]
+    assert usage(chat)["dropped"] == {"timed out": 1}
+    released.set()
 
 
 def test_a_service_that_never_answers_is_an_error(serve):
