@@ -1,0 +1,132 @@
+"""Reads the JSON that gives a task, and refuses what is plainly impossible."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ..core.errors import InputError
+from ..core.geometry import Box
+from .brief import DRIFT, THIRDS, Brief, Relation, Slot
+from .layout import MAX_ELEMENTS, Element, Kind, whole
+from .pictures import Source, name_of, read_source
+from .typeset import MIN_SIZE
+
+MAX_BYTES = 2**20
+Place = Annotated[float, Field(ge=-1e6, le=1e6)]
+Length = Annotated[float, Field(ge=1e-6, le=1e6)]
+RelationName = Literal["top", "bottom", "left", "right", "center", "smaller", "equal", "larger"]
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Given(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    type: Kind
+    size: tuple[Length, Length] | None = None
+    box: tuple[Place, Place, Length, Length] | None = None
+
+
+class Constraints(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    task: Literal["categories", "sizes", "completion", "refinement", "relationships"]
+    canvas: tuple[Length, Length] | None = None  # the unit of the numbers; by default the poster's pixels
+    elements: list[Given] = Field([], max_length=MAX_ELEMENTS)
+    relations: list[tuple[str, RelationName, str]] = Field([], max_length=200)
+
+
+def read_json(shape: type[Model], source: Source | Mapping[str, Any], role: str) -> Model:
+    source = json.dumps(source, default=str).encode() if isinstance(source, Mapping) else source
+    try:
+        return shape.model_validate_json(read_source(source, role, MAX_BYTES).removeprefix(b"\xef\xbb\xbf"))
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))
+        raise InputError(f"{name_of(source, role)}: {where}{': ' * bool(where)}{first['msg']}") from None
+
+
+def constrained(brief: Brief, source: Source | Mapping[str, Any]) -> Brief:
+    """The n-th text listed is the n-th text given; ids count within each type: text1, text2, logo1."""
+    constraints = read_json(Constraints, source, "constraints")
+    units = constraints.canvas or brief.canvas[2:]
+    x, y = brief.canvas.width / units[0], brief.canvas.height / units[1]
+    slots, listed = {slot.id: slot for slot in brief.slots}, Counter[str]()
+    for given in constraints.elements:
+        listed[given.type] += 1
+        name = f"{given.type}{listed[given.type]}"
+        if given.type in ("text", "logo") and name not in slots:
+            raise _impossible(f"they list {name}, but there is no --{given.type} for it")
+        if (given.size and given.box) or (constraints.task == "refinement" and not given.box):
+            raise _impossible(f"{name} needs a box and no size")
+        slot = slots.get(name, Slot(name, given.type))
+        if given.size:
+            slot = replace(slot, size=(round(given.size[0] * x), round(given.size[1] * y)))
+        elif given.box:
+            box = whole(Box.sized(*(each * scale for each, scale in zip(given.box, (x, y) * 2, strict=True))))
+            slot = replace(slot, near=box) if constraints.task == "refinement" else replace(slot, box=box)
+        slots[name] = slot
+    if constraints.task != "completion" and (constraints.elements or constraints.task != "relationships"):
+        for kind, count in Counter(slot.kind for slot in brief.slots).items():
+            if listed[kind] < count:
+                raise _impossible(f"they list {listed[kind]} of type {kind}, but the poster has {count}")
+    relations = [Relation(*each) for each in constraints.relations]
+    brief = replace(brief, slots=list(slots.values()), relations=relations, task=constraints.task)
+    _check_slots(brief)
+    _check_relations(brief)
+    return brief
+
+
+def _check_slots(brief: Brief) -> None:
+    canvas, solid_area = brief.canvas, 0.0
+    if len(brief.slots) > MAX_ELEMENTS:
+        raise _impossible(f"a poster has at most {MAX_ELEMENTS} elements")
+    for slot in brief.slots:
+        box = slot.box or slot.near or (slot.size and Box(0, 0, *slot.size))
+        if not box:
+            continue
+        slack = 2 * DRIFT if slot.near else 0
+        width, height = box.width + slack * canvas.width, box.height + slack * canvas.height
+        if min(box.width, box.height) < 1:
+            raise _impossible(f'{slot.id} is thinner than a pixel; for shares, add "canvas": [1, 1]')
+        if slot.size and (width > canvas.width or height > canvas.height):
+            raise _impossible(f"{slot.id} is larger than the canvas, {canvas.width}x{canvas.height}")
+        if slot.text and not slot.text.fitted(width, height):
+            raise _impossible(f"{slot.id} is too small for its text at {MIN_SIZE} pixels")
+        solid_area += box.area * (slot.kind != "underlay" and not slot.near)
+    if solid_area > canvas.area:
+        raise _impossible("together the elements are larger than the canvas")
+    for clash in brief.clashes([Element(slot.kind, slot.box, slot.id) for slot in brief.slots if slot.box]):
+        raise _impossible(clash)
+
+
+def _check_relations(brief: Brief) -> None:
+    kinds = {slot.id: slot.kind for slot in brief.slots}
+    for relation in brief.relations:
+        subject, name, other = relation
+        if subject not in kinds or other not in (*kinds, "canvas") or subject == other:
+            raise _impossible(f"'{relation}' must relate two of {', '.join(kinds)}, or one to the canvas")
+        if other == "canvas" and name not in THIRDS:
+            raise _impossible(f"'{relation}': against the canvas, use {', '.join(THIRDS)}")
+        if other != "canvas" and name == "center" and [kinds[subject], kinds[other]].count("underlay") != 1:
+            raise _impossible(f"'{relation}' asks for an overlap, and only an underlay lies under another")
+    for before, after in (("top", "bottom"), ("left", "right"), ("smaller", "larger")):
+        order = TopologicalSorter[str]()
+        for subject, name, other in brief.relations:
+            if name in (before, after) and other != "canvas":
+                order.add(*((other, subject) if name == before else (subject, other)))
+        try:
+            order.prepare()
+        except CycleError as error:
+            circle = ", ".join(error.args[1])
+            raise _impossible(f"the {before} and {after} relations go in a circle: {circle}") from None
+
+
+def _impossible(cause: str) -> InputError:
+    return InputError(f"the constraints cannot be met: {cause}")

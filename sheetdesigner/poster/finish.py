@@ -1,0 +1,180 @@
+"""From boxes to a finished layout: text set, colours chosen, underlays where contrast needs them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import inf
+
+from ..core.geometry import Axis, Box, bounds
+from .brief import Brief, held_by
+from .colours import CONTRAST, WHITE, Colour, luminance
+from .layout import Element, Fade, Layout, boxes, clipped, contains, content, of_kind, whole
+from .scene import Ground, Scene
+from .typeset import MIN_SIZE
+
+HIERARCHY = 0.66  # details are at most this share of the headline's size
+LOGO_CONTRAST = 2.0
+_CARD_OPACITY = 0.86  # less lets the picture show through as clutter
+
+
+def finish(scene: Scene, brief: Brief, draft: Sequence[Element]) -> Layout:
+    """In painting order: underlays, then the rest as the brief lists them."""
+    elements = _typeset(brief, draft)
+    painter = Painter(scene, brief)
+    underlays = [each for each in of_kind(draft, "underlay") if each.id or painter.keeps(each, elements)]
+    for group in groups(elements, 2 * scene.padding) if brief.is_open else ():
+        bare = [each for each in group if not any(contains(under.box, each.box) for under in underlays)]
+        if painter.tone(bare) is None:
+            others = [each for each in elements if each not in bare] + underlays
+            options = [each for each in painter.underlays_for(bare) if _is_clear(each.box, others)]
+            underlays += sorted(options, key=lambda each: backing_cost(scene, each))[:1]
+    painted = []
+    for underlay in underlays:
+        held = [each for each in elements if contains(underlay.box, each.box)]
+        painted += painter.on_underlay(underlay, held)
+        elements = [each for each in elements if each not in held]
+    for group in groups(elements, 2 * scene.padding):
+        painted += painter.on_picture(group)
+    order = {slot.id: index for index, slot in enumerate(brief.slots)}
+    return tuple(sorted(painted, key=lambda each: (each.kind != "underlay", order.get(each.id, 0))))
+
+
+def backing_cost(scene: Scene, underlay: Element) -> float:
+    """A thin fade hardly shows; a card hides what is under it."""
+    hidden = underlay.opacity * scene.subject.over(underlay.box)
+    return float(0.3 * hidden + 0.04 * underlay.opacity if underlay.fade else 0.5 * hidden + 0.06)
+
+
+def groups(elements: Sequence[Element], reach: float) -> list[list[Element]]:
+    """Elements that lie close enough to be read as one block."""
+    found: list[list[Element]] = []
+    for element in elements:
+        near = [group for group in found if any(element.box.gap(each.box) <= reach for each in group)]
+        found = [group for group in found if group not in near]
+        found.append([*(each for group in near for each in group), element])
+    return found
+
+
+def _is_clear(box: Box, others: Sequence[Element]) -> bool:
+    return not any(box.overlaps(other.box) for other in others)
+
+
+def _typeset(brief: Brief, draft: Sequence[Element]) -> list[Element]:
+    """Fit each text that came as a bare box. A box that is ours to choose shrinks to its text."""
+    given, elements, largest = {each.id: each for each in content(draft)}, [], inf
+    for slot in brief.slots:
+        if not (element := given.get(slot.id)):
+            continue
+        if slot.text and not element.setting:
+            box, setting = element.box, slot.text.fitted(element.box.width, element.box.height, largest)
+            element = replace(element, setting=setting, align=_alignment(box, draft, brief.canvas))
+            if setting and not (slot.box or slot.size or slot.near or brief.relations):
+                left, top, *_ = bounds(element.inked)
+                element = replace(
+                    element, box=whole(Box.sized(int(left), int(top), setting.width, setting.height))
+                )
+        if element.setting and element.setting.text.headline:
+            largest = max(HIERARCHY * element.setting.size, MIN_SIZE)
+        elements.append(element)
+    return elements
+
+
+def _alignment(box: Box, draft: Sequence[Element], canvas: Box) -> float:
+    """The edge that a box shares with the other texts, or else the side of the canvas that it is on."""
+    others = [other for other in boxes(of_kind(draft, "text")) if other != box]
+
+    def misfit(align: float) -> float:
+        line = box.left + align * box.width
+        apart = min((abs(line - other.left - align * other.width) for other in others), default=0)
+        return 20 * min(apart, 0.02 * canvas.width) + abs(line - align * canvas.width)
+
+    return min((0.5, 0, 1), key=misfit)
+
+
+class Painter:
+    """Chooses colours. A block is light on dark or dark on light throughout."""
+
+    def __init__(self, scene: Scene, brief: Brief) -> None:
+        self._scene, self._palette = scene, scene.palette
+        self._logo_tone = brief.logo.tone if brief.logo else None
+        self._grounds: dict[tuple[str, Box], Ground] = {}
+        self._schemes = (WHITE, self._palette.dark), (self._palette.ink, self._palette.light)
+
+    def tone(self, group: Sequence[Element]) -> Colour | None:
+        """The ink in which the whole group reads on the bare picture, if there is one."""
+        return next((ink for ink, ground in self._schemes if self._reads(group, ink, ground, 0)), None)
+
+    def keeps(self, underlay: Element, elements: Sequence[Element]) -> bool:
+        """An underlay that nobody asked for goes if all that it holds reads without it."""
+        held = held_by(underlay.box, elements)
+        return not held or self.tone(held) is None
+
+    def underlays_for(self, group: Sequence[Element]) -> Iterator[Element]:
+        """A card or a band, and a fade from each edge of the canvas that the group is close to."""
+        scene, block = self._scene, bounds(boxes(group))
+        card = clipped(block.grown(scene.padding), scene.canvas)
+        # A card that nearly spans the canvas would leave slivers of picture around it.
+        if card.width > 0.8 * scene.canvas.width:
+            top = card.top if card.top > scene.margin else 0
+            bottom = card.bottom if scene.canvas.bottom - card.bottom > scene.margin else scene.canvas.bottom
+            yield Element("underlay", Box(0, top, scene.canvas.right, bottom))
+        else:
+            yield Element("underlay", card)
+        ink, _, opacity = self._veil(group, 0.2)
+        if not of_kind(group, "text") or (ink != WHITE and opacity > 0.6):  # thick white reads as fog
+            return
+        for axis in Axis:
+            side, start, end = scene.size[axis], block.start(axis), block.end(axis)
+            length = round((0.04 + 0.12 * opacity) * scene.unit)
+            for gap, solid, clear in ((start, end, end + length), (side - end, start, start - length)):
+                if gap <= 1.5 * scene.margin and end - start + length < 0.55 * side:
+                    edges = list(scene.canvas)
+                    edges[axis + 2 * (clear > solid)] = clear
+                    yield Element("underlay", Box(*edges), opacity=opacity, fade=Fade(axis, solid, clear))
+
+    def on_underlay(self, underlay: Element, held: Sequence[Element]) -> list[Element]:
+        ink, colour, opacity = self._veil(held, 0.2 if underlay.fade else _CARD_OPACITY)
+        inked = [self._inked(each, ink, self._ground(each).veiled(colour, opacity)) for each in held]
+        return [replace(underlay, colour=colour, opacity=opacity), *inked]
+
+    def on_picture(self, group: Sequence[Element]) -> list[Element]:
+        if ink := self.tone(group):
+            return [self._inked(each, ink, self._ground(each)) for each in group]
+        if len(group) > 1:
+            return [painted for each in group for painted in self.on_picture([each])]
+        outline = self._palette.dark
+        inked = self._inked(group[0], WHITE, self._ground(group[0]).veiled(outline, 1))
+        return [replace(inked, outline=outline)]
+
+    def _veil(self, group: Sequence[Element], thinnest: float) -> tuple[Colour, Colour, float]:
+        """The ink, the colour and the least opacity at which the group reads. Dark wins a near tie."""
+        options = []
+        for handicap, (ink, colour) in zip((0, 0.3), self._schemes, strict=True):
+            steps = (step / 100 for step in range(20, 101, 5))
+            if opacity := next((step for step in steps if self._reads(group, ink, colour, step)), None):
+                options.append((opacity + handicap, ink, colour, max(opacity, thinnest)))
+        return min(options)[1:] if options else (*self._schemes[0], 1)
+
+    def _reads(self, group: Sequence[Element], ink: Colour, colour: Colour, opacity: float) -> bool:
+        for element in group:
+            ground = self._ground(element).veiled(colour, opacity) if opacity else self._ground(element)
+            if element.kind == "text" and ground.contrast(luminance(ink)) < CONTRAST:
+                return False
+            tone = self._logo_tone if element.kind == "logo" else None
+            if tone is not None and ground.contrast(tone) < LOGO_CONTRAST:
+                return False
+        return True
+
+    def _inked(self, element: Element, ink: Colour, ground: Ground) -> Element:
+        if element.kind == "embellishment" or (element.setting and element.setting.text.headline):
+            # Colour is less legible than plain ink, so it has to clear a higher bar.
+            vivid = (each for each in self._palette.accents if ground.contrast(luminance(each)) >= 5.5)
+            ink = next(vivid, ink)
+        return replace(element, colour=ink, contrast=ground.contrast(luminance(ink)))
+
+    def _ground(self, element: Element) -> Ground:
+        key = element.id, element.box
+        if key not in self._grounds:
+            self._grounds[key] = self._scene.ground(element.inked)
+        return self._grounds[key]

@@ -1,0 +1,195 @@
+"""Puts one block at the best place that the rules and the earlier blocks leave."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations, pairwise
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from ..core.geometry import Axis, Box, bounds
+from .brief import DRIFT, Brief, drift, held_by
+from .field import Grid
+from .finish import Painter
+from .layout import Element, boxes, clipped, contains, content, of_kind
+from .ranking import PRESENCE, follows, unanchored
+from .scene import Scene
+
+_STEPS = 14
+
+
+def place(
+    scene: Scene, brief: Brief, block: Sequence[Element], placed: Sequence[Element], random: Random | None
+) -> list[Element] | None:
+    """Stack the block and try every place at once. With `random`, margins and taste may give way."""
+    slot = next(slot for slot in brief.slots if slot.id == block[0].id)
+    if slot.box:
+        return [replace(block[0], box=slot.box)]
+    tops = _stacked(scene, block)
+    width, height = max(each.box.width for each in block), tops[-1] + block[-1].box.height
+    room = scene.canvas if random else scene.safe
+    lefts = _starts(scene, Axis.X, width, room, placed, slot.near)[None, :]
+    starts = _starts(scene, Axis.Y, height, room, placed, slot.near)[:, None]
+    if not (lefts.size and starts.size):
+        return None
+    outline = _many(lefts, starts, width, height)
+    before, after = lefts - scene.safe.left, scene.safe.right - outline.right
+    align = np.where(abs(before - after) <= 2, 0.5, (after < 0.35 * before) * 1.0)
+    for other in of_kind(placed, "text"):  # under another text, follow its edge
+        align = np.where(lefts == other.box.left, 0, align)
+    parts = {
+        each.id: _many(lefts + (width - each.box.width) * align // 1, starts + top, *each.box[2:])
+        for each, top in zip(block, tops, strict=True)
+    }
+
+    allowed = np.ones((starts.size, lefts.size), bool)
+    known = {each.id: each.box for each in placed} | parts | {"canvas": scene.canvas}
+    for relation in brief.relations:
+        allowed &= relation.holds(known)
+    cost = _picture_cost(scene, brief, block, parts, outline) + 0.006 * (align == 1)
+    if slot.near:
+        moved = drift(outline, slot.near, scene.canvas)
+        allowed &= moved <= DRIFT
+        cost = 0.2 * cost + 2 * moved
+    elif slot.kind == "logo":  # a corner, or the middle of an edge
+        cost = cost + 3 * unanchored(scene, outline) + 0.004 * starts / scene.size[1]
+    else:
+        cost = cost + unanchored(scene, outline) + 0.1 * ~np.asarray(contains(scene.safe, outline))
+    order = [each.id for each in brief.slots]
+    for other in placed:
+        gap = _gap(outline, other.box)
+        if (other.kind == "underlay") == (slot.kind == "underlay"):
+            allowed &= gap >= (0 if random else scene.padding // 2)
+            cost = cost + _company_cost(scene, slot.kind, outline, other, gap)
+            if slot.kind == other.kind == "text":
+                pair = (
+                    (outline, other.box)
+                    if order.index(slot.id) > order.index(other.id)
+                    else (other.box, outline)
+                )
+                cost = cost + 0.3 * ~follows(*pair)
+            continue
+        under, over = (outline, other.box) if slot.kind == "underlay" else (other.box, outline)
+        inside = contains(under, over)
+        allowed &= inside | (gap >= 0)
+        if not slot.near and (slot.kind == "underlay" or not held_by(other.box, placed)):
+            off_centre = sum(abs(under.centre(axis) - over.centre(axis)) for axis in Axis) / scene.unit
+            cost = cost + inside * (2 * off_centre - 2)
+    if not allowed.any():
+        return None
+    if random and not slot.near:
+        noise = np.random.default_rng(random.getrandbits(32)).random(allowed.shape)
+        cost = cost + noise * random.choice((0, 0, 0.1, 1))
+    row, column = np.unravel_index(np.where(allowed, cost, np.inf).argmin(), allowed.shape)
+    corners = {
+        name: (int(box[0][0, column]), int(box[1][row, 0])) for name, box in dict[str, Any](parts).items()
+    }
+    return [
+        replace(each, box=each.box.shifted(*corners[each.id]), align=float(align[0, column]))
+        for each in block
+    ]
+
+
+def wrap(scene: Scene, brief: Brief, name: str, placed: Sequence[Element]) -> Element | None:
+    """An underlay of free size goes around the elements that most need one."""
+    painter, solid = Painter(scene, brief), content(placed)
+    needy = [each for each in solid if painter.tone([each]) is None]
+    # The underlays still to come need something to hold.
+    spare = sum(slot.kind == "underlay" for slot in brief.slots) - len(of_kind(placed, "underlay")) - 1
+    bare = [
+        each
+        for each in of_kind(solid, "text", "logo")
+        if not any(each.box.overlaps(under.box) for under in of_kind(placed, "underlay"))
+    ]
+
+    def cost(option: tuple[Box, float]) -> float:
+        box, untidiness = option
+        helped = sum(contains(box, each.box) for each in needy)
+        return float(untidiness - 0.1 * helped + scene.saliency.over(box) + 0.1 * scene.area.over(box))
+
+    for box, _ in sorted(_wrappings(scene, boxes(solid)), key=cost):
+        underlay = Element("underlay", box, name)
+        if 0 < len(held_by(box, bare)) <= len(bare) - spare and not any(brief.clashes([*placed, underlay])):
+            return underlay
+    return None
+
+
+def _wrappings(scene: Scene, solid: Sequence[Box]) -> Iterator[tuple[Box, float]]:
+    for block in dict.fromkeys(bounds(some) for count in (1, 2, 3) for some in combinations(solid, count)):
+        for padding, untidiness in ((scene.padding, 0), (scene.padding // 3, 0.12), (0, 0.3)):
+            card = clipped(block.grown(padding), scene.canvas)
+            yield card, untidiness
+            yield card._replace(left=0, right=scene.canvas.right), untidiness + 0.02
+        yield clipped(block.grown(3 * scene.padding), scene.canvas), 0.2
+
+
+def _stacked(scene: Scene, block: Sequence[Element]) -> list[float]:
+    """Each element's top. The gap under a headline is wider than those between details."""
+    tops = [0.0]
+    for above, below in pairwise(block):
+        gap: float = scene.padding
+        if above.setting and below.setting:
+            gap = min(below.setting.size * (0.42 if above.setting.text.headline else 0.36), 1.5 * gap)
+        tops.append(tops[-1] + above.box.height + round(gap))
+    return tops
+
+
+def _starts(
+    scene: Scene, axis: Axis, length: float, room: Box, placed: Sequence[Element], near: Box | None
+) -> Grid:
+    """Where a block may start: a grid, the margins, the centre, and in line with or next to what is there."""
+    first, last = room.start(axis), room.end(axis) - length
+    starts = [first + (last - first) * step / _STEPS for step in range(_STEPS + 1)]
+    if near:
+        starts += [
+            near.centre(axis) - length / 2 + DRIFT * scene.size[axis] * step / 6 for step in range(-6, 7)
+        ]
+    for box in (scene.safe, *boxes(placed)):
+        starts += [box.start(axis), box.centre(axis) - length / 2, box.end(axis) - length]
+        for gap in (0, scene.padding):
+            starts += [box.end(axis) + gap, box.start(axis) - gap - length]
+    return np.array(sorted({start // 1 for start in starts if first <= start <= last}))
+
+
+def _picture_cost(
+    scene: Scene, brief: Brief, block: Sequence[Element], parts: dict[str, Box], outline: Box
+) -> Any:
+    """A quick estimate of what the ranker will charge for the picture under the block."""
+    area = max(PRESENCE, sum(each.box.area for each in block) / scene.canvas.area)
+    bare = sum(
+        (scene.saliency.over(box) + scene.gradient.over(box)) / area
+        + scene.subject.over(box.grown(scene.padding / 2))
+        for box in parts.values()
+    )
+    too_light, too_dark = (field.over(outline) > 1e-9 for field in (scene.too_light, scene.too_dark))
+    illegible = too_light & too_dark
+    if block[0].kind == "logo":
+        tone = brief.logo.tone if brief.logo else None
+        illegible = False if tone is None else too_light if tone > 0.18 else too_dark
+    return bare + illegible * (0.3 * scene.subject.over(outline.grown(scene.padding)) + 0.02)
+
+
+def _company_cost(scene: Scene, kind: str, outline: Box, other: Element, gap: Grid) -> Any:
+    """Texts line up with each other, an embellishment stays by them, and a logo keeps its distance."""
+    if "logo" in (kind, other.kind):
+        return 0.08 * (gap <= 2 * scene.padding)
+    box = other.box
+    apart = np.minimum(abs(outline.left - box.left), abs(outline.right - box.right))
+    in_line = np.minimum(apart, abs(outline.centre(Axis.X) - box.centre(Axis.X))) <= 0.5
+    closeness = 0.3 if "embellishment" in (kind, other.kind) else 0.02
+    return 0.03 * ~in_line + closeness * gap / scene.unit + 0.03 * (gap < scene.padding // 2)
+
+
+def _many(lefts: Any, tops: Any, width: float, height: float) -> Box:
+    """A box whose edges are arrays: one for each place."""
+    return Box.sized(lefts, tops, width, height)
+
+
+def _gap(a: Box, b: Box) -> Any:
+    """Negative where the two overlap."""
+    return np.maximum(
+        np.maximum(a.left - b.right, b.left - a.right), np.maximum(a.top - b.bottom, b.top - a.bottom)
+    )

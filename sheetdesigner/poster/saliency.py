@@ -1,0 +1,161 @@
+"""Where a picture's subject is, as a map from 0 to 1 that stretches over the picture."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from ..core.errors import InputError, ModelError
+from .colours import linear
+from .field import Grid, resized
+from .pictures import Source, flattened, load_picture, name_of
+
+SIDE = 64
+LEARNED_MODEL = "facebook/dinov2-small"
+
+# A logistic regression on the cues. benchmarks/posters_saliency.py fits and cross-validates it.
+WEIGHTS = {
+    "bias": -1.36,
+    "off_centre_x": -0.79,
+    "off_centre_y": -1.02,
+    "enclosure": 2.29,
+    "unlike_border": 1.24,
+    "unlike_row_ends": 0.95,
+    "colour_spread": -1.76,
+    "colour_edges": 0.69,
+    "spectral_residual": 0.67,
+    "warmth": 1.53,
+    "lightness": -1.25,
+    "chroma": -1.27,
+}
+
+
+def estimated_saliency(picture: Image.Image) -> Grid:
+    """A cut-out's own outline; for any other picture, the regression."""
+    if picture.mode == "RGBA":
+        opaque = resized(np.asarray(picture.getchannel("A")) / np.float32(255), (SIDE, SIDE))
+        if 0.01 < opaque.mean() < 0.75:
+            return opaque
+    return combine(cues(flattened(picture)), WEIGHTS)
+
+
+def combine(found: dict[str, Grid], weights: dict[str, float]) -> Grid:
+    odds = np.sum([weight * found[name] for name, weight in weights.items()], axis=0)
+    return np.asarray(1 / (1 + np.exp(-_blurred(odds, 1))))
+
+
+def cues(picture: Image.Image) -> dict[str, Grid]:
+    lab = _lab(picture.resize((SIDE, SIDE), Image.Resampling.BOX))
+    hues = lab * [0.4, 1, 1]  # shadows change lightness within one surface
+    x, y = np.meshgrid(np.linspace(-1, 1, SIDE), np.linspace(-1, 1, SIDE))
+    row_ends = [hues[:, :4].mean(1, keepdims=True), hues[:, -4:].mean(1, keepdims=True)]
+    return {
+        "bias": np.ones_like(x),
+        "off_centre_x": x * x,
+        "off_centre_y": y * y,
+        "enclosure": np.sqrt(_scaled(_geodesic_from_border(lab))),
+        "unlike_border": _scaled(_unlike_border(lab)),
+        "unlike_row_ends": _scaled(np.min([np.linalg.norm(hues - end, axis=2) for end in row_ends], axis=0)),
+        "colour_spread": _colour_spread(lab, x),
+        "colour_edges": _scaled(_blurred(np.hypot(*np.gradient(lab[..., 1:], axis=(0, 1))).sum(2), 2)),
+        "spectral_residual": _scaled(_blurred(_spectral_residual(lab[..., 0]), 3)),
+        "warmth": np.clip(lab[..., 1] * 3, -1, 1),
+        "lightness": lab[..., 0],
+        "chroma": _scaled(np.hypot(lab[..., 1], lab[..., 2])),
+    }
+
+
+def mask_saliency(source: Source, picture: Image.Image) -> Grid:
+    """White, or opaque on a transparent ground, marks the subject."""
+    mask = load_picture(source, "mask", 1024)
+    if abs(mask.width * picture.height / (mask.height * picture.width) - 1) > 0.03:
+        raise InputError(f"{name_of(source, 'mask')} is not the picture's shape; draw it over the picture")
+    alpha = np.asarray(mask.convert("RGBA").getchannel("A"), np.float32)
+    values = alpha if alpha.min() < alpha.max() else np.asarray(mask.convert("L"), np.float32)
+    return resized(values / max(values.max(), 1), (4 * SIDE, 4 * SIDE))
+
+
+def learned_saliency(picture: Image.Image) -> Grid:
+    """The attention of DINOv2's class token in the last layer, averaged with the regression."""
+    model = _learned_model()
+    import torch
+
+    patches = 24
+    pixels = np.asarray(flattened(picture).resize((14 * patches, 14 * patches))) / 255
+    pixels = (pixels - [0.485, 0.456, 0.406]) / [0.229, 0.224, 0.225]
+    with torch.inference_mode():
+        output = model(torch.tensor(pixels).float().permute(2, 0, 1)[None], output_attentions=True)
+    attention = output.attentions[-1][0, :, 0, 1:].mean(0).reshape(patches, patches).numpy()
+    attention = np.minimum(attention, np.percentile(attention, 90))  # a few background patches spike
+    attention = _blurred(resized(attention, (SIDE, SIDE)), 1.5)
+    return 0.7 * _scaled(attention - attention.min()) + 0.3 * estimated_saliency(picture)
+
+
+@cache
+def _learned_model() -> Any:
+    try:
+        from transformers import AutoModel
+
+        return AutoModel.from_pretrained(LEARNED_MODEL, attn_implementation="eager")
+    except ImportError as error:
+        raise ModelError("the learned saliency map needs the `local` extra; install it") from error
+    except OSError as error:
+        raise ModelError(f"cannot load {LEARNED_MODEL}; its first use needs a connection") from error
+
+
+def _lab(picture: Image.Image) -> Grid:
+    """Close to CIELAB, in hundredths."""
+    to_xyz = np.array([[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0177, 0.1095, 0.8728]])
+    x, y, z = np.moveaxis(np.cbrt(linear(np.asarray(picture)) @ to_xyz.T + 0.009), 2, 0)
+    return np.stack([1.16 * y, 5 * (x - y), 2 * (y - z)], axis=2)
+
+
+def _geodesic_from_border(lab: Grid) -> Grid:
+    """The least colour change on a path from the border. Steps up to the median are texture, and free."""
+    steps = [np.linalg.norm(np.diff(lab, axis=axis, prepend=lab.take([0], axis)), axis=2) for axis in (0, 1)]
+    walked = [np.maximum(step - np.median(steps), 0).cumsum(axis) for axis, step in enumerate(steps)]
+    distance = np.pad(np.full((SIDE - 2, SIDE - 2), 1e3), 1)
+    for _ in range(6):
+        for axis, path in enumerate(walked):
+            distance = np.minimum.accumulate(distance - path, axis) + path
+            distance = np.flip(np.minimum.accumulate(np.flip(distance + path, axis), axis), axis) - path
+    return np.asarray(distance.clip(0))
+
+
+def _unlike_border(lab: Grid) -> Grid:
+    """Mahalanobis distances from the four borders' colours, less the largest."""
+    distances = []
+    for border in (lab[:5], lab[-5:], lab[:, :5], lab[:, -5:]):
+        colours = border.reshape(-1, 3)
+        offset, precision = lab - colours.mean(0), np.linalg.inv(np.cov(colours.T) + 4e-4 * np.eye(3))
+        distances.append(_scaled(np.sqrt((offset @ precision * offset).sum(2))))
+    return np.asarray(np.sort(distances, axis=0)[:3].sum(0))
+
+
+def _colour_spread(lab: Grid, x: Grid) -> Grid:
+    """The variance from left to right of where each colour occurs: sky and ground reach across."""
+    colours, places = (lab[::2, ::2] * [0.6, 1, 1]).reshape(-1, 3), x[::2, ::2].ravel()
+    squares = (colours * colours).sum(1)
+    alike = np.exp((2 * np.inner(colours, colours) - squares - squares[:, None]) / 0.005)
+    alike /= alike.sum(1, keepdims=True)
+    return resized((alike @ places**2 - (alike @ places) ** 2).reshape(SIDE // 2, -1), (SIDE, SIDE))
+
+
+def _spectral_residual(lightness: Grid) -> Grid:
+    spectrum = np.fft.fft2(lightness - lightness.mean())
+    level = np.log(abs(spectrum) + 1e-6)
+    usual = np.mean([np.roll(level, (y, x), (0, 1)) for y in (-1, 0, 1) for x in (-1, 0, 1)], axis=0)
+    return np.asarray(abs(np.fft.ifft2(spectrum / np.exp(usual).clip(1e-2))) ** 2)
+
+
+def _blurred(values: Grid, sigma: float) -> Grid:
+    kernel = np.exp(-0.5 * (np.subtract.outer(np.arange(SIDE), np.arange(SIDE)) / sigma) ** 2)
+    kernel /= kernel.sum(1, keepdims=True)
+    return np.asarray(kernel @ values @ kernel.T)
+
+
+def _scaled(values: Grid) -> Grid:
+    return np.asarray(np.clip(values / (np.percentile(values, 97) + 1e-6), 0, 1))
