@@ -18,7 +18,6 @@ from PIL import Image, ImageChops
 
 from sheetdesigner.core.geometry import Box
 from sheetdesigner.poster import design_poster
-from sheetdesigner.poster.render import render
 
 WORDS = [
     ["Summer in the City", "Live music, food and films", "12–14 July · Riverside Park"],
@@ -40,7 +39,7 @@ def luminance(pixels):
 
 def worst_contrast(poster):
     """Each text's colour against every pixel that its glyphs touch."""
-    backdrop = render(poster.scene, tuple(each for each in poster.layout if each.kind != "text"), poster.logo)
+    backdrop = poster.without_text()
     touched, ratios = ImageChops.difference(poster.image, backdrop), []
     for text in (each for each in poster.layout if each.kind == "text"):
         under = luminance(np.asarray(backdrop.crop(text.box))[np.asarray(touched.crop(text.box)).any(2)])

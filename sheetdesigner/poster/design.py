@@ -49,6 +49,10 @@ class Poster:
     def image(self) -> Image.Image:
         return render(self.scene, self.layout, self.logo)
 
+    def without_text(self) -> Image.Image:
+        """What the text is set on."""
+        return render(self.scene, tuple(each for each in self.layout if each.kind != "text"), self.logo)
+
     def html(self) -> str:
         """One self-contained page in which the text is still text."""
         from .page import page

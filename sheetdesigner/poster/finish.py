@@ -26,9 +26,17 @@ def finish(scene: Scene, brief: Brief, draft: Sequence[Element]) -> Layout:
     for group in groups(elements, 2 * scene.padding) if brief.is_open else ():
         bare = [each for each in group if not any(contains(under.box, each.box) for under in underlays)]
         if painter.tone(bare) is None:
-            others = [each for each in elements if each not in bare] + underlays
-            options = [each for each in painter.underlays_for(bare) if _is_clear(each.box, others)]
-            underlays += sorted(options, key=lambda each: backing_cost(scene, each))[:1]
+            # An underlay may also take in whatever is level with the group.
+            strip = bounds(boxes(bare))._replace(left=0, right=scene.canvas.right)
+            options = [
+                option
+                for held in (bare, [each for each in elements if each.box.overlaps(strip)])
+                for option in painter.underlays_for(held)
+                if _is_clear(option.box, [each for each in elements if each not in held] + underlays)
+            ]
+            underlays += sorted(
+                options, key=lambda each: backing_cost(scene, each) + 2 * _occlusion(scene, each)
+            )[:1]
     painted = []
     for underlay in underlays:
         held = [each for each in elements if contains(underlay.box, each.box)]
@@ -43,17 +51,26 @@ def finish(scene: Scene, brief: Brief, draft: Sequence[Element]) -> Layout:
 def backing_cost(scene: Scene, underlay: Element) -> float:
     """A thin fade hardly shows; a card hides what is under it."""
     hidden = underlay.opacity * scene.subject.over(underlay.box)
-    return float(0.3 * hidden + 0.04 * underlay.opacity if underlay.fade else 0.5 * hidden + 0.06)
+    return float(0.3 * hidden + 0.04 * underlay.opacity if underlay.fade else 0.5 * hidden + 0.07)
 
 
 def groups(elements: Sequence[Element], reach: float) -> list[list[Element]]:
-    """Elements that lie close enough to be read as one block."""
+    """Elements that are read as one block: those that lie close, and texts that are level."""
+
+    def joined(a: Element, b: Element) -> bool:
+        level = a.kind == b.kind == "text" and a.box.top < b.box.bottom and b.box.top < a.box.bottom
+        return level or a.box.gap(b.box) <= reach
+
     found: list[list[Element]] = []
     for element in elements:
-        near = [group for group in found if any(element.box.gap(each.box) <= reach for each in group)]
+        near = [group for group in found if any(joined(element, each) for each in group)]
         found = [group for group in found if group not in near]
         found.append([*(each for group in near for each in group), element])
     return found
+
+
+def _occlusion(scene: Scene, underlay: Element) -> float:
+    return float(scene.saliency.over(underlay.box) / max(scene.area.over(underlay.box), 0.25))
 
 
 def _is_clear(box: Box, others: Sequence[Element]) -> bool:
@@ -113,20 +130,22 @@ class Painter:
     def underlays_for(self, group: Sequence[Element]) -> Iterator[Element]:
         """A card or a band, and a fade from each edge of the canvas that the group is close to."""
         scene, block = self._scene, bounds(boxes(group))
-        card = clipped(block.grown(scene.padding), scene.canvas)
-        # A card that nearly spans the canvas would leave slivers of picture around it.
-        if card.width > 0.8 * scene.canvas.width:
-            top = card.top if card.top > scene.margin else 0
-            bottom = card.bottom if scene.canvas.bottom - card.bottom > scene.margin else scene.canvas.bottom
-            yield Element("underlay", Box(0, top, scene.canvas.right, bottom))
-        else:
-            yield Element("underlay", card)
+        inset = round(1.3 * scene.padding)  # a text box has air above and below, but none at its sides
+        card = block.grown(scene.padding)._replace(left=block.left - inset, right=block.right + inset)
+        if card.width > 0.84 * scene.canvas.width:
+            card = card._replace(left=0, right=scene.canvas.right)
+        # Close to the canvas's edge, a card runs off it instead of leaving a sliver of picture.
+        edges = [
+            end if abs(end - edge) < scene.margin else edge
+            for edge, end in zip(card, scene.canvas, strict=True)
+        ]
+        yield Element("underlay", clipped(Box(*edges), scene.canvas))
         ink, _, opacity = self._veil(group, 0.2)
-        if not of_kind(group, "text") or (ink != WHITE and opacity > 0.6):  # thick white reads as fog
+        if not of_kind(group, "text") or opacity > 0.6:  # a thicker fade reads as a smudge
             return
         for axis in Axis:
             side, start, end = scene.size[axis], block.start(axis), block.end(axis)
-            length = round((0.04 + 0.12 * opacity) * scene.unit)
+            length = round((0.02 + 0.14 * opacity) * scene.unit)
             for gap, solid, clear in ((start, end, end + length), (side - end, start, start - length)):
                 if gap <= 1.5 * scene.margin and end - start + length < 0.55 * side:
                     edges = list(scene.canvas)
@@ -148,9 +167,11 @@ class Painter:
         return [replace(inked, outline=outline)]
 
     def _veil(self, group: Sequence[Element], thinnest: float) -> tuple[Colour, Colour, float]:
-        """The ink, the colour and the least opacity at which the group reads. Dark wins a near tie."""
+        """The ink, the colour and the least opacity at which the group reads; pale suits a pale picture."""
         options = []
-        for handicap, (ink, colour) in zip((0, 0.3), self._schemes, strict=True):
+        for handicap, (ink, colour) in zip(
+            (0.6, 0) if self._scene.is_pale else (0, 0.6), self._schemes, strict=True
+        ):
             steps = (step / 100 for step in range(20, 101, 5))
             if opacity := next((step for step in steps if self._reads(group, ink, colour, step)), None):
                 options.append((opacity + handicap, ink, colour, max(opacity, thinnest)))

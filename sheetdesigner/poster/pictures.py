@@ -55,9 +55,12 @@ def load_picture(source: Source, role: str, longest_side: int) -> Image.Image:
     return picture
 
 
-def flattened(picture: Image.Image, ground: str = "white") -> Image.Image:
+def flattened(picture: Image.Image) -> Image.Image:
+    """On white, or on charcoal if white would swallow it."""
     if picture.mode == "RGB":
         return picture
+    lightness, opacity = np.asarray(picture.resize((32, 32)).convert("LA"), float).T
+    ground = "#22252a" if (lightness * opacity).sum() > 225 * opacity.sum() else "white"
     return Image.alpha_composite(Image.new("RGBA", picture.size, ground), picture).convert("RGB")
 
 

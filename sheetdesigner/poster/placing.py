@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import accumulate, combinations, pairwise
 from random import Random
 from typing import Any
 
@@ -14,22 +14,29 @@ from ..core.geometry import Axis, Box, bounds
 from .brief import DRIFT, Brief, drift, held_by
 from .field import Grid
 from .finish import Painter
-from .layout import Element, boxes, clipped, contains, content, of_kind
-from .ranking import PRESENCE, follows, unanchored
+from .layout import Element, boxes, clipped, contains, content, of_kind, whole
+from .ranking import CLEARANCE, PRESENCE, follows, unanchored
 from .scene import Scene
 
 _STEPS = 14
 
 
 def place(
-    scene: Scene, brief: Brief, block: Sequence[Element], placed: Sequence[Element], random: Random | None
+    scene: Scene,
+    brief: Brief,
+    block: Sequence[Element],
+    placed: Sequence[Element],
+    random: Random | None,
+    row: bool,
 ) -> list[Element] | None:
     """Stack the block and try every place at once. With `random`, margins and taste may give way."""
     slot = next(slot for slot in brief.slots if slot.id == block[0].id)
     if slot.box:
         return [replace(block[0], box=slot.box)]
-    tops = _stacked(scene, block)
-    width, height = max(each.box.width for each in block), tops[-1] + block[-1].box.height
+    offsets = _in_a_row(scene, block) if row else _stacked(scene, block)
+    if not offsets:
+        return None
+    *_, width, height = bounds(each.box.shifted(*offset) for each, offset in zip(block, offsets, strict=True))
     room = scene.canvas if random else scene.safe
     lefts = _starts(scene, Axis.X, width, room, placed, slot.near)[None, :]
     starts = _starts(scene, Axis.Y, height, room, placed, slot.near)[:, None]
@@ -41,23 +48,26 @@ def place(
     for other in of_kind(placed, "text"):  # under another text, follow its edge
         align = np.where(lefts == other.box.left, 0, align)
     parts = {
-        each.id: _many(lefts + (width - each.box.width) * align // 1, starts + top, *each.box[2:])
-        for each, top in zip(block, tops, strict=True)
+        each.id: _many(
+            lefts + (x if row else (width - each.box.width) * align // 1), starts + y, *each.box[2:]
+        )
+        for each, (x, y) in zip(block, offsets, strict=True)
     }
 
     allowed = np.ones((starts.size, lefts.size), bool)
     known = {each.id: each.box for each in placed} | parts | {"canvas": scene.canvas}
     for relation in brief.relations:
         allowed &= relation.holds(known)
-    cost = _picture_cost(scene, brief, block, parts, outline) + 0.006 * (align == 1)
+    usual = 0.5 if scene.canvas.height > scene.canvas.width else 0
+    cost = _picture_cost(scene, brief, block, parts, outline) + 0.01 * abs(align - usual)
     if slot.near:
         moved = drift(outline, slot.near, scene.canvas)
         allowed &= moved <= DRIFT
-        cost = 0.2 * cost + 2 * moved
+        cost = 0.05 * cost + 2 * moved
     elif slot.kind == "logo":  # a corner, or the middle of an edge
         cost = cost + 3 * unanchored(scene, outline) + 0.004 * starts / scene.size[1]
     else:
-        cost = cost + unanchored(scene, outline) + 0.1 * ~np.asarray(contains(scene.safe, outline))
+        cost = cost + 1.5 * unanchored(scene, outline) + 0.1 * ~np.asarray(contains(scene.safe, outline))
     order = [each.id for each in brief.slots]
     for other in placed:
         gap = _gap(outline, other.box)
@@ -70,26 +80,33 @@ def place(
                     if order.index(slot.id) > order.index(other.id)
                     else (other.box, outline)
                 )
-                cost = cost + 0.3 * ~follows(*pair)
+                cost = (
+                    cost + 0.6 * ~follows(*pair) + 0.2 * (pair[0].top < pair[1].bottom) * (not scene.is_strip)
+                )
             continue
         under, over = (outline, other.box) if slot.kind == "underlay" else (other.box, outline)
         inside = contains(under, over)
         allowed &= inside | (gap >= 0)
         if not slot.near and (slot.kind == "underlay" or not held_by(other.box, placed)):
             off_centre = sum(abs(under.centre(axis) - over.centre(axis)) for axis in Axis) / scene.unit
-            cost = cost + inside * (2 * off_centre - 2)
+            cost = cost + inside * (8 * off_centre - 10)
     if not allowed.any():
         return None
     if random and not slot.near:
         noise = np.random.default_rng(random.getrandbits(32)).random(allowed.shape)
         cost = cost + noise * random.choice((0, 0, 0.1, 1))
-    row, column = np.unravel_index(np.where(allowed, cost, np.inf).argmin(), allowed.shape)
-    corners = {
-        name: (int(box[0][0, column]), int(box[1][row, 0])) for name, box in dict[str, Any](parts).items()
-    }
+    best = np.unravel_index(np.where(allowed, cost, np.inf).argmin(), allowed.shape)
+
+    def chosen(values: Any) -> float:
+        return float(np.broadcast_to(values, allowed.shape)[best])
+
     return [
-        replace(each, box=each.box.shifted(*corners[each.id]), align=float(align[0, column]))
-        for each in block
+        replace(
+            each,
+            box=whole(Box(*map(chosen, parts[each.id]))),
+            align=round(2 * index / (len(block) - 1)) / 2 if row else chosen(align),
+        )
+        for index, each in enumerate(block)
     ]
 
 
@@ -126,15 +143,23 @@ def _wrappings(scene: Scene, solid: Sequence[Box]) -> Iterator[tuple[Box, float]
         yield clipped(block.grown(3 * scene.padding), scene.canvas), 0.2
 
 
-def _stacked(scene: Scene, block: Sequence[Element]) -> list[float]:
-    """Each element's top. The gap under a headline is wider than those between details."""
+def _stacked(scene: Scene, block: Sequence[Element]) -> list[tuple[float, float]]:
+    """Each element's offset. Details of one line each sit closest."""
     tops = [0.0]
     for above, below in pairwise(block):
         gap: float = scene.padding
         if above.setting and below.setting:
-            gap = min(below.setting.size * (0.42 if above.setting.text.headline else 0.36), 1.5 * gap)
+            wide = above.setting.text.headline or len(above.setting.lines) + len(below.setting.lines) > 2
+            gap = min(below.setting.size * (0.5 if wide else 0.3), 1.5 * gap)
         tops.append(tops[-1] + above.box.height + round(gap))
-    return tops
+    return [(0, top) for top in tops]
+
+
+def _in_a_row(scene: Scene, block: Sequence[Element]) -> list[tuple[float, float]]:
+    """Spread from margin to margin, like a footer. Empty if that would crowd them."""
+    gap = (scene.safe.width - sum(each.box.width for each in block)) / (len(block) - 1)
+    lefts = accumulate((each.box.width + gap for each in block[:-1]), initial=0.0)
+    return [(round(left), 0) for left in lefts] if gap >= 2 * scene.margin else []
 
 
 def _starts(
@@ -160,7 +185,7 @@ def _picture_cost(
     """A quick estimate of what the ranker will charge for the picture under the block."""
     area = max(PRESENCE, sum(each.box.area for each in block) / scene.canvas.area)
     bare = sum(
-        (scene.saliency.over(box) + scene.gradient.over(box)) / area
+        (CLEARANCE * scene.saliency.over(box) + scene.gradient.over(box)) / area
         + scene.subject.over(box.grown(scene.padding / 2))
         for box in parts.values()
     )
@@ -169,7 +194,9 @@ def _picture_cost(
     if block[0].kind == "logo":
         tone = brief.logo.tone if brief.logo else None
         illegible = False if tone is None else too_light if tone > 0.18 else too_dark
-    return bare + illegible * (0.3 * scene.subject.over(outline.grown(scene.padding)) + 0.02)
+    card = outline.grown(scene.padding)
+    around = CLEARANCE * (scene.saliency.over(card) - scene.saliency.over(outline)) / area
+    return bare + illegible * (0.3 * around + 0.4 * scene.subject.over(card) + 0.03)
 
 
 def _company_cost(scene: Scene, kind: str, outline: Box, other: Element, gap: Grid) -> Any:

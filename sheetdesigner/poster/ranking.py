@@ -16,8 +16,10 @@ from .finish import backing_cost, groups
 from .layout import Element, Layout, boxes, contains, content, of_kind
 from .metrics import FUSED_WEIGHTS, measure, normalised
 from .scene import Scene
+from .typeset import Setting
 
 PRESENCE = 0.15  # text that covers less of the canvas looks lost
+CLEARANCE = 4  # occlusion's weight in all: VASCAR's is too little to outweigh matters of taste
 _ADVICE = {
     "occlusion": "Move the elements off the subject.",
     "unreadability": "Move the text to a calmer area, or put an underlay behind it.",
@@ -27,13 +29,14 @@ _ADVICE = {
 }
 _FINISH = (
     Criterion("rules", 10, 0, "Mend every fault that is listed with a layout."),
+    Criterion("clearance", CLEARANCE - 1),
     Criterion("subject", 1),
     Criterion("presence", 1, 0, "Make the text boxes larger: together a sixth of the canvas or more."),
-    Criterion("hierarchy", 1, -0.05, "Give the headline the largest box, and the other texts legible ones."),
+    Criterion("hierarchy", 1, 0, "Give the headline the largest box, and the other texts legible ones."),
     Criterion("breaks", 1),
-    Criterion("order", 0.3, 0, "Put the texts in reading order, from the top or the left."),
+    Criterion("order", 0.6, 0, "Put the texts in reading order, from the top or the left."),
     Criterion("margins", 0.1, 0, "Keep texts and the logo a margin away from the canvas's edges."),
-    Criterion("composition", 1),
+    Criterion("composition", 1.5),
     Criterion("backing", 1),
     Criterion("faithfulness", 2),
 )
@@ -49,7 +52,7 @@ def poster_ranker(scene: Scene, brief: Brief, thresholds: Mapping[str, float]) -
 
 
 def legible_size(scene: Scene) -> float:
-    return max(0.032 * scene.unit, min(13, 0.2 * min(scene.size)))
+    return max(0.034 * scene.unit, min(13, 0.2 * min(scene.size)))
 
 
 def unanchored(scene: Scene, box: Box) -> Any:
@@ -70,14 +73,22 @@ def follows(box: Box, earlier: Box) -> Any:
     return (box.top >= earlier.bottom) | ((box.left >= earlier.right) & (box.bottom > earlier.top))
 
 
+def _brokenness(setting: Setting) -> float:
+    """A headline bears more lines than details do, but not ragged ones."""
+    extra, ragged = len(setting.lines) - 1, max(0.6 - min(setting.widths) / max(setting.widths), 0)
+    return float((0.008 if setting.text.headline else 0.035) * extra**1.5 + 0.3 * ragged)
+
+
 def _discord(scene: Scene, first: Element, second: Element) -> float:
     """Texts belong under one another on one line of alignment, or else well apart."""
     a, b = first.box, second.box
     offset = abs(a.left + first.align * a.width - b.left - second.align * b.width)
     if b.top >= a.bottom and first.align == second.align and offset <= 0.005 * scene.unit:
         return 0
-    beside = b.top < a.bottom and scene.canvas.width < 3 * scene.canvas.height
-    return 0.03 + 0.06 * beside + 0.1 * (a.gap(b) < 2 * scene.margin)
+    if (a.top, a.left, b.right) == (b.top, scene.safe.left, scene.safe.right) and a.height == b.height:
+        return 0  # a footer
+    crowded, beside = a.gap(b) < 2 * scene.margin, b.top < a.bottom
+    return 0.1 * crowded + (0.03 if not beside else 0 if scene.is_strip else 0.18)
 
 
 def _scores(scene: Scene, brief: Brief, layout: Layout) -> dict[str, float]:
@@ -87,16 +98,20 @@ def _scores(scene: Scene, brief: Brief, layout: Layout) -> dict[str, float]:
     covered = sum(setting.width * setting.height for setting in settings) / scene.canvas.area
     blocks = [bounds(boxes(group)) for group in groups(texts, 2 * scene.padding)]
     illegible = sum(max(log(legible_size(scene) / size), 0) for size in sizes)
-    flat = max(max(sizes[1:], default=0) / sizes[0] - 0.52, 0)
+    flat = max(max(sizes[1:], default=0) / sizes[0] - 0.57, 0)
     placed = {element.id: element.box for element in layout}
     drafts = [(placed[slot.id], slot.near) for slot in brief.slots if slot.near and slot.id in placed]
     within = scene.canvas.grown(-0.8 * scene.margin)
-    return normalised(measure(scene, layout)) | {
+    published = normalised(measure(scene, layout))
+    under_content = scene.saliency.over_union(boxes(solid)) / max(scene.area.over_union(boxes(solid)), 1e-9)
+    return published | {
+        # The worse of the two, so that an underlay on empty ground cannot dilute the occlusion.
+        "clearance": min(published["occlusion"] - 1, -under_content),
         "rules": -sum(1 for _ in brief.faults(layout)),
         "subject": -scene.subject.over_union([each.box.grown(scene.padding / 2) for each in solid]),
-        "presence": 0.4 * (min(covered, 0.3) - PRESENCE) if covered >= PRESENCE else 2 * covered - 0.55,
-        "hierarchy": -0.4 * illegible - 0.4 * flat,
-        "breaks": -sum((0.005 if s.text.headline else 0.02) * (len(s.lines) - 1) ** 1.5 for s in settings),
+        "presence": 0.3 * (min(covered, 0.3) - PRESENCE) if covered >= PRESENCE else 3 * covered - 1,
+        "hierarchy": 0.6 * min(sizes[0] / scene.unit, 0.15) - 0.4 * illegible - 0.4 * flat,
+        "breaks": -sum(map(_brokenness, settings)),
         "order": -sum(not follows(later, earlier) for earlier, later in pairwise(boxes(texts))),
         "margins": -sum(not contains(within, element.box) for element in solid),
         "composition": -float(sum(unanchored(scene, block) + 0.025 for block in blocks))

@@ -18,18 +18,21 @@ LEARNED_MODEL = "facebook/dinov2-small"
 
 # A logistic regression on the cues. benchmarks/posters_saliency.py fits and cross-validates it.
 WEIGHTS = {
-    "bias": -1.36,
-    "off_centre_x": -0.79,
-    "off_centre_y": -1.02,
-    "enclosure": 2.29,
-    "unlike_border": 1.24,
-    "unlike_row_ends": 0.95,
-    "colour_spread": -1.76,
-    "colour_edges": 0.69,
-    "spectral_residual": 0.67,
-    "warmth": 1.53,
-    "lightness": -1.25,
-    "chroma": -1.27,
+    "bias": -2.05,
+    "off_centre_x": -0.43,
+    "off_centre_y": -1.1,
+    "enclosure": 1.64,
+    "apart_from_top": 1.02,
+    "under_subject": 0.52,
+    "subject_in_column": 1.95,
+    "unlike_border": 1.01,
+    "unlike_row_ends": 0.9,
+    "colour_spread": -2.08,
+    "colour_edges": 0.66,
+    "spectral_residual": 0.65,
+    "warmth": 1.37,
+    "lightness": -1.27,
+    "chroma": -1.24,
 }
 
 
@@ -52,13 +55,20 @@ def cues(picture: Image.Image) -> dict[str, Grid]:
     hues = lab * [0.4, 1, 1]  # shadows change lightness within one surface
     x, y = np.meshgrid(np.linspace(-1, 1, SIDE), np.linspace(-1, 1, SIDE))
     row_ends = [hues[:, :4].mean(1, keepdims=True), hues[:, -4:].mean(1, keepdims=True)]
+    unlike_row_ends = _scaled(np.min([np.linalg.norm(hues - end, axis=2) for end in row_ends], axis=0))
+    enclosure = _geodesic(lab, np.maximum(abs(x), abs(y)) == 1)
+    likely = _blurred(enclosure * unlike_row_ends, 1.5)
     return {
         "bias": np.ones_like(x),
         "off_centre_x": x * x,
         "off_centre_y": y * y,
-        "enclosure": np.sqrt(_scaled(_geodesic_from_border(lab))),
+        "enclosure": enclosure,
+        # A subject is often cut by the bottom or a side, and reaches down from its clearest part.
+        "apart_from_top": _geodesic(lab, y == -1),
+        "under_subject": np.maximum.accumulate(likely),
+        "subject_in_column": np.broadcast_to(likely.mean(0), x.shape),
         "unlike_border": _scaled(_unlike_border(lab)),
-        "unlike_row_ends": _scaled(np.min([np.linalg.norm(hues - end, axis=2) for end in row_ends], axis=0)),
+        "unlike_row_ends": unlike_row_ends,
         "colour_spread": _colour_spread(lab, x),
         "colour_edges": _scaled(_blurred(np.hypot(*np.gradient(lab[..., 1:], axis=(0, 1))).sum(2), 2)),
         "spectral_residual": _scaled(_blurred(_spectral_residual(lab[..., 0]), 3)),
@@ -113,16 +123,16 @@ def _lab(picture: Image.Image) -> Grid:
     return np.stack([1.16 * y, 5 * (x - y), 2 * (y - z)], axis=2)
 
 
-def _geodesic_from_border(lab: Grid) -> Grid:
-    """The least colour change on a path from the border. Steps up to the median are texture, and free."""
+def _geodesic(lab: Grid, start: Grid) -> Grid:
+    """The least colour change on a path from `start`. Steps up to the median are texture, and free."""
     steps = [np.linalg.norm(np.diff(lab, axis=axis, prepend=lab.take([0], axis)), axis=2) for axis in (0, 1)]
     walked = [np.maximum(step - np.median(steps), 0).cumsum(axis) for axis, step in enumerate(steps)]
-    distance = np.pad(np.full((SIDE - 2, SIDE - 2), 1e3), 1)
+    distance = np.where(start, 0, 1e3)
     for _ in range(6):
         for axis, path in enumerate(walked):
             distance = np.minimum.accumulate(distance - path, axis) + path
             distance = np.flip(np.minimum.accumulate(np.flip(distance + path, axis), axis), axis) - path
-    return np.asarray(distance.clip(0))
+    return np.asarray(np.sqrt(_scaled(distance.clip(0))))
 
 
 def _unlike_border(lab: Grid) -> Grid:

@@ -39,7 +39,8 @@ class Scene:
     def __init__(self, picture: Image.Image, saliency: Grid, size: Size, full_bleed: bool = True) -> None:
         self.size, self.canvas = size, Box(0, 0, *size)
         self.unit = sqrt(self.canvas.area)
-        self.margin = round(min(0.048 * self.unit, 0.12 * min(size)))
+        self.is_strip = size[0] >= 3 * size[1]
+        self.margin = round(min(0.042 * self.unit, 0.12 * min(size)))
         self.padding = max(round(0.55 * self.margin), 1)
         self.framing = crop, pane, stage = frame(picture.size, saliency, size, full_bleed)
         self.safe = stage.grown(-self.margin)
@@ -66,6 +67,7 @@ class Scene:
             np.dstack([_pooled(each, self._cell, extreme) for each in (levels, pixels)])
             for extreme in (np.minimum, np.maximum)
         )
+        self.is_pale = bool(np.median(self._low[..., 0]) > 0.33)
         self.too_light = Field(1.05 / (self._high[..., 0] + 0.05) < CONTRAST, size)
         ink = luminance(self.palette.ink)
         self.too_dark = Field((self._low[..., 0] + 0.05) / (ink + 0.05) < CONTRAST, size)

@@ -12,16 +12,14 @@ from .finish import finish
 from .layout import Element, Layout
 from .placing import place, wrap
 from .scene import Scene
-from .typography import sized, sizings, varied
+from .typography import Scale, scales, sized, varied
 
 _ATTEMPTS = 1500  # at random recipes, before the constraints are called impossible
 _ENOUGH = 40
 
 
 class Recipe(NamedTuple):
-    headline: float
-    width: float
-    details_width: float
+    scale: Scale
     blocks: tuple[tuple[str, ...], ...]  # the ids in each stack, in the order of placing
 
 
@@ -40,25 +38,29 @@ class Search:
 
     def propose(self) -> Iterator[Layout]:
         """Tidy recipes first; random ones where the constraints leave few of those."""
-        scales = list(dict.fromkeys(sizings(self._scene, self._brief)))
+        every = list(scales(self._scene, self._brief))
         groupings = list(dict.fromkeys(self._groupings()))
         if self._brief.task != "refinement":
-            for scale in scales:
-                stacked_only = scale[1] == scale[2]
-                yield from self._cook(Recipe(*scale, each) for each in groupings[not stacked_only :])
+            for scale in every:
+                # Details that have a width of their own stand apart from the headline.
+                apart = scale.details_width != scale.width
+                yield from self._cook(
+                    Recipe(scale, each) for each in (groupings[1:3] if apart else groupings)
+                )
+        every = [scale for scale in every if scale.details_width]
         random = Random(0)
         wanted = 1 if self._brief.task == "unconstrained" else _ENOUGH
-        for attempt in range(_ATTEMPTS if scales else 0):
+        for attempt in range(_ATTEMPTS if every else 0):
             if self._valid >= wanted or (self._valid and attempt > _ATTEMPTS / 6):
                 break
-            yield from self._cook([Recipe(*random.choice(scales), self._random_grouping(random))], random)
+            yield from self._cook([Recipe(random.choice(every), self._random_grouping(random))], random)
 
     def revise(self, feedback: Feedback[Layout]) -> Iterator[Layout]:
         """The best recipes again, a little larger and a little smaller."""
         for ranked in feedback.best:
-            recipe = self._recipes[ranked.candidate]
-            sizes = (recipe.headline * factor for factor in (0.93, 0.98, 1.02, 1.07))
-            yield from self._cook(recipe._replace(headline=size) for size in sizes)
+            scale, blocks = self._recipes[ranked.candidate]
+            sizes = (scale.headline * factor for factor in (0.93, 0.99, 1.02, 1.07))
+            yield from self._cook(Recipe(scale._replace(headline=size), blocks) for size in sizes)
 
     def _cook(self, recipes: Iterable[Recipe], random: Random | None = None) -> Iterator[Layout]:
         for recipe in recipes:
@@ -75,13 +77,14 @@ class Search:
 
     def _draft(self, recipe: Recipe, random: Random | None) -> list[Element] | None:
         scene, brief = self._scene, self._brief
-        if not (sizing := sized(scene, brief, *recipe[:3])):
+        if not (sizing := sized(scene, brief, recipe.scale)):
             return None
         sizing = varied(sizing, brief, random) if random else sizing
         placed: list[Element] = []
         for names in recipe.blocks:
             if names[0] in sizing:
-                block = place(scene, brief, [sizing[name] for name in names], placed, random)
+                row = recipe.scale.details_width is None and len(names) > 1 and "text1" not in names
+                block = place(scene, brief, [sizing[name] for name in names], placed, random, row)
             else:
                 underlay = wrap(scene, brief, names[0], placed)
                 block = [underlay] if underlay else None

@@ -76,6 +76,11 @@ class Text:
     def height(self, lines: int) -> float:
         return self.ascent + self.descent + (lines - 1) * self.leading
 
+    @property
+    def length(self) -> float:
+        """With no more breaks than the user's own."""
+        return max(self._breakings[0][1])
+
     def wrapped(self, size: float, width: float) -> Setting | None:
         """At this size, in the fewest lines that fit the width."""
         fitting = (each for each in self._breakings if max(each[1]) * size <= width)

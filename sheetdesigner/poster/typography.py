@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from math import ceil, sqrt
+from collections.abc import Iterator, Sequence
+from math import ceil, floor, sqrt
 from random import Random
+from typing import NamedTuple
 
 from ..core.geometry import Box
 from .brief import DRIFT, SIZE_RELATIONS, Brief, Slot
@@ -17,23 +18,34 @@ from .typeset import MIN_SIZE
 Sizing = dict[str, Element]  # by id, each at the origin; an underlay is absent if it may wrap anything
 
 _MEASURES = (1, 0.85, 0.7, 0.6, 0.5, 0.42, 0.35, 0.28)  # line widths, as shares of the room
-_COVERAGES = (0.04, 0.09, PRESENCE, 0.19, 0.24, 0.3)
+_COVERAGES = (0.09, PRESENCE, 0.2, 0.28)
 
 
-def sized(scene: Scene, brief: Brief, headline: float, width: float, details_width: float) -> Sizing | None:
+class Scale(NamedTuple):
+    headline: float  # the font size
+    width: float  # of the headline's lines
+    details_width: float | None  # None: the details share one line, at one size
+    details: float = 1  # scales the details
+
+
+def sized(scene: Scene, brief: Brief, scale: Scale) -> Sizing | None:
     """Everything follows from the headline's size. None if a word is wider than its line."""
     sizing: Sizing = {}
+    headline, width, details_width, details = scale
     for rank, slot in enumerate(brief.slots):
         if given := _given_size(slot):
             sizing[slot.id] = Element(slot.kind, Box(0, 0, *given), slot.id)
             if rank == 0 and slot.text and (setting := slot.text.fitted(*given)):
                 headline = min(headline, setting.size)
         elif slot.text:
-            size = headline
+            size, room = headline, width
             if rank:
-                size = min(headline * (0.46 if rank == 1 else 0.39), 0.06 * scene.unit / min(rank, 2) ** 0.3)
-                size = max(min(max(size, legible_size(scene)), HIERARCHY * headline), MIN_SIZE)
-            if not (setting := slot.text.wrapped(round(4 * size) / 4, details_width if rank else width)):
+                share, cap = (0.46, 0.06) if rank == 1 and details_width else (0.39, 0.048)
+                size = max(details * min(share * headline, cap * scene.unit), legible_size(scene))
+                size, room = max(min(size, HIERARCHY * headline), MIN_SIZE), details_width or scene.safe.width
+                if not details_width:
+                    size = min(size, max(_row_size(scene, brief), legible_size(scene)))
+            if not (setting := slot.text.wrapped(floor(4 * size) / 4, room)):
                 return None
             sizing[slot.id] = Element("text", Box(0, 0, setting.width, setting.height), slot.id, setting)
         elif slot.kind == "logo" and brief.logo:
@@ -47,24 +59,30 @@ def sized(scene: Scene, brief: Brief, headline: float, width: float, details_wid
     return sizing
 
 
-def sizings(scene: Scene, brief: Brief) -> Iterator[tuple[float, float, float]]:
+def scales(scene: Scene, brief: Brief) -> Iterator[Scale]:
     """For each line width, the headline sizes at which the text first covers each share of the canvas."""
+    smallest = max(MIN_SIZE * 1.25, 0.02 * scene.unit)
     for share in _MEASURES:
         width = share * scene.safe.width
-        for details_width in dict.fromkeys((width, 0.5 * scene.safe.width)):
-            wanted, size, last = list(_COVERAGES), MIN_SIZE * 1.25, None
-            size = max(size, 0.02 * scene.unit)
-            while wanted and size < scene.safe.height:
-                if not (sizing := sized(scene, brief, size, width, details_width)):
-                    break
-                covered = sum(each.box.area for each in sizing.values() if each.kind == "text")
-                last = size, width, details_width
-                if covered >= wanted[0] * scene.canvas.area:
-                    wanted = [each for each in wanted if covered < each * scene.canvas.area]
-                    yield last
-                size *= 1.025
-            if wanted and last:
-                yield last
+        for details_width in dict.fromkeys((width, 0.5 * scene.safe.width, None)):
+            yield from _growing(scene, brief, Scale(smallest, width, details_width), _COVERAGES)
+            # Larger details may spare the headline a second line; smaller ones let a short headline grow.
+            for details in (1.22, 0.78) if share > 0.8 else (0.78,):
+                yield from _growing(scene, brief, Scale(smallest, width, details_width, details), [PRESENCE])
+
+
+def _growing(scene: Scene, brief: Brief, scale: Scale, coverages: Sequence[float]) -> Iterator[Scale]:
+    wanted, reached = [each * scene.canvas.area for each in coverages], []
+    while wanted and scale.headline < scene.safe.height and (sizing := sized(scene, brief, scale)):
+        texts = [each.box for each in sizing.values() if each.kind == "text"]
+        if max(box.height for box in texts) > scene.canvas.height:
+            break
+        covered = sum(box.area for box in texts)
+        if covered >= wanted[0]:
+            wanted = [each for each in wanted if covered < each]
+            yield scale
+        reached, scale = [scale], scale._replace(headline=scale.headline * 1.025)
+    yield from reached if wanted else ()
 
 
 def varied(sizing: Sizing, brief: Brief, random: Random) -> Sizing:
@@ -95,6 +113,12 @@ def varied(sizing: Sizing, brief: Brief, random: Random) -> Sizing:
         box = Box(0, 0, max(round(width), 1), max(round(areas[name] / width), 1))
         result[name] = sizing[name] if box == sizing[name].box else Element(sizing[name].kind, box, name)
     return result
+
+
+def _row_size(scene: Scene, brief: Brief) -> float:
+    """The size at which the details fill one line."""
+    ems = [slot.text.length for slot in brief.slots[1:] if slot.text]
+    return (scene.safe.width - 2.2 * scene.margin * (len(ems) - 1)) / sum(ems)
 
 
 def _given_size(slot: Slot) -> tuple[float, float] | None:

@@ -1,0 +1,86 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from lxml import html
+from model_server import ModelServer
+from PIL import Image
+from poster.kit import drawn, logo
+
+from sheetdesigner.cli import main
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exif = Image.Exif()
+    exif[0x010F] = "A private camera"
+    drawn(noise=70).save("in.jpg", exif=exif)
+    (tmp_path / "logo.png").write_bytes(logo())
+    return tmp_path
+
+
+def run(line, *more):
+    with pytest.raises(SystemExit) as ending:
+        main(["poster", *line.split(), *more])
+    return ending.value.code
+
+
+def test_several_sizes_give_a_file_and_a_report_each(folder):
+    assert run("in.jpg ad.jpg --text Sale --logo logo.png --size leaderboard,300x250 --report r.json") == 0
+    for size in ((728, 90), (300, 250)):
+        tag = "{}x{}".format(*size)
+        with Image.open(f"ad-{tag}.jpg") as image:
+            assert (image.format, image.size) == ("JPEG", size)
+        assert json.loads((folder / f"r-{tag}.json").read_text())["canvas"] == list(size)
+        assert b"private" not in (folder / f"ad-{tag}.jpg").read_bytes()
+
+
+def test_the_page_is_self_contained_and_its_text_stays_text(folder):
+    words = '</div><script>alert("x")</script> & {{ 1 }}'
+    assert run("in.jpg out.png --html out.html --text Hello --text", words) == 0
+    source = (folder / "out.html").read_text("utf-8")
+    page = html.fromstring(source)
+    assert [each.text.split() for each in page.xpath("//*[@contenteditable]")] == [["Hello"], words.split()]
+    assert not page.xpath("//script")
+    assert source.count("url(") == source.count("url(data:") == 3
+
+
+def test_a_named_model_is_asked(folder):
+    with ModelServer("Text at the top.") as server:
+        line = "in.jpg out.png --text Hi --report r.json --method two-stage --model m --base-url"
+        assert run(line, server.url) == 0
+    assert json.loads((folder / "r.json").read_text())["plan"] == "Text at the top."
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("in.jpg in.jpg --text Hi", 1, "same file"),
+        ("in.jpg logo.png --logo logo.png --text Hi", 1, "same file"),
+        ("in.jpg out.png --text Hi --report nowhere/r.json", 1, "folder does not exist"),
+        (
+            "in.jpg out.png --text Unbreakably_long_word --size 300x250 --size 20x20",
+            1,
+            "does not fit on 20x20",
+        ),
+        ("in.jpg out.png --text Hi --constraints logo.png", 1, "Invalid JSON"),
+        ("in.jpg out.gif --text Hi", 2, "must end in"),
+        ("in.jpg out.png --text Hi --base-url http://localhost", 2, "need --model"),
+    ],
+)
+def test_a_failure_is_one_line_and_writes_nothing(folder, capsys, line, status, message):
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    assert run(line) == status
+    (error,) = capsys.readouterr().err.splitlines()
+    assert message in error
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_the_default_path_loads_no_model_library():
+    program = (
+        "import sys; from sheetdesigner.poster import design_poster; design_poster('in.jpg', ['Hi']);"
+        "print({'openai', 'torch', 'pydantic', 'jinja2'} & {*sys.modules})"
+    )
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "set()\n"
