@@ -1,0 +1,164 @@
+"""The Python interface, which every other interface calls."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeAlias
+
+from .core.errors import InputError, OutputError, UsageError
+from .core.files import read_bytes, require_distinct, write_files
+from .report import Report, SheetScore, sheet_report, sheet_score
+from .sheet.ink import digit_width
+from .sheet.planner import Mode, Outcome, Settings, design_sheet
+from .sheet.survey import survey
+from .sheet.themes import DEFAULT_THEME, THEMES, Theme
+from .xlsx import limits
+from .xlsx.address import Area
+from .xlsx.dependencies import Dependencies
+from .xlsx.plan import SheetPlan
+from .xlsx.references import sheet_names
+from .xlsx.verify import verify
+from .xlsx.workbook import Workbook, read_workbook
+from .xlsx.write import write_workbook
+
+PathName: TypeAlias = str | os.PathLike[str]
+Source: TypeAlias = PathName | bytes
+
+
+@dataclass(frozen=True)
+class Result:
+    workbook: bytes = field(repr=False)
+    report: Report
+    outcomes: list[Outcome] = field(repr=False)
+
+    @property
+    def plans(self) -> list[SheetPlan]:
+        return [outcome.plan for outcome in self.outcomes]
+
+    def preview(self) -> str:
+        """One self-contained HTML page with each sheet before and after."""
+        from .preview import render_preview  # Jinja2 is slow to import
+
+        return render_preview(self.report, self.outcomes)
+
+
+def design(
+    source: Source,
+    output: PathName | None = None,
+    *,
+    report: PathName | None = None,
+    preview: PathName | None = None,
+    sheets: Iterable[str] | str = (),
+    fit_only: bool = False,
+    rearrange: bool = False,
+    theme: str | None = None,
+    pins: Iterable[str] | str = (),
+) -> Result:
+    """Design a workbook, given as a path or as bytes, and write whichever of the three files are named.
+
+    Raises a SheetDesignerError, having written nothing, if the input is refused or the result fails its check.
+    """
+    if fit_only and rearrange:
+        raise UsageError("--fit-only and --rearrange contradict each other; give one")
+    mode: Mode = "fit-only" if fit_only else "rearrange" if rearrange else "auto"
+    chosen_theme = _theme(theme or ("none" if fit_only else DEFAULT_THEME))
+    paths = [
+        Path(each)
+        for each in (source, output, report, preview)
+        if each is not None and not isinstance(each, bytes)
+    ]
+    require_distinct(*paths)
+    with _naming(source):
+        book = _read(source)
+        if output is not None:
+            _require_extension(Path(output), book)
+        dependencies, pinned = Dependencies(book), _pins(book, _listed(pins))
+        outcomes = [
+            design_sheet(dependencies, book.sheets[name], Settings(mode, chosen_theme, pinned.get(name, ())))
+            for name in _chosen(book, _listed(sheets))
+        ]
+        plans = [outcome.plan for outcome in outcomes]
+        data = write_workbook(book, dependencies.index, plans)
+        if data is not book.package.data:
+            verify(book, dependencies.index, data, digit_width, plans)
+    result = Result(data, Report([sheet_report(outcome) for outcome in outcomes]), outcomes)
+    files = {} if output is None else {Path(output): data}
+    if report is not None:
+        files[Path(report)] = result.report.to_json().encode()
+    if preview is not None:
+        files[Path(preview)] = result.preview().encode(errors="replace")
+    write_files(files)
+    return result
+
+
+def score(source: Source, *, sheets: Iterable[str] | str = ()) -> list[SheetScore]:
+    """The criteria and the defects of each worksheet, as it is."""
+    with _naming(source):
+        book = _read(source)
+        dependencies = Dependencies(book)
+        return [
+            sheet_score(survey(dependencies, book.sheets[name])[1]) for name in _chosen(book, _listed(sheets))
+        ]
+
+
+def _read(source: Source) -> Workbook:
+    data = source if isinstance(source, bytes) else read_bytes(Path(source), limits.UNPACKED_BYTES)
+    return read_workbook(data, digit_width)
+
+
+@contextmanager
+def _naming(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if isinstance(source, bytes):
+            raise
+        raise InputError(f"{os.fspath(source)}: {error}") from error
+
+
+def _listed(names: Iterable[str] | str) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _theme(name: str) -> Theme | None:
+    if name.lower() not in (*THEMES, "none"):
+        raise UsageError(f"there is no theme {name!r}; choose {', '.join(THEMES)} or none")
+    return THEMES.get(name.lower())
+
+
+def _require_extension(output: Path, book: Workbook) -> None:
+    """Excel refuses to open a file whose extension belies its content."""
+    known = {".xlsx", ".xlsm", ".xltx", ".xltm", ".xls", ".xlsb", ".ods", ".csv"}
+    if output.suffix.lower() in known - {book.extension}:
+        raise OutputError(
+            f"Excel would not open {output}, as the workbook is {book.extension}; end the name with that"
+        )
+
+
+def _chosen(book: Workbook, names: Sequence[str]) -> list[str]:
+    known = {name.lower(): name for name in book.sheets}
+    for name in names:
+        if name.lower() not in known:
+            raise InputError(
+                f"it has no worksheet {name!r}; its worksheets are {', '.join(map(repr, book.sheets))}"
+            )
+    wanted = {name.lower() for name in names}
+    return [name for key, name in known.items() if key in wanted or not names]
+
+
+def _pins(book: Workbook, ranges: Sequence[str]) -> dict[str, list[Area]]:
+    """A range without a sheet's name applies to every sheet."""
+    pins: dict[str, list[Area]] = {}
+    for text in ranges:
+        prefix, _, address = text.rpartition("!")
+        try:
+            area = Area.parse(address)
+        except ValueError:
+            raise UsageError(f"cannot pin {text!r}; give a range such as B2:F20 or Budget!B2") from None
+        for name in _chosen(book, sheet_names(prefix) if prefix else []):
+            pins.setdefault(name, []).append(area)
+    return pins

@@ -1,0 +1,57 @@
+"""Results in a few lines for the terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..report import SheetReport
+from ..sheet.defects import Defects
+
+_DEFECTS = {
+    "cut_text": ("cut text", "cut texts"),
+    "hashed_numbers": ("number shown as ###", "numbers shown as ###"),
+    "charts_over_cells": ("chart over cells", "charts over cells"),
+    "charts_over_charts": ("chart over another", "charts over others"),
+}
+_MOST_LISTED = 6
+
+
+def printable(text: str) -> str:
+    """A sheet's name must not steer the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def defects_in_words(defects: Defects, less: Defects | None = None) -> str:
+    counts = {name: count - (getattr(less, name) if less else 0) for name, count in vars(defects).items()}
+    return ", ".join(f"{count} {_DEFECTS[name][count > 1]}" for name, count in counts.items() if count > 0)
+
+
+def sheet_lines(sheet: SheetReport) -> Iterator[str]:
+    action = sheet.action + " and themed" * sheet.themed
+    scores = (
+        f", score {sheet.score_before.total:.2f} -> {sheet.score_after.total:.2f}" if sheet.components else ""
+    )
+    yield f"{sheet.name}: {action}{scores}"
+    moved = [
+        f"{each.id} {each.source.partition(':')[0]} -> {each.target.partition(':')[0]}"
+        for each in sheet.components
+        if each.moved
+    ]
+    pinned: dict[str, list[str]] = {}
+    for component in sheet.components:
+        if component.pinned:
+            pinned.setdefault(component.pinned, []).append(component.id)
+    details = [
+        ("moved", _listed(moved)),
+        ("kept", sheet.reason),
+        *(("pinned", f"{_listed(ids)}: {reason}") for reason, ids in list(pinned.items())[:3]),
+        ("mended", defects_in_words(sheet.defects_before, less=sheet.defects_after)),
+        ("left", defects_in_words(sheet.defects_after)),
+    ]
+    yield from (f"  {label:<7}{text}" for label, text in details if text)
+
+
+def _listed(items: list[str]) -> str:
+    return ", ".join(items[:_MOST_LISTED]) + f" and {len(items) - _MOST_LISTED} more" * (
+        len(items) > _MOST_LISTED
+    )

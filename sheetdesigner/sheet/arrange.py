@@ -1,0 +1,89 @@
+"""Turns the winning layout into moves, sizes and boxes."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..core.geometry import Box
+from ..xlsx.address import Area, hull
+from ..xlsx.moves import Moves
+from ..xlsx.plan import LineMove, Move, Restyle
+from .draft import Draft
+from .layout.judge import offset_of
+from .layout.scene import Scene
+from .layout.tracks import Layout
+from .safety import frozen_with
+
+_PADDING = 5  # pixels that a tall row gets over its text
+
+
+def arrange(draft: Draft, scene: Scene, layout: Layout) -> None:
+    """The draft's restyles so far are in the addresses from before, and go with their cells."""
+    plan, targets = draft.plan, {}
+    blocks = [n for n, piece in enumerate(scene.pieces) if not piece.floats]
+    # Where pieces share a line, the largest gives it its format.
+    for number in sorted(blocks, key=lambda n: (scene.pieces[n].unit.pinned, sum(scene.pieces[n].counts))):
+        unit, (down, across) = scene.pieces[number].unit, offset_of(scene, layout, number)
+        plan.moves += [Move(area, down, across) for area in unit.territory if down or across]
+        rows = hull(
+            [unit.frame, *(claim for claim in unit.claims if claim.left == 1 and claim == claim.whole_rows)]
+        )
+        columns = hull([unit.frame, *(claim for claim in unit.claims if claim == claim.whole_columns)])
+        plan.row_moves.append(LineMove(max(rows.top, 1 - down), rows.bottom, down))
+        plan.column_moves.append(LineMove(max(columns.left, 1 - across), columns.right, across))
+        targets |= {
+            each: draft.structure.components[each].area.shifted(down, across) for each in unit.components
+        }
+        _follow_frozen_panes(draft, unit.frame, down, across)
+    moves = Moves(plan.moves)
+    plan.restyles = [Restyle(look, [moves.area(area) for area in areas]) for look, areas in plan.restyles]
+    if scene.title is not None and scene.pieces[scene.title].elastic:
+        targets[scene.pieces[scene.title].unit.components[0]] = area = layout.spots[scene.title].area
+        if area.columns > 1:
+            plan.merges += [area._replace(top=row, bottom=row) for row in range(area.top, area.bottom + 1)]
+    draft.move_components(targets)
+    used = hull(spot.area for spot in layout.spots.values())
+    widths, default = layout.columns.widths, scene.column_width
+    plan.widths = {
+        c: width for c in range(1, used.right + 1) if (width := widths[c] if c < len(widths) else default)
+    }
+    heights = np.full(max(used.bottom, *(move.last for move in plan.row_moves), 0) + 1, scene.row_height)
+    heights[used.bottom + 1 :] = draft.sheet.grid.rows.default
+    for number in blocks:
+        tall = scene.pieces[number].tall
+        rows_at = np.array(list(tall), np.int64) + layout.spots[number].area.top
+        heights[rows_at] = np.maximum(
+            heights[rows_at], np.minimum(np.array(list(tall.values())) + _PADDING, 546)
+        )
+    heights[0] = 0
+    draft.set_heights(heights, (heights != draft.sheet.grid.rows.default))
+    draft.refresh()
+
+
+def _follow_frozen_panes(draft: Draft, frame: Area, down: int, across: int) -> None:
+    frozen = draft.sheet.frozen
+    rows, columns = frozen_with(frame, frozen)
+    if (rows and down) or (columns and across):
+        now = draft.plan.frozen or frozen
+        draft.plan.frozen = frozen[0] + down if rows else now[0], frozen[1] + across if columns else now[1]
+
+
+def arranged_boxes(draft: Draft, scene: Scene, layout: Layout, boxes: list[Box]) -> list[Box]:
+    """The free drawings at their spots, on the grid as fitting left it; the others as in `boxes`."""
+    grid, boxes = draft.ink.grid, list(boxes)
+
+    def x(position: float, nudge: float) -> float:
+        column = layout.columns.at(position + nudge)
+        start, end = layout.columns.start(column), layout.columns.start(column + 1)
+        return grid.columns.start(column) + (position - start) / (end - start) * grid.columns.size(column)
+
+    for number, piece in enumerate(scene.pieces):
+        if (cluster := piece.unit.floating) and not piece.unit.pinned:
+            area, left, right = layout.spots[number]
+            spot = grid.box(area)._replace(left=x(left, 0.5), right=x(right, -0.5))
+            for member in cluster.members:
+                shifted = scene.boxes[member].shifted(
+                    spot.left - cluster.box.left, spot.top - cluster.box.top
+                )
+                boxes[member] = spot if piece.elastic else shifted
+    return boxes

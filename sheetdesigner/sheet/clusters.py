@@ -1,0 +1,33 @@
+"""Drawings that belong together: a diagram's shapes and connectors, or a picture with marks on it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.arrays import groups, linked
+from ..core.geometry import Box, bounds, collisions
+from ..xlsx.drawings import Drawing, DrawingKind
+
+_TOUCH = 3  # pixels
+
+
+class Cluster(NamedTuple):
+    members: list[int]  # places among the sheet's drawings
+    box: Box
+    kinds: set[DrawingKind]
+
+
+def clusters(drawings: Sequence[Drawing], boxes: Sequence[Box]) -> list[Cluster]:
+    def together(a: int, b: int) -> bool:
+        kinds = {drawings[a].kind, drawings[b].kind}
+        small, large = sorted((boxes[a], boxes[b]), key=lambda box: box.area)
+        inset = small.area < large.area / 4 and small.shared_area(large) > 0.9 * small.area
+        return bool(kinds & {"shape", "control"}) or inset
+
+    touching = collisions([box.grown(_TOUCH) for box in boxes])
+    first, second = np.array([pair for pair in touching if together(*pair)], np.int64).reshape(-1, 2).T
+    found = (members.tolist() for _, members in groups(linked(len(boxes), first, second)))
+    return [Cluster(each, bounds(boxes[n] for n in each), {drawings[n].kind for n in each}) for each in found]

@@ -1,0 +1,73 @@
+"""What a reader would see wrong on a sheet."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.arrays import Mask
+from ..core.geometry import Box, collisions
+from ..xlsx.drawings import Drawing
+from ..xlsx.grid import Grid
+from .ink import Ink
+
+TOLERANCE = 1.03  # text is cut only when it clearly does not fit
+TIGHTEST_LINES = 1.17
+GRAZE = 5  # pixels by which a drawing may lie over something without hiding it
+
+
+@dataclass(frozen=True)
+class Defects:
+    cut_text: int = 0
+    hashed_numbers: int = 0
+    charts_over_cells: int = 0
+    charts_over_charts: int = 0
+
+    @property
+    def total(self) -> int:
+        return sum(vars(self).values())
+
+
+def too_narrow(ink: Ink, grid: Grid) -> Mask:
+    """Numbers that show as ###, and unwrapped text that is cut at the side."""
+    needed = np.where(ink.is_text, ink.width / TOLERANCE, ink.width + 1)
+    narrow: Mask = (needed > ink.spill_room(grid.columns)) & ~ink.wrap & ~ink.adapts & (ink.width > 0)
+    return narrow
+
+
+def too_low(ink: Ink, grid: Grid) -> Mask:
+    """Text that is cut at the top or bottom."""
+    needed = np.where(ink.adapts, 0, ink.font_size * 0.85)
+    which = np.flatnonzero(ink.wrap & ~ink.adapts)
+    counts = ink.line_counts(which, ink.room(grid.columns)[which] * TOLERANCE)
+    needed[which] = counts * ink.font_size[which] * TIGHTEST_LINES / TOLERANCE
+    low: Mask = needed > grid.rows.spans(ink.row, ink.bottom)
+    return low
+
+
+def is_opaque(drawing: Drawing) -> bool:
+    """Shapes and controls are drawn over cells on purpose."""
+    return drawing.kind in ("chart", "picture", "frame") and not drawing.hidden
+
+
+def covers_cells(box: Box, ink: Ink, grid: Grid) -> bool:
+    if min(box.width, box.height) <= 2 * GRAZE:
+        return False
+    under = grid.area(box.grown(-GRAZE))
+    first, after = ink.row.searchsorted(np.array([under.top, under.bottom + 1], ink.row.dtype))
+    columns = ink.column[first:after]
+    return bool(((columns >= under.left) & (columns <= under.right)).any())
+
+
+def count_defects(ink: Ink, boxes: Sequence[Box]) -> Defects:
+    """`boxes` holds each of the sheet's drawings."""
+    narrow = too_narrow(ink, ink.grid) & ~ink.guessed
+    opaque = [box for box, drawing in zip(boxes, ink.sheet.drawings, strict=True) if is_opaque(drawing)]
+    return Defects(
+        int(((narrow | too_low(ink, ink.grid)) & ink.is_text).sum()),
+        int((narrow & ~ink.is_text).sum()),
+        sum(covers_cells(box, ink, ink.grid) for box in opaque),
+        sum(1 for _ in collisions(opaque, GRAZE)),
+    )

@@ -1,0 +1,101 @@
+"""A plan in the making, with a view of the sheet as the plan leaves it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from ..core.arrays import Floats, Mask
+from ..core.geometry import Box
+from ..xlsx.address import Area
+from ..xlsx.apply import apply_plan
+from ..xlsx.areas import as_list, cells_as_areas, coalesce
+from ..xlsx.plan import Placement, Restyle, RowHeight, SheetPlan
+from ..xlsx.sheet import Sheet
+from ..xlsx.styles import Look
+from ..xlsx.workbook import Workbook
+from .components import Structure
+from .fit import Fit
+from .ink import Ink
+from .survey import Survey
+
+
+class Draft:
+    def __init__(self, book: Workbook, before: Survey) -> None:
+        self._book, self.before = book, before
+        self._styles = list(book.styles)
+        self.plan = SheetPlan(before.ink.sheet.name)
+        self.structure: Structure = before.structure
+        self.ink = before.ink
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.before.ink.sheet
+
+    def refresh(self) -> None:
+        """Look again, after a change to the plan."""
+        if not self.plan.empty:
+            self.ink = Ink(self._book, apply_plan(self.sheet, self.plan, self._derive), self._styles)
+
+    def _derive(self, style: int, look: Look) -> int:
+        self._styles.append(self._styles[style].with_look(look))
+        return len(self._styles) - 1
+
+    def set_heights(self, heights: Floats, fixed: Mask) -> None:
+        """Plan the rows that are to differ from the file. Both arrays are by row."""
+        stored = self.sheet.grid.rows.padded(len(heights))[: len(heights)]
+        fixed = fixed | self.sheet.rows.where(lambda row: "customHeight" in row, len(heights))[: len(heights)]
+        changed = np.abs(heights - stored) > 0.05
+        for move in self.plan.row_moves:  # these rows lose the height that they had
+            changed[move.first : move.last + 1] = changed[
+                move.first + move.offset : move.last + move.offset + 1
+            ] = True
+        changed &= heights > 0
+        code = np.where(changed, heights + fixed * 1000, 0)
+        firsts = np.flatnonzero(np.diff(code, prepend=0, append=0)).tolist()
+        self.plan.heights = [
+            RowHeight(first, after - 1, float(heights[first]), bool(fixed[first]))
+            for first, after in pairwise(firsts)
+            if changed[first]
+        ]
+
+    def adopt(self, fit: Fit) -> None:
+        plan, ink = self.plan, self.ink
+        plan.widths |= fit.widths
+        plan.merges += fit.merges
+        if len(fit.wraps):
+            areas = coalesce(cells_as_areas(ink.row[fit.wraps], ink.column[fit.wraps]))
+            plan.restyles.append(Restyle(Look(wrap=True), as_list(areas)))
+        heights, fixed = fit.heights, fit.fixed
+        automatic = ink.automatic_rows
+        needed = (heights[: len(automatic)] > ink.sheet.grid.rows.sizes + 0.05) & (
+            ~automatic | fixed[: len(automatic)]
+        )
+        if not plan.empty or needed.any() or fixed[len(automatic) :].any():
+            planned = ink.sheet.rows.where(lambda row: "customHeight" in row, len(heights))
+            self.set_heights(heights, fixed | planned[: len(heights)])
+        self.refresh()
+
+    def place(self, boxes: Sequence[Box], unaided: Sequence[Box]) -> Survey:
+        """Plan the drawings that their anchors alone would not bring to their boxes, and finish."""
+        grid = self.ink.grid
+        for number, (box, own) in enumerate(zip(boxes, unaided, strict=True)):
+            if max(abs(a - b) for a, b in zip(box, own, strict=True)) > 0.5:
+                corners = grid.corner(box.left, box.top), grid.corner(box.right, box.bottom)
+                self.plan.placements.append(Placement(number, box, *corners))
+        if self.plan.empty:
+            return self.before
+        components = [
+            each if each.drawing is None else replace(each, area=grid.area(boxes[each.drawing]))
+            for each in self.structure.components
+        ]
+        return Survey(self.ink, replace(self.structure, components=components), boxes)
+
+    def move_components(self, areas: dict[int, Area]) -> None:
+        components = [
+            replace(each, area=areas.get(n, each.area)) for n, each in enumerate(self.structure.components)
+        ]
+        self.structure = replace(self.structure, components=components)

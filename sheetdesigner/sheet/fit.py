@@ -1,0 +1,180 @@
+"""Content population: the widths, wrapping and heights at which every cell can be read."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints, Mask
+from ..xlsx.address import Area
+from ..xlsx.areas import Locator, as_array
+from ..xlsx.grid import Grid, Track
+from ..xlsx.units import TALLEST_ROW
+from .components import Component
+from .defects import too_low, too_narrow
+from .ink import LEFT, LINE_SPACING, Ink
+
+SLACK = 0.05  # of a text's width, for other renderers and display scaling
+BREATH = 16  # pixels around the text of a column that is sized afresh
+NARROWEST = 56
+WIDEST = 440  # that text makes a column, unless a row could not hold it otherwise
+_WIDEST_EVER = 690
+_ONE_LINE = {"body": 300, "header": 150, "note": 200}  # longer text wraps
+
+
+class Part(IntEnum):
+    NOTE = 0  # titles too
+    BODY = 1
+    HEADER = 2
+
+
+@dataclass(frozen=True)
+class Fit:
+    widths: dict[int, float]
+    wraps: Ints  # places in the ink
+    merges: list[Area]
+    heights: Floats  # by row
+    fixed: Mask  # by row: the spreadsheet would not find this height by itself
+
+
+def parts_of(ink: Ink, blocks: list[Component]) -> Ints:
+    tables = [block for block in blocks if block.form in ("table", "pairs")]
+    table = Locator(as_array(block.area for block in tables)).find(ink.row, ink.column)
+    header_ends = np.array([*(block.area.top + block.header_rows for block in tables), 0])
+    return np.where(table < 0, Part.NOTE, np.where(ink.row < header_ends[table], Part.HEADER, Part.BODY))
+
+
+def _one_line(ink: Ink, which: Ints, widths: Floats) -> Floats:
+    return widths[which] * (1 + SLACK) + ink.padding[which] + 4
+
+
+def _wrapped_width(ink: Ink, which: Ints, lines: Floats | float) -> Floats:
+    """Wide enough for about that many lines, and for any word of ordinary length."""
+    word = np.minimum(ink.longest_words(which), _ONE_LINE["note"]) * (1 + SLACK)
+    wanted = np.maximum(ink.width[which] * (1.1 + SLACK) / lines, word) + ink.padding[which] + 4
+    return np.minimum(wanted, WIDEST)
+
+
+def comfortable_widths(ink: Ink, which: Ints, parts: Ints) -> Floats:
+    """What each of these table cells asks of a column that is sized afresh."""
+    wanted = _one_line(ink, which, ink.full_width) + BREATH
+    header = parts[which] == Part.HEADER
+    long = ink.is_text[which] & (wanted > np.where(header, _ONE_LINE["header"] + BREATH, _ONE_LINE["body"]))
+    lines = np.where(header[long], np.clip(wanted[long] // 150, 2, 4), 2)
+    wanted[long] = np.maximum(_wrapped_width(ink, which[long], lines), np.where(header[long], 0, 240))
+    return np.where(ink.adapts[which], 0, np.maximum(wanted, NARROWEST))
+
+
+def fit(ink: Ink, parts: Ints, afresh: bool, designed: bool) -> Fit:
+    """Columns and rows only grow. `afresh` gives room to spare to the columns that have no width of their own."""
+    before = ink.grid
+    sizes = before.columns.padded(int(ink.right.max(initial=0)) + 2)
+    columns = Track(sizes, before.columns.default)
+    touched = np.zeros(len(sizes), bool)
+    if afresh:
+        unsized = ink.sheet.columns.where(lambda column: "customWidth" not in column, len(sizes))
+        which = np.flatnonzero((parts != Part.NOTE) & ~ink.merged & unsized[ink.column])
+        np.maximum.at(sizes, ink.column[which], np.ceil(comfortable_widths(ink, which, parts)))
+        touched[ink.column[which]] = True
+    for merged in (False, True):
+        columns = Track(sizes, columns.default)
+        cut = np.flatnonzero(too_narrow(ink, Grid(columns, before.rows)) & (ink.merged == merged))
+        _widen(ink, cut, _mending_widths(ink, cut, parts, columns, designed), columns)
+    columns = Track(sizes, columns.default)
+    wraps = np.flatnonzero(too_narrow(ink, Grid(columns, before.rows)) & ink.is_text)
+    right = _room_to_merge(ink, wraps, parts, columns)
+    mended = np.union1d(wraps, np.flatnonzero(too_low(ink, Grid(columns, before.rows))))
+    _widen(ink, *_too_tall(ink, mended, right, columns), columns)
+    columns = Track(sizes, columns.default)
+
+    wrapped = ink.wrap.copy()
+    wrapped[wraps] = True
+    heights, fixed = _heights(ink, mended, wrapped, right, columns)
+    changed = np.flatnonzero(touched | (sizes != before.columns.padded(len(sizes))))
+    merges = [
+        Area(*map(int, (ink.row[n], ink.column[n], ink.row[n], right[n])))
+        for n in np.flatnonzero(right > ink.right)
+    ]
+    return Fit(
+        dict(zip(changed.tolist(), sizes[changed].tolist(), strict=True)), wraps, merges, heights, fixed
+    )
+
+
+def _mending_widths(ink: Ink, cut: Ints, parts: Ints, columns: Track, designed: bool) -> Floats:
+    """The width that each cut cell asks for: all on one line if that is modest, else enough to wrap in."""
+    own = columns.spans(ink.column[cut], ink.right[cut])
+    spill = (ink.spill_room(columns) - ink.room(columns))[cut]
+    wanted = _one_line(ink, cut, ink.width)
+    part = parts[cut]
+    if designed:
+        modest = np.maximum(own * 1.4, own + 40)
+    else:
+        limits = np.array([_ONE_LINE["note"], _ONE_LINE["body"], _ONE_LINE["header"]])[part]
+        modest = np.maximum(limits, own * 1.25)
+    modest = np.where(ink.merged[cut], own * 1.12, np.minimum(modest, np.maximum(own + 24, WIDEST)))
+    # Text that already spills over empty cells needs only the rest.
+    wanted = np.where((part == Part.NOTE) | (wanted > modest), wanted - spill, wanted)
+    long = ink.is_text[cut] & (wanted > modest)
+    lines = np.where(part == Part.BODY, 4 if designed else 2, np.where(part == Part.HEADER, 3, 5))[long]
+    roomy = (spill > own)[long] & (part[long] == Part.NOTE) | ink.merged[cut][long]
+    wanted[long] = np.where(roomy, 0, _wrapped_width(ink, cut[long], lines))
+    return wanted
+
+
+def _widen(ink: Ink, which: Ints, wanted: Floats, columns: Track) -> None:
+    """As in a CSS table, a cell that spans columns shares out what it still lacks."""
+    sizes, spanning = columns.sizes, ink.column[which] != ink.right[which]
+    np.maximum.at(sizes, ink.column[which[~spanning]], np.ceil(wanted[~spanning]))
+    for cell, width in zip(which[spanning].tolist(), wanted[spanning].tolist(), strict=True):
+        span = sizes[ink.column[cell] : ink.right[cell] + 1]
+        if span.sum() < width:
+            span[:] = np.ceil(span * width / span.sum())
+
+
+def _room_to_merge(ink: Ink, wraps: Ints, parts: Ints, columns: Track) -> Ints:
+    """Each cell's last column, after a note that would wrap into a tower has taken the empty cells beside it."""
+    right = ink.right.copy()
+    towers = wraps[(parts[wraps] == Part.NOTE) & ~ink.merged[wraps]]
+    towers = towers[(ink.side[towers] == LEFT) & (ink.width[towers] > 2.5 * ink.room(columns)[towers])]
+    right[towers] = ink.open_columns[1][towers]
+    return right
+
+
+def _too_tall(ink: Ink, which: Ints, right: Ints, columns: Track) -> tuple[Ints, Floats]:
+    """Cells whose lines no row could hold, with the widths at which one can."""
+    which = which[ink.is_text[which] & (right[which] == ink.right[which])]
+    most = TALLEST_ROW * (ink.bottom[which] - ink.row[which] + 1) // (ink.font_size[which] * LINE_SPACING)
+    wanted = columns.spans(ink.column[which], ink.right[which])
+    for _ in range(12):
+        over = ink.line_counts(which, (wanted - ink.padding[which]) * (1 - SLACK)) > most
+        if not (over := over & (wanted < _WIDEST_EVER)).any():
+            break
+        wanted[over] = np.minimum(wanted[over] * 1.4 + 20, _WIDEST_EVER)
+    return which, wanted
+
+
+def _heights(ink: Ink, mended: Ints, wrapped: Mask, right: Ints, columns: Track) -> tuple[Floats, Mask]:
+    rows = ink.sheet.grid.rows
+    heights = rows.padded(int(ink.bottom.max(initial=0)) + 1)
+    fixed = np.zeros(len(heights), bool)
+    merged = ink.merged | (right > ink.right)
+    growing = (
+        ink.automatic_rows[ink.row]
+        & ~merged
+        & (wrapped | (ink.font_size * LINE_SPACING > rows.default * 1.15))
+    )
+    which = np.union1d(mended, np.flatnonzero(growing))
+    room = columns.spans(ink.column[which], right[which]) - ink.padding[which]
+    needed = ink.heights(which, wrapped[which], room, SLACK)
+    spanning = ink.bottom[which] > ink.row[which]
+    np.maximum.at(heights, ink.row[which[~spanning]], needed[~spanning])
+    fixed[ink.row[which[merged[which]]]] = True
+    for cell, height in zip(which[spanning].tolist(), needed[spanning].tolist(), strict=True):
+        span = slice(ink.row[cell], ink.bottom[cell] + 1)
+        if (lacking := height - heights[span].sum()) > 0:
+            shown = heights[span] > 0
+            heights[span] = np.minimum(heights[span] + shown * np.ceil(lacking / shown.sum()), TALLEST_ROW)
+            fixed[span] = True
+    return heights, fixed

@@ -1,0 +1,1 @@
+"""Structure placement: where each unit goes."""

@@ -1,0 +1,196 @@
+"""SheetRanker: the paper's seven criteria, and what a reader minds that they leave out."""
+
+from __future__ import annotations
+
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from ...core.geometry import Box, bounds
+from ...core.ranker import Criterion, Ranker
+from ...xlsx.address import WHOLE_SHEET, Area
+from ...xlsx.areas import as_array, near_pairs
+from ..score import geometric_criteria, width_misfit
+from .scene import Scene
+from .tracks import Layout
+
+SCREEN = 1280, 720
+THRESHOLD = 0.5
+_EVEN = "Line up the top edges, and the left edges, of "
+PAPER_CRITERIA = (
+    Criterion("fullness", 1, THRESHOLD, "Much of the sheet is empty. Bring the components closer together."),
+    Criterion("compatibility", 1),
+    Criterion("alignment", 1, THRESHOLD, _EVEN + "more components."),
+    Criterion("type_alignment", 1, THRESHOLD, _EVEN + "components of the same type."),
+    Criterion("relation_alignment", 1, THRESHOLD, _EVEN + "related components."),
+    Criterion("balance", 1, THRESHOLD, "One half of the sheet is much fuller than the other. Even them out."),
+    Criterion("overlap", 1, 0, "Some components lie on top of each other. Give each its own cells."),
+)
+READER_CRITERIA = (
+    Criterion("holes", 1.0, -0.15, "There are holes between the components. Fill them."),
+    Criterion("width", 1.5, -0.02, "The sheet is wider than a screen. Stack more of it."),
+    Criterion("depth", 0.5, -0.3, "Charts and summaries are far down. Bring them near the top."),
+    Criterion("order", 0.3, -0.3, "Keep the tables in their order, with the main one at the left."),
+    Criterion("nearness", 0.6, -0.15, "Put each summary and chart next to the table that it reads."),
+    Criterion(
+        "sharing", 0.6, -0.15, "Tables that share columns or rows need very different sizes. Part them."
+    ),
+)
+
+
+def sheet_ranker(
+    scene: Scene, criteria: tuple[Criterion, ...] = PAPER_CRITERIA + READER_CRITERIA
+) -> Ranker[Layout]:
+    return Ranker(criteria, _Judge(scene).measure)
+
+
+def offset_of(scene: Scene, layout: Layout, number: int) -> tuple[int, int]:
+    area, frame = layout.spots[number].area, scene.pieces[number].unit.frame
+    return area.top - frame.top, area.left - frame.left
+
+
+def is_safe(scene: Scene, layout: Layout) -> bool:
+    """The hard rules, which hold whoever proposed the layout."""
+    bodies: list[tuple[int, Area]] = []
+    claims: list[tuple[int, Area]] = [(-1, area) for area in scene.freedom.closed]
+    for number, piece in enumerate(scene.pieces):
+        area, offset = layout.spots[number].area, offset_of(scene, layout, number)
+        if not (piece.unit.allows(*offset) and WHOLE_SHEET.holds(area)):
+            return False
+        if not piece.floats:
+            # The empty part of a widened title may cross columns that another table keeps to itself.
+            bodies.append((number, piece.unit.frame.shifted(*offset)))
+            claims += [(number, claim.shifted(*offset)) for claim in piece.unit.claims]
+    fixed = {-1, *(n for n, piece in enumerate(scene.pieces) if piece.unit.pinned)}
+    shown = [(n, spot.area) for n, spot in layout.spots.items()]
+    drawn = [(n, area) for n, area in shown if scene.pieces[n].floats]
+    for owner, claim in claims:
+        lines = drawn if claim.columns == WHOLE_SHEET.columns or not scene.pieces[owner].grows else []
+        lines = lines if owner >= 0 or claim.columns == WHOLE_SHEET.columns else []
+        occupied = (
+            [(-1, area) for area in scene.freedom.occupied] if claim.columns < WHOLE_SHEET.columns else []
+        )
+        if any(
+            n != owner and not {n, owner} <= fixed and area.meets(claim)
+            for n, area in bodies + lines + occupied
+        ):
+            return False
+    cells = [(n, area) for n, area in shown if not scene.pieces[n].floats]
+    if any(n not in fixed and area.meets(empty) for empty in scene.freedom.occupied for n, area in cells):
+        return False
+    if layout.recipe is not None and len(fixed) == 1:
+        return True  # a tree keeps its pieces apart
+    first, second = near_pairs(as_array(area for _, area in cells), 1, 1)
+    return all(
+        {cells[a][0], cells[b][0]} <= fixed for a, b in zip(first.tolist(), second.tolist(), strict=True)
+    )
+
+
+class _Judge:
+    def __init__(self, scene: Scene) -> None:
+        self.scene, structure = scene, scene.structure
+        self.types, self.families = structure.type_groups(), structure.related_groups()
+        piece_of = {each: n for n, piece in enumerate(scene.pieces) for each in piece.unit.components}
+        self.related = sorted(
+            {(piece_of[a], piece_of[b]) for a, b in structure.relations if piece_of[a] != piece_of[b]}
+        )
+        kinds = {
+            n: {structure.components[each].type for each in piece.unit.components}
+            for n, piece in enumerate(scene.pieces)
+        }
+        self.tables = [n for n in scene.movable if "main-table" in kinds[n]]
+        self.glanced = [n for n in scene.movable if n not in self.tables and kinds[n] != {"meta-data"}]
+        self.details = [n for n in scene.movable if kinds[n] == {"meta-data"}]
+        self.widest = max(SCREEN[0], *(piece.width for piece in scene.pieces))
+        self.misfit = cache(self._misfit)
+        self.cells = sum(sum(piece.counts) for piece in scene.pieces)
+
+    def measure(self, layout: Layout) -> dict[str, float] | None:
+        scene = self.scene
+        if not is_safe(scene, layout):
+            return None
+        frames = {number: layout.box(scene, number) for number in layout.spots}
+        whole = bounds(frames.values())
+        scores = geometric_criteria(self._component_boxes(layout, frames), self.types, self.families)
+        misfit, stretch = self._columns(layout)
+        # Holes count on the first screens: nobody minds the space beside the tail of a long table.
+        seen = whole._replace(
+            bottom=min(whole.bottom, max((box.top for box in frames.values()), default=0) + SCREEN[1])
+        )
+        scores["compatibility"] = (1 / (1 + misfit) + 1) / 2
+        scores["holes"] = sum(seen.shared_area(box) for box in frames.values()) / (seen.area or 1) - 1
+        scores["width"] = -max(whole.right / self.widest - 1, 0) - max(whole.left - 100, 0) / SCREEN[0] / 4
+        depths = [min(max(frames[n].top - SCREEN[1] * 0.6, 0) / SCREEN[1], 3) for n in self.glanced]
+        scores["depth"] = -_mean(depths) - min(whole.bottom / whole.right / 20, 0.1)
+        scores["order"] = -self._disorder(frames, whole)
+        scores["nearness"] = -_mean(
+            [min(max(frames[a].gap(frames[b]) - 40, 0) / 500, 1) for a, b in self.related]
+        )
+        scores["sharing"] = -stretch - self._crowding(layout)
+        return scores
+
+    def _component_boxes(self, layout: Layout, frames: dict[int, Box]) -> list[Box]:
+        components, x, y = self.scene.structure.components, layout.columns.start, layout.rows.start
+        boxes = [Box(0, 0, 0, 0)] * len(components)
+        for number, piece in enumerate(self.scene.pieces):
+            for member in piece.unit.components:
+                if len(piece.unit.components) == 1:
+                    boxes[member] = frames[number]
+                else:
+                    area = components[member].area.shifted(*offset_of(self.scene, layout, number))
+                    boxes[member] = Box(x(area.left), y(area.top), x(area.right + 1), y(area.bottom + 1))
+        return boxes
+
+    def _misfit(self, number: int, widths: tuple[float, ...]) -> tuple[float, float]:
+        """A piece's summed misfit at these widths, and how far beyond its needs its worst column is."""
+        piece = self.scene.pieces[number]
+        misfits = width_misfit(np.array(widths)[:, None], np.array(np.broadcast_arrays(*piece.characters)))
+        stretch = max(width / (needed + 90) for width, needed in zip(widths, piece.widths, strict=True))
+        return float(misfits.mean(axis=1) @ piece.counts), max(stretch - 1, 0)
+
+    def _columns(self, layout: Layout) -> tuple[float, float]:
+        misfit, stretches = 0.0, []
+        for number, piece in enumerate(self.scene.pieces):
+            if piece.widths and number != self.scene.title:
+                left = layout.spots[number].area.left
+                own, stretch = self.misfit(
+                    number, tuple(layout.columns.widths[left : left + len(piece.widths)])
+                )
+                misfit += own
+                stretches.append(stretch * (sum(piece.counts) > piece.unit.frame.rows))
+        return misfit / (self.cells or 1), _mean(stretches)
+
+    def _disorder(self, frames: dict[int, Box], whole: Box) -> float:
+        """Tables read in the order that they had, and the first leads the sheet."""
+        if not self.tables:
+            return 0
+        swapped = [
+            frames[b].left <= frames[a].left and frames[b].top <= frames[a].top
+            for a, b in pairwise(self.tables)
+        ]
+        indent = min(frames[n].left for n in self.tables) > whole.left + 50
+        buried = min(min(frames[n].top for n in self.tables) / SCREEN[1], 1)
+        return _mean([float(each) for each in swapped]) + indent + buried * 0.7
+
+    def _crowding(self, layout: Layout) -> float:
+        """Rows that a neighbour makes tall or may filter away, and cells that stop a table from growing."""
+        pieces, cost = self.scene.pieces, 0.0
+        cells = [(n, spot.area) for n, spot in layout.spots.items() if not pieces[n].floats]
+        for number, area in cells if layout.rows.extra else ():
+            own = sum(pieces[number].tall.values()) - len(pieces[number].tall) * self.scene.row_height
+            cost += min(max(layout.rows.extra_within(area) - own, 0) / 60, 1) / len(cells)
+        for number, area in cells:
+            if pieces[number].filtered:
+                cost += 0.3 * any(
+                    n != number and spot.area.meets(area.whole_rows) for n, spot in layout.spots.items()
+                )
+            if pieces[number].grows:
+                cost += 0.1 * any(
+                    other.top > area.bottom and other.meets(area.whole_columns) for _, other in cells
+                )
+        return cost
+
+
+def _mean(values: list[float]) -> float:
+    return sum(values) / len(values) if values else 0.0

@@ -1,0 +1,221 @@
+"""Designs one sheet: detect, describe, place, populate, style."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from ..core.geometry import Box, bounds
+from ..core.loop import run_loop
+from ..xlsx.address import WHOLE_SHEET, Area, hull
+from ..xlsx.areas import as_array
+from ..xlsx.dependencies import Dependencies, Pin
+from ..xlsx.moves import Moves
+from ..xlsx.plan import Restyle, SheetPlan
+from ..xlsx.sheet import Sheet
+from ..xlsx.styles import Look
+from .arrange import arrange, arranged_boxes
+from .clusters import clusters
+from .draft import Draft
+from .fit import fit, parts_of
+from .layout.judge import SCREEN, sheet_ranker
+from .layout.scene import Scene, build_scene
+from .layout.search import Search
+from .layout.tracks import Layout
+from .safety import USER_PIN, Freedom, find_freedom, prints_everything
+from .survey import Survey, survey
+from .themes import Theme, is_unstyled, theme_restyles
+from .uncover import uncovered
+from .verdict import design_marks, why_keep
+
+Mode = Literal["auto", "fit-only", "rearrange"]
+_AIRY_ROW = 25
+_LONG_TABLE = 30  # rows; more than a screen shows
+_MOST_AIRY_ROWS = 300
+_PORTRAIT_WIDTH = 720
+_MACROS = "the workbook has macros, which may name any cell; --rearrange moves it all the same"
+
+
+@dataclass(frozen=True)
+class Settings:
+    mode: Mode = "auto"
+    theme: Theme | None = None
+    pins: Sequence[Area] = ()
+    reflects: bool = True  # the two ablations
+    ranks: bool = True
+
+
+@dataclass(frozen=True)
+class Outcome:
+    plan: SheetPlan
+    before: Survey
+    after: Survey
+    kept_because: str | None = None  # None: it was rearranged
+    pins: dict[int, str] = field(default_factory=dict)  # by component
+    themed: bool = False
+    proposer: str | None = None
+
+
+def design_sheet(dependencies: Dependencies, sheet: Sheet, settings: Settings) -> Outcome:
+    return _Planner(dependencies, sheet, settings).outcome()
+
+
+class _Planner:
+    def __init__(self, dependencies: Dependencies, sheet: Sheet, settings: Settings) -> None:
+        self.dependencies, self.sheet, self.settings = dependencies, sheet, settings
+        self.content, self.before = survey(dependencies, sheet)
+        self.structure = self.before.structure
+        self.marks = design_marks(self.content, self.structure)
+        self.unstyled = not self.marks and is_unstyled(self.content, self.structure)
+        self.theme = settings.theme if self.unstyled else None
+
+    def outcome(self) -> Outcome:
+        before, mode = self.before, self.settings.mode
+        if self.sheet.protected or not self.structure.components:
+            reason = "it is protected" if self.sheet.protected else "it is empty"
+            return Outcome(SheetPlan(self.sheet.name), before, before, reason)
+        if mode == "fit-only":
+            return self._keep("you asked to fit only", None)
+        freedom = self._freedom()
+        collides = bool(before.defects.charts_over_cells or before.defects.charts_over_charts)
+        reason = None if mode == "rearrange" else why_keep(freedom.units, self.marks, self.unstyled, collides)
+        if (
+            all(unit.pinned for unit in freedom.units if not unit.floating)
+            and self.structure.blocks
+            and not self.marks
+        ):
+            reason = "every block of cells is pinned"
+        return (None if reason else self._rearrange(freedom)) or self._keep(
+            reason or "no other arrangement is safe and better", freedom
+        )
+
+    def _freedom(self) -> Freedom:
+        book, before = self.dependencies.book, self.before
+        pins = [Pin(as_array(self.settings.pins), USER_PIN)]
+        if book.has_macros and self.settings.mode != "rearrange":
+            pins.append(Pin(as_array([WHOLE_SHEET]), _MACROS))
+        demands = self.dependencies.demands(self.sheet)
+        return find_freedom(before.ink, book.styles, self.structure, demands, before.drawings, pins)
+
+    def _draft(self, ruled: bool) -> Draft:
+        draft = Draft(self.dependencies.book, self.before)
+        if self.theme:
+            draft.plan.restyles = theme_restyles(self.content, self.structure, self.theme, ruled)
+            draft.refresh()
+        return draft
+
+    def _rearrange(self, freedom: Freedom) -> Outcome | None:
+        short = max((block.area.rows for block in self.structure.blocks), default=0) <= _MOST_AIRY_ROWS
+        draft = self._draft(ruled=short)
+        usual = self.sheet.grid.rows.default
+        row_height = max(usual, _AIRY_ROW) if self.unstyled and short else usual
+        scene = build_scene(draft.ink, self.structure, freedom, self.before.drawings, row_height)
+        ranker = sheet_ranker(scene)
+        if not self.settings.ranks:
+            ranker = replace(ranker, criteria=())
+        ranked = run_loop([Search(scene, self.settings.reflects)], ranker, keep=6)
+        if not ranked:
+            return None
+        outcome = self._populate(draft, scene, ranked[0].candidate, short)
+        if not (outcome.plan.moves or outcome.plan.placements):
+            return None
+        return replace(outcome, proposer=ranked[0].proposer)
+
+    def _populate(self, draft: Draft, scene: Scene, layout: Layout, ruled: bool) -> Outcome:
+        arrange(draft, scene, layout)
+        plan, title = draft.plan, self.structure.title
+        if self.theme and ruled:
+            plan.hide_gridlines = True
+            if title is not None and plan.merges:
+                area = draft.structure.components[title].area
+                plan.restyles.append(
+                    Restyle(Look(rule_below=self.theme.accent), [area._replace(top=area.bottom)])
+                )
+                if not self.content.head(self.structure.components[title].area)[-1].styles[0].unstyled:
+                    plan.restyles.pop()
+        self._fit(draft, afresh=False)
+        unaided, boxes = self._drawn(draft)
+        after = draft.place(arranged_boxes(draft, scene, layout, boxes), unaided)
+        if prints_everything(self.dependencies.demands(self.sheet), self.structure):
+            plan.print_area = hull(component.area for component in after.structure.components)
+        self._set_up_page(draft, after)
+        return Outcome(plan, self.before, after, None, self._pins(scene.freedom), bool(self.theme))
+
+    def _keep(self, reason: str, freedom: Freedom | None) -> Outcome:
+        draft = self._draft(ruled=False)
+        self._fit(draft, afresh=self.unstyled)
+        unaided, boxes = self._drawn(draft)
+        if freedom:
+            pinned = {
+                n
+                for unit in freedom.units
+                if USER_PIN in unit.reasons
+                for n in self._drawings_of(unit.components)
+            }
+            free = [
+                c
+                for c in clusters(self.sheet.drawings, boxes)
+                if "control" not in c.kinds and not pinned & {*c.members}
+            ]
+            boxes = uncovered(draft.ink, draft.structure.blocks, boxes, free) if boxes else boxes
+        after = draft.place(boxes, unaided)
+        self._set_up_page(draft, after)
+        themed = bool(self.theme and draft.plan.restyles)
+        return Outcome(draft.plan, self.before, after, reason, self._pins(freedom) if freedom else {}, themed)
+
+    def _drawings_of(self, components: Sequence[int]) -> list[int | None]:
+        return [self.structure.components[number].drawing for number in components]
+
+    def _fit(self, draft: Draft, afresh: bool) -> None:
+        draft.adopt(fit(draft.ink, parts_of(draft.ink, draft.structure.blocks), afresh, bool(self.marks)))
+
+    def _drawn(self, draft: Draft) -> tuple[list[Box], list[Box]]:
+        """Each drawing where its anchors alone put it, and the same with pictures and charts in proportion."""
+        grid, moves, drawings = draft.ink.grid, Moves(draft.plan.moves), self.sheet.drawings
+        old = self.before.drawings
+        unaided = [
+            d.box(grid, *(moves.offset(Area.cell(*d.start[:2])) if d.start else (0, 0))) for d in drawings
+        ]
+        boxes = list(unaided)
+        for members, was, kinds in clusters(drawings, old):
+            now = bounds(unaided[n] for n in members)
+            change = max(
+                abs(now.width - was.width) / (was.width or 1),
+                abs(now.height - was.height) / (was.height or 1),
+            )
+            if "control" not in kinds and ("picture" in kinds or (kinds != {"shape"} and change > 0.15)):
+                for number in members:
+                    boxes[number] = old[number].shifted(now.left - was.left, now.top - was.top)
+        return unaided, boxes
+
+    def _set_up_page(self, draft: Draft, after: Survey) -> None:
+        """The rest of a theme: a frozen header on a long table, and printing at the page's width."""
+        if not self.theme or not draft.plan.restyles:
+            return
+        tables = [block for block in after.structure.blocks if block.form == "table"]
+        longest = max(tables, key=lambda table: table.area.rows)
+        header = longest.area.top + longest.header_rows - 1
+        alone = all(table is longest or table.area.top < longest.area.top + _LONG_TABLE for table in tables)
+        in_sight = after.ink.grid.rows.start(header + 1) < SCREEN[1] / 4
+        if (
+            longest.area.rows > _LONG_TABLE
+            and longest.header_rows
+            and alone
+            and in_sight
+            and not self.sheet.has_panes
+        ):
+            draft.plan.frozen = header, 0
+        width = bounds(after.boxes).right
+        if (
+            not self.sheet.has_print_setup and width < 3 * _PORTRAIT_WIDTH
+        ):  # any wider would print too small to read
+            draft.plan.page = "portrait" if width <= _PORTRAIT_WIDTH else "landscape"
+
+    def _pins(self, freedom: Freedom) -> dict[int, str]:
+        return {
+            each: "; ".join(unit.reasons)
+            for unit in freedom.units
+            if unit.reasons
+            for each in unit.components
+        }

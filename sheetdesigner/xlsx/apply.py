@@ -1,0 +1,171 @@
+"""A sheet's cells, rows and columns as a plan leaves them. The planner looks at this; the writer saves it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..core.arrays import Ints, spread
+from .address import LAST_COLUMN, LAST_ROW, Area
+from .areas import Locator, as_array, keys
+from .cells import Cells
+from .grid import Attributes, Lines, is_hidden, is_outlined, line_style
+from .moves import Moves
+from .plan import LineMove, Restyle, SheetPlan
+from .sheet import Sheet, sheet_grid
+from .styles import Look
+from .units import to_characters, to_points
+
+Derive = Callable[[int, Look], int]  # the index of a style that is changed by a look
+_SIZE_ATTRIBUTES = ("ht", "customHeight", "width", "customWidth", "bestFit")
+
+
+def apply_plan(sheet: Sheet, plan: SheetPlan, derive: Derive) -> Sheet:
+    rows = _move_lines(sheet.rows, plan.row_moves, 0)
+    columns = _move_lines(sheet.columns, plan.column_moves, background(sheet))
+    rows = _set(rows, [(h.first, h.last, _height(h.pixels, h.fixed)) for h in plan.heights])
+    columns = _set(columns, [(n, n, _width(pixels, sheet.digit)) for n, pixels in plan.widths.items()])
+    after = replace(sheet, rows=rows, columns=columns)
+    if plan.moves:
+        moves = Moves(plan.moves)
+        after = replace(
+            after,
+            cells=_move_cells(_keep_inherited(sheet, after, plan), moves),
+            merges=moves.areas(sheet.merges),
+            tables=[table._replace(area=moves.area(table.area)) for table in sheet.tables],
+            filters=[each._replace(area=moves.area(each.area)) for each in sheet.filters],
+        )
+    added = as_array(plan.merges)
+    merges = np.concatenate([after.merges[Locator(added).holder(after.merges) < 0], added])
+    cells = _restyle(after, plan.restyles, derive)
+    rows = Lines(rows.sets, rows.padded(int(cells.row.max(initial=0)) + 1))
+    grid = sheet_grid(rows, columns, sheet.grid.columns.default, sheet.grid.rows.default, sheet.digit)
+    return replace(after, cells=cells, rows=rows, merges=merges, grid=grid)
+
+
+def background(sheet: Sheet) -> int:
+    """The kind of column that the sheet is made of, where its author formatted all of them."""
+    kinds = sheet.columns.kinds
+    last = int(kinds[-1]) if len(kinds) > LAST_COLUMN else 0
+    return 0 if is_hidden(sheet.columns.sets[last]) else last
+
+
+def _height(pixels: float, fixed: bool) -> Attributes:
+    return {"ht": f"{to_points(pixels):g}", **({"customHeight": "1"} if fixed else {})}
+
+
+def _width(pixels: float, digit: int) -> Attributes:
+    return {"width": repr(to_characters(pixels, digit)), "customWidth": "1"}
+
+
+def _set(lines: Lines, changes: Sequence[tuple[int, int, Attributes]]) -> Lines:
+    """Give runs of lines a size."""
+    sets, kinds = list(lines.sets), lines.padded(max((last for _, last, _ in changes), default=0) + 1)
+    known: dict[tuple[tuple[str, str], ...], int] = {}
+    wanted = np.zeros(len(kinds), np.int64)
+    sizes: list[Attributes] = [{}]
+    for first, last, size in changes:
+        wanted[first : last + 1] = number = known.setdefault((*size.items(),), len(sizes))
+        if number == len(sizes):
+            sizes.append(size)
+    changed = np.flatnonzero(wanted)
+    pairs, which = np.unique(
+        kinds[changed].astype(np.int64) * len(sizes) + wanted[changed], return_inverse=True
+    )
+    kinds[changed] = len(sets) + which
+    for kind, size_number in (divmod(pair, len(sizes)) for pair in pairs.tolist()):
+        kept = {name: value for name, value in sets[kind].items() if name not in _SIZE_ATTRIBUTES}
+        sets.append({**kept, **sizes[size_number]})
+    return Lines(sets, kinds)
+
+
+def _move_lines(lines: Lines, moves: Sequence[LineMove], blank: int) -> Lines:
+    if not moves:
+        return lines
+    usual = line_style(lines.sets[blank])
+    old = lines.padded(max(move.last + max(move.offset, 0) for move in moves) + 1)
+    marked = lines.where(
+        lambda each: is_hidden(each) or is_outlined(each) or line_style(each) != usual, len(old)
+    )
+    kinds = old.copy()
+    for first, last, _ in moves:
+        kinds[first : last + 1] = blank
+    for first, last, offset in moves:
+        carried = np.flatnonzero(marked[first : last + 1]) + first
+        kinds[carried + offset] = old[carried]
+    return Lines(lines.sets, kinds)
+
+
+def inherited_styles(sheet: Sheet, rows: Ints, columns: Ints) -> Ints:
+    """The style that cells show while they are not in the file."""
+    by_row = sheet.rows.styles(int(rows.max(initial=0)) + 1)[rows]
+    return np.where(by_row > 0, by_row, sheet.columns.styles(LAST_COLUMN + 1)[columns])
+
+
+def _with_blanks(sheet: Sheet, rows: Ints, columns: Ints) -> Cells:
+    """The sheet's cells, with those of these that are not in the file added."""
+    absent = np.flatnonzero(sheet.cells.find(rows, columns) < 0)
+    absent = absent[np.unique(keys(rows[absent], columns[absent]), return_index=True)[1]]
+    if not len(absent):
+        return sheet.cells
+    rows, columns = rows[absent].astype(np.int32), columns[absent].astype(np.int32)
+    blanks = Cells.blank(rows, columns, inherited_styles(sheet, rows, columns))
+    return Cells.joined([sheet.cells, blanks]).in_order()
+
+
+def _positions(areas: Ints) -> tuple[Ints, Ints]:
+    widths = areas[:, 3] - areas[:, 1] + 1
+    owner, step = spread(np.zeros(len(areas), np.int64), widths * (areas[:, 2] - areas[:, 0] + 1))
+    return areas[owner, 0] + step // widths[owner], areas[owner, 1] + step % widths[owner]
+
+
+def _keep_inherited(before: Sheet, after: Sheet, plan: SheetPlan) -> Cells:
+    """Write out the gaps in a block that would take another format from their new row or column."""
+    if not (before.rows.styles().any() or before.columns.styles().any()) or not len(before.cells):
+        return before.cells
+    used = Area(1, 1, int(before.cells.row.max()), int(before.cells.column.max()))
+    reach = used.bottom + max(max(move.down for move in plan.moves), 0) + 1
+    old_rows, new_rows = before.rows.styles(reach), after.rows.styles(reach)
+    old_columns, new_columns = (sheet.columns.styles(2 * LAST_COLUMN) for sheet in (before, after))
+    strips = []
+    for source, down, across in (move for move in plan.moves if move.source.meets(used)):
+        top, left, bottom, right = source.within(used)
+        rows, columns = np.arange(max(top, 1 - down), bottom + 1), np.arange(max(left, 1 - across), right + 1)
+        strips += [
+            Area(row, left, row, right) for row in rows[old_rows[rows] != new_rows[rows + down]].tolist()
+        ]
+        differing = columns[old_columns[columns] != new_columns[columns + across]]
+        strips += [Area(top, column, bottom, column) for column in differing.tolist()]
+    return _with_blanks(before, *_positions(as_array(strips)))
+
+
+def _move_cells(cells: Cells, moves: Moves) -> Cells:
+    offsets = moves.of_cells(cells.row, cells.column)
+    moved = replace(cells, row=cells.row + offsets[:, 0], column=cells.column + offsets[:, 1])
+    # Where two cells meet, one is an empty one that no block owns. It gives way, as in a paste.
+    order = np.argsort(moved.key * 4 + cells.filled * 2 + offsets.any(axis=1), kind="stable")
+    on_grid = (moved.row >= 1) & (moved.row <= LAST_ROW) & (moved.column >= 1) & (moved.column <= LAST_COLUMN)
+    last = np.r_[moved.key[order[1:]] != moved.key[order[:-1]], True][: len(order)]
+    return moved.take(order[last & on_grid[order]])
+
+
+def _restyle(sheet: Sheet, restyles: Sequence[Restyle], derive: Derive) -> Cells:
+    if not restyles:
+        return sheet.cells
+    shown = [
+        area for look, areas in restyles if look.fill or look.rule_above or look.rule_below for area in areas
+    ]
+    cells = _with_blanks(sheet, *_positions(as_array(shown)))
+    style = cells.style.copy()
+    for look, areas in restyles:
+        if len(areas) < 64:
+            which = np.concatenate([cells.within(area) for area in areas])
+        else:
+            which = np.flatnonzero(Locator(as_array(areas)).find(cells.row, cells.column) >= 0)
+        old = np.flatnonzero(np.bincount(style[which]))
+        table = np.zeros(old.max(initial=0) + 1, style.dtype)
+        table[old] = [derive(each, look) for each in old.tolist()]
+        style[which] = table[style[which]]
+    return replace(cells, style=style)

@@ -1,0 +1,113 @@
+"""Many areas at once, as arrays with one row of top, left, bottom and right for each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..core.arrays import Ints, Mask, linked, spread
+from .address import Area
+
+_STRIDE = 2**22  # more than any row or column, so that two numbers pack into one key
+_PAIRS_AT_ONCE = 1_000_000
+
+
+def as_array(areas: Iterable[Area]) -> Ints:
+    return np.array(list(areas), np.int64).reshape(-1, 4)
+
+
+def as_list(areas: Ints) -> list[Area]:
+    return [Area(*area) for area in areas.tolist()]
+
+
+def keys(major: Ints, minor: Ints) -> Ints:
+    return major.astype(np.int64) * _STRIDE + minor
+
+
+def cells_as_areas(rows: Ints, columns: Ints) -> Ints:
+    return np.stack([rows, columns, rows, columns], axis=1).astype(np.int64)
+
+
+def meeting(areas: Ints, area: Area) -> Mask:
+    top, left, bottom, right = areas.T
+    met: Mask = (top <= area.bottom) & (area.top <= bottom) & (left <= area.right) & (area.left <= right)
+    return met
+
+
+def coalesce(areas: Ints) -> Ints:
+    """The same cells in fewer areas: joins those that line up and touch, along rows and then columns."""
+    for start, side in ((1, 0), (0, 1)):
+        if len(areas) < 2:
+            break
+        lane = keys(areas[:, side], areas[:, side + 2])
+        order = np.argsort(lane * 2**21 + areas[:, start], kind="stable")
+        areas, lane = areas[order], lane[order] * 2**21
+        reach = np.maximum.accumulate(lane + areas[:, start + 2])
+        firsts = np.flatnonzero(np.r_[True, lane[1:] + areas[1:, start] > reach[:-1] + 1])
+        ends = np.maximum.reduceat(areas[:, start + 2], firsts)
+        areas = areas[firsts]
+        areas[:, start + 2] = ends
+    return areas
+
+
+def near_pairs(areas: Ints, rows: int = 0, columns: int = 0) -> tuple[Ints, Ints]:
+    """Each pair that meets when one of the two is grown by `rows` and `columns`; the higher comes first."""
+    order = np.argsort(areas[:, 0], kind="stable")
+    top, left, bottom, right = areas[order].T
+    later = np.arange(1, len(order) + 1)
+    counts = np.searchsorted(top, bottom + rows, "right") - later
+    firsts, seconds = [later[:0]], [later[:0]]
+    batches = np.cumsum(counts) // _PAIRS_AT_ONCE
+    for batch in np.split(later - 1, np.flatnonzero(np.diff(batches)) + 1):
+        owner, b = spread(later[batch], counts[batch])
+        a = batch[owner]
+        near = (left[a] <= right[b] + columns) & (left[b] <= right[a] + columns)
+        firsts.append(order[a[near]])
+        seconds.append(order[b[near]])
+    return np.concatenate(firsts), np.concatenate(seconds)
+
+
+def hulls(areas: Ints, groups: Ints) -> tuple[Ints, Ints]:
+    """The hull of each group, and each area's place among the hulls."""
+    _, firsts, places = np.unique(groups, return_index=True, return_inverse=True)
+    result = areas[firsts]
+    for side, extreme in enumerate((np.minimum, np.minimum, np.maximum, np.maximum)):
+        extreme.at(result[:, side], places, areas[:, side])
+    return result, places
+
+
+def fuse(areas: Ints) -> Ints:
+    """Replace areas that overlap with their hull, until none do."""
+    while len((pairs := near_pairs(areas))[0]):
+        areas, _ = hulls(areas, linked(len(areas), *pairs))
+    return areas
+
+
+class Locator:
+    """Finds the area that holds each of many cells. Where areas overlap, it finds one of them."""
+
+    def __init__(self, areas: Ints) -> None:
+        self.areas = areas
+        self._edges = np.unique(np.r_[0, areas[:, 1], areas[:, 3] + 1])
+        first, after = np.searchsorted(self._edges, [areas[:, 1], areas[:, 3] + 1])
+        owner, strip = spread(first, after - first)
+        starts, ends = keys(strip, areas[owner, 0]), keys(strip, areas[owner, 2])
+        order = np.argsort(starts, kind="stable")
+        self._starts = np.r_[-1, starts[order]]
+        self._reach = np.maximum.accumulate(ends := np.r_[-1, ends[order]])
+        reaching = np.maximum.accumulate(np.where(ends == self._reach, np.arange(len(ends)), 0))
+        self._owner = np.r_[-1, owner[order]][reaching]
+
+    def find(self, rows: Ints, columns: Ints) -> Ints:
+        """The index of each cell's area, or -1."""
+        if not len(self.areas):
+            return np.full(len(rows), -1)
+        key = keys(np.searchsorted(self._edges, columns, "right") - 1, rows)
+        slot = np.searchsorted(self._starts, key, "right") - 1
+        return np.where(key <= self._reach[slot], self._owner[slot], -1)
+
+    def holder(self, areas: Ints) -> Ints:
+        """The index of the area that wholly holds each of these, or -1."""
+        first = self.find(areas[:, 0], areas[:, 1])
+        return np.where(first == self.find(areas[:, 2], areas[:, 3]), first, -1)

@@ -1,0 +1,127 @@
+"""Rows and columns: their attributes, and their geometry in pixels."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints, Mask
+from ..core.geometry import Box
+from .address import LAST_COLUMN, LAST_ROW, Area
+from .markup import is_true
+
+Attributes = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Lines:
+    """The attributes of a sheet's rows, or of its columns. Each distinct set is held once."""
+
+    sets: list[Attributes]  # the first is empty: the line is not in the file
+    kinds: Ints  # by line number; the lines beyond are not in the file
+
+    def each(self, read: Callable[[Attributes], float], size: int = 0) -> Floats:
+        """What `read` says of each line, by line number, for at least `size` entries."""
+        return np.array([read(attributes) for attributes in self.sets], float)[self.padded(size)]
+
+    def where(self, test: Callable[[Attributes], bool], size: int = 0) -> Mask:
+        return self.each(test, size) > 0
+
+    def padded(self, size: int) -> Ints:
+        return np.concatenate([self.kinds, np.zeros(max(size - len(self.kinds), 0), self.kinds.dtype)])
+
+    def styles(self, size: int = 0) -> Ints:
+        return self.each(line_style, size).astype(np.int32)
+
+
+def is_hidden(line: Attributes) -> bool:
+    return is_true(line.get("hidden"))
+
+
+def is_outlined(line: Attributes) -> bool:
+    return line.get("outlineLevel", "0") != "0" or is_true(line.get("collapsed"))
+
+
+def line_style(line: Attributes) -> int:
+    return int(line.get("s", 0) if is_true(line.get("customFormat")) else line.get("style", 0))
+
+
+@dataclass(frozen=True)
+class Track:
+    """The sizes of the rows, or of the columns. A hidden line has none."""
+
+    sizes: Floats  # by line number; entry 0 is zero, and the lines beyond have the default
+    default: float
+
+    @cached_property
+    def _starts(self) -> Floats:
+        return np.concatenate([[0.0], np.cumsum(self.sizes)])
+
+    def starts(self, lines: Ints) -> Floats:
+        known = np.minimum(lines, len(self.sizes))
+        starts: Floats = self._starts[known] + (lines - known) * self.default
+        return starts
+
+    def start(self, line: int) -> float:
+        known = min(line, len(self.sizes))
+        return float(self._starts[known]) + (line - known) * self.default
+
+    def spans(self, first: Ints, last: Ints) -> Floats:
+        return self.starts(last + 1) - self.starts(first)
+
+    def size(self, line: int) -> float:
+        return float(self.sizes[line]) if line < len(self.sizes) else self.default
+
+    def line_at(self, position: float) -> tuple[int, float]:
+        """The line that holds the position, and how far into it that is."""
+        position = max(position, 0)
+        beyond = position + 0.01 - self._starts[-1]
+        if beyond >= 0:
+            line = len(self.sizes) + int(beyond // self.default)
+        else:
+            line = int(self._starts.searchsorted(position + 0.01, "right")) - 1
+        return line, max(position - self.start(line), 0)
+
+    def padded(self, size: int) -> Floats:
+        """A copy of the sizes with at least `size` entries."""
+        return np.concatenate([self.sizes, np.full(max(size - len(self.sizes), 0), self.default)])
+
+
+class Corner(NamedTuple):
+    """A point, as a cell and the pixels from that cell's top-left corner."""
+
+    row: int
+    column: int
+    x: float = 0
+    y: float = 0
+
+    def shifted(self, down: int, across: int) -> Corner:
+        return self._replace(row=self.row + down, column=self.column + across)
+
+
+class Grid(NamedTuple):
+    columns: Track
+    rows: Track
+
+    def box(self, area: Area) -> Box:
+        x, y = self.columns.start, self.rows.start
+        return Box(x(area.left), y(area.top), x(area.right + 1), y(area.bottom + 1))
+
+    def point(self, corner: Corner) -> tuple[float, float]:
+        return (
+            self.columns.start(corner.column) + min(corner.x, self.columns.size(corner.column)),
+            self.rows.start(corner.row) + min(corner.y, self.rows.size(corner.row)),
+        )
+
+    def corner(self, x: float, y: float) -> Corner:
+        (column, x), (row, y) = self.columns.line_at(x), self.rows.line_at(y)
+        return Corner(min(row, LAST_ROW), min(column, LAST_COLUMN), x, y)
+
+    def area(self, box: Box) -> Area:
+        """The cells under the box."""
+        last = self.corner(max(box.right - 0.5, box.left), max(box.bottom - 0.5, box.top))
+        return Area(*self.corner(box.left, box.top)[:2], *last[:2])

@@ -1,0 +1,45 @@
+"""Where each cell and each reference goes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..core.arrays import Ints
+from .address import LAST_COLUMN, LAST_ROW, Area
+from .areas import Locator, as_array
+from .plan import LineMove, Move
+
+
+class Moves:
+    def __init__(self, moves: Sequence[Move]) -> None:
+        self._locator = Locator(as_array(move.source for move in moves))
+        self._offsets = np.array([*(move[1:] for move in moves), (0, 0)], np.int32)
+
+    def of_cells(self, rows: Ints, columns: Ints) -> Ints:
+        """For each cell, how far it goes down and across."""
+        return self._offsets[self._locator.find(rows, columns)]
+
+    def of_areas(self, areas: Ints) -> Ints:
+        """The one rule for references: a range goes as its first cell does, since moves never part one.
+
+        A whole column stays whole as its cells slide along it, and so does a whole row.
+        """
+        partial = areas[:, 2:] - areas[:, :2] + 1 < [LAST_ROW, LAST_COLUMN]
+        offsets: Ints = self.of_cells(areas[:, 0], areas[:, 1]) * partial
+        return offsets
+
+    def offset(self, area: Area) -> tuple[int, int]:
+        down, across = self.of_areas(as_array([area]))[0].tolist()
+        return down, across
+
+    def areas(self, areas: Ints) -> Ints:
+        return areas + np.tile(self.of_areas(areas), 2)
+
+    def area(self, area: Area) -> Area:
+        return area.shifted(*self.offset(area))
+
+
+def moved_line(line: int, moves: Sequence[LineMove]) -> int:
+    return line + next((move.offset for move in reversed(moves) if move.first <= line <= move.last), 0)

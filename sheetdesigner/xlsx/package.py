@@ -1,0 +1,209 @@
+"""The zip package: parts, the links between them, and saving with every other part unchanged."""
+
+from __future__ import annotations
+
+import io
+import posixpath
+import re
+import struct
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import IO, NamedTuple
+from urllib.parse import unquote
+
+from lxml import etree
+
+from ..core.errors import InputError
+from . import limits
+from .markup import Element, add, parse, remove, serialise
+
+CHUNK = 2**20
+_CONTENT_TYPES = "[content_types].xml"
+_RESAVE = "open it in Excel and save it as .xlsx"
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, struct.error, EOFError, NotImplementedError, etree.XMLSyntaxError),
+    *(ValueError, LookupError, OverflowError),
+)
+
+
+class Link(NamedTuple):
+    id: str
+    kind: str
+    part: str  # empty if it leads outside the package
+
+
+@contextmanager
+def reading(what: str) -> Iterator[None]:
+    """Report whatever is malformed in `what` as damage."""
+    try:
+        yield
+    except _DAMAGE as error:
+        if "depth in document" in str(error):
+            raise InputError(f"{what} is nested deeper than the limit of {limits.NESTING} levels") from error
+        cause = f"{what}: {str(error)[:120]}"
+        raise InputError(f"the workbook is damaged ({cause}); try Open and Repair in Excel") from error
+
+
+class Package:
+    def __init__(self, data: bytes) -> None:
+        if not data.startswith(b"PK"):
+            raise InputError(_what_else(data))
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+        except _DAMAGE as error:
+            raise InputError("the file is cut off or damaged; copy or download it again") from error
+        self.data = data
+        self._entries = {_key(entry.filename): entry for entry in self._zip.infolist() if not entry.is_dir()}
+        self._trees: dict[str, Element] = {}
+        self._replaced: dict[str, Iterable[bytes] | None] = {}
+        self._check()
+
+    def __contains__(self, part: str) -> bool:
+        return _key(part) in self._entries
+
+    def parts(self) -> list[str]:
+        return list(self._entries)
+
+    def size(self, part: str) -> int:
+        return self._entries[part].file_size
+
+    def same(self, part: str, other: Package) -> bool:
+        mine, theirs = self._entries[part], other._entries[part]
+        return (mine.CRC, mine.file_size) == (theirs.CRC, theirs.file_size)
+
+    def open(self, part: str) -> IO[bytes]:
+        return self._zip.open(self._entries[part])
+
+    def chunks(self, part: str) -> Iterator[bytes]:
+        with reading(part), self.open(part) as stream:
+            while chunk := stream.read(CHUNK):
+                yield chunk
+
+    def read(self, part: str) -> bytes:
+        return b"".join(self.chunks(part))
+
+    def xml(self, part: str) -> Element:
+        """The part's tree. It is parsed once; after changing it, call `store`."""
+        if part not in self._trees:
+            if self.size(part) > limits.TREE_BYTES:
+                raise InputError(f"{part} is larger than the limit of {limits.TREE_BYTES // 2**20} MB")
+            with reading(part):
+                self._trees[part] = parse(self.read(part))
+        return self._trees[part]
+
+    def content_type(self, part: str) -> str:
+        types = {
+            _key(n.get("PartName") or n.get("Extension", "")): n
+            for n in self.xml(_CONTENT_TYPES).iterfind("*")
+        }
+        node = types.get(part, types.get(part.rpartition(".")[2]))
+        return "" if node is None else node.get("ContentType", "")
+
+    def links(self, part: str) -> list[Link]:
+        found = []
+        if links_part(part) in self:
+            for node in self.xml(links_part(part)).iterfind("{*}Relationship"):
+                path = posixpath.join("/", posixpath.dirname(part), node.get("Target", "").replace("\\", "/"))
+                target = _key(posixpath.normpath(path))
+                inside = node.get("TargetMode") != "External" and target in self._entries
+                kind = node.get("Type", "").rpartition("/")[2]
+                found.append(Link(node.get("Id", ""), kind, target if inside else ""))
+        return found
+
+    def linked(self, part: str, kind: str) -> list[str]:
+        return [link.part for link in self.links(part) if link.kind == kind and link.part]
+
+    def store(self, part: str, chunks: Iterable[bytes] | None = None) -> None:
+        """Save the part from these bytes, or else from its tree as it will be then."""
+        self._replaced[part] = chunks
+
+    def add(self, owner: str, kind: str, content_type: str, root: Element) -> None:
+        """Add a part beside its owner, linked as the owner's other parts are."""
+        name = posixpath.join(posixpath.dirname(self._entries[owner].filename), kind + ".xml")
+        self._entries[_key(name)], self._trees[_key(name)] = zipfile.ZipInfo(name), root
+        links = self.xml(links_part(owner))
+        family = next(link.attrib["Type"] for link in links if link.get("Type", "").endswith("/worksheet"))
+        add(
+            links,
+            "Relationship",
+            Id="rId" + kind,
+            Type=family.replace("worksheet", kind),
+            Target=kind + ".xml",
+        )
+        add(self.xml(_CONTENT_TYPES), "Override", PartName="/" + name, ContentType=content_type)
+        for part in (_key(name), links_part(owner), _CONTENT_TYPES):
+            self.store(part)
+
+    def drop(self, owner: str, kind: str) -> None:
+        """Remove the parts of that kind, with their links and content types."""
+        for link in [link for link in self.links(owner) if link.kind == kind]:
+            for node in list(self.xml(links_part(owner))):
+                if node.get("Id") == link.id:
+                    remove(node)
+            for node in list(self.xml(_CONTENT_TYPES)):
+                if link.part and _key(node.get("PartName", "")) == link.part:
+                    remove(node)
+            self._entries.pop(link.part, None)
+            self.store(links_part(owner))
+            self.store(_CONTENT_TYPES)
+
+    def save(self) -> bytes:
+        if not self._replaced:
+            with reading("the package"):
+                if broken := self._zip.testzip():
+                    raise ValueError(f"{broken} fails its checksum")
+            return self.data
+        output = io.BytesIO()
+        with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED, compresslevel=2) as archive:
+            for part, entry in self._entries.items():
+                chunks = self._replaced.get(part, self.chunks(part))
+                # An entry opened by name is dated 1980, so the same input gives the same bytes.
+                with archive.open(entry.filename.replace("\\", "/"), "w") as stream:
+                    for chunk in [serialise(self._trees[part])] if chunks is None else chunks:
+                        stream.write(chunk)
+        return output.getvalue()
+
+    def _check(self) -> None:
+        entries = self._zip.infolist()
+        if len(entries) > limits.PARTS:
+            raise InputError(f"it has more than the limit of {limits.PARTS:,} parts; split the workbook")
+        if sum(entry.file_size for entry in entries) > limits.UNPACKED_BYTES:
+            megabytes = limits.UNPACKED_BYTES // 2**20
+            raise InputError(f"it unpacks to more than the limit of {megabytes} MB; split the workbook")
+        if any(entry.flag_bits & 1 for entry in entries):
+            raise InputError("it is a zip archive with a password; unpack the workbook first")
+        if "mimetype" in self and "content.xml" in self:
+            raise InputError(f"it is an OpenDocument (.ods) file; {_RESAVE}")
+        if _CONTENT_TYPES not in self:
+            raise InputError("it is a zip archive but not a workbook; name an .xlsx or .xlsm file")
+        if any(part.startswith("_xmlsignatures/") for part in self._entries):
+            raise InputError("it is digitally signed, and any change voids that; use an unsigned copy")
+        if len(self._entries) < sum(not entry.is_dir() for entry in entries):
+            raise InputError(f"the workbook is damaged (two parts have the same name); {_RESAVE}")
+
+
+def links_part(part: str) -> str:
+    folder, name = posixpath.split(part)
+    return posixpath.join(folder, "_rels", name + ".rels")
+
+
+def _key(name: str) -> str:
+    """Part names ignore letter case and percent-encoding."""
+    return unquote(name).replace("\\", "/").lstrip("/").lower()
+
+
+def _what_else(data: bytes) -> str:
+    if not data:
+        return "the file is empty; save or copy it again"
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            return "it is encrypted; remove the password in Excel (File, Info, Protect Workbook) first"
+        return f"it is in the old .xls format; {_RESAVE}"
+    start = data[:2048].removeprefix(b"\xef\xbb\xbf").lstrip()
+    if start.startswith(b"<"):
+        return f"it is an HTML or XML page, not a workbook; {_RESAVE}"
+    if start.startswith((b"\xff\xfe", b"\xfe\xff")) or not re.search(rb"[\0-\x08]|^%PDF", start):
+        return f"it is CSV or other plain text, not a workbook; {_RESAVE}"
+    return "it is not a workbook; name an .xlsx or .xlsm file"

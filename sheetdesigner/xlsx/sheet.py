@@ -1,0 +1,209 @@
+"""A worksheet as read."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Ints
+from .address import LAST_COLUMN, LAST_ROW, Area
+from .areas import as_array
+from .cells import Cells
+from .drawings import Drawing, read_drawings
+from .grid import Attributes, Grid, Lines, Track, is_hidden
+from .markup import Element, is_true, parse, wrapped
+from .package import Package
+from .sheet_data import SheetData
+from .units import PIXELS_PER_POINT, TALLEST_ROW, Characters, column_pixels, default_column_pixels
+from .vml import Vml
+
+
+class Table(NamedTuple):
+    """A range that the file itself declares to be a table."""
+
+    kind: Literal["table", "query", "pivot"]
+    name: str
+    area: Area
+    header_rows: int = 1
+    total_rows: int = 0
+    styled: bool = True
+
+
+class Filter(NamedTuple):
+    area: Area
+    active: bool
+
+
+class Formulas(NamedTuple):
+    cells: Ints  # indexes into the sheet's cells
+    texts: list[str]
+    attributes: dict[int, dict[str, str]]  # by place in `cells`, for those that have any
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    part: str
+    data: SheetData  # as read; the fields below may be those of a plan
+    cells: Cells
+    rows: Lines
+    columns: Lines
+    grid: Grid
+    digit: int  # the pixels in one unit of column width
+    merges: Ints
+    tables: list[Table]
+    filters: list[Filter]
+    drawings: list[Drawing]
+    vml: dict[str, Vml]
+
+    @property
+    def root(self) -> Element:
+        return self.data.root
+
+    @cached_property
+    def formulas(self) -> Formulas:
+        cells = np.flatnonzero(self.cells.has_formula)
+        texts: list[str] = []
+        attributes = {}
+        for first in range(0, len(cells), 50_000):  # a tree of them all would be large
+            for node in parse(wrapped(self.cells.formula[cells[first : first + 50_000]], self.root.nsmap)):
+                if items := node.items():
+                    attributes[len(texts)] = dict(items)
+                texts.append(node.text or "")
+        return Formulas(cells, texts, attributes)
+
+    def setting(self, path: str) -> Attributes:
+        """The attributes of the first element on a path such as `sheetViews/sheetView`."""
+        node = self.root.find("{*}" + path.replace("/", "/{*}"))
+        return {} if node is None else dict(node.items())
+
+    @property
+    def protected(self) -> bool:
+        return is_true(self.setting("sheetProtection").get("sheet"))
+
+    @property
+    def shows_gridlines(self) -> bool:
+        return is_true(self.setting("sheetViews/sheetView").get("showGridLines", "1"))
+
+    @property
+    def right_to_left(self) -> bool:
+        return is_true(self.setting("sheetViews/sheetView").get("rightToLeft"))
+
+    @property
+    def frozen(self) -> tuple[int, int]:
+        """The last frozen row and column, or 0."""
+        pane = self.setting("sheetViews/sheetView/pane")
+        if not pane.get("state", "").startswith("frozen"):
+            return 0, 0
+        first = Area.parse(self.setting("sheetViews/sheetView").get("topLeftCell") or "A1")
+        rows, columns = (int(float(pane.get(split, 0))) for split in ("ySplit", "xSplit"))
+        return rows and rows + first.top - 1, columns and columns + first.left - 1
+
+    @property
+    def has_panes(self) -> bool:
+        return bool(self.setting("sheetViews/sheetView/pane"))
+
+    @property
+    def has_print_setup(self) -> bool:
+        setup = self.setting("pageSetup")
+        fitted = is_true(self.setting("sheetPr/pageSetUpPr").get("fitToPage"))
+        chosen = setup.get("scale", "100") != "100" or setup.get("orientation") == "landscape"
+        return fitted or chosen or next(self.root.iter("{*}brk"), None) is not None
+
+
+def read_sheet(
+    package: Package, name: str, part: str, data: SheetData, digit: int, font_size: float
+) -> Sheet:
+    root = data.root
+    kinds = np.zeros(max(data.row_numbers.max(initial=0), data.cells.row.max(initial=0)) + 1, np.int32)
+    kinds[data.row_numbers] = data.row_kinds + 1
+    rows, columns = Lines([{}, *data.row_attributes], kinds), _columns(root)
+    tables, filters = _tables(package, part, root)
+    sheet = Sheet(
+        *(name, part, data, data.cells, rows, columns),
+        grid=sheet_grid(rows, columns, *_default_sizes(root, digit, font_size), digit),
+        digit=digit,
+        merges=as_array(
+            Area.parse(node.get("ref", "")) for node in root.iterfind("{*}mergeCells/{*}mergeCell")
+        ),
+        tables=tables,
+        filters=filters,
+        drawings=[
+            each for owner in package.linked(part, "drawing") for each in read_drawings(package, owner)
+        ],
+        vml={owner: Vml(package.read(owner)) for owner in package.linked(part, "vmlDrawing")},
+    )
+    _ = sheet.formulas, sheet.frozen, rows.styles(), columns.styles()  # damage shows here, not later
+    return sheet
+
+
+def _columns(root: Element) -> Lines:
+    sets: list[Attributes] = [{}]
+    spans = []
+    for node in root.iterfind("{*}cols/{*}col"):
+        attributes = dict(node.items())
+        spans.append((max(int(attributes.pop("min")), 1), min(int(attributes.pop("max")), LAST_COLUMN)))
+        sets.append(attributes)
+    kinds = np.zeros(max((last for _, last in spans), default=0) + 1, np.int32)
+    for kind, (first, last) in enumerate(spans, 1):
+        kinds[first : last + 1] = kind
+    return Lines(sets, kinds)
+
+
+def _default_sizes(root: Element, digit: int, font_size: float) -> tuple[float, float]:
+    stated = next((dict(node.items()) for node in root.iterfind("{*}sheetFormatPr")), {})
+    usual = default_column_pixels(max(int(stated.get("baseColWidth", 8)), 1), digit)
+    height = _height(stated.get("defaultRowHeight", 0)) or round(_height(font_size) * 1.36)
+    return _width(stated.get("defaultColWidth", "0"), digit) or usual, height
+
+
+def sheet_grid(rows: Lines, columns: Lines, width: float, height: float, digit: int) -> Grid:
+    """The geometry, given the default width and height."""
+    widths = columns.each(
+        lambda c: 0 if is_hidden(c) else _width(c["width"], digit) if "width" in c else width
+    )
+    heights = rows.each(lambda r: 0 if is_hidden(r) else _height(r["ht"]) if "ht" in r else height)
+    widths[0] = heights[0] = 0
+    return Grid(Track(widths, width), Track(heights, height))
+
+
+def _width(stated: str, digit: int) -> float:
+    return column_pixels(Characters(min(max(0, float(stated)), 255)), digit)
+
+
+def _height(stated: str | float) -> float:
+    return min(max(0, float(stated) * PIXELS_PER_POINT), TALLEST_ROW)
+
+
+def _tables(package: Package, part: str, root: Element) -> tuple[list[Table], list[Filter]]:
+    tables, owners = [], [root]
+    for table in package.linked(part, "table"):
+        owners.append(node := package.xml(table))
+        tables.append(
+            Table(
+                "query" if package.linked(table, "queryTable") else "table",
+                node.get("displayName") or node.get("name", ""),
+                Area.parse(node.get("ref", "")),
+                int(node.get("headerRowCount", 1)),
+                int(node.get("totalsRowCount", 0)),
+                any(style.get("name") for style in node.iterfind("{*}tableStyleInfo")),
+            )
+        )
+    for pivot in map(package.xml, package.linked(part, "pivotTable")):
+        for node in pivot.iterfind("{*}location"):
+            area, pages = Area.parse(node.get("ref", "")), int(node.get("rowPageCount", 0))
+            if pages:  # its filters stand above it, with a blank row between
+                right = min(area.left + 3 * int(node.get("colPageCount", 1)) - 2, LAST_COLUMN)
+                area = area._replace(top=max(area.top - pages - 1, 1), right=max(area.right, right))
+            tables.append(
+                Table("pivot", pivot.get("name", ""), area._replace(bottom=min(area.bottom, LAST_ROW)))
+            )
+    filters = [
+        Filter(Area.parse(node.get("ref", "")), node.find("{*}filterColumn/*") is not None)
+        for owner in owners
+        for node in owner.iterfind("{*}autoFilter[@ref]")
+    ]
+    return tables, filters

@@ -1,0 +1,135 @@
+"""Edits a worksheet's own XML, other than its cells and the addresses that places.py lists."""
+
+from __future__ import annotations
+
+from itertools import groupby
+
+import numpy as np
+
+from .address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area
+from .areas import as_list
+from .markup import Element, add, child, remove
+from .moves import Moves, moved_line
+from .plan import SheetPlan
+from .sheet import Sheet
+from .units import to_characters
+
+_ORDER = """sheetPr dimension sheetViews sheetFormatPr cols sheetData sheetCalcPr sheetProtection protectedRanges
+    scenarios autoFilter sortState dataConsolidate customSheetViews mergeCells phoneticPr conditionalFormatting
+    dataValidations hyperlinks printOptions pageMargins pageSetup""".split()
+
+
+def edit_sheet(before: Sheet, after: Sheet, plan: SheetPlan) -> None:
+    root = before.root
+    if plan.widths or plan.column_moves:
+        _write_columns(root, after)
+    if plan.merges or (plan.moves and len(after.merges)):
+        merges = _emptied(child(root, "mergeCells", _ORDER))
+        merges.set("count", str(len(after.merges)))
+        for area in as_list(after.merges):
+            add(merges, "mergeCell", ref=str(area))
+    if len(cells := after.cells):
+        used = Area(cells.row[0], cells.column.min(), cells.row[-1], cells.column.max())
+        for node in root.iterfind("{*}dimension"):
+            node.set("ref", str(used))
+    if plan.moves:
+        _follow_views(root, plan, before.frozen)
+        _follow_breaks(root, plan)
+        _follow_ignored_errors(root, plan)
+    if plan.frozen:
+        _freeze(_view(root), *plan.frozen)
+    if plan.hide_gridlines:
+        _view(root).set("showGridLines", "0")
+    if plan.page:
+        properties = child(root, "sheetPr", _ORDER)
+        child(properties, "pageSetUpPr", ("tabColor", "outlinePr", "pageSetUpPr")).set("fitToPage", "1")
+        setup = {"orientation": plan.page, "fitToWidth": "1", "fitToHeight": "0"}
+        child(root, "pageSetup", _ORDER).attrib.update(setup)
+
+
+def _emptied(node: Element) -> Element:
+    del node[:]
+    return node
+
+
+def _write_columns(root: Element, sheet: Sheet) -> None:
+    for node in root.findall("{*}cols"):
+        remove(node)
+    usual = {"width": repr(to_characters(sheet.grid.columns.default, sheet.digit))}  # without one, it is 0
+    kinds = sheet.columns.kinds
+    firsts = np.flatnonzero(np.diff(kinds, prepend=0)).tolist()
+    for first, after in zip(firsts, [*firsts[1:], len(kinds)], strict=False):
+        if attributes := sheet.columns.sets[kinds[first]]:
+            add(
+                child(root, "cols", _ORDER),
+                "col",
+                min=str(first),
+                max=str(after - 1),
+                **{**usual, **attributes},
+            )
+
+
+def _view(root: Element) -> Element:
+    view = child(child(root, "sheetViews", _ORDER), "sheetView", ("sheetView",))
+    view.set("workbookViewId", view.get("workbookViewId", "0"))
+    return view
+
+
+def _freeze(view: Element, rows: int, columns: int) -> None:
+    view.attrib.pop("topLeftCell", None)
+    for node in view.findall("{*}selection") + view.findall("{*}pane"):
+        remove(node)
+    splits = {name: str(count) for name, count in (("xSplit", columns), ("ySplit", rows)) if count}
+    active = "bottomRight" if rows and columns else "bottomLeft" if rows else "topRight"
+    first = str(Area.cell(rows + 1, columns + 1))
+    child(view, "pane", ("pane",)).attrib.update(
+        {**splits, "topLeftCell": first, "activePane": active, "state": "frozen"}
+    )
+
+
+def _follow_views(root: Element, plan: SheetPlan, frozen: tuple[int, int]) -> None:
+    """Open at the top, where the content now is, with the same cell selected."""
+    moves = Moves(plan.moves)
+    for view in root.iter("{*}sheetView", "{*}customSheetView"):
+        if frozen == (0, 0) or plan.frozen:
+            view.attrib.pop("topLeftCell", None)
+        for node in view.findall("{*}pivotSelection"):
+            remove(node)
+        for node in view.iterfind("{*}selection"):
+            cell = moves.area(Area.parse(node.get("activeCell") or "A1"))
+            node.attrib.pop("activeCellId", None)
+            node.attrib.update(
+                dict.fromkeys(("activeCell", "sqref"), str(cell) if WHOLE_SHEET.holds(cell) else "A1")
+            )
+
+
+def _follow_breaks(root: Element, plan: SheetPlan) -> None:
+    for name, moves, last in (("row", plan.row_moves, LAST_ROW), ("col", plan.column_moves, LAST_COLUMN)):
+        for breaks in list(root.iter(f"{{*}}{name}Breaks")):
+            # A break's id is the line before it, and it belongs to the line after.
+            lines = [
+                (moved_line(int(node.get("id", 0)) + 1, moves) - 1, node) for node in breaks.iterfind("*")
+            ]
+            _emptied(breaks)
+            for line, twins in groupby(sorted(lines, key=lambda each: each[0]), key=lambda each: each[0]):
+                if 0 < line < last:
+                    breaks.append(node := next(twins)[1])
+                    node.set("id", str(line))
+            manual = sum(node.get("man") in ("1", "true") for node in breaks)
+            breaks.attrib.update({"count": str(len(breaks)), "manualBreakCount": str(manual)})
+            if not len(breaks):
+                remove(breaks)
+
+
+def _follow_ignored_errors(root: Element, plan: SheetPlan) -> None:
+    """Exporters mark the whole sheet, so these ranges are parted instead of holding blocks together."""
+    for node in root.iterfind("{*}ignoredErrors/{*}ignoredError"):
+        pieces: dict[Area, None] = {}
+        for area in map(Area.parse, node.get("sqref", "").split()):
+            met = [move for move in plan.moves if move.source.meets(area)]
+            if not any(move.source.holds(area) for move in met):
+                pieces[area] = None
+            for source, down, across in met:
+                if WHOLE_SHEET.meets(piece := area.within(source).shifted(down, across)):
+                    pieces[piece.within(WHOLE_SHEET)] = None
+        node.set("sqref", " ".join(map(str, pieces)) or "A1")

@@ -1,0 +1,35 @@
+"""The file's units. Everywhere else, a length is a float in pixels at 96 dpi."""
+
+from __future__ import annotations
+
+from math import ceil
+from typing import NewType
+
+Characters = NewType("Characters", float)  # digits of the Normal font, padding included
+Points = NewType("Points", float)
+Emu = NewType("Emu", int)
+
+PIXELS_PER_POINT = 4 / 3
+EMU_PER_PIXEL = 9525
+TALLEST_ROW = 409.5 * PIXELS_PER_POINT
+
+
+def to_points(pixels: float) -> Points:
+    return Points(round(pixels / PIXELS_PER_POINT, 2))
+
+
+def to_emu(pixels: float) -> Emu:
+    return Emu(round(pixels * EMU_PER_PIXEL))
+
+
+def to_characters(pixels: float, digit: int) -> Characters:
+    return Characters(min(ceil(pixels / digit * 256) / 256, 255))
+
+
+def column_pixels(width: Characters, digit: int) -> float:
+    return float(int((256 * width + 128 // digit) / 256 * digit))
+
+
+def default_column_pixels(digits: int, digit: int) -> float:
+    padding = 2 * max(2, ceil(digit / 4)) + 1
+    return float(ceil((digits * digit + padding) / 8) * 8)

@@ -1,0 +1,110 @@
+"""A workbook as read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..core.arrays import Objects, objects
+from ..core.errors import InputError
+from .markup import Element, is_true, link_id, local_name, parse
+from .package import Package, reading
+from .sheet import Sheet, read_sheet
+from .sheet_data import read_sheet_data, refuse_too_many_cells
+from .strings import read_strings
+from .styles import Font, Style, read_styles
+
+_MACRO_KINDS = {"vbaProject", "xlMacrosheet", "xlIntlMacrosheet"}
+_STYLES_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.styles+xml"
+
+
+class Name(NamedTuple):
+    name: str
+    scope: str | None  # a sheet's name
+    node: Element
+
+
+@dataclass(frozen=True)
+class Workbook:
+    package: Package
+    part: str
+    tabs: list[str]  # every sheet's name in order, chart sheets too
+    sheets: dict[str, Sheet]  # the worksheets
+    styles: list[Style]
+    strings: Objects
+    names: list[Name]
+    date1904: bool
+    stale: bool  # the stored results are placeholders, to be calculated on opening
+
+    @property
+    def has_macros(self) -> bool:
+        return any(link.kind in _MACRO_KINDS for link in self.package.links(self.part))
+
+    @property
+    def extension(self) -> str:
+        kind = self.package.content_type(self.part)
+        return ".xl" + ("t" if "template" in kind else "s") + ("m" if "macroEnabled" in kind else "x")
+
+    def styles_tree(self) -> Element:
+        """The style sheet, to be changed. A workbook without one gets one."""
+        if not self.package.linked(self.part, "styles"):
+            namespace = self.package.xml(self.part).tag[1:].partition("}")[0]
+            self.package.add(
+                self.part, "styles", _STYLES_TYPE, parse(f'<styleSheet xmlns="{namespace}"/>'.encode())
+            )
+        self.package.store(part := self.package.linked(self.part, "styles")[0])
+        return self.package.xml(part)
+
+
+def read_workbook(data: bytes, digit_width: Callable[[Font], int], like: Workbook | None = None) -> Workbook:
+    """`like` is the workbook that this one was written from: a part with the same checksum is not read twice."""
+    package = Package(data)
+    part = next(iter(package.linked("", "officeDocument")), "")
+    if part.endswith(".bin"):
+        raise InputError("it is a binary (.xlsb) workbook; open it in Excel and save it as .xlsx")
+    if not part or local_name(root := package.xml(part)) != "workbook":
+        raise InputError("it is an Office file but holds no workbook; name an .xlsx or .xlsm file")
+    links = {link.id: link for link in package.links(part)}
+    with reading(part):
+        tabs = {node.attrib["name"]: links.get(link_id(node)) for node in root.iterfind("{*}sheets/{*}sheet")}
+        if not tabs:
+            raise ValueError("it lists no sheet")
+        scopes = dict(enumerate(tabs))
+        names = [
+            Name(node.get("name", ""), scopes.get(int(node.get("localSheetId", -1))), node)
+            for node in root.iterfind("{*}definedNames/{*}definedName")
+        ]
+        parts = {name: link.part for name, link in tabs.items() if link and link.kind == "worksheet"}
+        if missing := [name for name, sheet in parts.items() if not sheet]:
+            raise ValueError(f"the sheet {missing[0]!r} is missing")
+    if not like:
+        refuse_too_many_cells(package, list(parts.values()))
+    with reading("the styles"):
+        trees = (next(map(package.xml, package.linked(part, kind)), None) for kind in ("styles", "theme"))
+        styles = read_styles(*trees)
+    strings = objects([])
+    for table in filter(package.size, package.linked(part, "sharedStrings")):
+        with reading(table), package.open(table) as stream:
+            strings = (
+                like.strings if like and package.same(table, like.package) else objects(read_strings(stream))
+            )
+    date1904 = any(is_true(node.get("date1904")) for node in root.iterfind("{*}workbookPr"))
+    stale = any(is_true(node.get("fullCalcOnLoad")) for node in root.iterfind("{*}calcPr"))
+    book = Workbook(package, part, list(tabs), {}, styles, strings, names, date1904, stale)
+    _read_sheets(book, parts, digit_width(styles[0].font), like)
+    return book
+
+
+def _read_sheets(book: Workbook, parts: Mapping[str, str], digit: int, like: Workbook | None) -> None:
+    for name, part in parts.items():
+        with reading(f"the sheet {name!r}"):
+            if like and book.package.same(part, like.package):
+                data = like.sheets[name].data
+            else:
+                data = read_sheet_data(book.package, part, book.strings, book.date1904)
+            sheet = read_sheet(book.package, name, part, data, digit, book.styles[0].font.size)
+            used = sheet.cells.style, sheet.rows.styles(), sheet.columns.styles()
+            if any(not 0 <= each.min(initial=0) <= each.max(initial=0) < len(book.styles) for each in used):
+                raise ValueError("it uses a format that the workbook lacks")
+            book.sheets[name] = sheet

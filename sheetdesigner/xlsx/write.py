@@ -1,0 +1,120 @@
+"""Patches the package as the plans say. It edits the workbook's trees, so a workbook is written once."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import chain
+
+import numpy as np
+
+from ..core.arrays import Objects
+from . import drawings, vml
+from .address import Area
+from .apply import apply_plan
+from .cell_writer import cell_data, with_address, with_text
+from .index import FORMULA_SLOTS, Index
+from .moves import Moves, moved_line
+from .package import reading
+from .plan import SheetPlan
+from .references import References, sheet_prefix
+from .respell import around_cell_data
+from .sheet import Sheet
+from .sheet_writer import edit_sheet
+from .style_writer import StyleWriter
+from .styles import Look
+from .workbook import Workbook
+
+
+def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> bytes:
+    by_name = {plan.name: plan for plan in plans if not plan.empty}
+    touched: set[str] = set()
+    formulas: dict[str, Objects] = {}
+    if any(plan.moves for plan in plans):
+        formulas = _follow_references(book, index, by_name, touched)
+        book.package.drop(book.part, "calcChain")  # it lists formula cells by address; Excel rebuilds it
+    style_writer = cache(lambda: StyleWriter(book.styles_tree()))
+
+    @cache
+    def derive(style: int, look: Look) -> int:
+        return style_writer().derive(style, look)
+
+    for sheet in book.sheets.values():
+        if sheet.name in by_name or sheet.name in formulas or sheet.part in touched:
+            plan = by_name.get(sheet.name, SheetPlan(sheet.name))
+            cells = replace(sheet.cells, formula=formulas.get(sheet.name, sheet.cells.formula))
+            after = apply_plan(replace(sheet, cells=cells), plan, derive)
+            with reading(f"the sheet {sheet.name!r}"):
+                edit_sheet(sheet, after, plan)
+                _follow_drawings(sheet, plan, touched)
+                _follow_print_names(book, plan, touched)
+            head, tail = around_cell_data(sheet.root)
+            book.package.store(sheet.part, chain([head], cell_data(after), [tail]))
+    legacy = {part: each for sheet in book.sheets.values() for part, each in sheet.vml.items()}
+    for part in touched - {sheet.part for sheet in book.sheets.values()}:
+        book.package.store(part, legacy[part].chunks() if part in legacy else None)
+    return book.package.save()
+
+
+def _follow_references(
+    book: Workbook, index: Index, plans: dict[str, SheetPlan], touched: set[str]
+) -> dict[str, Objects]:
+    """Rewrites the mentions, and returns the new <f> elements of each sheet where any changed."""
+    entries, references = index.entries, index.entries.references
+    offsets = np.zeros((len(references), 2), np.int64)
+    sheets = list(book.sheets.values())
+    for number, sheet in enumerate(sheets):
+        if sheet.name in plans and plans[sheet.name].moves:
+            which = entries.sheet == number
+            offsets[which] = Moves(plans[sheet.name].moves).of_areas(references.areas[which])
+    texts = references.shifted(offsets[:, 0], offsets[:, 1])
+    changed = np.flatnonzero(np.bincount(references.owner[offsets.any(axis=1)]))
+    in_cells, mentioned = np.split(changed, [np.searchsorted(changed, len(index.cell))])
+    for entry in mentioned.tolist():
+        (mention := index.mentions[entry - len(index.cell)]).write(texts[entry])
+        touched.add(mention.part)
+    formulas = {home: sheets[home].cells.formula.copy() for home in set(entries.home[in_cells].tolist())}
+    columns = in_cells, entries.home[in_cells], index.cell[in_cells], index.slot[in_cells]
+    for entry, home, cell, slot in zip(*(column.tolist() for column in columns), strict=True):
+        old, text = formulas[home][cell], texts[entry]
+        formulas[home][cell] = with_address(old, FORMULA_SLOTS[slot], text) if slot else with_text(old, text)
+    return {sheets[home].name: elements for home, elements in formulas.items()}
+
+
+def _follow_drawings(sheet: Sheet, plan: SheetPlan, touched: set[str]) -> None:
+    for number, *where in plan.placements:
+        drawings.place(sheet.drawings[number], *where)
+        touched.add(sheet.drawings[number].part)
+    if not plan.moves:
+        return
+    moves, placed = Moves(plan.moves), {placement.drawing for placement in plan.placements}
+    followers = [(each.node, each.part) for number, each in enumerate(sheet.drawings) if number not in placed]
+    for node, part in followers + [(anchor, sheet.part) for anchor in sheet.root.iter("{*}anchor")]:
+        start = drawings.read_corner(next(node.iter("{*}from"), None))
+        if start and any(offset := moves.offset(Area.cell(*start[:2]))):
+            drawings.shift_anchors(node, *offset)
+            touched.add(part)
+    for part, shapes in sheet.vml.items():
+        for shape in shapes.root:
+            if (cells := vml.cells_of(shape)) and any(offset := moves.offset(cells)):
+                vml.shift(shape, *offset)
+                touched.add(part)
+
+
+def _follow_print_names(book: Workbook, plan: SheetPlan, touched: set[str]) -> None:
+    for name in (name for name in book.names if name.scope == plan.name):
+        if name.name == "_xlnm.Print_Area" and plan.print_area:
+            name.node.text = sheet_prefix(plan.name) + plan.print_area.absolute
+        elif name.name == "_xlnm.Print_Titles" and plan.moves:
+            titles = References([name.node.text or ""])
+            # Repeated rows end with a table's header, so they go where their last row goes.
+            lasts = titles.areas[:, 2:]
+            moved = [
+                [moved_line(r, plan.row_moves), moved_line(c, plan.column_moves)] for r, c in lasts.tolist()
+            ]
+            offsets = np.maximum(np.array(moved, np.int64).reshape(-1, 2) - lasts, 1 - titles.areas[:, :2])
+            name.node.text = titles.shifted(offsets[:, 0], offsets[:, 1])[0]
+        else:
+            continue
+        touched.add(book.part)
