@@ -31,6 +31,7 @@ class Logo:
         rim = opaque & ~np.all([np.roll(opaque, step, axis) for step in (1, -1) for axis in (0, 1)], axis=0)
         has_rim = rim.any() and opaque.mean() < 0.9
         self.tone = float(np.median(luminances(pixels)[rim])) if has_rim else None
+        self.is_dark = self.tone is not None and self.tone < 0.18
 
 
 @dataclass(frozen=True)

@@ -118,7 +118,9 @@ def design_poster(
         bank = load_examples(examples, saliency_of)
     for brief in briefs:
         size = int(brief.canvas.width), int(brief.canvas.height)
-        scene = Scene(picture, saliency, size, full_bleed=constraints is not None)
+        scene = Scene(
+            picture, saliency, size, constraints is not None, pale_stage=bool(mark and mark.is_dark)
+        )
         search = Search(scene, brief)
         asked = Consultation(scene, brief, model, bank, method, rounds) if model else None
         ranker = poster_ranker(scene, brief, asked.thresholds if asked else {})

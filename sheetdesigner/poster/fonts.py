@@ -67,14 +67,17 @@ def face_for(text: str, bold: bool, chosen: Face | None) -> Face:
         gaps.append(face.lacks(text))
         if gaps[-1]:
             continue
-        right_to_left = any(unicodedata.bidirectional(each) in ("R", "AL") for each in text)
-        if right_to_left and face.font.layout_engine != ImageFont.Layout.RAQM:
+        if is_right_to_left(text) and face.font.layout_engine != ImageFont.Layout.RAQM:
             raise InputError("Pillow needs the FriBiDi library to set right-to-left text; install it")
         return face
     missing = min(gaps, key=len)[0]
     named = f"{missing!r} (U+{ord(missing):04X} {unicodedata.name(missing, 'unnamed')})"
     cause = f"the font {chosen.family} has no" if chosen else "no default font has the whole text with its"
     raise InputError(f"{cause} glyph for {named}; choose a font that has it with --font")
+
+
+def is_right_to_left(text: str) -> bool:
+    return any(unicodedata.bidirectional(each) in ("R", "AL") for each in text)
 
 
 def _default_faces(bold: bool) -> Iterator[Face]:

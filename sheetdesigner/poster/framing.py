@@ -59,7 +59,7 @@ def frame(picture: Size, saliency: Grid, canvas: Size, full_bleed: bool) -> Fram
     extent = float(np.ptp(np.searchsorted(mass, [0.03, 0.97])) + 1) / _STEPS
     if full_bleed or canvas[along] < 1.7 * canvas[across] or shown >= max(extent, 0.3):
         return Framing(_crop(picture, subject, whole), whole, whole)
-    least, most = (0.3, 0.52) if along is Axis.X else (0.42, 0.58)
+    least, most = (0.23, 0.52) if along is Axis.X else (0.42, 0.58)
     cut = round(canvas[along] * (1 - np.clip(shown / min(extent * 1.2, 1), least, most)))
     if along is Axis.X:
         pane, stage = whole._replace(left=cut), whole._replace(right=cut)
@@ -74,7 +74,7 @@ def _crop(picture: Size, subject: Grid, pane: Box, centred: bool = False) -> Box
     axis, share = (Axis.X, ratio) if ratio < 1 else (Axis.Y, 1 / ratio)
     profile = subject.sum(axis=axis)
     if axis is Axis.Y:
-        profile = profile * np.linspace(1.8, 0.2, _STEPS)  # lose feet before heads
+        profile = profile * (1.15 - profile.cumsum() / profile.sum()) ** 2  # lose feet before heads
     starts, places = np.linspace(0, 1 - share, 49), (np.arange(_STEPS) + 0.5) / _STEPS
     inside = (places - starts[:, None]) / share
     # The subject counts in full only once it is clear of the window's edges.

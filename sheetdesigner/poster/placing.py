@@ -14,6 +14,7 @@ from ..core.geometry import Axis, Box, bounds
 from .brief import DRIFT, Brief, drift, held_by
 from .field import Grid
 from .finish import Painter
+from .fonts import is_right_to_left
 from .layout import Element, boxes, clipped, contains, content, of_kind, whole
 from .ranking import CLEARANCE, PRESENCE, follows, unanchored
 from .scene import Scene
@@ -58,14 +59,19 @@ def place(
     known = {each.id: each.box for each in placed} | parts | {"canvas": scene.canvas}
     for relation in brief.relations:
         allowed &= relation.holds(known)
-    usual = 0.5 if scene.canvas.height > scene.canvas.width else 0
+    headline = brief.slots[0].text
+    usual = (
+        0.5
+        if scene.canvas.height > scene.canvas.width
+        else bool(headline and is_right_to_left(headline.words))
+    )
     cost = _picture_cost(scene, brief, block, parts, outline) + 0.01 * abs(align - usual)
     if slot.near:
         moved = drift(outline, slot.near, scene.canvas)
         allowed &= moved <= DRIFT
         cost = 0.05 * cost + 2 * moved
     elif slot.kind == "logo":  # a corner, or the middle of an edge
-        cost = cost + 3 * unanchored(scene, outline) + 0.004 * starts / scene.size[1]
+        cost = cost + 1.5 * unanchored(scene, outline, logo=True) + 0.004 * starts / scene.size[1]
     else:
         cost = cost + 1.5 * unanchored(scene, outline) + 0.1 * ~np.asarray(contains(scene.safe, outline))
     order = [each.id for each in brief.slots]
@@ -139,7 +145,9 @@ def _wrappings(scene: Scene, solid: Sequence[Box]) -> Iterator[tuple[Box, float]
         for padding, untidiness in ((scene.padding, 0), (scene.padding // 3, 0.12), (0, 0.3)):
             card = clipped(block.grown(padding), scene.canvas)
             yield card, untidiness
-            yield card._replace(left=0, right=scene.canvas.right), untidiness + 0.02
+            band = card._replace(left=0, right=scene.canvas.right)
+            for box in (band, band._replace(top=0), band._replace(bottom=scene.canvas.bottom)):
+                yield box, untidiness + 0.02
         yield clipped(block.grown(3 * scene.padding), scene.canvas), 0.2
 
 
@@ -192,8 +200,8 @@ def _picture_cost(
     too_light, too_dark = (field.over(outline) > 1e-9 for field in (scene.too_light, scene.too_dark))
     illegible = too_light & too_dark
     if block[0].kind == "logo":
-        tone = brief.logo.tone if brief.logo else None
-        illegible = False if tone is None else too_light if tone > 0.18 else too_dark
+        logo = brief.logo
+        illegible = False if not logo or logo.tone is None else too_dark if logo.is_dark else too_light
     card = outline.grown(scene.padding)
     around = CLEARANCE * (scene.saliency.over(card) - scene.saliency.over(outline)) / area
     return bare + illegible * (0.3 * around + 0.4 * scene.subject.over(card) + 0.03)
@@ -202,7 +210,7 @@ def _picture_cost(
 def _company_cost(scene: Scene, kind: str, outline: Box, other: Element, gap: Grid) -> Any:
     """Texts line up with each other, an embellishment stays by them, and a logo keeps its distance."""
     if "logo" in (kind, other.kind):
-        return 0.08 * (gap <= 2 * scene.padding)
+        return 0.12 * (gap < 1.5 * scene.margin)
     box = other.box
     apart = np.minimum(abs(outline.left - box.left), abs(outline.right - box.right))
     in_line = np.minimum(apart, abs(outline.centre(Axis.X) - box.centre(Axis.X))) <= 0.5

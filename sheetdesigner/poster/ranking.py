@@ -19,6 +19,7 @@ from .scene import Scene
 from .typeset import Setting
 
 PRESENCE = 0.15  # text that covers less of the canvas looks lost
+FULL_PRESENCE = 0.3  # more earns nothing
 CLEARANCE = 4  # occlusion's weight in all: VASCAR's is too little to outweigh matters of taste
 _ADVICE = {
     "occlusion": "Move the elements off the subject.",
@@ -55,17 +56,21 @@ def legible_size(scene: Scene) -> float:
     return max(0.034 * scene.unit, min(13, 0.2 * min(scene.size)))
 
 
-def unanchored(scene: Scene, box: Box) -> Any:
+def unanchored(scene: Scene, box: Box, logo: bool = False) -> Any:
     """The cost of a block that is neither at a margin nor centred. Edges may be arrays."""
     cost: Any = 0.0
-    for axis, price, in_the_middle in ((Axis.X, 0.04, 0), (Axis.Y, 0.025, 0.012)):
+    for axis, price, in_the_middle in (
+        (Axis.X, 0.04, 0.01 * logo),
+        (Axis.Y, 0.025, 0.025 if logo else 0.012),
+    ):
         start, end = box.start(axis) - scene.safe.start(axis), scene.safe.end(axis) - box.end(axis)
-        if scene.framing.stage != scene.canvas and axis is Axis.Y:  # a plain stage wants its text centred
+        # A plain stage wants its text centred.
+        if scene.framing.stage != scene.canvas and axis is Axis.Y and (scene.is_strip or not logo):
             cost = cost + 0.1 * abs(start - end) / scene.safe.height
             continue
         centred = np.where(abs(start - end) <= 2, in_the_middle, price)
         cost = cost + np.where(np.minimum(start, end) <= 1, 0, centred)
-    return cost
+    return cost * (3 if logo else 1)
 
 
 def follows(box: Box, earlier: Box) -> Any:
@@ -97,6 +102,8 @@ def _scores(scene: Scene, brief: Brief, layout: Layout) -> dict[str, float]:
     sizes = [setting.size for setting in settings] or [1]
     covered = sum(setting.width * setting.height for setting in settings) / scene.canvas.area
     blocks = [bounds(boxes(group)) for group in groups(texts, 2 * scene.padding)]
+    logos = boxes(of_kind(layout, "logo"))
+    enough = PRESENCE * scene.framing.stage.area / scene.canvas.area
     illegible = sum(max(log(legible_size(scene) / size), 0) for size in sizes)
     flat = max(max(sizes[1:], default=0) / sizes[0] - 0.57, 0)
     placed = {element.id: element.box for element in layout}
@@ -109,12 +116,16 @@ def _scores(scene: Scene, brief: Brief, layout: Layout) -> dict[str, float]:
         "clearance": min(published["occlusion"] - 1, -under_content),
         "rules": -sum(1 for _ in brief.faults(layout)),
         "subject": -scene.subject.over_union([each.box.grown(scene.padding / 2) for each in solid]),
-        "presence": 0.3 * (min(covered, 0.3) - PRESENCE) if covered >= PRESENCE else 3 * covered - 1,
+        "presence": 0.3 * (min(covered, FULL_PRESENCE) - enough)
+        if covered >= enough
+        else 0.45 * covered / enough - 1,
         "hierarchy": 0.6 * min(sizes[0] / scene.unit, 0.15) - 0.4 * illegible - 0.4 * flat,
         "breaks": -sum(map(_brokenness, settings)),
         "order": -sum(not follows(later, earlier) for earlier, later in pairwise(boxes(texts))),
         "margins": -sum(not contains(within, element.box) for element in solid),
         "composition": -float(sum(unanchored(scene, block) + 0.025 for block in blocks))
+        - sum(float(unanchored(scene, logo, logo=True)) for logo in logos)
+        - sum(0.08 * (logo.gap(block) < 1.5 * scene.margin) for logo in logos for block in blocks)
         - sum(_discord(scene, *pair) for pair in pairwise(texts)),
         "backing": -sum(backing_cost(scene, each) for each in of_kind(layout, "underlay"))
         - 0.1 * sum(element.outline is not None for element in solid),

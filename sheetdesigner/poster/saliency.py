@@ -89,7 +89,7 @@ def mask_saliency(source: Source, picture: Image.Image) -> Grid:
 
 
 def learned_saliency(picture: Image.Image) -> Grid:
-    """The attention of DINOv2's class token in the last layer, averaged with the regression."""
+    """DINOv2's attention and the built-in estimate, each shared among patches that DINOv2 sees as alike."""
     model = _learned_model()
     import torch
 
@@ -98,10 +98,12 @@ def learned_saliency(picture: Image.Image) -> Grid:
     pixels = (pixels - [0.485, 0.456, 0.406]) / [0.229, 0.224, 0.225]
     with torch.inference_mode():
         output = model(torch.tensor(pixels).float().permute(2, 0, 1)[None], output_attentions=True)
-    attention = output.attentions[-1][0, :, 0, 1:].mean(0).reshape(patches, patches).numpy()
-    attention = np.minimum(attention, np.percentile(attention, 90))  # a few background patches spike
-    attention = _blurred(resized(attention, (SIDE, SIDE)), 1.5)
-    return 0.7 * _scaled(attention - attention.min()) + 0.3 * estimated_saliency(picture)
+    attention = output.attentions[-1][0, :, 0, 1:].mean(0).numpy()
+    features = torch.nn.functional.normalize(output.last_hidden_state[0, 1:])
+    alike = (10 * features @ features.T).softmax(1).numpy()
+    estimate = resized(estimated_saliency(picture), (patches, patches)).ravel()
+    odds = alike @ (0.75 * np.log(attention / np.median(attention)) + 5.5 * estimate) - 3
+    return resized(1 / (1 + np.exp(-odds.reshape(patches, patches))), (SIDE, SIDE))
 
 
 @cache

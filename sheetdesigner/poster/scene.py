@@ -36,7 +36,14 @@ class Ground(NamedTuple):
 
 
 class Scene:
-    def __init__(self, picture: Image.Image, saliency: Grid, size: Size, full_bleed: bool = True) -> None:
+    def __init__(
+        self,
+        picture: Image.Image,
+        saliency: Grid,
+        size: Size,
+        full_bleed: bool = True,
+        pale_stage: bool = False,
+    ) -> None:
         self.size, self.canvas = size, Box(0, 0, *size)
         self.unit = sqrt(self.canvas.area)
         self.is_strip = size[0] >= 3 * size[1]
@@ -46,7 +53,7 @@ class Scene:
         self.safe = stage.grown(-self.margin)
         self.palette = palette_of(picture, saliency)
 
-        self.picture = Image.new("RGB", size, self.palette.dark)
+        self.picture = Image.new("RGB", size, self.palette.light if pale_stage else self.palette.dark)
         part = Box(*np.multiply(crop, picture.size * 2))
         shown = picture.resize((int(pane.width), int(pane.height)), Image.Resampling.LANCZOS, part)
         self.picture.paste(shown, (int(pane.left), int(pane.top)))

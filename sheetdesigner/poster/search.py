@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
 from ..core.loop import Feedback
 from .brief import Brief
 from .finish import finish
-from .layout import Element, Layout
+from .layout import Element, Layout, boxes
 from .placing import place, wrap
 from .scene import Scene
 from .typography import Scale, scales, sized, varied
@@ -31,7 +31,7 @@ class Search:
     def __init__(self, scene: Scene, brief: Brief) -> None:
         self._scene, self._brief = scene, brief
         self._recipes: dict[Layout, Recipe] = {}
-        self._drafts: set[frozenset[tuple[str, object]]] = set()
+        self._seen: set[Hashable] = set()
         self._valid = 0
         self.obstacle = ""  # why the attempt that got farthest failed
         self._farthest = -1
@@ -65,8 +65,7 @@ class Search:
     def _cook(self, recipes: Iterable[Recipe], random: Random | None = None) -> Iterator[Layout]:
         for recipe in recipes:
             draft = self._draft(recipe, random)
-            if draft and (key := frozenset((each.id, each.box) for each in draft)) not in self._drafts:
-                self._drafts.add(key)
+            if draft and self._is_new(frozenset((each.id, each.box) for each in draft)):
                 layout = finish(self._scene, self._brief, draft)
                 if fault := next(self._brief.faults(layout), None):
                     self._fail(len(draft), fault)
@@ -79,7 +78,10 @@ class Search:
         scene, brief = self._scene, self._brief
         if not (sizing := sized(scene, brief, recipe.scale)):
             return None
-        sizing = varied(sizing, brief, random) if random else sizing
+        if random:
+            sizing = varied(sizing, brief, random)
+        elif not self._is_new((recipe.blocks, recipe.scale.details_width is None, *boxes(sizing.values()))):
+            return None
         placed: list[Element] = []
         for names in recipe.blocks:
             if names[0] in sizing:
@@ -96,6 +98,12 @@ class Search:
                 return None
             placed += block
         return placed
+
+    def _is_new(self, key: Hashable) -> bool:
+        """Many recipes come to the same sizes, and many of those to the same places."""
+        new = key not in self._seen
+        self._seen.add(key)
+        return new
 
     def _fail(self, progress: int, obstacle: str) -> None:
         if progress > self._farthest:

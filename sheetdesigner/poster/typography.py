@@ -11,14 +11,14 @@ from ..core.geometry import Box
 from .brief import DRIFT, SIZE_RELATIONS, Brief, Slot
 from .finish import HIERARCHY
 from .layout import Element
-from .ranking import PRESENCE, legible_size
+from .ranking import FULL_PRESENCE, PRESENCE, legible_size
 from .scene import Scene
 from .typeset import MIN_SIZE
 
 Sizing = dict[str, Element]  # by id, each at the origin; an underlay is absent if it may wrap anything
 
 _MEASURES = (1, 0.85, 0.7, 0.6, 0.5, 0.42, 0.35, 0.28)  # line widths, as shares of the room
-_COVERAGES = (0.09, PRESENCE, 0.2, 0.28)
+_COVERAGES = (0.09, PRESENCE, 0.2, 0.28, 0.38)  # of the stage
 
 
 class Scale(NamedTuple):
@@ -72,7 +72,8 @@ def scales(scene: Scene, brief: Brief) -> Iterator[Scale]:
 
 
 def _growing(scene: Scene, brief: Brief, scale: Scale, coverages: Sequence[float]) -> Iterator[Scale]:
-    wanted, reached = [each * scene.canvas.area for each in coverages], []
+    areas = (each * scene.framing.stage.area for each in coverages)
+    wanted, reached = [area for area in areas if area <= FULL_PRESENCE * scene.canvas.area], []
     while wanted and scale.headline < scene.safe.height and (sizing := sized(scene, brief, scale)):
         texts = [each.box for each in sizing.values() if each.kind == "text"]
         if max(box.height for box in texts) > scene.canvas.height:

@@ -130,3 +130,11 @@ def test_long_text_is_set_small_before_it_is_refused():
 def test_a_wrong_call_is_named(options, message):
     with pytest.raises(UsageError, match=message):
         design_poster(photo(), **{"texts": WORDS} | options)
+
+
+@pytest.mark.parametrize("colour", ["white", "navy"])
+def test_a_banners_plain_ground_suits_the_logo(colour):
+    (poster,) = design_poster(photo(), WORDS[:2], logo=logo(colour), sizes=["leaderboard"])
+    assert poster.report["picture"]["box"][0] > 300
+    assert not elements(poster, "underlay")
+    assert min(box.gap(boxes(poster, "logo")[0]) for box in boxes(poster, "text")) >= 15

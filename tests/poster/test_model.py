@@ -3,7 +3,8 @@ from itertools import count
 
 import pytest
 from model_server import ModelServer, failure
-from poster.kit import WORDS, assert_sound, drawn, elements, photo
+from PIL import Image
+from poster.kit import WORDS, as_file, assert_sound, drawn, elements, photo
 
 from sheetdesigner.core.errors import InputError, ModelError
 from sheetdesigner.poster import design_poster
@@ -61,20 +62,15 @@ def test_the_plan_comes_first_guides_the_layout_and_is_reported():
     assert poster.report["model"]["stages"].keys() == {"plan", "plan-layout"}
 
 
-def test_a_model_can_solve_what_the_search_cannot():
-    """Five boxes that tile the canvas as a pinwheel, with pixel-exact sizes."""
-    tiles = [
-        (0, 0, 250, 110),
-        (250, 0, 150, 190),
-        (150, 190, 250, 110),
-        (0, 110, 150, 190),
-        (150, 110, 100, 80),
-    ]
-    sizes = {"task": "sizes", "elements": [{"type": "text", "size": tile[2:]} for tile in tiles]}
-    reply = html(*(("text", *tile) for tile in tiles))
-    poster, _ = asked(reply, texts=list("ABCDE"), constraints=sizes, method="vascar", rounds=0)
-    assert "vascar" in poster.report["best_scores"]
-    assert [tuple(each["box"][2:]) for each in elements(poster, "text")] == [tile[2:] for tile in tiles]
+def test_a_models_layout_wins_when_it_is_better():
+    """The only clear ground lies between the places that the search tries."""
+    mask = Image.new("L", (400, 300), 255)
+    mask.paste(0, (61, 83, 311, 123))
+    sized = {"task": "sizes", "elements": [{"type": "text", "size": [250, 40]}]}
+    options = {"texts": WORDS[:1], "constraints": sized, "mask": as_file(mask), "method": "vascar"}
+    poster, _ = asked(html(("text", 66, 85, 240, 36)), **options)
+    assert poster.report["proposer"] == "vascar"
+    assert elements(poster, "text")[0]["box"] == [61, 83, 250, 40]
 
 
 @pytest.mark.parametrize(
