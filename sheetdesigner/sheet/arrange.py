@@ -55,6 +55,8 @@ def arrange(draft: Draft, scene: Scene, layout: Layout) -> None:
         heights[rows_at] = np.maximum(
             heights[rows_at], np.minimum(np.array(list(tall.values())) + _PADDING, 546)
         )
+    for row, extra in layout.rows.extra.items():
+        heights[row] = max(heights[row], scene.row_height + extra)
     heights[0] = 0
     draft.set_heights(heights, (heights != draft.sheet.grid.rows.default))
     draft.refresh()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..core.geometry import Box, bounds
-from ..core.loop import run_loop
+from ..core.loop import Proposer, run_loop
 from ..xlsx.address import WHOLE_SHEET, Area, hull
 from ..xlsx.areas import as_array
 from ..xlsx.dependencies import Dependencies, Pin
@@ -16,6 +16,7 @@ from ..xlsx.plan import Restyle, SheetPlan
 from ..xlsx.sheet import Sheet
 from ..xlsx.styles import Look
 from .arrange import arrange, arranged_boxes
+from .assistant import Assistant
 from .clusters import clusters
 from .draft import Draft
 from .fit import fit, parts_of
@@ -42,7 +43,9 @@ class Settings:
     mode: Mode = "auto"
     theme: Theme | None = None
     pins: Sequence[Area] = ()
-    reflects: bool = True  # the two ablations
+    assistant: Assistant | None = None
+    searches: bool = True  # the ablations
+    reflects: bool = True
     ranks: bool = True
 
 
@@ -114,13 +117,16 @@ class _Planner:
         ranker = sheet_ranker(scene)
         if not self.settings.ranks:
             ranker = replace(ranker, criteria=())
-        ranked = run_loop([Search(scene, self.settings.reflects)], ranker, keep=6)
-        if not ranked:
+        assistant = self.settings.assistant
+        proposers: list[Proposer[Layout]] = [Search(scene, self.settings.reflects)] * self.settings.searches
+        proposers += assistant.proposers(scene, self.before) if assistant else []
+        if not (ranked := run_loop(proposers, ranker, keep=6)):
             return None
-        outcome = self._populate(draft, scene, ranked[0].candidate, short)
+        best = assistant.populate(scene, self.before, ranker, ranked[0]) if assistant else ranked[0]
+        outcome = self._populate(draft, scene, best.candidate, short)
         if not (outcome.plan.moves or outcome.plan.placements):
             return None
-        return replace(outcome, proposer=ranked[0].proposer)
+        return replace(outcome, proposer=best.proposer)
 
     def _populate(self, draft: Draft, scene: Scene, layout: Layout, ruled: bool) -> Outcome:
         arrange(draft, scene, layout)
