@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from .core.errors import InputError, OutputError, UsageError
 from .core.files import read_bytes, require_distinct, write_files
+from .options import PAPER, Method, model_settings
 from .report import Report, SheetScore, sheet_report, sheet_score
 from .sheet.ink import digit_width
 from .sheet.planner import Mode, Outcome, Settings, design_sheet
@@ -24,6 +25,9 @@ from .xlsx.references import sheet_names
 from .xlsx.verify import verify
 from .xlsx.workbook import Workbook, read_workbook
 from .xlsx.write import write_workbook
+
+if TYPE_CHECKING:
+    from .models import ModelSettings
 
 PathName: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = PathName | bytes
@@ -57,15 +61,25 @@ def design(
     rearrange: bool = False,
     theme: str | None = None,
     pins: Iterable[str] | str = (),
+    model: str | ModelSettings | None = None,
+    base_url: str | None = None,
+    method: Method = PAPER,
 ) -> Result:
     """Design a workbook, given as a path or as bytes, and write whichever of the three files are named.
 
-    Raises a SheetDesignerError, having written nothing, if the input is refused or the result fails its check.
+    Raises a SheetDesignerError, having written nothing, if the input is refused or the result is not sound.
     """
     if fit_only and rearrange:
         raise UsageError("--fit-only and --rearrange contradict each other; give one")
     mode: Mode = "fit-only" if fit_only else "rearrange" if rearrange else "auto"
-    chosen_theme = _theme(theme or ("none" if fit_only else DEFAULT_THEME))
+    settings = Settings(
+        mode,
+        _theme(theme or ("none" if fit_only else DEFAULT_THEME)),
+        searches=method.uses("search"),
+        reflects=method.uses("reflection"),
+        ranks=method.uses("ranker"),
+    )
+    model_settings(model, base_url)
     paths = [
         Path(each)
         for each in (source, output, report, preview)
@@ -78,7 +92,7 @@ def design(
             _require_extension(Path(output), book)
         dependencies, pinned = Dependencies(book), _pins(book, _listed(pins))
         outcomes = [
-            design_sheet(dependencies, book.sheets[name], Settings(mode, chosen_theme, pinned.get(name, ())))
+            design_sheet(dependencies, book.sheets[name], replace(settings, pins=pinned.get(name, ())))
             for name in _chosen(book, _listed(sheets))
         ]
         plans = [outcome.plan for outcome in outcomes]

@@ -15,6 +15,13 @@ ThemeName = Annotated[
     str | None,
     Option("--theme", metavar="NAME", help="For unstyled sheets: navy (the default), forest, paper or none."),
 ]
+Model = Annotated[
+    str | None,
+    Option("--model", metavar="NAME", help="Let this model propose layouts too. It is sent excerpts."),
+]
+BaseUrl = Annotated[
+    str | None, Option("--base-url", metavar="URL", help="The model's OpenAI-compatible address.")
+]
 Pins = Annotated[
     list[str] | None,
     Option(
