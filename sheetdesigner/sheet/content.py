@@ -19,6 +19,11 @@ from ..xlsx.styles import Style
 SAMPLE_ROWS, SAMPLE_COLUMNS = 24, 60
 _TYPED_NUMBER = re.compile(r"[-+(<>$€£¥]* ?\d[\d.,'/:\- \xa0]*[%)€]*")
 _NO_VALUE = re.compile(r"[-–—.*_ ]*|n/?a|n\.a\.|nan|null|x", re.IGNORECASE)
+FACT = re.compile(
+    r".*[:：]|.* by|author|owner|version|currency|source|(last )?updated|as of|report date|fiscal year",
+    re.IGNORECASE,
+)
+_VALUE = re.compile(r"values?|amount|total|result|figure|count|number|actual|details?", re.IGNORECASE)
 
 
 class Row:
@@ -109,7 +114,7 @@ class Content:
         numeric = self.numeric_columns(rows[depth:])
         labels = [row for row in rows[:depth] if any(numeric.get(column) for column in row.columns)]
         named = labels and (labels[0].periods or not _has_figures(labels[0]))
-        if named and (area.columns > 2 or all(_has_figures(row) for row in rows[depth:])):
+        if named and (area.columns > 2 or _heads_two_columns(rows, depth)):
             full = next(
                 (n for n, row in enumerate(rows[:depth]) if len(row.columns) == len(numeric)), depth - 1
             )
@@ -127,6 +132,15 @@ class Content:
         found = zip(*columns, (self.styles[style] for style in cells.style[which].tolist()), strict=True)
         runs = groupby(cells.row[which].tolist())
         return [Row(number, [next(found) for _ in run]) for number, run in runs]
+
+
+def _heads_two_columns(rows: Sequence[Row], depth: int) -> bool:
+    """Labelled facts, such as an owner and then a date, also start with words."""
+    if depth > 1 or FACT.fullmatch(rows[0].texts[0]):
+        return rows[0].emphasised and not rows[depth].emphasised and not rows[0].texts[0].endswith(":")
+    formats = {row.styles[-1].number_format for row in rows[1:-1] or rows[1:]}
+    alike = len(formats) == 1 and sum(map(_has_figures, rows)) * 2 > len(rows) and len(rows) > 2
+    return alike or rows[0].emphasised or bool(_VALUE.fullmatch(rows[0].texts[-1]))
 
 
 def _has_figures(row: Row) -> bool:

@@ -67,8 +67,10 @@ def comfortable_widths(ink: Ink, which: Ints, parts: Ints) -> Floats:
     return np.where(ink.adapts[which], 0, np.maximum(wanted, NARROWEST))
 
 
-def fit(ink: Ink, parts: Ints, afresh: bool, designed: bool) -> Fit:
-    """Columns and rows only grow. `afresh` gives room to spare to the columns that have no width of their own."""
+def fit(ink: Ink, parts: Ints, afresh: bool, designed: bool, confined: bool) -> Fit:
+    """Columns and rows only grow. `afresh` gives room to spare to the columns that have no width of their own;
+    `confined` says that all columns were just sized for their tables.
+    """
     before = ink.grid
     sizes = before.columns.padded(int(ink.right.max(initial=0)) + 2)
     columns = Track(sizes, before.columns.default)
@@ -83,7 +85,11 @@ def fit(ink: Ink, parts: Ints, afresh: bool, designed: bool) -> Fit:
         cut = np.flatnonzero(too_narrow(ink, Grid(columns, before.rows)) & (ink.merged == merged))
         _widen(ink, cut, _mending_widths(ink, cut, parts, columns, designed), columns)
     columns = Track(sizes, columns.default)
-    wraps = np.flatnonzero(too_narrow(ink, Grid(columns, before.rows)) & ink.is_text)
+    cut_text = too_narrow(ink, Grid(columns, before.rows)) & ink.is_text
+    if afresh or confined:  # a table's text stays in its column
+        overlong = ink.is_text & ~ink.wrap & ~ink.adapts & (ink.width > ink.room(columns))
+        cut_text |= overlong & (parts != Part.NOTE) & (touched[ink.column] | confined)
+    wraps = np.flatnonzero(cut_text)
     right = _room_to_merge(ink, wraps, parts, columns)
     mended = np.union1d(wraps, np.flatnonzero(too_low(ink, Grid(columns, before.rows))))
     _widen(ink, *_too_tall(ink, mended, right, columns), columns)

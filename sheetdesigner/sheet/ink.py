@@ -40,7 +40,7 @@ class Ink:
     """Arrays with an entry for each cell that shows something. Lengths are pixels."""
 
     def __init__(self, book: Workbook, sheet: Sheet, styles: Sequence[Style]) -> None:
-        self.sheet, self._date1904, self._all_styles = sheet, book.date1904, styles
+        self.sheet, self._date1904, self.styles = sheet, book.date1904, styles
         cells, grid = sheet.cells, sheet.grid
         unknown = cells.has_formula & (cells.number == 0) & (cells.kind <= Kind.NUMBER * book.stale)
         unknown[unknown] = [b't="str"' not in attributes for attributes in cells.attributes[unknown]]
@@ -97,7 +97,7 @@ class Ink:
 
     def painted(self, cells: Ints) -> bool:
         """Whether any of these of the sheet's cells has a fill or a border."""
-        return any(self._all_styles[style].visible for style in set(self.sheet.cells.style[cells].tolist()))
+        return any(self.styles[style].visible for style in set(self.sheet.cells.style[cells].tolist()))
 
     def line_counts(self, which: Ints, room: Floats) -> Ints:
         """How many lines these cells take when wrapped in that much room, padding aside."""
@@ -106,6 +106,12 @@ class Ink:
             texts = self.texts(which[part]).tolist()
             counts[part] = lines.line_counts(texts, face, np.maximum(room[part], 1) / ems)
         return counts
+
+    def lines(self, place: int, text: str) -> list[str]:
+        """The text, wrapped as in that cell."""
+        ((face, _, ems),) = self._by_face(np.array([place]))
+        width = self.grid.columns.spans(self.column[place : place + 1], self.right[place : place + 1])
+        return lines.broken(text, face, np.maximum(width - self.padding[place], 1) / ems)
 
     def longest_words(self, which: Ints) -> Floats:
         longest = np.zeros(len(which))

@@ -61,14 +61,18 @@ class Outcome:
 
 
 def design_sheet(dependencies: Dependencies, sheet: Sheet, settings: Settings) -> Outcome:
-    return _Planner(dependencies, sheet, settings).outcome()
+    planner = _Planner(dependencies, sheet, settings)
+    outcome, labels = planner.outcome(), planner.labels
+    if labels is planner.structure:
+        return outcome
+    return replace(outcome, before=outcome.before.relabelled(labels), after=outcome.after.relabelled(labels))
 
 
 class _Planner:
     def __init__(self, dependencies: Dependencies, sheet: Sheet, settings: Settings) -> None:
         self.dependencies, self.sheet, self.settings = dependencies, sheet, settings
         self.content, self.before = survey(dependencies, sheet)
-        self.structure = self.before.structure
+        self.structure = self.labels = self.before.structure
         self.marks = design_marks(self.content, self.structure)
         self.unstyled = not self.marks and is_unstyled(self.content, self.structure)
         self.theme = settings.theme if self.unstyled else None
@@ -78,6 +82,8 @@ class _Planner:
         if self.sheet.protected or not self.structure.components:
             reason = "it is protected" if self.sheet.protected else "it is empty"
             return Outcome(SheetPlan(self.sheet.name), before, before, reason)
+        if self.settings.assistant:
+            self.labels = self.settings.assistant.describe(before)
         if mode == "fit-only":
             return self._keep("you asked to fit only", None)
         freedom = self._freedom()
@@ -119,10 +125,12 @@ class _Planner:
             ranker = replace(ranker, criteria=())
         assistant = self.settings.assistant
         proposers: list[Proposer[Layout]] = [Search(scene, self.settings.reflects)] * self.settings.searches
-        proposers += assistant.proposers(scene, self.before) if assistant else []
-        if not (ranked := run_loop(proposers, ranker, keep=6)):
+        told = replace(scene, structure=self.labels)
+        proposers += assistant.proposers(told, self.before) if assistant else []
+        ranked = [each for each in run_loop(proposers, ranker, keep=6) if not each.scores["collisions"]]
+        if not ranked:
             return None
-        best = assistant.populate(scene, self.before, ranker, ranked[0]) if assistant else ranked[0]
+        best = assistant.populate(told, self.before, ranker, ranked[0]) if assistant else ranked[0]
         outcome = self._populate(draft, scene, best.candidate, short)
         if not (outcome.plan.moves or outcome.plan.placements):
             return None
@@ -140,7 +148,7 @@ class _Planner:
                 )
                 if not self.content.head(self.structure.components[title].area)[-1].styles[0].unstyled:
                     plan.restyles.pop()
-        self._fit(draft, afresh=False)
+        self._fit(draft, rearranged=True)
         unaided, boxes = self._drawn(draft)
         after = draft.place(arranged_boxes(draft, scene, layout, boxes), unaided)
         if prints_everything(self.dependencies.demands(self.sheet), self.structure):
@@ -150,7 +158,7 @@ class _Planner:
 
     def _keep(self, reason: str, freedom: Freedom | None) -> Outcome:
         draft = self._draft(ruled=False)
-        self._fit(draft, afresh=self.unstyled)
+        self._fit(draft, rearranged=False)
         unaided, boxes = self._drawn(draft)
         if freedom:
             pinned = {
@@ -173,8 +181,9 @@ class _Planner:
     def _drawings_of(self, components: Sequence[int]) -> list[int | None]:
         return [self.structure.components[number].drawing for number in components]
 
-    def _fit(self, draft: Draft, afresh: bool) -> None:
-        draft.adopt(fit(draft.ink, parts_of(draft.ink, draft.structure.blocks), afresh, bool(self.marks)))
+    def _fit(self, draft: Draft, rearranged: bool) -> None:
+        parts = parts_of(draft.ink, draft.structure.blocks)
+        draft.adopt(fit(draft.ink, parts, self.unstyled and not rearranged, bool(self.marks), rearranged))
 
     def _drawn(self, draft: Draft) -> tuple[list[Box], list[Box]]:
         """Each drawing where its anchors alone put it, and the same with pictures and charts in proportion."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..core.geometry import Box
@@ -23,6 +23,13 @@ class Survey:
     ink: Ink
     structure: Structure
     drawings: Sequence[Box]  # each of the sheet's
+    scored_as: Structure | None = None
+
+    def relabelled(self, labels: Structure) -> Survey:
+        """With a model's labels. The score keeps the built-in ones, so that runs can be compared."""
+        pairs = zip(labels.components, self.structure.components, strict=True)
+        components = [replace(labelled, area=own.area) for labelled, own in pairs]
+        return Survey(self.ink, replace(labels, components=components), self.drawings, self.structure)
 
     @cached_property
     def boxes(self) -> list[Box]:
@@ -35,7 +42,7 @@ class Survey:
 
     @cached_property
     def score(self) -> Score:
-        return score(self.ink, self.structure, self.boxes)
+        return score(self.ink, self.scored_as or self.structure, self.boxes)
 
     @cached_property
     def defects(self) -> Defects:

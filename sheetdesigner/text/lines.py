@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -31,12 +32,13 @@ class _Run:
         after = (codes == 32) | (codes == 10) | (codes == ord("-")) | ideograph
         return np.flatnonzero(np.r_[True, after[:-1] | ideograph[1:], True])
 
-    def line_counts(self, room: Floats) -> Ints:
+    def line_starts(self, room: Floats) -> Iterator[tuple[Ints, Ints]]:
+        """Line by line: the texts that have such a line, and where it starts."""
         words, feeds = self.word_starts(), np.flatnonzero(self.codes == 10)
         inked = np.flatnonzero(self.codes != 32)
-        lines, start, open_ = np.zeros(len(room), np.int64), self.starts, np.arange(len(room))
+        start, open_ = self.starts, np.arange(len(room))
         for _ in range(MOST_LINES):
-            lines[open_] += 1
+            yield open_, start
             feed = feeds[feeds.searchsorted(start)]
             over = np.minimum(self.x.searchsorted(self.x[start] + room[open_], "right") - 1, feed)
             over = inked[inked.searchsorted(over)]  # spaces hang beyond the edge
@@ -48,7 +50,6 @@ class _Run:
             start, open_ = start[more], open_[more]
             if not len(open_):
                 break
-        return lines
 
 
 def _runs(texts: Sequence[str], face: Face) -> Iterator[tuple[slice, _Run]]:
@@ -65,7 +66,17 @@ def widths(texts: Sequence[str], face: Face) -> Floats:
 
 
 def line_counts(texts: Sequence[str], face: Face, room: Floats) -> Ints:
-    return np.concatenate([run.line_counts(room[part]) for part, run in _runs(texts, face)])
+    counts = np.zeros(len(texts), np.int64)
+    for part, run in _runs(texts, face):
+        for which, _ in run.line_starts(room[part]):
+            counts[part][which] += 1
+    return counts
+
+
+def broken(text: str, face: Face, room: Floats) -> list[str]:
+    ((_, run),) = _runs([text], face)
+    starts = [int(start[0]) for _, start in run.line_starts(room)]
+    return [text[start:end].rstrip() for start, end in pairwise([*starts, None])]
 
 
 def longest_words(texts: Sequence[str], face: Face) -> Floats:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...core.geometry import Box, bounds
+from ...core.geometry import Box, bounds, collisions
 from ...core.ranker import Criterion, Ranker
 from ...xlsx.address import WHOLE_SHEET, Area
 from ...xlsx.areas import as_array, near_pairs
@@ -101,7 +101,7 @@ class _Judge:
         }
         self.tables = [n for n in scene.movable if "main-table" in kinds[n]]
         self.glanced = [n for n in scene.movable if n not in self.tables and kinds[n] != {"meta-data"}]
-        self.details = [n for n in scene.movable if kinds[n] == {"meta-data"}]
+        self.lead = max(self.tables, key=lambda n: sum(scene.pieces[n].counts), default=0)
         self.widest = max(SCREEN[0], *(piece.width for piece in scene.pieces))
         self.misfit = cache(self._misfit)
         self.cells = sum(sum(piece.counts) for piece in scene.pieces)
@@ -111,13 +111,16 @@ class _Judge:
         if not is_safe(scene, layout):
             return None
         frames = {number: layout.box(scene, number) for number in layout.spots}
-        whole = bounds(frames.values())
+        whole = bounds(
+            box._replace(right=max(box.right, box.left + scene.pieces[n].width)) for n, box in frames.items()
+        )
         scores = geometric_criteria(self._component_boxes(layout, frames), self.types, self.families)
         misfit, stretch = self._columns(layout)
         # Holes count on the first screens: nobody minds the space beside the tail of a long table.
         seen = whole._replace(
             bottom=min(whole.bottom, max((box.top for box in frames.values()), default=0) + SCREEN[1])
         )
+        scores["collisions"] = scores["overlap"] and -len(_new_collisions(scene, frames))
         scores["compatibility"] = (1 / (1 + misfit) + 1) / 2
         scores["holes"] = sum(seen.shared_area(box) for box in frames.values()) / (seen.area or 1) - 1
         scores["width"] = -max(whole.right / self.widest - 1, 0) - max(whole.left - 100, 0) / SCREEN[0] / 4
@@ -162,16 +165,16 @@ class _Judge:
         return misfit / (self.cells or 1), _mean(stretches)
 
     def _disorder(self, frames: dict[int, Box], whole: Box) -> float:
-        """Tables read in the order that they had, and the first leads the sheet."""
+        """Tables read in the order that they had, and the largest leads the sheet."""
         if not self.tables:
             return 0
         swapped = [
             frames[b].left <= frames[a].left and frames[b].top <= frames[a].top
             for a, b in pairwise(self.tables)
         ]
-        indent = min(frames[n].left for n in self.tables) > whole.left + 50
-        buried = min(min(frames[n].top for n in self.tables) / SCREEN[1], 1)
-        return _mean([float(each) for each in swapped]) + indent + buried * 0.7
+        lead = frames[self.lead]
+        indent, buried = lead.left > whole.left + 50, min(max(lead.top - 80, 0) / SCREEN[1] * 3, 2)
+        return _mean([float(each) for each in swapped]) + indent + buried
 
     def _crowding(self, layout: Layout) -> float:
         """Rows that a neighbour makes tall or may filter away, and cells that stop a table from growing."""
@@ -190,6 +193,12 @@ class _Judge:
                     other.top > area.bottom and other.meets(area.whole_columns) for _, other in cells
                 )
         return cost
+
+
+def _new_collisions(scene: Scene, frames: dict[int, Box]) -> list[tuple[int, int]]:
+    """Pieces that lie on each other, unless both are pinned. Such a layout earns advice, and never wins."""
+    pinned = [scene.pieces[number].unit.pinned for number in frames]
+    return [(a, b) for a, b in collisions(list(frames.values()), 1) if not (pinned[a] and pinned[b])]
 
 
 def _mean(values: list[float]) -> float:

@@ -134,7 +134,8 @@ class _Realiser:
         if shape.floats:
             return left + shape.width
         if shape.piece is not None:
-            return self.columns.start(self.lefts[shape.piece] + shape.columns)
+            first = self.lefts[shape.piece]
+            return max(self.columns.start(first + shape.columns), self.columns.start(first) + shape.width)
         if shape.axis is Axis.Y:
             return max(self._extent(child, left) for child in shape.children)
         return self._extent(shape.children[-1], self._slots(shape, left, left)[-1][0])

@@ -1,0 +1,21 @@
+"""One self-contained page: no script, and nothing fetched."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..report import Report
+from ..sheet.planner import Outcome
+from .picture import shared_frame, sheet_picture
+from .templates import TEMPLATES
+
+
+def render_preview(report: Report, outcomes: Sequence[Outcome]) -> str:
+    sheets = []
+    for told, outcome in zip(report.sheets, outcomes, strict=True):
+        surveys = [outcome.before] if outcome.plan.empty else [outcome.before, outcome.after]
+        frame = shared_frame(surveys)
+        gridlines = (outcome.before.ink.sheet.shows_gridlines, not outcome.plan.hide_gridlines)
+        pictures = [sheet_picture(each, frame, all(gridlines[: n + 1])) for n, each in enumerate(surveys)]
+        sheets.append((told, pictures))
+    return TEMPLATES.get_template("page.html").render(sheets=sheets)

@@ -1,0 +1,112 @@
+"""The top-left part of a sheet as SVG, drawn from the same measures that fit it. Charts are placeholders."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+from ..core.geometry import Box, bounds
+from ..sheet.defects import too_narrow
+from ..sheet.ink import CENTRE, LEFT, LINE_SPACING, RIGHT, Ink
+from ..sheet.survey import Survey
+from ..xlsx.address import Area
+from ..xlsx.areas import as_list, meeting
+from ..xlsx.cells import Kind
+from ..xlsx.styles import Style
+from .templates import TEMPLATES
+
+LARGEST = 1600, 1100  # pixels shown
+_MOST_CELLS = 4000
+_LONGEST_TEXT = 1500
+_SIDES = {"left": LEFT, "center": CENTRE, "right": RIGHT}
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f]")
+
+
+class Text(NamedTuple):
+    clip: Box
+    x: float
+    y: float  # the first baseline
+    spacing: float
+    side: int
+    lines: list[str]
+    style: Style
+
+
+def shared_frame(surveys: Sequence[Survey]) -> Box:
+    """One scale for before and after."""
+    content = bounds([Box(0, 0, 600, 240), *(box for survey in surveys for box in survey.boxes)])
+    return Box(0, 0, min(content.right + 16, LARGEST[0]), min(content.bottom + 16, LARGEST[1]))
+
+
+def sheet_picture(survey: Survey, frame: Box | None = None, gridlines: bool | None = None) -> Markup:
+    ink, frame = survey.ink, frame or shared_frame([survey])
+    sheet, grid = ink.sheet, ink.grid
+    seen = grid.area(frame)
+    cells = sheet.cells.within(seen)[:_MOST_CELLS]
+    merges = {area[:2]: area for area in as_list(sheet.merges[meeting(sheet.merges, seen)])}
+    places = zip(
+        *(column[cells].tolist() for column in (sheet.cells.row, sheet.cells.column, sheet.cells.style)),
+        strict=True,
+    )
+    painted = [
+        (grid.box(merges.get((row, column), Area.cell(row, column))), ink.styles[style])
+        for row, column, style in places
+        if ink.styles[style].visible
+    ]
+    lines = sheet.shows_gridlines if gridlines is None else gridlines
+    components = zip(survey.structure.components, survey.boxes, strict=True)
+    return Markup(
+        TEMPLATES.get_template("picture.html").render(
+            name=sheet.name,
+            frame=frame,
+            xs=sorted({grid.columns.start(n + 1) for n in range(1, seen.right * lines)}),
+            ys=sorted(set(grid.rows.starts(np.arange(2, seen.bottom * lines + 1)).tolist())),
+            merges=[grid.box(area) for area in merges.values()],
+            painted=painted,
+            texts=list(_texts(ink, np.flatnonzero(np.isin(ink.cell, cells)).tolist())),
+            components=[(each, box) for each, box in components if box.overlaps(frame)],
+        )
+    )
+
+
+def _texts(ink: Ink, places: list[int]) -> Iterator[Text]:
+    grid, cells = ink.grid, ink.sheet.cells
+    hashed = too_narrow(ink, grid) & ~ink.is_text
+    firsts, lasts = ink.open_columns
+    for place in places:
+        if ink.guessed[place]:
+            continue
+        style = ink.styles[cells.style[ink.cell[place]]]
+        area = Area(*map(int, (ink.row[place], ink.column[place], ink.bottom[place], ink.right[place])))
+        box, size = grid.box(area), float(ink.font_size[place])
+        by_kind = {Kind.NUMBER: RIGHT, Kind.CONSTANT: CENTRE}.get(cells.kind[ink.cell[place]], LEFT)
+        side = _SIDES.get(style.horizontal, by_kind)
+        text = _CONTROL.sub(" ", ink.displayed(place)[:_LONGEST_TEXT])
+        if hashed[place]:
+            text = "#" * max(int(box.width / size * 1.8), 1)
+        elif not ink.is_text[place] and ink.full_width[place] > box.width - 3 and "." in text:
+            text = text[: max(int(len(text) * (box.width - 4) / ink.full_width[place]), text.index("."))]
+        lines = ink.lines(place, text) if ink.wrap[place] else [text.replace("\n", " ")]
+        spacing = min(size * LINE_SPACING, max(box.height / len(lines), size * 1.17))
+        spare = box.height - spacing * len(lines)
+        top = box.top + {"top": 0, "center": spare / 2}.get(style.vertical, spare)
+        inset = 2 + style.indent * 9
+        x = {LEFT: box.left + inset, CENTRE: (box.left + box.right) / 2, RIGHT: box.right - inset}[side]
+        clip = (
+            box
+            if ink.wrap[place]
+            else grid.box(area._replace(left=int(firsts[place]), right=int(lasts[place])))
+        )
+        yield Text(
+            clip._replace(right=min(clip.right, LARGEST[0])),
+            x,
+            top + spacing * 0.76,
+            spacing,
+            side,
+            lines,
+            style,
+        )
