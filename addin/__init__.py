@@ -1,0 +1,1 @@
+"""The Excel add-in: its manifest, its task pane, and sideloading them."""
