@@ -15,6 +15,7 @@ from ..poster import design_poster
 from ..poster.design import MAX_ROUNDS, Method
 from ..poster.framing import FORMATS, parse_size
 from ..poster.pictures import encoded
+from .options import BaseUrl
 
 _KINDS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".html": "HTML"}
 
@@ -38,7 +39,7 @@ def command(
     model: Annotated[
         str | None, typer.Option(help="Let this model propose too; it sees the picture.")
     ] = None,
-    base_url: Annotated[str | None, typer.Option(help="The model's OpenAI-compatible address.")] = None,
+    base_url: BaseUrl = None,
     trace: Annotated[Path | None, typer.Option(help="Keep the model's prompts and replies here.")] = None,
     method: Annotated[Method, typer.Option(help="How the model is asked.")] = "both",
     rounds: Annotated[int, typer.Option(help="At most this many rounds of self-correction.")] = MAX_ROUNDS,

@@ -15,6 +15,7 @@ from .typeset import MIN_SIZE
 
 HIERARCHY = 0.66  # details are at most this share of the headline's size
 LOGO_CONTRAST = 2.0
+_THINNEST_FADE = 0.2
 _CARD_OPACITY = 0.86  # less lets the picture show through as clutter
 
 
@@ -140,7 +141,7 @@ class Painter:
             for edge, end in zip(card, scene.canvas, strict=True)
         ]
         yield Element("underlay", clipped(Box(*edges), scene.canvas))
-        ink, _, opacity = self._veil(group, 0.2)
+        *_, opacity = self._veil(group, _THINNEST_FADE)
         if not of_kind(group, "text") or opacity > 0.6:  # a thicker fade reads as a smudge
             return
         for axis in Axis:
@@ -153,7 +154,7 @@ class Painter:
                     yield Element("underlay", Box(*edges), opacity=opacity, fade=Fade(axis, solid, clear))
 
     def on_underlay(self, underlay: Element, held: Sequence[Element]) -> list[Element]:
-        ink, colour, opacity = self._veil(held, 0.2 if underlay.fade else _CARD_OPACITY)
+        ink, colour, opacity = self._veil(held, _THINNEST_FADE if underlay.fade else _CARD_OPACITY)
         inked = [self._inked(each, ink, self._ground(each).veiled(colour, opacity)) for each in held]
         return [replace(underlay, colour=colour, opacity=opacity), *inked]
 

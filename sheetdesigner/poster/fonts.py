@@ -16,7 +16,7 @@ from .pictures import Source, name_of, read_source
 
 EM = 256  # the size at which text is measured
 MAX_BYTES = 100 * 2**20
-_SHIPPED = Path(__file__).with_name("fonts")
+_SHIPPED = Path(__file__).with_name("inter")
 # For the scripts that Inter lacks: (bold, regular) on Linux, Windows and macOS. Pillow finds them by name.
 _INSTALLED = (
     ("NotoSansCJK-Bold.ttc", "NotoSansCJK-Regular.ttc"),

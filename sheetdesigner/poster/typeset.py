@@ -103,7 +103,7 @@ class Text:
         prices = [*map(_price, pieces[:-1]), 1]
         best: dict[int, tuple[float, tuple[int, ...]]] = {0: (0, (0,))}
         breakings = []
-        for count in range(1, min(len(pieces), MAX_LINES + self.words.count("\n")) + 1):
+        for _ in range(min(len(pieces), MAX_LINES + self.words.count("\n"))):
             shorter, best = best, {}
             for start, (cost, cuts) in shorter.items():
                 for end in range(start + 1, len(pieces) + 1):

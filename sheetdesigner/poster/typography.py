@@ -51,8 +51,8 @@ def sized(scene: Scene, brief: Brief, scale: Scale) -> Sizing | None:
         elif slot.kind == "logo" and brief.logo:
             across, down = brief.logo.picture.size
             room = min(0.6 * scene.safe.width / across, 0.6 * scene.safe.height / down)
-            scale = min(max(0.115 * scene.unit, 36) / sqrt(across * down), room)
-            sizing[slot.id] = Element("logo", Box(0, 0, ceil(across * scale), ceil(down * scale)), slot.id)
+            zoom = min(max(0.115 * scene.unit, 36) / sqrt(across * down), room)
+            sizing[slot.id] = Element("logo", Box(0, 0, ceil(across * zoom), ceil(down * zoom)), slot.id)
         elif slot.kind == "embellishment":
             rule = Box(0, 0, ceil(0.14 * scene.unit), ceil(0.009 * scene.unit))
             sizing[slot.id] = Element("embellishment", rule, slot.id)

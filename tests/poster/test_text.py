@@ -7,7 +7,7 @@ from sheetdesigner.core.errors import InputError
 from sheetdesigner.poster import design_poster
 from sheetdesigner.poster.typeset import Text
 
-MEDIUM = files("sheetdesigner.poster").joinpath("fonts/Inter-Medium.otf").read_bytes()
+MEDIUM = files("sheetdesigner.poster").joinpath("inter/Inter-Medium.otf").read_bytes()
 
 
 def cjk(words):
