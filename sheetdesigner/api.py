@@ -79,7 +79,8 @@ def design(
         reflects=method.uses("reflection"),
         ranks=method.uses("ranker"),
     )
-    model_settings(model, base_url)
+    if (asked := model_settings(model, base_url)) is None and method.needs_model:
+        raise UsageError("these options are about a model; name one with --model")
     paths = [
         Path(each)
         for each in (source, output, report, preview)
@@ -91,15 +92,18 @@ def design(
         if output is not None:
             _require_extension(Path(output), book)
         dependencies, pinned = Dependencies(book), _pins(book, _listed(pins))
-        outcomes = [
-            design_sheet(dependencies, book.sheets[name], replace(settings, pins=pinned.get(name, ())))
-            for name in _chosen(book, _listed(sheets))
-        ]
+        work = {name: replace(settings, pins=pinned.get(name, ())) for name in _chosen(book, _listed(sheets))}
+        if asked is None:
+            outcomes, usage = [design_sheet(dependencies, book.sheets[n], work[n]) for n in work], None
+        else:
+            from .sheet.model.pipeline import design_with_model
+
+            outcomes, usage = design_with_model(dependencies, work, asked, method)
         plans = [outcome.plan for outcome in outcomes]
         data = write_workbook(book, dependencies.index, plans)
         if data is not book.package.data:
             verify(book, dependencies.index, data, digit_width, plans)
-    result = Result(data, Report([sheet_report(outcome) for outcome in outcomes]), outcomes)
+    result = Result(data, Report([sheet_report(outcome) for outcome in outcomes], usage), outcomes)
     files = {} if output is None else {Path(output): data}
     if report is not None:
         files[Path(report)] = result.report.to_json().encode()

@@ -54,6 +54,7 @@ class SheetReport:
 @dataclass(frozen=True)
 class Report:
     sheets: list[SheetReport]
+    model: dict[str, Any] | None = None  # calls, tokens and time by stage; see docs/models.md
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

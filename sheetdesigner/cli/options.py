@@ -1,8 +1,17 @@
 """The options that more than one command takes."""
 
-from typing import Annotated
+import sys
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, signature
+from pathlib import Path
+from typing import Annotated, Any
 
 from typer import Option
+
+from ..core.errors import UsageError
+from ..options import PAPER, Method, Options
+from ..sheet.model.method import PARTS
 
 Sheets = Annotated[
     list[str] | None, Option("--sheet", metavar="NAME", help="Only this sheet. May be repeated.")
@@ -30,3 +39,58 @@ Pins = Annotated[
         help="Keep what is in this range in place, as in Budget!B2:F20. May be repeated.",
     ),
 ]
+
+
+def _options(
+    sheets: Sheets = None,
+    fit_only: FitOnly = False,
+    rearrange: Rearrange = False,
+    theme: ThemeName = None,
+    pins: Pins = None,
+    model: Model = None,
+    base_url: BaseUrl = None,
+    trace: Annotated[Path | None, Option(metavar="DIR", help="Keep the model's prompts and replies.")] = None,
+    model_timeout: Annotated[
+        float | None, Option(metavar="SECONDS", help="For one reply; 300 if not given.")
+    ] = None,
+    placements: Annotated[int, Option(metavar="N", help="Layouts asked of the model.")] = PAPER.placements,
+    populations: Annotated[int, Option(metavar="N", help="Sets of sizes asked of it.")] = PAPER.populations,
+    rounds: Annotated[int, Option(metavar="N", help="The most revisions asked of it.")] = PAPER.rounds,
+    threshold: Annotated[
+        float, Option(metavar="X", help="A criterion below this earns the model advice.")
+    ] = PAPER.threshold,
+    exemplars: Annotated[
+        Path | None, Option(metavar="DIR", help="Your own pictures of good sheets, named by topic.")
+    ] = None,
+    without: Annotated[
+        list[str] | None, Option(metavar="PART", help=f"Leave out {', '.join(PARTS)}. May be repeated.")
+    ] = None,
+) -> Options:
+    method = Method(placements, populations, rounds, threshold, exemplars, without or ())
+    given: dict[str, Any] = {"base_url": base_url, "trace": trace, "timeout": model_timeout}
+    given = {name: value for name, value in given.items() if value is not None}
+    settings = None
+    if model is not None:
+        from ..models import ModelSettings
+
+        settings = ModelSettings(model, **given)
+        print(settings.destination, file=sys.stderr, flush=True)
+    elif given:
+        raise UsageError("--base-url, --trace and --model-timeout need --model")
+    return Options(tuple(sheets or ()), fit_only, rearrange, theme, tuple(pins or ()), settings, method)
+
+
+def with_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows Typer the design options in place of the command's parameter `options`."""
+    shared = signature(_options).parameters
+
+    @wraps(command)
+    def call(**values: Any) -> None:
+        options = _options(**{name: values.pop(name) for name in shared})
+        command(**values, options=options)
+
+    own = [each for each in signature(command).parameters.values() if each.name != "options"]
+    parameters = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in (*own, *shared.values())]
+    call.__signature__ = signature(command).replace(parameters=parameters)  # type: ignore[attr-defined]
+    call.__annotations__ = {each.name: each.annotation for each in parameters}
+    return call

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from ..report import SheetReport
-from ..sheet.defects import Defects
+if TYPE_CHECKING:
+    from ..report import Report, SheetReport
+    from ..sheet.defects import Defects
 
 _DEFECTS = {
     "cut_text": ("cut text", "cut texts"),
@@ -49,6 +51,20 @@ def sheet_lines(sheet: SheetReport) -> Iterator[str]:
         ("left", defects_in_words(sheet.defects_after)),
     ]
     yield from (f"  {label:<7}{text}" for label, text in details if text)
+
+
+def model_lines(report: Report) -> Iterator[str]:
+    if report.model is None:
+        return
+    yield f"{report.model['name']}:"
+    for stage, usage in report.model["stages"].items():
+        tokens = usage["input_tokens"] + usage["output_tokens"]
+        dropped = ", ".join(f"{count} {reason}" for reason, count in usage["dropped"].items())
+        cost = f"replies {usage['replies']}, tokens {tokens}, {usage['seconds']:.1f} s"
+        yield f"  {stage:<9}{cost}" + f"; dropped {dropped}" * bool(dropped)
+    if won := [f"{sheet.proposer} on {sheet.name}" for sheet in report.sheets if sheet.proposer]:
+        yield f"  {'winner':<9}{_listed(won)}"
+    yield from (f"  {'not sent':<9}{name}: {why}" for name, why in report.model["withheld"].items())
 
 
 def _listed(items: list[str]) -> str:

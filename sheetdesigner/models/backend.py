@@ -28,7 +28,6 @@ class Call(NamedTuple):
 
 
 class Backend(Protocol):
-    destination: str  # one line for the user: where prompts go
     unsupported: frozenset[str]  # what the model turned out not to take, such as "images"
 
     def complete(self, prompt: Prompt, count: int) -> Iterator[Call]:

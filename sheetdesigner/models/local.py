@@ -34,7 +34,6 @@ class LocalModel:
         with _LOCK:
             self._model, self._processor = _load(source)
         self._vision = isinstance(self._processor, transformers.ProcessorMixin)
-        self.destination = f"{source} runs on this machine; prompts go nowhere else."
         self.unsupported = frozenset(() if self._vision else ("images",))
 
     def complete(self, prompt: Prompt, count: int) -> Iterator[Call]:

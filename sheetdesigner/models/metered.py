@@ -29,7 +29,7 @@ class MeteredChat:
     """A `Chat` that several threads may share."""
 
     def __init__(self, backend: Backend, settings: ModelSettings) -> None:
-        self.destination = backend.destination
+        self.destination = settings.destination
         self._backend, self._settings = backend, settings
         self._trace = Trace(settings.trace) if settings.trace else None
         self._stages: defaultdict[str, _Usage] = defaultdict(_Usage)

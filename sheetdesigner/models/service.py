@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from threading import BoundedSemaphore, Lock
-from urllib.parse import urlsplit
 from weakref import finalize
 
 import openai
@@ -18,30 +17,22 @@ from .backend import TIMED_OUT, Call
 from .chat import Prompt
 from .request import Request, build_request
 from .response import prompt_fault, read_call
-from .settings import ModelSettings, require_address
+from .settings import OPENAI_URL, ModelSettings
 
-OPENAI_URL = "https://api.openai.com/v1"
 CONNECT_SECONDS = 10
 SHORTEST_SECRET = 8  # a shorter key is a placeholder, such as "EMPTY", that ordinary words may contain
 
-_LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
 _REJECTIONS = (400, 413, 415, 422, 500, 501)  # llama.cpp reports a feature that it lacks with 500
 
 
 class Service:
     def __init__(self, settings: ModelSettings) -> None:
-        self._settings = settings
-        self._url = (settings.base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI_URL).rstrip("/")
-        require_address(self._url)
+        self._settings, self._url = settings, settings.url
         self._key = os.environ.get("OPENAI_API_KEY", "").strip()
         if not self._key and self._url == OPENAI_URL:
             raise ModelError(f"{settings.name} needs a key; set OPENAI_API_KEY, or give a server's base URL")
         if not (self._key.isascii() and self._key.isprintable()):
             raise ModelError("OPENAI_API_KEY holds characters that no key has; copy the key again")
-        address = urlsplit(self._url)
-        loopback = _LOOPBACK.fullmatch(address.hostname or "")
-        route = ", on this machine" if loopback else ", unencrypted" if address.scheme == "http" else ""
-        self.destination = f"Prompts go to {settings.name} at {self._url}{route}."
         self.unsupported: frozenset[str] = frozenset()
         self._has_answered = False
         self._lock, self._slots = Lock(), BoundedSemaphore(settings.concurrency)
@@ -51,7 +42,7 @@ class Service:
             timeout=openai.Timeout(settings.timeout, connect=min(settings.timeout, CONNECT_SECONDS)),
             max_retries=settings.retries,
             # Data goes where `destination` says: not after a redirect, nor from loopback to a proxy.
-            http_client=openai.DefaultHttpxClient(follow_redirects=False, trust_env=not loopback),
+            http_client=openai.DefaultHttpxClient(follow_redirects=False, trust_env=not settings.on_loopback),
         )
         finalize(self, self._client.close)
 

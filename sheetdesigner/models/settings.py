@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 from dataclasses import dataclass
 from math import inf
 from pathlib import Path
@@ -10,6 +12,8 @@ from urllib.parse import urlsplit
 from ..core.errors import UsageError
 
 LOCAL_PREFIX = "hf:"
+OPENAI_URL = "https://api.openai.com/v1"
+_LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,25 @@ class ModelSettings:
     @property
     def in_process(self) -> bool:
         return self.name.startswith(LOCAL_PREFIX)
+
+    @property
+    def url(self) -> str:
+        url = (self.base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI_URL).rstrip("/")
+        require_address(url)
+        return url
+
+    @property
+    def on_loopback(self) -> bool:
+        return bool(_LOOPBACK.fullmatch(urlsplit(self.url).hostname or ""))
+
+    @property
+    def destination(self) -> str:
+        """One line for the user: where prompts go."""
+        if self.in_process:
+            return f"{self.name.removeprefix(LOCAL_PREFIX)} runs on this machine; prompts go nowhere else."
+        plain = urlsplit(self.url).scheme == "http"
+        route = ", on this machine" if self.on_loopback else ", unencrypted" * plain
+        return f"Prompts go to {self.name} at {self.url}{route}."
 
 
 def require_address(url: str) -> None:

@@ -19,6 +19,8 @@ class Assistant(Protocol):
 
     def proposers(self, scene: Scene, before: Survey) -> list[Proposer[Layout]]: ...
 
-    def populate(self, scene: Scene, before: Survey, ranker: Ranker[Layout], best: Ranked[Layout]) -> Ranked[Layout]:
+    def populate(
+        self, scene: Scene, before: Survey, ranker: Ranker[Layout], best: Ranked[Layout]
+    ) -> Ranked[Layout]:
         """The best of `best` and of other widths and heights for it. Fitting then mends any that cut text."""
         ...

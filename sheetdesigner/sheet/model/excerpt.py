@@ -1,0 +1,59 @@
+"""The only way by which a workbook's content reaches a model: a few cells, as a reader sees them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...text.numbers import displayed
+from ...xlsx.address import Area
+from ...xlsx.cells import Kind
+from ...xlsx.styles import Style
+from ...xlsx.workbook import Workbook
+from ..ink import SLIVER, Ink
+from ..survey import Survey
+
+ROWS, COLUMNS, CHARACTERS = 4, 6, 40
+
+
+def hidden_sheets(book: Workbook) -> set[str | None]:
+    tabs = book.package.xml(book.part).iterfind("{*}sheets/{*}sheet")
+    return {tab.get("name") for tab in tabs if tab.get("state", "visible") != "visible"}
+
+
+def excerpt(before: Survey, styles: Sequence[Style], number: int) -> list[list[str]]:
+    """A component's first rows and its last, where a total would be; or a drawing's title."""
+    component, ink = before.structure.components[number], before.ink
+    if component.drawing is not None:
+        box, text = before.boxes[number], ink.sheet.drawings[component.drawing].text
+        return [[one_line(text, 2 * CHARACTERS)]] if text and min(box.width, box.height) >= SLIVER else []
+    cells = shown_within(ink, component.area)
+    rows = np.unique(ink.row[cells]).tolist()
+    found = [cells[ink.row[cells] == row][:COLUMNS].tolist() for row in rows[:-1][: ROWS - 1] + rows[-1:]]
+    limit = CHARACTERS * (2 if len(cells) == 1 else 1)
+    texts = ([one_line(_seen(ink, styles, place), limit) for place in row] for row in found)
+    return [row for row in texts if any(row)]
+
+
+def shown_within(ink: Ink, area: Area) -> np.ndarray:
+    """Places in the ink, which leaves out hidden rows and columns and what a merge covers."""
+    first, after = ink.row.searchsorted([area.top, area.bottom + 1])
+    columns = ink.column[first:after]
+    found: np.ndarray = np.flatnonzero((columns >= area.left) & (columns <= area.right)) + first
+    return found
+
+
+def one_line(text: str, limit: int) -> str:
+    text = " ".join("".join(each if each.isprintable() else " " for each in text[: limit * 4]).split())
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def _seen(ink: Ink, styles: Sequence[Style], place: int) -> str:
+    """People also hide a value with the format ;;; or by writing it in the colour behind it."""
+    cells, cell = ink.sheet.cells, ink.cell[place]
+    style = styles[cells.style[cell]]
+    if ink.guessed[place] or (style.font.colour or "000000") == (style.fill or "FFFFFF"):
+        return ""
+    text = ink.displayed(place)
+    return text if cells.kind[cell] == Kind.NUMBER else displayed(text, style.number_format)

@@ -1,0 +1,97 @@
+"""One workbook's exchange with a model, stage by stage."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any
+
+from ...core.loop import Proposer
+from ...core.ranker import Ranked, Ranker
+from ...models import MeteredChat, ModelSettings, connect
+from ...xlsx.dependencies import Dependencies
+from ...xlsx.styles import Style
+from ..components import Structure
+from ..layout.scene import Scene
+from ..layout.tracks import Layout
+from ..planner import Outcome, Settings, design_sheet
+from ..survey import Survey
+from .describing import describe
+from .excerpt import CHARACTERS, excerpt, hidden_sheets, one_line
+from .method import Method
+from .pictures import Exemplars
+from .placing import Placer
+from .populating import populations
+
+MOST_COMPONENTS = 40
+
+
+def design_with_model(
+    dependencies: Dependencies, work: Mapping[str, Settings], model: ModelSettings, method: Method
+) -> tuple[list[Outcome], dict[str, Any]]:
+    """Each sheet's outcome, and the report on the model. Sheets wait for their replies side by side."""
+    book, exemplars = dependencies.book, Exemplars(method.exemplars)
+    chat = connect(model if method.uses("vision") else replace(model, text_only=True))
+    hidden = hidden_sheets(book)
+    assistants = {n: _Assistant(chat, method, exemplars, book.styles) for n in work if n not in hidden}
+
+    def design(name: str) -> Outcome:
+        return design_sheet(
+            dependencies, book.sheets[name], replace(work[name], assistant=assistants.get(name))
+        )
+
+    with ThreadPoolExecutor(model.concurrency) as pool:
+        outcomes = list(pool.map(design, work))
+    withheld = {n: assistants[n].withheld if n in assistants else "it is hidden" for n in work}
+    return outcomes, chat.report() | {"withheld": {name: why for name, why in withheld.items() if why}}
+
+
+class _Assistant:
+    """For one sheet."""
+
+    def __init__(
+        self, chat: MeteredChat, method: Method, exemplars: Exemplars, styles: Sequence[Style]
+    ) -> None:
+        self._chat, self._method, self._exemplars, self._styles = chat, method, exemplars, styles
+        self._words: list[str] = []  # for each component
+        self.withheld: str | None = None  # why the model does not see the sheet
+
+    def describe(self, before: Survey) -> Structure:
+        name, built_in = before.ink.sheet.name, before.structure.components
+        if len(built_in) > MOST_COMPONENTS:
+            self.withheld = f"it has more than {MOST_COMPONENTS} components"
+            return before.structure
+        excerpts = [excerpt(before, self._styles, number) for number in range(len(built_in))]
+        told = describe(self._chat, name, before.structure, excerpts)
+        # Later prompts never quote a built-in description, which may draw on more than an excerpt.
+        self._words = [
+            each.description or one_line(", ".join(rows[0] if rows else []), CHARACTERS)
+            for each, rows in zip(told.components, excerpts, strict=True)
+        ]
+        components = [
+            replace(new, description=new.description or old.description)
+            for new, old in zip(told.components, built_in, strict=True)
+        ]
+        return replace(told, components=components)
+
+    def proposers(self, scene: Scene, before: Survey) -> list[Proposer[Layout]]:
+        return (
+            [] if self.withheld else [Placer(self._chat, self._method, self._exemplars, scene, self._words)]
+        )
+
+    def populate(
+        self, scene: Scene, before: Survey, ranker: Ranker[Layout], best: Ranked[Layout]
+    ) -> Ranked[Layout]:
+        if self.withheld:
+            return best
+        proposer = best.proposer if best.proposer == Placer.name else f"{best.proposer}+{Placer.name}"
+        pool = []
+        for layout in populations(self._chat, scene, before, best.candidate, self._method.populations):
+            if (ranked := ranker.rank(layout, proposer)) and not ranked.scores["collisions"]:
+                pool.append(ranked)
+            else:
+                self._chat.drop("populate", "unsafe")
+        if pool and not self._method.uses("ranker"):
+            return pool[0]
+        return max([best, *pool], key=lambda ranked: ranked.total)
