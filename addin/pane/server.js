@@ -1,0 +1,34 @@
+// Talks to the server that served this page.
+
+/** The server understood the request and will not do it. */
+export class Refusal extends Error {}
+
+/** @param {string} path @param {RequestInit} init */
+async function ask(path, init) {
+  const response = await fetch(path, init).catch((error) => {
+    if (init.signal?.aborted) throw error;
+    throw new Error("The SheetDesigner server is not running. Start it with “sheetdesigner serve”, then try again.");
+  });
+  if (response.ok) return response.json();
+  const body = await response.json().catch(() => ({ detail: `The server answered ${response.status}.` }));
+  throw new Refusal(body.detail);
+}
+
+/** @param {AbortSignal} [signal] @returns {Promise<Health>} */
+export const health = (signal) => ask("/v1/health", { signal });
+
+/** @param {File} file @param {string[][]} fields @param {AbortSignal} signal @returns {Promise<Plan>} */
+export function plan(file, fields, signal) {
+  const body = new FormData();
+  body.append("file", file);
+  for (const [name, value] of fields) if (name && value) body.append(name, value);
+  return ask("/v1/plan", { method: "POST", body, signal });
+}
+
+/** A browser reports an upload that is cut short as a dead server, so the size is checked first.
+ * @param {number} bytes @param {Health} limits */
+export function requireSmall(bytes, { size_limit }) {
+  if (bytes > size_limit * 2 ** 20) {
+    throw new Refusal(`The workbook is larger than the server's limit of ${size_limit} MB.`);
+  }
+}

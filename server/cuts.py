@@ -1,0 +1,157 @@
+"""Orders a plan's moves as cuts and pastes that a spreadsheet carries out without changing a meaning.
+
+The file writer moves everything at once. A spreadsheet moves one rectangle at a time: a reference follows
+only if the rectangle holds all of it, and breaks if something is pasted over it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from sheetdesigner.core.arrays import Ints, Mask
+from sheetdesigner.xlsx import vml
+from sheetdesigner.xlsx.address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area, hull
+from sheetdesigner.xlsx.areas import as_array, as_list, cells_as_areas, fuse, meeting
+from sheetdesigner.xlsx.index import Index
+from sheetdesigner.xlsx.markup import local_name
+from sheetdesigner.xlsx.moves import Moves
+from sheetdesigner.xlsx.places import Mention, Role
+from sheetdesigner.xlsx.plan import SheetPlan
+from sheetdesigner.xlsx.sheet import Sheet
+
+from .operations import UnsafeInPlaceError
+
+MOST_PARCELS = 200
+_GAP = 2  # so that a table does not grow into what waits beside it
+_FOLLOWERS = {
+    *("definedName", "f", "nf", "sqref", "formula", "formula1", "formula2", "cfvo", "conditionalFormatting"),
+    *("dataValidation", "comment", "threadedComment", "table", "calculatedColumnFormula", "totalsRowFormula"),
+    *("autoFilter", "sortState", "sortCondition"),
+}
+_STAYERS = {
+    **dict.fromkeys(("hyperlink", "Relationship"), "a link"),
+    **dict.fromkeys(("location", "worksheetSource"), "a pivot table"),
+}
+
+
+@dataclass
+class _Parcel:
+    area: Area
+    goal: Area
+    own: Mask  # which of the contents go with it
+    parked: bool = False
+
+
+def cuts(index: Index, sheet: Sheet, plan: SheetPlan) -> list[tuple[Area, Area]]:
+    """Each source and its target, in order."""
+    if not plan.moves:
+        return []
+    if any(each.active for each in sheet.filters):
+        raise UnsafeInPlaceError("a filter is on, and Excel would not move the rows that it hides reliably")
+    moves, cells = Moves(plan.moves), sheet.cells
+    controls = (
+        vml.cells_of(shape) for each in sheet.vml.values() for shape in each.root if not vml.is_note(shape)
+    )
+    if any(area and any(moves.offset(area)) for area in controls):
+        raise UnsafeInPlaceError("an add-in cannot move a form control")
+    references, ruled_lines = _references(index, sheet, plan, moves)
+    present = cells_as_areas(cells.row, cells.column)
+    shown = np.array([style.visible for style in index.entries.book.styles])[cells.style] | cells.filled
+    contents = np.concatenate([references, sheet.merges, present[shown]])
+    parcels = list(_parcels(plan, contents, moves.of_areas(contents), present))
+    if len(parcels) > MOST_PARCELS:
+        raise UnsafeInPlaceError(f"more than {MOST_PARCELS} blocks of cells move")
+    if any(meeting(ruled_lines, area).any() for each in parcels for area in (each.area, each.goal)):
+        raise UnsafeInPlaceError("moving cells would cut holes in a rule that covers whole rows or columns")
+    wanted = moves.areas(contents)
+    used = hull([*(each.goal for each in parcels), _hull(np.concatenate([contents, present]))])
+    steps = list(_sequence(parcels, contents, wanted, used))
+    if (contents != wanted).any():
+        raise UnsafeInPlaceError("a reference reaches across the edge of a block that moves")
+    return steps
+
+
+def _references(index: Index, sheet: Sheet, plan: SheetPlan, moves: Moves) -> tuple[Ints, Ints]:
+    """The bounded ranges that anything refers to, and the whole lines that carry a rule."""
+    entries = index.entries
+    owner, areas = entries.references.owner, entries.filled_over[0]
+    here = entries.sheet == list(entries.book.sheets).index(sheet.name)
+    if plan.print_area:
+        here &= entries.role[owner] != Role.PRINT_AREA
+    owner, areas = owner[here], areas[here]
+    moving = moves.of_areas(areas).any(axis=1)
+    whole = (areas[:, 2:] - areas[:, :2] + 1 == [LAST_ROW, LAST_COLUMN]).any(axis=1)
+    if (moving & whole).any():
+        raise UnsafeInPlaceError("a reference to whole rows or columns would not follow the cells that move")
+    for entry in np.unique(owner[moving & (owner >= len(index.cell))]).tolist():
+        _require_follower(index.mentions[entry - len(index.cell)])
+    return np.unique(areas[~whole], axis=0), areas[whole & (entries.role[owner] == Role.CELLS)]
+
+
+def _require_follower(mention: Mention) -> None:
+    name = local_name(mention.node)
+    if name not in _FOLLOWERS and (name, mention.attribute) != ("hyperlink", "ref"):
+        raise UnsafeInPlaceError(f"{_STAYERS.get(name, 'an object')} would not follow the cells that move")
+
+
+def _hull(areas: Ints) -> Area:
+    return Area(*areas[:, :2].min(axis=0).tolist(), *areas[:, 2:].max(axis=0).tolist())
+
+
+def _inside(areas: Ints, area: Area) -> Mask:
+    top, left, bottom, right = areas.T
+    inside: Mask = (area.top <= top) & (bottom <= area.bottom) & (area.left <= left) & (right <= area.right)
+    return inside
+
+
+def _parcels(plan: SheetPlan, contents: Ints, offsets: Ints, present: Ints) -> Iterator[_Parcel]:
+    """Sources that overlap go as their hull, since a reference may lie in either."""
+    everything = np.concatenate([contents, present])
+    sources: dict[tuple[int, int], list[Area]] = {}
+    for source, down, across in plan.moves:
+        if (held := _inside(everything, source)).any():
+            landable = Area(1 - down, 1 - across, LAST_ROW - down, LAST_COLUMN - across)
+            if (area := _hull(everything[held])).meets(landable):
+                sources.setdefault((down, across), []).append(area.within(landable))
+    for offset, areas in sources.items():
+        for area in as_list(fuse(as_array(areas))):
+            own = _inside(contents, area) & (offsets == offset).all(axis=1)
+            yield _Parcel(area, area.shifted(*offset), own)
+
+
+def _sequence(
+    parcels: list[_Parcel], contents: Ints, wanted: Ints, used: Area
+) -> Iterator[tuple[Area, Area]]:
+    """Moves `contents` along. A parcel whose goal is taken, by itself too, waits beyond the used cells."""
+    spare = used.right + _GAP + 1
+
+    def lifts(parcel: _Parcel) -> bool:
+        return not meeting(contents, parcel.area)[~parcel.own].any()
+
+    def lands(parcel: _Parcel) -> bool:
+        others = [each for each in parcels if each is not parcel]
+        if any(parcel.goal.meets(each.area) for each in parcels) or meeting(contents, parcel.goal).any():
+            return False
+        rivals = (each.goal for each in others if each.goal.meets(parcel.goal))
+        return not any(meeting(wanted[parcel.own], goal).any() for goal in rivals)
+
+    while parcels:
+        if parcel := next((each for each in parcels if lands(each) and lifts(each)), None):
+            target = parcel.goal
+            parcels = [each for each in parcels if each is not parcel]
+        elif parcel := next((each for each in parcels if not each.parked and lifts(each)), None):
+            down = used.bottom + _GAP + 1 - parcel.area.top
+            target = parcel.area.shifted(
+                down * (parcel.area.bottom + down <= LAST_ROW), spare - parcel.area.left
+            )
+            if not WHOLE_SHEET.holds(target):
+                raise UnsafeInPlaceError("the sheet has no spare room to move cells through")
+            spare, parcel.parked = target.right + _GAP + 1, True
+        else:
+            raise UnsafeInPlaceError("blocks of cells interlock, so they cannot be moved one at a time")
+        contents[parcel.own] += np.tile(np.subtract(target[:2], parcel.area[:2]), 2)
+        yield parcel.area, target
+        parcel.area = target

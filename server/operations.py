@@ -1,0 +1,92 @@
+"""The steps that carry out a plan in an open workbook. Ranges are A1 text and lengths are points."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from sheetdesigner.xlsx.styles import Look
+
+
+class UnsafeInPlaceError(Exception):
+    """The open workbook might not end up like the written file. The message says why."""
+
+
+@dataclass(frozen=True)
+class Move:
+    """Cut and paste, onto cells that are empty and that nothing refers to."""
+
+    source: str
+    target: str
+    op: Literal["move"] = "move"
+
+
+@dataclass(frozen=True)
+class Format:
+    ranges: list[str]
+    look: Look
+    op: Literal["format"] = "format"
+
+
+@dataclass(frozen=True)
+class Size:
+    op: Literal["width", "height"]
+    ranges: list[str]
+    points: float
+
+
+@dataclass(frozen=True)
+class OnRanges:
+    op: Literal[
+        "clear_borders",
+        "merge",
+        "fit_rows",
+        "hide_rows",
+        "show_rows",
+        "hide_columns",
+        "show_columns",
+        "add_filter",
+        "freeze",
+        "print_area",
+        "repeat_rows",
+        "repeat_columns",
+    ]
+    ranges: list[str]
+
+
+@dataclass(frozen=True)
+class OnSheet:
+    """`portrait` and `landscape` also print the sheet one page wide."""
+
+    op: Literal["remove_filter", "hide_gridlines", "portrait", "landscape"]
+
+
+@dataclass(frozen=True)
+class Place:
+    """A drawing's box, measured from the corner of a cell."""
+
+    op: Literal["place_chart", "place_shape"]
+    name: str
+    cell: str
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+Operation = Annotated[Move | Format | Size | OnRanges | OnSheet | Place, Field(discriminator="op")]
+
+
+@dataclass(frozen=True)
+class SheetOperations:
+    name: str
+    operations: list[Operation]
+
+
+@dataclass(frozen=True)
+class InPlace:
+    sheets: list[SheetOperations]  # those that change; none if there is a refusal
+    refusal: str | None = None
+    volatile: bool = False  # some results change at each calculation, so they cannot be compared

@@ -1,0 +1,80 @@
+"""`sheetdesigner addin install|uninstall`."""
+
+import platform
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option, confirm, get_app_dir
+
+from ..addin.sideload import Step, install_steps, uninstall_steps, write_manifest
+from ..core.errors import SheetDesignerError
+from ..server.certificate import Certificate
+from ..server.settings import PORT
+
+
+class Action(StrEnum):
+    install = "install"
+    uninstall = "uninstall"
+
+
+def command(
+    action: Annotated[Action, Argument()],
+    port: Annotated[
+        int, Option(min=1, max=65535, metavar="N", help="The port that `serve` is given.")
+    ] = PORT,
+    yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Add the Design button to your Excel and trust the server's certificate, or undo both."""
+    folder = Path(get_app_dir("sheetdesigner", roaming=False))
+    if action is Action.install:
+        _install(folder / "manifest.xml", Certificate(folder), port, yes)
+    else:
+        _uninstall(folder / "manifest.xml", Certificate(folder), yes)
+
+
+def _install(manifest: Path, certificate: Certificate, port: int, yes: bool) -> None:
+    steps = _agreed(install_steps(platform.system(), manifest, certificate.path), yes)
+    certificate.ensure()
+    write_manifest(manifest, port)
+    for step in steps:
+        step.run()
+    serve = "sheetdesigner serve" + f" --port {port}" * (port != PORT)
+    if steps:
+        print(f"Done. Run `{serve}`, restart Excel, and choose Home > Add-ins > SheetDesigner.")
+    else:
+        print(
+            "Excel does not run on this system. For Excel on the web:",
+            f"1. Have your browser trust {certificate.path}",
+            f"2. Run `{serve}`",
+            "3. In Excel, choose Home > Add-ins > More Settings > Upload My Add-in",
+            f"4. Upload {manifest}",
+            f"Without Excel, run `{serve} --http` and open its address in a browser.",
+            sep="\n",
+        )
+
+
+def _uninstall(manifest: Path, certificate: Certificate, yes: bool) -> None:
+    steps, failed = _agreed(uninstall_steps(platform.system(), certificate.thumbprint), yes), False
+    for step in steps:
+        try:
+            step.run()
+        except SheetDesignerError as error:  # half an installation must still come out
+            print("sheetdesigner:", *str(error).split(), file=sys.stderr)
+            failed = True
+    certificate.key_path.unlink(missing_ok=True)
+    manifest.unlink(missing_ok=True)
+    if failed:
+        raise Exit(1)  # the certificate stays, to name it in another try; without its key it is harmless
+    certificate.remove()
+    print("Deleted the manifest, the certificate and its key.")
+    if not steps:
+        print("Remove the certificate from your browser, and clear its data for Excel on the web.")
+
+
+def _agreed(steps: list[Step], yes: bool) -> list[Step]:
+    if steps and not yes:
+        print("For your account only, this will:", *(f"- {step.purpose}" for step in steps), sep="\n")
+        confirm("Go on?", abort=True)
+    return steps
