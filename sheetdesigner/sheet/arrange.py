@@ -11,10 +11,8 @@ from ..xlsx.plan import LineMove, Move, Restyle
 from .draft import Draft
 from .layout.judge import offset_of
 from .layout.scene import Scene
-from .layout.tracks import Layout
+from .layout.tracks import Layout, Rows
 from .safety import frozen_with
-
-_PADDING = 5  # pixels that a tall row gets over its text
 
 
 def arrange(draft: Draft, scene: Scene, layout: Layout) -> None:
@@ -50,13 +48,14 @@ def arrange(draft: Draft, scene: Scene, layout: Layout) -> None:
     heights = np.full(max(used.bottom, *(move.last for move in plan.row_moves), 0) + 1, scene.row_height)
     heights[used.bottom + 1 :] = draft.sheet.grid.rows.default
     for number in blocks:
-        tall = scene.pieces[number].tall
-        rows_at = np.array(list(tall), np.int64) + layout.spots[number].area.top
-        heights[rows_at] = np.maximum(
-            heights[rows_at], np.minimum(np.array(list(tall.values())) + _PADDING, 546)
-        )
+        for offset, height in scene.pieces[number].chosen.items():
+            row = layout.spots[number].area.top + offset
+            heights[row] = max(heights[row], height)
+    # Wrapped rows are left to fitting, which knows the final widths, unless the proposer asked for more.
+    estimated = Rows(scene, layout.spots).extra
     for row, extra in layout.rows.extra.items():
-        heights[row] = max(heights[row], scene.row_height + extra)
+        if extra > estimated.get(row, 0):
+            heights[row] = max(heights[row], scene.row_height + extra)
     heights[0] = 0
     draft.set_heights(heights, (heights != draft.sheet.grid.rows.default))
     draft.refresh()

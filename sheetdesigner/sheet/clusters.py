@@ -29,5 +29,21 @@ def clusters(drawings: Sequence[Drawing], boxes: Sequence[Box]) -> list[Cluster]
 
     touching = collisions([box.grown(_TOUCH) for box in boxes])
     first, second = np.array([pair for pair in touching if together(*pair)], np.int64).reshape(-1, 2).T
-    found = (members.tolist() for _, members in groups(linked(len(boxes), first, second)))
+    found = [members.tolist() for _, members in groups(linked(len(boxes), first, second))]
+    found = [layer for members in found for layer in _layers(members, drawings, boxes)]
     return [Cluster(each, bounds(boxes[n] for n in each), {drawings[n].kind for n in each}) for each in found]
+
+
+def _layers(members: list[int], drawings: Sequence[Drawing], boxes: Sequence[Box]) -> list[list[int]]:
+    """Where one chart hides another, each takes the marks that were drawn on it, and the two may part."""
+    hosts = [n for n in members if drawings[n].kind in ("chart", "picture", "frame")]
+    own = [boxes[n] for n in hosts]
+    if not any(own[a].shared_area(own[b]) > max(own[a].area, own[b].area) / 4 for a, b in collisions(own)):
+        return [members]
+    layers = {host: [host] for host in hosts}
+    for mark in sorted(set(members) - set(hosts)):
+        under = min(
+            hosts, key=lambda host: (round(boxes[host].gap(boxes[mark]) / 100), host > mark, abs(mark - host))
+        )
+        layers[under].append(mark)
+    return list(layers.values())

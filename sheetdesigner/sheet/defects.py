@@ -15,6 +15,7 @@ from .ink import Ink
 
 TOLERANCE = 1.03  # text is cut only when it clearly does not fit
 TIGHTEST_LINES = 1.17
+_LOGO = 160  # pixels of height
 GRAZE = 5  # pixels by which a drawing may lie over something without hiding it
 
 
@@ -52,13 +53,21 @@ def is_opaque(drawing: Drawing) -> bool:
     return drawing.kind in ("chart", "picture", "frame") and not drawing.hidden
 
 
-def covers_cells(box: Box, ink: Ink, grid: Grid) -> bool:
+def covers_cells(box: Box, ink: Ink) -> bool:
     if min(box.width, box.height) <= 2 * GRAZE:
         return False
-    under = grid.area(box.grown(-GRAZE))
+    under = ink.grid.area(box.grown(-GRAZE))
     first, after = ink.row.searchsorted(np.array([under.top, under.bottom + 1], ink.row.dtype))
     columns = ink.column[first:after]
-    return bool(((columns >= under.left) & (columns <= under.right)).any())
+    covered = np.flatnonzero((columns >= under.left) & (columns <= under.right)) + first
+    if box.height > _LOGO or len(covered) != 1 or not ink.is_text[covered[0]]:
+        return bool(len(covered))
+    # A logo may sit in a banner's cell, in the room that the text leaves.
+    cell, text = covered[0], ink.displayed(covered[0])
+    left, right = ink.grid.columns.start(ink.column[cell]), ink.grid.columns.start(ink.right[cell] + 1)
+    start = left + ink.padding[cell] + (right - left - ink.width[cell]) * (ink.side[cell] + 1) / 2
+    blank = (len(text) - len(text.lstrip())) * ink.font_size[cell] * 0.28
+    return bool(start + blank < box.right - GRAZE and box.left + GRAZE < start + ink.width[cell])
 
 
 def count_defects(ink: Ink, boxes: Sequence[Box]) -> Defects:
@@ -68,6 +77,6 @@ def count_defects(ink: Ink, boxes: Sequence[Box]) -> Defects:
     return Defects(
         int(((narrow | too_low(ink, ink.grid)) & ink.is_text).sum()),
         int((narrow & ~ink.is_text).sum()),
-        sum(covers_cells(box, ink, ink.grid) for box in opaque),
+        sum(covers_cells(box, ink) for box in opaque),
         sum(1 for _ in collisions(opaque, GRAZE)),
     )

@@ -18,6 +18,7 @@ from .ink import LEFT, LINE_SPACING, Ink
 
 SLACK = 0.05  # of a text's width, for other renderers and display scaling
 BREATH = 16  # pixels around the text of a column that is sized afresh
+_AIR = 4  # and above and below it in a tall row
 NARROWEST = 56
 WIDEST = 440  # that text makes a column, unless a row could not hold it otherwise
 _WIDEST_EVER = 690
@@ -97,7 +98,11 @@ def fit(ink: Ink, parts: Ints, afresh: bool, designed: bool, confined: bool) -> 
 
     wrapped = ink.wrap.copy()
     wrapped[wraps] = True
-    heights, fixed = _heights(ink, mended, wrapped, right, columns)
+    if confined:
+        mended = np.union1d(
+            mended, np.flatnonzero(wrapped | (ink.font_size * LINE_SPACING > before.rows.default))
+        )
+    heights, fixed = _heights(ink, mended, wrapped, right, columns, _AIR * confined)
     changed = np.flatnonzero(touched | (sizes != before.columns.padded(len(sizes))))
     merges = [
         Area(*map(int, (ink.row[n], ink.column[n], ink.row[n], right[n])))
@@ -161,7 +166,9 @@ def _too_tall(ink: Ink, which: Ints, right: Ints, columns: Track) -> tuple[Ints,
     return which, wanted
 
 
-def _heights(ink: Ink, mended: Ints, wrapped: Mask, right: Ints, columns: Track) -> tuple[Floats, Mask]:
+def _heights(
+    ink: Ink, mended: Ints, wrapped: Mask, right: Ints, columns: Track, air: float
+) -> tuple[Floats, Mask]:
     rows = ink.sheet.grid.rows
     heights = rows.padded(int(ink.bottom.max(initial=0)) + 1)
     fixed = np.zeros(len(heights), bool)
@@ -174,6 +181,7 @@ def _heights(ink: Ink, mended: Ints, wrapped: Mask, right: Ints, columns: Track)
     which = np.union1d(mended, np.flatnonzero(growing))
     room = columns.spans(ink.column[which], right[which]) - ink.padding[which]
     needed = ink.heights(which, wrapped[which], room, SLACK)
+    needed = np.where(needed > rows.default, np.minimum(needed + air, TALLEST_ROW), needed)
     spanning = ink.bottom[which] > ink.row[which]
     np.maximum.at(heights, ink.row[which[~spanning]], needed[~spanning])
     fixed[ink.row[which[merged[which]]]] = True

@@ -28,9 +28,10 @@ from .safety import USER_PIN, Freedom, find_freedom, prints_everything
 from .survey import Survey, survey
 from .themes import Theme, is_unstyled, theme_restyles
 from .uncover import uncovered
-from .verdict import design_marks, why_keep
+from .verdict import design_marks, is_tight, why_keep
 
 Mode = Literal["auto", "fit-only", "rearrange"]
+_WORTH_MOVING = 0.5  # of the score, for a sheet that is tight already
 _AIRY_ROW = 25
 _LONG_TABLE = 30  # rows; more than a screen shows
 _MOST_AIRY_ROWS = 300
@@ -87,17 +88,23 @@ class _Planner:
         if mode == "fit-only":
             return self._keep("you asked to fit only", None)
         freedom = self._freedom()
-        collides = bool(before.defects.charts_over_cells or before.defects.charts_over_charts)
-        reason = None if mode == "rearrange" else why_keep(freedom.units, self.marks, self.unstyled, collides)
-        if (
-            all(unit.pinned for unit in freedom.units if not unit.floating)
-            and self.structure.blocks
-            and not self.marks
-        ):
-            reason = "every block of cells is pinned"
-        return (None if reason else self._rearrange(freedom)) or self._keep(
-            reason or "no other arrangement is safe and better", freedom
-        )
+        if reason := self._why_keep(freedom):
+            return self._keep(reason, freedom)
+        outcome = self._rearrange(freedom)
+        tight = not before.defects.charts_over_cells and is_tight(freedom.units)
+        if not outcome or (tight and outcome.after.score.total < before.score.total + _WORTH_MOVING):
+            return self._keep("no other arrangement is safe and clearly better", freedom)
+        return outcome
+
+    def _why_keep(self, freedom: Freedom) -> str | None:
+        asked = self.settings.mode == "rearrange"
+        if self.marks and not asked:
+            return f"it looks designed: {self.marks}"
+        if self.structure.blocks and all(unit.pinned for unit in freedom.units if not unit.floating):
+            return "every block of cells is pinned"
+        if self.sheet.hidden and not asked:
+            return "it is hidden"
+        return None if asked else why_keep(freedom.units, self.unstyled, self.before)
 
     def _freedom(self) -> Freedom:
         book, before = self.dependencies.book, self.before

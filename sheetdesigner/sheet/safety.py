@@ -158,7 +158,7 @@ def _sort_drawings(
         near = meeting(blocks, area.grown(1, 1))
         if "control" in cluster.kinds or (cluster.kinds == {"shape"} and near.any()):
             tied = True  # a callout points at its cells
-        elif "shape" in cluster.kinds or not covers_cells(cluster.box, ink, ink.grid):
+        elif "shape" in cluster.kinds or not covers_cells(cluster.box, ink):
             inside = any(block.holds(area) for block in as_list(blocks[near]))
             thumbnail = cluster.kinds == {"picture"} and any(
                 _flanks(block, area) for block in as_list(blocks[near])

@@ -26,19 +26,17 @@ def uncovered(
     movable = {member for cluster in free for member in cluster.members}
     settled = [n for n, drawing in enumerate(drawings) if is_opaque(drawing) and n not in movable]
     loose = []
-    for cluster in sorted(
-        free, key=lambda cluster: (boxes[cluster.members[0]].top, boxes[cluster.members[0]].left)
-    ):
+    for cluster in sorted(free, key=lambda cluster: -cluster.members[0]):  # the one on top stays
         own = [n for n in cluster.members if is_opaque(drawings[n])]
         hides = (
-            covers_cells(boxes[n], ink, grid) or any(boxes[n].overlaps(boxes[o], GRAZE) for o in settled)
+            covers_cells(boxes[n], ink) or any(boxes[n].overlaps(boxes[o], GRAZE) for o in settled)
             for n in own
         )
         if any(hides):
             loose.append(cluster)
         else:
             settled += cluster.members
-    for members, _, kinds in loose:
+    for members, _, kinds in sorted(loose, key=lambda cluster: (cluster.box.top, cluster.box.left)):
         edges = np.array([boxes[n] for n in members])
         box = Box(*edges[:, :2].min(axis=0).tolist(), *edges[:, 2:].max(axis=0).tolist())
         drawn = [boxes[n] for n in settled]
@@ -86,8 +84,6 @@ def _places(box: Box, cells: list[Box], drawn: list[Box], ink: Ink, elastic: boo
             for side, d in zip(Box._fields, (x, y, -x, -y), strict=True)
         ]
         for place in shifts + trims * elastic:
-            clear = not covers_cells(place.grown(GRAZE - 1), ink, ink.grid) and not any(
-                map(place.overlaps, drawn)
-            )
+            clear = not covers_cells(place.grown(GRAZE - 1), ink) and not any(map(place.overlaps, drawn))
             if clear and min(place[:2]) >= 0:
                 yield place

@@ -10,8 +10,9 @@ from ..xlsx.areas import as_array
 from .components import Structure
 from .content import Content
 from .safety import Unit
+from .survey import Survey
 
-_NEAR = 4, 3  # rows and columns within which a component follows on from another
+_NEAR = 3, 2  # blank rows and columns across which a component follows on from another
 
 
 def design_marks(content: Content, structure: Structure) -> str | None:
@@ -34,33 +35,43 @@ def design_marks(content: Content, structure: Structure) -> str | None:
     )
 
 
-def strays(units: Sequence[Unit]) -> list[Unit]:
-    """Units that neither start the sheet, nor follow on from another and line up with one."""
+def strays(units: Sequence[Unit], near: tuple[int, int] = _NEAR) -> list[Unit]:
+    """Units that could move, and that neither start the sheet nor follow on, in line, from another."""
     top, left, bottom, right = as_array(unit.frame for unit in units).T
+    floating = np.array([bool(unit.floating) for unit in units])
     found = []
-    for number, unit in enumerate(units):
-        frame, others = unit.frame, np.arange(len(units)) != number
-        play = 2 if unit.floating else 1
-        above, before = others & (top < frame.top), others & (left < frame.left)
-        under = (above & (frame.top - bottom <= _NEAR[0]) & (bottom <= frame.top + play)).any() or (
-            not above.any() and frame.top <= _NEAR[0] + 1
-        )
-        beside = (before & (frame.left - right <= _NEAR[1]) & (right <= frame.left + play)).any()
-        margin = not before.any() and frame.left <= _NEAR[1]
-        in_column = margin or (above & (abs(left - frame.left) <= play)).any()
-        in_row = (before & (abs(top - frame.top) <= play + 1)).any()
-        if not ((under and in_column) or (beside and (in_row or under))):
+    for unit in (unit for unit in units if not unit.pinned):
+        frame = unit.frame
+        above, before = top < frame.top, left < frame.left
+        rows, columns = frame.top - bottom - 1, frame.left - right - 1  # the gaps
+        play = floating | bool(unit.floating)  # a drawing's edge may lie anywhere in a cell
+        under = above & (rows >= -1 * play) & (rows <= near[0])
+        beside = before & (columns >= -1 * play) & (columns <= near[1]) & (top <= frame.bottom)
+        in_column, in_row = abs(left - frame.left) - play, abs(top - frame.top) - play
+        follows = (under & (in_column <= 1)).any() or (beside & (in_row <= 2)).any()
+        # Next to a short neighbour, the unit that it follows may be another than the one it lines up with.
+        close_under, close_beside = (under & (rows <= 1)).any(), (beside & (columns <= 1)).any()
+        nested = close_under and (close_beside or (above & (in_column <= 0)).any())
+        nested = nested or (close_beside and (before & (in_row <= 0)).any())
+        gap = rows[above].min() if above.any() else frame.top - 1
+        in_margin = frame.left == left.min() <= near[1] * 2 - 1 and gap <= near[0] ** 2 - (not above.any())
+        if not (follows or nested or in_margin or (unit.down[0] == 0 and not above.any() and frame.top > 1)):
             found.append(unit)
     return found
 
 
-def why_keep(units: Sequence[Unit], marks: str | None, unstyled: bool, collides: bool) -> str | None:
+def is_tight(units: Sequence[Unit]) -> bool:
+    """As placement leaves a sheet: from the corner on, with one line between neighbours."""
+    return not strays(units, (1, 1))
+
+
+def why_keep(units: Sequence[Unit], unstyled: bool, before: Survey) -> str | None:
     """Why the arrangement should stay, or None for a mess."""
-    if marks:
-        return f"it looks designed: {marks}"
-    loose = [unit for unit in strays(units) if not unit.pinned]
+    loose = len(strays(units))
     if unstyled:
-        messy = (bool(loose) and len(loose) * 5 >= len(units)) or (collides and len(units) > 2)
+        collides = before.defects.charts_over_cells or before.defects.charts_over_charts
+        sparse = len(units) > 3 and before.score.fullness < 0.5
+        messy = loose * 4 >= len(units) or (loose and sparse) or (collides and len(units) > 2)
     else:
-        messy = len(loose) >= 2 and len(loose) * 2 >= len(units)
+        messy = loose >= 2 and loose * 2 >= len(units)
     return None if messy else "it is already in order"

@@ -103,7 +103,7 @@ class Locator:
         """The index of each cell's area, or -1."""
         if not len(self.areas):
             return np.full(len(rows), -1)
-        key = keys(np.searchsorted(self._edges, columns, "right") - 1, rows)
+        key = keys(np.searchsorted(self._edges[1:], columns, "right"), rows)
         slot = np.searchsorted(self._starts, key, "right") - 1
         return np.where(key <= self._reach[slot], self._owner[slot], -1)
 

@@ -58,6 +58,7 @@ class Sheet:
     filters: list[Filter]
     drawings: list[Drawing]
     vml: dict[str, Vml]
+    hidden: bool = False
 
     @property
     def root(self) -> Element:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..core.arrays import Objects, objects
@@ -97,6 +97,7 @@ def read_workbook(data: bytes, digit_width: Callable[[Font], int], like: Workboo
 
 
 def _read_sheets(book: Workbook, parts: Mapping[str, str], digit: int, like: Workbook | None) -> None:
+    states = {n.get("name"): n.get("state", "visible") for n in book.package.xml(book.part).iter("{*}sheet")}
     for name, part in parts.items():
         with reading(f"the sheet {name!r}"):
             if like and book.package.same(part, like.package):
@@ -107,4 +108,4 @@ def _read_sheets(book: Workbook, parts: Mapping[str, str], digit: int, like: Wor
             used = sheet.cells.style, sheet.rows.styles(), sheet.columns.styles()
             if any(not 0 <= each.min(initial=0) <= each.max(initial=0) < len(book.styles) for each in used):
                 raise ValueError("it uses a format that the workbook lacks")
-            book.sheets[name] = sheet
+            book.sheets[name] = replace(sheet, hidden=states[name] != "visible")

@@ -101,6 +101,11 @@ class _Judge:
         }
         self.tables = [n for n in scene.movable if "main-table" in kinds[n]]
         self.glanced = [n for n in scene.movable if n not in self.tables and kinds[n] != {"meta-data"}]
+        self.stacked = _stacked(scene)
+        # Other programs read a table that starts at A1.
+        self.first = [
+            n for n in self.tables if scene.pieces[n].unit.frame[:2] == (1, 1) and scene.title is None
+        ]
         self.lead = max(self.tables, key=lambda n: sum(scene.pieces[n].counts), default=0)
         self.widest = max(SCREEN[0], *(piece.width for piece in scene.pieces))
         self.misfit = cache(self._misfit)
@@ -124,9 +129,9 @@ class _Judge:
         scores["compatibility"] = (1 / (1 + misfit) + 1) / 2
         scores["holes"] = sum(seen.shared_area(box) for box in frames.values()) / (seen.area or 1) - 1
         scores["width"] = -max(whole.right / self.widest - 1, 0) - max(whole.left - 100, 0) / SCREEN[0] / 4
-        depths = [min(max(frames[n].top - SCREEN[1] * 0.6, 0) / SCREEN[1], 3) for n in self.glanced]
+        depths = [min(max(frames[n].top - SCREEN[1] * 0.55, 0) / SCREEN[1], 3) ** 0.5 for n in self.glanced]
         scores["depth"] = -_mean(depths) - min(whole.bottom / whole.right / 20, 0.1)
-        scores["order"] = -self._disorder(frames, whole)
+        scores["order"] = -self._disorder(frames, whole) - 10 * any(any(frames[n][:2]) for n in self.first)
         scores["nearness"] = -_mean(
             [min(max(frames[a].gap(frames[b]) - 40, 0) / 500, 1) for a, b in self.related]
         )
@@ -166,15 +171,16 @@ class _Judge:
 
     def _disorder(self, frames: dict[int, Box], whole: Box) -> float:
         """Tables read in the order that they had, and the largest leads the sheet."""
+        parted = sum(not 0 <= frames[b].top - frames[a].bottom < 100 for a, b in self.stacked) / 2
         if not self.tables:
-            return 0
+            return parted
         swapped = [
             frames[b].left <= frames[a].left and frames[b].top <= frames[a].top
             for a, b in pairwise(self.tables)
         ]
         lead = frames[self.lead]
         indent, buried = lead.left > whole.left + 50, min(max(lead.top - 80, 0) / SCREEN[1] * 3, 2)
-        return _mean([float(each) for each in swapped]) + indent + buried
+        return _mean([float(each) for each in swapped]) + indent + buried + parted
 
     def _crowding(self, layout: Layout) -> float:
         """Rows that a neighbour makes tall or may filter away, and cells that stop a table from growing."""
@@ -189,10 +195,17 @@ class _Judge:
                     n != number and spot.area.meets(area.whole_rows) for n, spot in layout.spots.items()
                 )
             if pieces[number].grows:
-                cost += 0.1 * any(
-                    other.top > area.bottom and other.meets(area.whole_columns) for _, other in cells
-                )
+                below = area._replace(bottom=WHOLE_SHEET.bottom)
+                cost += 0.2 * any(n != number and spot.area.meets(below) for n, spot in layout.spots.items())
         return cost
+
+
+def _stacked(scene: Scene) -> list[tuple[int, int]]:
+    """Blocks that the author set one right under the other, and so meant to be read in turn."""
+    blocks = [n for n in scene.movable if not scene.pieces[n].floats]
+    frames = as_array(scene.pieces[n].unit.frame for n in blocks)
+    pairs = zip(*(each.tolist() for each in near_pairs(frames, rows=3)), strict=True)
+    return [(blocks[a], blocks[b]) for a, b in pairs if frames[a, 1] == frames[b, 1]]
 
 
 def _new_collisions(scene: Scene, frames: dict[int, Box]) -> list[tuple[int, int]]:

@@ -27,6 +27,7 @@ class Piece:
     unit: Unit
     widths: list[float] = field(default_factory=list)  # of each of its columns; 0 where it is hidden
     tall: dict[int, float] = field(default_factory=dict)  # rows that need more than the usual, from its top
+    chosen: dict[int, float] = field(default_factory=dict)  # those whose height the author chose
     characters: list[Floats] = field(default_factory=list)  # a few typical lengths of text in each column
     counts: list[int] = field(default_factory=list)  # of cells in each column
     width: float = 0  # the least, with text that spills
@@ -132,9 +133,11 @@ def _of_cells(unit: Unit, ink: Ink, cells: np.ndarray | None, wanted: Floats, ro
     chosen = ink.sheet.rows.where(lambda row: "customHeight" in row, frame.bottom + 1)[
         frame.top : frame.bottom + 1
     ]
-    heights = np.maximum(heights, rows.spans(*[np.arange(frame.top, frame.bottom + 1)] * 2) * chosen)
+    authored = rows.spans(*[np.arange(frame.top, frame.bottom + 1)] * 2) * chosen
+    heights = np.maximum(heights, authored)
     tall = np.flatnonzero(heights > row_height)
     piece = Piece(unit, widths.tolist(), dict(zip(tall.tolist(), heights[tall].tolist(), strict=True)))
+    piece.chosen = {row: float(authored[row]) for row in np.flatnonzero(authored > row_height).tolist()}
     piece.width = max(float(starts[-1]), float(reach.max(initial=0)))
     piece.characters, piece.counts = [np.zeros(1)] * frame.columns, [0] * frame.columns
     for number, members in groups(column):

@@ -13,14 +13,14 @@ from .scene import GUTTER, Scene
 from .tracks import Layout
 from .tree import Group, Node, Recipe, group, nodes, realise
 
-_PIECES_JUDGED = 9_000  # the effort: candidates times their size
-_MOST_CANDIDATES = 1_100
+_PIECES_JUDGED = 16_000  # the effort: candidates times their size
+_MOST_CANDIDATES = 1_800
 _ROUND = 30
 
 
 class Search:
     name = "search"
-    patience = 14
+    patience = 20
 
     def __init__(self, scene: Scene, reflects: bool = True) -> None:
         self._scene, self._random = scene, Random(0)
