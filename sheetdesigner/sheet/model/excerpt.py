@@ -10,16 +10,10 @@ from ...text.numbers import displayed
 from ...xlsx.address import Area
 from ...xlsx.cells import Kind
 from ...xlsx.styles import Style
-from ...xlsx.workbook import Workbook
 from ..ink import SLIVER, Ink
 from ..survey import Survey
 
 ROWS, COLUMNS, CHARACTERS = 4, 6, 40
-
-
-def hidden_sheets(book: Workbook) -> set[str | None]:
-    tabs = book.package.xml(book.part).iterfind("{*}sheets/{*}sheet")
-    return {tab.get("name") for tab in tabs if tab.get("state", "visible") != "visible"}
 
 
 def excerpt(before: Survey, styles: Sequence[Style], number: int) -> list[list[str]]:

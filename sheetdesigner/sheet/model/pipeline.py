@@ -18,7 +18,7 @@ from ..layout.tracks import Layout
 from ..planner import Outcome, Settings, design_sheet
 from ..survey import Survey
 from .describing import describe
-from .excerpt import CHARACTERS, excerpt, hidden_sheets, one_line
+from .excerpt import CHARACTERS, excerpt, one_line
 from .method import Method
 from .pictures import Exemplars
 from .placing import Placer
@@ -33,18 +33,15 @@ def design_with_model(
     """Each sheet's outcome, and the report on the model. Sheets wait for their replies side by side."""
     book, exemplars = dependencies.book, Exemplars(method.exemplars)
     chat = connect(model if method.uses("vision") else replace(model, text_only=True))
-    hidden = hidden_sheets(book)
-    assistants = {n: _Assistant(chat, method, exemplars, book.styles) for n in work if n not in hidden}
+    assistants = {n: _Assistant(chat, method, exemplars, book.styles) for n in work}
 
     def design(name: str) -> Outcome:
-        return design_sheet(
-            dependencies, book.sheets[name], replace(work[name], assistant=assistants.get(name))
-        )
+        return design_sheet(dependencies, book.sheets[name], replace(work[name], assistant=assistants[name]))
 
     with ThreadPoolExecutor(model.concurrency) as pool:
         outcomes = list(pool.map(design, work))
-    withheld = {n: assistants[n].withheld if n in assistants else "it is hidden" for n in work}
-    return outcomes, chat.report() | {"withheld": {name: why for name, why in withheld.items() if why}}
+    withheld = {name: each.withheld for name, each in assistants.items() if each.withheld}
+    return outcomes, chat.report() | {"withheld": withheld}
 
 
 class _Assistant:
@@ -54,16 +51,18 @@ class _Assistant:
         self, chat: MeteredChat, method: Method, exemplars: Exemplars, styles: Sequence[Style]
     ) -> None:
         self._chat, self._method, self._exemplars, self._styles = chat, method, exemplars, styles
-        self._words: list[str] = []  # for each component
+        self._words: list[str] = []  # for each component, once the model has been shown the sheet
         self.withheld: str | None = None  # why the model does not see the sheet
 
     def describe(self, before: Survey) -> Structure:
-        name, built_in = before.ink.sheet.name, before.structure.components
-        if len(built_in) > MOST_COMPONENTS:
-            self.withheld = f"it has more than {MOST_COMPONENTS} components"
+        sheet, built_in = before.ink.sheet, before.structure.components
+        if sheet.hidden or len(built_in) > MOST_COMPONENTS:
+            self.withheld = (
+                "it is hidden" if sheet.hidden else f"it has more than {MOST_COMPONENTS} components"
+            )
             return before.structure
         excerpts = [excerpt(before, self._styles, number) for number in range(len(built_in))]
-        told = describe(self._chat, name, before.structure, excerpts)
+        told = describe(self._chat, sheet.name, before.structure, excerpts)
         # Later prompts never quote a built-in description, which may draw on more than an excerpt.
         self._words = [
             each.description or one_line(", ".join(rows[0] if rows else []), CHARACTERS)
@@ -76,14 +75,12 @@ class _Assistant:
         return replace(told, components=components)
 
     def proposers(self, scene: Scene, before: Survey) -> list[Proposer[Layout]]:
-        return (
-            [] if self.withheld else [Placer(self._chat, self._method, self._exemplars, scene, self._words)]
-        )
+        return [Placer(self._chat, self._method, self._exemplars, scene, self._words)] if self._words else []
 
     def populate(
         self, scene: Scene, before: Survey, ranker: Ranker[Layout], best: Ranked[Layout]
     ) -> Ranked[Layout]:
-        if self.withheld:
+        if not self._words:
             return best
         proposer = best.proposer if best.proposer == Placer.name else f"{best.proposer}+{Placer.name}"
         pool = []

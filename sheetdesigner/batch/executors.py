@@ -1,0 +1,50 @@
+"""Where jobs run: on this machine's cores, or on a Dask cluster."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import NamedTuple
+
+from ..core.errors import SheetDesignerError
+from .jobs import Answer, Job
+from .processes import Processes, run_on_cluster
+
+_CONNECT_SECONDS = 10
+
+
+class Executor(NamedTuple):
+    submit: Callable[[Job], Future[Answer]]
+    window: int  # the most files in flight, and so in memory
+
+
+@contextmanager
+def local(jobs: int | None) -> Iterator[Executor]:
+    usable = getattr(os, "sched_getaffinity", None)  # a container may have fewer cores than its host
+    jobs = jobs or (len(usable(0)) if usable else os.cpu_count() or 1)
+    with ThreadPoolExecutor(jobs) as threads, closing(Processes()) as processes:
+        yield Executor(lambda job: threads.submit(processes.run, job), 2 * jobs)
+
+
+@contextmanager
+def cluster(address: str, jobs: int | None) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ImportError as missing:
+        raise SheetDesignerError(
+            '--scheduler needs the extra `cluster`; run pip install ".[cluster]" in SheetDesigner\'s folder'
+        ) from missing
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise SheetDesignerError(
+            f"no Dask scheduler answers at {address} ({error}); check the address"
+        ) from error
+    with client, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")  # a scattered file would die with its worker
+        window = jobs or max(2 * sum(client.nthreads().values()), 4)
+        yield Executor(partial(client.get_executor(pure=False).submit, run_on_cluster), window)

@@ -1,0 +1,69 @@
+"""What earlier runs wrote, so that a rerun repeats nothing and replaces nobody's work."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+
+from ..core.errors import OutputError
+from ..core.files import write_files
+from ..options import Options
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Entry:
+    """It is recorded before its output is written, so a run that is killed between the two loses nothing."""
+
+    file: str
+    stamp: str  # the digest of the input and the recipe
+    output: str  # digests, too
+    replaces: str | None
+    figures: dict[str, float]
+    format: int = FORMAT
+
+
+def digest(data: bytes) -> str:
+    return sha256(data).hexdigest()
+
+
+def recipe(options: Options, extras: Sequence[str]) -> str:
+    """Everything but the input that decides an output."""
+    model, folder = options.model, options.method.exemplars
+    replies = model and (model.destination, model.text_only, model.max_tokens, model.temperature, model.seed)
+    pictures = [] if folder is None else sorted(Path(folder).rglob("*"))
+    exemplars = [
+        (each.name, each.stat().st_size, each.stat().st_mtime) for each in pictures if each.is_file()
+    ]
+    return repr((version("sheetdesigner"), replace(options, model=None), replies, exemplars, extras))
+
+
+class Journal:
+    """A line of JSON for each output. The last line on a file counts."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.entries: dict[str, Entry] = {}
+        with suppress(OSError):
+            for line in path.read_bytes().splitlines():
+                with suppress(ValueError, TypeError):  # a torn line, or one of another format
+                    if (entry := Entry(**json.loads(line))).format == FORMAT:
+                        self.entries[entry.file] = entry
+        write_files({path: b"".join(map(_line, self.entries.values()))})
+
+    def add(self, entry: Entry) -> None:
+        try:
+            with self._path.open("ab") as stream:
+                stream.write(_line(entry))
+        except OSError as error:
+            raise OutputError(f"cannot write {self._path}: {error.strerror}") from error
+
+
+def _line(entry: Entry) -> bytes:
+    return json.dumps(asdict(entry)).encode() + b"\n"
