@@ -162,12 +162,22 @@ def test_the_counts_are_options_and_the_report_has_each_stage(method, counts):
 
 
 def test_the_models_sizes_are_used_but_never_cut_text():
-    sizes = {"widths": {"A": 215, "B": 1, "C": -5}, "heights": {"3": 40, "1": 1, "999": 70}}
+    sizes = {"widths": {"A": 215, "B": 1, "C": -5}, "heights": {"3": 36, "1": 1, "999": 70}}
     result, _ = run(by_stage(populate=sizes), without=["search", "ranker"])
     sheet = openpyxl.load_workbook(io.BytesIO(result.workbook)).active
     assert round(sheet.column_dimensions["A"].width * 7) == 215
-    assert sheet.row_dimensions[3].height == 30  # points
+    assert sheet.row_dimensions[3].height == 27  # points
     assert result.report.sheets[0].defects_after.total == 0
+
+
+@pytest.mark.parametrize(("widths", "wins"), [({"A": 150, "B": 110, "C": 100}, True), ({"B": 77}, False)])
+def test_the_models_sizes_win_only_by_a_clear_gain(widths, wins):
+    source = mess()
+    plain, sized = (
+        run(by_stage(populate=each), source, without=["search"])[0] for each in ("no", {"widths": widths})
+    )
+    assert (sized.workbook != plain.workbook) == wins
+    assert (sized.report.sheets[0].score_after.total > plain.report.sheets[0].score_after.total) == wins
 
 
 @pytest.mark.parametrize("wrap", [True, False])

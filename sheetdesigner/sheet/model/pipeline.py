@@ -25,6 +25,7 @@ from .placing import Placer
 from .populating import populations
 
 MOST_COMPONENTS = 40
+_CLEAR_GAIN = 0.02  # almost any change of sizes moves the rank by less, one way or the other
 
 
 def design_with_model(
@@ -91,4 +92,5 @@ class _Assistant:
                 self._chat.drop("populate", "unsafe")
         if pool and not self._method.uses("ranker"):
             return pool[0]
-        return max([best, *pool], key=lambda ranked: ranked.total)
+        better = [ranked for ranked in pool if ranked.total > best.total + _CLEAR_GAIN]
+        return max(better, key=lambda ranked: ranked.total, default=best)

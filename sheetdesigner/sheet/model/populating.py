@@ -21,7 +21,7 @@ from .excerpt import shown_within
 from .ranges import on_columns
 
 _MOST_COLUMNS, _MOST_ROWS = 20, 6  # that the model is asked about
-_WIDEST, _MOST_AIR = 690, 24  # pixels: a column, and what a row may get over its need
+_WIDEST, _MOST_AIR = 690, 12  # pixels: a column, and what a row may get over its need
 _PIXELS = {"type": "integer"}
 
 
