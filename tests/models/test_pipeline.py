@@ -170,14 +170,20 @@ def test_the_models_sizes_are_used_but_never_cut_text():
     assert result.report.sheets[0].defects_after.total == 0
 
 
-@pytest.mark.parametrize(("widths", "wins"), [({"A": 150, "B": 110, "C": 100}, True), ({"B": 77}, False)])
-def test_the_models_sizes_win_only_by_a_clear_gain(widths, wins):
-    source = mess()
-    plain, sized = (
-        run(by_stage(populate=each), source, without=["search"])[0] for each in ("no", {"widths": widths})
-    )
-    assert (sized.workbook != plain.workbook) == wins
-    assert (sized.report.sheets[0].score_after.total > plain.report.sheets[0].score_after.total) == wins
+@pytest.mark.parametrize(("more", "proposer"), [(30, "search+model"), (1, "search")])
+def test_the_models_sizes_win_only_by_a_clear_gain(more, proposer):
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream) as book:
+        sheet = book.add_worksheet()
+        sheet.write("K2", "Stops")
+        for row in range(8, 16):
+            sheet.write_row(row, 2, [f"Hill village number {row}", f"Little inn number {row}"])
+
+    def reply(request):
+        least = re.findall(r"^([A-Z]) (\d+)", request.text, re.MULTILINE)
+        return {"widths": {column: int(width) + more for column, width in least}}
+
+    assert run(reply, stream.getvalue())[0].report.sheets[0].proposer == proposer
 
 
 @pytest.mark.parametrize("wrap", [True, False])

@@ -25,7 +25,7 @@ from .placing import Placer
 from .populating import populations
 
 MOST_COMPONENTS = 40
-_CLEAR_GAIN = 0.02  # almost any change of sizes moves the rank by less, one way or the other
+_CLEAR_GAIN = 0.005  # arbitrary sizes move the rank by a few thousandths, one way or the other
 
 
 def design_with_model(
