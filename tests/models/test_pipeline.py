@@ -170,20 +170,23 @@ def test_the_models_sizes_are_used_but_never_cut_text():
     assert result.report.sheets[0].defects_after.total == 0
 
 
-@pytest.mark.parametrize(("more", "proposer"), [(30, "search+model"), (1, "search")])
+@pytest.mark.parametrize(("more", "proposer"), [(70, "search+model"), (1, "search")])
 def test_the_models_sizes_win_only_by_a_clear_gain(more, proposer):
     stream = io.BytesIO()
     with xlsxwriter.Workbook(stream) as book:
         sheet = book.add_worksheet()
         sheet.write("K2", "Stops")
+        sheet.write_row("C8", ["Place", "Inn", "Nights"])
         for row in range(8, 16):
-            sheet.write_row(row, 2, [f"Hill village number {row}", f"Little inn number {row}"])
+            sheet.write_row(row, 2, [f"Hill village number {row}", f"Little inn number {row}", row])
 
     def reply(request):
-        least = re.findall(r"^([A-Z]) (\d+)", request.text, re.MULTILINE)
+        least = re.findall(r"^([AB]) (\d+)", request.text, re.MULTILINE)
         return {"widths": {column: int(width) + more for column, width in least}}
 
-    assert run(reply, stream.getvalue())[0].report.sheets[0].proposer == proposer
+    with ModelServer(reply) as server:
+        report = design(stream.getvalue(), rearrange=True, model=server.settings()).report
+    assert report.sheets[0].proposer == proposer
 
 
 @pytest.mark.parametrize("wrap", [True, False])
