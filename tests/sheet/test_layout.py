@@ -1,0 +1,114 @@
+import runpy
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from books import FRUIT, SAMPLES, STAFF, add_chart, load, make, mess, offset, pixels, png, put, went
+from sheetdesigner import design, score
+from sheetdesigner.xlsx.address import Area
+
+write_raw_sheet = runpy.run_path(Path(__file__).parents[2] / "benchmarks/raw_sheets.py")["write_raw_sheet"]
+LONG = [FRUIT[0], *([f"Fruit {n}", n, n * 3] for n in range(200))]
+
+
+def assert_orderly(result):
+    sheet, after = result.report.sheets[0], result.outcomes[0].after
+    assert not sheet.defects_after.total and sheet.score_after.overlap == 0
+    assert all(a.gap(b) >= 15 for a, b in combinations(after.boxes, 2))
+    for each, box in zip(sheet.components, after.boxes, strict=True):
+        source, target = Area.parse(each.source), Area.parse(each.target)
+        if each.type == "chart":
+            assert box.width >= 390 and box.height >= 240
+        elif each.type != "title":
+            assert (source.rows, source.columns) == (target.rows, target.columns)
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
+def test_each_sample_is_rearranged_under_its_title_within_a_screen(sample):
+    result = design(sample)
+    sheet = result.report.sheets[0]
+    assert_orderly(result)
+    assert sheet.action == "rearranged" and sheet.score_after.total > 5.3
+    assert next(each for each in sheet.components if each.type == "title").target.startswith("A1:")
+    assert max(box.right for box in result.outcomes[0].after.boxes) <= 1400
+    assert score(result.workbook)[0].score.total == pytest.approx(sheet.score_after.total, abs=0.1)
+
+
+@settings(max_examples=12)
+@given(st.integers(0, 10**6), st.sampled_from([None, "none"]))
+def test_any_raw_sheet_comes_out_orderly_and_a_second_run_changes_nothing(tmp_path_factory, seed, theme):
+    write_raw_sheet(path := tmp_path_factory.mktemp("raw") / "raw.xlsx", seed)
+    result = design(path, theme=theme)
+    assert_orderly(result)
+    assert design(result.workbook, theme=theme).workbook == result.workbook
+
+
+@pytest.mark.parametrize(
+    "options", [{"rearrange": True}, {"fit_only": True}, {"rearrange": True, "theme": "none"}]
+)
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
+def test_a_second_run_with_the_same_options_changes_nothing(sample, options):
+    first = design(sample, **options).workbook
+    assert design(first, **options).workbook == first
+
+
+def test_forty_components_stay_orderly(tmp_path):
+    write_raw_sheet(tmp_path / "raw.xlsx", 1, 40)
+    result = design(tmp_path / "raw.xlsx")
+    assert_orderly(result)
+    assert result.report.sheets[0].score_after.total > 4.7
+
+
+def test_the_same_input_gives_the_same_bytes():
+    assert design(SAMPLES[0]).workbook == design(SAMPLES[0]).workbook
+
+
+def test_the_chart_of_a_long_table_is_at_the_top():
+    result = design(make(lambda book, sheet: add_chart(book, sheet, "D230", "=Data!$E$6:$E$205"), D5=LONG))
+    assert result.outcomes[0].after.drawings[0].top < 100
+
+
+@pytest.mark.parametrize("options", [{}, {"fit_only": True}])
+def test_a_picture_keeps_its_size(options):
+    data = mess(
+        lambda _, sheet: sheet.insert_image("F14", "x.png", png(300, 90)), F9="A label that is far too long"
+    )
+    box = design(design(data, **options).workbook, fit_only=True).outcomes[0].before.drawings[0]
+    assert (box.width, box.height) == pytest.approx((300, 90), abs=1)
+
+
+def test_fit_only_moves_and_paints_nothing():
+    result = design(mess(F9="A label that is far too long"), fit_only=True)
+    assert not any(each.moved for each in result.report.sheets[0].components)
+    assert not load(result)["F8"].font.b and pixels(load(result), "F") > 160
+
+
+def test_a_plain_table_at_a1_stays_there_beside_a_stray_chart():
+    result = design(
+        make(lambda book, sheet: add_chart(book, sheet, "T40", "=Data!$B$2:$B$5"), A1=FRUIT, N9=STAFF)
+    )
+    assert offset(result, "A1") == (0, 0) and went(result, "N9")
+
+
+def test_a_designed_sheet_keeps_its_arrangement_and_has_only_its_defects_mended():
+    def more(book, sheet):
+        sheet.hide_gridlines(2)
+        sheet.write("H9", 1234567.89, book.add_format({"num_format": "#,##0.00"}))
+        add_chart(book, sheet, "M18")
+
+    result = design(mess(more))
+    plan, sheet = result.plans[0], result.report.sheets[0]
+    assert not plan.moves and not plan.restyles and list(plan.widths) == [8]
+    assert sheet.defects_before.total == 2 and not sheet.defects_after.total and "designed" in sheet.reason
+
+
+def test_an_orderly_sheet_without_defects_comes_back_byte_for_byte():
+    def more(book, sheet):
+        put(sheet, "B4", FRUIT, book.add_format({"border": 1}))
+        put(sheet, "B11", STAFF, book.add_format({"border": 1}))
+
+    data = make(more, B2="A sentence of prose that spills over the empty cells to its right, as it may.")
+    assert design(data).workbook == data
