@@ -17,7 +17,7 @@ dates, settings) or chart (anything that floats). List further pairs in which on
 from or explains another."""
 
 _RULES = """\
-Give each component a cell range. Only those marked resizable may change size.
+Give each component a cell range, such as "B2:E9". Only those marked resizable may change size.
 - Start at A1, with the title on top and as wide as what is under it.
 - Leave exactly one empty row or column between components. Nothing may overlap.
 - Line up top and left edges, above all for components of one type and for related ones. Put a summary \
