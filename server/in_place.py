@@ -15,8 +15,9 @@ from sheetdesigner.sheet.ink import digit_width
 from sheetdesigner.xlsx.address import LAST_COLUMN, LAST_ROW, Area, column_letters
 from sheetdesigner.xlsx.areas import as_list
 from sheetdesigner.xlsx.drawings import Drawing
-from sheetdesigner.xlsx.grid import Lines, is_outlined
+from sheetdesigner.xlsx.grid import is_outlined
 from sheetdesigner.xlsx.index import Index, build_index
+from sheetdesigner.xlsx.markup import is_true
 from sheetdesigner.xlsx.moves import Moves
 from sheetdesigner.xlsx.plan import SheetPlan
 from sheetdesigner.xlsx.references import References
@@ -85,7 +86,7 @@ def _operations(index: Index, written: Workbook, plan: SheetPlan) -> Iterator[Op
     ]:
         yield OnRanges("clear_borders", ruled)
     yield from (Format(list(map(str, areas)), look) for look, areas in plan.restyles)
-    yield from _columns(before, after)
+    yield from _columns(before, after, plan)
     yield from _rows(before, after, plan)
     if plan.frozen:
         rows, columns = plan.frozen
@@ -109,14 +110,12 @@ def _require_plain_lines(book: Workbook, before: Sheet, after: Sheet) -> None:
         painted = any(book.styles[n].fill or book.styles[n].visible for n in np.unique(styles).tolist())
         if painted or (styles != new.styles(size)).any():
             raise UnsafeInPlaceError("the formats of whole rows or columns would not go with the cells")
-        if (_outline(old, size) != _outline(new, size)).any():
+        if (old.where(is_outlined, size) != new.where(is_outlined, size)).any():
             raise UnsafeInPlaceError("grouped rows or columns would not go with the cells")
+    if is_true(before.setting("sheetFormatPr").get("zeroHeight")):
+        raise UnsafeInPlaceError("the unused rows are hidden, and cells might move into them")
     if _breaks(before) != _breaks(after):
         raise UnsafeInPlaceError("page breaks would not go with the cells")
-
-
-def _outline(lines: Lines, size: int) -> Floats:
-    return lines.each(lambda line: is_outlined(line) + int(line.get("outlineLevel", 0)), size)
 
 
 def _breaks(sheet: Sheet) -> list[str | None]:
@@ -156,9 +155,14 @@ def _sizes(old: Floats, new: Floats, which: Mask, of_rows: bool) -> Iterator[Ope
         yield OnRanges("hide_rows" if of_rows else "hide_columns", hidden)
 
 
-def _columns(before: Sheet, after: Sheet) -> Iterator[Operation]:
+def _columns(before: Sheet, after: Sheet, plan: SheetPlan) -> Iterator[Operation]:
     old, new = (sheet.grid.columns.padded(LAST_COLUMN + 1) for sheet in (before, after))
-    yield from _sizes(old, new, old != new, of_rows=False)
+    planned = old != new
+    planned[list(plan.widths)] = True
+    stated = after.columns.where(lambda column: "width" in column, len(new))
+    yield from _sizes(old, new, planned & stated, of_rows=False)
+    if usual := _runs(planned & ~stated & (new > 0), of_rows=False):
+        yield OnRanges("reset_widths", usual)
 
 
 def _rows(before: Sheet, after: Sheet, plan: SheetPlan) -> Iterator[Operation]:

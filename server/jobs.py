@@ -62,7 +62,7 @@ def score(data: bytes, **options: Any) -> bytes:
 
 
 def _pictures(outcome: Outcome) -> Pictures:
-    frame, lined = shared_frame([outcome.before, outcome.after]), outcome.before.ink.sheet.shows_gridlines
-    before = sheet_picture(outcome.before, frame, lined)
-    after = sheet_picture(outcome.after, frame, lined and not outcome.plan.hide_gridlines)
-    return Pictures(outcome.plan.name, before, after)
+    frame, hides = shared_frame([outcome.before, outcome.after]), outcome.plan.hide_gridlines
+    lined = outcome.before.ink.sheet.shows_gridlines  # as written, since writing edits the sheet's tree
+    before = sheet_picture(outcome.before, frame, lined or hides)
+    return Pictures(outcome.plan.name, before, sheet_picture(outcome.after, frame, lined and not hides))

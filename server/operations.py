@@ -43,6 +43,7 @@ class OnRanges:
         "clear_borders",
         "merge",
         "fit_rows",
+        "reset_widths",
         "hide_rows",
         "show_rows",
         "hide_columns",

@@ -1,5 +1,6 @@
 // Applies a plan to the open workbook: check, change, read back.
 
+import { address, corners, holds } from "./address.js";
 import { perform } from "./operations.js";
 import { readGrids, readOutline } from "./snapshot.js";
 
@@ -48,10 +49,9 @@ function entered(grids) {
 
 /** @param {Cell[]} cells @param {Move} move */
 function follow(cells, { source, target }) {
-  const [first, last = first] = source.split(":").map(position);
-  const goal = position(target.split(":")[0]);
-  for (const cell of cells) {
-    if (cell.row < first.row || cell.row > last.row || cell.column < first.column || cell.column > last.column) continue;
+  const [from, [goal]] = [corners(source), corners(target)];
+  const [first] = from;
+  for (const cell of cells.filter((each) => holds(from, each))) {
     cell.row += goal.row - first.row;
     cell.column += goal.column - first.column;
   }
@@ -72,18 +72,4 @@ function essence({ formula, value }, volatile) {
   const calculated = formula !== value;
   const shifting = volatile && calculated && value !== "#REF!";
   return JSON.stringify([calculated, shifting ? null : value]);
-}
-
-/** @param {string} name */
-function position(name) {
-  const letters = [...name.replace(/\d+/, "")];
-  const column = letters.reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
-  return { row: Number(name.slice(letters.length)) - 1, column };
-}
-
-/** @param {Cell} cell */
-function address({ row, column }) {
-  let letters = "";
-  for (let rest = column; rest >= 0; rest = Math.floor(rest / 26) - 1) letters = String.fromCharCode(65 + (rest % 26)) + letters;
-  return letters + (row + 1);
 }

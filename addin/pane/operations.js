@@ -32,6 +32,7 @@ function onRange(sheet, range, operation) {
     case "width": return (range.format.columnWidth = operation.points);
     case "height": return (range.format.rowHeight = operation.points);
     case "fit_rows": return range.format.autofitRows();
+    case "reset_widths": return (range.format.useStandardWidth = true);
     case "hide_rows": case "show_rows": return (range.rowHidden = operation.op === "hide_rows");
     case "hide_columns": case "show_columns": return (range.columnHidden = operation.op === "hide_columns");
     case "add_filter": return sheet.autoFilter.apply(range);

@@ -1,5 +1,7 @@
 // Shows a plan. Whatever comes from a workbook is set as text, or as a picture that can run no script.
 
+import { address, corners, holds } from "./address.js";
+
 const MOST_LISTED = 200;
 
 /** @template {Element} [T=HTMLElement] @param {string} selector @param {ParentNode} [within] @returns {T} */
@@ -16,15 +18,15 @@ export function sheetSection(sheet, pictures, pins) {
   const section = copy("#sheet");
   const { name, action, themed, reason, components, score_before: before, score_after: after } = sheet;
   find("h2", section).textContent = name;
-  const score = components.length ? `. Score ${before.total.toFixed(2)} → ${after.total.toFixed(2)} of 6` : "";
-  find(".score", section).textContent = `${sentence(action)}${themed ? " and themed" : ""}${score}.`;
+  const score = components.length ? `\nScore ${before.total.toFixed(2)} → ${after.total.toFixed(2)} of 6` : "";
+  find(".score", section).textContent = `${sentence(action)}${themed ? " and themed" : ""}${score}`;
   find(".verdict", section).textContent = reason && `Not rearranged: ${reason}.`;
   if (!components.length) section.querySelectorAll(".pictures, details").forEach((each) => each.remove());
   else {
     showPictures(section, name, action === "unchanged" ? [pictures.before] : [pictures.before, pictures.after]);
     addRows(find("tbody", section), before, after, 2);
     addRows(find("tbody", section), sheet.defects_before, sheet.defects_after, 0);
-    find("ul", section).append(...components.slice(0, MOST_LISTED).map((each) => componentItem(name, each, pins)));
+    find("ul", section).append(...components.slice(0, MOST_LISTED).map((each) => componentItem(sheet, each, pins)));
     if (components.length > MOST_LISTED) find(".parts summary", section).append(` (${MOST_LISTED} of ${components.length})`);
   }
   return section;
@@ -51,15 +53,25 @@ function addRows(table, before, after, decimals) {
   }
 }
 
-/** @param {string} sheet @param {Component} component @param {string[]} pins */
-function componentItem(sheet, { description, source, target, pinned }, pins) {
+/** A pin holds whatever it touches, so it goes where no chart and table overlap.
+ * @param {SheetReport} sheet @param {Component} component */
+function pinOf({ name, components }, component) {
+  const others = components.filter((each) => each !== component).map(({ source }) => corners(source));
+  const own = corners(component.source).find((cell) => !others.some((other) => holds(other, cell)));
+  return `'${name.replaceAll("'", "''")}'!${own ? address(own) : component.source}`;
+}
+
+/** @param {SheetReport} sheet @param {Component} component @param {string[]} pins */
+function componentItem(sheet, component, pins) {
+  const { description, source, target, pinned } = component;
   const item = copy("#component");
   find("strong", item).textContent = description;
-  find(".where", item).textContent = source === target ? `Stays at ${source}` : `${source} → ${target}`;
+  const where = source === target ? `Stays at ${source}` : `${source} → ${target}`;
+  find(".where", item).textContent = where.replace(/\b(\w+):\1\b/g, "$1");
   find(".why", item).textContent = pinned && `Pinned: ${pinned}.`;
   /** @type {HTMLInputElement} */
   const box = find("input", item);
-  box.value = `'${sheet.replaceAll("'", "''")}'!${source}`;
+  box.value = pinOf(sheet, component);
   box.checked = pins.includes(box.value);
   box.setAttribute("aria-label", `Pin ${description} at ${source}`);
   return item;

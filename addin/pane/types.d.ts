@@ -37,7 +37,8 @@ interface Place {
 type OnRanges = { ranges: string[] } & (
   | { op: "format"; look: Look }
   | { op: "width" | "height"; points: number }
-  | { op: "clear_borders" | "merge" | "fit_rows" | "hide_rows" | "show_rows" | "hide_columns" | "show_columns" }
+  | { op: "clear_borders" | "merge" | "fit_rows" | "reset_widths" }
+  | { op: "hide_rows" | "show_rows" | "hide_columns" | "show_columns" }
   | { op: "add_filter" | "freeze" | "print_area" | "repeat_rows" | "repeat_columns" }
 );
 type Operation = Move | Place | OnRanges | { op: "remove_filter" | "hide_gridlines" | "portrait" | "landscape" };

@@ -1,0 +1,79 @@
+"""A workbook as the stand-in host holds it, read with openpyxl. Lengths are points."""
+
+import io
+
+import openpyxl
+from openpyxl.utils import get_column_letter
+
+
+def read_sheets(data):
+    formulas, values = (openpyxl.load_workbook(io.BytesIO(data), data_only=only) for only in (False, True))
+    return [_sheet(*pair) for pair in zip(formulas.worksheets, values.worksheets, strict=True)]
+
+
+def _sheet(sheet, values):
+    columns = [
+        (n - 1, each) for each in sheet.column_dimensions.values() for n in range(each.min, each.max + 1)
+    ]
+    rows = [(n - 1, each) for n, each in sheet.row_dimensions.items()]
+    widths = {str(n): int(each.width * 7 + 0.5) * 0.75 for n, each in columns if not each.hidden}
+    heights = {str(n): each.ht for n, each in rows if each.ht}
+
+    def box(name, anchor):
+        (left, top), (right, bottom) = (
+            (
+                sum(widths.get(str(n), 48) for n in range(end.col)) + end.colOff / 12700,
+                sum(heights.get(str(n), 15) for n in range(end.row)) + end.rowOff / 12700,
+            )
+            for end in (anchor._from, anchor.to)
+        )
+        return {"name": name, "left": left, "top": top, "width": right - left, "height": bottom - top}
+
+    frozen = sheet.freeze_panes and openpyxl.utils.coordinate_to_tuple(sheet.freeze_panes)
+    return {
+        "name": sheet.title,
+        "cells": {
+            f"{cell.row - 1},{cell.column - 1}": _cell(cell, values[cell.coordinate].value)
+            for row in sheet.iter_rows()
+            for cell in row
+            if cell.value is not None
+        },
+        "widths": widths,
+        "heights": heights,
+        "hiddenRows": {str(n): True for n, each in rows if each.hidden},
+        "hiddenColumns": {str(n): True for n, each in columns if each.hidden},
+        "merges": [str(each) for each in sheet.merged_cells.ranges],
+        "charts": [box(f"Chart {n}", each.anchor) for n, each in enumerate(sheet._charts, 1)],
+        "shapes": [
+            box(f"Picture {n}", each.anchor) | {"lockAspectRatio": True}
+            for n, each in enumerate(sheet._images, 1)
+        ],
+        "gridlines": sheet.sheet_view.showGridLines is not False,
+        "filter": sheet.auto_filter.ref,
+        "frozen": frozen
+        and (f"A1:{get_column_letter(frozen[1] - 1)}" if frozen[1] > 1 else "1:") + str(frozen[0] - 1),
+        "orientation": (sheet.page_setup.orientation or "portrait").title(),
+        "printArea": sheet.print_area.rpartition("!")[2].replace("$", "") or None,
+        "titleRows": sheet.print_title_rows and sheet.print_title_rows.replace("$", ""),
+    }
+
+
+def _cell(cell, value):
+    def colour(part):
+        return f"#{part.rgb[2:]}" if part and part.type == "rgb" else None
+
+    facts = {
+        "value": value if isinstance(value, int | float | str) else str(value or 0),
+        "formula": cell.value if cell.data_type == "f" else None,
+        "bold": cell.font.b,
+        "size": cell.font.sz,
+        "color": colour(cell.font.color),
+        "fill": cell.fill.patternType and colour(cell.fill.fgColor),
+        "above": cell.border.top and colour(cell.border.top.color),
+        "below": cell.border.bottom and colour(cell.border.bottom.color),
+        "horizontalAlignment": (cell.alignment.horizontal or "").title(),
+        "verticalAlignment": (cell.alignment.vertical or "").title(),
+        "indentLevel": cell.alignment.indent,
+        "wrapText": cell.alignment.wrap_text,
+    }
+    return {name: fact for name, fact in facts.items() if fact or name == "value"}

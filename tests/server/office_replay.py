@@ -1,0 +1,254 @@
+"""The half of office.py that runs under LibreOffice's Python. It shares no code with the product."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from bisect import bisect
+
+import uno
+from com.sun.star.awt import Point, Size
+from com.sun.star.beans import PropertyValue
+from com.sun.star.connection import NoConnectException
+from com.sun.star.table import BorderLine2, TableBorder2
+
+POINT = 2540 / 72  # in hundredths of a millimetre
+PIXEL = POINT * 0.75
+MOST_LOOKED_AT = 600  # formats and rows, which take a call each; contents are compared everywhere
+LOOKS = (
+    *("CellBackColor", "CharColor", "CharFontName", "CharHeight", "CharWeight", "HoriJustify"),
+    *("IsTextWrapped", "NumberFormat", "ParaIndent", "VertJustify"),
+)
+SIDES = "TopLine", "BottomLine", "LeftLine", "RightLine", "HorizontalLine", "VerticalLine"
+
+
+def cells(sheet, name):
+    first, _, last = name.partition(":")
+    if first.isdigit():
+        return sheet.getCellRangeByPosition(0, int(first) - 1, sheet.Columns.Count - 1, int(last) - 1)
+    return sheet.getCellRangeByName(f"{first}1:{last}{sheet.Rows.Count}" if first.isalpha() else name)
+
+
+def rule(area, lines):
+    border = TableBorder2()
+    for side, colour in lines.items():
+        setattr(border, side, BorderLine2(Color=int(colour or "0", 16), LineWidth=26 * bool(colour)))
+        setattr(border, f"Is{side}Valid", True)
+    area.TableBorder2 = border
+
+
+def restyle(area, look):
+    changes = {
+        "bold": lambda _: ("CharWeight", 150),
+        "size": lambda size: ("CharHeight", size),
+        "colour": lambda colour: ("CharColor", int(colour, 16)),
+        "fill": lambda colour: ("CellBackColor", int(colour, 16)),
+        "horizontal": lambda side: (
+            "HoriJustify",
+            uno.Enum("com.sun.star.table.CellHoriJustify", side.upper()),
+        ),
+        "vertical": lambda side: ("VertJustify", ["top", "center", "bottom"].index(side) + 1),
+        "indent": lambda steps: ("ParaIndent", 265 * steps),
+        "wrap": lambda _: ("IsTextWrapped", True),
+    }
+    for name, change in changes.items():
+        if look[name]:
+            area.setPropertyValue(*change(look[name]))
+    above, below = look["rule_above"], look["rule_below"]
+    lines = {"TopLine": above, "HorizontalLine": below or above, "BottomLine": below}
+    if above or below:
+        rule(area, {side: colour for side, colour in lines.items() if colour})
+
+
+def on_range(document, sheet, area, operation, scale):
+    address = area.RangeAddress
+    match operation["op"]:
+        case "format":
+            restyle(area, operation["look"])
+        case "clear_borders":
+            rule(area, dict.fromkeys(SIDES))
+        case "merge":
+            area.merge(False)
+            area.merge(True)
+        case "width":
+            area.Columns.Width = round(operation["points"] * POINT * scale)
+        case "reset_widths":
+            area.Columns.Width = sheet.Columns.getByIndex(sheet.Columns.Count - 1).Width
+        case "height":
+            area.Rows.Height = round(operation["points"] * POINT)
+        case "fit_rows":
+            area.Rows.OptimalHeight = True
+        case "hide_rows" | "show_rows" as op:
+            area.Rows.IsVisible = op == "show_rows"
+        case "hide_columns" | "show_columns" as op:
+            area.Columns.IsVisible = op == "show_columns"
+        case "freeze":
+            document.CurrentController.setActiveSheet(sheet)
+            columns, rows = (
+                (address.EndColumn + 1) % sheet.Columns.Count,
+                (address.EndRow + 1) % sheet.Rows.Count,
+            )
+            document.CurrentController.freezeAtPosition(columns, rows)
+        case "print_area":
+            sheet.setPrintAreas((address,))
+        case "repeat_rows":
+            sheet.setTitleRows(address)
+        case "repeat_columns":
+            sheet.setTitleColumns(address)
+
+
+def perform(document, sheet, operation, scale):
+    for name in operation.get("ranges", ()):
+        on_range(document, sheet, cells(sheet, name), operation, scale)
+    if operation["op"] == "move":
+        target = cells(sheet, operation["target"])
+        if target.computeFunction(uno.Enum("com.sun.star.sheet.GeneralFunction", "COUNT")):
+            raise ValueError(f"{operation['target']} is not empty")
+        sheet.moveRange(
+            target.getCellByPosition(0, 0).CellAddress, cells(sheet, operation["source"]).RangeAddress
+        )
+    elif "cell" in operation:
+        corner = cells(sheet, operation["cell"]).Position
+        left, top, width, height = (
+            round(operation[side] * POINT) for side in ("left", "top", "width", "height")
+        )
+        for shape in (each for each in sheet.DrawPage if each.Name == operation["name"]):
+            shape.Size, shape.Position = Size(width, height), Point(corner.X + left, corner.Y + top)
+
+
+def respelled(text):
+    """LibreOffice spells a moved range out: it repeats the sheet's name, and a lone cell."""
+    text = re.sub(r":\$('[^']+'|\w+)\.", ":", text)
+    return re.sub(r"(\$[A-Z]+\$\d+):\1\b", r"\1", text)
+
+
+def in_cells(position, start_of):
+    """As a row or column number with a fraction, since LibreOffice has its own idea of fitted sizes."""
+    line = bisect(range(1, 16000), position, key=start_of)
+    return line + (position - start_of(line)) / (start_of(line + 1) - start_of(line) or 1), 0.5
+
+
+def facts(document, changed):
+    """Pairs of a label and either a value, or a length with the error that it may have."""
+    document.calculateAll()
+    for name in document.NamedRanges:
+        if not name.Name.startswith(("_xlnm", "Excel_BuiltIn")):
+            yield f"name {name.Name}", name.Content
+    for sheet in document.Sheets:
+        filled = sheet.queryContentCells(1 | 2 | 4 | 16)
+        places = []
+        for area in filled:
+            at = area.RangeAddress
+            for row, lines in enumerate(zip(area.FormulaArray, area.DataArray, strict=True), at.StartRow):
+                for column, (formula, value) in enumerate(zip(*lines, strict=True), at.StartColumn):
+                    places.append((row, column))
+                    yield f"{sheet.Name} formula {row, column}", respelled(formula)
+                    yield f"{sheet.Name} value {row, column}", value
+        for chart in sheet.Charts:
+            sequences = chart.EmbeddedObject.getUsedRangeRepresentations()
+            yield f"{sheet.Name} chart {chart.Name}", sorted(map(respelled, sequences))
+        if sheet.Name in changed:
+            yield from (
+                (f"{sheet.Name} {label}", fact) for label, fact in layout(document, sheet, sorted(places))
+            )
+
+
+def layout(document, sheet, places):
+    for row, column in places[:MOST_LOOKED_AT]:
+        cell = sheet.getCellByPosition(column, row)
+        look = dict(zip(LOOKS, cell.getPropertyValues(LOOKS), strict=True))
+        look["NumberFormat"] = document.NumberFormats.getByKey(look["NumberFormat"]).FormatString
+        look["HoriJustify"], look["ParaIndent"] = look["HoriJustify"].value, look["ParaIndent"] > 0
+        *edges, top = cell.getPropertyValues(("BottomBorder2", "LeftBorder2", "RightBorder2", "TopBorder2"))
+        edges.append(
+            top if top.LineWidth or not row else sheet.getCellByPosition(column, row - 1).BottomBorder2
+        )
+        look["borders"] = [edge.Color if edge.LineWidth else None for edge in edges]
+        if cell.IsMerged:
+            (cursor := sheet.createCursorByRange(cell)).collapseToMergedArea()
+            look["merge"] = cursor.AbsoluteName
+        yield from ((f"{name} {row, column}", value) for name, value in look.items())
+    for number in range(max((column for _, column in places), default=0) + 10):
+        column = sheet.Columns.getByIndex(min(number, sheet.Columns.Count - 1))
+        yield f"width {number}", (column.Width * column.IsVisible, PIXEL)
+    for number in range(min(places[-1][0] + 10 if places else 0, MOST_LOOKED_AT)):
+        row = sheet.Rows.getByIndex(number)
+        yield f"height {number}", row.IsVisible and (row.OptimalHeight or (row.Height, PIXEL))
+    yield (
+        "rules",
+        sorted(each.Range.RangeAddressesAsString for each in sheet.ConditionalFormats.ConditionalFormats),
+    )
+    yield (
+        "notes",
+        sorted((each.Position.Row, each.Position.Column, each.String) for each in sheet.Annotations),
+    )
+    yield "print", [(a.StartRow, a.StartColumn, a.EndRow, a.EndColumn) for a in sheet.PrintAreas]
+    yield "titles", [sheet.TitleRows.StartRow, sheet.TitleRows.EndRow]
+    for shape in sheet.DrawPage:
+        if shape.Name:
+            at, cell = shape.Position, sheet.getCellByPosition
+            yield f"left of {shape.Name}", in_cells(at.X, lambda n, cell=cell: cell(n, 0).Position.X)
+            yield f"top of {shape.Name}", in_cells(at.Y, lambda n, cell=cell: cell(0, n).Position.Y)
+
+
+def same(ours, theirs):
+    if isinstance(ours, tuple) and isinstance(theirs, tuple):
+        return abs(ours[0] - theirs[0]) <= ours[1]
+    return ours == theirs
+
+
+def compare(desktop, original, written, plan, ruler):
+    hidden = (PropertyValue(Name="Hidden", Value=True),)
+    documents = [desktop.loadComponentFromURL(url, "_blank", 0, hidden) for url in (original, written)]
+    try:
+        scale = (
+            documents[1].Sheets[ruler[1]].Columns.getByIndex(ruler[2]).Width / PIXEL / ruler[0]
+            if ruler
+            else 1
+        )
+        for sheet in plan["sheets"]:
+            for operation in sheet["operations"]:
+                perform(documents[0], documents[0].Sheets[sheet["name"]], operation, scale)
+        ours, theirs = (dict(facts(each, {sheet["name"] for sheet in plan["sheets"]})) for each in documents)
+    finally:
+        for document in filter(None, documents):
+            document.close(True)
+    return [
+        f"{label}: {ours.get(label)} in place, {theirs.get(label)} in the file"
+        for label in {**ours, **theirs}
+        if not same(ours.get(label), theirs.get(label)) and not (plan["volatile"] and " value (" in label)
+    ]
+
+
+def main():
+    pipe = f"pipe,name=replay{os.getpid()};urp;"
+    command = [
+        "soffice",
+        "--headless",
+        "--norestore",
+        f"-env:UserInstallation={sys.argv[1]}",
+        f"--accept={pipe}",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL):
+        local = uno.getComponentContext()
+        resolver = local.ServiceManager.createInstanceWithContext("com.sun.star.bridge.UnoUrlResolver", local)
+        for _ in range(600):
+            try:
+                context = resolver.resolve(f"uno:{pipe}StarOffice.ComponentContext")
+                break
+            except NoConnectException:
+                time.sleep(0.1)
+        desktop = context.ServiceManager.createInstanceWithContext("com.sun.star.frame.Desktop", context)
+        for name, *job in json.load(sys.stdin):
+            try:
+                found = compare(desktop, *job)
+            except Exception as error:
+                found = [f"the replay failed: {error!r}"]
+            print(json.dumps([name, found]), flush=True)
+        desktop.terminate()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,151 @@
+import io
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+from sheetdesigner.server.cuts import cuts
+from sheetdesigner.server.in_place import in_place
+
+from sheetdesigner import design
+from sheetdesigner.sheet.ink import digit_width
+from sheetdesigner.xlsx.address import Area
+from sheetdesigner.xlsx.index import build_index
+from sheetdesigner.xlsx.plan import Move, SheetPlan
+from sheetdesigner.xlsx.workbook import read_workbook
+
+from .kit import SAMPLES, SHARED, long_table, mess, table, workbook
+from .office import differences, uno_python
+
+
+def planned(data):
+    result = design(data, rearrange=True)
+    return data, result, in_place(data, result)
+
+
+def referred_to(book, sheet):
+    other = book.add_worksheet("Other")
+    other.write_column("A1", ["=SUM(Data!F7:F12)", "=Data!$K$21*rate", "=SUM(Data!K21:K300)"])
+    book.define_name("rate", "=Data!$G$8")
+    sheet.write_comment("F8", "A note")
+    sheet.write_row("E13", ["Total", "=SUM(F7:F12)", "=G12/K22"])
+    sheet.conditional_format("F7:F12", {"type": "data_bar"})
+    sheet.print_area("A1:P40")
+
+
+def hidden_and_frozen(_, sheet):
+    sheet.set_row(8, options={"hidden": True})
+    sheet.freeze_panes(6, 0)
+    sheet.repeat_rows(5)
+
+
+def overhung(_, sheet):
+    """A range reaches past its table, so the rectangle that moves also holds another block."""
+    table(sheet, 4, 3)
+    sheet.write_column("D20", ["Sum", "=SUM(F6:F500)"])
+
+
+def twin_pictures(_, sheet):
+    Image.new("RGB", (200, 90)).save(picture := io.BytesIO(), "PNG")
+    for cell in ("F7", "P30"):
+        sheet.insert_image(cell, "logo.png", {"image_data": picture})
+
+
+def ruled_column(_, sheet):
+    table(sheet, 18, 0)
+    table(sheet, 40, 9, 4, "Region")
+    sheet.conditional_format("B1:B1048576", {"type": "data_bar"})
+
+
+def filtered(_, sheet):
+    sheet.autofilter("E6:G12")
+    sheet.filter_column("F", "x > 8")
+    sheet.set_row(6, options={"hidden": True})
+
+
+REPLAYED = {path.stem: path.read_bytes() for path in SAMPLES} | {
+    "referred to": mess(referred_to),
+    "hidden and frozen": mess(hidden_and_frozen),
+    "hidden column": mess(lambda _, sheet: sheet.set_column("K:K", options={"hidden": True})),
+    "overhung": workbook(overhung),
+}
+REAL = ["ssb-45738", "epsbr-foreign-leakage-rate-by-indu"]
+
+
+@pytest.mark.skipif(not uno_python(), reason="LibreOffice and its Python bridge are needed")
+def test_replayed_in_libreoffice_the_operations_give_the_written_file(tmp_path):
+    real = [path for name in REAL for path in SHARED.glob(f"workbooks/real/{name}.xlsx")]
+    cases = {
+        name: planned(data) for name, data in (REPLAYED | {p.stem: p.read_bytes() for p in real}).items()
+    }
+    for name in REPLAYED:
+        assert any(each.op == "move" for each in cases[name][2].sheets[0].operations), name
+    cases["a step short"] = _, _, plan = planned(mess())
+    plan.sheets[0].operations.pop(0)
+    found = dict(differences(cases, tmp_path))
+    assert found.pop("a step short")
+    assert found == {name: [] for name in cases if name != "a step short"}
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (mess(filtered), "a filter is on"),
+        (mess(lambda book, _: book.add_worksheet().write_url("A1", "internal:Data!E7")), "a link"),
+        (mess(lambda book, _: book.add_worksheet().write("A1", "=SUM(Data!F:F)")), "whole rows or columns"),
+        (workbook(ruled_column), "holes in a rule"),
+        (
+            mess(lambda book, sheet: sheet.set_column("G:G", 9, book.add_format({"num_format": 2}))),
+            "formats of",
+        ),
+        (mess(lambda _, sheet: sheet.set_row(8, options={"level": 1})), "grouped rows"),
+        (mess(lambda _, sheet: sheet.set_h_pagebreaks([8])), "page breaks"),
+        (mess(lambda _, sheet: sheet.set_default_row(hide_unused_rows=True)), "unused rows are hidden"),
+        (mess(lambda _, sheet: sheet.insert_button("F8", {"caption": "Go"})), "form control"),
+        (mess(twin_pictures, replacements=[(b"Picture 2", b"Picture 1")]), "no name of its own"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_what_excel_would_not_carry_along_leaves_only_the_new_workbook(data, words):
+    plan = planned(data)[2]
+    assert words in (plan.refusal or "") and not plan.sheets
+
+
+def test_what_stops_a_move_does_not_stop_fitting():
+    data = mess(filtered)
+    assert in_place(data, design(data, fit_only=True)).sheets
+
+
+def test_a_large_sheet_is_not_changed_in_place(monkeypatch):
+    monkeypatch.setattr("sheetdesigner.server.in_place.MOST_CELLS", 100)
+    assert "more than 100 cells" in planned(long_table(40))[2].refusal
+
+
+def test_a_designed_workbook_needs_no_operations():
+    designed = design(mess()).workbook
+    plan = in_place(designed, design(designed))
+    assert (plan.sheets, plan.refusal) == ([], None)
+
+
+SLOTS = [Area(top, left, top + 1, left + 1) for top in (1, 3, 5) for left in (1, 3)]
+NUMBERED = read_workbook(
+    workbook(lambda _, sheet: [sheet.write_row(row, 0, range(4)) for row in range(6)]), digit_width
+)
+
+
+def cells_of(area):
+    return [(r, c) for r in range(area.top, area.bottom + 1) for c in range(area.left, area.right + 1)]
+
+
+@settings(max_examples=40, deadline=None)
+@given(st.permutations(SLOTS), st.integers(0, 2), st.integers(0, 2))
+def test_any_exchange_of_blocks_is_made_by_cuts_onto_empty_cells(goals, down, across):
+    moves = [
+        Move(a, b.top - a.top + down, b.left - a.left + across) for a, b in zip(SLOTS, goals, strict=True)
+    ]
+    plan = SheetPlan("Data", [move for move in moves if move.down or move.across])
+    grid = {cell: cell for slot in SLOTS for cell in cells_of(slot)}
+    for source, target in cuts(build_index(NUMBERED), NUMBERED.sheets["Data"], plan):
+        assert not grid.keys() & cells_of(target)
+        grid |= zip(cells_of(target), [grid.pop(cell) for cell in cells_of(source)], strict=True)
+    assert grid == {(r + d, c + a): (r, c) for source, d, a in moves for r, c in cells_of(source)}
