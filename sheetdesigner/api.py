@@ -13,8 +13,8 @@ from .core.errors import InputError, OutputError, UsageError
 from .core.files import read_bytes, require_distinct, write_files
 from .options import PAPER, Method, model_settings
 from .report import Report, SheetScore, sheet_report, sheet_score
-from .sheet.ink import digit_width
 from .sheet.planner import Mode, Outcome, Settings, design_sheet
+from .sheet.ruler import digit_width
 from .sheet.survey import survey
 from .sheet.themes import DEFAULT_THEME, THEMES, Theme
 from .xlsx import limits

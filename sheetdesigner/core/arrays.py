@@ -15,6 +15,7 @@ Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 Objects = NDArray[np.object_]
 Item = TypeVar("Item", bound=Hashable)
+BATCH = 50_000
 
 
 def objects(items: Sequence[object]) -> Objects:
@@ -26,6 +27,11 @@ def numbered(items: Sequence[Item]) -> tuple[list[Item], Ints]:
     places: defaultdict[Item, int] = defaultdict(count().__next__)
     numbers = np.fromiter(map(places.__getitem__, items), np.int32, len(items))
     return list(places), numbers
+
+
+def batches(numbers: Ints) -> list[Ints]:
+    """In parts small enough that work on each needs little memory."""
+    return [numbers[first : first + BATCH] for first in range(0, len(numbers), BATCH)]
 
 
 def groups(numbers: Ints) -> list[tuple[int, Ints]]:

@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
+from ..core.arrays import Ints
 from ..core.geometry import Box, bounds
 from ..sheet.defects import too_narrow
 from ..sheet.ink import CENTRE, LEFT, LINE_SPACING, RIGHT, Ink
 from ..sheet.survey import Survey
 from ..xlsx.address import Area
 from ..xlsx.areas import as_list, meeting
-from ..xlsx.cells import Kind
+from ..xlsx.contents import Kind
 from ..xlsx.styles import Style
 from .templates import TEMPLATES
 
@@ -67,17 +68,17 @@ def sheet_picture(survey: Survey, frame: Box | None = None, gridlines: bool | No
             ys=sorted(set(grid.rows.starts(np.arange(2, seen.bottom * lines + 1)).tolist())),
             merges=[grid.box(area) for area in merges.values()],
             painted=painted,
-            texts=list(_texts(ink, np.flatnonzero(np.isin(ink.cell, cells)).tolist())),
+            texts=list(_texts(ink, np.flatnonzero(np.isin(ink.cell, cells)))),
             components=[(each, box) for each, box in components if box.overlaps(frame)],
         )
     )
 
 
-def _texts(ink: Ink, places: list[int]) -> Iterator[Text]:
+def _texts(ink: Ink, places: Ints) -> Iterator[Text]:
     grid, cells = ink.grid, ink.sheet.cells
-    hashed = too_narrow(ink, grid) & ~ink.is_text
-    firsts, lasts = ink.open_columns
-    for place in places:
+    hashed = too_narrow(ink, grid, ink.width) & ~ink.is_text
+    extents = zip(places.tolist(), *ink.open_columns(places), ink.full_widths(places), strict=True)
+    for place, first, last, full_width in extents:
         if ink.guessed[place]:
             continue
         style = ink.styles[cells.style[ink.cell[place]]]
@@ -88,19 +89,15 @@ def _texts(ink: Ink, places: list[int]) -> Iterator[Text]:
         text = _CONTROL.sub(" ", ink.displayed(place)[:_LONGEST_TEXT])
         if hashed[place]:
             text = "#" * max(int(box.width / size * 1.8), 1)
-        elif not ink.is_text[place] and ink.full_width[place] > box.width - 3 and "." in text:
-            text = text[: max(int(len(text) * (box.width - 4) / ink.full_width[place]), text.index("."))]
+        elif not ink.is_text[place] and full_width > box.width - 3 and "." in text:
+            text = text[: max(int(len(text) * (box.width - 4) / full_width), text.index("."))]
         lines = ink.lines(place, text) if ink.wrap[place] else [text.replace("\n", " ")]
         spacing = min(size * LINE_SPACING, max(box.height / len(lines), size * 1.17))
         spare = box.height - spacing * len(lines)
         top = box.top + {"top": 0, "center": spare / 2}.get(style.vertical, spare)
         inset = 2 + style.indent * 9
         x = {LEFT: box.left + inset, CENTRE: (box.left + box.right) / 2, RIGHT: box.right - inset}[side]
-        clip = (
-            box
-            if ink.wrap[place]
-            else grid.box(area._replace(left=int(firsts[place]), right=int(lasts[place])))
-        )
+        clip = box if ink.wrap[place] else grid.box(area._replace(left=int(first), right=int(last)))
         yield Text(
             clip._replace(right=min(clip.right, LARGEST[0])),
             x,

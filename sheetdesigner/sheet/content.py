@@ -12,7 +12,7 @@ import numpy as np
 
 from ..text.numbers import is_date
 from ..xlsx.address import Area
-from ..xlsx.cells import Kind
+from ..xlsx.contents import Kind
 from ..xlsx.sheet import Sheet
 from ..xlsx.styles import Style
 
@@ -126,9 +126,9 @@ class Content:
     def _read_rows(self, area: Area) -> list[Row]:
         cells = self.sheet.cells
         which = cells.within(area)
-        which = which[cells.filled[which]]
-        numbers = np.where(cells.kind[which] == Kind.TEXT, None, cells.number[which])  # type: ignore[call-overload]
-        columns = cells.column[which].tolist(), cells.text[which].tolist(), numbers.tolist()
+        which = which[(cells.kind[which] != Kind.EMPTY) | cells.has_formula[which]]
+        numbers = np.where(cells.kind[which] == Kind.TEXT, None, cells.numbers(which))  # type: ignore[call-overload]
+        columns = cells.column[which].tolist(), cells.texts(which).tolist(), numbers.tolist()
         found = zip(*columns, (self.styles[style] for style in cells.style[which].tolist()), strict=True)
         runs = groupby(cells.row[which].tolist())
         return [Row(number, [next(found) for _ in run]) for number, run in runs]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Mask
+from ..core.arrays import Floats, Mask
 from ..core.geometry import Box, collisions
 from ..xlsx.drawings import Drawing
 from ..xlsx.grid import Grid
@@ -31,10 +31,12 @@ class Defects:
         return sum(vars(self).values())
 
 
-def too_narrow(ink: Ink, grid: Grid) -> Mask:
+def too_narrow(ink: Ink, grid: Grid, widths: Floats) -> Mask:
     """Numbers that show as ###, and unwrapped text that is cut at the side."""
-    needed = np.where(ink.is_text, ink.width / TOLERANCE, ink.width + 1)
-    narrow: Mask = (needed > ink.spill_room(grid.columns)) & ~ink.wrap & ~ink.adapts & (ink.width > 0)
+    lacking = np.where(ink.is_text, widths / TOLERANCE, widths + 1) - ink.room(grid.columns)
+    narrow: Mask = (lacking > 0) & ~ink.wrap & ~ink.adapts & (widths > 0)
+    texts = np.flatnonzero(narrow & ink.is_text)
+    narrow[texts] = lacking[texts] > ink.spill(grid.columns, texts)
     return narrow
 
 
@@ -42,7 +44,7 @@ def too_low(ink: Ink, grid: Grid) -> Mask:
     """Text that is cut at the top or bottom."""
     needed = np.where(ink.adapts, 0, ink.font_size * 0.85)
     which = np.flatnonzero(ink.wrap & ~ink.adapts)
-    counts = ink.line_counts(which, ink.room(grid.columns)[which] * TOLERANCE)
+    counts = ink.line_counts(which, ink.room(grid.columns, which) * TOLERANCE)
     needed[which] = counts * ink.font_size[which] * TIGHTEST_LINES / TOLERANCE
     low: Mask = needed > grid.rows.spans(ink.row, ink.bottom)
     return low
@@ -72,7 +74,7 @@ def covers_cells(box: Box, ink: Ink) -> bool:
 
 def count_defects(ink: Ink, boxes: Sequence[Box]) -> Defects:
     """`boxes` holds each of the sheet's drawings."""
-    narrow = too_narrow(ink, ink.grid) & ~ink.guessed
+    narrow = too_narrow(ink, ink.grid, ink.width) & ~ink.guessed
     opaque = [box for box, drawing in zip(boxes, ink.sheet.drawings, strict=True) if is_opaque(drawing)]
     return Defects(
         int(((narrow | too_low(ink, ink.grid)) & ink.is_text).sum()),

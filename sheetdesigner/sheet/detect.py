@@ -14,7 +14,7 @@ from ..core.errors import InputError
 from ..xlsx import limits
 from ..xlsx.address import Area, hull
 from ..xlsx.areas import Locator, as_array, as_list, cells_as_areas, coalesce, fuse, hulls, near_pairs
-from ..xlsx.cells import Kind
+from ..xlsx.contents import Kind
 from .content import Content, Row
 
 _NOTE = re.compile(
@@ -156,7 +156,7 @@ def _table_starts(content: Content, island: Area) -> list[int]:
     leads = which[firsts]
     bold = np.array([style.font.bold for style in content.styles])[cells.style[leads]]
     lone, header = (counts == 1) & ~figures, content.header(island)
-    again = cells.text[leads] == (header[0].texts[0] if header else None)
+    again = cells.texts(leads) == (header[0].texts[0] if header else None)
     hinted = (counts > 1) & ~figures & (np.r_[False, lone[:-1]] | bold | again) & np.r_[figures[1:], False]
     starts = []
     for place in np.flatnonzero(hinted & (np.cumsum(figures) > 0)).tolist():

@@ -16,7 +16,6 @@ from ..xlsx.areas import as_list, cells_as_areas, coalesce
 from ..xlsx.plan import Placement, Restyle, RowHeight, SheetPlan
 from ..xlsx.sheet import Sheet
 from ..xlsx.styles import Look
-from ..xlsx.workbook import Workbook
 from .components import Structure
 from .fit import Fit
 from .ink import Ink
@@ -24,9 +23,9 @@ from .survey import Survey
 
 
 class Draft:
-    def __init__(self, book: Workbook, before: Survey) -> None:
-        self._book, self.before = book, before
-        self._styles = list(book.styles)
+    def __init__(self, before: Survey) -> None:
+        self.before = before
+        self._styles = list(before.ink.styles)
         self.plan = SheetPlan(before.ink.sheet.name)
         self.structure: Structure = before.structure
         self.ink = before.ink
@@ -38,7 +37,10 @@ class Draft:
     def refresh(self) -> None:
         """Look again, after a change to the plan."""
         if not self.plan.empty:
-            self.ink = Ink(self._book, apply_plan(self.sheet, self.plan, self._derive), self._styles)
+            self.ink = self.before.ink  # so that the last view is freed before the next is built
+            self.ink = Ink(
+                apply_plan(self.sheet, self.plan, self._derive), self._styles, self.before.ink.ruler
+            )
 
     def _derive(self, style: int, look: Look) -> int:
         self._styles.append(self._styles[style].with_look(look))
@@ -77,7 +79,6 @@ class Draft:
         if not plan.empty or needed.any() or fixed[len(automatic) :].any():
             planned = ink.sheet.rows.where(lambda row: "customHeight" in row, len(heights))
             self.set_heights(heights, fixed | planned[: len(heights)])
-        self.refresh()
 
     def place(self, boxes: Sequence[Box], unaided: Sequence[Box]) -> Survey:
         """Plan the drawings that their anchors alone would not bring to their boxes, and finish."""

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, Mask
+from ..core.arrays import Floats, Ints, Mask, batches
 from ..xlsx.address import Area
 from ..xlsx.areas import Locator, as_array
 from ..xlsx.grid import Grid, Track
@@ -20,6 +20,7 @@ SLACK = 0.05  # of a text's width, for other renderers and display scaling
 BREATH = 16  # pixels around the text of a column that is sized afresh
 _AIR = 4  # and above and below it in a tall row
 NARROWEST = 56
+_ERROR_WIDTH = 76  # any formula may come to show #VALUE!
 WIDEST = 440  # that text makes a column, unless a row could not hold it otherwise
 _WIDEST_EVER = 690
 _ONE_LINE = {"body": 300, "header": 150, "note": 200}  # longer text wraps
@@ -42,13 +43,20 @@ class Fit:
 
 def parts_of(ink: Ink, blocks: list[Component]) -> Ints:
     tables = [block for block in blocks if block.form in ("table", "pairs")]
-    table = Locator(as_array(block.area for block in tables)).find(ink.row, ink.column)
-    header_ends = np.array([*(block.area.top + block.header_rows for block in tables), 0])
-    return np.where(table < 0, Part.NOTE, np.where(ink.row < header_ends[table], Part.HEADER, Part.BODY))
+    parts = np.full(len(ink), Part.NOTE, np.int8)
+    for part, areas in (
+        (Part.BODY, [block.area for block in tables]),
+        (
+            Part.HEADER,
+            [t.area._replace(bottom=t.area.top + t.header_rows - 1) for t in tables if t.header_rows],
+        ),
+    ):
+        parts[Locator(as_array(areas)).find(ink.row, ink.column) >= 0] = part
+    return parts
 
 
 def _one_line(ink: Ink, which: Ints, widths: Floats) -> Floats:
-    return widths[which] * (1 + SLACK) + ink.padding[which] + 4
+    return widths * (1 + SLACK) + ink.padding[which] + 4
 
 
 def _wrapped_width(ink: Ink, which: Ints, lines: Floats | float) -> Floats:
@@ -60,12 +68,13 @@ def _wrapped_width(ink: Ink, which: Ints, lines: Floats | float) -> Floats:
 
 def comfortable_widths(ink: Ink, which: Ints, parts: Ints) -> Floats:
     """What each of these table cells asks of a column that is sized afresh."""
-    wanted = _one_line(ink, which, ink.full_width) + BREATH
+    wanted = _one_line(ink, which, np.maximum(ink.full_widths(which), ink.safe_widths(which))) + BREATH
     header = parts[which] == Part.HEADER
     long = ink.is_text[which] & (wanted > np.where(header, _ONE_LINE["header"] + BREATH, _ONE_LINE["body"]))
     lines = np.where(header[long], np.clip(wanted[long] // 150, 2, 4), 2)
     wanted[long] = np.maximum(_wrapped_width(ink, which[long], lines), np.where(header[long], 0, 240))
-    return np.where(ink.adapts[which], 0, np.maximum(wanted, NARROWEST))
+    least = np.where(ink.sheet.cells.has_formula[ink.cell[which]], np.float32(_ERROR_WIDTH), NARROWEST)
+    return np.maximum(wanted, least) * ~ink.adapts[which]
 
 
 def fit(ink: Ink, parts: Ints, afresh: bool, designed: bool, confined: bool) -> Fit:
@@ -78,15 +87,19 @@ def fit(ink: Ink, parts: Ints, afresh: bool, designed: bool, confined: bool) -> 
     touched = np.zeros(len(sizes), bool)
     if afresh:
         unsized = ink.sheet.columns.where(lambda column: "customWidth" not in column, len(sizes))
-        which = np.flatnonzero((parts != Part.NOTE) & ~ink.merged & unsized[ink.column])
-        np.maximum.at(sizes, ink.column[which], np.ceil(comfortable_widths(ink, which, parts)))
-        touched[ink.column[which]] = True
+        for which in batches(np.flatnonzero((parts != Part.NOTE) & ~ink.merged & unsized[ink.column])):
+            np.maximum.at(
+                sizes, ink.column[which], np.ceil(comfortable_widths(ink, which, parts), dtype=float)
+            )
+            touched[ink.column[which]] = True
     for merged in (False, True):
         columns = Track(sizes, columns.default)
-        cut = np.flatnonzero(too_narrow(ink, Grid(columns, before.rows)) & (ink.merged == merged))
+        cut = np.flatnonzero(
+            too_narrow(ink, Grid(columns, before.rows), ink.safe_widths()) & (ink.merged == merged)
+        )
         _widen(ink, cut, _mending_widths(ink, cut, parts, columns, designed), columns)
     columns = Track(sizes, columns.default)
-    cut_text = too_narrow(ink, Grid(columns, before.rows)) & ink.is_text
+    cut_text = too_narrow(ink, Grid(columns, before.rows), ink.safe_widths()) & ink.is_text
     if afresh or confined:  # a table's text stays in its column
         overlong = ink.is_text & ~ink.wrap & ~ink.adapts & (ink.width > ink.room(columns))
         cut_text |= overlong & (parts != Part.NOTE) & (touched[ink.column] | confined)
@@ -116,8 +129,8 @@ def fit(ink: Ink, parts: Ints, afresh: bool, designed: bool, confined: bool) -> 
 def _mending_widths(ink: Ink, cut: Ints, parts: Ints, columns: Track, designed: bool) -> Floats:
     """The width that each cut cell asks for: all on one line if that is modest, else enough to wrap in."""
     own = columns.spans(ink.column[cut], ink.right[cut])
-    spill = (ink.spill_room(columns) - ink.room(columns))[cut]
-    wanted = _one_line(ink, cut, ink.width)
+    spill = ink.spill(columns, cut)
+    wanted = np.maximum(_one_line(ink, cut, ink.width[cut]), ink.safe_widths(cut) + ink.padding[cut] + 4)
     part = parts[cut]
     if designed:
         modest = np.maximum(own * 1.4, own + 40)
@@ -148,8 +161,8 @@ def _room_to_merge(ink: Ink, wraps: Ints, parts: Ints, columns: Track) -> Ints:
     """Each cell's last column, after a note that would wrap into a tower has taken the empty cells beside it."""
     right = ink.right.copy()
     towers = wraps[(parts[wraps] == Part.NOTE) & ~ink.merged[wraps]]
-    towers = towers[(ink.side[towers] == LEFT) & (ink.width[towers] > 2.5 * ink.room(columns)[towers])]
-    right[towers] = ink.open_columns[1][towers]
+    towers = towers[(ink.side[towers] == LEFT) & (ink.width[towers] > 2.5 * ink.room(columns, towers))]
+    right[towers] = ink.open_columns(towers)[1]
     return right
 
 

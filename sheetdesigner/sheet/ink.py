@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
-from ..core.arrays import Floats, Ints, Mask, Objects, groups, numbered, objects, spread
+from ..core.arrays import Floats, Ints, Mask, spread
 from ..text import lines
-from ..text.fonts import Face, digit_pixels, face_of
-from ..text.numbers import displayed, is_date, is_general, shapes
+from ..text.fonts import Face
+from ..text.numbers import displayed
 from ..xlsx.address import LAST_COLUMN
 from ..xlsx.areas import Locator, as_array, keys
-from ..xlsx.cells import Kind
+from ..xlsx.contents import Kind
 from ..xlsx.grid import Grid, Track
 from ..xlsx.markup import is_true
 from ..xlsx.sheet import Sheet
-from ..xlsx.styles import Font, Style
+from ..xlsx.styles import Style
 from ..xlsx.units import PIXELS_PER_POINT, TALLEST_ROW
-from ..xlsx.workbook import Workbook
+from .ruler import Ruler
 
 MARGIN = 3  # of a cell's width, that text cannot use
 FILTER_BUTTON = 20  # 17 pixels and a margin
@@ -28,72 +29,71 @@ LINE_SPACING = 1.36
 SLIVER = 3  # a row or column thinner than this was made so to hide it
 LEFT, CENTRE, RIGHT = -1, 0, 1
 _SIDES = {"center": CENTRE, "right": RIGHT}
-_WORDS_AROUND_TEXT = re.compile(r'"@|@"')
-_A_WIDE_DATE = 46_386.9375  # Wednesday 30 December 2026, 22:30
-
-
-def digit_width(font: Font) -> int:
-    return max(round(digit_pixels(*font[:3])), 1)
 
 
 class Ink:
     """Arrays with an entry for each cell that shows something. Lengths are pixels."""
 
-    def __init__(self, book: Workbook, sheet: Sheet, styles: Sequence[Style]) -> None:
-        self.sheet, self._date1904, self.styles = sheet, book.date1904, styles
-        cells, grid = sheet.cells, sheet.grid
-        unknown = cells.has_formula & (cells.number == 0) & (cells.kind <= Kind.NUMBER * book.stale)
-        unknown[unknown] = [b't="str"' not in attributes for attributes in cells.attributes[unknown]]
-        merge = Locator(sheet.merges).find(cells.row, cells.column)
-        merged = np.flatnonzero(merge >= 0)
-        shown, bottom, right = (cells.kind != Kind.EMPTY) | unknown, cells.row.copy(), cells.column.copy()
-        shown[merged] &= keys(*sheet.merges[merge[merged], :2].T) == cells.key[merged]
-        bottom[merged], right[merged] = sheet.merges[merge[merged], 2:].T
-        shown &= (grid.columns.spans(cells.column, right) >= SLIVER) & (
-            grid.rows.spans(cells.row, bottom) >= SLIVER
+    def __init__(self, sheet: Sheet, styles: Sequence[Style], ruler: Ruler) -> None:
+        self.sheet, self.styles, self.ruler = sheet, styles, ruler
+        cells, (columns, rows) = sheet.cells, sheet.grid
+        shown, bottom, right = (
+            (cells.kind != Kind.EMPTY) | ruler.unknown[cells.source],
+            cells.row,
+            cells.column,
         )
-        self.cell = which = np.flatnonzero(shown)
+        merge = Locator(sheet.merges).find(cells.row, cells.column)
+        if len(merged := np.flatnonzero(merge >= 0)):
+            areas, bottom, right = sheet.merges[merge[merged]], bottom.copy(), right.copy()
+            shown[merged] &= (areas[:, 0] == cells.row[merged]) & (areas[:, 1] == cells.column[merged])
+            bottom[merged], right[merged] = areas[:, 2:].T
+        shown &= (columns.spans(cells.column, right) >= SLIVER) & (rows.spans(cells.row, bottom) >= SLIVER)
+        self.cell = np.flatnonzero(shown).astype(np.int32)
+        which = slice(None) if len(self.cell) == len(cells) else self.cell  # a slice copies nothing
         self.row, self.column, self.bottom, self.right = (
             a[which] for a in (cells.row, cells.column, bottom, right)
         )
-        self.merged: Mask = merge[which] >= 0
+        self.merged: Mask = (merge >= 0)[which]
         self.is_text: Mask = cells.kind[which] == Kind.TEXT
-        self.guessed: Mask = unknown[which]  # a formula whose result the file does not hold
-
-        used = np.flatnonzero(np.bincount(cells.style[which]))
-        self._style = np.searchsorted(used, cells.style[which])
-        self._styles = own = [styles[each] for each in used.tolist()]
-        faces = [face_of(*style.font[:3]) for style in own]
-        self._faces, self._face = numbered([face for face, _ in faces])
-        # Columns are counted in whole-pixel digits, which may be narrower or wider than the true ones.
-        self._rounding = sheet.digit / digit_pixels(*styles[0].font[:3])
-        self._em = np.array([em for _, em in faces]) * max(self._rounding, 1)
-        self.wrap: Mask = self._by_style([style.wrap for style in own]).astype(bool) & self.is_text
-        self.adapts: Mask = self._by_style([s.shrink or s.rotated or s.horizontal == "fill" for s in own]) > 0
-        self.side = self._by_style([_SIDES.get(style.horizontal, LEFT) for style in own])
-        self.font_size = self._by_style([style.font.size * PIXELS_PER_POINT for style in own])
-        self.padding = self._by_style([MARGIN + style.indent * 9 for style in own])
+        self._source, self._style = cells.source[which], cells.style[which]
+        self._used = np.flatnonzero(np.bincount(self._style)).tolist()
+        self.guessed: Mask = ruler.unknown[self._source]  # a formula whose result the file does not hold
+        self.wrap: Mask = self._by_style(lambda style: style.wrap, bool) & self.is_text
+        self.adapts: Mask = self._by_style(lambda s: s.shrink or s.rotated or s.horizontal == "fill", bool)
+        self.side: Ints = self._by_style(lambda style: _SIDES.get(style.horizontal, LEFT), np.int8)
+        self.font_size: Floats = self._by_style(lambda style: style.font.size * PIXELS_PER_POINT, np.float32)
+        self.padding: Ints = self._by_style(
+            lambda style: MARGIN + min(max(style.indent, 0), 250) * 9, np.int16
+        )
         headers = as_array(each.area._replace(bottom=each.area.top) for each in sheet.filters)
         self.buttoned: Mask = Locator(headers).find(self.row, self.right) >= 0
         self.padding[self.buttoned] += np.where(self.side[self.buttoned] == CENTRE, 2, 1) * FILTER_BUTTON
-
-        self.width = np.zeros(len(which))  # the least that shows it on one line
-        self.full_width = np.zeros(len(which))  # with all the decimals of a General number
-        self.characters = np.zeros(len(which))
-        self._measure_texts(np.flatnonzero(cells.kind[which] >= Kind.TEXT))
-        self._measure_numbers(np.flatnonzero(cells.kind[which] <= Kind.NUMBER))
+        self._sizes = ruler.measure(self._source, self._style, styles)
+        self.width = self._sizes.least[self._source]  # the least that shows it on one line
 
     def __len__(self) -> int:
         return len(self.cell)
 
-    def texts(self, which: Ints) -> Objects:
-        return self.sheet.cells.text[self.cell[which]]
+    def safe_widths(self, which: Ints | slice = slice(None)) -> Floats:
+        """The width where its font is missing. Only a number's differs: cut text can still be guessed at."""
+        return self._sizes.safe[self._source[which]]
+
+    def full_widths(self, which: Ints) -> Floats:
+        """With all the decimals of a General number."""
+        return self._sizes.full[self._source[which]]
+
+    def characters(self, which: Ints | slice = slice(None)) -> Floats:
+        return self._sizes.characters[self._source[which]].astype(np.float32)
+
+    def texts(self, which: Ints) -> list[str]:
+        return self.sheet.cells.texts(self.cell[which]).tolist()  # type: ignore[no-any-return]
 
     def displayed(self, place: int) -> str:
-        cell, code = self.cell[place], self._styles[self._style[place]].number_format
-        if self.sheet.cells.kind[cell] != Kind.NUMBER:
-            return str(self.sheet.cells.text[cell])
-        return displayed(float(self.sheet.cells.number[cell]), code, self._date1904)
+        cells, cell = self.sheet.cells, self.cell[place : place + 1]
+        if cells.kind[cell[0]] != Kind.NUMBER:
+            return str(cells.texts(cell)[0])
+        code = self.styles[self._style[place]].number_format
+        return displayed(float(cells.numbers(cell)[0]), code, cells.contents.date1904)
 
     def painted(self, cells: Ints) -> bool:
         """Whether any of these of the sheet's cells has a fill or a border."""
@@ -103,7 +103,7 @@ class Ink:
         """How many lines these cells take when wrapped in that much room, padding aside."""
         counts = np.ones(len(which), np.int64)
         for face, part, ems in self._by_face(which):
-            texts = self.texts(which[part]).tolist()
+            texts = self.texts(which[part])
             counts[part] = lines.line_counts(texts, face, np.maximum(room[part], 1) / ems)
         return counts
 
@@ -116,36 +116,39 @@ class Ink:
     def longest_words(self, which: Ints) -> Floats:
         longest = np.zeros(len(which))
         for face, part, ems in self._by_face(which):
-            longest[part] = lines.longest_words(self.texts(which[part]).tolist(), face) * ems
+            longest[part] = lines.longest_words(self.texts(which[part]), face) * ems
         return longest
 
-    def room(self, columns: Track) -> Floats:
-        return columns.spans(self.column, self.right) - self.padding
+    def room(self, columns: Track, which: Ints | slice = slice(None)) -> Floats:
+        return columns.spans(self.column[which], self.right[which]) - self.padding[which]
 
-    @cached_property
-    def open_columns(self) -> tuple[Ints, Ints]:
+    def open_columns(self, which: Ints) -> tuple[Ints, Ints]:
         """The first and last column of the empty stretch around each cell, over which its text may spill."""
-        cells, merges = self.sheet.cells, self.sheet.merges
-        rows = self.row[np.r_[True, np.diff(self.row) > 0][: len(self)]]
+        left, right = self.column[which].copy(), self.right[which].copy()
+        free = np.flatnonzero(self.is_text[which] & ~self.merged[which] & ~self.buttoned[which])
+        if not len(free):
+            return left, right
+        cells, merges, rows = self.sheet.cells, self.sheet.merges, np.unique(self.row[which[free]])
         first = rows.searchsorted(merges[:, 0])
         merge, row = spread(first, rows.searchsorted(merges[:, 2], "right") - first)
         edges = [keys(rows[row], merges[merge, side]) for side in (1, 3)]
-        stops = np.sort(np.concatenate([[0], cells.key[cells.filled], *edges, [2**60]]), kind="stable")
-        own = cells.key[self.cell]
+        filled = keys(cells.row[cells.filled], cells.column[cells.filled])
+        stops = np.concatenate([[0], filled, *edges, [2**60]])
+        stops.sort(kind="stable")
+        own = keys(self.row[which[free]], left[free])
         place = stops.searchsorted(own)
-        left = np.maximum(self.column - (own - stops[place - 1]) + 1, 1)
-        right = np.minimum(self.column + (stops[place + 1] - own) - 1, LAST_COLUMN)
-        confined = self.merged | self.buttoned | ~self.is_text
-        return np.where(confined, self.column, left), np.where(confined, self.right, right)
+        right[free] = np.minimum(left[free] + (stops[place + 1] - own) - 1, LAST_COLUMN)
+        left[free] = np.maximum(left[free] - (own - stops[place - 1]) + 1, 1)
+        return left, right
 
-    def spill_room(self, columns: Track) -> Floats:
-        """The room that unwrapped text has, with the empty cells beside it."""
-        first, last = self.open_columns
-        before, after = columns.spans(first, self.column - 1), columns.spans(self.right + 1, last)
-        beside = np.where(
-            self.side == LEFT, after, np.where(self.side == RIGHT, before, 2 * np.minimum(before, after))
+    def spill(self, columns: Track, which: Ints) -> Floats:
+        """The room that unwrapped text finds in the empty cells beside it."""
+        (first, last), side = self.open_columns(which), self.side[which]
+        before, after = (
+            columns.spans(first, self.column[which] - 1),
+            columns.spans(self.right[which] + 1, last),
         )
-        return self.room(columns) + beside
+        return np.where(side == LEFT, after, np.where(side == RIGHT, before, 2 * np.minimum(before, after)))
 
     @cached_property
     def automatic_rows(self) -> Mask:
@@ -161,7 +164,7 @@ class Ink:
         which = np.flatnonzero(self.automatic_rows[self.row] & ~self.merged & (self.wrap | large))
         heights = rows.sizes.copy()
         np.maximum.at(
-            heights, self.row[which], self.heights(which, self.wrap[which], self.room(columns)[which], 0)
+            heights, self.row[which], self.heights(which, self.wrap[which], self.room(columns, which), 0)
         )
         return Grid(columns, Track(heights, rows.default))
 
@@ -173,60 +176,10 @@ class Ink:
         usual = self.sheet.grid.rows.default
         return np.where(needed > usual * 1.15, np.minimum(needed, TALLEST_ROW), np.minimum(needed, usual))
 
-    def _by_style(self, values: Sequence[float]) -> Floats:
-        return np.array(values, np.float32)[self._style]
+    def _by_style(self, read: Callable[[Style], float], dtype: DTypeLike) -> NDArray[Any]:
+        table = np.zeros(max(self._used, default=0) + 1, dtype)
+        table[self._used] = [read(self.styles[style]) for style in self._used]
+        return table.take(self._style)
 
     def _by_face(self, which: Ints) -> Iterator[tuple[Face, Ints, Floats]]:
-        for face, part in groups(self._face[self._style[which]]):
-            yield self._faces[face], part, self._em[self._style[which[part]]]
-
-    def _measure_texts(self, which: Ints) -> None:
-        texts = self.texts(which)
-        dressed = self._by_style([bool(_WORDS_AROUND_TEXT.search(s.number_format)) for s in self._styles])
-        for place in np.flatnonzero(dressed[which]).tolist():
-            texts[place] = displayed(texts[place], self._styles[self._style[which[place]]].number_format)
-        for face, part, ems in self._by_face(which):
-            distinct, numbers = numbered(texts[part].tolist())
-            self.width[which[part]] = self.full_width[which[part]] = (
-                lines.widths(distinct, face)[numbers] * ems
-            )
-            self.characters[which[part]] = np.fromiter(map(len, distinct), float, len(distinct))[numbers]
-
-    def _measure_numbers(self, which: Ints) -> None:
-        values = self.sheet.cells.number[self.cell[which]]
-        codes, code_of_style = numbered([style.number_format for style in self._styles])
-        code_of = code_of_style[self._style[which]]
-        if (guessed := self.guessed[which]).any():
-            # A total is seldom more than ten times the largest number that was typed.
-            dated = np.array([is_date(code) for code in codes])
-            total = min(max(np.abs(values[~dated[code_of]]).max(initial=0), 100) * 10, 1e10)
-            guesses = [
-                _A_WIDE_DATE if is_date(code) else 1 if "%" in code else round(total) for code in codes
-            ]
-            values[guessed] = np.array(guesses)[code_of[guessed]]
-        full: list[str] = []
-        least: list[str] = []
-        sample = np.zeros(len(which), np.int64)
-        for code, part in ((codes[number], part) for number, part in groups(code_of)):
-            shape = shapes(values[part], code)
-            distinct = np.flatnonzero(np.bincount(shape))
-            shape = np.searchsorted(distinct, shape)
-            largest = np.zeros(len(distinct))
-            np.fmax.at(largest, shape, np.abs(values[part]))
-            signs = np.ones(len(distinct))
-            signs[shape[values[part] < 0]] = -1
-            sample[part] = shape + len(full)
-            texts = [displayed(value, code, self._date1904) for value in (largest * signs).tolist()]
-            full += texts
-            least += (
-                [text if "E" in text else text.partition(".")[0] for text in texts]
-                if is_general(code)
-                else texts
-            )
-        self.characters[which] = np.array([len(text) for text in full])[sample]
-        for face, part, ems in self._by_face(which):
-            needed = np.flatnonzero(np.bincount(sample[part]))
-            for texts, target in ((least, self.width), (full, self.full_width)):
-                table = np.zeros(len(texts))
-                table[needed] = lines.widths(objects(texts)[needed].tolist(), face)
-                target[which[part]] = table[sample[part]] * ems * min(self._rounding, 1)
+        return self.ruler.by_face(self._style[which], self.styles)

@@ -115,7 +115,7 @@ class _Planner:
         return find_freedom(before.ink, book.styles, self.structure, demands, before.drawings, pins)
 
     def _draft(self, ruled: bool) -> Draft:
-        draft = Draft(self.dependencies.book, self.before)
+        draft = Draft(self.before)
         if self.theme:
             draft.plan.restyles = theme_restyles(self.content, self.structure, self.theme, ruled)
             draft.refresh()
@@ -191,6 +191,7 @@ class _Planner:
     def _fit(self, draft: Draft, rearranged: bool) -> None:
         parts = parts_of(draft.ink, draft.structure.blocks)
         draft.adopt(fit(draft.ink, parts, self.unstyled and not rearranged, bool(self.marks), rearranged))
+        draft.refresh()
 
     def _drawn(self, draft: Draft) -> tuple[list[Box], list[Box]]:
         """Each drawing where its anchors alone put it, and the same with pictures and charts in proportion."""

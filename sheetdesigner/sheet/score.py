@@ -50,9 +50,9 @@ def compatibility(ink: Ink) -> float:
     if not len(ink):
         return 1.0
     columns, rows = ink.grid
-    lines, wrapped = np.ones(len(ink)), np.flatnonzero(ink.wrap)
-    lines[wrapped] = ink.line_counts(wrapped, ink.room(columns)[wrapped])
-    across = width_misfit(columns.spans(ink.column, ink.right), ink.characters / lines)
+    lines, wrapped = np.ones(len(ink), np.float32), np.flatnonzero(ink.wrap)
+    lines[wrapped] = ink.line_counts(wrapped, ink.room(columns, wrapped))
+    across = width_misfit(columns.spans(ink.column, ink.right), ink.characters() / lines)
     down = np.abs(rows.spans(ink.row, ink.bottom) / (LINE * lines + LINE_PADDING) - 1)
     return float(1 / (1 + across.mean()) + 1 / (1 + down.mean())) / 2
 

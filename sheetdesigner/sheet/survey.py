@@ -15,6 +15,7 @@ from .defects import Defects, count_defects
 from .describe import describe
 from .detect import find_blocks
 from .ink import Ink
+from .ruler import Ruler
 from .score import Score, score
 
 
@@ -51,6 +52,6 @@ class Survey:
 
 def survey(dependencies: Dependencies, sheet: Sheet) -> tuple[Content, Survey]:
     book = dependencies.book
-    ink, content = Ink(book, sheet, book.styles), Content(sheet, book.styles)
+    ink, content = Ink(sheet, book.styles, Ruler(book, sheet)), Content(sheet, book.styles)
     structure = describe(content, find_blocks(content), dependencies.reads(sheet), ink.grid)
     return content, Survey(ink, structure, [drawing.box(ink.grid) for drawing in sheet.drawings])

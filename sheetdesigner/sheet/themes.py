@@ -10,7 +10,7 @@ import numpy as np
 from ..core.arrays import Ints
 from ..xlsx.address import Area
 from ..xlsx.areas import Locator, as_array, as_list, cells_as_areas, coalesce
-from ..xlsx.cells import Kind
+from ..xlsx.contents import Kind
 from ..xlsx.plan import Restyle
 from ..xlsx.styles import Look
 from .components import Component, Structure

@@ -54,6 +54,15 @@ def digit_pixels(name: str, points: float, bold: bool = False) -> float:
     return _ems(face, ord("0")) * em
 
 
+def substitute_for(name: str) -> str:
+    """What draws a font where it is missing. The classic ones have twins of the same widths everywhere."""
+    return (
+        name
+        if re.match("calibri$|cambria$|arial$|helvetica$|times|courier|liberation|carlito", name.lower())
+        else "Verdana"
+    )
+
+
 def character_ems(face: Face, codes: Ints) -> Floats:
     known = _known(face)
     for code in set(codes[known[codes] == 0].tolist()):

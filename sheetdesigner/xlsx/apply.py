@@ -110,9 +110,8 @@ def _with_blanks(sheet: Sheet, rows: Ints, columns: Ints) -> Cells:
     absent = absent[np.unique(keys(rows[absent], columns[absent]), return_index=True)[1]]
     if not len(absent):
         return sheet.cells
-    rows, columns = rows[absent].astype(np.int32), columns[absent].astype(np.int32)
-    blanks = Cells.blank(rows, columns, inherited_styles(sheet, rows, columns))
-    return Cells.joined([sheet.cells, blanks]).in_order()
+    rows, columns = rows[absent], columns[absent]
+    return sheet.cells.with_blanks(rows, columns, inherited_styles(sheet, rows, columns))
 
 
 def _positions(areas: Ints) -> tuple[Ints, Ints]:
@@ -142,13 +141,19 @@ def _keep_inherited(before: Sheet, after: Sheet, plan: SheetPlan) -> Cells:
 
 
 def _move_cells(cells: Cells, moves: Moves) -> Cells:
-    offsets = moves.of_cells(cells.row, cells.column)
-    moved = replace(cells, row=cells.row + offsets[:, 0], column=cells.column + offsets[:, 1])
+    rows, columns = moves.of_cells(cells.row, cells.column).T
+    went = (rows != 0) | (columns != 0)
+    moved = replace(cells, row=rows + cells.row, column=columns + cells.column)
     # Where two cells meet, one is an empty one that no block owns. It gives way, as in a paste.
-    order = np.argsort(moved.key * 4 + cells.filled * 2 + offsets.any(axis=1), kind="stable")
+    key = moved.key
+    key *= 4
+    key += cells.filled * np.int8(2) + went
+    order = np.argsort(key, kind="stable")
+    key.sort(kind="stable")
+    key >>= 2
     on_grid = (moved.row >= 1) & (moved.row <= LAST_ROW) & (moved.column >= 1) & (moved.column <= LAST_COLUMN)
-    last = np.r_[moved.key[order[1:]] != moved.key[order[:-1]], True][: len(order)]
-    return moved.take(order[last & on_grid[order]])
+    order = order[np.r_[key[1:] != key[:-1], True][: len(order)] & on_grid[order]]
+    return moved.take(order)
 
 
 def _restyle(sheet: Sheet, restyles: Sequence[Restyle], derive: Derive) -> Cells:

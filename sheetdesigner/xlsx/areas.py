@@ -10,6 +10,7 @@ from ..core.arrays import Ints, Mask, linked, spread
 from .address import Area
 
 _STRIDE = 2**22  # more than any row or column, so that two numbers pack into one key
+_FEW = 4  # areas, for which plain comparisons beat an index
 _PAIRS_AT_ONCE = 1_000_000
 
 
@@ -22,7 +23,9 @@ def as_list(areas: Ints) -> list[Area]:
 
 
 def keys(major: Ints, minor: Ints) -> Ints:
-    return major.astype(np.int64) * _STRIDE + minor
+    packed = np.multiply(major, _STRIDE, dtype=np.int64)
+    packed += minor
+    return packed
 
 
 def cells_as_areas(rows: Ints, columns: Ints) -> Ints:
@@ -102,7 +105,12 @@ class Locator:
     def find(self, rows: Ints, columns: Ints) -> Ints:
         """The index of each cell's area, or -1."""
         if not len(self.areas):
-            return np.full(len(rows), -1)
+            return np.full(len(rows), -1, np.int32)
+        if len(self.areas) <= _FEW:
+            found = np.full(len(rows), -1, np.int32)
+            for number, (top, left, bottom, right) in enumerate(self.areas.tolist()):
+                found[(rows >= top) & (rows <= bottom) & (columns >= left) & (columns <= right)] = number
+            return found
         key = keys(np.searchsorted(self._edges[1:], columns, "right"), rows)
         slot = np.searchsorted(self._starts, key, "right") - 1
         return np.where(key <= self._reach[slot], self._owner[slot], -1)

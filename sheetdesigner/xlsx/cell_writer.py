@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from html import escape
 
 import numpy as np
 
-from ..core.arrays import objects
+from ..core.arrays import BATCH, Objects, objects
 from .address import column_letters
+from .cells import Cells
 from .sheet import Sheet
 from .sheet_data import attribute_bytes
-
-_CELLS_AT_ONCE = 50_000
 
 
 def with_text(formula: bytes, text: str) -> bytes:
@@ -27,45 +26,53 @@ def with_address(formula: bytes, attribute: str, address: str) -> bytes:
     return re.sub(pattern, rb'\1"%s"' % address.encode(), formula, count=1)
 
 
-def cell_data(sheet: Sheet) -> Iterator[bytes]:
-    cells, prefix = sheet.cells, sheet.data.prefix
+def cell_data(sheet: Sheet, formulas: Mapping[int, bytes]) -> Iterator[bytes]:
+    """`formulas` has the new <f> elements, by the cells' places in their contents."""
+    cells, contents = sheet.cells, sheet.cells.contents
+    prefix = contents.prefix
     present = sheet.rows.kinds > 0
     present[cells.row] = True
     numbers = np.flatnonzero(present)
     # `spans` only speeds up loading, and would be stale.
-    kinds = objects(
-        [attribute_bytes({k: v for k, v in each.items() if k != "spans"}) for each in sheet.rows.sets]
-    )
-    columns = range(int(cells.column.max(initial=0)) + 1)
-    openings = objects([b'<%sc r="%s' % (prefix, column_letters(column).encode()) for column in columns])
-    styles = objects(
-        [b'" s="%d"' % style if style else b'"' for style in range(cells.style.max(initial=0) + 1)]
-    )
-    firsts = np.searchsorted(cells.row, np.r_[numbers, 2**30])
-    batches = np.flatnonzero(np.diff((firsts[:-1] + np.arange(len(numbers))) // _CELLS_AT_ONCE)) + 1
+    row_sets = [attribute_bytes({k: v for k, v in each.items() if k != "spans"}) for each in sheet.rows.sets]
+    row_ends = objects([b'"%s>' % each for each in row_sets])
+    letters = (column_letters(column).encode() for column in range(cells.column.max(initial=0) + 1))
+    openings = objects([b'</%sc><%sc r="%s' % (prefix, prefix, each) for each in letters])
+    rewritten = np.zeros(len(contents.filled), bool)
+    rewritten[list(formulas)] = True
+    firsts = np.searchsorted(cells.row, np.r_[numbers, 2**30].astype(cells.row.dtype))
+    batches = np.flatnonzero(np.diff((firsts[:-1] + np.arange(len(numbers))) // BATCH)) + 1
     for batch in np.split(np.arange(len(numbers)), batches) if len(numbers) else ():
-        span = slice(firsts[batch[0]], firsts[batch[-1] + 1])
+        span, counts = slice(firsts[batch[0]], firsts[batch[-1] + 1]), firsts[batch + 1] - firsts[batch]
+        source, row = cells.source[span], np.repeat(np.arange(len(batch)), counts)
         digits = objects([b"%d" % number for number in numbers[batch].tolist()])
-        row = np.repeat(np.arange(len(batch)), firsts[batch + 1] - firsts[batch])
-        pieces = np.full((len(row) + len(batch), 11), b"", object)
-        at = np.arange(len(row)) + row + 1
-        has_value = cells.value[span].astype(bool)
-        parts = (
-            *(openings[cells.column[span]], digits[row], styles[cells.style[span]], cells.attributes[span]),
-            *(b">", cells.formula[span], b"", cells.value[span], b"", cells.rest[span], b"</%sc>" % prefix),
-        )
-        for slot, part in enumerate(parts):
-            pieces[at, slot] = part
-        pieces[at[has_value], 6], pieces[at[has_value], 8] = b"<%sv>" % prefix, b"</%sv>" % prefix
-        at = firsts[batch] - span.start + np.arange(len(batch))
-        row_parts = (
-            b"</%srow>" % prefix,
-            b'<%srow r="' % prefix,
-            digits,
-            b'"',
-            kinds[sheet.rows.kinds[numbers[batch]]],
-        )
-        for slot, part in enumerate((*row_parts, b">")):
-            pieces[at, slot] = part
-        pieces[0, 0] = b""
-        yield b"".join(pieces.ravel().tolist()) + b"</%srow>" % prefix
+        new = rewritten[source]
+        starts = np.where(new, contents.results[source], contents.edges[source])
+        bodies = objects(contents.between(starts, contents.edges[source + 1]))
+        bodies[new] = objects([formulas[each] for each in source[new].tolist()]) + bodies[new]
+        # Each line of pieces closes the element before it: a row's, and then one for each of its cells.
+        pieces = np.empty((len(row) + len(batch), 4), object)
+        at_cells, at_rows = np.arange(len(row)) + row + 1, firsts[batch] - span.start + np.arange(len(batch))
+        for slot, part in enumerate(
+            (openings[cells.column[span]], digits[row], _tag_ends(cells, span), bodies)
+        ):
+            pieces[at_cells, slot] = part
+        leading = at_rows[counts > 0] + 1
+        pieces[leading, 0] = [opening.partition(b">")[2] for opening in pieces[leading, 0].tolist()]
+        closings = objects([b"</%srow>" % prefix, b"</%sc></%srow>" % (prefix, prefix)])[np.sign(counts)]
+        row_starts = np.r_[objects([b""]), closings[:-1]] + b'<%srow r="' % prefix
+        for slot, part in enumerate(
+            (row_starts, digits, row_ends[sheet.rows.kinds[numbers[batch]]], objects([b""]))
+        ):
+            pieces[at_rows, slot] = part
+        yield b"".join([*pieces.ravel().tolist(), closings[-1]])
+
+
+def _tag_ends(cells: Cells, span: slice) -> Objects:
+    sets = cells.contents.attribute_sets
+    codes = cells.style[span].astype(np.int64) * len(sets) + cells.contents.attribute_set[cells.source[span]]
+    distinct, which = np.unique(codes, return_inverse=True)
+    pairs = (divmod(code, len(sets)) for code in distinct.tolist())
+    return objects(
+        [b'"%s%s>' % (b' s="%d"' % style if style else b"", sets[other]) for style, other in pairs]
+    )[which]

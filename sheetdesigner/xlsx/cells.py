@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
-from enum import IntEnum
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,60 +10,61 @@ import numpy as np
 from ..core.arrays import Floats, Ints, Mask, Objects
 from .address import Area
 from .areas import keys
-
-
-class Kind(IntEnum):
-    EMPTY = 0
-    NUMBER = 1
-    TEXT = 2
-    CONSTANT = 3  # TRUE, FALSE or an error: it has text, but overflows no more than a number
+from .contents import Contents
 
 
 @dataclass(frozen=True)
 class Cells:
+    """Moving or restyling cells makes new arrays of these four; their contents are never copied."""
+
     row: Ints
     column: Ints
     style: Ints
-    kind: Ints
-    number: Floats
-    text: Objects
-    has_formula: Mask
-    # The cell's own bytes, which are written back as they are.
-    attributes: Objects  # all but `r` and `s`
-    formula: Objects  # the <f> element
-    value: Objects  # the text of a plain <v>
-    rest: Objects  # whatever follows
-
-    @classmethod
-    def blank(cls, row: Ints, column: Ints, style: Ints) -> Cells:
-        size = len(row)
-        nothing = np.full(size, b"", object)
-        kind, number, text = np.zeros(size, np.int8), np.zeros(size), np.full(size, "", object)
-        return cls(row, column, style, kind, number, text, np.zeros(size, bool), *[nothing] * 4)
-
-    @classmethod
-    def joined(cls, parts: list[Cells]) -> Cells:
-        return cls(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)))
+    source: Ints  # the cell's place in `contents`
+    contents: Contents
 
     def __len__(self) -> int:
         return len(self.row)
 
-    @cached_property
+    @property
     def key(self) -> Ints:
         return keys(self.row, self.column)
 
     @cached_property
-    def filled(self) -> Mask:
-        """A formula counts even if it shows nothing."""
-        filled: Mask = (self.kind != Kind.EMPTY) | self.has_formula
-        return filled
+    def kind(self) -> Ints:
+        return self.contents.values.kind[self.source]
 
-    def take(self, which: Ints | Mask) -> Cells:
-        return Cells(*(getattr(self, each.name)[which] for each in fields(self)))
+    @cached_property
+    def has_formula(self) -> Mask:
+        return self.contents.has_formula[self.source]
+
+    @cached_property
+    def filled(self) -> Mask:
+        return self.contents.filled[self.source]
+
+    def numbers(self, which: Ints) -> Floats:
+        return self.contents.values.number[self.source[which]]
+
+    def texts(self, which: Ints) -> Objects:
+        values = self.contents.values
+        return values.strings[values.text[self.source[which]]]
+
+    def take(self, which: Ints) -> Cells:
+        return Cells(
+            self.row[which], self.column[which], self.style[which], self.source[which], self.contents
+        )
+
+    def with_blanks(self, rows: Ints, columns: Ints, styles: Ints) -> Cells:
+        blank = np.full(len(rows), len(self.contents.filled) - 1)
+        pairs = zip(
+            (self.row, self.column, self.style, self.source), (rows, columns, styles, blank), strict=True
+        )
+        row, column, style, source = (np.concatenate(pair, dtype=np.int32) for pair in pairs)
+        return Cells(row, column, style, source, self.contents).in_order()
 
     def in_order(self) -> Cells:
-        ordered = (self.key[1:] >= self.key[:-1]).all()
-        return self if ordered else self.take(np.argsort(self.key, kind="stable"))
+        key = self.key
+        return self if (key[1:] >= key[:-1]).all() else self.take(np.argsort(key, kind="stable"))
 
     def within(self, area: Area) -> Ints:
         """The indexes of the cells in the area."""
@@ -76,7 +76,8 @@ class Cells:
     def find(self, rows: Ints, columns: Ints) -> Ints:
         """The index of each of these cells, or -1."""
         wanted = keys(rows, columns)
-        if not len(self):
+        if not len(self) or not len(wanted):
             return np.full(len(wanted), -1)
-        place = np.searchsorted(self.key, wanted).clip(max=len(self) - 1)
-        return np.where(self.key[place] == wanted, place, -1)
+        key = self.key
+        place = key.searchsorted(wanted).clip(max=len(self) - 1)
+        return np.where(key[place] == wanted, place, -1)

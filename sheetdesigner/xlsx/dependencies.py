@@ -13,9 +13,10 @@ from ..core.arrays import Ints, Mask, groups, spread
 from .address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area
 from .areas import as_array, as_list, hulls, keys
 from .drawings import read_corner
-from .index import SEVERAL, Entries, build_index
+from .index import FORMULA_SLOTS, SEVERAL, Entries, build_index
 from .limits import TREE_BYTES
 from .names import written_out
+from .package import reading
 from .places import Role, Stranger
 from .references import SHEET_PREFIX, References, ordered
 from .sheet import Sheet
@@ -105,9 +106,27 @@ class Dependencies:
             _Analysis(entries, demands).run()
         for sheet, own in zip(self.book.sheets.values(), demands, strict=True):
             _add_structure(sheet, own)
+        self._add_formula_ranges(demands)
         for stranger in self.index.strangers:
             self._add_stranger(stranger, demands)
         return demands
+
+    def _add_formula_ranges(self, demands: list[Demands]) -> None:
+        index, sheets = self.index, list(self.book.sheets.values())
+        for entry in np.flatnonzero(index.slot == FORMULA_SLOTS.index("ref")).tolist():
+            cells, own = sheets[index.entries.home[entry]].cells, demands[index.entries.home[entry]]
+            source = cells.source[index.cell[entry : entry + 1]]
+            attributes = cells.contents.attribute_sets[cells.contents.attribute_set[source[0]]]
+            if "#" in index.entries.texts[entry]:
+                continue
+            with reading("a formula's range"):
+                area = Area.parse(index.entries.texts[entry])
+            if b'"dataTable"' in cells.contents.formulas(source)[0].partition(b">")[0]:
+                own.spans.append(
+                    ordered(as_array([area]) - [1, 1, 0, 0])
+                )  # it reads the row above and the column before
+            elif b" cm=" in attributes and area.rows > 1:  # a spill
+                own.growing.append(area)
 
     def _add_stranger(self, stranger: Stranger, demands: list[Demands]) -> None:
         reason = f"{stranger.name} may hold addresses, in a form that is not understood"
@@ -130,15 +149,6 @@ class Dependencies:
 def _add_structure(sheet: Sheet, demands: Demands) -> None:
     areas = [table.area for table in sheet.tables]
     demands.growing += [table.area for table in sheet.tables if table.kind != "table"]
-    for place, attributes in sheet.formulas.attributes.items():
-        if (
-            attributes.get("t") == "dataTable" and "ref" in attributes
-        ):  # it reads the row above and the column before
-            area = Area.parse(attributes["ref"])
-            areas.append(area._replace(top=max(area.top - 1, 1), left=max(area.left - 1, 1)))
-        elif "ref" in attributes and b" cm=" in sheet.cells.attributes[sheet.formulas.cells[place]]:
-            if (spill := Area.parse(attributes["ref"])).rows > 1:
-                demands.growing.append(spill)
     for anchor in sheet.root.iter("{*}anchor"):
         start, end = (read_corner(anchor.find("{*}" + name)) for name in ("from", "to"))
         if start and end:
@@ -194,6 +204,7 @@ class _Analysis:
         reach = np.array([usage.reaches.get(n, (0,) * 4) for usage, n in ordinals], np.int64).reshape(-1, 4)
         twin = np.array([usage.shaped_like.get(n, n) - n for usage, n in ordinals], np.int64)[self.place]
         areas, written = self.areas.copy(), self.entries.references.areas
+        self.resized = ((reach[:, 2:] > 1).any(axis=1))[self.place] | (self.uses & Use.JOINED > 0)
         if (shaped := np.flatnonzero(twin)).size:
             size = written[:, 2:] - written[:, :2]
             areas[shaped, 2:] += np.maximum(size[shaped + twin[shaped]] - size[shaped], 0)
@@ -201,7 +212,7 @@ class _Analysis:
             step, size = np.hsplit(reach[self.place[far]], 2)
             first = areas[far, :2] + np.minimum(step + np.minimum(size, 0), 0)
             last = areas[far, 2:] + np.maximum(step + np.where(size == SAME, 0, np.maximum(size - 1, 0)), 0)
-            unknown = (step == UNKNOWN) | (size == UNKNOWN) | (first < 1) | (last > _ENDS)
+            unknown: Mask = (step == UNKNOWN) | (size == UNKNOWN) | (first < 1) | (last > _ENDS)
             areas[far] = np.hstack([np.where(unknown, 1, first), np.where(unknown, _ENDS, last)])
             for axis, use in enumerate((Use.ROW, Use.COLUMN)):
                 which = np.zeros(len(areas), bool)
@@ -214,7 +225,7 @@ class _Analysis:
 
     def _spans(self, counted: Mask) -> None:
         references = self.entries.references
-        whole = self.areas[:, 2:] - self.areas[:, :2] + 1 == _ENDS
+        whole: Mask = self.areas[:, 2:] - self.areas[:, :2] + 1 == _ENDS
         as_written = (self.areas == references.areas).all(axis=1)
         slides = whole.any(axis=1) & as_written & ((self.uses & Use.SLIDES > 0) | (self.role == Role.CELLS))
         # SUMIF(A:A, x, C:C) matches rows up, so its lanes slide together, or on different sheets not at all.
@@ -253,9 +264,7 @@ class _Analysis:
 
     def _intersections(self) -> None:
         written = self.entries.references.areas
-        ranged = (written[:, :2] != written[:, 2:]).any(axis=1) | (
-            self.areas != self.entries.filled_over[0]
-        ).any(axis=1)
+        ranged = (written[:, :2] != written[:, 2:]).any(axis=1) | self.resized
         as_value = (self.uses & Use.AS_VALUE > 0) & (self.role == Role.FORMULA)
         crossing = ranged & (as_value | (self.uses & Use.INTERSECTED > 0)) & (self.host[:, 0] > 0)
         for demands, which in self._each_sheet(crossing & (self.sheet == self.home)):

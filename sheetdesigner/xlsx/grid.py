@@ -24,18 +24,18 @@ class Lines:
     sets: list[Attributes]  # the first is empty: the line is not in the file
     kinds: Ints  # by line number; the lines beyond are not in the file
 
-    def each(self, read: Callable[[Attributes], float], size: int = 0) -> Floats:
-        """What `read` says of each line, by line number, for at least `size` entries."""
-        return np.array([read(attributes) for attributes in self.sets], float)[self.padded(size)]
+    def each(self, read: Callable[[Attributes], float]) -> Floats:
+        """What `read` says of each line, by line number."""
+        return np.array([read(attributes) for attributes in self.sets], float)[self.kinds]
 
     def where(self, test: Callable[[Attributes], bool], size: int = 0) -> Mask:
-        return self.each(test, size) > 0
+        return np.array([test(attributes) for attributes in self.sets], bool)[self.padded(size)]
 
     def padded(self, size: int) -> Ints:
         return np.concatenate([self.kinds, np.zeros(max(size - len(self.kinds), 0), self.kinds.dtype)])
 
     def styles(self, size: int = 0) -> Ints:
-        return self.each(line_style, size).astype(np.int32)
+        return np.array([line_style(attributes) for attributes in self.sets], np.int32)[self.padded(size)]
 
 
 def is_hidden(line: Attributes) -> bool:
@@ -62,16 +62,21 @@ class Track:
         return np.concatenate([[0.0], np.cumsum(self.sizes)])
 
     def starts(self, lines: Ints) -> Floats:
-        known = np.minimum(lines, len(self.sizes))
-        starts: Floats = self._starts[known] + (lines - known) * self.default
-        return starts
+        if lines.max(initial=0) <= len(self.sizes):
+            return self._starts.take(lines)
+        starts: Floats = self._starts.take(lines, mode="clip")
+        return starts + np.maximum(lines - len(self.sizes), 0) * self.default
 
     def start(self, line: int) -> float:
         known = min(line, len(self.sizes))
         return float(self._starts[known]) + (line - known) * self.default
 
     def spans(self, first: Ints, last: Ints) -> Floats:
-        return self.starts(last + 1) - self.starts(first)
+        """Most spans are one line, and only the others need their ends worked out."""
+        spans: Floats = np.append(self.sizes, self.default).astype(np.float32).take(first, mode="clip")
+        other = np.flatnonzero(first != last)
+        spans[other] = self.starts(last[other] + 1) - self.starts(first[other])
+        return spans
 
     def size(self, line: int) -> float:
         return float(self.sizes[line]) if line < len(self.sizes) else self.default

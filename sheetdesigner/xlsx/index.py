@@ -59,17 +59,23 @@ class Entries:
         ]
         home = self.home[references.owner]
         bare = np.array([not prefix for prefix in prefixes], bool)[references.prefix] & (home >= 0)
-        return np.where(bare, home, np.array(named, np.int64)[references.prefix])
+        return np.where(bare, home, np.array(named, np.int32)[references.prefix])
 
     @cached_property
     def filled_over(self) -> tuple[Ints, Mask]:
         """What each reference reaches as its formula is filled over its host, and whether that leaves the grid."""
-        corners, relative = self.references.ends
-        owner = self.references.owner
-        steps = np.where(self.origin[:, :1] > 0, self.host - np.tile(self.origin, 2), 0)[owner]
+        references = self.references
+        filled = (self.origin[:, 0] > 0) & (self.host[:, :2] != self.host[:, 2:]).any(axis=1)
+        which, wraps = np.flatnonzero(filled[references.owner]), np.zeros(len(references), bool)
+        if not len(which):
+            return references.areas, wraps
+        corners, relative = (each[which] for each in references.ends)
+        steps = (self.host - np.tile(self.origin, 2))[references.owner[which]]
         first, last = (corners + relative * np.tile(step, 2) for step in (steps[:, :2], steps[:, 2:]))
-        wraps = ((first < 1) | (last > [LAST_ROW, LAST_COLUMN] * 2)).any(axis=1)
-        return np.hstack([ordered(first)[:, :2], ordered(last)[:, 2:]]), wraps
+        areas = references.areas.copy()
+        areas[which] = np.hstack([ordered(first)[:, :2], ordered(last)[:, 2:]])
+        wraps[which] = ((first < 1) | (last > [LAST_ROW, LAST_COLUMN] * 2)).any(axis=1)
+        return areas, wraps
 
 
 @dataclass(frozen=True)
@@ -100,15 +106,15 @@ def build_index(book: Workbook) -> Index:
         for each in mentions
         for cells in [each.cells or (0, 0, 0, 0)]
     ]
-    table = np.concatenate([*tables, np.array(rows, np.int64).reshape(-1, 10)])
+    table = np.concatenate([*tables, np.array(rows, np.int32).reshape(-1, 10)])
     entries = Entries(book, texts, table[:, 0], table[:, 1], table[:, 2:4], table[:, 4:8])
     strangers = [each for each in found if isinstance(each, Stranger)]
     return Index(entries, table[:in_cells, 8], table[:in_cells, 9], mentions, strangers)
 
 
 def _cell_entries(sheet: Sheet, number: int, texts: list[str]) -> Ints:
-    cells, own_texts, attributes = sheet.formulas
-    table = np.zeros((len(cells), 10), np.int64)
+    cells, own_texts, attributes = sheet.formulas()
+    table = np.zeros((len(cells), 10), np.int32)
     table[:, 1], table[:, 8] = number, cells
     table[:, 4:8] = cells_as_areas(sheet.cells.row[cells], sheet.cells.column[cells])
     table[:, 2:4] = table[:, 4:6]
@@ -116,7 +122,7 @@ def _cell_entries(sheet: Sheet, number: int, texts: list[str]) -> Ints:
     if shared:
         extents, group = hulls(table[shared, 4:8], np.array([int(attributes[each]["si"]) for each in shared]))
         table[shared, 4:8] = extents[group]
-    written = [place for place, text in enumerate(own_texts) if text]
+    written = np.fromiter(map(bool, own_texts), bool, len(own_texts))
     texts += filter(None, own_texts)
     extras = []
     for place, each in attributes.items():
@@ -127,4 +133,4 @@ def _cell_entries(sheet: Sheet, number: int, texts: list[str]) -> Ints:
             if name in each:
                 texts.append(each[name])
                 extras.append((Role.CELLS, number, 0, 0, 0, 0, 0, 0, cells[place], slot))
-    return np.concatenate([table[written], np.array(extras, np.int64).reshape(-1, 10)])
+    return np.concatenate([table[written], np.array(extras, np.int32).reshape(-1, 10)])

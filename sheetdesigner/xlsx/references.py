@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import compress
+from sys import intern
 
 import numpy as np
 
-from ..core.arrays import Ints, Mask, numbered, objects
-from .address import LAST_COLUMN, LAST_ROW, column_letters, column_number
+from ..core.arrays import Ints, Mask, Objects, numbered, objects
+from .address import WHOLE_SHEET, column_letters, column_number
 
 SLOT = "\x01"  # stands for a reference in a skeleton; XML can hold neither this nor NUL
 STRING = r'"(?:[^"\0]|"")*+"'
@@ -27,77 +29,90 @@ _TOKEN = re.compile(
       | ({STRING}|{BRACKETS}|{QUOTED})""",
     re.VERBOSE,
 )
-_BEFORE, _PREFIX, _LEFT, _TOP, _COLON, _RIGHT, _BOTTOM, _SKIPPED = range(8)
-_SLOTS_BY_SIDE = _TOP, _LEFT, _BOTTOM, _RIGHT
+_BATCH = 10_000  # formulas whose pieces are objects at one time
 
 
 class References:
     """Arrays with one entry for each reference, in order. Sides are top, left, bottom, right."""
 
     def __init__(self, formulas: Sequence[str]) -> None:
-        self.formulas = formulas
-        pieces = objects([*_TOKEN.split("\0".join(formulas)), *[""] * 7]).reshape(-1, 8)
-        pieces[~pieces.astype(bool)] = ""
-        self._pieces = pieces
-        self._rows = np.flatnonzero(pieces[:, _LEFT].astype(bool) | pieces[:, _TOP].astype(bool))
-        outline = pieces[:, [_BEFORE, _SKIPPED]]
-        outline[self._rows, 1] = SLOT
-        skeletons = "".join(outline.ravel().tolist()).split("\0")[: len(formulas)]
-        self.skeletons, self.skeleton = numbered(
-            skeletons
-        )  # formulas that differ only in references share one
-        self.counts = np.array([each.count(SLOT) for each in self.skeletons], np.int64)[self.skeleton]
-        self.owner: Ints = np.repeat(np.arange(len(formulas)), self.counts)
-        found = pieces[self._rows]
-        self.prefixes, self.prefix = numbered(found[:, _PREFIX].tolist())
-        self.written: Ints = np.zeros((len(found), 4), np.int64)  # 0 where a side is not written
-        self.fixed: Mask = np.zeros((len(found), 4), bool)  # written with $
-        for side, slot in enumerate(_SLOTS_BY_SIDE):
-            texts, which = numbered(found[:, slot].tolist())
-            read: Callable[[str], int] = column_number if side % 2 else int
-            self.written[:, side] = np.array([text and read(text.lstrip("$")) or 0 for text in texts])[which]
-            self.fixed[:, side] = np.array([text[:1] == "$" for text in texts])[which]
+        # Formulas that differ only in their references share a skeleton.
+        skeletons: list[str] = []
+        prefixes: list[str] = []
+        sides = [np.zeros((0, 4), np.int32)]
+        for first in range(0, len(formulas), _BATCH):
+            pieces = _TOKEN.split("\0".join(formulas[first : first + _BATCH]))
+            skipped = pieces[7::8]
+            found = [place is None for place in skipped]
+            outline = [""] * (2 * len(skipped) + 1)
+            outline[::2], outline[1::2] = pieces[::8], [place or SLOT for place in skipped]
+            skeletons += map(intern, "".join(outline).split("\0"))
+            prefixes += map(intern, compress(pieces[1::8], found))
+            sides.append(
+                np.stack([_sides(list(compress(pieces[slot::8], found))) for slot in (3, 2, 6, 5)], axis=1)
+            )
+        self.skeletons, self.skeleton = numbered(skeletons)
+        self.counts: Ints = np.array([each.count(SLOT) for each in self.skeletons], np.int32)[self.skeleton]
+        self.owner: Ints = np.repeat(np.arange(len(formulas), dtype=np.int32), self.counts)
+        self.prefixes, self.prefix = numbered(prefixes)
+        signed = np.concatenate(sides)
+        self.written: Ints = np.abs(signed)  # 0 where a side is not written
+        self.fixed: Mask = signed < 0  # written with $
 
     def __len__(self) -> int:
         return len(self.owner)
 
-    @cached_property
-    def single(self) -> Mask:
-        single: Mask = ~self.written[:, 2:].any(axis=1)
-        return single
-
-    @cached_property
+    @property
     def ends(self) -> tuple[Ints, Mask]:
         """Both corners as written, a single cell's twice, and which sides move when the formula is filled."""
-        sides = np.where(self.single[:, None], [0, 1, 0, 1], [0, 1, 2, 3])
-        written = np.take_along_axis(self.written, sides, axis=1)
-        relative = ~np.take_along_axis(self.fixed, sides, axis=1) & (written > 0)
-        return np.where(written > 0, written, [1, 1, LAST_ROW, LAST_COLUMN]), relative
+        written, fixed = self.written.copy(), self.fixed.copy()
+        single = (written[:, 2] == 0) & (written[:, 3] == 0)
+        written[single, 2:], fixed[single, 2:] = written[single, :2], fixed[single, :2]
+        return np.where(written > 0, written, np.array(WHOLE_SHEET, np.int32)), ~fixed & (written > 0)
 
     @cached_property
     def areas(self) -> Ints:
         return ordered(self.ends[0])
 
-    def shifted(self, down: Ints, across: Ints) -> list[str]:
+    def shifted(self, down: Ints, across: Ints) -> Iterator[str]:
         """The formulas with each reference moved by its own offset."""
-        pieces = self._pieces.copy()
-        for side, slot in enumerate(_SLOTS_BY_SIDE):
-            offset = across if side % 2 else down
-            moved = (offset != 0) & (self.written[:, side] > 0)
-            name: Callable[[int], str] = column_letters if side % 2 else str
-            codes, which = np.unique(
-                (self.written[moved, side] + offset[moved]) * 2 + self.fixed[moved, side], return_inverse=True
+        templates = objects([each.replace("%", "%%").replace(SLOT, "%s" * 6) for each in self.skeletons])
+        firsts = np.r_[0, np.cumsum(self.counts)]
+        for first in range(0, len(self.counts), _BATCH):
+            own = slice(firsts[first], firsts[min(first + _BATCH, len(self.counts))])
+            written, fixed = self.written[own], self.fixed[own]
+            moved = (written + np.stack([down[own], across[own]] * 2, axis=1)) * (written > 0)
+            top, left, bottom, right = (
+                _spelled(moved[:, n], fixed[:, n], column_letters if n % 2 else str) for n in range(4)
             )
-            texts = objects(["$" * (code % 2) + name(code // 2) for code in codes.tolist()])
-            pieces[self._rows[moved], slot] = texts[which]
-        return "".join(pieces.ravel().tolist()).split("\0")[: len(self.formulas)]
+            colon = objects(["", ":"])[np.sign(written[:, 2] + written[:, 3])]
+            parts = np.stack(
+                [objects(self.prefixes)[self.prefix[own]], left, top, colon, right, bottom], axis=1
+            )
+            template = "\0".join(templates[self.skeleton[first : first + _BATCH]].tolist())
+            yield from (template % tuple(parts.ravel().tolist())).split("\0")
+
+
+def _sides(texts: list[str | None]) -> Ints:
+    """The numbers of rows or columns: negative where they are fixed, and 0 where they are missing."""
+    distinct, which = numbered(texts)
+    return np.array([_side(text) if text else 0 for text in distinct], np.int32)[which]
+
+
+def _side(text: str) -> int:
+    return int(text) if text.isdigit() else -_side(text[1:]) if text[0] == "$" else column_number(text)
+
+
+def _spelled(lines: Ints, fixed: Mask, name: Callable[[int], str]) -> Objects:
+    codes, which = np.unique(lines * 2 + fixed, return_inverse=True)
+    return objects(["$" * (code % 2) + name(code // 2) if code else "" for code in codes.tolist()])[which]
 
 
 def ordered(corners: Ints) -> Ints:
     """Areas from two corners in any order, kept on the grid."""
     first, second = corners[:, :2], corners[:, 2:]
-    areas = np.hstack([np.minimum(first, second), np.maximum(first, second)])
-    return np.clip(areas, 1, [LAST_ROW, LAST_COLUMN] * 2)
+    areas: Ints = np.hstack([np.minimum(first, second), np.maximum(first, second)])
+    return np.clip(areas, 1, np.array(WHOLE_SHEET[2:] * 2, np.int32), out=areas)
 
 
 def sheet_names(prefix: str) -> list[str]:

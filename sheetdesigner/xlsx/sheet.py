@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Ints
+from ..core.arrays import Ints, batches
 from .address import LAST_COLUMN, LAST_ROW, Area
 from .areas import as_array
 from .cells import Cells
@@ -64,13 +63,13 @@ class Sheet:
     def root(self) -> Element:
         return self.data.root
 
-    @cached_property
     def formulas(self) -> Formulas:
         cells = np.flatnonzero(self.cells.has_formula)
         texts: list[str] = []
         attributes = {}
-        for first in range(0, len(cells), 50_000):  # a tree of them all would be large
-            for node in parse(wrapped(self.cells.formula[cells[first : first + 50_000]], self.root.nsmap)):
+        for batch in batches(cells):
+            elements = self.cells.contents.formulas(self.cells.source[batch])
+            for node in parse(wrapped(elements, self.root.nsmap)):
                 if items := node.items():
                     attributes[len(texts)] = dict(items)
                 texts.append(node.text or "")
@@ -123,6 +122,7 @@ def read_sheet(
     kinds[data.row_numbers] = data.row_kinds + 1
     rows, columns = Lines([{}, *data.row_attributes], kinds), _columns(root)
     tables, filters = _tables(package, part, root)
+    tables = [_with_margin(table, data.cells) if table.kind == "pivot" else table for table in tables]
     sheet = Sheet(
         *(name, part, data, data.cells, rows, columns),
         grid=sheet_grid(rows, columns, *_default_sizes(root, digit, font_size), digit),
@@ -137,7 +137,7 @@ def read_sheet(
         ],
         vml={owner: Vml(package.read(owner)) for owner in package.linked(part, "vmlDrawing")},
     )
-    _ = sheet.formulas, sheet.frozen, rows.styles(), columns.styles()  # damage shows here, not later
+    _ = sheet.frozen, rows.styles(), columns.styles()  # damage shows here, not later
     return sheet
 
 
@@ -177,6 +177,18 @@ def _width(stated: str, digit: int) -> float:
 
 def _height(stated: str | float) -> float:
     return min(max(0, float(stated) * PIXELS_PER_POINT), TALLEST_ROW)
+
+
+def _with_margin(pivot: Table, cells: Cells) -> Table:
+    """LibreOffice draws a pivot table a row or two longer, or a column wider, than the file says."""
+    area = pivot.area
+    for down, across in ((1, 0), (0, 1), (1, 0)):
+        larger = area._replace(
+            bottom=min(area.bottom + down, LAST_ROW), right=min(area.right + across, LAST_COLUMN)
+        )
+        if cells.filled[cells.within(larger)].sum() == cells.filled[cells.within(area)].sum():
+            area = larger
+    return pivot._replace(area=area)
 
 
 def _tables(package: Package, part: str, root: Element) -> tuple[list[Table], list[Filter]]:

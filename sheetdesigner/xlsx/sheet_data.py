@@ -8,29 +8,28 @@ from __future__ import annotations
 
 import io
 import re
+from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, Objects, numbered, objects
+from ..core.arrays import Ints, Objects, numbered
 from ..core.errors import InputError
 from . import limits
-from .address import LAST_COLUMN, LAST_ROW, Area, column_number
-from .cells import Cells, Kind
-from .markup import Element, local_name, parse, wrapped
+from .address import LAST_COLUMN, LAST_ROW, column_number
+from .cells import Cells
+from .contents import Contents
+from .markup import Element, local_name, parse
 from .package import Package
 from .respell import respell
-from .strings import read_strings
 
 _OPENING = re.compile(rb"<((?:[\w.-]+:)?)sheetData(?: ?(/))?>")
 _ATTRIBUTES = re.compile(rb'(?: [\w:.-]+="[^"<]*")* ?')
 _ATTRIBUTE = re.compile(r'([\w:.-]+)="([^"]*)"')
 _OTHER_ENCODING = re.compile(rb"<\?xml[^>]*encoding=.(?!utf-8)", re.IGNORECASE)
-_TYPES = ("n", "s", "str", "inlineStr", "b", "e", "d")
-_NUMBER, _SHARED, _STRING, _INLINE, _BOOLEAN, _ERROR, _DATE = range(len(_TYPES))
 
 
 class _Unusual(ValueError):
@@ -40,7 +39,6 @@ class _Unusual(ValueError):
 @dataclass(frozen=True)
 class SheetData:
     root: Element  # the worksheet with its <sheetData> emptied
-    prefix: bytes
     cells: Cells
     row_numbers: Ints
     row_attributes: list[dict[str, str]]  # each distinct set once
@@ -81,19 +79,15 @@ def _read(chunks: Iterable[bytes], strings: Objects, date1904: bool) -> SheetDat
     prefix, head = bytes(opening[1]), bytes(start[: opening.start()])
     if _OTHER_ENCODING.search(head) or head.rfind(b"<!--") > head.rfind(b"-->"):
         raise _Unusual("its start is not plain")
-    namespaces = parse(head + b"</%sworksheet>" % prefix).nsmap
     after: list[bytes] = []
     stream = chain([bytes(start[opening.end() :])], stream)
-    parts, between = [Cells.blank(*np.zeros((3, 0), np.int32))], []
+    scan = _Scan(prefix)
     for rows in () if opening[2] else _whole_rows(stream, prefix, after):
-        pieces = _cell_pattern(prefix).split(rows)
-        between.append(b"".join(pieces[::7]))
-        if len(pieces) > 1:
-            parts.append(_cells(pieces, strings, namespaces, date1904))
+        scan.read(rows)
     root = parse(b"".join([head, b"<%ssheetData/>" % prefix, *after, *stream]))
     if local_name(root) != "worksheet":
         raise ValueError("it is not a worksheet")
-    return SheetData(root, prefix, Cells.joined(parts).in_order(), *_rows(b"".join(between), prefix))
+    return scan.result(root, strings, date1904)
 
 
 def _whole_rows(stream: Iterator[bytes], prefix: bytes, after: list[bytes]) -> Iterator[bytes]:
@@ -114,17 +108,6 @@ def _whole_rows(stream: Iterator[bytes], prefix: bytes, after: list[bytes]) -> I
     raise _Unusual("its cell data does not end")
 
 
-@lru_cache
-def _cell_pattern(prefix: bytes) -> re.Pattern[bytes]:
-    pattern = (
-        rb'<@c r="([A-Z]{1,3}+)([0-9]{1,7}+)"([^<>/]*+)(?:/>|>'
-        rb"(<@f\b[^<>/]*+(?:/>|>[^<]*+</@f>)|)"
-        rb"(?:<@v>([^<]++)</@v>|)"
-        rb"(|(?:<(?![!?]|/?@[cf]\b)[^<]*+)++)</@c>)"
-    )
-    return re.compile(pattern.replace(b"@", re.escape(prefix)))
-
-
 def _attributes(raw: bytes) -> dict[str, str]:
     if not _ATTRIBUTES.fullmatch(raw):
         raise _Unusual("an attribute is malformed")
@@ -136,64 +119,57 @@ def attribute_bytes(attributes: Mapping[str, str]) -> bytes:
     return "".join(f' {name}="{value}"' for name, value in attributes.items()).encode()
 
 
-def _integers(digits: list[bytes]) -> Ints:
-    return np.fromiter(map(int, digits), np.int32, len(digits))
+class _Scan:
+    def __init__(self, prefix: bytes) -> None:
+        self._prefix = prefix
+        # A cell's end tag is first replaced by one byte, which XML cannot hold, so that no content needs matching.
+        cell = rb'<@c r="([A-Z]{1,3}+)([0-9]{1,7}+)"([^<>/]*+)(?:/>|>([^\0]*+)\0)'
+        row = rb'<@row r="([0-9]{1,7}+)"([^<>/]*+)/?>'
+        self._cell, self._row = (re.compile(each.replace(b"@", re.escape(prefix))) for each in (cell, row))
+        # Few attribute lists and column names differ, so each is numbered as it is met and read once at the end.
+        self._distinct: list[defaultdict[bytes, int]] = [defaultdict(count().__next__) for _ in range(3)]
+        self._arrays = [array("i") for _ in range(6)]
+        self._data = io.BytesIO()
 
+    def read(self, rows: bytes) -> None:
+        plain = not any(mark in rows for mark in (b"<!", b"<?", b"\0"))
+        cells = self._cell.split(rows.replace(b"</%sc>" % self._prefix, b"\0") + b"\0")
+        cells[-1] = cells[-1].removesuffix(b"\0")
+        lines = self._row.split(b"".join(cells[::5]).replace(b"</%srow>" % self._prefix, b""))
+        bodies = [body or b"" for body in cells[4::5]]
+        data = b"".join(bodies)
+        if not plain or b"".join(lines[::3]).strip() or b"<%sc " % self._prefix in data:
+            raise _Unusual("its cell data holds something other than rows and cells")
+        digits = cells[2::5]
+        row_of = {each: int(each) for each in set(digits)}
+        letters, cell_sets, row_sets = (distinct.__getitem__ for distinct in self._distinct)
+        of_cells = (
+            map(row_of.__getitem__, digits),
+            map(letters, cells[1::5]),
+            map(cell_sets, cells[3::5]),
+            map(len, bodies),
+        )
+        of_rows = map(int, lines[1::3]), map(row_sets, lines[2::3])
+        for numbers, more in zip(self._arrays, (*of_cells, *of_rows), strict=True):
+            numbers.frombytes(np.fromiter(more, np.int32).tobytes())
+        self._data.write(data)
 
-def _cells(
-    pieces: list[bytes], strings: Objects, namespaces: Mapping[str | None, str], date1904: bool
-) -> Cells:
-    letters, which = numbered(pieces[1::7])
-    column = np.array([column_number(each.decode()) for each in letters], np.int32)[which]
-    digits, which = numbered(pieces[2::7])
-    row = _integers(digits)[which]
-    if column.max() > LAST_COLUMN or not 1 <= row.min() <= row.max() <= LAST_ROW:
-        raise ValueError("a cell lies outside the grid")
-    raw, which = numbered(pieces[3::7])
-    sets = [_attributes(each) for each in raw]
-    style = np.array([max(int(each.pop("s", 0)), 0) for each in sets], np.int32)[which]
-    stored_as = np.array([_TYPES.index(each.get("t", "n")) for each in sets], np.int8)[which]
-    attributes = objects([attribute_bytes(each) for each in sets])[which]
-    formula, value, rest = (objects(pieces[group::7]) for group in (4, 5, 6))
-    has_formula, has_value, has_rest = formula.astype(bool), value.astype(bool), rest.astype(bool)
-    formula[~has_formula], value[~has_value], rest[~has_rest] = b"", b"", b""
-
-    # Strings of the cell's own, and any value that is not a plain <v>, take the way of shared strings.
-    given = value.copy()
-    own = has_rest | has_value & (stored_as > _SHARED)
-    if own.any():
-        items = b"<si>" + np.where(has_value[own], b"<v>" + value[own] + b"</v>", rest[own]) + b"</si>"
-        given[own] = objects(read_strings(io.BytesIO(wrapped(items.tolist(), namespaces))))
-        has_value = given.astype(bool)
-    number, text = np.zeros(len(row)), np.full(len(row), "", object)
-    numeric, shared, dated = (has_value & (stored_as == each) for each in (_NUMBER, _SHARED, _DATE))
-    number[numeric] = np.fromiter(map(float, given[numeric].tolist()), float)
-    number[dated] = _serials(given[dated].tolist(), date1904)
-    text[shared] = strings[_integers(given[shared].tolist())]
-    written = has_value & (stored_as > _SHARED) & ~dated
-    text[written] = given[written]
-    flags = has_value & (stored_as == _BOOLEAN)
-    text[flags] = ["FALSE" if flag in ("0", "false") else "TRUE" for flag in given[flags]]
-    kind = np.where(text.astype(bool), np.where(stored_as < _BOOLEAN, Kind.TEXT, Kind.CONSTANT), Kind.EMPTY)
-    kind[numeric | dated] = Kind.NUMBER
-    fields = row, column, style, kind.astype(np.int8), number, text, has_formula
-    return Cells(*fields, attributes, formula, value, rest)
-
-
-def _serials(stamps: list[str], date1904: bool) -> Floats:
-    epoch = "1904-01-01" if date1904 else "1899-12-30"
-    whole = [(stamp if "-" in stamp else f"{epoch}T{stamp.lstrip('T')}").rstrip("Z") for stamp in stamps]
-    days: Floats = (np.array(whole, "datetime64[ms]") - np.datetime64(epoch)) / np.timedelta64(1, "D")
-    return days
-
-
-def _rows(between_cells: bytes, prefix: bytes) -> tuple[Ints, list[dict[str, str]], Ints]:
-    openings = between_cells.replace(b"</%srow>" % prefix, b"")
-    pieces = re.split(rb'<%srow r="([0-9]{1,7})"([^<>/]*+)/?>' % re.escape(prefix), openings)
-    if b"".join(pieces[::3]).strip():
-        raise _Unusual("its cell data holds something other than rows and cells")
-    numbers = _integers(pieces[1::3])
-    if len(numbers):
-        Area.parse(f"{numbers.min()}:{numbers.max()}")
-    raw, kinds = numbered(pieces[2::3])
-    return numbers, [_attributes(each) for each in raw], kinds
+    def result(self, root: Element, strings: Objects, date1904: bool) -> SheetData:
+        row, letter, cell_set, lengths, row_numbers, row_set = (
+            np.array(each, np.int32, copy=None) for each in self._arrays
+        )
+        letters, cell_sets, row_sets = self._distinct
+        column = np.array([column_number(each.decode()) for each in letters], np.int32)[letter]
+        for lines, last in ((row, LAST_ROW), (row_numbers, LAST_ROW), (column, LAST_COLUMN)):
+            if not 1 <= lines.min(initial=1) <= lines.max(initial=1) <= last:
+                raise ValueError("a cell lies outside the grid")
+        sets = [_attributes(each) for each in cell_sets]
+        style = np.array([max(int(each.pop("s", 0)), 0) for each in sets], np.int32)[cell_set]
+        others, other = numbered([*map(attribute_bytes, sets), b""])
+        edges = np.pad(lengths, 1).cumsum(dtype=np.int32)
+        own = other.astype(np.min_scalar_type(len(others)))[np.pad(cell_set, (0, 1), constant_values=-1)]
+        contents = Contents(
+            self._data.getvalue(), edges, others, own, self._prefix, root.nsmap, strings, date1904
+        )
+        cells = Cells(row, column, style, np.arange(len(row), dtype=np.int32), contents).in_order()
+        return SheetData(root, cells, row_numbers, [_attributes(each) for each in row_sets], row_set)

@@ -6,15 +6,17 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from ..core.arrays import Ints, Mask, spread
+from ..core.arrays import BATCH, Ints, Mask, groups, spread
 from ..core.errors import InputError, VerificationError
 from .address import LAST_COLUMN, LAST_ROW, Area
-from .areas import keys
+from .areas import Locator, as_array, keys
+from .cells import Cells
+from .contents import Contents
 from .grid import is_hidden
 from .index import Index, build_index
 from .moves import Moves
 from .places import Role
-from .plan import SheetPlan
+from .plan import Move, SheetPlan
 from .sheet import Sheet
 from .styles import Font
 from .workbook import Workbook, read_workbook
@@ -29,7 +31,7 @@ def verify(
     digit_width: Callable[[Font], int],
     plans: Sequence[SheetPlan],
 ) -> None:
-    moves = {plan.name: Moves(plan.moves) for plan in plans if plan.moves}
+    moves = {plan.name: plan.moves for plan in plans if plan.moves}
     try:
         fault = next(_faults(old, index, read_workbook(written, digit_width, like=old), moves), None)
     except InputError as error:
@@ -40,51 +42,69 @@ def verify(
         )
 
 
-def _faults(old: Workbook, index: Index, new: Workbook, moves: dict[str, Moves]) -> Iterator[str]:
+def _faults(old: Workbook, index: Index, new: Workbook, moves: dict[str, list[Move]]) -> Iterator[str]:
     if lost := set(old.package.parts()) - set(new.package.parts()):
         yield f"{min(lost)} is missing"
     if old.tabs != new.tabs:
         yield "the sheets differ"
-    targets = []  # for each sheet, where each of its cells must be
     for name, sheet in old.sheets.items():
-        cells = sheet.cells
-        offsets = moves.get(name, Moves([])).of_cells(cells.row, cells.column)
-        targets.append(np.stack([cells.row, cells.column], axis=1) + offsets)
-        if new.sheets[name].cells is not cells or name in moves:
-            yield from _cell_faults(old, new, name, targets[-1], bool(moves))
+        if new.sheets[name].cells is not sheet.cells or name in moves:
+            yield from _cell_faults(old, new, name, Moves(moves.get(name, [])), bool(moves))
     if moves:
-        yield from _reference_faults(index, build_index(new), targets, [name in moves for name in old.sheets])
+        yield from _reference_faults(index, build_index(new), moves)
 
 
-def _hidden(sheet: Sheet, which: Ints) -> Mask:
-    rows, columns = sheet.rows.where(is_hidden), sheet.columns.where(is_hidden, LAST_COLUMN + 1)
-    return rows[sheet.cells.row[which]] | columns[sheet.cells.column[which]]
+def _inside(contents: Contents, cells: Ints, sets: dict[bytes, int], moved: bool) -> tuple[bytes, ...]:
+    """The bytes of these cells, but for formulas that a move may have rewritten, and what frames them."""
+    starts, ends = (contents.results if moved else contents.edges)[cells], contents.edges[cells + 1]
+    attributes = np.array([sets[each] for each in contents.attribute_sets])[contents.attribute_set[cells]]
+    breaks = np.flatnonzero(starts[1:] != ends[:-1])
+    data = b"".join(contents.between(starts[np.r_[0, breaks + 1]], ends[np.r_[breaks, -1]]))
+    return data, (ends - starts).tobytes(), attributes.tobytes(), contents.has_formula[cells].tobytes()
 
 
-def _cell_faults(old: Workbook, new: Workbook, name: str, targets: Ints, moved: bool) -> Iterator[str]:
+def _targets(cells: Cells, which: Ints, moves: Moves) -> Ints:
+    """The row and column where each of these cells must be."""
+    at = np.stack([cells.row[which], cells.column[which]], axis=1)
+    return at + moves.of_cells(*at.T)
+
+
+def _cell_faults(old: Workbook, new: Workbook, name: str, moves: Moves, moved: bool) -> Iterator[str]:
     before, after = old.sheets[name], new.sheets[name]
-    was, now = np.flatnonzero(before.cells.filled), np.flatnonzero(after.cells.filled)
-    wanted = keys(*targets[was].T)
-    order = np.argsort(wanted, kind="stable")
-    was = was[order]
-    if not np.array_equal(wanted[order], after.cells.key[now]):
-        yield f"cells of {name!r} are not where they should be"
+    if before.cells.filled.sum() != after.cells.filled.sum():
+        yield f"cells of {name!r} were lost or added"
     codes = {code: n for n, code in enumerate({style.number_format for style in old.styles + new.styles})}
-    old_codes, new_codes = (
-        np.array([codes[each.number_format] for each in book.styles]) for book in (old, new)
-    )
-    wrong = old_codes[before.cells.style[was]] != new_codes[after.cells.style[now]]
-    wrong |= _hidden(before, was) != _hidden(after, now)
-    for field in ("value", "rest", "attributes", "has_formula" if moved else "formula"):
-        wrong |= getattr(before.cells, field)[was] != getattr(after.cells, field)[now]
-    for cell in was[wrong][:1]:
-        yield f"{name}!{Area.cell(before.cells.row[cell], before.cells.column[cell])} changed"
+    sets = {
+        each: n
+        for n, each in enumerate(
+            {*before.cells.contents.attribute_sets, *after.cells.contents.attribute_sets}
+        )
+    }
+
+    def describer(book: Workbook, sheet: Sheet) -> Callable[[Ints], tuple[bytes, ...]]:
+        cells, formats = sheet.cells, np.array([codes[each.number_format] for each in book.styles])
+        rows, columns = sheet.rows.where(is_hidden), sheet.columns.where(is_hidden, LAST_COLUMN + 1)
+        return lambda which: (
+            formats[cells.style[which]].tobytes(),
+            (rows[cells.row[which]] | columns[cells.column[which]]).tobytes(),
+            *_inside(cells.contents, cells.source[which], sets, moved),
+        )
+
+    key, was_like, is_like = after.cells.key, describer(old, before), describer(new, after)
+    reached = np.zeros(len(key), bool)
+    for first in range(0, len(before.cells), BATCH):
+        if len(was := np.flatnonzero(before.cells.filled[first : first + BATCH]) + first):
+            wanted = keys(*_targets(before.cells, was, moves).T)
+            now = key.searchsorted(wanted).clip(max=len(key) - 1)
+            reached[now] = True
+            if (key[now] != wanted).any() or was_like(was) != is_like(now):
+                yield f"{name!r} changed at or after {Area.cell(before.cells.row[was[0]], before.cells.column[was[0]])}"
+    if (reached != after.cells.filled).any():
+        yield f"cells of {name!r} fell on each other"
 
 
-def _reference_faults(old: Index, new: Index, targets: list[Ints], moved: list[bool]) -> Iterator[str]:
-    new_sheets = list(new.entries.book.sheets.values())
-    was = _in_order(old, targets)
-    now = _in_order(new, [np.stack([sheet.cells.row, sheet.cells.column], axis=1) for sheet in new_sheets])
+def _reference_faults(old: Index, new: Index, moves: dict[str, list[Move]]) -> Iterator[str]:
+    was, now = _in_order(old, moves), _in_order(new, {})
     first, second = old.entries.references, new.entries.references
     skeletons = np.array(first.skeletons, object), np.array(second.skeletons, object)
     if not np.array_equal(skeletons[0][first.skeleton[was]], skeletons[1][second.skeleton[now]]):
@@ -96,29 +116,47 @@ def _reference_faults(old: Index, new: Index, targets: list[Ints], moved: list[b
     sheet_of = old.entries.sheet[a]
     wrong = (sheet_of != new.entries.sheet[b]) | (first.fixed[a] != second.fixed[b]).any(axis=1)
     wrong |= (before[:, 2:] - before[:, :2] != after[:, 2:] - after[:, :2]).any(axis=1)
-    still = ~np.isin(sheet_of, np.flatnonzero(moved))
-    wrong |= still & (before != after).any(axis=1)
-    for number, sheet in enumerate(old.entries.book.sheets.values()):
-        if moved[number]:
-            which, filled = sheet_of == number, sheet.cells.filled
-            sources = np.stack([sheet.cells.row, sheet.cells.column], axis=1)[filled]
-            prints = (
-                _fingerprints(sources, before[which]),
-                _fingerprints(targets[number][filled], after[which]),
-            )
-            wrong[which] |= (prints[0] != prints[1]).any(axis=1)
-    for entry in first.owner[a[wrong]][:1]:
+    shifted = (before != after).any(axis=1)
+    for number, (name, sheet) in enumerate(old.entries.book.sheets.items()):
+        if name in moves:
+            which, cells = sheet_of == number, (sheet.cells, new.entries.book.sheets[name].cells)
+            shifted[which] = _read_other_cells(*cells, moves[name], before[which], after[which])
+    for entry in first.owner[a[wrong | shifted]][:1]:
         yield f"{old.entries.texts[entry][:80]} would read other cells"
 
 
-def _in_order(index: Index, positions: list[Ints]) -> Ints:
-    """The entries in an order that a move does not change. A print area may take in more than it did."""
-    home = index.entries.home[: len(index.cell)]
-    firsts = np.cumsum([0, *map(len, positions)])
-    at = np.concatenate(positions)[firsts[home] + index.cell]
-    order = np.r_[np.lexsort((index.slot, keys(*at.T), home)), len(home) : len(index.entries.texts)]
+def _in_order(index: Index, moves: dict[str, list[Move]]) -> Ints:
+    """The entries in the order that they have after the moves. A print area may take in more than it did."""
+    home, sheets = index.entries.home[: len(index.cell)], list(index.entries.book.sheets.values())
+    key = np.zeros(len(home), np.int64)
+    for number, part in groups(home):
+        sheet = sheets[number]
+        key[part] = keys(*_targets(sheet.cells, index.cell[part], Moves(moves.get(sheet.name, []))).T)
+    order = np.r_[np.lexsort((index.slot, key, home)), len(home) : len(index.entries.texts)]
     kept: Ints = order[index.entries.role[order] != Role.PRINT_AREA]
     return kept
+
+
+def _read_other_cells(old: Cells, new: Cells, moves: list[Move], before: Ints, after: Ints) -> Mask:
+    """A range within a block that arrived whole and alone need only have gone with it. The rest are compared."""
+    blocks = [
+        move
+        for move in moves
+        if move.source.rows < LAST_ROW
+        and move.source.columns < LAST_COLUMN
+        and old.filled[old.within(move.source)].sum()
+        == new.filled[new.within(move.source.shifted(*move[1:]))].sum()
+    ]
+    holder = Locator(as_array(move.source for move in blocks)).holder(before)
+    offsets = np.array([*(move[1:] for move in blocks), (0, 0)], np.int32)
+    wrong: Mask = (before[:, :2] + offsets[holder] != after[:, :2]).any(axis=1)
+    if len(rest := np.flatnonzero(holder < 0)):
+        which = np.flatnonzero(old.filled)
+        sources, targets = _targets(old, which, Moves([])), _targets(old, which, Moves(moves))
+        wrong[rest] = (_fingerprints(sources, before[rest]) != _fingerprints(targets, after[rest])).any(
+            axis=1
+        )
+    return wrong
 
 
 def _fingerprints(positions: Ints, areas: Ints) -> Ints:
@@ -133,7 +171,7 @@ def _fingerprints(positions: Ints, areas: Ints) -> Ints:
         order = np.argsort(key, kind="stable")
         key, lines = key[order], np.flatnonzero(np.bincount(positions[:, axis]))
         running = np.zeros((len(key) + 1, 3), np.int64)
-        for term, factor in enumerate((1, positions[:, 0], positions[:, 1])):
+        for term, factor in enumerate((np.int64(1), *positions.T)):
             running[1:, term] = np.cumsum((weights * factor)[order])
         places = np.flatnonzero(which)
         first = np.searchsorted(lines, areas[places, axis])

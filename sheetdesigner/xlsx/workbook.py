@@ -105,6 +105,8 @@ def _read_sheets(book: Workbook, parts: Mapping[str, str], digit: int, like: Wor
             else:
                 data = read_sheet_data(book.package, part, book.strings, book.date1904)
             sheet = read_sheet(book.package, name, part, data, digit, book.styles[0].font.size)
+            if not like:
+                _ = sheet.cells.kind  # a damaged value shows here, not later
             used = sheet.cells.style, sheet.rows.styles(), sheet.columns.styles()
             if any(not 0 <= each.min(initial=0) <= each.max(initial=0) < len(book.styles) for each in used):
                 raise ValueError("it uses a format that the workbook lacks")

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 from itertools import chain
 
 import numpy as np
 
-from ..core.arrays import Objects
+from ..core.arrays import groups
 from . import drawings, vml
 from .address import Area
 from .apply import apply_plan
@@ -30,7 +29,7 @@ from .workbook import Workbook
 def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> bytes:
     by_name = {plan.name: plan for plan in plans if not plan.empty}
     touched: set[str] = set()
-    formulas: dict[str, Objects] = {}
+    formulas: dict[str, dict[int, bytes]] = {}
     if any(plan.moves for plan in plans):
         formulas = _follow_references(book, index, by_name, touched)
         book.package.drop(book.part, "calcChain")  # it lists formula cells by address; Excel rebuilds it
@@ -43,14 +42,15 @@ def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> 
     for sheet in book.sheets.values():
         if sheet.name in by_name or sheet.name in formulas or sheet.part in touched:
             plan = by_name.get(sheet.name, SheetPlan(sheet.name))
-            cells = replace(sheet.cells, formula=formulas.get(sheet.name, sheet.cells.formula))
-            after = apply_plan(replace(sheet, cells=cells), plan, derive)
+            after = apply_plan(sheet, plan, derive)
             with reading(f"the sheet {sheet.name!r}"):
                 edit_sheet(sheet, after, plan)
                 _follow_drawings(sheet, plan, touched)
                 _follow_print_names(book, plan, touched)
             head, tail = around_cell_data(sheet.root)
-            book.package.store(sheet.part, chain([head], cell_data(after), [tail]))
+            book.package.store(
+                sheet.part, chain([head], cell_data(after, formulas.get(sheet.name, {})), [tail])
+            )
     legacy = {part: each for sheet in book.sheets.values() for part, each in sheet.vml.items()}
     for part in touched - {sheet.part for sheet in book.sheets.values()}:
         book.package.store(part, legacy[part].chunks() if part in legacy else None)
@@ -59,32 +59,37 @@ def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> 
 
 def _follow_references(
     book: Workbook, index: Index, plans: dict[str, SheetPlan], touched: set[str]
-) -> dict[str, Objects]:
+) -> dict[str, dict[int, bytes]]:
     """Rewrites the mentions, and returns the new <f> elements of each sheet where any changed."""
     entries, references = index.entries, index.entries.references
-    offsets = np.zeros((len(references), 2), np.int64)
+    offsets = np.zeros((len(references), 2), np.int32)
     sheets = list(book.sheets.values())
     for number, sheet in enumerate(sheets):
         if sheet.name in plans and plans[sheet.name].moves:
             which = entries.sheet == number
             offsets[which] = Moves(plans[sheet.name].moves).of_areas(references.areas[which])
-    texts = references.shifted(offsets[:, 0], offsets[:, 1])
+    texts = list(references.shifted(offsets[:, 0], offsets[:, 1]))
     changed = np.flatnonzero(np.bincount(references.owner[offsets.any(axis=1)]))
     in_cells, mentioned = np.split(changed, [np.searchsorted(changed, len(index.cell))])
     for entry in mentioned.tolist():
         (mention := index.mentions[entry - len(index.cell)]).write(texts[entry])
         touched.add(mention.part)
-    formulas = {home: sheets[home].cells.formula.copy() for home in set(entries.home[in_cells].tolist())}
-    columns = in_cells, entries.home[in_cells], index.cell[in_cells], index.slot[in_cells]
-    for entry, home, cell, slot in zip(*(column.tolist() for column in columns), strict=True):
-        old, text = formulas[home][cell], texts[entry]
-        formulas[home][cell] = with_address(old, FORMULA_SLOTS[slot], text) if slot else with_text(old, text)
-    return {sheets[home].name: elements for home, elements in formulas.items()}
+    formulas: dict[str, dict[int, bytes]] = {}
+    for home, part in groups(entries.home[in_cells]):
+        cells, own = sheets[home].cells, in_cells[part]
+        sources = cells.source[index.cell[own]]
+        elements = formulas[sheets[home].name] = dict(
+            zip(sources.tolist(), cells.contents.formulas(sources), strict=True)
+        )
+        for entry, source, slot in zip(own.tolist(), sources.tolist(), index.slot[own].tolist(), strict=True):
+            old, text = elements[source], texts[entry]
+            elements[source] = with_address(old, FORMULA_SLOTS[slot], text) if slot else with_text(old, text)
+    return formulas
 
 
 def _follow_drawings(sheet: Sheet, plan: SheetPlan, touched: set[str]) -> None:
-    for number, *where in plan.placements:
-        drawings.place(sheet.drawings[number], *where)
+    for number, box, start, end in plan.placements:
+        drawings.place(sheet.drawings[number], box, start, end)
         touched.add(sheet.drawings[number].part)
     if not plan.moves:
         return
@@ -114,7 +119,7 @@ def _follow_print_names(book: Workbook, plan: SheetPlan, touched: set[str]) -> N
                 [moved_line(r, plan.row_moves), moved_line(c, plan.column_moves)] for r, c in lasts.tolist()
             ]
             offsets = np.maximum(np.array(moved, np.int64).reshape(-1, 2) - lasts, 1 - titles.areas[:, :2])
-            name.node.text = titles.shifted(offsets[:, 0], offsets[:, 1])[0]
+            name.node.text = next(titles.shifted(offsets[:, 0], offsets[:, 1]))
         else:
             continue
         touched.add(book.part)

@@ -13,7 +13,7 @@ from sheetdesigner.xlsx.usage import read_usage
 
 def shifted(formulas, down, across):
     found = References(formulas)
-    return found.shifted(np.full(len(found), down), np.full(len(found), across))
+    return list(found.shifted(np.full(len(found), down), np.full(len(found), across)))
 
 
 @pytest.mark.parametrize(

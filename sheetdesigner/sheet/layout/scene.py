@@ -8,13 +8,12 @@ from math import ceil
 
 import numpy as np
 
-from ...core.arrays import Floats, groups
+from ...core.arrays import Floats, Ints, batches, groups
 from ...core.geometry import Box
-from ...xlsx.address import Area
-from ...xlsx.areas import Locator, as_array
+from ...xlsx.areas import Locator, as_array, meeting
 from ..components import Structure
 from ..fit import NARROWEST, SLACK, Part, comfortable_widths, parts_of
-from ..ink import LEFT, Ink
+from ..ink import LEFT, LINE_SPACING, Ink
 from ..safety import Freedom, Unit
 
 GUTTER = 24
@@ -67,9 +66,9 @@ def build_scene(
 ) -> Scene:
     """`ink` is the sheet as it will be styled."""
     parts = parts_of(ink, structure.blocks)
-    wanted = np.zeros(len(ink))
-    tabular = np.flatnonzero((parts != Part.NOTE) & ~ink.merged)
-    wanted[tabular] = comfortable_widths(ink, tabular, parts)
+    wanted = np.zeros(len(ink), np.float32)
+    for tabular in batches(np.flatnonzero((parts != Part.NOTE) & ~ink.merged)):
+        wanted[tabular] = comfortable_widths(ink, tabular, parts)
     frames = as_array(unit.frame for unit in freedom.units if not unit.floating)
     members = dict(groups(Locator(frames).find(ink.row, ink.column) + 1))
     pieces = [
@@ -80,7 +79,7 @@ def build_scene(
     ]
     title = next((n for n, piece in enumerate(pieces) if piece.unit.components == [structure.title]), None)
     if title is not None:
-        pieces[title].elastic = _may_widen(ink, pieces[title].unit.frame)
+        pieces[title].elastic = _may_widen(ink, pieces[title].unit)
     columns = ink.grid.columns
     closed = {
         c: 0.0
@@ -100,7 +99,7 @@ def _floating(unit: Unit, ink: Ink) -> Piece:
     return Piece(unit, width=width, height=min(max(box.height * 0.8, SMALLEST_CHART[1]), 600), elastic=True)
 
 
-def _of_cells(unit: Unit, ink: Ink, cells: np.ndarray | None, wanted: Floats, row_height: float) -> Piece:
+def _of_cells(unit: Unit, ink: Ink, cells: Ints | None, wanted: Floats, row_height: float) -> Piece:
     frame, (columns, rows) = unit.frame, ink.sheet.grid
     cells = np.zeros(0, np.int64) if cells is None else cells
     own = columns.spans(*[np.arange(frame.left, frame.right + 1)] * 2)
@@ -112,7 +111,15 @@ def _of_cells(unit: Unit, ink: Ink, cells: np.ndarray | None, wanted: Floats, ro
     if unit.carried or unit.pinned or ink.merged[cells].sum() > 2:
         widths = np.maximum(widths, own)
     widths[own == 0] = 0
+    characters, counts = [np.zeros(1)] * frame.columns, [0] * frame.columns
+    for number, members in groups(column):
+        lengths = np.sort(ink.characters(cells[members[:: len(members) // 500 + 1]]))
+        characters[number], counts[number] = lengths[(np.arange(1, 10, 2) * len(lengths)) // 10], len(members)
     starts = np.r_[0, np.cumsum(widths)]
+    # From here on, only the cells that may spill or need a taller row.
+    cramped = ink.width[cells] + ink.padding[cells] > widths.astype(np.float32)[column]
+    notable = cramped | ink.wrap[cells] | (ink.font_size[cells] * LINE_SPACING > row_height)
+    cells, column = cells[notable], column[notable]
     spills = (
         (wanted[cells] == 0)
         & ink.is_text[cells]
@@ -139,18 +146,17 @@ def _of_cells(unit: Unit, ink: Ink, cells: np.ndarray | None, wanted: Floats, ro
     piece = Piece(unit, widths.tolist(), dict(zip(tall.tolist(), heights[tall].tolist(), strict=True)))
     piece.chosen = {row: float(authored[row]) for row in np.flatnonzero(authored > row_height).tolist()}
     piece.width = max(float(starts[-1]), float(reach.max(initial=0)))
-    piece.characters, piece.counts = [np.zeros(1)] * frame.columns, [0] * frame.columns
-    for number, members in groups(column):
-        lengths = np.sort(ink.characters[cells[members[:: len(members) // 500 + 1]]])
-        piece.characters[number] = lengths[(np.arange(1, 10, 2) * len(lengths)) // 10]
-        piece.counts[number] = len(members)
+    piece.characters, piece.counts = characters, counts
     piece.filtered = any(frame.meets(each.area) for each in ink.sheet.filters)
     piece.grows = any(frame.meets(table.area) for table in ink.sheet.tables)
     return piece
 
 
-def _may_widen(ink: Ink, frame: Area) -> bool:
+def _may_widen(ink: Ink, unit: Unit) -> bool:
     """A title is widened by merging its cells, which would leave an author's borders or fill in the middle."""
-    cells = ink.sheet.cells
+    cells, frame = ink.sheet.cells, unit.frame
     which = cells.within(frame)
+    merges = ink.sheet.merges[meeting(ink.sheet.merges, frame)]
+    if unit.claims or (merges[:, 0] != merges[:, 2]).any():
+        return False
     return bool((cells.column[which[cells.filled[which]]] == frame.left).all()) and not ink.painted(which)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...text.numbers import displayed
 from ...xlsx.address import Area
-from ...xlsx.cells import Kind
+from ...xlsx.contents import Kind
 from ...xlsx.styles import Style
 from ..ink import SLIVER, Ink
 from ..survey import Survey

@@ -88,7 +88,7 @@ def _longest_texts(scene: Scene, before: Survey, layout: Layout) -> tuple[np.nda
             cells = shown_within(ink, piece.unit.frame)
             cells = cells[tabular[cells]]
             columns = ink.column[cells] + offset_of(scene, layout, number)[1]
-            np.maximum.at(characters, columns, ink.characters[cells])
+            np.maximum.at(characters, columns, ink.characters(cells))
             np.maximum.at(pixels, columns, ink.width[cells] * (1 + SLACK) + ink.padding[cells] + BREATH)
     return characters, np.minimum(np.ceil(pixels), _WIDEST)
 

@@ -1,0 +1,141 @@
+"""Measures a sheet's values as they are displayed, each once for each font and number format."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints, batches, groups, numbered, objects
+from ..text import lines
+from ..text.fonts import Face, digit_pixels, face_of, substitute_for
+from ..text.numbers import displayed, is_date, is_general, shapes
+from ..xlsx.contents import Kind
+from ..xlsx.sheet import Sheet
+from ..xlsx.styles import Font, Style
+from ..xlsx.workbook import Workbook
+
+_WORDS_AROUND_TEXT = re.compile(r'"@|@"')
+_A_WIDE_DATE = 46_386.9375  # Wednesday 30 December 2026, 22:30
+
+
+def digit_width(font: Font) -> int:
+    return max(round(digit_pixels(*font[:3])), 1)
+
+
+class Sizes(NamedTuple):
+    """By the cell's place in its contents, which no move changes. They are those of the latest measuring."""
+
+    least: Floats
+    safe: Floats
+    full: Floats
+    characters: Ints
+
+
+class Ruler:
+    def __init__(self, book: Workbook, sheet: Sheet) -> None:
+        self._contents = contents = sheet.cells.contents
+        kind, number, *_ = contents.values
+        placeholder = (number == 0) & (kind <= Kind.NUMBER * book.stale)
+        self.unknown = contents.has_formula & placeholder & ~contents.have_attribute(b't="str"')
+        # Columns are counted in whole-pixel digits, which may be narrower or wider than the true ones.
+        name, size, bold, *_ = book.styles[0].font
+        self._rounding = sheet.digit / digit_pixels(name, size, bold)
+        self._substituted = sheet.digit / digit_pixels(substitute_for(name), size, bold)
+        self._looks: dict[tuple[object, ...], int] = {}
+        self._measured_as = np.full(len(kind), -1, np.int32)
+        least, safe, full = np.zeros((3, len(kind)), np.float32)
+        self._sizes = Sizes(least, safe, full, np.zeros(len(kind), np.int16))
+        # A total is seldom more than ten times the largest number that was typed.
+        dated = (
+            np.array([is_date(style.number_format) for style in book.styles]) if self.unknown.any() else None
+        )
+        typed = np.zeros(0) if dated is None else number[sheet.cells.source[~dated[sheet.cells.style]]]
+        self._likely_total = round(min(np.fmax.reduce(np.abs(typed), initial=100) * 10, 1e10))
+
+    def measure(self, cells: Ints, style: Ints, styles: Sequence[Style]) -> Sizes:
+        look = np.zeros(style.max(initial=0) + 1, np.int32)
+        for each in np.flatnonzero(np.bincount(style)).tolist():
+            key = styles[each].font[:3], styles[each].number_format
+            look[each] = self._looks.setdefault(key, len(self._looks))
+        stale = np.flatnonzero(self._measured_as[cells] != look[style])
+        for part in batches(stale):
+            self._measured_as[cells[part]] = look[style[part]]
+            worded = self._contents.values.kind[cells[part]] >= Kind.TEXT
+            self._measure_texts(cells[part[worded]], style[part[worded]], styles)
+            self._measure_numbers(cells[part[~worded]], style[part[~worded]], styles)
+        return self._sizes
+
+    def by_face(
+        self, style: Ints, styles: Sequence[Style], substituted: bool = False
+    ) -> Iterator[tuple[Face, Ints, Floats]]:
+        """Each face, with the places in `style` that use it and the pixels in their ems."""
+        used = np.flatnonzero(np.bincount(style))
+        fonts = (styles[each].font for each in used.tolist())
+        faces = [
+            face_of(substitute_for(name) if substituted else name, size, bold)
+            for name, size, bold, *_ in fonts
+        ]
+        distinct, number = numbered([face for face, _ in faces])
+        ems = np.array([em for _, em in faces]) * (
+            self._substituted if substituted else max(self._rounding, 1)
+        )
+        own = used.searchsorted(style)
+        for face, part in groups(number[own]):
+            yield distinct[face], part, ems[own[part]]
+
+    def _measure_texts(self, cells: Ints, style: Ints, styles: Sequence[Style]) -> None:
+        values, sizes = self._contents.values, self._sizes
+        texts = values.strings[values.text[cells]]
+        for number, part in groups(style):
+            if _WORDS_AROUND_TEXT.search(code := styles[number].number_format):
+                texts[part] = objects([displayed(text, code) for text in texts[part]])
+        for face, part, ems in self.by_face(style, styles):
+            distinct, which = numbered(texts[part].tolist())
+            own = cells[part]
+            sizes.least[own] = sizes.safe[own] = sizes.full[own] = lines.widths(distinct, face)[which] * ems
+            sizes.characters[own] = np.fromiter(map(len, distinct), int, len(distinct)).clip(max=32_767)[
+                which
+            ]
+
+    def _measure_numbers(self, cells: Ints, style: Ints, styles: Sequence[Style]) -> None:
+        used = np.flatnonzero(np.bincount(style))
+        codes, code_of = numbered([styles[each].number_format for each in used.tolist()])
+        full: list[str] = []
+        least: list[str] = []
+        sample = np.zeros(len(cells), np.int64)
+        for code, part in ((codes[n], part) for n, part in groups(code_of[used.searchsorted(style)])):
+            guess = _A_WIDE_DATE if is_date(code) else 1 if "%" in code else self._likely_total
+            values = np.where(self.unknown[cells[part]], guess, self._contents.values.number[cells[part]])
+            widest, which = _one_of_each_shape(values, code)
+            sample[part] = which + len(full)
+            texts = [displayed(value, code, self._contents.date1904) for value in widest.tolist()]
+            full += texts
+            least += [
+                text if "E" in text or not is_general(code) else text.partition(".")[0] for text in texts
+            ]
+        sizes, scale = self._sizes, min(self._rounding, 1)
+        sizes.characters[cells] = np.array([len(text) for text in full])[sample]
+        for target, texts, substituted in (
+            (sizes.least, least, False),
+            (sizes.full, full, False),
+            (sizes.safe, least, True),
+        ):
+            for face, part, ems in self.by_face(style, styles, substituted):
+                needed, table = np.flatnonzero(np.bincount(sample[part])), np.zeros(len(texts))
+                table[needed] = lines.widths(objects(texts)[needed].tolist(), face)
+                target[cells[part]] = table[sample[part]] * ems * (1 if substituted else scale)
+        sizes.safe[cells] = np.maximum(sizes.safe[cells], sizes.least[cells])
+
+
+def _one_of_each_shape(values: Floats, number_format: str) -> tuple[Floats, Ints]:
+    """The largest, since it is the one that may round up to another digit; and each value's place among them."""
+    shape = shapes(values, number_format)
+    present = np.bincount(shape) > 0
+    which = (np.cumsum(present) - 1)[shape]
+    largest = np.zeros(present.sum())
+    np.maximum.at(largest, which, np.nan_to_num(np.abs(values)))
+    largest[which[values < 0]] *= -1
+    return largest, which

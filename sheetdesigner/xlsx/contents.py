@@ -1,0 +1,151 @@
+"""What stands inside each cell: the bytes, which are written back as they are, and the values that they mean."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.arrays import BATCH, Floats, Ints, Mask, Objects, objects
+from .markup import wrapped
+from .strings import read_strings
+
+_TYPES = (b"n", b"s", b"str", b"inlineStr", b"b", b"e", b"d")
+_NUMBER, _SHARED, _STRING, _INLINE, _BOOLEAN, _ERROR, _DATE = range(len(_TYPES))
+_TYPE = re.compile(rb' t="([^"]*)"')
+_FORMULA = re.compile(rb"<[^<>]*+(?:(?<=/)>|>[^<]*+</[^<>]*+>)")
+
+
+class Kind(IntEnum):
+    EMPTY = 0
+    NUMBER = 1
+    TEXT = 2
+    CONSTANT = 3  # TRUE, FALSE or an error: it has text, but overflows no more than a number
+
+
+class Values(NamedTuple):
+    kind: Ints
+    number: Floats
+    text: Ints  # a place in `strings`
+    strings: Objects
+
+
+@dataclass(frozen=True)
+class Contents:
+    """The arrays have an entry for each cell in the file's order, and a last one that stands for a new blank."""
+
+    data: bytes  # the cells' inner XML, end to end
+    edges: Ints  # where each starts, and where the last ends
+    attribute_sets: list[bytes]  # all attributes but `r` and `s`
+    attribute_set: Ints
+    prefix: bytes
+    namespaces: Mapping[str | None, str]
+    shared_strings: Objects
+    date1904: bool
+
+    @cached_property
+    def filled(self) -> Mask:
+        """Even by a formula that shows nothing, or by an empty string, which COUNTA counts."""
+        filled: Mask = self.edges[1:] > self.edges[:-1]
+        return filled
+
+    @cached_property
+    def has_formula(self) -> Mask:
+        return self._begin_with(self.edges[:-1], b"<%sf" % self.prefix) & self.filled
+
+    @cached_property
+    def results(self) -> Ints:
+        """Where each cell's formula ends and its stored result starts."""
+        starts = self.edges[:-1].copy()
+        found = (_FORMULA.match(self.data, start) for start in starts[self.has_formula].tolist())
+        starts[self.has_formula] = [match.end() if match else -1 for match in found]
+        if starts.min() < 0:
+            raise ValueError("a formula is malformed")
+        return starts
+
+    def between(self, starts: Ints, ends: Ints) -> list[bytes]:
+        return list(map(self.data.__getitem__, map(slice, starts.tolist(), ends.tolist())))
+
+    def formulas(self, cells: Ints) -> list[bytes]:
+        """The <f> elements."""
+        return self.between(self.edges[cells], self.results[cells])
+
+    def stored_results(self, cells: Ints) -> list[bytes]:
+        return self.between(self.results[cells], self.edges[cells + 1])
+
+    def have_attribute(self, spelled: bytes) -> Mask:
+        return np.array([spelled in each for each in self.attribute_sets], bool)[self.attribute_set]
+
+    @cached_property
+    def values(self) -> Values:
+        types = [
+            _TYPES.index(found[1]) if (found := _TYPE.search(s)) else _NUMBER for s in self.attribute_sets
+        ]
+        stored_as = np.array(types, np.int8)[self.attribute_set]
+        kind, number, text = (
+            np.zeros_like(stored_as),
+            np.zeros(len(stored_as)),
+            np.zeros(len(stored_as), np.int32),
+        )
+        strings = ["", "FALSE", "TRUE"]
+        for first in range(0, len(kind), BATCH):
+            cells = np.arange(first, min(first + BATCH, len(kind)))
+            cells, given = self._given(cells[self.edges[cells + 1] > self.results[cells]], stored_as)
+            numeric, shared, dated, flags = (
+                stored_as[cells] == each for each in (_NUMBER, _SHARED, _DATE, _BOOLEAN)
+            )
+            own = ~(numeric | shared | dated | flags)
+            number[cells[numeric]] = np.fromiter(map(float, given[numeric].tolist()), float)
+            number[cells[dated]] = _serials(given[dated].tolist(), self.date1904)
+            places = np.fromiter(map(int, given[shared].tolist()), np.int64)
+            if len(places) and not 0 <= places.min() <= places.max() < len(self.shared_strings):
+                raise ValueError("a cell's text is missing from the shared strings")
+            text[cells[shared]] = -1 - places
+            text[cells[flags]] = [1 + (flag not in ("0", "false")) for flag in given[flags]]
+            text[cells[own]] = np.arange(own.sum()) + len(strings)
+            strings += given[own].tolist()
+            kind[cells] = np.where(
+                numeric | dated, Kind.NUMBER, np.where(stored_as[cells] < _BOOLEAN, Kind.TEXT, Kind.CONSTANT)
+            )
+        # The workbook's strings are copied only as far as this sheet uses them.
+        shared = text < 0
+        used = np.flatnonzero(np.bincount(-1 - text[shared]))
+        text[shared] = used.searchsorted(-1 - text[shared]) + len(strings)
+        table = np.concatenate([objects(strings), self.shared_strings[used]])
+        kind[(kind >= Kind.TEXT) & ~table.astype(bool)[text]] = Kind.EMPTY
+        return Values(kind, number, text, table)
+
+    def _begin_with(self, starts: Ints, opening: bytes) -> Mask:
+        data, found = np.frombuffer(self.data or b" ", np.uint8), np.ones(len(starts), bool)
+        for offset, byte in enumerate(opening):
+            found &= data.take(starts + offset, mode="clip") == byte
+        return found
+
+    def _given(self, cells: Ints, stored_as: Ints) -> tuple[Ints, Objects]:
+        """Those of the cells that hold a value, and each value as it is written."""
+        opening, closing = b"<%sv>" % self.prefix, b"</%sv>" % self.prefix
+        starts, ends = self.results[cells], self.edges[cells + 1]
+        plain = (stored_as[cells] <= _SHARED) & self._begin_with(starts, opening)
+        plain &= self._begin_with(ends - len(closing), closing)
+        given = np.empty(len(cells), object)
+        given[plain] = objects(self.between(starts[plain] + len(opening), ends[plain] - len(closing)))
+        if not plain.all():  # a cell's own string, or any other spelling, is read as a shared string is
+            items = b"</si><si>".join(self.stored_results(cells[~plain]))
+            given[~plain] = objects(
+                read_strings(io.BytesIO(wrapped([b"<si>", items, b"</si>"], self.namespaces)))
+            )
+        present = given.astype(bool)
+        return cells[present], given[present]
+
+
+def _serials(stamps: list[str], date1904: bool) -> Floats:
+    epoch = "1904-01-01" if date1904 else "1899-12-30"
+    whole = [(stamp if "-" in stamp else f"{epoch}T{stamp.lstrip('T')}").rstrip("Z") for stamp in stamps]
+    days: Floats = (np.array(whole, "datetime64[ms]") - np.datetime64(epoch)) / np.timedelta64(1, "D")
+    return days
