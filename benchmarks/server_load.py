@@ -35,9 +35,7 @@ def compare_with_library(server: Server, inputs: dict[str, bytes]) -> None:
         library, designed, planned = map(
             median, zip(*([*map(seconds, calls)] for _ in range(5)), strict=True)
         )
-        print(
-            f"{name}: library {library:.2f} s, design {designed / library:.2f}x, plan {planned / library:.2f}x"
-        )
+        print(f"{name}: {library:.2f} s, design {designed / library:.2f}x, plan {planned / library:.2f}x")
 
 
 def beside_a_large_one(server: Server, small: bytes, large: bytes) -> None:
@@ -47,9 +45,7 @@ def beside_a_large_one(server: Server, small: bytes, large: bytes) -> None:
         pending = other.submit(server.post, "design", large)
         while not pending.done():
             beside.append(seconds(ask))
-    print(
-        f"a small one beside a large one: {median(beside) / alone:.2f}x its time alone, {len(beside)} answered"
-    )
+    print(f"small beside large: {median(beside) / alone:.2f}x its time alone, {len(beside)} answered")
 
 
 def mixed_load(server: Server) -> None:

@@ -127,7 +127,8 @@ async def _run(request: Request, form: ScoreForm, job: Callable[..., bytes], med
 
 def _wrong_fields(_: Request, error: RequestValidationError) -> Response:
     """FastAPI's own answer would quote the input, which may be a workbook or a key."""
-    own_words = {"extra_forbidden": "there is no such field", "missing": "send it as a multipart field"}
+    upload = "send the workbook itself as this multipart field"
+    own_words = {"extra_forbidden": "there is no such field", "missing": upload, "value_error": upload}
     faults = (
         f"{each['loc'][1] if each['loc'][1:] else 'file'}: {own_words.get(each['type'], each['msg'])}"
         for each in error.errors()

@@ -11,7 +11,7 @@ import numpy as np
 
 from sheetdesigner.api import Result
 from sheetdesigner.core.arrays import Floats, Mask
-from sheetdesigner.sheet.ink import digit_width
+from sheetdesigner.sheet.ruler import digit_width
 from sheetdesigner.xlsx.address import LAST_COLUMN, LAST_ROW, Area, column_letters
 from sheetdesigner.xlsx.areas import as_list
 from sheetdesigner.xlsx.drawings import Drawing
@@ -187,7 +187,7 @@ def _drawings(before: Sheet, after: Sheet, plan: SheetPlan, cut: list[Area]) -> 
         if obstacle := _obstacle(old, names[old.name.lower()], before):
             if needed:
                 raise UnsafeInPlaceError(f"an add-in cannot move {obstacle}")
-        elif needed or was != box:
+        elif needed or (was != box and old.node.get("editAs", "twoCell") != "twoCell"):  # else it follows
             row, column, *offset = after.grid.corner(box.left, box.top)
             lengths = map(to_points, (*offset, box.width, box.height))
             cell = str(Area.cell(row, column))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import socket
 import ssl
 from contextlib import suppress
@@ -32,10 +31,8 @@ def serve(settings: Settings, port: int, certificate: Certificate | None) -> Non
     except ssl.SSLError as error:
         raise SheetDesignerError(f"{config.ssl_keyfile} is damaged; delete it to get a new one") from error
     except OSError as error:
-        cause = os.strerror(error.errno or 0)
-        raise SheetDesignerError(
-            f"cannot listen on port {port}: {cause}; choose another with --port"
-        ) from error
+        message = f"cannot listen on port {port}: {error.strerror}; choose another with --port"
+        raise SheetDesignerError(message) from error
     address = f"{'https' if certificate else 'http'}://localhost:{listener.getsockname()[1]}"
     print(f"SheetDesigner is at {address}. Ctrl+C stops it.", flush=True)
     with suppress(KeyboardInterrupt):

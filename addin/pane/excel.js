@@ -16,7 +16,8 @@ export async function excelHost() {
     throw new Error("Microsoft's add-in library did not load. Connect to the internet and reopen the pane.");
   }
   const { host } = await Office.onReady();
-  if (host !== Office.HostType.Excel) throw new Error(`This page is for Excel. In a browser, open ${location.origin}.`);
+  if (host !== Office.HostType.Excel)
+    throw new Error(`This page is for Excel. In a browser, open ${location.origin}.`);
   if (!supports("1.8")) throw new Error(`This Excel is too old to design the open workbook. ${ELSEWHERE}`);
   return async (scope, health) => {
     const { name, sheet, snapshot } = await Excel.run(async (context) => {
@@ -25,11 +26,15 @@ export async function excelHost() {
       await context.sync();
       const sheet = scope === THIS_SHEET ? active.name : "";
       // Before the file is taken, so that an edit between the two counts as a change.
-      const snapshot = supports("1.11") ? await takeSnapshot(context, health.in_place_cells, active.name) : null;
+      const snapshot = supports("1.11")
+        ? await takeSnapshot(context, health.in_place_cells, active.name)
+        : null;
       return { name: book.name, sheet, snapshot };
     }).catch((error) => {
       const editing = error.code === Excel.ErrorCodes.invalidOperationInCellEditMode;
-      throw new Error(editing ? "Finish editing the cell, then try again." : `Excel refused: ${error.message}`);
+      throw new Error(
+        editing ? "Finish editing the cell, then try again." : `Excel refused: ${error.message}`,
+      );
     });
     const file = new File(await slices(health), name);
     // Excel may hand over such a workbook as a plain .xlsx. A zip file lists its parts at its end.
@@ -42,7 +47,9 @@ export async function excelHost() {
 /** @template T @param {(done: (result: Office.AsyncResult<T>) => void) => void} call @returns {Promise<T>} */
 function awaited(call) {
   return new Promise((resolve, reject) =>
-    call((result) => (result.status === Office.AsyncResultStatus.Succeeded ? resolve(result.value) : reject(result.error))),
+    call((result) =>
+      result.status === Office.AsyncResultStatus.Succeeded ? resolve(result.value) : reject(result.error),
+    ),
   ).catch((error) => {
     throw new Error(`This Excel cannot hand over the workbook (${error.message}). ${ELSEWHERE}`);
   });
@@ -51,7 +58,9 @@ function awaited(call) {
 /** @param {Health} health */
 async function slices(health) {
   /** @type {Office.File} */
-  const file = await awaited((done) => Office.context.document.getFileAsync(Office.FileType.Compressed, done));
+  const file = await awaited((done) =>
+    Office.context.document.getFileAsync(Office.FileType.Compressed, done),
+  );
   try {
     requireSmall(file.size, health);
     const parts = [];
@@ -97,11 +106,15 @@ function offer(plan, original, snapshot) {
   /** @type {Offer} */
   let current = { actions: [asNew] };
 
-  const notInPlace = (/** @type {string} */ why) => ({ ...current, status: `${why} Open the design as a new workbook.` });
+  const notInPlace = (/** @type {string} */ why) => ({
+    ...current,
+    status: `${why} Open the design as a new workbook.`,
+  });
   if (refusal) return notInPlace(`Not safe to apply in place. ${refusal}`);
   if (!sheets.length) return { ...current, status: "There is nothing to change." };
   if (!snapshot) return notInPlace("This Excel is too old to move cells in place.");
-  if (sheets.some(({ name }) => !snapshot.grids.has(name))) return notInPlace("The workbook is too large to check in place.");
+  if (sheets.some(({ name }) => !snapshot.grids.has(name)))
+    return notInPlace("The workbook is too large to check in place.");
 
   const undo = oneUndoStep ? "Undo takes it all back" : "Undo may not take it back in this Excel";
   /** @type {Action} */

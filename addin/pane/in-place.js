@@ -18,9 +18,13 @@ export function applyInPlace({ sheets, volatile }, snapshot, oneUndoStep, progre
     const sameOutline = (await readOutline(context)).outline === snapshot.outline;
     const before = sameOutline && (await readGrids(context, snapshot.grids.keys()));
     if (!before || entered(before) !== entered(snapshot.grids)) {
-      throw new Error("The workbook has changed since it was designed, so nothing was applied. Design it again.");
+      throw new Error(
+        "The workbook has changed since it was designed, so nothing was applied. Design it again.",
+      );
     }
-    const steps = sheets.flatMap(({ name, operations }) => operations.map((operation) => ({ name, operation })));
+    const steps = sheets.flatMap(({ name, operations }) =>
+      operations.map((operation) => ({ name, operation })),
+    );
     let doing = "Starting";
     try {
       context.workbook.worksheets.getActiveWorksheet().getRange("A1").select(); // a selected chart stops a merge
@@ -63,7 +67,8 @@ function requireSame(sheet, expected, found, volatile) {
     (cells) => new Map(cells.map((cell) => [address(cell), essence(cell, volatile)])),
   );
   for (const name of [...wanted.keys(), ...actual.keys()]) {
-    if (wanted.get(name) !== actual.get(name)) throw new Error(`${sheet}!${name} does not hold what it should.`);
+    if (wanted.get(name) !== actual.get(name))
+      throw new Error(`${sheet}!${name} does not hold what it should.`);
   }
 }
 

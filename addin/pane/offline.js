@@ -9,5 +9,7 @@ const PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><title>SheetD
 
 addEventListener("fetch", (/** @type {any} */ event) => {
   if (event.request.mode !== "navigate") return;
-  event.respondWith(fetch(event.request).catch(() => new Response(PAGE, { headers: { "Content-Type": "text/html" } })));
+  event.respondWith(
+    fetch(event.request).catch(() => new Response(PAGE, { headers: { "Content-Type": "text/html" } })),
+  );
 });

@@ -1,7 +1,14 @@
 // Each of the server's operations as calls on Excel.
 
 const RANGES_AT_ONCE = 200; // Excel on the web caps a request at 5 MB
-const BORDERS = /** @type {const} */ (["EdgeLeft", "EdgeRight", "EdgeTop", "EdgeBottom", "InsideVertical", "InsideHorizontal"]);
+const BORDERS = /** @type {const} */ ([
+  "EdgeLeft",
+  "EdgeRight",
+  "EdgeTop",
+  "EdgeBottom",
+  "InsideVertical",
+  "InsideHorizontal",
+]);
 const HORIZONTAL = /** @type {const} */ ({ left: "Left", center: "Center", right: "Right" });
 const VERTICAL = /** @type {const} */ ({ top: "Top", center: "Center", bottom: "Bottom" });
 
@@ -26,20 +33,36 @@ export async function perform(sheet, operation) {
 /** @param {Excel.Worksheet} sheet @param {Excel.Range} range @param {OnRanges} operation */
 function onRange(sheet, range, operation) {
   switch (operation.op) {
-    case "format": return format(range.format, operation.look);
-    case "clear_borders": return BORDERS.forEach((side) => (range.format.borders.getItem(side).style = "None"));
-    case "merge": return range.unmerge(), range.merge();
-    case "width": return (range.format.columnWidth = operation.points);
-    case "height": return (range.format.rowHeight = operation.points);
-    case "fit_rows": return range.format.autofitRows();
-    case "reset_widths": return (range.format.useStandardWidth = true);
-    case "hide_rows": case "show_rows": return (range.rowHidden = operation.op === "hide_rows");
-    case "hide_columns": case "show_columns": return (range.columnHidden = operation.op === "hide_columns");
-    case "add_filter": return sheet.autoFilter.apply(range);
-    case "freeze": return sheet.freezePanes.freezeAt(range);
-    case "print_area": return sheet.pageLayout.setPrintArea(range);
-    case "repeat_rows": return sheet.pageLayout.setPrintTitleRows(range);
-    case "repeat_columns": return sheet.pageLayout.setPrintTitleColumns(range);
+    case "format":
+      return format(range.format, operation.look);
+    case "clear_borders":
+      return BORDERS.forEach((side) => (range.format.borders.getItem(side).style = "None"));
+    case "merge":
+      return (range.unmerge(), range.merge());
+    case "width":
+      return (range.format.columnWidth = operation.points);
+    case "height":
+      return (range.format.rowHeight = operation.points);
+    case "fit_rows":
+      return range.format.autofitRows();
+    case "reset_widths":
+      return (range.format.useStandardWidth = true);
+    case "hide_rows":
+    case "show_rows":
+      return (range.rowHidden = operation.op === "hide_rows");
+    case "hide_columns":
+    case "show_columns":
+      return (range.columnHidden = operation.op === "hide_columns");
+    case "add_filter":
+      return sheet.autoFilter.apply(range);
+    case "freeze":
+      return sheet.freezePanes.freezeAt(range);
+    case "print_area":
+      return sheet.pageLayout.setPrintArea(range);
+    case "repeat_rows":
+      return sheet.pageLayout.setPrintTitleRows(range);
+    case "repeat_columns":
+      return sheet.pageLayout.setPrintTitleColumns(range);
   }
 }
 
@@ -53,7 +76,11 @@ function format(format, look) {
   if (look.vertical) format.verticalAlignment = VERTICAL[look.vertical];
   if (look.indent) format.indentLevel = look.indent;
   if (look.wrap) format.wrapText = true;
-  const rules = { EdgeTop: look.rule_above, InsideHorizontal: look.rule_below ?? look.rule_above, EdgeBottom: look.rule_below };
+  const rules = {
+    EdgeTop: look.rule_above,
+    InsideHorizontal: look.rule_below ?? look.rule_above,
+    EdgeBottom: look.rule_below,
+  };
   for (const [side, colour] of Object.entries(rules)) {
     if (!colour) continue;
     const border = format.borders.getItem(/** @type {Excel.BorderIndex} */ (side));
@@ -77,6 +104,11 @@ async function place(sheet, { op, name, cell, left, top, width, height }) {
   await sheet.context.sync();
   const locked = shape?.lockAspectRatio;
   if (locked) shape.lockAspectRatio = false;
-  Object.assign(shape ?? sheet.charts.getItem(name), { left: corner.left + left, top: corner.top + top, width, height });
+  Object.assign(shape ?? sheet.charts.getItem(name), {
+    left: corner.left + left,
+    top: corner.top + top,
+    width,
+    height,
+  });
   if (locked) shape.lockAspectRatio = true;
 }

@@ -10,7 +10,9 @@ const HIDDEN_MACROS =
   "and they may name any cell, so cells move only if you choose “Always rearrange”.";
 
 const inExcel = location.pathname === "/excel";
-const [scope, mode, theme] = /** @type {HTMLSelectElement[]} */ (["#scope", "#mode", "#theme"].map((id) => find(id)));
+const [scope, mode, theme] = /** @type {HTMLSelectElement[]} */ (
+  ["#scope", "#mode", "#theme"].map((id) => find(id))
+);
 /** @type {HTMLInputElement} */
 const file = find("#file");
 const results = find("#results");
@@ -31,11 +33,17 @@ const design = {
       progress("Reading the workbook…");
       const workbook = await host(scope.value, showHealth(await server.health(signal)));
       const cautious = workbook.mayHideMacros && !mode.value;
-      const fields = [["sheet", workbook.sheet], ["theme", theme.value], [cautious ? "fit_only" : mode.value, "true"]];
+      const fields = [
+        ["sheet", workbook.sheet],
+        ["theme", theme.value],
+        [cautious ? "fit_only" : mode.value, "true"],
+      ];
       progress("Designing…");
       const plan = await server.plan(workbook.file, [...fields, ...pins.map((pin) => ["pin", pin])], signal);
       const { sheets } = plan.report;
-      results.replaceChildren(...sheets.map((sheet, place) => sheetSection(sheet, plan.pictures[place], pins)));
+      results.replaceChildren(
+        ...sheets.map((sheet, place) => sheetSection(sheet, plan.pictures[place], pins)),
+      );
       if (!inExcel && !workbook.sheet) listSheets(sheets.map(({ name }) => name));
       return { ...workbook.offer(plan), problem: workbook.mayHideMacros ? HIDDEN_MACROS : "" };
     } catch (error) {
@@ -64,7 +72,10 @@ async function act(action) {
   if (offered.spent) results.replaceChildren(); // its addresses no longer describe the workbook
   show(offered);
   // Never onto a button that acts, which a second Enter would press unseen.
-  (trigger instanceof HTMLElement && trigger.isConnected ? trigger : find("#status:not(:empty), #problem:not(:empty)"))?.focus();
+  (trigger instanceof HTMLElement && trigger.isConnected
+    ? trigger
+    : find("#status:not(:empty), #problem:not(:empty)")
+  )?.focus();
 }
 
 /** @param {boolean} locked @param {boolean} cancellable */
@@ -83,7 +94,11 @@ function show({ status = "", problem = "", actions, spent }) {
   find("#design").classList.toggle("primary", !results.firstChild && !problem);
   const buttons = actions.map((action, place) => {
     const className = place === 0 && (problem || !spent) ? "primary" : "";
-    return Object.assign(document.createElement("button"), { textContent: action.label, className, onclick: () => act(action) });
+    return Object.assign(document.createElement("button"), {
+      textContent: action.label,
+      className,
+      onclick: () => act(action),
+    });
   });
   find("#actions").replaceChildren(...buttons);
 }
@@ -100,7 +115,8 @@ function listSheets(names) {
 
 /** @param {Health} health */
 function showHealth(health) {
-  if (theme.length === 1) theme.append(...[...health.themes, "none"].map((name) => new Option(sentence(name), name)));
+  if (theme.length === 1)
+    theme.append(...[...health.themes, "none"].map((name) => new Option(sentence(name), name)));
   find("#model").hidden = !health.model;
   find("#model").textContent = `Excerpts of the workbook are sent to the model ${health.model}.`;
   return health;
@@ -125,7 +141,9 @@ async function start() {
   document.body.classList.toggle("excel", inExcel);
   find("#choices").toggleAttribute("disabled", true);
   host = inExcel ? await excelHost() : browserHost(file);
-  const dark = inExcel ? Office.context.officeTheme?.isDarkTheme : matchMedia("(prefers-color-scheme: dark)").matches;
+  const dark = inExcel
+    ? Office.context.officeTheme?.isDarkTheme
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   document.documentElement.classList.toggle("dark", Boolean(dark));
   if (inExcel) {
     scope.prepend(new Option("This sheet", THIS_SHEET, true, true));

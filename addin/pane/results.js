@@ -18,16 +18,25 @@ export function sheetSection(sheet, pictures, pins) {
   const section = copy("#sheet");
   const { name, action, themed, reason, components, score_before: before, score_after: after } = sheet;
   find("h2", section).textContent = name;
-  const score = components.length ? `\nScore ${before.total.toFixed(2)} → ${after.total.toFixed(2)} of 6` : "";
+  const score = components.length
+    ? `\nScore ${before.total.toFixed(2)} → ${after.total.toFixed(2)} of 6`
+    : "";
   find(".score", section).textContent = `${sentence(action)}${themed ? " and themed" : ""}${score}`;
   find(".verdict", section).textContent = reason && `Not rearranged: ${reason}.`;
   if (!components.length) section.querySelectorAll(".pictures, details").forEach((each) => each.remove());
   else {
-    showPictures(section, name, action === "unchanged" ? [pictures.before] : [pictures.before, pictures.after]);
+    showPictures(
+      section,
+      name,
+      action === "unchanged" ? [pictures.before] : [pictures.before, pictures.after],
+    );
     addRows(find("tbody", section), before, after, 2);
     addRows(find("tbody", section), sheet.defects_before, sheet.defects_after, 0);
-    find("ul", section).append(...components.slice(0, MOST_LISTED).map((each) => componentItem(sheet, each, pins)));
-    if (components.length > MOST_LISTED) find(".parts summary", section).append(` (${MOST_LISTED} of ${components.length})`);
+    find("ul", section).append(
+      ...components.slice(0, MOST_LISTED).map((each) => componentItem(sheet, each, pins)),
+    );
+    if (components.length > MOST_LISTED)
+      find(".parts summary", section).append(` (${MOST_LISTED} of ${components.length})`);
   }
   return section;
 }
@@ -39,7 +48,8 @@ function showPictures(section, name, pictures) {
     const [image, button] = [find("img", figure), find("button", figure)];
     image.setAttribute("src", `data:image/svg+xml,${encodeURIComponent(pictures[place])}`);
     image.setAttribute("alt", `${name}, ${place ? "after" : "before"}`);
-    button.onclick = () => button.setAttribute("aria-pressed", String(button.getAttribute("aria-pressed") === "false"));
+    button.onclick = () =>
+      button.setAttribute("aria-pressed", String(button.getAttribute("aria-pressed") === "false"));
   });
 }
 

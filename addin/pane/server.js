@@ -7,7 +7,9 @@ export class Refusal extends Error {}
 async function ask(path, init) {
   const response = await fetch(path, init).catch((error) => {
     if (init.signal?.aborted) throw error;
-    throw new Error("The SheetDesigner server is not running. Start it with “sheetdesigner serve”, then try again.");
+    throw new Error(
+      "The SheetDesigner server is not running. Start it with “sheetdesigner serve”, then try again.",
+    );
   });
   if (response.ok) return response.json();
   const body = await response.json().catch(() => ({ detail: `The server answered ${response.status}.` }));

@@ -27,12 +27,23 @@ export async function readOutline(context) {
   const found = sheets.items.map((sheet) => ({
     name: sheet.name,
     used: sheet.getUsedRangeOrNullObject(true).load("address,rowCount,columnCount,left,top,width,height"),
-    rest: [sheet.protection.load("protected"), sheet.charts.load(box), sheet.shapes.load(box), sheet.tables.load("items/name")],
+    rest: [
+      sheet.protection.load("protected"),
+      sheet.charts.load(box),
+      sheet.shapes.load(box),
+      sheet.tables.load("items/name"),
+    ],
   }));
   await context.sync();
   return {
-    outline: JSON.stringify([names, found.map(({ name, used, rest }) => [name, used.isNullObject || used, rest])]),
-    sizes: found.map(({ name, used }) => ({ name, size: used.isNullObject ? 0 : used.rowCount * used.columnCount })),
+    outline: JSON.stringify([
+      names,
+      found.map(({ name, used, rest }) => [name, used.isNullObject || used, rest]),
+    ]),
+    sizes: found.map(({ name, used }) => ({
+      name,
+      size: used.isNullObject ? 0 : used.rowCount * used.columnCount,
+    })),
   };
 }
 
@@ -52,13 +63,16 @@ export async function readGrids(context, names) {
     const [end, step] = [used.rowIndex + used.rowCount, Math.ceil(CELLS_AT_ONCE / used.columnCount)];
     for (let top = used.rowIndex; top < end; top += step) {
       const rows = Math.min(step, end - top);
-      const part = sheet.getRangeByIndexes(top, used.columnIndex, rows, used.columnCount).load("formulas,values");
+      const part = sheet
+        .getRangeByIndexes(top, used.columnIndex, rows, used.columnCount)
+        .load("formulas,values");
       await context.sync();
       const { formulas, values } = part;
       formulas.forEach((line, down) =>
         line.forEach((formula, across) => {
           const value = values[down][across];
-          if (formula !== "" || value !== "") cells.push({ row: top + down, column: used.columnIndex + across, formula, value });
+          if (formula !== "" || value !== "")
+            cells.push({ row: top + down, column: used.columnIndex + across, formula, value });
         }),
       );
     }

@@ -1,8 +1,19 @@
 // What the server sends (its /openapi.json is the source), and what the pane asks of the program around it.
 
-interface Health { themes: string[]; model: string | null; size_limit: number; in_place_cells: number }
+interface Health {
+  themes: string[];
+  model: string | null;
+  size_limit: number;
+  in_place_cells: number;
+}
 
-interface Component { id: string; description: string; source: string; target: string; pinned: string | null }
+interface Component {
+  id: string;
+  description: string;
+  source: string;
+  target: string;
+  pinned: string | null;
+}
 
 interface SheetReport {
   name: string;
@@ -29,10 +40,19 @@ interface Look {
   wrap: boolean | null;
 }
 
-interface Move { op: "move"; source: string; target: string }
+interface Move {
+  op: "move";
+  source: string;
+  target: string;
+}
 interface Place {
   op: "place_chart" | "place_shape";
-  name: string; cell: string; left: number; top: number; width: number; height: number;
+  name: string;
+  cell: string;
+  left: number;
+  top: number;
+  width: number;
+  height: number;
 }
 type OnRanges = { ranges: string[] } & (
   | { op: "format"; look: Look }
@@ -41,15 +61,36 @@ type OnRanges = { ranges: string[] } & (
   | { op: "hide_rows" | "show_rows" | "hide_columns" | "show_columns" }
   | { op: "add_filter" | "freeze" | "print_area" | "repeat_rows" | "repeat_columns" }
 );
-type Operation = Move | Place | OnRanges | { op: "remove_filter" | "hide_gridlines" | "portrait" | "landscape" };
+type Operation =
+  Move | Place | OnRanges | { op: "remove_filter" | "hide_gridlines" | "portrait" | "landscape" };
 
-interface InPlace { sheets: { name: string; operations: Operation[] }[]; refusal: string | null; volatile: boolean }
-interface Pictures { before: string; after: string }
-interface Plan { report: { sheets: SheetReport[] }; pictures: Pictures[]; in_place: InPlace; workbook: string }
+interface InPlace {
+  sheets: { name: string; operations: Operation[] }[];
+  refusal: string | null;
+  volatile: boolean;
+}
+interface Pictures {
+  before: string;
+  after: string;
+}
+interface Plan {
+  report: { sheets: SheetReport[] };
+  pictures: Pictures[];
+  in_place: InPlace;
+  workbook: string;
+}
 
 /** What to tell the user, and the buttons under it. The first is the one that is advised. */
-interface Offer { status?: string; problem?: string; actions: Action[]; spent?: boolean }
-interface Action { label: string; run(progress: (text: string, share?: number) => void): Promise<Offer> }
+interface Offer {
+  status?: string;
+  problem?: string;
+  actions: Action[];
+  spent?: boolean;
+}
+interface Action {
+  label: string;
+  run(progress: (text: string, share?: number) => void): Promise<Offer>;
+}
 
 interface Workbook {
   file: File;

@@ -12,7 +12,11 @@
     if (minor(version) > minor(host.version)) throw failure("ApiNotFound");
   };
   const span = (first, last) => Array.from({ length: last - first + 1 }, (_, n) => first + n);
-  const named = (items, name) => items.find((each) => each.name === name) ?? (() => { throw failure("ItemNotFound"); })();
+  const named = (items, name) =>
+    items.find((each) => each.name === name) ??
+    (() => {
+      throw failure("ItemNotFound");
+    })();
 
   function parse(address) {
     const ends = address.split(":").map((end) => end.match(/^([A-Z]*)(\d*)$/));
@@ -30,53 +34,102 @@
       return row >= top && row <= bottom && column >= left && column <= right;
     };
     const keys = () => Object.keys(sheet.cells).filter(inside);
-    const grid = (read) => span(top, bottom).map((r) => span(left, right).map((c) => read(sheet.cells[[r, c]]) ?? ""));
+    const grid = (read) =>
+      span(top, bottom).map((r) => span(left, right).map((c) => read(sheet.cells[[r, c]]) ?? ""));
     const paint = (name, value, rows = span(top, bottom)) => {
       for (const r of rows) for (const c of span(left, right)) (sheet.cells[[r, c]] ??= {})[name] = value;
     };
     const painter = (...names) =>
-      Object.defineProperties({}, Object.fromEntries(names.map((name) => [name, { set: (value) => paint(name, value) }])));
-    const sum = (sizes, usual, first, last) => span(first, last).reduce((total, n) => total + (sizes[n] ?? usual), 0);
+      Object.defineProperties(
+        {},
+        Object.fromEntries(names.map((name) => [name, { set: (value) => paint(name, value) }])),
+      );
+    const sum = (sizes, usual, first, last) =>
+      span(first, last).reduce((total, n) => total + (sizes[n] ?? usual), 0);
     const resize = (sizes, first, last, value) => span(first, last).forEach((n) => (sizes[n] = value));
     const rules = { EdgeTop: ["above", [top]], EdgeBottom: ["below", [bottom]] };
-    const format = Object.assign(painter("horizontalAlignment", "verticalAlignment", "indentLevel", "wrapText"), {
-      font: painter("bold", "size", "color"),
-      fill: { set color(value) { paint("fill", value); } },
-      autofitRows: () => resize(sheet.heights, top, bottom, undefined),
-      borders: {
-        getItem(side) {
-          const [name, rows] = side === "InsideHorizontal" ? ["below", span(top, bottom - 1)] : rules[side] ?? ["side", []];
-          return { weight: "", set style(value) { paint(name, value === "None" ? null : "#000000", rows); }, set color(value) { paint(name, value, rows); } };
+    const format = Object.assign(
+      painter("horizontalAlignment", "verticalAlignment", "indentLevel", "wrapText"),
+      {
+        font: painter("bold", "size", "color"),
+        fill: {
+          set color(value) {
+            paint("fill", value);
+          },
+        },
+        autofitRows: () => resize(sheet.heights, top, bottom, undefined),
+        borders: {
+          getItem(side) {
+            const [name, rows] =
+              side === "InsideHorizontal" ? ["below", span(top, bottom - 1)] : (rules[side] ?? ["side", []]);
+            return {
+              weight: "",
+              set style(value) {
+                paint(name, value === "None" ? null : "#000000", rows);
+              },
+              set color(value) {
+                paint(name, value, rows);
+              },
+            };
+          },
         },
       },
-    });
+    );
     Object.defineProperties(format, {
       columnWidth: { set: (value) => resize(sheet.widths, left, right, value) },
       useStandardWidth: { set: () => resize(sheet.widths, left, right, undefined) },
       rowHeight: { set: (value) => resize(sheet.heights, top, bottom, value) },
     });
     return {
-      format, address: address ?? String([top, left, bottom, right]),
-      rowIndex: top, columnIndex: left, rowCount: bottom - top + 1, columnCount: right - left + 1,
-      get left() { return need("1.10"), sum(sheet.widths, 48, 0, left - 1); },
-      get top() { return sum(sheet.heights, 15, 0, top - 1); },
-      get width() { return sum(sheet.widths, 48, left, right); },
-      get height() { return sum(sheet.heights, 15, top, bottom); },
-      get values() { return grid((cell) => cell?.value); },
-      get formulas() { return grid((cell) => cell?.formula ?? cell?.value); },
-      set rowHidden(value) { resize(sheet.hiddenRows, top, bottom, value); },
-      set columnHidden(value) { resize(sheet.hiddenColumns, left, right, value); },
+      format,
+      address: address ?? String([top, left, bottom, right]),
+      rowIndex: top,
+      columnIndex: left,
+      rowCount: bottom - top + 1,
+      columnCount: right - left + 1,
+      get left() {
+        return (need("1.10"), sum(sheet.widths, 48, 0, left - 1));
+      },
+      get top() {
+        return sum(sheet.heights, 15, 0, top - 1);
+      },
+      get width() {
+        return sum(sheet.widths, 48, left, right);
+      },
+      get height() {
+        return sum(sheet.heights, 15, top, bottom);
+      },
+      get values() {
+        return grid((cell) => cell?.value);
+      },
+      get formulas() {
+        return grid((cell) => cell?.formula ?? cell?.value);
+      },
+      set rowHidden(value) {
+        resize(sheet.hiddenRows, top, bottom, value);
+      },
+      set columnHidden(value) {
+        resize(sheet.hiddenColumns, left, right, value);
+      },
       select() {},
-      unmerge: () => (sheet.merges = sheet.merges.filter((each) => !inside(String([parse(each).top, parse(each).left])))),
+      unmerge: () =>
+        (sheet.merges = sheet.merges.filter((each) => !inside(String([parse(each).top, parse(each).left])))),
       merge: () => sheet.merges.push(address),
       getUsedRangeOrNullObject() {
-        const filled = keys().filter((key) => (sheet.cells[key].formula ?? sheet.cells[key].value ?? "") !== "");
-        const [rows, columns] = [0, 1].map((axis) => filled.map((key) => Number(key.split(",")[axis])).sort((a, b) => a - b));
-        return filled.length ? range(sheet, { top: rows[0], left: columns[0], bottom: rows.at(-1), right: columns.at(-1) }) : null;
+        const filled = keys().filter(
+          (key) => (sheet.cells[key].formula ?? sheet.cells[key].value ?? "") !== "",
+        );
+        const [rows, columns] = [0, 1].map((axis) =>
+          filled.map((key) => Number(key.split(",")[axis])).sort((a, b) => a - b),
+        );
+        return filled.length
+          ? range(sheet, { top: rows[0], left: columns[0], bottom: rows.at(-1), right: columns.at(-1) })
+          : null;
       },
       moveTo(target) {
         need("1.11");
-        if (++host.moves === host.failingMove) throw failure("GeneralException", "There was an internal error.");
+        if (++host.moves === host.failingMove)
+          throw failure("GeneralException", "There was an internal error.");
         const cut = keys().map((key) => [key.split(",").map(Number), sheet.cells[key]]);
         for (const [key] of cut) delete sheet.cells[key];
         target.clear();
@@ -98,7 +151,9 @@
       own[side] = value;
     };
     const setters = { width: resize("width", "height"), height: resize("height", "width") };
-    return new Proxy(own, { set: (_, name, value) => (setters[name] ? setters[name](value) : (own[name] = value), true) });
+    return new Proxy(own, {
+      set: (_, name, value) => (setters[name] ? setters[name](value) : (own[name] = value), true),
+    });
   }
 
   function worksheet(sheet) {
@@ -107,18 +162,27 @@
       name: sheet.name,
       protection: { protected: false },
       charts: collection(sheet.charts),
-      get shapes() { return need("1.9"), collection(sheet.shapes.map(shape)); },
+      get shapes() {
+        return (need("1.9"), collection(sheet.shapes.map(shape)));
+      },
       tables: collection([]),
       getRange: (address) => range(sheet, parse(address)),
-      getRangeByIndexes: (top, left, rows, columns) => range(sheet, { top, left, bottom: top + rows - 1, right: left + columns - 1 }),
+      getRangeByIndexes: (top, left, rows, columns) =>
+        range(sheet, { top, left, bottom: top + rows - 1, right: left + columns - 1 }),
       getUsedRangeOrNullObject: () => range(sheet, parse(`1:${ROWS}`)).getUsedRangeOrNullObject(),
-      set showGridlines(value) { sheet.gridlines = value; },
+      set showGridlines(value) {
+        sheet.gridlines = value;
+      },
       autoFilter: { apply: note("filter"), remove: note("filter") },
       freezePanes: { freezeAt: note("frozen") },
       pageLayout: {
         zoom: null,
-        set orientation(value) { sheet.orientation = value; },
-        setPrintArea: note("printArea"), setPrintTitleRows: note("titleRows"), setPrintTitleColumns: note("titleColumns"),
+        set orientation(value) {
+          sheet.orientation = value;
+        },
+        setPrintArea: note("printArea"),
+        setPrintTitleRows: note("titleRows"),
+        setPrintTitleColumns: note("titleColumns"),
       },
     };
   }
@@ -126,50 +190,67 @@
   const workbook = () => ({
     name: host.name,
     names: collection([]),
-    worksheets: { ...collection(host.sheets.map(worksheet)), getActiveWorksheet: () => worksheet(host.sheets[host.active]) },
+    worksheets: {
+      ...collection(host.sheets.map(worksheet)),
+      getActiveWorksheet: () => worksheet(host.sheets[host.active]),
+    },
   });
 
   // The add-in's side: proxies that know only how to reach their object, and what has been loaded.
-  const OBJECTS = new Set("worksheets names protection charts shapes tables format font fill borders autoFilter freezePanes pageLayout".split(" "));
-  const ACTIONS = new Set("select merge unmerge moveTo autofitRows apply remove freezeAt setPrintArea setPrintTitleRows setPrintTitleColumns".split(" "));
+  const OBJECTS = new Set(
+    "worksheets names protection charts shapes tables format font fill borders autoFilter freezePanes pageLayout".split(
+      " ",
+    ),
+  );
+  const ACTIONS = new Set(
+    "select merge unmerge moveTo autofitRows apply remove freezeAt setPrintArea setPrintTitleRows setPrintTitleColumns".split(
+      " ",
+    ),
+  );
   const REACH = Symbol("reach");
 
   function proxy(context, reach, loaded = {}) {
     const change = (action) => context.queue.push(() => (action(), (context.changed = true)));
-    const assign = (name, value) => change(() => {
-      if (!(name in reach())) throw failure("InvalidArgument", `No property ${name}`);
-      reach()[name] = value;
-    });
+    const assign = (name, value) =>
+      change(() => {
+        if (!(name in reach())) throw failure("InvalidArgument", `No property ${name}`);
+        reach()[name] = value;
+      });
     const load = (names) => {
       const found = reach();
       if (!found) return;
-      const pick = (from, fields) => Object.fromEntries(fields.map((name) => [name, structuredClone(from[name])]));
+      const pick = (from, fields) =>
+        Object.fromEntries(fields.map((name) => [name, structuredClone(from[name])]));
       const fields = names.split(",").map((name) => name.replace("items/", ""));
       if (!names.startsWith("items/")) Object.assign(loaded, pick(found, fields));
       else loaded.items = found.items.map((item) => proxy(context, () => item, pick(item, fields)));
     };
-    const self = new Proxy({}, {
-      set: (_, name, value) => (assign(name, value), true),
-      get(_, name) {
-        if (name === REACH) return reach;
-        if (name === "context") return context;
-        if (name === "then") return undefined;
-        if (name === "toJSON") return () => loaded;
-        if (name === "load") return (names) => (context.queue.push(() => load(names)), self);
-        if (name === "set") return (values) => Object.entries(values).forEach((each) => assign(...each));
-        if (name in loaded) return loaded[name];
-        if (OBJECTS.has(name)) return proxy(context, () => reach()[name]);
-        const call = (values) => reach()[name](...values.map((each) => each?.[REACH]?.() ?? each));
-        if (ACTIONS.has(name)) return (...values) => void change(() => call(values));
-        if (!name.startsWith("get")) throw failure("PropertyNotLoaded", `${name} needs load and sync first`);
-        return (...values) => {
-          let found;
-          const state = {};
-          context.queue.push(() => (state.isNullObject = !(found = call(values))));
-          return proxy(context, () => found, state);
-        };
+    const self = new Proxy(
+      {},
+      {
+        set: (_, name, value) => (assign(name, value), true),
+        get(_, name) {
+          if (name === REACH) return reach;
+          if (name === "context") return context;
+          if (name === "then") return undefined;
+          if (name === "toJSON") return () => loaded;
+          if (name === "load") return (names) => (context.queue.push(() => load(names)), self);
+          if (name === "set") return (values) => Object.entries(values).forEach((each) => assign(...each));
+          if (name in loaded) return loaded[name];
+          if (OBJECTS.has(name)) return proxy(context, () => reach()[name]);
+          const call = (values) => reach()[name](...values.map((each) => each?.[REACH]?.() ?? each));
+          if (ACTIONS.has(name)) return (...values) => void change(() => call(values));
+          if (!name.startsWith("get"))
+            throw failure("PropertyNotLoaded", `${name} needs load and sync first`);
+          return (...values) => {
+            let found;
+            const state = {};
+            context.queue.push(() => (state.isNullObject = !(found = call(values))));
+            return proxy(context, () => found, state);
+          };
+        },
       },
-    });
+    );
     return self;
   }
 
@@ -199,7 +280,9 @@
   };
 
   const later = (done, value, message) =>
-    setTimeout(() => done(message ? { status: "failed", error: { message } } : { status: "succeeded", value }));
+    setTimeout(() =>
+      done(message ? { status: "failed", error: { message } } : { status: "succeeded", value }),
+    );
   window.Office = {
     HostType: { Excel: "Excel" },
     FileType: { Compressed: "compressed" },
@@ -207,17 +290,21 @@
     onReady: async () => ({ host: "Excel" }),
     context: {
       officeTheme: { isDarkTheme: host.dark },
-      requirements: { isSetSupported: (name, version) => name === "ExcelApi" && minor(version) <= minor(host.version) },
+      requirements: {
+        isSetSupported: (name, version) => name === "ExcelApi" && minor(version) <= minor(host.version),
+      },
       document: {
         getFileAsync(_, done) {
-          if (host.withholdsFile || host.lent >= 2) return later(done, null, "The operation is not supported");
+          if (host.withholdsFile || host.lent >= 2)
+            return later(done, null, "The operation is not supported");
           host.lent++;
           const bytes = [...atob(host.file)].map((each) => each.charCodeAt(0));
           const SLICE = 4096;
           later(done, {
             size: bytes.length,
             sliceCount: Math.ceil(bytes.length / SLICE),
-            getSliceAsync: (place, done) => later(done, { data: bytes.slice(place * SLICE, (place + 1) * SLICE) }),
+            getSliceAsync: (place, done) =>
+              later(done, { data: bytes.slice(place * SLICE, (place + 1) * SLICE) }),
             closeAsync: (done) => (host.lent--, later(done)),
           });
         },

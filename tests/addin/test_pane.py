@@ -291,7 +291,7 @@ def test_a_browser_takes_a_dropped_workbook_and_downloads_its_design(page, serve
     page.goto(server.url)
     drop = """bytes => { const dataTransfer = new DataTransfer();
         dataTransfer.items.add(new File([new Uint8Array(bytes)], "Büdget 1.2.xlsx"));
-        document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true})) }"""
+        document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true})) }"""
     page.evaluate(drop, list(BUDGET.read_bytes()))
     expect(page.get_by_alt_text("Budget, after")).to_be_visible()
     with page.expect_download() as download:

@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 from PIL import Image
 from sheetdesigner.server.cuts import cuts
 from sheetdesigner.server.in_place import in_place
+from sheetdesigner.server.operations import UnsafeInPlaceError
 
 from sheetdesigner import design
-from sheetdesigner.sheet.ink import digit_width
+from sheetdesigner.sheet.ruler import digit_width
 from sheetdesigner.xlsx.address import Area
 from sheetdesigner.xlsx.index import build_index
 from sheetdesigner.xlsx.plan import Move, SheetPlan
@@ -51,12 +52,6 @@ def twin_pictures(_, sheet):
         sheet.insert_image(cell, "logo.png", {"image_data": picture})
 
 
-def ruled_column(_, sheet):
-    table(sheet, 18, 0)
-    table(sheet, 40, 9, 4, "Region")
-    sheet.conditional_format("B1:B1048576", {"type": "data_bar"})
-
-
 def filtered(_, sheet):
     sheet.autofilter("E6:G12")
     sheet.filter_column("F", "x > 8")
@@ -93,7 +88,6 @@ def test_replayed_in_libreoffice_the_operations_give_the_written_file(tmp_path):
         (mess(filtered), "a filter is on"),
         (mess(lambda book, _: book.add_worksheet().write_url("A1", "internal:Data!E7")), "a link"),
         (mess(lambda book, _: book.add_worksheet().write("A1", "=SUM(Data!F:F)")), "whole rows or columns"),
-        (workbook(ruled_column), "holes in a rule"),
         (
             mess(lambda book, sheet: sheet.set_column("G:G", 9, book.add_format({"num_format": 2}))),
             "formats of",
@@ -109,6 +103,13 @@ def test_replayed_in_libreoffice_the_operations_give_the_written_file(tmp_path):
 def test_what_excel_would_not_carry_along_leaves_only_the_new_workbook(data, words):
     plan = planned(data)[2]
     assert words in (plan.refusal or "") and not plan.sheets
+
+
+def test_cells_are_not_cut_out_of_a_rule_on_whole_columns():
+    data = mess(lambda _, sheet: sheet.conditional_format("F1:F1048576", {"type": "data_bar"}))
+    book, upwards = read_workbook(data, digit_width), SheetPlan("Data", [Move(Area.parse("E6:G12"), -5, 0)])
+    with pytest.raises(UnsafeInPlaceError, match="holes in a rule"):
+        cuts(build_index(book), book.sheets["Data"], upwards)
 
 
 def test_what_stops_a_move_does_not_stop_fitting():

@@ -11,7 +11,10 @@ from contextlib import suppress
 import httpx2
 import pytest
 from cryptography import x509
+from fastapi.testclient import TestClient
 from model_server import ModelServer, failure
+from sheetdesigner.server.app import create_app
+from sheetdesigner.server.settings import Settings
 
 from sheetdesigner import InputError, design, score
 
@@ -204,12 +207,12 @@ def test_a_port_that_is_taken_is_named(server, home):
 def test_stuck_work_blocks_nobody_and_ends_with_its_client_or_at_the_limit(tmp_path):
     """The model that the server was started with is what makes a request slow."""
     with (
-        ModelServer(lambda _: time.sleep(9) or failure(500)) as model,
+        ModelServer(failure(401), lambda _: time.sleep(9) or failure(500)) as model,
         serving(tmp_path, "--http", "--time-limit=5", "--model=m", f"--base-url={model.url}") as server,
         ThreadPoolExecutor() as clients,
     ):
         assert server.request("GET", "/v1/health").json()["model"] == "m"
-        assert server.post("score", BUDGET).status_code == 200
+        assert server.post("design", BUDGET).status_code == 502
         stuck = clients.submit(server.post, "design", BUDGET)
         with suppress(httpx2.ReadTimeout):
             server.request("POST", "/v1/design", files={"file": BUDGET.read_bytes()}, timeout=0.5)
@@ -217,3 +220,10 @@ def test_stuck_work_blocks_nobody_and_ends_with_its_client_or_at_the_limit(tmp_p
         assert not stuck.done()
         assert stuck.result().status_code == 422 and "limit of 5 seconds" in stuck.result().text
         assert server.post("score", BUDGET).status_code == 200
+
+
+def test_a_full_queue_is_told_to_come_back(monkeypatch):
+    monkeypatch.setattr("sheetdesigner.server.pool.MOST_WAITING", 0)
+    with TestClient(create_app(Settings(workers=0)), "http://localhost") as client:
+        response = client.post("/v1/score", files={"file": BUDGET.read_bytes()})
+    assert (response.status_code, response.headers["retry-after"]) == (429, "5")
