@@ -17,7 +17,8 @@ from .safety import frozen_with
 
 def arrange(draft: Draft, scene: Scene, layout: Layout) -> None:
     """The draft's restyles so far are in the addresses from before, and go with their cells."""
-    plan, targets = draft.plan, {}
+    plan = draft.plan
+    targets: dict[int, Area] = {}
     blocks = [n for n, piece in enumerate(scene.pieces) if not piece.floats]
     # Where pieces share a line, the largest gives it its format.
     for number in sorted(blocks, key=lambda n: (scene.pieces[n].unit.pinned, sum(scene.pieces[n].counts))):

@@ -22,6 +22,7 @@ class Component:
     area: Area  # for a drawing, the cells under it
     description: str
     header_rows: int = 0
+    labelled: bool = True  # it holds words, and not only figures
     drawing: int | None = None  # its place among the sheet's drawings
 
 

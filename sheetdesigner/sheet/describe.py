@@ -64,8 +64,9 @@ def describe(content: Content, blocks: Sequence[Area], reads: Reads, grid: Grid)
             kind = "summary-data"
         elif form == "table":
             kind = "main-table"
+        labelled = any(value is None for row in content.head(area) for value in row.values)
         components.append(
-            Component(identify(kind), kind, form, area, _words(content, area, form), header_rows)
+            Component(identify(kind), kind, form, area, _words(content, area, form), header_rows, labelled)
         )
     for number, drawing in drawings:
         words = f"{drawing.kind.title()}: {_shortened(drawing.text or drawing.name)}"
@@ -117,7 +118,9 @@ def _form(content: Content, area: Area, derived: bool) -> tuple[Form, int]:
     colons = sum(row.texts[0].endswith((":", "：")) for row in records) * 2 > len(records)
     if area.rows == 1 or (labelled and area.columns == 2 and (area.rows <= 8 or derived)) or colons:
         return "pairs", 0
-    return "table", int(rows[0].wordy and not rows[0].lone and len(set(rows[0].texts)) == len(rows[0].texts))
+    first = rows[0]
+    names = first.wordy and len(set(first.texts)) == len(first.texts) >= area.columns - 1 and not first.lone
+    return "table", int(names and len(records) > 2 and not first.texts[0].endswith(":"))
 
 
 def _sheet_title(content: Content, blocks: Sequence[Area], forms: Sequence[tuple[Form, int]]) -> int | None:
@@ -127,6 +130,9 @@ def _sheet_title(content: Content, blocks: Sequence[Area], forms: Sequence[tuple
     captions = {
         n for n, area in enumerate(blocks) if forms[n][0] == "text" and _is_caption(content, area, below)
     }
+    texts = [n for n, area in enumerate(blocks) if forms[n][0] == "text" and n not in captions]
+    only = sum(not _REMARK.match(content.head(blocks[n])[0].texts[0]) for n in texts) == 1
+    first_table = min((area.top for area in tables), default=blocks[0].top if blocks else 0)
     ranks = {}
     for number, area in enumerate(blocks):
         if forms[number][0] != "text" or area.rows > 3:
@@ -139,7 +145,9 @@ def _sheet_title(content: Content, blocks: Sequence[Area], forms: Sequence[tuple
         beside = below.find(
             np.full(4, area.top), np.array([area.left - 2, area.left - 1, area.right + 1, area.right + 2])
         )
-        if first or (beside < 0).all():
+        # A line further down is the title only if nothing else could be, or if its font says so.
+        leads = only or area.top <= first_table or font.size > content.styles[0].font.size + 1
+        if first or (leads and (beside < 0).all()):
             ranks[number] = font.size, font.bold, number not in captions, -number
     best = max(ranks, key=ranks.__getitem__, default=None)
     if best is None or best not in captions:

@@ -62,7 +62,7 @@ def _patches(content: Content, declared: Locator) -> Ints:
 
 def _clipped(patches: Ints, area: Area) -> Ints:
     clipped = np.hstack([np.maximum(patches[:, :2], area[:2]), np.minimum(patches[:, 2:], area[2:])])
-    return clipped[(clipped[:, :2] <= clipped[:, 2:]).all(axis=1)]  # type: ignore[no-any-return]
+    return clipped[(clipped[:, :2] <= clipped[:, 2:]).all(axis=1)]
 
 
 def _islands(areas: Ints, reach: int = 1) -> list[Area]:

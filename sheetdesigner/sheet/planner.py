@@ -81,8 +81,8 @@ class _Planner:
     def outcome(self) -> Outcome:
         before, mode = self.before, self.settings.mode
         if self.sheet.protected or not self.structure.components:
-            reason = "it is protected" if self.sheet.protected else "it is empty"
-            return Outcome(SheetPlan(self.sheet.name), before, before, reason)
+            state = "protected" if self.sheet.protected else "empty"
+            return Outcome(SheetPlan(self.sheet.name), before, before, f"it is {state}")
         if self.settings.assistant:
             self.labels = self.settings.assistant.describe(before)
         if mode == "fit-only":
@@ -168,25 +168,21 @@ class _Planner:
         self._fit(draft, rearranged=False)
         unaided, boxes = self._drawn(draft)
         if freedom:
-            pinned = {
-                n
-                for unit in freedom.units
-                if USER_PIN in unit.reasons
-                for n in self._drawings_of(unit.components)
-            }
-            free = [
-                c
-                for c in clusters(self.sheet.drawings, boxes)
-                if "control" not in c.kinds and not pinned & {*c.members}
-            ]
+            staying = {each for unit in freedom.units if USER_PIN in unit.reasons for each in unit.components}
+            staying |= self._masks() if self.marks else set()
+            held = {self.structure.components[each].drawing for each in staying}
+            found = clusters(self.sheet.drawings, boxes)
+            free = [each for each in found if "control" not in each.kinds and not held & {*each.members}]
             boxes = uncovered(draft.ink, draft.structure.blocks, boxes, free) if boxes else boxes
         after = draft.place(boxes, unaided)
         self._set_up_page(draft, after)
         themed = bool(self.theme and draft.plan.restyles)
         return Outcome(draft.plan, self.before, after, reason, self._pins(freedom) if freedom else {}, themed)
 
-    def _drawings_of(self, components: Sequence[int]) -> list[int | None]:
-        return [self.structure.components[number].drawing for number in components]
+    def _masks(self) -> set[int]:
+        """Charts that a designer laid over their own helper cells, to hide them."""
+        areas = [component.area for component in self.structure.components]
+        return {chart for block, chart in self.structure.relations if areas[chart].holds(areas[block])}
 
     def _fit(self, draft: Draft, rearranged: bool) -> None:
         parts = parts_of(draft.ink, draft.structure.blocks)

@@ -152,7 +152,8 @@ def _sort_drawings(
     captions = as_array(
         b.area for n, b in enumerate(structure.blocks) if b.form == "text" and n != structure.title
     )
-    anchored, free = [], []
+    anchored: list[Cluster] = []
+    free: list[Cluster] = []
     for cluster in clusters(ink.sheet.drawings, boxes):
         area = ink.grid.area(cluster.box)
         near = meeting(blocks, area.grown(1, 1))
@@ -164,9 +165,8 @@ def _sort_drawings(
                 _flanks(block, area) for block in as_list(blocks[near])
             )
             captioned = meeting(captions, area.grown(1, 0)).any() and not meeting(blocks, area).any()
-            tied = (
-                inside or thumbnail or captioned or ("shape" in cluster.kinds and meeting(blocks, area).any())
-            )
+            marks_cells = "shape" in cluster.kinds and meeting(blocks, area).any()
+            tied = bool(inside or thumbnail or captioned or marks_cells)
         else:
             tied = False
         (anchored if tied else free).append(cluster)
@@ -207,6 +207,12 @@ def _companions(structure: Structure, frames: Ints) -> Ints:
             )
         if together:
             pairs.append((*upper, *lower))
+    # Figures without a label, such as check sums, take their meaning from the table that they line up with.
+    tables = as_array(block.area for block in blocks if block.form == "table" and block.labelled)
+    for area in (block.area for block in blocks if not block.labelled and block.form != "blank"):
+        lined_up = tables[meeting(tables, area.whole_columns) | meeting(tables, area.whole_rows)]
+        gaps = np.maximum(lined_up[:, :2] - area[2:], area[:2] - lined_up[:, 2:]).max(axis=1, initial=0)
+        pairs += [(*area, *lined_up[gaps.argmin()])] if len(gaps) else []
     return np.array(pairs, np.int64).reshape(-1, 8)
 
 

@@ -39,16 +39,16 @@ _MOST_RULED_CELLS = 20_000
 
 
 def is_unstyled(content: Content, structure: Structure) -> bool:
-    """Whether it has a table, and nobody formatted any. A title's font and a link's are no style."""
+    """Whether it has a table with a header, and nobody formatted any. A title's font and a link's are no style."""
     sheet, cells = content.sheet, content.sheet.cells
     tables = as_array(block.area for block in structure.blocks if block.form == "table")
-    if not len(tables) or not sheet.shows_gridlines:
+    if not any(block.header_rows for block in structure.blocks) or not sheet.shows_gridlines:
         return False
     by_line = np.r_[sheet.rows.styles(), sheet.columns.styles()]
     unstyled = np.array([style.unstyled for style in content.styles])
     if any(
         content.styles[n].visible and not unstyled[n]
-        for n in np.flatnonzero(np.bincount(np.r_[cells.style, by_line]))
+        for n in np.flatnonzero(np.bincount(np.r_[cells.style, by_line])).tolist()
     ):
         return False
     styled = np.flatnonzero(~unstyled[cells.style] & cells.filled)
@@ -100,7 +100,15 @@ class _Painter:
         area, theme = block.area, self.theme
         size = self.content.styles[0].font.size
         if heads_sheet:
-            look = Look(bold=True, size=round(size * TITLE_GROWTH), colour=theme.accent, vertical="center")
+            cells = self.content.sheet.cells
+            alone = cells.filled[cells.within(area._replace(bottom=area.top).whole_rows)].sum() == 1
+            large = alone or (self.ruled and len(self.content.head(area)[0].texts) == 1)
+            look = Look(
+                bold=True,
+                size=round(size * TITLE_GROWTH) if large else None,
+                colour=theme.accent,
+                vertical="center",
+            )
             yield look, area._replace(bottom=area.top)
             if area.rows > 1:
                 yield Look(colour=theme.muted), area._replace(top=area.top + 1)

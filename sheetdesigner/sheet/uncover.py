@@ -74,7 +74,7 @@ def _places(box: Box, cells: list[Box], drawn: list[Box], ink: Ink, elastic: boo
     ys.update(y for other in near for y in (other.bottom + _GAP, other.top - _GAP - box.height) if y >= 0)
     places = np.array([Box.sized(x, y, box.width, box.height) for x in sorted(xs) for y in sorted(ys)])
     meets = (places[:, None, :2] < obstacles[:, 2:]) & (obstacles[:, :2] < places[:, None, 2:])
-    yield from (Box(*place) for place in places[~meets.all(axis=2).any(axis=1)].tolist())
+    yield from (Box(*place) for place in places[~(meets[..., 0] & meets[..., 1]).any(axis=1)].tolist())
     # A small slip is mended on the spot, even inside a block.
     for step in (0.03, 0.06, 0.1, 0.15, 1 - _LEAST_SHARE):
         x, y = box.width * step, box.height * step

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..xlsx.areas import as_array
-from .components import Structure
+from .components import Component, Structure
 from .content import Content
 from .safety import Unit
 from .survey import Survey
@@ -65,13 +65,26 @@ def is_tight(units: Sequence[Unit]) -> bool:
     return not strays(units, (1, 1))
 
 
+def _is_solid(component: Component) -> bool:
+    area = component.area
+    return component.form == "drawing" or (
+        component.form in ("table", "pairs") and area.rows > 1 and area.columns > 1
+    )
+
+
 def why_keep(units: Sequence[Unit], unstyled: bool, before: Survey) -> str | None:
     """Why the arrangement should stay, or None for a mess."""
-    loose = len(strays(units))
+    components = before.structure.components
+    # Headings, notes and stray cells around one table make a document, and its order has a meaning.
+    solid = [unit for unit in units if any(_is_solid(components[each]) for each in unit.components)]
+    if len(solid) < 2 and len(units) > 2:
+        return "it is one table with its headings and notes"
+    astray = {*map(id, strays(units))}
+    loose = sum(id(unit) in astray and (unstyled or not unit.floating) for unit in solid)
     if unstyled:
         collides = before.defects.charts_over_cells or before.defects.charts_over_charts
         sparse = len(units) > 3 and before.score.fullness < 0.5
-        messy = loose * 4 >= len(units) or (loose and sparse) or (collides and len(units) > 2)
+        messy = loose * 4 >= max(len(solid), 1) or (loose and sparse) or (collides and len(solid) > 2)
     else:
-        messy = loose >= 2 and loose * 2 >= len(units)
+        messy = loose >= 2 and loose * 2 >= len(solid)
     return None if messy else "it is already in order"

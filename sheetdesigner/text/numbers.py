@@ -67,4 +67,4 @@ def shapes(values: Floats, number_format: str) -> Ints:
             decimals[open_] = places
             scaled = size[open_] * 10**places
             open_ = open_[np.abs(scaled - np.rint(scaled)) > scaled * 1e-13]
-    return shape * 11 + decimals  # type: ignore[no-any-return]
+    return shape * 11 + decimals

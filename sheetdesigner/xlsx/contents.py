@@ -65,7 +65,8 @@ class Contents:
         starts = self.edges[:-1].copy()
         found = (_FORMULA.match(self.data, start) for start in starts[self.has_formula].tolist())
         starts[self.has_formula] = [match.end() if match else -1 for match in found]
-        if starts.min() < 0:
+        tags = sum(self.data.count(b"<%sf%s" % (self.prefix, end)) for end in (b">", b" ", b"/"))
+        if starts.min() < 0 or tags != self.has_formula.sum():
             raise ValueError("a formula is malformed")
         return starts
 

@@ -123,7 +123,7 @@ class Dependencies:
                 area = Area.parse(index.entries.texts[entry])
             if b'"dataTable"' in cells.contents.formulas(source)[0].partition(b">")[0]:
                 own.spans.append(
-                    ordered(as_array([area]) - [1, 1, 0, 0])
+                    ordered(as_array([area._replace(top=area.top - 1, left=area.left - 1)]))
                 )  # it reads the row above and the column before
             elif b" cm=" in attributes and area.rows > 1:  # a spill
                 own.growing.append(area)
@@ -204,11 +204,11 @@ class _Analysis:
         reach = np.array([usage.reaches.get(n, (0,) * 4) for usage, n in ordinals], np.int64).reshape(-1, 4)
         twin = np.array([usage.shaped_like.get(n, n) - n for usage, n in ordinals], np.int64)[self.place]
         areas, written = self.areas.copy(), self.entries.references.areas
-        self.resized = ((reach[:, 2:] > 1).any(axis=1))[self.place] | (self.uses & Use.JOINED > 0)
+        self.resized = (reach[:, 2:].max(axis=1) > 1)[self.place] | (self.uses & Use.JOINED > 0)
         if (shaped := np.flatnonzero(twin)).size:
             size = written[:, 2:] - written[:, :2]
             areas[shaped, 2:] += np.maximum(size[shaped + twin[shaped]] - size[shaped], 0)
-        if (far := np.flatnonzero(reach.any(axis=1)[self.place])).size:
+        if (far := np.flatnonzero(np.abs(reach).sum(axis=1)[self.place])).size:
             step, size = np.hsplit(reach[self.place[far]], 2)
             first = areas[far, :2] + np.minimum(step + np.minimum(size, 0), 0)
             last = areas[far, 2:] + np.maximum(step + np.where(size == SAME, 0, np.maximum(size - 1, 0)), 0)
@@ -225,7 +225,7 @@ class _Analysis:
 
     def _spans(self, counted: Mask) -> None:
         references = self.entries.references
-        whole: Mask = self.areas[:, 2:] - self.areas[:, :2] + 1 == _ENDS
+        whole = np.equal(self.areas[:, 2:] - self.areas[:, :2] + 1, _ENDS)
         as_written = (self.areas == references.areas).all(axis=1)
         slides = whole.any(axis=1) & as_written & ((self.uses & Use.SLIDES > 0) | (self.role == Role.CELLS))
         # SUMIF(A:A, x, C:C) matches rows up, so its lanes slide together, or on different sheets not at all.

@@ -69,9 +69,11 @@ class Entries:
         which, wraps = np.flatnonzero(filled[references.owner]), np.zeros(len(references), bool)
         if not len(which):
             return references.areas, wraps
-        corners, relative = (each[which] for each in references.ends)
+        corners, relative = references.ends
         steps = (self.host - np.tile(self.origin, 2))[references.owner[which]]
-        first, last = (corners + relative * np.tile(step, 2) for step in (steps[:, :2], steps[:, 2:]))
+        first, last = (
+            corners[which] + relative[which] * np.tile(step, 2) for step in (steps[:, :2], steps[:, 2:])
+        )
         areas = references.areas.copy()
         areas[which] = np.hstack([ordered(first)[:, :2], ordered(last)[:, 2:]])
         wraps[which] = ((first < 1) | (last > [LAST_ROW, LAST_COLUMN] * 2)).any(axis=1)

@@ -12,7 +12,7 @@ SAFE: dict[str, Any] = {"resolve_entities": False, "no_network": True, "load_dtd
 
 
 def parse(data: bytes) -> Element:
-    root = etree.fromstring(data, etree.XMLParser(**SAFE))
+    root: Element = etree.fromstring(data, etree.XMLParser(**SAFE))
     refuse_doctype(root)
     return root
 

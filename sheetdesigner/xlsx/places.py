@@ -22,7 +22,7 @@ class Role(IntEnum):
 
 
 TEXT = None
-_FILTERS = {
+_FILTERS: dict[tuple[str, str | None], Role] = {
     ("autoFilter", "ref"): Role.CELLS,
     ("sortState", "ref"): Role.CELLS,
     ("sortCondition", "ref"): Role.CELLS,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import IO
+from typing import IO, cast
 
 from lxml import etree
 
@@ -30,7 +30,7 @@ def respell(stream: IO[bytes]) -> bytes:
                 node.tail = None
         rows.append(_without_declarations(row, parent))
         row.clear()
-    root = events.root
+    root = cast(Element, events.root)
     refuse_doctype(root)
     if (data := root.find("{*}sheetData")) is None:
         raise ValueError("it has no cell data")

@@ -55,7 +55,7 @@ class StyleWriter:
         if not (look.bold or look.size or look.colour):
             return None
         font = self._copy("font", int(xf.get("fontId", 0)))
-        settings = (
+        settings: tuple[tuple[str, object, dict[str, str]], ...] = (
             ("b", look.bold, {}),
             ("sz", look.size, {"val": f"{look.size or 0:g}"}),
             ("color", look.colour, {"rgb": f"FF{look.colour}"}),

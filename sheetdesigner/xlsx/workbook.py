@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from lxml import etree
+
 from ..core.arrays import Objects, objects
 from ..core.errors import InputError
 from .markup import Element, is_true, link_id, local_name, parse
@@ -49,7 +51,7 @@ class Workbook:
     def styles_tree(self) -> Element:
         """The style sheet, to be changed. A workbook without one gets one."""
         if not self.package.linked(self.part, "styles"):
-            namespace = self.package.xml(self.part).tag[1:].partition("}")[0]
+            namespace = etree.QName(self.package.xml(self.part)).namespace
             self.package.add(
                 self.part, "styles", _STYLES_TYPE, parse(f'<styleSheet xmlns="{namespace}"/>'.encode())
             )

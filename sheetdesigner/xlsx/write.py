@@ -96,8 +96,8 @@ def _follow_drawings(sheet: Sheet, plan: SheetPlan, touched: set[str]) -> None:
     moves, placed = Moves(plan.moves), {placement.drawing for placement in plan.placements}
     followers = [(each.node, each.part) for number, each in enumerate(sheet.drawings) if number not in placed]
     for node, part in followers + [(anchor, sheet.part) for anchor in sheet.root.iter("{*}anchor")]:
-        start = drawings.read_corner(next(node.iter("{*}from"), None))
-        if start and any(offset := moves.offset(Area.cell(*start[:2]))):
+        corner = drawings.read_corner(next(node.iter("{*}from"), None))
+        if corner and any(offset := moves.offset(Area.cell(*corner[:2]))):
             drawings.shift_anchors(node, *offset)
             touched.add(part)
     for part, shapes in sheet.vml.items():

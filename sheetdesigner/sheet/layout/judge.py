@@ -130,7 +130,11 @@ class _Judge:
         scores["holes"] = sum(seen.shared_area(box) for box in frames.values()) / (seen.area or 1) - 1
         scores["width"] = -max(whole.right / self.widest - 1, 0) - max(whole.left - 100, 0) / SCREEN[0] / 4
         depths = [min(max(frames[n].top - SCREEN[1] * 0.55, 0) / SCREEN[1], 3) ** 0.5 for n in self.glanced]
-        scores["depth"] = -_mean(depths) - min(whole.bottom / whole.right / 20, 0.1)
+        # A tall, narrow layout wastes the screen.
+        unused = max(1 - whole.right / SCREEN[0], 0) * min(max(whole.bottom / SCREEN[1] - 0.8, 0) * 3, 1)
+        scores["depth"] = (
+            -_mean(depths) - unused * 1.2 * bool(self.glanced) - min(whole.bottom / whole.right / 20, 0.1)
+        )
         scores["order"] = -self._disorder(frames, whole) - 10 * any(any(frames[n][:2]) for n in self.first)
         scores["nearness"] = -_mean(
             [min(max(frames[a].gap(frames[b]) - 40, 0) / 500, 1) for a, b in self.related]

@@ -111,7 +111,8 @@ def _of_cells(unit: Unit, ink: Ink, cells: Ints | None, wanted: Floats, row_heig
     if unit.carried or unit.pinned or ink.merged[cells].sum() > 2:
         widths = np.maximum(widths, own)
     widths[own == 0] = 0
-    characters, counts = [np.zeros(1)] * frame.columns, [0] * frame.columns
+    characters: list[Floats] = [np.zeros(1)] * frame.columns
+    counts = [0] * frame.columns
     for number, members in groups(column):
         lengths = np.sort(ink.characters(cells[members[:: len(members) // 500 + 1]]))
         characters[number], counts[number] = lengths[(np.arange(1, 10, 2) * len(lengths)) // 10], len(members)

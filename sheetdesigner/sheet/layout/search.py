@@ -108,9 +108,9 @@ class Search:
                 room = SCREEN[0]
             shelves[-1].append(number)
             room -= pieces[number].width + GUTTER
-        return group(
-            Axis.Y, [group(Axis.X, sorted(shelf, key=lambda n: pieces[n].floats)) for shelf in shelves]
-        )
+        for shelf in shelves:
+            shelf.sort(key=lambda number: pieces[number].floats)
+        return group(Axis.Y, [group(Axis.X, shelf) for shelf in shelves])
 
     def _bands(self, numbers: Sequence[int], count: int) -> Node | None:
         """As text fills a newspaper's columns."""
@@ -119,10 +119,9 @@ class Search:
         for number in numbers:
             bands[(done * 2 + self._rows(number)) * count // (total * 2)].append(number)
             done += self._rows(number)
-        return group(
-            Axis.X,
-            [group(Axis.Y, sorted(band, key=lambda n: self._scene.pieces[n].unit.frame)) for band in bands],
-        )
+        for band in bands:
+            band.sort(key=lambda number: self._scene.pieces[number].unit.frame)
+        return group(Axis.X, [group(Axis.Y, band) for band in bands])
 
     def _changed(self, tree: Node, advice: set[str]) -> Node:
         choose, chance = self._random.choice, self._random.random
