@@ -17,7 +17,7 @@ from .defects import too_low, too_narrow
 from .ink import LEFT, LINE_SPACING, Ink
 
 SLACK = 0.05  # of a text's width, for other renderers and display scaling
-BREATH = 16  # pixels around the text of a column that is sized afresh
+BREATH = 10  # pixels around the text of a column that is sized afresh
 _AIR = 4  # and above and below it in a tall row
 NARROWEST = 56
 _ERROR_WIDTH = 76  # any formula may come to show #VALUE!

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..core.geometry import Box, bounds
-from ..core.loop import Proposer, run_loop
+from ..core.loop import run_loop
 from ..xlsx.address import WHOLE_SHEET, Area, hull
 from ..xlsx.areas import as_array
 from ..xlsx.dependencies import Dependencies, Pin
@@ -22,7 +22,7 @@ from .draft import Draft
 from .fit import fit, parts_of
 from .layout.judge import SCREEN, sheet_ranker
 from .layout.scene import Scene, build_scene
-from .layout.search import Search
+from .layout.search import searches
 from .layout.tracks import Layout
 from .safety import USER_PIN, Freedom, find_freedom, prints_everything
 from .survey import Survey, survey
@@ -131,10 +131,10 @@ class _Planner:
         if not self.settings.ranks:
             ranker = replace(ranker, criteria=())
         assistant = self.settings.assistant
-        proposers: list[Proposer[Layout]] = [Search(scene, self.settings.reflects)] * self.settings.searches
+        proposers = searches(scene, self.settings.reflects) if self.settings.searches else []
         told = replace(scene, structure=self.labels)
         proposers += assistant.proposers(told, self.before) if assistant else []
-        ranked = [each for each in run_loop(proposers, ranker, keep=6) if not each.scores["collisions"]]
+        ranked = [each for each in run_loop(proposers, ranker, keep=4) if not each.scores["collisions"]]
         if not ranked:
             return None
         best = assistant.populate(told, self.before, ranker, ranked[0]) if assistant else ranked[0]

@@ -3,27 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from random import Random
 from typing import cast
 
 from ...core.geometry import Axis
-from ...core.loop import Feedback
+from ...core.loop import Feedback, Proposer
 from .judge import SCREEN
 from .scene import GUTTER, Scene
 from .tracks import Layout
 from .tree import Group, Node, Recipe, group, nodes, realise
 
-_PIECES_JUDGED = 16_000  # the effort: candidates times their size
-_MOST_CANDIDATES = 1_800
+_PIECES_JUDGED = 8_000  # each search's effort: candidates times their size
+_MOST_CANDIDATES = 900
 _ROUND = 30
+_STARTS = 3
 
 
-class Search:
+def searches(scene: Scene, reflects: bool) -> list[Proposer[Layout]]:
+    """Each begins from other arrangements, since one search soon settles into its first good idea."""
+    return [_Search(scene, reflects, start) for start in range(_STARTS)]
+
+
+class _Search:
     name = "search"
-    patience = 20
+    patience = 10
 
-    def __init__(self, scene: Scene, reflects: bool = True) -> None:
-        self._scene, self._random = scene, Random(0)
+    def __init__(self, scene: Scene, reflects: bool, start: int) -> None:
+        self._scene, self._random = scene, Random(start)
+        self._start = start
         self._seen: set[Recipe] = set()
         size = len(scene.structure.components) + sum(len(piece.widths) for piece in scene.pieces) // 25
         self.rounds = min(_MOST_CANDIDATES, _PIECES_JUDGED // size) // _ROUND if reflects else 0
@@ -45,7 +53,7 @@ class Search:
         }
         starts |= {unit.frame.left for unit in units if unit.across[0] == 0}
         indents = (0, 1) if any(unit.claims for unit in units) else (0,)
-        for tree in self._arrangements():
+        for tree in islice(self._arrangements(), self._start, None, _STARTS):
             yield from self._fresh(
                 [Recipe(tree, start, indent) for start in sorted(starts)[:4] for indent in indents]
             )
