@@ -14,23 +14,41 @@ from .core.errors import (
 
 if TYPE_CHECKING:
     from .api import Result, design, score
+    from .frames import Chart, Table, design_report
+    from .options import Method
+    from .poster import design_poster
+
+    __version__: str
 
 __all__ = [
+    "Chart",
     "InputError",
+    "Method",
     "ModelError",
     "OutputError",
     "Result",
     "SheetDesignerError",
+    "Table",
     "UsageError",
     "VerificationError",
+    "__version__",
     "design",
+    "design_poster",
+    "design_report",
     "score",
 ]
-_HOMES = {"Result": "api", "design": "api", "score": "api"}
+_HOMES = {
+    **dict.fromkeys(["Result", "design", "score"], "api"),
+    **dict.fromkeys(["Chart", "Table", "design_report"], "frames"),
+    "Method": "options",
+    "design_poster": "poster",
+}
 
 
 def __getattr__(name: str) -> object:
     """Each command then loads only what it uses."""
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f".{_HOMES[name]}", __name__), name)

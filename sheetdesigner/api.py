@@ -49,6 +49,13 @@ class Result:
 
         return render_preview(self.report, self.outcomes)
 
+    def _repr_html_(self) -> str:
+        """A notebook shows the preview, in a frame that keeps the two pages' styles apart."""
+        from html import escape
+
+        style = "width: 100%; height: 40rem; border: 0"
+        return f'<iframe sandbox title="Preview" style="{style}" srcdoc="{escape(self.preview())}"></iframe>'
+
 
 def design(
     source: Source,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
 from importlib import import_module
 
@@ -16,6 +17,8 @@ COMMANDS = ("score", "batch", "serve", "addin", "poster")
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     named = arguments[:1] if arguments and arguments[0] in COMMANDS else []
+    # No sheet needs matrix products, and a pool of threads for them takes a tenth of a small job to start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a Windows console may lack a sheet name's letters

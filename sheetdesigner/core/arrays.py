@@ -34,13 +34,20 @@ def batches(numbers: Ints) -> list[Ints]:
     return [numbers[first : first + BATCH] for first in range(0, len(numbers), BATCH)]
 
 
+def distinct(*numbers: Ints) -> Ints:
+    """Those that any of the arrays holds, in order; they are small and not negative."""
+    return np.flatnonzero(np.bincount(np.concatenate(numbers)))
+
+
 def groups(numbers: Ints) -> list[tuple[int, Ints]]:
     """Each distinct number, small and not negative, with the places where it stands."""
     counts = np.bincount(numbers)
-    distinct = np.flatnonzero(counts).tolist()
     order = np.argsort(numbers.astype(np.min_scalar_type(len(counts))), kind="stable")
     ends = np.cumsum(counts).tolist()
-    return [(number, order[ends[number] - counts[number] : ends[number]]) for number in distinct]
+    return [
+        (number, order[ends[number] - counts[number] : ends[number]])
+        for number in np.flatnonzero(counts).tolist()
+    ]
 
 
 def spread(first: Ints, counts: Ints) -> tuple[Ints, Ints]:

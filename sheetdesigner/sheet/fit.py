@@ -7,7 +7,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, Mask, batches
+from ..core.arrays import Floats, Ints, Mask, batches, distinct
 from ..xlsx.address import Area
 from ..xlsx.areas import Locator, as_array
 from ..xlsx.grid import Grid, Track
@@ -105,14 +105,14 @@ def fit(ink: Ink, parts: Ints, afresh: bool, designed: bool, confined: bool) -> 
         cut_text |= overlong & (parts != Part.NOTE) & (touched[ink.column] | confined)
     wraps = np.flatnonzero(cut_text)
     right = _room_to_merge(ink, wraps, parts, columns)
-    mended = np.union1d(wraps, np.flatnonzero(too_low(ink, Grid(columns, before.rows))))
+    mended = distinct(wraps, np.flatnonzero(too_low(ink, Grid(columns, before.rows))))
     _widen(ink, *_too_tall(ink, mended, right, columns), columns)
     columns = Track(sizes, columns.default)
 
     wrapped = ink.wrap.copy()
     wrapped[wraps] = True
     if confined:
-        mended = np.union1d(
+        mended = distinct(
             mended, np.flatnonzero(wrapped | (ink.font_size * LINE_SPACING > before.rows.default))
         )
     heights, fixed = _heights(ink, mended, wrapped, right, columns, _AIR * confined)
@@ -191,7 +191,7 @@ def _heights(
         & ~merged
         & (wrapped | (ink.font_size * LINE_SPACING > rows.default * 1.15))
     )
-    which = np.union1d(mended, np.flatnonzero(growing))
+    which = distinct(mended, np.flatnonzero(growing))
     room = columns.spans(ink.column[which], right[which]) - ink.padding[which]
     needed = ink.heights(which, wrapped[which], room, SLACK)
     needed = np.where(needed > rows.default, np.minimum(needed + air, TALLEST_ROW), needed)

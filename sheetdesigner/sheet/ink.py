@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ..core.arrays import Floats, Ints, Mask, spread
+from ..core.arrays import Floats, Ints, Mask, distinct, spread
 from ..text import lines
 from ..text.fonts import Face
 from ..text.numbers import displayed
@@ -56,7 +56,7 @@ class Ink:
         self.merged: Mask = (merge >= 0)[which]
         self.is_text: Mask = cells.kind[which] == Kind.TEXT
         self._source, self._style = cells.source[which], cells.style[which]
-        self._used = np.flatnonzero(np.bincount(self._style)).tolist()
+        self._used = distinct(self._style).tolist()
         self.guessed: Mask = ruler.unknown[self._source]  # a formula whose result the file does not hold
         self.wrap: Mask = self._by_style(lambda style: style.wrap, bool) & self.is_text
         self.adapts: Mask = self._by_style(lambda s: s.shrink or s.rotated or s.horizontal == "fill", bool)
@@ -128,7 +128,7 @@ class Ink:
         free = np.flatnonzero(self.is_text[which] & ~self.merged[which] & ~self.buttoned[which])
         if not len(free):
             return left, right
-        cells, merges, rows = self.sheet.cells, self.sheet.merges, np.unique(self.row[which[free]])
+        cells, merges, rows = self.sheet.cells, self.sheet.merges, distinct(self.row[which[free]])
         first = rows.searchsorted(merges[:, 0])
         merge, row = spread(first, rows.searchsorted(merges[:, 2], "right") - first)
         edges = [keys(rows[row], merges[merge, side]) for side in (1, 3)]

@@ -64,6 +64,8 @@ class Outcome:
 def design_sheet(dependencies: Dependencies, sheet: Sheet, settings: Settings) -> Outcome:
     planner = _Planner(dependencies, sheet, settings)
     outcome, labels = planner.outcome(), planner.labels
+    outcome.before.settle()
+    outcome.after.settle()
     if labels is planner.structure:
         return outcome
     return replace(outcome, before=outcome.before.relabelled(labels), after=outcome.after.relabelled(labels))

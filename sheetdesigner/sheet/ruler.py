@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, batches, groups, numbered, objects
+from ..core.arrays import Floats, Ints, batches, distinct, groups, numbered, objects
 from ..text import lines
 from ..text.fonts import Face, digit_pixels, face_of, substitute_for
 from ..text.numbers import displayed, is_date, is_general, shapes
 from ..xlsx.contents import Kind
 from ..xlsx.sheet import Sheet
 from ..xlsx.styles import Font, Style
-from ..xlsx.workbook import Workbook
 
 _WORDS_AROUND_TEXT = re.compile(r'"@|@"')
 _A_WIDE_DATE = 46_386.9375  # Wednesday 30 December 2026, 22:30
@@ -35,13 +34,13 @@ class Sizes(NamedTuple):
 
 
 class Ruler:
-    def __init__(self, book: Workbook, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, styles: Sequence[Style]) -> None:
         self._contents = contents = sheet.cells.contents
         kind, number, *_ = contents.values
-        placeholder = (number == 0) & (kind <= Kind.NUMBER * book.stale)
+        placeholder = (number == 0) & (kind <= Kind.NUMBER * sheet.stale)
         self.unknown = contents.has_formula & placeholder & ~contents.have_attribute(b't="str"')
         # Columns are counted in whole-pixel digits, which may be narrower or wider than the true ones.
-        name, size, bold, *_ = book.styles[0].font
+        name, size, bold, *_ = styles[0].font
         self._rounding = sheet.digit / digit_pixels(name, size, bold)
         self._substituted = sheet.digit / digit_pixels(substitute_for(name), size, bold)
         self._looks: dict[tuple[object, ...], int] = {}
@@ -49,15 +48,13 @@ class Ruler:
         least, safe, full = np.zeros((3, len(kind)), np.float32)
         self._sizes = Sizes(least, safe, full, np.zeros(len(kind), np.int16))
         # A total is seldom more than ten times the largest number that was typed.
-        dated = (
-            np.array([is_date(style.number_format) for style in book.styles]) if self.unknown.any() else None
-        )
+        dated = np.array([is_date(style.number_format) for style in styles]) if self.unknown.any() else None
         typed = np.zeros(0) if dated is None else number[sheet.cells.source[~dated[sheet.cells.style]]]
         self._likely_total = round(min(np.fmax.reduce(np.abs(typed), initial=100) * 10, 1e10))
 
     def measure(self, cells: Ints, style: Ints, styles: Sequence[Style]) -> Sizes:
         look = np.zeros(style.max(initial=0) + 1, np.int32)
-        for each in np.flatnonzero(np.bincount(style)).tolist():
+        for each in distinct(style).tolist():
             key = styles[each].font[:3], styles[each].number_format
             look[each] = self._looks.setdefault(key, len(self._looks))
         stale = np.flatnonzero(self._measured_as[cells] != look[style])
@@ -72,19 +69,19 @@ class Ruler:
         self, style: Ints, styles: Sequence[Style], substituted: bool = False
     ) -> Iterator[tuple[Face, Ints, Floats]]:
         """Each face, with the places in `style` that use it and the pixels in their ems."""
-        used = np.flatnonzero(np.bincount(style))
+        used = distinct(style)
         fonts = (styles[each].font for each in used.tolist())
         faces = [
             face_of(substitute_for(name) if substituted else name, size, bold)
             for name, size, bold, *_ in fonts
         ]
-        distinct, number = numbered([face for face, _ in faces])
+        unlike, number = numbered([face for face, _ in faces])
         ems = np.array([em for _, em in faces]) * (
             self._substituted if substituted else max(self._rounding, 1)
         )
         own = used.searchsorted(style)
         for face, part in groups(number[own]):
-            yield distinct[face], part, ems[own[part]]
+            yield unlike[face], part, ems[own[part]]
 
     def _measure_texts(self, cells: Ints, style: Ints, styles: Sequence[Style]) -> None:
         values, sizes = self._contents.values, self._sizes
@@ -93,15 +90,13 @@ class Ruler:
             if _WORDS_AROUND_TEXT.search(code := styles[number].number_format):
                 texts[part] = objects([displayed(text, code) for text in texts[part]])
         for face, part, ems in self.by_face(style, styles):
-            distinct, which = numbered(texts[part].tolist())
+            unlike, which = numbered(texts[part].tolist())
             own = cells[part]
-            sizes.least[own] = sizes.safe[own] = sizes.full[own] = lines.widths(distinct, face)[which] * ems
-            sizes.characters[own] = np.fromiter(map(len, distinct), int, len(distinct)).clip(max=32_767)[
-                which
-            ]
+            sizes.least[own] = sizes.safe[own] = sizes.full[own] = lines.widths(unlike, face)[which] * ems
+            sizes.characters[own] = np.fromiter(map(len, unlike), int, len(unlike)).clip(max=32_767)[which]
 
     def _measure_numbers(self, cells: Ints, style: Ints, styles: Sequence[Style]) -> None:
-        used = np.flatnonzero(np.bincount(style))
+        used = distinct(style)
         codes, code_of = numbered([styles[each].number_format for each in used.tolist()])
         full: list[str] = []
         least: list[str] = []
@@ -124,7 +119,7 @@ class Ruler:
             (sizes.safe, least, True),
         ):
             for face, part, ems in self.by_face(style, styles, substituted):
-                needed, table = np.flatnonzero(np.bincount(sample[part])), np.zeros(len(texts))
+                needed, table = distinct(sample[part]), np.zeros(len(texts))
                 table[needed] = lines.widths(objects(texts)[needed].tolist(), face)
                 target[cells[part]] = table[sample[part]] * ems * (1 if substituted else scale)
         sizes.safe[cells] = np.maximum(sizes.safe[cells], sizes.least[cells])

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..core.arrays import Ints, Mask, groups, linked
+from ..core.arrays import Ints, Mask, distinct, groups, linked
 from ..core.geometry import Box
 from ..xlsx.address import LAST_COLUMN, LAST_ROW, Area, hull
 from ..xlsx.apply import background
@@ -81,7 +81,7 @@ def find_freedom(
     pairs = pairs[(Locator(blocks).holder(_pair_hulls(pairs)) < 0)]
     spans = [*demands.spans, *(pin.areas for pin in pins if pin.reason != USER_PIN), as_array(printed)]
     loose = _loose(blocks, np.concatenate([*spans, pairs.reshape(-1, 4)]))
-    lanes = np.unique(np.concatenate([as_array([]), *demands.lanes]), axis=0)
+    lanes = as_array(sorted({lane for each in demands.lanes for lane in as_list(each)}))
     nodes = np.concatenate([blocks, frames, loose, lanes])
     shown = len(blocks) + len(frames)
     group = _connect(nodes, len(blocks), shown, pairs)
@@ -273,7 +273,7 @@ def _connect(nodes: Ints, blocks: int, shown: int, pairs: Ints) -> Ints:
     while True:
         group = linked(len(nodes), *(np.concatenate(side) for side in zip(*edges, strict=True)))
         frames, _ = hulls(nodes[:shown], group[:shown])
-        roots = np.concatenate([np.unique(group[:shown]), group])
+        roots = np.concatenate([distinct(group[:shown]), group])
         first, second = (roots[side] for side in near_pairs(np.concatenate([frames, nodes])))
         if (first == second).all():
             return group

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 
 from ..core.geometry import Box
@@ -19,18 +20,26 @@ from .ruler import Ruler
 from .score import Score, score
 
 
-@dataclass(frozen=True)
 class Survey:
-    ink: Ink
-    structure: Structure
-    drawings: Sequence[Box]  # each of the sheet's
-    scored_as: Structure | None = None
+    def __init__(self, ink: Ink, structure: Structure, drawings: Sequence[Box]) -> None:
+        self.sheet, self._styles, self.ink = ink.sheet, ink.styles, ink
+        self.structure, self.drawings = structure, drawings  # a box for each of the sheet's drawings
+
+    @cached_property
+    def ink(self) -> Ink:
+        return Ink(self.sheet, self._styles, Ruler(self.sheet, self._styles))
+
+    def settle(self) -> None:
+        """Work out the figures and free the measurements, which are large. A preview measures again."""
+        _ = self.score, self.defects
+        vars(self).pop("ink", None)
 
     def relabelled(self, labels: Structure) -> Survey:
-        """With a model's labels. The score keeps the built-in ones, so that runs can be compared."""
+        """With a model's labels. The score stays that of the built-in ones, so that runs can be compared."""
         pairs = zip(labels.components, self.structure.components, strict=True)
-        components = [replace(labelled, area=own.area) for labelled, own in pairs]
-        return Survey(self.ink, replace(labels, components=components), self.drawings, self.structure)
+        _, twin = self.score, copy(self)
+        twin.structure = replace(labels, components=[replace(new, area=own.area) for new, own in pairs])
+        return twin
 
     @cached_property
     def boxes(self) -> list[Box]:
@@ -43,7 +52,7 @@ class Survey:
 
     @cached_property
     def score(self) -> Score:
-        return score(self.ink, self.scored_as or self.structure, self.boxes)
+        return score(self.ink, self.structure, self.boxes)
 
     @cached_property
     def defects(self) -> Defects:
@@ -52,6 +61,6 @@ class Survey:
 
 def survey(dependencies: Dependencies, sheet: Sheet) -> tuple[Content, Survey]:
     book = dependencies.book
-    ink, content = Ink(sheet, book.styles, Ruler(book, sheet)), Content(sheet, book.styles)
+    ink, content = Ink(sheet, book.styles, Ruler(sheet, book.styles)), Content(sheet, book.styles)
     structure = describe(content, find_blocks(content), dependencies.reads(sheet), ink.grid)
     return content, Survey(ink, structure, [drawing.box(ink.grid) for drawing in sheet.drawings])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Ints
+from ..core.arrays import Ints, distinct
 from ..xlsx.address import Area
 from ..xlsx.areas import Locator, as_array, as_list, cells_as_areas, coalesce
 from ..xlsx.contents import Kind
@@ -47,8 +47,7 @@ def is_unstyled(content: Content, structure: Structure) -> bool:
     by_line = np.r_[sheet.rows.styles(), sheet.columns.styles()]
     unstyled = np.array([style.unstyled for style in content.styles])
     if any(
-        content.styles[n].visible and not unstyled[n]
-        for n in np.flatnonzero(np.bincount(np.r_[cells.style, by_line])).tolist()
+        content.styles[n].visible and not unstyled[n] for n in distinct(np.r_[cells.style, by_line]).tolist()
     ):
         return False
     styled = np.flatnonzero(~unstyled[cells.style] & cells.filled)

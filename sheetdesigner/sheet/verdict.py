@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..core.arrays import distinct
 from ..xlsx.areas import as_array
 from .components import Component, Structure
 from .content import Content
@@ -19,11 +20,11 @@ def design_marks(content: Content, structure: Structure) -> str | None:
     """What shows that its author laid the sheet out, if anything does."""
     sheet, cells = content.sheet, content.sheet.cells
     painted = np.array([style.fill is not None or any(style.borders) for style in content.styles])
-    used = sheet.grid.columns.spans(*[np.unique(cells.column[cells.filled])] * 2)
+    used = sheet.grid.columns.spans(*[distinct(cells.column[cells.filled])] * 2)
     blank = painted[cells.style] & ~cells.filled
     marks = {
         "its gridlines are hidden": not sheet.shows_gridlines,
-        "its grid is used as a canvas": len(used) > 5 and np.median(used) < 36 and used.all(),
+        "its grid is used as a canvas": len(used) > 5 and (used < 36).mean() > 0.5 and used.all(),
         "it has controls or drawn shapes": sum(each.kind in ("control", "shape") for each in sheet.drawings)
         > 2,
         "it is built of merged cells": len(sheet.merges) >= max(8, cells.filled.sum() / 8),

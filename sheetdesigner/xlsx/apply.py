@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..core.arrays import Ints, spread
+from ..core.arrays import Ints, distinct, spread
 from .address import LAST_COLUMN, LAST_ROW, Area
 from .areas import Locator, as_array, keys
 from .cells import Cells
@@ -169,7 +169,7 @@ def _restyle(sheet: Sheet, restyles: Sequence[Restyle], derive: Derive) -> Cells
             which = np.concatenate([cells.within(area) for area in areas])
         else:
             which = np.flatnonzero(Locator(as_array(areas)).find(cells.row, cells.column) >= 0)
-        old = np.flatnonzero(np.bincount(style[which]))
+        old = distinct(style[which])
         table = np.zeros(old.max(initial=0) + 1, style.dtype)
         table[old] = [derive(each, look) for each in old.tolist()]
         style[which] = table[style[which]]

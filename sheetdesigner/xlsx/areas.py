@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..core.arrays import Ints, Mask, linked, spread
+from ..core.arrays import Ints, Mask, distinct, linked, spread
 from .address import Area
 
 _STRIDE = 2**22  # more than any row or column, so that two numbers pack into one key
@@ -92,7 +92,7 @@ class Locator:
 
     def __init__(self, areas: Ints) -> None:
         self.areas = areas
-        self._edges = np.unique(np.r_[0, areas[:, 1], areas[:, 3] + 1])
+        self._edges = distinct(np.r_[0, areas[:, 1], areas[:, 3] + 1])
         first, after = np.searchsorted(self._edges, [areas[:, 1], areas[:, 3] + 1])
         owner, strip = spread(first, after - first)
         starts, ends = keys(strip, areas[owner, 0]), keys(strip, areas[owner, 2])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 
 import numpy as np
@@ -15,15 +15,18 @@ from .sheet import Sheet
 from .sheet_data import attribute_bytes
 
 
-def with_text(formula: bytes, text: str) -> bytes:
+def escaped(texts: Iterable[str]) -> list[bytes]:
+    return escape("\0".join(texts), quote=False).replace("\r", "&#13;").encode().split(b"\0")
+
+
+def with_text(formula: bytes, text: bytes) -> bytes:
     """An <f> element with another formula in it."""
-    content = escape(text, quote=False).replace("\r", "&#13;").encode()
-    return formula[: formula.index(b">") + 1] + content + formula[formula.rindex(b"<") :]
+    return formula[: formula.index(b">") + 1] + text + formula[formula.rindex(b"<") :]
 
 
-def with_address(formula: bytes, attribute: str, address: str) -> bytes:
+def with_address(formula: bytes, attribute: str, address: bytes) -> bytes:
     pattern = rb"""( %s=)(["']).*?\2""" % attribute.encode()
-    return re.sub(pattern, rb'\1"%s"' % address.encode(), formula, count=1)
+    return re.sub(pattern, rb'\1"%s"' % address, formula, count=1)
 
 
 def cell_data(sheet: Sheet, formulas: Mapping[int, bytes]) -> Iterator[bytes]:

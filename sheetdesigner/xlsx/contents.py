@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import BATCH, Floats, Ints, Mask, Objects, objects
+from ..core.arrays import BATCH, Floats, Ints, Mask, Objects, distinct, objects
 from .markup import wrapped
 from .strings import read_strings
 
@@ -57,7 +57,7 @@ class Contents:
 
     @cached_property
     def has_formula(self) -> Mask:
-        return self._begin_with(self.edges[:-1], b"<%sf" % self.prefix) & self.filled
+        return _begin_with(self.data, self.edges[:-1], b"<%sf" % self.prefix) & self.filled
 
     @cached_property
     def results(self) -> Ints:
@@ -65,13 +65,14 @@ class Contents:
         starts = self.edges[:-1].copy()
         found = (_FORMULA.match(self.data, start) for start in starts[self.has_formula].tolist())
         starts[self.has_formula] = [match.end() if match else -1 for match in found]
-        tags = sum(self.data.count(b"<%sf%s" % (self.prefix, end)) for end in (b">", b" ", b"/"))
+        tags = count_tags(self.data, *(self.prefix + end for end in (b"f>", b"f ", b"f/")))
         if starts.min() < 0 or tags != self.has_formula.sum():
             raise ValueError("a formula is malformed")
         return starts
 
     def between(self, starts: Ints, ends: Ints) -> list[bytes]:
-        return list(map(self.data.__getitem__, map(slice, starts.tolist(), ends.tolist())))
+        data = self.data
+        return [data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
     def formulas(self, cells: Ints) -> list[bytes]:
         """The <f> elements."""
@@ -116,24 +117,18 @@ class Contents:
             )
         # The workbook's strings are copied only as far as this sheet uses them.
         shared = text < 0
-        used = np.flatnonzero(np.bincount(-1 - text[shared]))
+        used = distinct(-1 - text[shared])
         text[shared] = used.searchsorted(-1 - text[shared]) + len(strings)
         table = np.concatenate([objects(strings), self.shared_strings[used]])
         kind[(kind >= Kind.TEXT) & ~table.astype(bool)[text]] = Kind.EMPTY
         return Values(kind, number, text, table)
 
-    def _begin_with(self, starts: Ints, opening: bytes) -> Mask:
-        data, found = np.frombuffer(self.data or b" ", np.uint8), np.ones(len(starts), bool)
-        for offset, byte in enumerate(opening):
-            found &= data.take(starts + offset, mode="clip") == byte
-        return found
-
     def _given(self, cells: Ints, stored_as: Ints) -> tuple[Ints, Objects]:
         """Those of the cells that hold a value, and each value as it is written."""
         opening, closing = b"<%sv>" % self.prefix, b"</%sv>" % self.prefix
         starts, ends = self.results[cells], self.edges[cells + 1]
-        plain = (stored_as[cells] <= _SHARED) & self._begin_with(starts, opening)
-        plain &= self._begin_with(ends - len(closing), closing)
+        plain = (stored_as[cells] <= _SHARED) & _begin_with(self.data, starts, opening)
+        plain &= _begin_with(self.data, ends - len(closing), closing)
         given = np.empty(len(cells), object)
         given[plain] = objects(self.between(starts[plain] + len(opening), ends[plain] - len(closing)))
         if not plain.all():  # a cell's own string, or any other spelling, is read as a shared string is
@@ -143,6 +138,23 @@ class Contents:
             )
         present = given.astype(bool)
         return cells[present], given[present]
+
+
+def _begin_with(data: bytes, starts: Ints, opening: bytes) -> Mask:
+    text, found = np.frombuffer(data or b" ", np.uint8), np.ones(len(starts), bool)
+    for offset, byte in enumerate(opening):
+        found &= text.take(starts + offset, mode="clip") == byte
+    return found
+
+
+def count_tags(data: bytes, *beginnings: bytes) -> int:
+    """Several times as fast as `bytes.count`, which stops at each of the many `<`."""
+    text, total = np.frombuffer(data, np.uint8), 0
+    for first in {beginning[0] for beginning in beginnings}:
+        starts = np.flatnonzero(text == first)
+        starts = starts[text[starts - 1] == ord("<")]
+        total += sum(int(_begin_with(data, starts, each).sum()) for each in beginnings if each[0] == first)
+    return total
 
 
 def _serials(stamps: list[str], date1904: bool) -> Floats:

@@ -232,11 +232,14 @@ class _Analysis:
         lanes = np.flatnonzero(slides & (self.role != Role.CELLS))
         follows = np.flatnonzero(self.owner[lanes[1:]] == self.owner[lanes[:-1]])
         a, b = lanes[follows], lanes[follows + 1]
-        slides &= ~np.isin(self.owner, self.owner[a[self.sheet[a] != self.sheet[b]]])
+        slides &= (
+            np.bincount(self.owner[a], self.sheet[a] != self.sheet[b], len(self.entries.texts))[self.owner]
+            == 0
+        )
         partner = np.arange(len(slides))
         partner[a] = b
         for demands, which in self._each_sheet(slides & counted):
-            demands.lanes.append(np.unique(self.areas[which], axis=0))
+            demands.lanes.append(self.areas[which])
             demands.pairs.append(np.hstack([self.areas[which], self.areas[partner[which]]]))
         for demands, which in self._each_sheet(~slides & counted):
             demands.spans.append(self.areas[which])

@@ -9,6 +9,7 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import IO, NamedTuple
 from urllib.parse import unquote
@@ -161,8 +162,7 @@ class Package:
                 chunks = self._replaced.get(part, self.chunks(part))
                 # An entry opened by name is dated 1980, so the same input gives the same bytes.
                 with archive.open(entry.filename.replace("\\", "/"), "w") as stream:
-                    for chunk in [serialise(self._trees[part])] if chunks is None else chunks:
-                        stream.write(chunk)
+                    _pour([serialise(self._trees[part])] if chunks is None else chunks, stream)
         return output.getvalue()
 
     def _check(self) -> None:
@@ -182,6 +182,20 @@ class Package:
             raise InputError("it is digitally signed, and any change voids that; use an unsigned copy")
         if len(self._entries) < sum(not entry.is_dir() for entry in entries):
             raise InputError(f"the workbook is damaged (two parts have the same name); {_RESAVE}")
+
+
+def _pour(chunks: Iterable[bytes], stream: IO[bytes]) -> None:
+    """zlib works without the interpreter's lock, so a large chunk is packed while the next is made."""
+    with ThreadPoolExecutor(1) as packer:
+        packing = None
+        for chunk in chunks:
+            if packing:
+                packing.result()
+            packing = packer.submit(stream.write, chunk) if len(chunk) >= CHUNK else None
+            if not packing:
+                stream.write(chunk)
+        if packing:
+            packing.result()
 
 
 def links_part(part: str) -> str:

@@ -58,6 +58,7 @@ class Sheet:
     drawings: list[Drawing]
     vml: dict[str, Vml]
     hidden: bool = False
+    stale: bool = False  # the stored results are placeholders, to be calculated on opening
 
     @property
     def root(self) -> Element:

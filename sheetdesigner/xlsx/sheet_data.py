@@ -21,7 +21,7 @@ from ..core.errors import InputError
 from . import limits
 from .address import LAST_COLUMN, LAST_ROW, column_number
 from .cells import Cells
-from .contents import Contents
+from .contents import Contents, count_tags
 from .markup import Element, local_name, parse
 from .package import Package
 from .respell import respell
@@ -132,13 +132,13 @@ class _Scan:
         self._data = io.BytesIO()
 
     def read(self, rows: bytes) -> None:
-        plain = not any(mark in rows for mark in (b"<!", b"<?", b"\0"))
         cells = self._cell.split(rows.replace(b"</%sc>" % self._prefix, b"\0") + b"\0")
         cells[-1] = cells[-1].removesuffix(b"\0")
         lines = self._row.split(b"".join(cells[::5]).replace(b"</%srow>" % self._prefix, b""))
         bodies = [body or b"" for body in cells[4::5]]
         data = b"".join(bodies)
-        if not plain or b"".join(lines[::3]).strip() or b"<%sc " % self._prefix in data:
+        unusual = count_tags(data, b"!", b"?", self._prefix + b"c ") or b"\0" in rows
+        if unusual or b"".join(lines[::3]).strip():
             raise _Unusual("its cell data holds something other than rows and cells")
         digits = cells[2::5]
         row_of = {each: int(each) for each in set(digits)}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from ..core.arrays import BATCH, Ints, Mask, groups, spread
+from ..core.arrays import BATCH, Ints, Mask, distinct, groups, spread
 from ..core.errors import InputError, VerificationError
 from .address import LAST_COLUMN, LAST_ROW, Area
 from .areas import Locator, as_array, keys
@@ -161,7 +161,9 @@ def _read_other_cells(old: Cells, new: Cells, moves: list[Move], before: Ints, a
 
 def _fingerprints(positions: Ints, areas: Ints) -> Ints:
     """For each area, three sums that tell which cells it holds and where within it each one is."""
-    weights = np.random.default_rng(0).integers(2**62, size=len(positions))
+    weights = (
+        np.arange(1, len(positions) + 1) * 0x2545F4914F6CDD1D
+    ) ** 3  # scrambled, as the products overflow
     sums = np.zeros((len(areas), 3), np.int64)
     sizes = areas[:, 2:] - areas[:, :2] + 1
     for axis, which in enumerate((sizes[:, 0] < sizes[:, 1], sizes[:, 0] >= sizes[:, 1])):
@@ -169,7 +171,7 @@ def _fingerprints(positions: Ints, areas: Ints) -> Ints:
             continue
         key = keys(positions[:, axis], positions[:, 1 - axis])
         order = np.argsort(key, kind="stable")
-        key, lines = key[order], np.flatnonzero(np.bincount(positions[:, axis]))
+        key, lines = key[order], distinct(positions[:, axis])
         running = np.zeros((len(key) + 1, 3), np.int64)
         for term, factor in enumerate((np.int64(1), *positions.T)):
             running[1:, term] = np.cumsum((weights * factor)[order])

@@ -37,7 +37,6 @@ class Workbook:
     strings: Objects
     names: list[Name]
     date1904: bool
-    stale: bool  # the stored results are placeholders, to be calculated on opening
 
     @property
     def has_macros(self) -> bool:
@@ -92,14 +91,15 @@ def read_workbook(data: bytes, digit_width: Callable[[Font], int], like: Workboo
                 like.strings if like and package.same(table, like.package) else objects(read_strings(stream))
             )
     date1904 = any(is_true(node.get("date1904")) for node in root.iterfind("{*}workbookPr"))
-    stale = any(is_true(node.get("fullCalcOnLoad")) for node in root.iterfind("{*}calcPr"))
-    book = Workbook(package, part, list(tabs), {}, styles, strings, names, date1904, stale)
+    book = Workbook(package, part, list(tabs), {}, styles, strings, names, date1904)
     _read_sheets(book, parts, digit_width(styles[0].font), like)
     return book
 
 
 def _read_sheets(book: Workbook, parts: Mapping[str, str], digit: int, like: Workbook | None) -> None:
-    states = {n.get("name"): n.get("state", "visible") for n in book.package.xml(book.part).iter("{*}sheet")}
+    root = book.package.xml(book.part)
+    states = {node.get("name"): node.get("state", "visible") for node in root.iter("{*}sheet")}
+    stale = any(is_true(node.get("fullCalcOnLoad")) for node in root.iterfind("{*}calcPr"))
     for name, part in parts.items():
         with reading(f"the sheet {name!r}"):
             if like and book.package.same(part, like.package):
@@ -112,4 +112,4 @@ def _read_sheets(book: Workbook, parts: Mapping[str, str], digit: int, like: Wor
             used = sheet.cells.style, sheet.rows.styles(), sheet.columns.styles()
             if any(not 0 <= each.min(initial=0) <= each.max(initial=0) < len(book.styles) for each in used):
                 raise ValueError("it uses a format that the workbook lacks")
-            book.sheets[name] = replace(sheet, hidden=states[name] != "visible")
+            book.sheets[name] = replace(sheet, hidden=states[name] != "visible", stale=stale)

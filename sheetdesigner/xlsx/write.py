@@ -8,11 +8,11 @@ from itertools import chain
 
 import numpy as np
 
-from ..core.arrays import groups
+from ..core.arrays import distinct, groups, objects
 from . import drawings, vml
 from .address import Area
 from .apply import apply_plan
-from .cell_writer import cell_data, with_address, with_text
+from .cell_writer import cell_data, escaped, with_address, with_text
 from .index import FORMULA_SLOTS, Index
 from .moves import Moves, moved_line
 from .package import reading
@@ -68,8 +68,8 @@ def _follow_references(
         if sheet.name in plans and plans[sheet.name].moves:
             which = entries.sheet == number
             offsets[which] = Moves(plans[sheet.name].moves).of_areas(references.areas[which])
-    texts = list(references.shifted(offsets[:, 0], offsets[:, 1]))
-    changed = np.flatnonzero(np.bincount(references.owner[offsets.any(axis=1)]))
+    texts = objects(list(references.shifted(offsets[:, 0], offsets[:, 1])))
+    changed = distinct(references.owner[offsets.any(axis=1)])
     in_cells, mentioned = np.split(changed, [np.searchsorted(changed, len(index.cell))])
     for entry in mentioned.tolist():
         (mention := index.mentions[entry - len(index.cell)]).write(texts[entry])
@@ -81,8 +81,9 @@ def _follow_references(
         elements = formulas[sheets[home].name] = dict(
             zip(sources.tolist(), cells.contents.formulas(sources), strict=True)
         )
-        for entry, source, slot in zip(own.tolist(), sources.tolist(), index.slot[own].tolist(), strict=True):
-            old, text = elements[source], texts[entry]
+        new_texts = escaped(texts[own].tolist())
+        for text, source, slot in zip(new_texts, sources.tolist(), index.slot[own].tolist(), strict=True):
+            old = elements[source]
             elements[source] = with_address(old, FORMULA_SLOTS[slot], text) if slot else with_text(old, text)
     return formulas
 

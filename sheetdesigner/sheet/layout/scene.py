@@ -104,7 +104,7 @@ def _of_cells(unit: Unit, ink: Ink, cells: Ints | None, wanted: Floats, row_heig
     cells = np.zeros(0, np.int64) if cells is None else cells
     own = columns.spans(*[np.arange(frame.left, frame.right + 1)] * 2)
     column = ink.column[cells] - frame.left
-    needed = np.zeros(frame.columns)
+    needed = np.zeros(frame.columns, wanted.dtype)
     np.maximum.at(needed, column, wanted[cells])
     # An empty column keeps its width, and so does every column under a drawing or in a pinned block.
     widths = np.where(needed > 0, np.ceil(needed), np.minimum(own, NARROWEST * 2))
