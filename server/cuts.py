@@ -20,6 +20,7 @@ from sheetdesigner.xlsx.markup import local_name
 from sheetdesigner.xlsx.moves import Moves
 from sheetdesigner.xlsx.places import Mention, Role
 from sheetdesigner.xlsx.plan import SheetPlan
+from sheetdesigner.xlsx.references import References
 from sheetdesigner.xlsx.sheet import Sheet
 
 from .operations import UnsafeInPlaceError
@@ -66,6 +67,11 @@ def cuts(index: Index, sheet: Sheet, plan: SheetPlan) -> list[tuple[Area, Area]]
         raise UnsafeInPlaceError(f"more than {MOST_PARCELS} blocks of cells move")
     if any(meeting(ruled_lines, area).any() for each in parcels for area in (each.area, each.goal)):
         raise UnsafeInPlaceError("moving cells would cut holes in a rule that covers whole rows or columns")
+    for rule in _scattered_rules(sheet):
+        if any(0 < _inside(rule, each.area).sum() < len(rule) for each in parcels):
+            raise UnsafeInPlaceError(
+                "moving cells would split a conditional format that spans several blocks"
+            )
     wanted = moves.areas(contents)
     used = hull([*(each.goal for each in parcels), _hull(np.concatenate([contents, present]))])
     steps = list(_sequence(parcels, contents, wanted, used))
@@ -95,6 +101,13 @@ def _require_follower(mention: Mention) -> None:
     name = local_name(mention.node)
     if name not in _FOLLOWERS and (name, mention.attribute) != ("hyperlink", "ref"):
         raise UnsafeInPlaceError(f"{_STAYERS.get(name, 'an object')} would not follow the cells that move")
+
+
+def _scattered_rules(sheet: Sheet) -> Iterator[Ints]:
+    """A colour scale or a top ten compares all of its ranges, so its halves would mean something else."""
+    for node in sheet.root.iter("{*}conditionalFormatting"):
+        if len(names := (node.get("sqref") or node.findtext("{*}sqref") or "").split()) > 1:
+            yield References(names).areas
 
 
 def _hull(areas: Ints) -> Area:

@@ -52,6 +52,10 @@ def twin_pictures(_, sheet):
         sheet.insert_image(cell, "logo.png", {"image_data": picture})
 
 
+def one_scale(_, sheet):
+    sheet.conditional_format("F7:F12", {"type": "3_color_scale", "multi_range": "F7:F12 K21:K24"})
+
+
 def filtered(_, sheet):
     sheet.autofilter("E6:G12")
     sheet.filter_column("F", "x > 8")
@@ -86,6 +90,7 @@ def test_replayed_in_libreoffice_the_operations_give_the_written_file(tmp_path):
     ("data", "words"),
     [
         (mess(filtered), "a filter is on"),
+        (mess(one_scale), "split a conditional format"),
         (mess(lambda book, _: book.add_worksheet().write_url("A1", "internal:Data!E7")), "a link"),
         (mess(lambda book, _: book.add_worksheet().write("A1", "=SUM(Data!F:F)")), "whole rows or columns"),
         (
