@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from fractions import Fraction
-from math import floor, log10
+from math import floor, isfinite, log10
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -82,7 +82,7 @@ def _cell(value: Any) -> Cell:
     if isinstance(value, np.datetime64 | np.timedelta64):
         value = pd.Timestamp(value) if isinstance(value, np.datetime64) else pd.Timedelta(value)
     if isinstance(value, float | np.floating):
-        if abs(value) < np.inf:
+        if isfinite(value):
             return float(str(value) if isinstance(value, np.floating) else value), NUMBER
     elif isinstance(value, int | np.integer | Decimal | Fraction):
         if -_EXACT < value < _EXACT:
