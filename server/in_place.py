@@ -21,7 +21,7 @@ from sheetdesigner.xlsx.markup import is_true
 from sheetdesigner.xlsx.moves import Moves
 from sheetdesigner.xlsx.plan import SheetPlan
 from sheetdesigner.xlsx.references import References
-from sheetdesigner.xlsx.sheet import Sheet
+from sheetdesigner.xlsx.sheet import VIEW, Sheet
 from sheetdesigner.xlsx.units import to_points
 from sheetdesigner.xlsx.workbook import Workbook, read_workbook
 
@@ -72,7 +72,7 @@ def _operations(index: Index, written: Workbook, plan: SheetPlan) -> Iterator[Op
     steps = cuts(index, before, plan)
     if steps:
         _require_plain_lines(book, before, after)
-    old_filter, new_filter = (sheet.setting("autoFilter").get("ref", "") for sheet in (before, after))
+    old_filter, new_filter = (sheet.settings["autoFilter"].get("ref", "") for sheet in (before, after))
     if old_filter != new_filter:
         yield OnSheet("remove_filter")
     yield from (Move(str(source), str(target)) for source, target in steps)
@@ -88,7 +88,9 @@ def _operations(index: Index, written: Workbook, plan: SheetPlan) -> Iterator[Op
     yield from (Format(list(map(str, areas)), look) for look, areas in plan.restyles)
     yield from _columns(before, after, plan)
     yield from _rows(before, after, plan)
-    if plan.frozen:
+    if plan.frozen == (0, 0):
+        yield OnSheet("unfreeze")
+    elif plan.frozen:
         rows, columns = plan.frozen
         yield OnRanges("freeze", [_name(Area(1, 1, rows or LAST_ROW, columns or LAST_COLUMN))])
     if plan.hide_gridlines:
@@ -112,7 +114,7 @@ def _require_plain_lines(book: Workbook, before: Sheet, after: Sheet) -> None:
             raise UnsafeInPlaceError("the formats of whole rows or columns would not go with the cells")
         if (old.where(is_outlined, size) != new.where(is_outlined, size)).any():
             raise UnsafeInPlaceError("grouped rows or columns would not go with the cells")
-    if is_true(before.setting("sheetFormatPr").get("zeroHeight")):
+    if is_true(before.settings["sheetFormatPr"].get("zeroHeight")):
         raise UnsafeInPlaceError("the unused rows are hidden, and cells might move into them")
     if _breaks(before) != _breaks(after):
         raise UnsafeInPlaceError("page breaks would not go with the cells")
@@ -201,4 +203,8 @@ def _obstacle(drawing: Drawing, namesakes: int, sheet: Sheet) -> str | None:
         return "a drawing that has no name of its own"
     if any(frame.get("rot", "0") != "0" for frame in drawing.node.iterfind("*/*/{*}xfrm")):
         return f"the turned drawing {drawing.name!r} exactly"
-    return "drawings on a right-to-left sheet exactly" if sheet.right_to_left else None
+    return (
+        "drawings on a right-to-left sheet exactly"
+        if is_true(sheet.settings[VIEW].get("rightToLeft"))
+        else None
+    )

@@ -62,7 +62,5 @@ def score(data: bytes, **options: Any) -> bytes:
 
 
 def _pictures(outcome: Outcome) -> Pictures:
-    frame, hides = shared_frame([outcome.before, outcome.after]), outcome.plan.hide_gridlines
-    lined = outcome.before.ink.sheet.shows_gridlines  # as written, since writing edits the sheet's tree
-    before = sheet_picture(outcome.before, frame, lined or hides)
-    return Pictures(outcome.plan.name, before, sheet_picture(outcome.after, frame, lined and not hides))
+    states = outcome.before, outcome.after
+    return Pictures(outcome.plan.name, *(sheet_picture(each, shared_frame(states)) for each in states))

@@ -61,7 +61,7 @@ class OnRanges:
 class OnSheet:
     """`portrait` and `landscape` also print the sheet one page wide."""
 
-    op: Literal["remove_filter", "hide_gridlines", "portrait", "landscape"]
+    op: Literal["remove_filter", "unfreeze", "hide_gridlines", "portrait", "landscape"]
 
 
 @dataclass(frozen=True)

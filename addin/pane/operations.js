@@ -22,6 +22,7 @@ export async function perform(sheet, operation) {
   } else if ("source" in operation) await move(sheet, operation);
   else if ("cell" in operation) await place(sheet, operation);
   else if (operation.op === "remove_filter") sheet.autoFilter.remove();
+  else if (operation.op === "unfreeze") sheet.freezePanes.unfreeze();
   else if (operation.op === "hide_gridlines") sheet.showGridlines = false;
   else {
     sheet.pageLayout.orientation = operation.op === "portrait" ? "Portrait" : "Landscape";

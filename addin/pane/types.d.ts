@@ -62,7 +62,7 @@ type OnRanges = { ranges: string[] } & (
   | { op: "add_filter" | "freeze" | "print_area" | "repeat_rows" | "repeat_columns" }
 );
 type Operation =
-  Move | Place | OnRanges | { op: "remove_filter" | "hide_gridlines" | "portrait" | "landscape" };
+  Move | Place | OnRanges | { op: "remove_filter" | "unfreeze" | "hide_gridlines" | "portrait" | "landscape" };
 
 interface InPlace {
   sheets: { name: string; operations: Operation[] }[];

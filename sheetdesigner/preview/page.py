@@ -15,7 +15,6 @@ def render_preview(report: Report, outcomes: Sequence[Outcome]) -> str:
     for told, outcome in zip(report.sheets, outcomes, strict=True):
         surveys = [outcome.before] if outcome.plan.empty else [outcome.before, outcome.after]
         frame = shared_frame(surveys)
-        gridlines = (outcome.before.ink.sheet.shows_gridlines, not outcome.plan.hide_gridlines)
-        pictures = [sheet_picture(each, frame, all(gridlines[: n + 1])) for n, each in enumerate(surveys)]
+        pictures = [sheet_picture(each, frame) for each in surveys]
         sheets.append((told, pictures))
     return TEMPLATES.get_template("page.html").render(sheets=sheets)

@@ -43,7 +43,7 @@ def shared_frame(surveys: Sequence[Survey]) -> Box:
     return Box(0, 0, min(content.right + 16, LARGEST[0]), min(content.bottom + 16, LARGEST[1]))
 
 
-def sheet_picture(survey: Survey, frame: Box | None = None, gridlines: bool | None = None) -> Markup:
+def sheet_picture(survey: Survey, frame: Box | None = None) -> Markup:
     ink, frame = survey.ink, frame or shared_frame([survey])
     sheet, grid = ink.sheet, ink.grid
     seen = grid.area(frame)
@@ -58,7 +58,7 @@ def sheet_picture(survey: Survey, frame: Box | None = None, gridlines: bool | No
         for row, column, style in places
         if ink.styles[style].visible
     ]
-    lines = sheet.shows_gridlines if gridlines is None else gridlines
+    lines = sheet.shows_gridlines
     components = zip(survey.structure.components, survey.boxes, strict=True)
     return Markup(
         TEMPLATES.get_template("picture.html").render(

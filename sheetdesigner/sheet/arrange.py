@@ -12,7 +12,6 @@ from .draft import Draft
 from .layout.judge import offset_of
 from .layout.scene import Scene
 from .layout.tracks import Layout, Rows
-from .safety import frozen_with
 
 
 def arrange(draft: Draft, scene: Scene, layout: Layout) -> None:
@@ -33,7 +32,9 @@ def arrange(draft: Draft, scene: Scene, layout: Layout) -> None:
         targets |= {
             each: draft.structure.components[each].area.shifted(down, across) for each in unit.components
         }
-        _follow_frozen_panes(draft, unit.frame, down, across)
+    if any(frozen := draft.sheet.frozen):
+        frames = [(scene.pieces[n].unit.frame, spot.area) for n, spot in layout.spots.items()]
+        plan.frozen = _frozen_line(frozen[0], frames, 0), _frozen_line(frozen[1], frames, 1)
     moves = Moves(plan.moves)
     plan.restyles = [Restyle(look, [moves.area(area) for area in areas]) for look, areas in plan.restyles]
     if scene.title is not None and scene.pieces[scene.title].elastic:
@@ -62,12 +63,14 @@ def arrange(draft: Draft, scene: Scene, layout: Layout) -> None:
     draft.refresh()
 
 
-def _follow_frozen_panes(draft: Draft, frame: Area, down: int, across: int) -> None:
-    frozen = draft.sheet.frozen
-    rows, columns = frozen_with(frame, frozen)
-    if (rows and down) or (columns and across):
-        now = draft.plan.frozen or frozen
-        draft.plan.frozen = frozen[0] + down if rows else now[0], frozen[1] + across if columns else now[1]
+def _frozen_line(line: int, frames: list[tuple[Area, Area]], side: int) -> int:
+    """A pane's edge goes with the table that it runs through, or stays after what it held if that still leads."""
+    through = [(old, new) for old, new in frames if old[side] <= line < old[side + 2]]
+    if through:
+        old, new = max(through, key=lambda pair: pair[0].rows * pair[0].columns)
+        return line + new[side] - old[side]
+    end = max((new[side + 2] for old, new in frames if old[side + 2] <= line), default=0)
+    return end if all(new[side] > end for old, new in frames if old[side] > line) else 0
 
 
 def arranged_boxes(draft: Draft, scene: Scene, layout: Layout, boxes: list[Box]) -> list[Box]:

@@ -26,7 +26,8 @@ _FIGURE = re.compile(
     r"\b(total|sum|average|avg|mean|median|max|min|highest|lowest|count|summary|kpi)", re.IGNORECASE
 )
 _REMARK = re.compile(
-    r"(notes?|sources?|n\.?b\.?|prepared|updated|last updated|author|by)\b|[*(注]|.*(://|[.:;。：]$)", re.I
+    r"(notes?|sources?|n\.?b\.?|prepared (by|on|for)|(last )?updated( on|:| \d)|author)\b|[*(注]|.*(://|[.:;。：]$)",
+    re.I,
 )
 _LETTERS: dict[ComponentType, str] = {
     "title": "T",
@@ -139,14 +140,18 @@ def _sheet_title(content: Content, blocks: Sequence[Area], forms: Sequence[tuple
             continue
         row = content.head(area)[0]
         font, text = row.styles[0].font, row.texts[0]
-        first = area.top == blocks[0].top
-        if not 2 < len(text) <= 120 or _REMARK.match(text) or (number in captions and not first):
+        first, large = area.top == blocks[0].top, font.size > content.styles[0].font.size + 1
+        if (
+            not 2 < len(text) <= 120
+            or (_REMARK.match(text) and not large)
+            or (number in captions and not first)
+        ):
             continue
         beside = below.find(
             np.full(4, area.top), np.array([area.left - 2, area.left - 1, area.right + 1, area.right + 2])
         )
         # A line further down is the title only if nothing else could be, or if its font says so.
-        leads = only or area.top <= first_table or font.size > content.styles[0].font.size + 1
+        leads = only or area.top <= first_table or large
         if first or (leads and (beside < 0).all()):
             ranks[number] = font.size, font.bold, number not in captions, -number
     best = max(ranks, key=ranks.__getitem__, default=None)
@@ -161,7 +166,7 @@ def _is_caption(content: Content, area: Area, tables: Locator) -> bool:
     rows = content.head(area)
     if len(rows) > 2 or _REMARK.match(rows[0].texts[0].rstrip(":：")):
         return False
-    return bool((tables.find(np.array([1, 2]) + area.bottom, np.full(2, area.left)) >= 0).any())
+    return bool((tables.find(np.arange(1, 4) + area.bottom, np.full(3, area.left)) >= 0).any())
 
 
 def _summarises(content: Content, area: Area, sources: Sequence[Area], largest: int) -> bool:

@@ -148,7 +148,7 @@ def _table_starts(content: Content, island: Area) -> list[int]:
     cells = content.sheet.cells
     which = cells.within(island)
     which = which[cells.filled[which]]
-    if not len(which):
+    if not len(which) or island.rows < 4:
         return []
     firsts = np.flatnonzero(np.diff(cells.row[which], prepend=0))
     counts = np.diff(firsts, append=len(which))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -77,9 +78,12 @@ def comfortable_widths(ink: Ink, which: Ints, parts: Ints) -> Floats:
     return np.maximum(wanted, least) * ~ink.adapts[which]
 
 
-def fit(ink: Ink, parts: Ints, afresh: bool, designed: bool, confined: bool) -> Fit:
+def fit(
+    ink: Ink, parts: Ints, afresh: bool, designed: bool, confined: bool, reserved: Callable[[], Ints]
+) -> Fit:
     """Columns and rows only grow. `afresh` gives room to spare to the columns that have no width of their own;
-    `confined` says that all columns were just sized for their tables.
+    `confined` says that all columns were just sized for their tables. `reserved` gives the areas that
+    something reads or is attached to, which no merge may swallow.
     """
     before = ink.grid
     sizes = before.columns.padded(int(ink.right.max(initial=0)) + 2)
@@ -104,7 +108,7 @@ def fit(ink: Ink, parts: Ints, afresh: bool, designed: bool, confined: bool) -> 
         overlong = ink.is_text & ~ink.wrap & ~ink.adapts & (ink.width > ink.room(columns))
         cut_text |= overlong & (parts != Part.NOTE) & (touched[ink.column] | confined)
     wraps = np.flatnonzero(cut_text)
-    right = _room_to_merge(ink, wraps, parts, columns)
+    right = _room_to_merge(ink, wraps, parts, columns, reserved)
     mended = distinct(wraps, np.flatnonzero(too_low(ink, Grid(columns, before.rows))))
     _widen(ink, *_too_tall(ink, mended, right, columns), columns)
     columns = Track(sizes, columns.default)
@@ -157,12 +161,17 @@ def _widen(ink: Ink, which: Ints, wanted: Floats, columns: Track) -> None:
             span[:] = np.ceil(span * width / span.sum())
 
 
-def _room_to_merge(ink: Ink, wraps: Ints, parts: Ints, columns: Track) -> Ints:
+def _room_to_merge(ink: Ink, wraps: Ints, parts: Ints, columns: Track, reserved: Callable[[], Ints]) -> Ints:
     """Each cell's last column, after a note that would wrap into a tower has taken the empty cells beside it."""
     right = ink.right.copy()
     towers = wraps[(parts[wraps] == Part.NOTE) & ~ink.merged[wraps]]
     towers = towers[(ink.side[towers] == LEFT) & (ink.width[towers] > 2.5 * ink.room(columns, towers))]
-    right[towers] = ink.open_columns(towers)[1]
+    towers = towers[~ink.sheet.cells.has_formula[ink.cell[towers]]]
+    if len(towers):
+        taken = Locator(reserved())
+        for cell, last in zip(towers.tolist(), ink.open_columns(towers)[1].tolist(), strict=True):
+            beside = np.arange(ink.column[cell] + 1, last + 1)
+            right[cell] += np.r_[taken.find(np.full(len(beside), ink.row[cell]), beside) >= 0, True].argmax()
     return right
 
 

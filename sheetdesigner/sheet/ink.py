@@ -153,7 +153,7 @@ class Ink:
     @cached_property
     def automatic_rows(self) -> Mask:
         """The rows that store no height, and so grow with their cells."""
-        fixed = is_true(self.sheet.setting("sheetFormatPr").get("customHeight"))
+        fixed = is_true(self.sheet.settings["sheetFormatPr"].get("customHeight"))
         return self.sheet.rows.where(lambda row: "ht" not in row and not fixed)
 
     @cached_property

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Literal
 
+import numpy as np
+
+from ..core.arrays import Ints
 from ..core.geometry import Box, bounds
 from ..core.loop import run_loop
 from ..xlsx.address import WHOLE_SHEET, Area, hull
@@ -20,10 +24,11 @@ from .assistant import Assistant
 from .clusters import clusters
 from .draft import Draft
 from .fit import fit, parts_of
-from .layout.judge import SCREEN, sheet_ranker
+from .layout.judge import sheet_ranker
 from .layout.scene import Scene, build_scene
 from .layout.search import searches
 from .layout.tracks import Layout
+from .page import set_up_page
 from .safety import USER_PIN, Freedom, find_freedom, prints_everything
 from .survey import Survey, survey
 from .themes import Theme, is_unstyled, theme_restyles
@@ -31,11 +36,9 @@ from .uncover import uncovered
 from .verdict import design_marks, is_tight, why_keep
 
 Mode = Literal["auto", "fit-only", "rearrange"]
-_WORTH_MOVING = 0.5  # of the score, for a sheet that is tight already
+_WORTH_MOVING = 0.5  # of the score
 _AIRY_ROW = 25
-_LONG_TABLE = 30  # rows; more than a screen shows
 _MOST_AIRY_ROWS = 300
-_PORTRAIT_WIDTH = 720
 _MACROS = "the workbook has macros, which may name any cell; --rearrange moves it all the same"
 
 
@@ -89,16 +92,27 @@ class _Planner:
             self.labels = self.settings.assistant.describe(before)
         if mode == "fit-only":
             return self._keep("you asked to fit only", None)
-        freedom = self._freedom()
-        if reason := self._why_keep(freedom):
-            return self._keep(reason, freedom)
-        outcome = self._rearrange(freedom)
-        tight = not before.defects.charts_over_cells and is_tight(freedom.units)
-        if not outcome or (tight and outcome.after.score.total < before.score.total + _WORTH_MOVING):
+        freedom = self._freedom(before)
+        if reason := self._why_keep(freedom, before, self.unstyled):
+            kept = self._keep(reason, freedom)
+            # Fitting shifts drawings among the cells. If that leaves a mess, a second run would move it.
+            if kept.plan.empty or kept.after.drawings == before.drawings or self.marks:
+                return kept
+            if self._why_keep(self._freedom(kept.after), kept.after, self.unstyled and not kept.themed):
+                return kept
+        outcome = self._rearrange(freedom) or (freedom.hemmed_in and self._rearrange(freedom.loosened()))
+        if not outcome or outcome.after.score.total < before.score.total + self._least_gain(freedom):
             return self._keep("no other arrangement is safe and clearly better", freedom)
         return outcome
 
-    def _why_keep(self, freedom: Freedom) -> str | None:
+    def _least_gain(self, freedom: Freedom) -> float:
+        """A sheet that looks as placement leaves one is moved again only for a clearly better score."""
+        defects, corner = self.before.defects, hull(unit.frame for unit in freedom.units)[:2]
+        if defects.charts_over_cells or defects.charts_over_charts:
+            return -inf
+        return _WORTH_MOVING if is_tight(freedom.units) else _WORTH_MOVING / 4 if corner == (1, 1) else -inf
+
+    def _why_keep(self, freedom: Freedom, state: Survey, unstyled: bool) -> str | None:
         asked = self.settings.mode == "rearrange"
         if self.marks and not asked:
             return f"it looks designed: {self.marks}"
@@ -106,15 +120,15 @@ class _Planner:
             return "every block of cells is pinned"
         if self.sheet.hidden and not asked:
             return "it is hidden"
-        return None if asked else why_keep(freedom.units, self.unstyled, self.before)
+        return None if asked else why_keep(freedom.units, unstyled, state)
 
-    def _freedom(self) -> Freedom:
-        book, before = self.dependencies.book, self.before
+    def _freedom(self, state: Survey) -> Freedom:
+        book = self.dependencies.book
         pins = [Pin(as_array(self.settings.pins), USER_PIN)]
         if book.has_macros and self.settings.mode != "rearrange":
             pins.append(Pin(as_array([WHOLE_SHEET]), _MACROS))
         demands = self.dependencies.demands(self.sheet)
-        return find_freedom(before.ink, book.styles, self.structure, demands, before.drawings, pins)
+        return find_freedom(state.ink, state.ink.styles, state.structure, demands, state.drawings, pins)
 
     def _draft(self, ruled: bool) -> Draft:
         draft = Draft(self.before)
@@ -150,23 +164,26 @@ class _Planner:
         plan, title = draft.plan, self.structure.title
         if self.theme and ruled:
             plan.hide_gridlines = True
-            if title is not None and plan.merges:
+            if title is not None and plan.merges and self._is_plain(title):
                 area = draft.structure.components[title].area
                 plan.restyles.append(
                     Restyle(Look(rule_below=self.theme.accent), [area._replace(top=area.bottom)])
                 )
-                if not self.content.head(self.structure.components[title].area)[-1].styles[0].unstyled:
-                    plan.restyles.pop()
         self._fit(draft, rearranged=True)
         unaided, boxes = self._drawn(draft)
         after = draft.place(arranged_boxes(draft, scene, layout, boxes), unaided)
         if prints_everything(self.dependencies.demands(self.sheet), self.structure):
             plan.print_area = hull(component.area for component in after.structure.components)
-        self._set_up_page(draft, after)
+        if self.theme:
+            set_up_page(plan, after)
         return Outcome(plan, self.before, after, None, self._pins(scene.freedom), bool(self.theme))
+
+    def _is_plain(self, block: int) -> bool:
+        return self.content.head(self.structure.components[block].area)[-1].styles[0].unstyled
 
     def _keep(self, reason: str, freedom: Freedom | None) -> Outcome:
         draft = self._draft(ruled=False)
+        themed = not draft.plan.empty
         self._fit(draft, rearranged=False)
         unaided, boxes = self._drawn(draft)
         if freedom:
@@ -177,8 +194,8 @@ class _Planner:
             free = [each for each in found if "control" not in each.kinds and not held & {*each.members}]
             boxes = uncovered(draft.ink, draft.structure.blocks, boxes, free) if boxes else boxes
         after = draft.place(boxes, unaided)
-        self._set_up_page(draft, after)
-        themed = bool(self.theme and draft.plan.restyles)
+        if themed:
+            set_up_page(draft.plan, after)
         return Outcome(draft.plan, self.before, after, reason, self._pins(freedom) if freedom else {}, themed)
 
     def _masks(self) -> set[int]:
@@ -188,7 +205,12 @@ class _Planner:
 
     def _fit(self, draft: Draft, rearranged: bool) -> None:
         parts = parts_of(draft.ink, draft.structure.blocks)
-        draft.adopt(fit(draft.ink, parts, self.unstyled and not rearranged, bool(self.marks), rearranged))
+
+        def reserved() -> Ints:
+            return Moves(draft.plan.moves).areas(np.concatenate(self.dependencies.demands(self.sheet).spans))
+
+        afresh = self.unstyled and not rearranged
+        draft.adopt(fit(draft.ink, parts, afresh, bool(self.marks), rearranged, reserved))
         draft.refresh()
 
     def _drawn(self, draft: Draft) -> tuple[list[Box], list[Box]]:
@@ -209,29 +231,6 @@ class _Planner:
                 for number in members:
                     boxes[number] = old[number].shifted(now.left - was.left, now.top - was.top)
         return unaided, boxes
-
-    def _set_up_page(self, draft: Draft, after: Survey) -> None:
-        """The rest of a theme: a frozen header on a long table, and printing at the page's width."""
-        if not self.theme or not draft.plan.restyles:
-            return
-        tables = [block for block in after.structure.blocks if block.form == "table"]
-        longest = max(tables, key=lambda table: table.area.rows)
-        header = longest.area.top + longest.header_rows - 1
-        alone = all(table is longest or table.area.top < longest.area.top + _LONG_TABLE for table in tables)
-        in_sight = after.ink.grid.rows.start(header + 1) < SCREEN[1] / 4
-        if (
-            longest.area.rows > _LONG_TABLE
-            and longest.header_rows
-            and alone
-            and in_sight
-            and not self.sheet.has_panes
-        ):
-            draft.plan.frozen = header, 0
-        width = bounds(after.boxes).right
-        if (
-            not self.sheet.has_print_setup and width < 3 * _PORTRAIT_WIDTH
-        ):  # any wider would print too small to read
-            draft.plan.page = "portrait" if width <= _PORTRAIT_WIDTH else "landscape"
 
     def _pins(self, freedom: Freedom) -> dict[int, str]:
         return {

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from html import unescape
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, batches, distinct, groups, numbered, objects
+from ..core.arrays import Floats, Ints, Objects, batches, distinct, groups, numbered, objects
 from ..text import lines
 from ..text.fonts import Face, digit_pixels, face_of, substitute_for
 from ..text.numbers import displayed, is_date, is_general, shapes
@@ -17,11 +18,21 @@ from ..xlsx.sheet import Sheet
 from ..xlsx.styles import Font, Style
 
 _WORDS_AROUND_TEXT = re.compile(r'"@|@"')
+_GIVES_TEXT = re.compile(r"(_xlfn\.)?(CONCAT\w*|TEXT\w*|LEFT|RIGHT|MID|UPPER|LOWER|PROPER|TRIM|SUBSTITUTE)\(")
 _A_WIDE_DATE = 46_386.9375  # Wednesday 30 December 2026, 22:30
 
 
 def digit_width(font: Font) -> int:
     return max(round(digit_pixels(*font[:3])), 1)
+
+
+def likely_text(formula: bytes) -> str:
+    """A stand-in for the result of an <f> element that looks as if it gives text; else empty."""
+    text = unescape(formula.decode().partition(">")[2].rpartition("<")[0])
+    words = re.findall(r'"((?:[^"]|"")*)"', text)
+    if not _GIVES_TEXT.match(text) and "&" not in re.sub(r'"[^"]*"|\(.*\)', "", text):
+        return max(words, key=len, default="") if text.startswith(("IF", "_xlfn.IFS", "CHOOSE")) else ""
+    return ("".join(words) + "0" * 10 * max(text.count("&") + 1 - len(words), 1))[:48]
 
 
 class Sizes(NamedTuple):
@@ -57,12 +68,18 @@ class Ruler:
         for each in distinct(style).tolist():
             key = styles[each].font[:3], styles[each].number_format
             look[each] = self._looks.setdefault(key, len(self._looks))
+        values = self._contents.values
         stale = np.flatnonzero(self._measured_as[cells] != look[style])
         for part in batches(stale):
             self._measured_as[cells[part]] = look[style[part]]
-            worded = self._contents.values.kind[cells[part]] >= Kind.TEXT
-            self._measure_texts(cells[part[worded]], style[part[worded]], styles)
+            worded = values.kind[cells[part]] >= Kind.TEXT
+            texts = values.strings[values.text[cells[part[worded]]]]
+            self._measure_texts(cells[part[worded]], texts, style[part[worded]], styles)
             self._measure_numbers(cells[part[~worded]], style[part[~worded]], styles)
+            if len(unknown := part[self.unknown[cells[part]]]):
+                texts = objects([likely_text(each) for each in self._contents.formulas(cells[unknown])])
+                guessed = texts.astype(bool)
+                self._measure_texts(cells[unknown[guessed]], texts[guessed], style[unknown[guessed]], styles)
         return self._sizes
 
     def by_face(
@@ -83,9 +100,8 @@ class Ruler:
         for face, part in groups(number[own]):
             yield unlike[face], part, ems[own[part]]
 
-    def _measure_texts(self, cells: Ints, style: Ints, styles: Sequence[Style]) -> None:
-        values, sizes = self._contents.values, self._sizes
-        texts = values.strings[values.text[cells]]
+    def _measure_texts(self, cells: Ints, texts: Objects, style: Ints, styles: Sequence[Style]) -> None:
+        sizes = self._sizes
         for number, part in groups(style):
             if _WORDS_AROUND_TEXT.search(code := styles[number].number_format):
                 texts[part] = objects([displayed(text, code) for text in texts[part]])

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -14,13 +13,14 @@ from ..xlsx.address import LAST_COLUMN, LAST_ROW, Area, hull
 from ..xlsx.apply import background
 from ..xlsx.areas import Locator, as_array, as_list, coalesce, fuse, hulls, meeting, near_pairs
 from ..xlsx.dependencies import Demands, Pin
-from ..xlsx.grid import Attributes, is_hidden, is_outlined, line_style
+from ..xlsx.grid import Attributes, is_concealed, is_outlined, line_style
 from ..xlsx.styles import Style
-from .clusters import Cluster, clusters
+from .clusters import Cluster
+from .companions import companions, sort_drawings
 from .components import Structure
-from .defects import covers_cells
 from .ink import Ink
 
+USER_PIN = "you pinned it"
 _MOST_LOOSE_RANGES = 2_000  # beyond this, they count as their hull
 _MOST_FROZEN = 8, 4  # rows and columns that a frozen pane may grow to
 
@@ -43,6 +43,10 @@ class Unit:
     def pinned(self) -> bool:
         return self.down == self.across == (0, 0)
 
+    @property
+    def is_constrained(self) -> bool:
+        return bool(self.claims or self.reasons) or self.down[1] < _MOST_FROZEN[0]
+
     def allows(self, down: int, across: int) -> bool:
         return self.down[0] <= down <= self.down[1] and self.across[0] <= across <= self.across[1]
 
@@ -62,6 +66,20 @@ class Freedom:
     occupied: list[Area]  # empty cells that something reads or is attached to
     closed: list[Area]  # whole lines, such as hidden rows, in which nothing stands
 
+    @property
+    def hemmed_in(self) -> bool:
+        """Whether some units, but not all, keep space clear or may move only so far."""
+        movable = [unit for unit in self.units if not unit.pinned]
+        return 0 < sum(unit.is_constrained for unit in movable) < len(movable)
+
+    def loosened(self) -> Freedom:
+        """With those units left where they are, for when no layout suits them all."""
+        stay = Pin(as_array([]), "no other place leaves it the room that it needs")
+        units = [replace(unit, reasons=[*unit.reasons]) for unit in self.units]
+        for unit in (unit for unit in units if unit.is_constrained and not unit.pinned):
+            unit.hold(stay)
+        return replace(self, units=units)
+
 
 def find_freedom(
     ink: Ink,
@@ -73,18 +91,18 @@ def find_freedom(
 ) -> Freedom:
     blocks = as_array(block.area for block in structure.blocks)
     pins = [*demands.pins, *pins]
-    anchored, free = _sort_drawings(ink, structure, boxes)
+    anchored, free = sort_drawings(ink, structure, boxes)
     frames = as_array(ink.grid.area(cluster.box) for cluster in anchored)
     printed = [area for area in demands.print_areas if not prints_everything(demands, structure)]
     owned = list(_owned_lines(ink, styles))
-    pairs = np.concatenate([*demands.pairs, _companions(structure, frames), _sharing(blocks, owned)])
+    pairs = np.concatenate([*demands.pairs, companions(structure, frames)])
     pairs = pairs[(Locator(blocks).holder(_pair_hulls(pairs)) < 0)]
     spans = [*demands.spans, *(pin.areas for pin in pins if pin.reason != USER_PIN), as_array(printed)]
     loose = _loose(blocks, np.concatenate([*spans, pairs.reshape(-1, 4)]))
     lanes = as_array(sorted({lane for each in demands.lanes for lane in as_list(each)}))
     nodes = np.concatenate([blocks, frames, loose, lanes])
     shown = len(blocks) + len(frames)
-    group = _connect(nodes, len(blocks), shown, pairs)
+    group = _connect(nodes, len(blocks), shown, pairs, owned)
 
     drawn = {each.drawing: number for number, each in enumerate(structure.components)}
     units: dict[int, Unit] = {}
@@ -109,21 +127,28 @@ def find_freedom(
     for pin in pins:
         for root in set(group[_touched(nodes, pin.areas)].tolist()) & set(units):
             units[root].hold(pin)
+    listed = list(units.values())
+    whole = as_array(unit.frame for unit in listed)
     for lines in owned:
-        owners = group[:shown][meeting(nodes[:shown], lines)]
-        (units[owners[0]].claims if len(owners) else closed).append(lines)
+        owners = np.flatnonzero(meeting(whole, lines))
+        (listed[owners[0]].claims if len(owners) else closed).append(lines)
     for area in demands.growing:
-        for root in group[:shown][meeting(nodes[:shown], area)][:1]:
-            units[root].claims.append(area._replace(bottom=LAST_ROW))
+        for owner in np.flatnonzero(meeting(whole, Area.cell(*area[:2]))):
+            listed[owner].claims.append(area)
     for unit in units.values():
         _keep_frozen_in_sight(unit, ink.sheet.frozen)
+    # A range that the user pinned means a chart only if it holds that chart, or no cells.
+    marked = [area for pin in pins if pin.reason == USER_PIN for area in as_list(pin.areas)]
+    reach = [(area, bool(meeting(blocks, area).any())) for area in marked]
     floats = [
-        _floating(cluster, ink, drawn, pins) for cluster in free if any(n in drawn for n in cluster.members)
+        Unit([drawn[n] for n in each.members if n in drawn], ink.grid.area(each.box), floating=each)
+        for each in free
+        if any(n in drawn for n in each.members)
     ]
+    for unit in floats:
+        if any(area.holds(unit.frame) if has_cells else area.meets(unit.frame) for area, has_cells in reach):
+            unit.hold(Pin(nodes[:0], USER_PIN))
     return Freedom([*units.values(), *floats], occupied, closed)
-
-
-USER_PIN = "you pinned it"
 
 
 def prints_everything(demands: Demands, structure: Structure) -> bool:
@@ -134,88 +159,6 @@ def prints_everything(demands: Demands, structure: Structure) -> bool:
     )
 
 
-def _floating(cluster: Cluster, ink: Ink, drawn: dict[int | None, int], pins: Sequence[Pin]) -> Unit:
-    unit = Unit(
-        [drawn[n] for n in cluster.members if n in drawn], ink.grid.area(cluster.box), floating=cluster
-    )
-    for pin in pins:
-        if pin.reason == USER_PIN and meeting(pin.areas, unit.frame).any():
-            unit.hold(pin)
-    return unit
-
-
-def _sort_drawings(
-    ink: Ink, structure: Structure, boxes: Sequence[Box]
-) -> tuple[list[Cluster], list[Cluster]]:
-    """Those that go with cells, and those that are free."""
-    blocks = as_array(block.area for block in structure.blocks)
-    captions = as_array(
-        b.area for n, b in enumerate(structure.blocks) if b.form == "text" and n != structure.title
-    )
-    anchored: list[Cluster] = []
-    free: list[Cluster] = []
-    for cluster in clusters(ink.sheet.drawings, boxes):
-        area = ink.grid.area(cluster.box)
-        near = meeting(blocks, area.grown(1, 1))
-        if "control" in cluster.kinds or (cluster.kinds == {"shape"} and near.any()):
-            tied = True  # a callout points at its cells
-        elif "shape" in cluster.kinds or not covers_cells(cluster.box, ink):
-            inside = any(block.holds(area) for block in as_list(blocks[near]))
-            thumbnail = cluster.kinds == {"picture"} and any(
-                _flanks(block, area) for block in as_list(blocks[near])
-            )
-            captioned = meeting(captions, area.grown(1, 0)).any() and not meeting(blocks, area).any()
-            marks_cells = "shape" in cluster.kinds and meeting(blocks, area).any()
-            tied = bool(inside or thumbnail or captioned or marks_cells)
-        else:
-            tied = False
-        (anchored if tied else free).append(cluster)
-    return anchored, free
-
-
-def _flanks(block: Area, area: Area) -> bool:
-    return area.rows <= 3 and block.top <= area.top and area.bottom <= block.bottom + 1
-
-
-def _companions(structure: Structure, frames: Ints) -> Ints:
-    """Pairs that read as one: a caption, footnote or side remark and its table; paragraphs; a callout and its cells."""
-    blocks = structure.blocks
-    areas = np.concatenate([as_array(block.area for block in blocks), frames])
-    listed, pairs = as_list(areas), []
-    for a, b in zip(*(each.tolist() for each in near_pairs(areas, 3, 3)), strict=True):
-        upper, lower = listed[a], listed[b]
-        rows = lower.top - upper.bottom - 1
-        columns = max(upper.left - lower.right, lower.left - upper.right) - 1
-        if max(a, b) >= len(blocks):
-            together = max(rows, columns) <= 0
-        elif structure.title in (a, b):
-            together = False
-        elif columns < 0:
-            forms = blocks[a].form, blocks[b].form
-            prose = forms == ("text", "text") and rows <= 2
-            blank = "blank" in forms and rows <= 1
-            captioned = forms[0] == "text" and rows <= 1
-            together = rows <= 0 or prose or blank or captioned or (forms[1] == "text" and rows <= 1)
-        else:
-            small = min((a, b), key=lambda n: listed[n].rows * listed[n].columns)
-            large = listed[a + b - small]
-            remark = blocks[small].form != "table" and (
-                listed[small].columns == 1 or blocks[small].form == "blank"
-            )
-            together = rows < 0 and (
-                columns <= 0 or (remark and columns <= 1 and listed[small].bottom <= large.bottom)
-            )
-        if together:
-            pairs.append((*upper, *lower))
-    # Figures without a label, such as check sums, take their meaning from the table that they line up with.
-    tables = as_array(block.area for block in blocks if block.form == "table" and block.labelled)
-    for area in (block.area for block in blocks if not block.labelled and block.form != "blank"):
-        lined_up = tables[meeting(tables, area.whole_columns) | meeting(tables, area.whole_rows)]
-        gaps = np.maximum(lined_up[:, :2] - area[2:], area[:2] - lined_up[:, 2:]).max(axis=1, initial=0)
-        pairs += [(*area, *lined_up[gaps.argmin()])] if len(gaps) else []
-    return np.array(pairs, np.int64).reshape(-1, 8)
-
-
 def _owned_lines(ink: Ink, styles: Sequence[Style]) -> Iterator[Area]:
     """Runs of whole rows and columns that are hidden, outlined, painted or filtered, and so cannot be shared."""
     sheet = ink.sheet
@@ -223,7 +166,7 @@ def _owned_lines(ink: Ink, styles: Sequence[Style]) -> Iterator[Area]:
 
     def special(line: Attributes) -> bool:
         painted = styles[line_style(line)].visible and line_style(line) != usual
-        return is_hidden(line) or is_outlined(line) or painted
+        return is_concealed(line) or is_outlined(line) or painted
 
     rows = sheet.rows.where(
         special, max((each.area.bottom for each in sheet.filters if each.active), default=0) + 1
@@ -241,11 +184,6 @@ def _owned_lines(ink: Ink, styles: Sequence[Style]) -> Iterator[Area]:
         yield from (area_of(first, after - 1) for first, after in edges.tolist())
 
 
-def _sharing(blocks: Ints, owned: Sequence[Area]) -> Ints:
-    pairs = [(*a, *b) for lines in owned for a, b in pairwise(blocks[meeting(blocks, lines)].tolist())]
-    return np.array(pairs, np.int64).reshape(-1, 8)
-
-
 def _pair_hulls(pairs: Ints) -> Ints:
     return np.hstack([np.minimum(pairs[:, :2], pairs[:, 4:6]), np.maximum(pairs[:, 2:4], pairs[:, 6:])])
 
@@ -258,8 +196,8 @@ def _loose(blocks: Ints, spans: Ints) -> Ints:
     return loose
 
 
-def _connect(nodes: Ints, blocks: int, shown: int, pairs: Ints) -> Ints:
-    """For each node, the lowest node of its group. Whatever lies within a group's frame joins it."""
+def _connect(nodes: Ints, blocks: int, shown: int, pairs: Ints, owned: Sequence[Area]) -> Ints:
+    """For each node, the lowest node of its group. A group takes in all that is within its frame or shares a line that it owns."""
     locator = Locator(nodes)
     edges = [
         near_pairs(nodes),
@@ -275,6 +213,9 @@ def _connect(nodes: Ints, blocks: int, shown: int, pairs: Ints) -> Ints:
         frames, _ = hulls(nodes[:shown], group[:shown])
         roots = np.concatenate([distinct(group[:shown]), group])
         first, second = (roots[side] for side in near_pairs(np.concatenate([frames, nodes])))
+        sharing = [roots[np.flatnonzero(meeting(frames, lines))] for lines in owned]
+        first = np.concatenate([first, *(each[1:] for each in sharing)])
+        second = np.concatenate([second, *(each[:-1] for each in sharing)])
         if (first == second).all():
             return group
         edges.append((first, second))
@@ -294,12 +235,7 @@ def _keep_on_grid(unit: Unit, area: Area, slides: bool) -> None:
     unit.limit(down, across)
 
 
-def frozen_with(frame: Area, frozen: tuple[int, int]) -> tuple[bool, bool]:
-    """Whether the pane's edge runs through the frame, below its header and beside its labels."""
-    return frame.top <= frozen[0] < frame.bottom, frame.left <= frozen[1] < frame.right
-
-
 def _keep_frozen_in_sight(unit: Unit, frozen: tuple[int, int]) -> None:
-    rows, columns = frozen_with(unit.frame, frozen)
+    rows, columns = (unit.frame[side] <= frozen[side] < unit.frame[side + 2] for side in (0, 1))
     down = (-LAST_ROW, _MOST_FROZEN[0] - frozen[0]) if rows else unit.down
     unit.limit(down, (-LAST_COLUMN, _MOST_FROZEN[1] - frozen[1]) if columns else unit.across)

@@ -12,10 +12,12 @@ from ..xlsx.address import Area
 from ..xlsx.areas import Locator, as_array, as_list, cells_as_areas, coalesce
 from ..xlsx.contents import Kind
 from ..xlsx.plan import Restyle
+from ..xlsx.strings import RichText
 from ..xlsx.styles import Look
 from .components import Component, Structure
 from .content import Content
 from .describe import TOTAL
+from .ruler import likely_text
 
 
 @dataclass(frozen=True)
@@ -123,7 +125,9 @@ class _Painter:
         header = area._replace(bottom=area.top + block.header_rows - 1)
         body = area._replace(top=header.bottom + 1)
         if block.header_rows:
-            fill, text = theme.header_fill, theme.header_text
+            cells = self.content.sheet.cells
+            rich = any(isinstance(text, RichText) for text in cells.texts(cells.within(header)))
+            fill, text = (theme.tint, theme.accent) if rich else (theme.header_fill, theme.header_text)
             yield Look(bold=True, colour=text, fill=fill, rule_below=theme.accent, vertical="center"), header
         if body.rows < 1:
             return
@@ -148,9 +152,13 @@ class _Painter:
         """A header lines up with its column: figures to the right, words to the left."""
         cells, content = self.content.sheet.cells, self.content
         which = cells.within(body._replace(bottom=min(body.bottom, body.top + 200)))
-        figure = (cells.kind[which] == Kind.NUMBER) | cells.has_formula[which] & (
-            cells.kind[which] == Kind.EMPTY
+        figure = cells.kind[which] == Kind.NUMBER
+        unknown = np.flatnonzero(
+            cells.has_formula[which] & (cells.kind[which] <= Kind.NUMBER) & (cells.numbers(which) == 0)
         )
+        figure[unknown] = [
+            not likely_text(each) for each in cells.contents.formulas(cells.source[which[unknown]])
+        ]
         votes = np.bincount(
             cells.column[which] - body.left, np.where(figure, 1, -1) * cells.filled[which], body.columns
         )
@@ -162,5 +170,5 @@ class _Painter:
         for column, vote in enumerate(votes.tolist() if aligned.rows > 0 else (), body.left):
             side = "right" if vote > 0 and block.type != "meta-data" else "left"
             side = own[column] if own.get(column) in ("left", "center", "right") else side
-            indent = 1 if self.ruled and side != "center" else None
+            indent = 1 if self.ruled and side == "left" else None  # LibreOffice drops some on the right
             yield Look(horizontal=side, indent=indent), aligned._replace(left=column, right=column)

@@ -7,12 +7,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..core.arrays import distinct
+from ..xlsx.address import Area, hull
 from ..xlsx.areas import as_array
 from .components import Component, Structure
 from .content import Content
 from .safety import Unit
 from .survey import Survey
 
+_PAGE = Area(1, 1, 55, 13)
+_FAR_COLUMN = 6
 _NEAR = 3, 2  # blank rows and columns across which a component follows on from another
 
 
@@ -29,6 +32,7 @@ def design_marks(content: Content, structure: Structure) -> str | None:
         > 2,
         "it is built of merged cells": len(sheet.merges) >= max(8, cells.filled.sum() / 8),
         "it is a form with boxes to fill in": blank.sum() > max(20, cells.filled.sum() * 0.75),
+        "it has page breaks": sheet.has_page_breaks,
         "its background is painted": painted[sheet.columns.styles()].sum() > 100,
     }
     return (
@@ -73,14 +77,32 @@ def _is_solid(component: Component) -> bool:
     )
 
 
+def _is_a_page(units: Sequence[Unit], solid: Sequence[Unit], components: Sequence[Component]) -> bool:
+    """An invoice or a seating plan without paint: blocks around one table at most, each in line with another."""
+    frames, page = as_array(unit.frame for unit in units), hull(unit.frame for unit in units)
+    kinds = [component.type for component in components]
+    if (
+        len(units) < 4
+        or not _PAGE.holds(page)
+        or max(page[:2]) > 3
+        or "chart" in kinds
+        or kinds.count("main-table") > 1
+    ):
+        return False
+    return all((frames == unit.frame).any(axis=1).sum() > 1 for unit in solid)
+
+
 def why_keep(units: Sequence[Unit], unstyled: bool, before: Survey) -> str | None:
     """Why the arrangement should stay, or None for a mess."""
     components = before.structure.components
     # Headings, notes and stray cells around one table make a document, and its order has a meaning.
     solid = [unit for unit in units if any(_is_solid(components[each]) for each in unit.components)]
-    if len(solid) < 2 and len(units) > 2:
-        return "it is one table with its headings and notes"
     astray = {*map(id, strays(units))}
+    far_off = any(id(unit) in astray and unit.frame.left > _FAR_COLUMN for unit in solid)
+    if len(solid) < 2 and len(units) > 2 and not far_off:
+        return "it is one table with its headings and notes"
+    if _is_a_page(units, solid, components):
+        return "it is laid out as a page"
     loose = sum(id(unit) in astray and (unstyled or not unit.floating) for unit in solid)
     if unstyled:
         collides = before.defects.charts_over_cells or before.defects.charts_over_charts

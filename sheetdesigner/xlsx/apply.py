@@ -11,10 +11,10 @@ from ..core.arrays import Ints, distinct, spread
 from .address import LAST_COLUMN, LAST_ROW, Area
 from .areas import Locator, as_array, keys
 from .cells import Cells
-from .grid import Attributes, Lines, is_hidden, is_outlined, line_style
+from .grid import Attributes, Lines, is_concealed, is_outlined, line_style
 from .moves import Moves
 from .plan import LineMove, Restyle, SheetPlan
-from .sheet import Sheet, sheet_grid
+from .sheet import VIEW, Sheet, sheet_grid
 from .styles import Look
 from .units import to_characters, to_points
 
@@ -42,6 +42,8 @@ def apply_plan(sheet: Sheet, plan: SheetPlan, derive: Derive) -> Sheet:
     cells = _restyle(after, plan.restyles, derive)
     rows = Lines(rows.sets, rows.padded(int(cells.row.max(initial=0)) + 1))
     grid = sheet_grid(rows, columns, sheet.grid.columns.default, sheet.grid.rows.default, sheet.digit)
+    view = {**sheet.settings[VIEW], **({"showGridLines": "0"} if plan.hide_gridlines else {})}
+    after = replace(after, settings={**sheet.settings, VIEW: view})
     return replace(after, cells=cells, rows=rows, merges=merges, grid=grid)
 
 
@@ -49,7 +51,7 @@ def background(sheet: Sheet) -> int:
     """The kind of column that the sheet is made of, where its author formatted all of them."""
     kinds = sheet.columns.kinds
     last = int(kinds[-1]) if len(kinds) > LAST_COLUMN else 0
-    return 0 if is_hidden(sheet.columns.sets[last]) else last
+    return 0 if is_concealed(sheet.columns.sets[last]) else last
 
 
 def _height(pixels: float, fixed: bool) -> Attributes:
@@ -61,7 +63,7 @@ def _width(pixels: float, digit: int) -> Attributes:
 
 
 def _set(lines: Lines, changes: Sequence[tuple[int, int, Attributes]]) -> Lines:
-    """Give runs of lines a size."""
+    """Give runs of lines a size. A concealed one keeps its own."""
     sets, kinds = list(lines.sets), lines.padded(max((last for _, last, _ in changes), default=0) + 1)
     known: dict[tuple[tuple[str, str], ...], int] = {}
     wanted = np.zeros(len(kinds), np.int64)
@@ -70,7 +72,7 @@ def _set(lines: Lines, changes: Sequence[tuple[int, int, Attributes]]) -> Lines:
         wanted[first : last + 1] = number = known.setdefault((*size.items(),), len(sizes))
         if number == len(sizes):
             sizes.append(size)
-    changed = np.flatnonzero(wanted)
+    changed = np.flatnonzero(wanted * ~lines.where(is_concealed, len(kinds)))
     pairs, which = np.unique(
         kinds[changed].astype(np.int64) * len(sizes) + wanted[changed], return_inverse=True
     )
@@ -87,7 +89,7 @@ def _move_lines(lines: Lines, moves: Sequence[LineMove], blank: int) -> Lines:
     usual = line_style(lines.sets[blank])
     old = lines.padded(max(move.last + max(move.offset, 0) for move in moves) + 1)
     marked = lines.where(
-        lambda each: is_hidden(each) or is_outlined(each) or line_style(each) != usual, len(old)
+        lambda each: is_concealed(each) or is_outlined(each) or line_style(each) != usual, len(old)
     )
     kinds = old.copy()
     for first, last, _ in moves:

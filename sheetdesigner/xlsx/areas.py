@@ -92,6 +92,8 @@ class Locator:
 
     def __init__(self, areas: Ints) -> None:
         self.areas = areas
+        if len(areas) <= _FEW:
+            return
         self._edges = distinct(np.r_[0, areas[:, 1], areas[:, 3] + 1])
         first, after = np.searchsorted(self._edges, [areas[:, 1], areas[:, 3] + 1])
         owner, strip = spread(first, after - first)
@@ -104,8 +106,6 @@ class Locator:
 
     def find(self, rows: Ints, columns: Ints) -> Ints:
         """The index of each cell's area, or -1."""
-        if not len(self.areas):
-            return np.full(len(rows), -1, np.int32)
         if len(self.areas) <= _FEW:
             found = np.full(len(rows), -1, np.int32)
             for number, (top, left, bottom, right) in enumerate(self.areas.tolist()):

@@ -15,16 +15,20 @@ from .areas import as_array, as_list, hulls, keys
 from .drawings import read_corner
 from .index import FORMULA_SLOTS, SEVERAL, Entries, build_index
 from .limits import TREE_BYTES
+from .markup import is_true
 from .names import written_out
 from .package import reading
 from .places import Role, Stranger
 from .references import SHEET_PREFIX, References, ordered
 from .sheet import Sheet
-from .usage import SAME, UNKNOWN, Use, read_usage
+from .usage import INTERNAL_LINK, SAME, UNKNOWN, Use, read_usage
 from .vml import cells_of, is_note
 from .workbook import Workbook
 
 _ENDS = np.array([LAST_ROW, LAST_COLUMN])
+_ONE_VALUE = re.compile(
+    rb">(?:_xlfn\.)?(?:SUM\w*|COUNTA?|AVERAGE|MAX|MIN|MEDIAN|INDEX|X?MATCH|TEXTJOIN|CONCAT|AND|OR)\("
+)
 _BOTH = Use.ROW | Use.COLUMN
 
 
@@ -41,7 +45,7 @@ class Demands:
     lanes: list[Ints] = field(default_factory=list)  # the same for whole lines, along which cells may slide
     pairs: list[Ints] = field(default_factory=list)  # two areas in a row of eight, that move as one
     pins: list[Pin] = field(default_factory=list)
-    growing: list[Area] = field(default_factory=list)  # each may need the rows below it
+    growing: list[Area] = field(default_factory=list)  # all that a spill or a pivot table may come to need
     print_areas: list[Area] = field(default_factory=list)
 
 
@@ -125,8 +129,8 @@ class Dependencies:
                 own.spans.append(
                     ordered(as_array([area._replace(top=area.top - 1, left=area.left - 1)]))
                 )  # it reads the row above and the column before
-            elif b" cm=" in attributes and area.rows > 1:  # a spill
-                own.growing.append(area)
+            elif b" cm=" in attributes:
+                own.growing += _room_to_spill(area, cells.contents.formulas(source)[0])
 
     def _add_stranger(self, stranger: Stranger, demands: list[Demands]) -> None:
         reason = f"{stranger.name} may hold addresses, in a form that is not understood"
@@ -146,9 +150,22 @@ class Dependencies:
             demands[self._numbers[name]].pins.append(Pin(as_array([WHOLE_SHEET]), reason))
 
 
+def _room_to_spill(area: Area, formula: bytes) -> list[Area]:
+    """A spill grows the way that it has; one that is a single cell so far may grow either way."""
+    if area.rows == area.columns == 1:
+        return [] if _ONE_VALUE.search(formula) else [area._replace(bottom=LAST_ROW, right=LAST_COLUMN)]
+    sideways = [area._replace(right=LAST_COLUMN)] if b"TRANSPOSE(" in formula or area.rows == 1 else []
+    return [area._replace(bottom=LAST_ROW), *sideways]
+
+
 def _add_structure(sheet: Sheet, demands: Demands) -> None:
     areas = [table.area for table in sheet.tables]
-    demands.growing += [table.area for table in sheet.tables if table.kind != "table"]
+    demands.growing += [
+        table.area._replace(bottom=LAST_ROW) for table in sheet.tables if table.kind != "table"
+    ]
+    defaults = sheet.settings["sheetFormatPr"]
+    if is_true(defaults.get("zeroHeight")) or defaults.get("defaultColWidth") == "0":
+        demands.pins.append(Pin(as_array([WHOLE_SHEET]), "the sheet's unused rows or columns are hidden"))
     for anchor in sheet.root.iter("{*}anchor"):
         start, end = (read_corner(anchor.find("{*}" + name)) for name in ("from", "to"))
         if start and end:
@@ -263,7 +280,11 @@ class _Analysis:
             self._pin(self.uses & use > 0, self.areas, reason, use)
             self._pin((own & use > 0) & (entries.host[:, 0] > 0), entries.host, reason, use, entries.home)
         everything = np.broadcast_to(np.array(WHOLE_SHEET), self.areas.shape)
-        self._pin(self.uses & Use.ANYWHERE > 0, everything, "a name counts from the cell that uses it")
+        self._pin(
+            self.uses & Use.ANYWHERE > 0,
+            everything,
+            "a name or variable stands for cells that cannot be told",
+        )
 
     def _intersections(self) -> None:
         written = self.entries.references.areas
@@ -288,9 +309,16 @@ class _Analysis:
         skeleton = self.entries.references.skeleton
         which = np.array([bool(usage.spelled) for usage in self.usages], bool)[skeleton]
         cases = set(zip(skeleton[which].tolist(), self.entries.home[which].tolist(), strict=True))
-        for text, complete, home in sorted(
-            {(*each, home) for n, home in cases for each in self.usages[n].spelled}
-        ):
+        spelled = {(*each, home) for n, home in cases for each in self.usages[n].spelled}
+        if any(usage.links for usage in self.usages):  # a link's target may be any text in the workbook
+            numbered = enumerate(self.entries.book.sheets.values())
+            texts = ((text, n) for n, sheet in numbered for text in sheet.cells.contents.values.strings)
+            spelled |= {
+                (text[link.end() :], True, n)
+                for text, n in texts
+                if (link := INTERNAL_LINK.match(text)) and len(References([text[link.end() :]]))
+            }
+        for text, complete, home in sorted(spelled):
             found = References([text])
             exact = complete and found.skeletons == ["\x01"]
             if prefix := re.match(SHEET_PREFIX, text):

@@ -42,6 +42,11 @@ def is_hidden(line: Attributes) -> bool:
     return is_true(line.get("hidden"))
 
 
+def is_concealed(line: Attributes) -> bool:
+    """Hidden, or made too thin to show anything."""
+    return is_hidden(line) or float(line.get("width", 9)) < 0.4 or float(line.get("ht", 9)) < 2.25
+
+
 def is_outlined(line: Attributes) -> bool:
     return line.get("outlineLevel", "0") != "0" or is_true(line.get("collapsed"))
 

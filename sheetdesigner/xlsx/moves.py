@@ -42,4 +42,7 @@ class Moves:
 
 
 def moved_line(line: int, moves: Sequence[LineMove]) -> int:
-    return line + next((move.offset for move in reversed(moves) if move.first <= line <= move.last), 0)
+    """A line between blocks goes to the start of the next."""
+    later = [move for move in reversed(moves) if line <= move.last]
+    move = min(later, key=lambda each: max(each.first, line), default=LineMove(line, line, 0))
+    return max(line, move.first) + move.offset

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
@@ -164,6 +165,8 @@ def _in_part(kind: str, part: str, home: str | None, root: Element) -> Iterator[
                 continue
             if elsewhere and role is Role.SOURCE and link_id(node):
                 continue  # an address in another file
+            if attribute == "location" and re.search(r"(^|!)R[0-9]+C[0-9]+", text):
+                yield Stranger("a link in R1C1 style", kind, part, None if "!" in text else home)
             cells = _rule_cells(node) if role is Role.RULE else None
             if role is Role.RULE and not cells:
                 role = Role.SOURCE  # a sparkline's data

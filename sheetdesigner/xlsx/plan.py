@@ -57,7 +57,7 @@ class SheetPlan:
     widths: dict[int, float] = field(default_factory=dict)
     heights: list[RowHeight] = field(default_factory=list)
     placements: list[Placement] = field(default_factory=list)  # other drawings follow their top-left cell
-    frozen: tuple[int, int] | None = None  # the last frozen row and column
+    frozen: tuple[int, int] | None = None  # the last frozen row and column; (0, 0) thaws the sheet
     hide_gridlines: bool = False
     page: Literal["portrait", "landscape"] | None = None  # and printed one page wide
     print_area: Area | None = None

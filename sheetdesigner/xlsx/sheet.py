@@ -19,6 +19,13 @@ from .sheet_data import SheetData
 from .units import PIXELS_PER_POINT, TALLEST_ROW, Characters, column_pixels, default_column_pixels
 from .vml import Vml
 
+VIEW, _PANE = "sheetViews/sheetView", "sheetViews/sheetView/pane"
+_SETTINGS = (
+    VIEW,
+    _PANE,
+    *"autoFilter sheetFormatPr sheetProtection pageSetup sheetPr/pageSetUpPr rowBreaks/brk colBreaks/brk".split(),
+)
+
 
 class Table(NamedTuple):
     """A range that the file itself declares to be a table."""
@@ -57,6 +64,7 @@ class Sheet:
     filters: list[Filter]
     drawings: list[Drawing]
     vml: dict[str, Vml]
+    settings: dict[str, Attributes]  # of the first element on each of _SETTINGS
     hidden: bool = False
     stale: bool = False  # the stored results are placeholders, to be calculated on opening
 
@@ -76,43 +84,38 @@ class Sheet:
                 texts.append(node.text or "")
         return Formulas(cells, texts, attributes)
 
-    def setting(self, path: str) -> Attributes:
-        """The attributes of the first element on a path such as `sheetViews/sheetView`."""
-        node = self.root.find("{*}" + path.replace("/", "/{*}"))
-        return {} if node is None else dict(node.items())
-
     @property
     def protected(self) -> bool:
-        return is_true(self.setting("sheetProtection").get("sheet"))
+        return is_true(self.settings["sheetProtection"].get("sheet"))
 
     @property
     def shows_gridlines(self) -> bool:
-        return is_true(self.setting("sheetViews/sheetView").get("showGridLines", "1"))
-
-    @property
-    def right_to_left(self) -> bool:
-        return is_true(self.setting("sheetViews/sheetView").get("rightToLeft"))
+        return is_true(self.settings[VIEW].get("showGridLines", "1"))
 
     @property
     def frozen(self) -> tuple[int, int]:
         """The last frozen row and column, or 0."""
-        pane = self.setting("sheetViews/sheetView/pane")
+        pane = self.settings[_PANE]
         if not pane.get("state", "").startswith("frozen"):
             return 0, 0
-        first = Area.parse(self.setting("sheetViews/sheetView").get("topLeftCell") or "A1")
+        first = Area.parse(self.settings[VIEW].get("topLeftCell") or "A1")
         rows, columns = (int(float(pane.get(split, 0))) for split in ("ySplit", "xSplit"))
         return rows and rows + first.top - 1, columns and columns + first.left - 1
 
     @property
     def has_panes(self) -> bool:
-        return bool(self.setting("sheetViews/sheetView/pane"))
+        return bool(self.settings[_PANE])
 
     @property
     def has_print_setup(self) -> bool:
-        setup = self.setting("pageSetup")
-        fitted = is_true(self.setting("sheetPr/pageSetUpPr").get("fitToPage"))
+        setup = self.settings["pageSetup"]
+        fitted = is_true(self.settings["sheetPr/pageSetUpPr"].get("fitToPage"))
         chosen = setup.get("scale", "100") != "100" or setup.get("orientation") == "landscape"
-        return fitted or chosen or next(self.root.iter("{*}brk"), None) is not None
+        return fitted or chosen or self.has_page_breaks
+
+    @property
+    def has_page_breaks(self) -> bool:
+        return bool(self.settings["rowBreaks/brk"] or self.settings["colBreaks/brk"])
 
 
 def read_sheet(
@@ -131,6 +134,7 @@ def read_sheet(
         merges=as_array(
             Area.parse(node.get("ref", "")) for node in root.iterfind("{*}mergeCells/{*}mergeCell")
         ),
+        settings={path: _setting(root, path) for path in _SETTINGS},
         tables=tables,
         filters=filters,
         drawings=[
@@ -140,6 +144,11 @@ def read_sheet(
     )
     _ = sheet.frozen, rows.styles(), columns.styles()  # damage shows here, not later
     return sheet
+
+
+def _setting(root: Element, path: str) -> Attributes:
+    node = root.find("{*}" + path.replace("/", "/{*}"))
+    return {} if node is None else dict(node.items())
 
 
 def _columns(root: Element) -> Lines:
@@ -156,7 +165,7 @@ def _columns(root: Element) -> Lines:
 
 
 def _default_sizes(root: Element, digit: int, font_size: float) -> tuple[float, float]:
-    stated = next((dict(node.items()) for node in root.iterfind("{*}sheetFormatPr")), {})
+    stated = _setting(root, "sheetFormatPr")
     usual = default_column_pixels(max(int(stated.get("baseColWidth", 8)), 1), digit)
     height = _height(stated.get("defaultRowHeight", 0)) or round(_height(font_size) * 1.36)
     return _width(stated.get("defaultColWidth", "0"), digit) or usual, height

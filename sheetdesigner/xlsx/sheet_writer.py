@@ -33,7 +33,7 @@ def edit_sheet(before: Sheet, after: Sheet, plan: SheetPlan) -> None:
         for node in root.iterfind("{*}dimension"):
             node.set("ref", str(used))
     if plan.moves:
-        _follow_views(root, plan, before.frozen)
+        _follow_views(root, plan)
         _follow_breaks(root, plan)
         _follow_ignored_errors(root, plan)
     if plan.frozen:
@@ -79,6 +79,8 @@ def _freeze(view: Element, rows: int, columns: int) -> None:
     view.attrib.pop("topLeftCell", None)
     for node in view.findall("{*}selection") + view.findall("{*}pane"):
         remove(node)
+    if not (rows or columns):
+        return
     splits = {name: str(count) for name, count in (("xSplit", columns), ("ySplit", rows)) if count}
     active = "bottomRight" if rows and columns else "bottomLeft" if rows else "topRight"
     first = str(Area.cell(rows + 1, columns + 1))
@@ -87,12 +89,11 @@ def _freeze(view: Element, rows: int, columns: int) -> None:
     )
 
 
-def _follow_views(root: Element, plan: SheetPlan, frozen: tuple[int, int]) -> None:
+def _follow_views(root: Element, plan: SheetPlan) -> None:
     """Open at the top, where the content now is, with the same cell selected."""
     moves = Moves(plan.moves)
     for view in root.iter("{*}sheetView", "{*}customSheetView"):
-        if frozen == (0, 0) or plan.frozen:
-            view.attrib.pop("topLeftCell", None)
+        view.attrib.pop("topLeftCell", None)
         for node in view.findall("{*}pivotSelection"):
             remove(node)
         for node in view.iterfind("{*}selection"):

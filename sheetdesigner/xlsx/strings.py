@@ -12,6 +12,10 @@ from .markup import SAFE, refuse_doctype
 _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
 
 
+class RichText(str):
+    """Text with runs in fonts of their own, which a cell's format does not reach."""
+
+
 def read_strings(stream: IO[bytes]) -> list[str]:
     """The text of each <si>, without phonetic hints."""
     strings: list[str] = []
@@ -19,11 +23,13 @@ def read_strings(stream: IO[bytes]) -> list[str]:
         if not strings:
             refuse_doctype(item)
         if len(item) == 1 and not len(only := item[0]):
-            text = only.text or ""
+            text, rich = only.text or "", False
         else:
             etree.strip_elements(item, "{*}rPh")
+            rich = item.find("{*}r/{*}rPr") is not None
             text = "".join(run.text or "" for run in item.iter("{*}t", "{*}v"))
-        strings.append(_ESCAPED.sub(_character, text) if "_x" in text else text)
+        text = _ESCAPED.sub(_character, text) if "_x" in text else text
+        strings.append(RichText(text) if rich else text)
         item.clear()
     return strings
 

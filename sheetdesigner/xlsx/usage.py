@@ -9,6 +9,7 @@ from enum import IntFlag
 from .names import RELATIVE_NAME, TOO_DEEP
 from .references import BRACKETS, QUOTED, SLOT, STRING
 
+INTERNAL_LINK = re.compile(r"#|\[[^\]]*\](?=.*!)")
 UNKNOWN, SAME = 2**30, 0  # for OFFSET: a computed argument; a size that is left out
 
 
@@ -25,6 +26,8 @@ class Use(IntFlag):
 @dataclass
 class Usage:
     uses: list[int] = field(default_factory=list)  # for each reference
+    through_variables: int = 0  # a Use of them all
+    links: bool = False  # HYPERLINK leads where a cell says
     host: int = 0  # the formula's own position, as a Use
     reaches: dict[int, tuple[int, int, int, int]] = field(default_factory=dict)  # OFFSET's four distances
     shaped_like: dict[int, int] = field(default_factory=dict)  # SUMIF reads a range of another's shape
@@ -118,7 +121,7 @@ def read_usage(skeleton: str) -> Usage:
     for call in stack:
         for reference in call.as_values + [each for argument in call.arguments for each in argument.bare]:
             usage.uses[reference] |= Use.AS_VALUE
-    everywhere = Use.JOINED * joins | usage.host & Use.INTERSECTED
+    everywhere = Use.JOINED * joins | usage.host & Use.INTERSECTED | usage.through_variables
     usage.uses = [use | everywhere for use in usage.uses] + [0] * (skeleton.count(SLOT) - len(usage.uses))
     return usage
 
@@ -144,7 +147,10 @@ def _close(call: _Call, caller: _Call, usage: Usage) -> None:
 def _note_position(call: _Call, usage: Usage) -> None:
     name, first, uses = call.name, call.arguments[0], usage.uses
     inside = range(first.first, len(uses))
-    if name in _POSITIONS and [token.lower() for token in first.tokens] != ['"filename"']:
+    variable = any(token.lower().startswith("_xlpm.") for token in first.tokens)
+    if variable and name in (*_POSITIONS, "OFFSET"):  # of LET or LAMBDA, which may stand for any reference
+        usage.through_variables |= _POSITIONS.get(name, Use.ANYWHERE)
+    elif name in _POSITIONS and [token.lower() for token in first.tokens] != ['"filename"']:
         for reference in inside:
             uses[reference] |= _POSITIONS[name]
         if name == RELATIVE_NAME:
@@ -162,11 +168,14 @@ def _note_position(call: _Call, usage: Usage) -> None:
         text = (
             first.tokens[0][1:-1].replace('""', '"') if first.tokens[:1] and first.tokens[0][0] == '"' else ""
         )
-        if name == "INDIRECT" or text.startswith("#"):
-            a1 = name == "HYPERLINK" or len(call.arguments) == 1
-            usage.spelled.append((text.removeprefix("#") * a1, len(first.tokens) == 1 and bool(text) and a1))
+        link = INTERNAL_LINK.match(text) if name == "HYPERLINK" else None
+        if link or name == "INDIRECT":
+            text = text[link.end() :] if link else text * (len(call.arguments) == 1)  # it may be R1C1
+            usage.spelled.append((text, len(first.tokens) == 1 and bool(text)))
         elif any("#" in token for token in first.tokens if token[0] == '"') and "//" not in text:
             usage.spelled.append(("", False))
+        elif not text:
+            usage.links = True
     elif name in ("FORMULATEXT", "EVALUATE", "GET.CELL", TOO_DEEP):
         usage.spelled.append(("", False))
 

@@ -12,7 +12,7 @@ from .address import LAST_COLUMN, LAST_ROW, Area
 from .areas import Locator, as_array, keys
 from .cells import Cells
 from .contents import Contents
-from .grid import is_hidden
+from .grid import is_concealed
 from .index import Index, build_index
 from .moves import Moves
 from .places import Role
@@ -83,7 +83,7 @@ def _cell_faults(old: Workbook, new: Workbook, name: str, moves: Moves, moved: b
 
     def describer(book: Workbook, sheet: Sheet) -> Callable[[Ints], tuple[bytes, ...]]:
         cells, formats = sheet.cells, np.array([codes[each.number_format] for each in book.styles])
-        rows, columns = sheet.rows.where(is_hidden), sheet.columns.where(is_hidden, LAST_COLUMN + 1)
+        rows, columns = sheet.rows.where(is_concealed), sheet.columns.where(is_concealed, LAST_COLUMN + 1)
         return lambda which: (
             formats[cells.style[which]].tobytes(),
             (rows[cells.row[which]] | columns[cells.column[which]]).tobytes(),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from lxml import etree
@@ -38,7 +39,7 @@ class Workbook:
     names: list[Name]
     date1904: bool
 
-    @property
+    @cached_property
     def has_macros(self) -> bool:
         return any(link.kind in _MACRO_KINDS for link in self.package.links(self.part))
 

@@ -174,7 +174,7 @@
         sheet.gridlines = value;
       },
       autoFilter: { apply: note("filter"), remove: note("filter") },
-      freezePanes: { freezeAt: note("frozen") },
+      freezePanes: { freezeAt: note("frozen"), unfreeze: note("frozen") },
       pageLayout: {
         zoom: null,
         set orientation(value) {
@@ -203,7 +203,7 @@
     ),
   );
   const ACTIONS = new Set(
-    "select merge unmerge moveTo autofitRows apply remove freezeAt setPrintArea setPrintTitleRows setPrintTitleColumns".split(
+    "select merge unmerge moveTo autofitRows apply remove freezeAt unfreeze setPrintArea setPrintTitleRows setPrintTitleColumns".split(
       " ",
     ),
   );

@@ -77,3 +77,8 @@ def test_a_cells_text_stays_text_in_the_preview():
     attack = '</text></svg><script>alert(1)</script><img src=x onerror="alert(1)">'
     page = html.fromstring(design(make(C2=attack, F8=FRUIT)).preview())
     assert not page.xpath("//script | //img") and attack in page.text_content()
+
+
+def test_only_the_designed_sheet_loses_its_gridlines_in_the_preview():
+    before, after = html.fromstring(design(mess()).preview()).xpath("//figure/svg/path[1]/@d")
+    assert before and not after

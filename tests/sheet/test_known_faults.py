@@ -4,8 +4,8 @@ import re
 from datetime import datetime
 
 import pytest
-
 from books import FRUIT, SHEET, add_chart, load, make, mess, parts, patched, pixels, png, went, with_part, xml
+
 from sheetdesigner import design
 
 PROSE = "The supplier confirmed that the second delivery is delayed by the storm and now arrives on Friday. "

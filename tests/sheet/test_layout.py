@@ -3,10 +3,10 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
+from books import FRUIT, SAMPLES, STAFF, add_chart, load, make, mess, offset, pixels, png, put, went
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from books import FRUIT, SAMPLES, STAFF, add_chart, load, make, mess, offset, pixels, png, put, went
 from sheetdesigner import design, score
 from sheetdesigner.xlsx.address import Area
 
@@ -111,4 +111,44 @@ def test_an_orderly_sheet_without_defects_comes_back_byte_for_byte():
         put(sheet, "B11", STAFF, book.add_format({"border": 1}))
 
     data = make(more, B2="A sentence of prose that spills over the empty cells to its right, as it may.")
+    assert design(data).workbook == data
+
+
+def test_an_invoice_without_any_paint_keeps_its_arrangement():
+    items = [
+        ["Item", "Code", "Units", "Price", "Tax", "Rebate", "Net", "Sum"],
+        *[["Bolts", "B1", 1, 2, 3, 4, 5, 6]] * 4,
+    ]
+    data = make(
+        A1="Invoice", G2=[["Number", 17], ["Terms", "30 days"]], A8=[["Bill to"], ["Depot 4"]], E8=[["Ship to"], ["Yard 2"]],
+        A16=items, G27=[["Net", 20], ["Due", 24]], F39="Signature",
+    )  # fmt: skip
+    assert not design(data).plans[0].moves
+
+
+def test_one_table_among_headings_and_notes_keeps_their_order():
+    assert (
+        not design(make(C1="Statistics office", A4="Fruit, by kind", A12=FRUIT, E25="Checked in May"))
+        .plans[0]
+        .moves
+    )
+
+
+def test_scattered_tables_move_with_captions_that_stand_off_from_them():
+    result = design(make(B1="Stock report", C6="Fruit", C9=FRUIT, L18="Staff", L21=STAFF))
+    assert (
+        offset(result, "C6")
+        == offset(result, "C9")
+        != offset(result, "L21")
+        == offset(result, "L18")
+        != (0, 0)
+    )
+
+
+def test_a_chart_that_masks_its_own_helper_cells_on_a_designed_sheet_stays():
+    def more(book, sheet):
+        sheet.hide_gridlines(2)
+        add_chart(book, sheet, "E6")
+
+    data = make(more, F8=FRUIT)
     assert design(data).workbook == data

@@ -1,7 +1,7 @@
 import pytest
+from books import FRUIT, add_chart, component, load, make, mess, offset, parts, patched, went, with_part, xml
 from openpyxl.utils import range_boundaries
 
-from books import FRUIT, component, load, make, mess, offset, parts, patched, went, with_part
 from sheetdesigner import VerificationError, design
 from sheetdesigner.sheet import planner
 from sheetdesigner.xlsx.address import Area
@@ -159,3 +159,79 @@ def test_a_plan_that_would_do_damage_is_caught_and_nothing_is_written(move, monk
     with pytest.raises(VerificationError, match="nothing was written"):
         design(mess(A1=[["=SUM(G9:G12)"]]), tmp_path / "out.xlsx", fit_only=True)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "=_xlfn.LET(_xlpm.r,Data!G9,ROW(_xlpm.r)+COLUMN(_xlpm.r))",
+        "=_xlfn.LET(_xlpm.r,Data!G9,OFFSET(_xlpm.r,12,7))",
+    ],
+)
+def test_a_variable_does_not_hide_a_dependence_on_position(formula):
+    assert offset(reading(formula), "F8") == (0, 0)
+
+
+@pytest.mark.parametrize("formula", ["=HYPERLINK(Data!M21)", '=HYPERLINK("[book.xlsx]Data!G9")'])
+def test_a_link_whose_target_is_text_pins_that_target(formula):
+    result = reading(
+        formula, lambda _, sheet: sheet.write("M21", "#Data!G9" if "M21" in formula else "Sales")
+    )
+    assert offset(result, "F8") == (0, 0) != offset(result, "M20")
+
+
+def test_a_spill_of_unknown_size_keeps_all_below_and_beside_it_clear():
+    result = design(mess(lambda _, s: s.write_dynamic_array_formula("C31", "=UNIQUE(F9:F12)"), C30="Kinds"))
+    column, row = range_boundaries(went(result, "C31"))[:2]
+    corners = [
+        range_boundaries(went(result, corner, like=block))[:2]
+        for corner, block in (("H12", "F8"), ("N23", "M20"))
+    ]
+    assert all(right < column or bottom < row for right, bottom in corners)
+
+
+def test_an_array_formula_is_never_merged_as_a_title():
+    result = design(
+        mess(lambda _, s: s.write_array_formula("C2", '{="Report "&SUM(G9:G12)}', None, "Report 29"))
+    )
+    assert went(result, "F8") and not load(result).merged_cells.ranges
+
+
+def test_a_note_is_not_merged_over_cells_that_are_read():
+    note = "A remark that is very much longer than the room that it has before the next value. " * 2
+    assert load(design(make(A1=note, E1=[[1]]))).merged_cells.ranges
+    assert not load(design(make(A1=note, E1=[["=B1"]]))).merged_cells.ranges
+
+
+def test_a_column_without_width_stays_without():
+    result = design(
+        patched(mess(), "<sheetData>", '<cols><col min="7" max="7" width="0"/></cols><sheetData>')
+    )
+    assert f'max="{range_boundaries(went(result, "G8"))[0]}" width="0"' in xml(result)
+
+
+def test_a_sheet_whose_unused_rows_are_hidden_is_not_moved():
+    assert not design(mess(lambda _, sheet: sheet.set_default_row(hide_unused_rows=True))).plans[0].moves
+
+
+def test_a_hidden_row_under_one_block_and_anothers_callout_ties_the_two():
+    def more(_, sheet):
+        sheet.set_row(21, options={"hidden": True})
+        sheet.insert_textbox("F13", "See above", {"width": 100, "height": 220})
+
+    result = design(mess(more), rearrange=True)
+    assert offset(result, "F8") == offset(result, "M20") != (0, 0)
+
+
+def test_a_remark_stays_beside_its_row_and_a_bare_sum_under_its_column():
+    result = design(mess(B2="Stock report", K10="check this one", G18=[["=SUM(G9:G12)"]]))
+    assert offset(result, "K10") == offset(result, "G18") == offset(result, "F8") != (0, 0)
+
+
+def test_a_pane_frozen_over_blank_rows_is_thawed_and_cuts_no_table():
+    assert load(design(mess(lambda _, sheet: sheet.freeze_panes(3, 0)))).freeze_panes is None
+
+
+def test_pinning_a_table_does_not_pin_the_chart_that_covers_it():
+    result = design(mess(lambda book, sheet: add_chart(book, sheet, "G9")), pins="F8:H12")
+    assert not result.report.sheets[0].defects_after.total

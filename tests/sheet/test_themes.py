@@ -1,6 +1,6 @@
 import pytest
-
 from books import FRUIT, load, make, mess, put, went
+
 from sheetdesigner import design
 
 TOTALLED = [*FRUIT, ["Total", 29, 100]]
@@ -60,3 +60,22 @@ def test_the_authors_title_font_alignment_and_number_formats_stay():
         sheet["A1"].font.b,
     ) == ("Georgia", 20, False)
     assert (cell.alignment.horizontal, cell.number_format) == ("center", "0.0")
+
+
+def test_a_header_with_runs_in_their_own_colour_gets_a_light_fill():
+    data = make(
+        lambda book, s: s.write_rich_string("C1", "Price ", book.add_format({"italic": True}), "(EUR)"),
+        A1=FRUIT,
+    )
+    assert load(design(data))["C1"].fill.fgColor.rgb == "FFEAF0F8"
+
+
+def test_a_formula_without_a_stored_result_is_sized_and_aligned_by_what_it_will_give():
+    rows = [
+        ["Loan", "Label", "Due"],
+        *([n, f'="Loan number "&F{n}&" of the branch"', f"=F{n}*2"] for n in (9, 10, 11)),
+    ]
+    result = design(make(F8=rows))
+    sheet = load(result)
+    assert [sheet[went(result, cell)].alignment.horizontal for cell in ("G9", "H9")] == ["left", "right"]
+    assert sheet.column_dimensions["B"].width > 27

@@ -1,6 +1,6 @@
 import pytest
-
 from books import FRUIT, SAMPLES, STAFF, add_chart, make, mess, put
+
 from sheetdesigner import design, score
 
 

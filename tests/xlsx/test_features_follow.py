@@ -224,7 +224,7 @@ def test_print_settings_and_frozen_panes_follow():
         sheet.set_h_pagebreaks([10])
         sheet.freeze_panes(8, 0)
 
-    result = design(make(more, F8=FRUIT))
+    result = design(make(more, F8=FRUIT), rearrange=True)
     sheet = load(result)
     assert went(result, "F8") == "A1"
     assert (sheet.print_area, sheet.print_title_rows, sheet.freeze_panes) == (

@@ -158,6 +158,7 @@ def _may_widen(ink: Ink, unit: Unit) -> bool:
     cells, frame = ink.sheet.cells, unit.frame
     which = cells.within(frame)
     merges = ink.sheet.merges[meeting(ink.sheet.merges, frame)]
-    if unit.claims or (merges[:, 0] != merges[:, 2]).any():
+    arrays = any(b' t="array"' in each for each in cells.contents.formulas(cells.source[which]))
+    if unit.claims or arrays or (merges[:, 0] != merges[:, 2]).any():
         return False
     return bool((cells.column[which[cells.filled[which]]] == frame.left).all()) and not ink.painted(which)

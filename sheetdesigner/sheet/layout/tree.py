@@ -83,6 +83,8 @@ class _Realiser:
         self.spots = {n: self._on_columns(frame) for n, frame in pinned.items()}
         self.obstacles = [frame.grown(1, 1) for frame in pinned.values()]
         self.obstacles += [claim for n in pinned for claim in self.pieces[n].unit.claims]
+        headings = (f for n, f in pinned.items() if self.pieces[n].unit.components == [scene.structure.title])
+        self.obstacles += [frame.grown(1, 0).whole_rows for frame in headings]  # nothing goes beside a title
         self.obstacles = sorted([*self.obstacles, *scene.freedom.occupied, *scene.freedom.closed])
         left = columns.start(first)
         right = self._extent(shape, left) if shape else left

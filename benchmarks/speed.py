@@ -1,0 +1,103 @@
+"""Times SheetDesigner beside its peers, in one run. Needs LibreOffice, its `uno` module, and Linux or macOS.
+
+python benchmarks/speed.py [--folder REAL_WORKBOOKS] [--only large|growth|typical|batch]...
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import pandas as pd
+from peers import autofit
+from shapes import SIZES, long_table, write_shape
+
+import sheetdesigner
+
+PRODUCT = [sys.executable, "-m", "sheetdesigner"]
+OPENPYXL = [
+    sys.executable,
+    "-c",
+    "import openpyxl, sys; openpyxl.load_workbook(sys.argv[1]).save(sys.argv[2])",
+]
+
+
+def process(*command, repeats=1):
+    """The least seconds of a whole process, and its peak megabytes; None if it fails."""
+    runs = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        runs.append(
+            (time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+        )
+    return None if status else min(runs)
+
+
+def seconds(call, *arguments):
+    started = time.perf_counter()
+    call(*arguments)
+    return time.perf_counter() - started
+
+
+def large(work, _):
+    source, output = write_shape(long_table, SIZES[long_table], work), work / "out.xlsx"
+    ours, theirs = process(*PRODUCT, source, output, repeats=3), process(*OPENPYXL, source, output)
+    office = autofit([source], work / "office")
+    print(f"100,000 rows: {ours[0]:.2f} s and {ours[1]:.0f} MB")
+    print(f"  LibreOffice AutoFit, without its start-up, takes {office / ours[0]:.1f} times as long")
+    print(
+        f"  openpyxl takes {theirs[0] / ours[0]:.1f} times as long; we use {ours[1] / theirs[1]:.0%} of its memory"
+    )
+
+
+def growth(work, _):
+    rows = []
+    for shape, size in SIZES.items():
+        small, big = (write_shape(shape, each, work) for each in (size // 10, size))
+        design = [min(seconds(sheetdesigner.design, path) for _ in range(2)) for path in (small, big)]
+        rows.append(
+            {
+                "shape": f"{shape.__name__} {size:,}",
+                "design, s": design[1],
+                "x a tenth": design[1] / design[0],
+                "score / design": seconds(sheetdesigner.score, big) / design[1],
+                "preview / design": seconds(sheetdesigner.design(big).preview) / design[1],
+                "openpyxl / command": process(*OPENPYXL, big, work / "o.xlsx")[0]
+                / process(*PRODUCT, big, work / "o.xlsx")[0],
+            }
+        )
+    print(pd.DataFrame(rows).round(2).to_string(index=False))
+
+
+def typical(work, folder):
+    files = sorted(folder.glob("*.xlsx"))[::3]
+    pairs = [
+        [process(*tool, file, work / "out.xlsx", repeats=2) for tool in (PRODUCT, OPENPYXL)] for file in files
+    ]
+    ours = [own[0] for own, _ in pairs]
+    ratio = median(own[0] / other[0] for own, other in pairs if other)
+    print(f"{len(files)} workbooks, whole process: median {median(ours):.2f} s, slowest {max(ours):.2f} s")
+    print(f"  median {ratio:.2f} times an openpyxl load and save")
+
+
+def batch(work, folder):
+    ours, _ = process(*PRODUCT, "batch", folder, work / "batch")
+    office = autofit(sorted(folder.glob("*.xls[xm]")), work / "office")
+    print(f"The folder as a batch: {ours:.1f} s; LibreOffice AutoFit takes {office / ours:.1f} times as long")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (large, growth, typical, batch)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--folder", type=Path, default=Path(__file__).parents[1] / "samples")
+    parser.add_argument("--only", action="append", choices=parts)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in arguments.only or parts:
+            parts[name](Path(scratch), arguments.folder)
