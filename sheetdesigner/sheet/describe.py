@@ -111,6 +111,8 @@ def _form(content: Content, area: Area, derived: bool) -> tuple[Form, int]:
             and area.columns == 1
         )
         return ("table", 1) if listed else ("text", 0)
+    if sum(row.lone for row in rows) > len(rows) * 0.6 and not content.header(area):
+        return "text", 0  # prose with a year or a label here and there
     if area.columns == 1:
         return ("table", int(rows[0].lone)) if area.rows > 2 else ("pairs", 0)
     if header := content.header(area):

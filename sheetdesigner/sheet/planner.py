@@ -82,6 +82,7 @@ class _Planner:
         self.marks = design_marks(self.content, self.structure)
         self.unstyled = not self.marks and is_unstyled(self.content, self.structure)
         self.theme = settings.theme if self.unstyled else None
+        self.has_header = any(block.header_rows for block in self.structure.blocks)
 
     def outcome(self) -> Outcome:
         before, mode = self.before, self.settings.mode
@@ -182,7 +183,7 @@ class _Planner:
         return self.content.head(self.structure.components[block].area)[-1].styles[0].unstyled
 
     def _keep(self, reason: str, freedom: Freedom | None) -> Outcome:
-        draft = self._draft(ruled=False)
+        draft = self._draft(ruled=False) if self.has_header else Draft(self.before)
         themed = not draft.plan.empty
         self._fit(draft, rearranged=False)
         unaided, boxes = self._drawn(draft)
@@ -209,7 +210,7 @@ class _Planner:
         def reserved() -> Ints:
             return Moves(draft.plan.moves).areas(np.concatenate(self.dependencies.demands(self.sheet).spans))
 
-        afresh = self.unstyled and not rearranged
+        afresh = self.unstyled and self.has_header and not rearranged
         draft.adopt(fit(draft.ink, parts, afresh, bool(self.marks), rearranged, reserved))
         draft.refresh()
 

@@ -41,10 +41,10 @@ _MOST_RULED_CELLS = 20_000
 
 
 def is_unstyled(content: Content, structure: Structure) -> bool:
-    """Whether it has a table with a header, and nobody formatted any. A title's font and a link's are no style."""
+    """Whether nobody formatted its tables. A title's font and a link's are no style."""
     sheet, cells = content.sheet, content.sheet.cells
-    tables = as_array(block.area for block in structure.blocks if block.form == "table")
-    if not any(block.header_rows for block in structure.blocks) or not sheet.shows_gridlines:
+    tables = as_array(block.area for block in structure.blocks if block.form in ("table", "pairs"))
+    if not sheet.shows_gridlines:
         return False
     by_line = np.r_[sheet.rows.styles(), sheet.columns.styles()]
     unstyled = np.array([style.unstyled for style in content.styles])

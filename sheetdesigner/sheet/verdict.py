@@ -16,6 +16,7 @@ from .survey import Survey
 
 _PAGE = Area(1, 1, 55, 13)
 _FAR_COLUMN = 6
+_HEAP = 3  # collisions, which nudging would not put in order
 _NEAR = 3, 2  # blank rows and columns across which a component follows on from another
 
 
@@ -104,10 +105,10 @@ def why_keep(units: Sequence[Unit], unstyled: bool, before: Survey) -> str | Non
     if _is_a_page(units, solid, components):
         return "it is laid out as a page"
     loose = sum(id(unit) in astray and (unstyled or not unit.floating) for unit in solid)
+    collides = before.defects.charts_over_cells + before.defects.charts_over_charts
     if unstyled:
-        collides = before.defects.charts_over_cells or before.defects.charts_over_charts
         sparse = len(units) > 3 and before.score.fullness < 0.5
         messy = loose * 4 >= max(len(solid), 1) or (loose and sparse) or (collides and len(solid) > 2)
     else:
-        messy = loose >= 2 and loose * 2 >= len(solid)
-    return None if messy else "it is already in order"
+        messy = loose >= 2 and loose * 2 >= len(solid) or collides >= _HEAP
+    return None if messy and (before.structure.blocks or collides) else "it is already in order"

@@ -52,7 +52,7 @@ class _Search:
             *([max(frame.right for frame in fixed) + 2] if fixed else []),
         }
         starts |= {unit.frame.left for unit in units if unit.across[0] == 0}
-        indents = (0, 1) if any(unit.claims for unit in units) else (0,)
+        indents = (0, 1) if self._scene.title is not None and any(unit.claims for unit in units) else (0,)
         for tree in islice(self._arrangements(), self._start, None, _STARTS):
             yield from self._fresh(
                 [Recipe(tree, start, indent) for start in sorted(starts)[:4] for indent in indents]
