@@ -2,7 +2,8 @@
 
     python benchmarks/evaluate.py FOLDER [--plot P.png] [--rearrange] [--model NAME [--base-url URL]]
 
-Every variant's file is read and scored afresh. With a model, the ablations are all those of the paper's table 2.
+Every variant's file is read and scored afresh. With a model, the ablations are all those of the paper's
+table 2.
 """
 
 import argparse

@@ -1,9 +1,6 @@
-"""Seeded raw sheets with scattered components, for judging layouts on more than the samples.
+"""Seeded raw sheets with scattered components, for judging layouts on more than the samples."""
 
-python benchmarks/raw_sheets.py FOLDER [COUNT] [COMPONENTS]
-"""
-
-import sys
+import argparse
 from datetime import date, timedelta
 from pathlib import Path
 from random import Random
@@ -11,8 +8,8 @@ from random import Random
 import xlsxwriter
 from xlsxwriter.utility import xl_range_abs
 
-WORDS = """north coastal central retail online wholesale premium basic annual spare steel timber freight service
-    repair licence support design training storage packaging hardware catering printing""".split()
+WORDS = """north coastal central retail online wholesale premium basic annual spare steel timber freight
+    service repair licence support design training storage packaging hardware catering printing""".split()
 MEASURES = [
     "Units",
     "Revenue",
@@ -55,9 +52,8 @@ def table(random):
 def write_raw_sheet(path, seed, components=None):
     random = Random(seed)
     count = components or random.randint(4, 12)
-    kinds = ["table", "title"] + random.choices(
-        ["table", "summary", "facts", "chart"], [3, 2, 1, 3], k=count - 2
-    )
+    kinds = ["table", "title"]
+    kinds += random.choices(["table", "summary", "facts", "chart"], [3, 2, 1, 3], k=count - 2)
     taken, tables = [], []
 
     def spot(rows, columns):
@@ -109,10 +105,11 @@ def write_raw_sheet(path, seed, components=None):
 
 
 if __name__ == "__main__":
-    folder, count, components = (
-        Path(sys.argv[1]),
-        *map(int, [*sys.argv[2:], 60, 0][:1] + [*sys.argv[3:], 0][:1]),
-    )
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--seeds", type=int, nargs=2, default=(1000, 1100), metavar=("FIRST", "AFTER"))
+    parser.add_argument("--components", type=int, help="4 to 12 at random if not given")
+    folder, seeds, components = vars(parser.parse_args()).values()
     folder.mkdir(parents=True, exist_ok=True)
-    for seed in range(count):
+    for seed in range(*seeds):
         write_raw_sheet(folder / f"raw-{seed:03}.xlsx", seed, components)

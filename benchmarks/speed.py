@@ -51,9 +51,7 @@ def large(work, _):
     office = autofit([source], work / "office")
     print(f"100,000 rows: {ours[0]:.2f} s and {ours[1]:.0f} MB")
     print(f"  LibreOffice AutoFit, without its start-up, takes {office / ours[0]:.1f} times as long")
-    print(
-        f"  openpyxl takes {theirs[0] / ours[0]:.1f} times as long; we use {ours[1] / theirs[1]:.0%} of its memory"
-    )
+    print(f"  openpyxl takes {theirs[0] / ours[0]:.1f} x as long and {theirs[1] / ours[1]:.2f} x the memory")
 
 
 def growth(work, _):

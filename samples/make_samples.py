@@ -175,13 +175,37 @@ def inventory(book):
 def project_tracker(book):
     raw, start = RawSheet(book, "Tasks"), date(2026, 9, 7)
     tasks = [
-        ("Survey the old site", "Facilities", 10, 1.0, "Floor plans and the asset list are in the project folder."),
+        (
+            "Survey the old site",
+            "Facilities",
+            10,
+            1.0,
+            "Floor plans and the asset list are in the project folder.",
+        ),
         ("Sign the new lease", "Legal", 15, 1.0, "Signed with a break clause after three years."),
-        ("Order furniture", "Purchasing", 30, 0.8, "Desks are confirmed. The chairs are two weeks late, so the old ones move with us for now."),
-        ("Install the network", "IT", 20, 0.55, "Cabling is done; the fibre line waits for the landlord's permit."),
-        ("Move the archive", "Facilities", 5, 0.1, "Shred whatever is past its retention date before packing."),
+        (
+            "Order furniture",
+            "Purchasing",
+            30,
+            0.8,
+            "Desks are confirmed. The chairs are two weeks late, so the old ones move with us for now.",
+        ),
+        (
+            "Install the network",
+            "IT",
+            20,
+            0.55,
+            "Cabling is done; the fibre line waits for the landlord's permit.",
+        ),
+        (
+            "Move the archive",
+            "Facilities",
+            5,
+            0.1,
+            "Shred whatever is past its retention date before packing.",
+        ),
         ("Move the teams", "Facilities", 3, 0.0, "Over one weekend."),
-    ]  # fmt: skip
+    ]
     rows = []
     for r, (task, team, days, done, note) in enumerate(tasks, 8):
         end = (start + timedelta(days) - date(1899, 12, 30)).days

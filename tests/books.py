@@ -20,12 +20,15 @@ FRUIT = [["Fruit", "Boxes", "Price"], ["Apples", 3, 10], ["Pears", 5, 20], ["Plu
 STAFF = [["Team", "Heads"], ["Sales", 4], ["Stores", 7], ["Office", 2]]
 needs_office = pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
 _RECALCULATE = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
-<item oor:path="/org.openoffice.Office.Calc/Formula/Load"><prop oor:name="OOXMLRecalcMode"><value>0</value></prop>
+<item oor:path="/org.openoffice.Office.Calc/Formula/Load">
+<prop oor:name="OOXMLRecalcMode"><value>0</value></prop>
 </item></oor:items>"""
 
 
 def make(more=None, options=None, **blocks):
-    """A sheet named Data with each block at its corner, as in `make(F8=FRUIT)`; `more(book, sheet)` adds to it."""
+    """A sheet named Data with each block at its corner, as in `make(F8=FRUIT)`; `more(book,
+    sheet)` adds to it.
+    """
     stream = io.BytesIO()
     with xlsxwriter.Workbook(stream, options) as book:
         sheet = book.add_worksheet("Data")

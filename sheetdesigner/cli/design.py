@@ -23,7 +23,7 @@ def command(
 ) -> None:
     """Turn a raw workbook into one that looks designed, with nothing lost.
 
-    Other commands, each with its own --help: score, batch, serve, addin, poster.
+    Other commands, each with its own --help: score, batch, serve, addin, poster. Also --version.
     """
     done = design(source, output, report=report, preview=preview, **vars(options)).report
     for line in chain(*map(sheet_lines, done.sheets), model_lines(done)):

@@ -60,6 +60,9 @@ def command(
     for source in filter(None, (image, logo, font, mask, constraints)):
         require_distinct(source, *paths)
 
+    settings = None if model is None else ModelSettings(model, base_url, trace=trace)
+    if settings:
+        typer.echo(settings.destination, err=True)
     posters = design_poster(
         image,
         text,
@@ -69,7 +72,7 @@ def command(
         mask=mask,
         learned=learned,
         constraints=constraints,
-        model=None if model is None else ModelSettings(model, base_url, trace=trace),
+        model=settings,
         method=method,
         rounds=rounds,
         examples=examples,

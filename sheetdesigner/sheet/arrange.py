@@ -64,7 +64,9 @@ def arrange(draft: Draft, scene: Scene, layout: Layout) -> None:
 
 
 def _frozen_line(line: int, frames: list[tuple[Area, Area]], side: int) -> int:
-    """A pane's edge goes with the table that it runs through, or stays after what it held if that still leads."""
+    """A pane's edge goes with the table that it runs through, or stays after what it held if
+    that still leads.
+    """
     through = [(old, new) for old, new in frames if old[side] <= line < old[side + 2]]
     if through:
         old, new = max(through, key=lambda pair: pair[0].rows * pair[0].columns)

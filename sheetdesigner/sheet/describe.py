@@ -19,7 +19,8 @@ from .content import Content
 from .topics import topic_of
 
 TOTAL = re.compile(
-    r"(grand |sub-?)?(totals?|totale|summe?|gesamt|average|avg|mean|итого)\b|.{0,4}(合计|总计|小计|合計|합계)",
+    r"(grand |sub-?)?(totals?|totale|summe?|gesamt|average|avg|mean|итого)\b"
+    r"|.{0,4}(合计|总计|小计|合計|합계)",
     re.IGNORECASE,
 )
 _FIGURE = re.compile(

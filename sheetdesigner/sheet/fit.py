@@ -81,8 +81,8 @@ def comfortable_widths(ink: Ink, which: Ints, parts: Ints) -> Floats:
 def fit(
     ink: Ink, parts: Ints, afresh: bool, designed: bool, confined: bool, reserved: Callable[[], Ints]
 ) -> Fit:
-    """Columns and rows only grow. `afresh` gives room to spare to the columns that have no width of their own;
-    `confined` says that all columns were just sized for their tables. `reserved` gives the areas that
+    """Columns and rows only grow. `afresh` gives room to spare to the columns that have no width of their
+    own; `confined` says that all columns were just sized for their tables. `reserved` gives the areas that
     something reads or is attached to, which no merge may swallow.
     """
     before = ink.grid
@@ -162,7 +162,9 @@ def _widen(ink: Ink, which: Ints, wanted: Floats, columns: Track) -> None:
 
 
 def _room_to_merge(ink: Ink, wraps: Ints, parts: Ints, columns: Track, reserved: Callable[[], Ints]) -> Ints:
-    """Each cell's last column, after a note that would wrap into a tower has taken the empty cells beside it."""
+    """Each cell's last column, after a note that would wrap into a tower has taken the empty
+    cells beside it.
+    """
     right = ink.right.copy()
     towers = wraps[(parts[wraps] == Part.NOTE) & ~ink.merged[wraps]]
     towers = towers[(ink.side[towers] == LEFT) & (ink.width[towers] > 2.5 * ink.room(columns, towers))]

@@ -215,7 +215,9 @@ class _Planner:
         draft.refresh()
 
     def _drawn(self, draft: Draft) -> tuple[list[Box], list[Box]]:
-        """Each drawing where its anchors alone put it, and the same with pictures and charts in proportion."""
+        """Each drawing where its anchors alone put it, and the same with pictures and charts in
+        proportion.
+        """
         grid, moves, drawings = draft.ink.grid, Moves(draft.plan.moves), self.sheet.drawings
         old = self.before.drawings
         unaided = [

@@ -142,7 +142,9 @@ class Ruler:
 
 
 def _one_of_each_shape(values: Floats, number_format: str) -> tuple[Floats, Ints]:
-    """The largest, since it is the one that may round up to another digit; and each value's place among them."""
+    """The largest, since it is the one that may round up to another digit; and each value's
+    place among them.
+    """
     shape = shapes(values, number_format)
     present = np.bincount(shape) > 0
     which = (np.cumsum(present) - 1)[shape]

@@ -160,7 +160,9 @@ def prints_everything(demands: Demands, structure: Structure) -> bool:
 
 
 def _owned_lines(ink: Ink, styles: Sequence[Style]) -> Iterator[Area]:
-    """Runs of whole rows and columns that are hidden, outlined, painted or filtered, and so cannot be shared."""
+    """Runs of whole rows and columns that are hidden, outlined, painted or filtered, and so
+    cannot be shared.
+    """
     sheet = ink.sheet
     usual = line_style(sheet.columns.sets[background(sheet)])
 
@@ -197,7 +199,10 @@ def _loose(blocks: Ints, spans: Ints) -> Ints:
 
 
 def _connect(nodes: Ints, blocks: int, shown: int, pairs: Ints, owned: Sequence[Area]) -> Ints:
-    """For each node, the lowest node of its group. A group takes in all that is within its frame or shares a line that it owns."""
+    """For each node, the lowest node of its group.
+
+    A group takes in all that is within its frame or shares a line that it owns.
+    """
     locator = Locator(nodes)
     edges = [
         near_pairs(nodes),

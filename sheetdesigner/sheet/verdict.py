@@ -79,7 +79,9 @@ def _is_solid(component: Component) -> bool:
 
 
 def _is_a_page(units: Sequence[Unit], solid: Sequence[Unit], components: Sequence[Component]) -> bool:
-    """An invoice or a seating plan without paint: blocks around one table at most, each in line with another."""
+    """An invoice or a seating plan without paint: blocks around one table at most, each in line
+    with another.
+    """
     frames, page = as_array(unit.frame for unit in units), hull(unit.frame for unit in units)
     kinds = [component.type for component in components]
     if (
@@ -110,5 +112,5 @@ def why_keep(units: Sequence[Unit], unstyled: bool, before: Survey) -> str | Non
         sparse = len(units) > 3 and before.score.fullness < 0.5
         messy = loose * 4 >= max(len(solid), 1) or (loose and sparse) or (collides and len(solid) > 2)
     else:
-        messy = loose >= 2 and loose * 2 >= len(solid) or collides >= _HEAP
+        messy = (loose >= 2 and loose * 2 >= len(solid)) or collides >= _HEAP
     return None if messy and (before.structure.blocks or collides) else "it is already in order"

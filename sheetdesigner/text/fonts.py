@@ -22,7 +22,8 @@ _STAND_INS = (
     (r"courier|mono|console", "courier", 1.0),
     (r"consolas", "courier", 0.92),
     (
-        r"[宋黑楷]体|仿宋|simsun|simhei|kaiti|fangsong|mingliu|細明體|^(ms|ｍｓ) ?(gothic|mincho|ゴシック|明朝)|che$|체$",
+        r"[宋黑楷]体|仿宋|simsun|simhei|kaiti|fangsong|mingliu|細明體"
+        r"|^(ms|ｍｓ) ?(gothic|mincho|ゴシック|明朝)|che$|체$",
         "halfwidth",
         1.0,
     ),

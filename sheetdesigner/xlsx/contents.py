@@ -1,4 +1,6 @@
-"""What stands inside each cell: the bytes, which are written back as they are, and the values that they mean."""
+"""What stands inside each cell: the bytes, which are written back as they are, and the values
+that they mean.
+"""
 
 from __future__ import annotations
 
@@ -38,7 +40,9 @@ class Values(NamedTuple):
 
 @dataclass(frozen=True)
 class Contents:
-    """The arrays have an entry for each cell in the file's order, and a last one that stands for a new blank."""
+    """The arrays have an entry for each cell in the file's order, and a last one that stands
+    for a new blank.
+    """
 
     data: bytes  # the cells' inner XML, end to end
     edges: Ints  # where each starts, and where the last ends

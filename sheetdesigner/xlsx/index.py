@@ -63,7 +63,9 @@ class Entries:
 
     @cached_property
     def filled_over(self) -> tuple[Ints, Mask]:
-        """What each reference reaches as its formula is filled over its host, and whether that leaves the grid."""
+        """What each reference reaches as its formula is filled over its host, and whether that
+        leaves the grid.
+        """
         references = self.references
         filled = (self.origin[:, 0] > 0) & (self.host[:, :2] != self.host[:, 2:]).any(axis=1)
         which, wraps = np.flatnonzero(filled[references.owner]), np.zeros(len(references), bool)

@@ -79,9 +79,9 @@ PLACES: dict[str, dict[tuple[str, str | None], Role]] = {
 }
 WITHOUT_ADDRESSES = set(
     """styles theme themeOverride sharedStrings calcChain sheetMetadata externalLink printerSettings image
-    hdphoto hyperlink package oleObject control chartStyle chartColorStyle pivotCacheRecords slicer slicerCache
-    timeline timelineCache person vbaProject xlMacrosheet xlIntlMacrosheet dialogsheet xmlMaps richValueRel
-    rdRichValue rdRichValueStructure rdRichValueTypes rdArray rdRichValueWebImage richStyles
+    hdphoto hyperlink package oleObject control chartStyle chartColorStyle pivotCacheRecords slicer
+    slicerCache timeline timelineCache person vbaProject xlMacrosheet xlIntlMacrosheet dialogsheet xmlMaps
+    richValueRel rdRichValue rdRichValueStructure rdRichValueTypes rdArray rdRichValueWebImage richStyles
     rdSupportingPropertyBag rdSupportingPropertyBagStructure FeaturePropertyBag diagramLayout diagramData
     diagramColors diagramQuickStyle diagramDrawing powerPivotData attachedToolbars""".split()
 )

@@ -21,9 +21,8 @@ from .vml import Vml
 
 VIEW, _PANE = "sheetViews/sheetView", "sheetViews/sheetView/pane"
 _SETTINGS = (
-    VIEW,
-    _PANE,
-    *"autoFilter sheetFormatPr sheetProtection pageSetup sheetPr/pageSetUpPr rowBreaks/brk colBreaks/brk".split(),
+    *(VIEW, _PANE, "autoFilter", "sheetFormatPr", "sheetProtection"),
+    *("pageSetup", "sheetPr/pageSetUpPr", "rowBreaks/brk", "colBreaks/brk"),
 )
 
 

@@ -122,11 +122,13 @@ def attribute_bytes(attributes: Mapping[str, str]) -> bytes:
 class _Scan:
     def __init__(self, prefix: bytes) -> None:
         self._prefix = prefix
-        # A cell's end tag is first replaced by one byte, which XML cannot hold, so that no content needs matching.
+        # A cell's end tag is first replaced by one byte, which XML cannot hold, so that no content needs
+        # matching.
         cell = rb'<@c r="([A-Z]{1,3}+)([0-9]{1,7}+)"([^<>/]*+)(?:/>|>(?=[<\0])([^\0]*+)\0)'
         row = rb'<@row r="([0-9]{1,7}+)"([^<>/]*+)/?>'
         self._cell, self._row = (re.compile(each.replace(b"@", re.escape(prefix))) for each in (cell, row))
-        # Few attribute lists and column names differ, so each is numbered as it is met and read once at the end.
+        # Few attribute lists and column names differ, so each is numbered as it is met and read once at
+        # the end.
         self._distinct: list[defaultdict[bytes, int]] = [defaultdict(count().__next__) for _ in range(3)]
         self._arrays = [array("i") for _ in range(6)]
         self._data = io.BytesIO()

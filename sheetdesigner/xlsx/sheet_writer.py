@@ -14,9 +14,9 @@ from .plan import SheetPlan
 from .sheet import Sheet
 from .units import to_characters
 
-_ORDER = """sheetPr dimension sheetViews sheetFormatPr cols sheetData sheetCalcPr sheetProtection protectedRanges
-    scenarios autoFilter sortState dataConsolidate customSheetViews mergeCells phoneticPr conditionalFormatting
-    dataValidations hyperlinks printOptions pageMargins pageSetup""".split()
+_ORDER = """sheetPr dimension sheetViews sheetFormatPr cols sheetData sheetCalcPr sheetProtection
+    protectedRanges scenarios autoFilter sortState dataConsolidate customSheetViews mergeCells phoneticPr
+    conditionalFormatting dataValidations hyperlinks printOptions pageMargins pageSetup""".split()
 
 
 def edit_sheet(before: Sheet, after: Sheet, plan: SheetPlan) -> None:

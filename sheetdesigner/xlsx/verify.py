@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.arrays import BATCH, Ints, Mask, distinct, groups, spread
 from ..core.errors import InputError, VerificationError
-from .address import LAST_COLUMN, LAST_ROW, Area
+from .address import LAST_COLUMN, LAST_ROW
 from .areas import Locator, as_array, keys
 from .cells import Cells
 from .contents import Contents
@@ -98,7 +98,7 @@ def _cell_faults(old: Workbook, new: Workbook, name: str, moves: Moves, moved: b
             now = key.searchsorted(wanted).clip(max=len(key) - 1)
             reached[now] = True
             if (key[now] != wanted).any() or was_like(was) != is_like(now):
-                yield f"{name!r} changed at or after {Area.cell(before.cells.row[was[0]], before.cells.column[was[0]])}"
+                yield f"{name!r} changed in or below row {before.cells.row[was[0]]}"
     if (reached != after.cells.filled).any():
         yield f"cells of {name!r} fell on each other"
 
@@ -138,7 +138,10 @@ def _in_order(index: Index, moves: dict[str, list[Move]]) -> Ints:
 
 
 def _read_other_cells(old: Cells, new: Cells, moves: list[Move], before: Ints, after: Ints) -> Mask:
-    """A range within a block that arrived whole and alone need only have gone with it. The rest are compared."""
+    """A range within a block that arrived whole and alone need only have gone with it.
+
+    The rest are compared.
+    """
     blocks = [
         move
         for move in moves

@@ -60,7 +60,9 @@ class Workbook:
 
 
 def read_workbook(data: bytes, digit_width: Callable[[Font], int], like: Workbook | None = None) -> Workbook:
-    """`like` is the workbook that this one was written from: a part with the same checksum is not read twice."""
+    """`like` is the workbook that this one was written from: a part with the same checksum is
+    not read twice.
+    """
     package = Package(data)
     part = next(iter(package.linked("", "officeDocument")), "")
     if part.endswith(".bin"):

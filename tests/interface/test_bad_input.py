@@ -5,8 +5,8 @@ import zipfile
 from random import Random
 
 import pytest
-
 from books import FRUIT, SHEET, load, make, mess, parts, patched, went, xml, zipped
+
 from sheetdesigner import InputError, OutputError, SheetDesignerError, design
 from sheetdesigner.xlsx import limits
 

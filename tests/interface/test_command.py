@@ -3,9 +3,9 @@ import subprocess
 import sys
 
 import pytest
+from books import FRUIT, SAMPLES, make, mess
 from lxml import html
 
-from books import FRUIT, SAMPLES, make, mess
 from sheetdesigner import design
 
 

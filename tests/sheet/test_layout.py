@@ -120,9 +120,14 @@ def test_an_invoice_without_any_paint_keeps_its_arrangement():
         *[["Bolts", "B1", 1, 2, 3, 4, 5, 6]] * 4,
     ]
     data = make(
-        A1="Invoice", G2=[["Number", 17], ["Terms", "30 days"]], A8=[["Bill to"], ["Depot 4"]], E8=[["Ship to"], ["Yard 2"]],
-        A16=items, G27=[["Net", 20], ["Due", 24]], F39="Signature",
-    )  # fmt: skip
+        A1="Invoice",
+        G2=[["Number", 17], ["Terms", "30 days"]],
+        A8=[["Bill to"], ["Depot 4"]],
+        E8=[["Ship to"], ["Yard 2"]],
+        A16=items,
+        G27=[["Net", 20], ["Due", 24]],
+        F39="Signature",
+    )
     assert not design(data).plans[0].moves
 
 

@@ -19,8 +19,13 @@ def test_each_type_is_told_and_relations_come_from_what_is_read():
     )
     sheet = design(data).report.sheets[0]
     assert [(each.id, each.type) for each in sheet.components] == [
-        ("T1", "title"), ("M1", "main-table"), ("D1", "meta-data"), ("M2", "main-table"), ("S1", "summary-data"), ("C1", "chart")
-    ]  # fmt: skip
+        ("T1", "title"),
+        ("M1", "main-table"),
+        ("D1", "meta-data"),
+        ("M2", "main-table"),
+        ("S1", "summary-data"),
+        ("C1", "chart"),
+    ]
     assert sheet.relations == [("M1", "S1"), ("M2", "C1")]
     assert sheet.components[1].description == "5 rows by 3 columns: Fruit, Boxes, Price"
 
@@ -86,8 +91,10 @@ def test_bordered_rows_that_are_still_empty_belong_to_the_table():
 def test_a_table_as_people_type_it_is_understood_like_a_clean_one(rows):
     result = design(make(F7="Stock report", F8=rows[:3], F12=rows[3:], M20=STAFF))
     assert [(each.type, each.source) for each in result.report.sheets[0].components] == [
-        ("title", "F7:F7"), ("main-table", "F8:H13"), ("main-table", "M20:N23")
-    ]  # fmt: skip
+        ("title", "F7:F7"),
+        ("main-table", "F8:H13"),
+        ("main-table", "M20:N23"),
+    ]
     assert result.report.sheets[0].action == "rearranged" and not result.report.sheets[0].defects_after.total
 
 

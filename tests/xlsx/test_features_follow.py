@@ -3,8 +3,6 @@
 import re
 
 import pytest
-from python_calamine import CalamineWorkbook
-
 from books import (
     FRUIT,
     SHEET,
@@ -22,6 +20,8 @@ from books import (
     xml,
     zipped,
 )
+from python_calamine import CalamineWorkbook
+
 from sheetdesigner import design
 
 DRAWING, WORKBOOK = "xl/drawings/drawing1.xml", "xl/workbook.xml"

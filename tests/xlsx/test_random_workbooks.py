@@ -1,10 +1,10 @@
 """Whole workbooks, scattered and tangled at random, with LibreOffice's recalculation as the judge."""
 
+from books import make, needs_office, offset, recalculated
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 
-from books import make, needs_office, offset, recalculated
 from sheetdesigner import design
 
 FORMULAS = [
@@ -38,9 +38,7 @@ def tangled(random):
                 for row in range(top + 1, top + 5):
                     sheet.write_row(row, left, [f"Line {row}", random.randint(1, 10**6)])
                 blocks.append((name, top + 1, left + 1))
-        book.define_name(
-            "Figures", "={}!{}".format(blocks[0][0], xl_rowcol_to_cell(*blocks[0][1:], True, True))
-        )
+        book.define_name("Figures", f"={blocks[0][0]}!{xl_rowcol_to_cell(*blocks[0][1:], True, True)}")
         for name, top, left in blocks:
             (sheet, row, column), other = random.choice(blocks), random.choice(blocks)
             letter, cell = xl_rowcol_to_cell(0, column)[:-1], xl_rowcol_to_cell(row, column)

@@ -154,7 +154,9 @@ def _of_cells(unit: Unit, ink: Ink, cells: Ints | None, wanted: Floats, row_heig
 
 
 def _may_widen(ink: Ink, unit: Unit) -> bool:
-    """A title is widened by merging its cells, which would leave an author's borders or fill in the middle."""
+    """A title is widened by merging its cells, which would leave an author's borders or fill in
+    the middle.
+    """
     cells, frame = ink.sheet.cells, unit.frame
     which = cells.within(frame)
     merges = ink.sheet.merges[meeting(ink.sheet.merges, frame)]

@@ -1,4 +1,6 @@
-"""The built-in proposer: a few classic arrangements, then seeded changes to the best that follow the advice."""
+"""The built-in proposer: a few classic arrangements, then seeded changes to the best that
+follow the advice.
+"""
 
 from __future__ import annotations
 

@@ -25,7 +25,10 @@ class Spot(NamedTuple):
 
 class Columns:
     def __init__(self, scene: Scene, lefts: Mapping[int, int], gutters: Iterable[int] = ()) -> None:
-        """A column is as wide as the widest that any piece needs it. `lefts` has each piece's first column."""
+        """A column is as wide as the widest that any piece needs it.
+
+        `lefts` has each piece's first column.
+        """
         self._default, pieces = scene.column_width, scene.pieces
         size = max((left + len(pieces[n].widths) for n, left in lefts.items()), default=1) + 1
         self.needed = needed = [-1.0] * size  # -1: no piece is in it
