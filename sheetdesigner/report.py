@@ -1,4 +1,4 @@
-"""What the product did, as plain data. docs/report.md describes each field."""
+"""What the product did, as plain data. docs/command-line.md describes each field."""
 
 from __future__ import annotations
 

@@ -72,8 +72,8 @@ def _islands(areas: Ints, reach: int = 1) -> list[Area]:
         first, second = (np.concatenate(pair) for pair in zip(below, beside, strict=True))
         if len(first):
             areas, _ = hulls(areas, linked(len(areas), first, second))
-        elif len(areas) > limits.COMPONENTS and reach == 1:
-            reach = 2
+        elif len(areas) > limits.COMPONENTS and reach <= _SPACER_ROWS:
+            reach += 1
         else:
             break
     if len(areas) > limits.COMPONENTS:

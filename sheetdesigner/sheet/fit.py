@@ -105,7 +105,9 @@ def fit(
     columns = Track(sizes, columns.default)
     cut_text = too_narrow(ink, Grid(columns, before.rows), ink.safe_widths()) & ink.is_text
     if afresh or confined:  # a table's text stays in its column
-        overlong = ink.is_text & ~ink.wrap & ~ink.adapts & (ink.width > ink.room(columns))
+        overlong = (
+            ink.is_text & ~ink.wrap & ~ink.adapts & ((ink.width > ink.room(columns)) | ink.has_line_feed())
+        )
         cut_text |= overlong & (parts != Part.NOTE) & (touched[ink.column] | confined)
     wraps = np.flatnonzero(cut_text)
     right = _room_to_merge(ink, wraps, parts, columns, reserved)

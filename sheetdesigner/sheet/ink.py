@@ -88,6 +88,10 @@ class Ink:
     def texts(self, which: Ints) -> list[str]:
         return self.sheet.cells.texts(self.cell[which]).tolist()  # type: ignore[no-any-return]
 
+    def has_line_feed(self) -> Mask:
+        values = self.sheet.cells.contents.values
+        return np.array(["\n" in text.strip() for text in values.strings], bool)[values.text[self._source]]
+
     def displayed(self, place: int) -> str:
         cells, cell = self.sheet.cells, self.cell[place : place + 1]
         if cells.kind[cell[0]] != Kind.NUMBER:

@@ -14,7 +14,8 @@ from ..core.geometry import Box, bounds
 from ..core.loop import run_loop
 from ..xlsx.address import WHOLE_SHEET, Area, hull
 from ..xlsx.areas import as_array
-from ..xlsx.dependencies import Dependencies, Pin
+from ..xlsx.demands import Pin
+from ..xlsx.dependencies import Dependencies
 from ..xlsx.moves import Moves
 from ..xlsx.plan import Restyle, SheetPlan
 from ..xlsx.sheet import Sheet

@@ -26,6 +26,12 @@ def digit_width(font: Font) -> int:
     return max(round(digit_pixels(*font[:3])), 1)
 
 
+def _substitute(font: Font) -> tuple[Face, float]:
+    """With room to spare, as a currency sign may come from yet another font."""
+    name = substitute_for(font.name)
+    return face_of(name, font.size * (1 if name == font.name else 1.08), font.bold)
+
+
 def likely_text(formula: bytes) -> str:
     """A stand-in for the result of an <f> element that looks as if it gives text; else empty."""
     text = unescape(formula.decode().partition(">")[2].rpartition("<")[0])
@@ -88,10 +94,7 @@ class Ruler:
         """Each face, with the places in `style` that use it and the pixels in their ems."""
         used = distinct(style)
         fonts = (styles[each].font for each in used.tolist())
-        faces = [
-            face_of(substitute_for(name) if substituted else name, size, bold)
-            for name, size, bold, *_ in fonts
-        ]
+        faces = [_substitute(font) if substituted else face_of(*font[:3]) for font in fonts]
         unlike, number = numbered([face for face, _ in faces])
         ems = np.array([em for _, em in faces]) * (
             self._substituted if substituted else max(self._rounding, 1)

@@ -12,7 +12,7 @@ from ..core.geometry import Box
 from ..xlsx.address import LAST_COLUMN, LAST_ROW, Area, hull
 from ..xlsx.apply import background
 from ..xlsx.areas import Locator, as_array, as_list, coalesce, fuse, hulls, meeting, near_pairs
-from ..xlsx.dependencies import Demands, Pin
+from ..xlsx.demands import Demands, Pin
 from ..xlsx.grid import Attributes, is_concealed, is_outlined, line_style
 from ..xlsx.styles import Style
 from .clusters import Cluster

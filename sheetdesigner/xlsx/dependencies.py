@@ -3,50 +3,31 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Ints, Mask, groups, spread
+from ..core.arrays import Ints, groups
 from .address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area
-from .areas import as_array, as_list, hulls, keys
+from .analysis import Analysis
+from .areas import as_array, as_list
+from .demands import Demands, Pin
 from .drawings import read_corner
-from .index import FORMULA_SLOTS, SEVERAL, Entries, build_index
+from .index import FORMULA_SLOTS, SEVERAL, build_index
 from .limits import TREE_BYTES
 from .markup import is_true
 from .names import written_out
 from .package import reading
 from .places import Role, Stranger
-from .references import SHEET_PREFIX, References, ordered
+from .references import ordered
 from .sheet import Sheet
-from .usage import INTERNAL_LINK, SAME, UNKNOWN, Use, read_usage
 from .vml import cells_of, is_note
 from .workbook import Workbook
 
-_ENDS = np.array([LAST_ROW, LAST_COLUMN])
 _ONE_VALUE = re.compile(
     rb">(?:_xlfn\.)?(?:SUM\w*|COUNTA?|AVERAGE|MAX|MIN|MEDIAN|INDEX|X?MATCH|TEXTJOIN|CONCAT|AND|OR)\("
 )
-_BOTH = Use.ROW | Use.COLUMN
-
-
-class Pin(NamedTuple):
-    areas: Ints
-    reason: str
-    rows: bool = True  # they may not move up or down
-    columns: bool = True
-
-
-@dataclass
-class Demands:
-    spans: list[Ints] = field(default_factory=list)  # each moves whole, and no other cell may enter it
-    lanes: list[Ints] = field(default_factory=list)  # the same for whole lines, along which cells may slide
-    pairs: list[Ints] = field(default_factory=list)  # two areas in a row of eight, that move as one
-    pins: list[Pin] = field(default_factory=list)
-    growing: list[Area] = field(default_factory=list)  # all that a spill or a pivot table may come to need
-    print_areas: list[Area] = field(default_factory=list)
 
 
 class Reads(NamedTuple):
@@ -107,7 +88,7 @@ class Dependencies:
     def _demands(self) -> list[Demands]:
         demands = [Demands() for _ in self.book.sheets]
         for entries in (self.index.entries, self._named[1]):
-            _Analysis(entries, demands).run()
+            Analysis(entries, demands).run()
         for sheet, own in zip(self.book.sheets.values(), demands, strict=True):
             _add_structure(sheet, own)
         self._add_formula_ranges(demands)
@@ -173,170 +154,3 @@ def _add_structure(sheet: Sheet, demands: Demands) -> None:
     shapes = (shape for vml in sheet.vml.values() for shape in vml.root if not is_note(shape))
     areas += filter(None, map(cells_of, shapes))
     demands.spans += [ordered(as_array(areas)), sheet.merges]
-
-
-class _Analysis:
-    """Turns the uses of every reference into demands. The arrays have one entry for each reference."""
-
-    def __init__(self, entries: Entries, demands: list[Demands]) -> None:
-        self.entries, self.demands = entries, demands
-        references = entries.references
-        self.owner, self.sheet = references.owner, entries.sheet
-        self.usages = [read_usage(skeleton) for skeleton in references.skeletons]
-        counts = np.array([len(usage.uses) for usage in self.usages], np.int64)
-        _, self.place = spread((np.cumsum(counts) - counts)[references.skeleton], references.counts)
-        self.uses = np.array([use for usage in self.usages for use in usage.uses], np.int64)[self.place]
-        self.role, self.home, self.host = (
-            entries.role[self.owner],
-            entries.home[self.owner],
-            entries.host[self.owner],
-        )
-        self.areas, self.wraps = entries.filled_over
-
-    def run(self) -> None:
-        printed = self.role == Role.PRINT_AREA
-        for demands, which in self._each_sheet(printed):
-            demands.print_areas += as_list(self.areas[which])
-        self._reach()
-        self._spans(~printed)
-        self._positions()
-        self._intersections()
-        self._several_sheets()
-        self._spelled()
-
-    def _each_sheet(self, which: Mask, sheet: Ints | None = None) -> list[tuple[Demands, Ints]]:
-        sheet = self.sheet if sheet is None else sheet
-        places = np.flatnonzero(which & (sheet >= 0))
-        return [(self.demands[number], places[part]) for number, part in groups(sheet[places])]
-
-    def _pin(
-        self, which: Mask, areas: Ints, reason: str, axes: int = _BOTH, sheet: Ints | None = None
-    ) -> None:
-        for demands, places in self._each_sheet(which, sheet):
-            demands.pins.append(Pin(areas[places], reason, bool(axes & Use.ROW), bool(axes & Use.COLUMN)))
-
-    def _reach(self) -> None:
-        """Widen each area to all that OFFSET, SUMIF or the colon operator may read through it."""
-        ordinals = [(usage, n) for usage in self.usages for n in range(len(usage.uses))]
-        reach = np.array([usage.reaches.get(n, (0,) * 4) for usage, n in ordinals], np.int64).reshape(-1, 4)
-        twin = np.array([usage.shaped_like.get(n, n) - n for usage, n in ordinals], np.int64)[self.place]
-        areas, written = self.areas.copy(), self.entries.references.areas
-        self.resized = (reach[:, 2:].max(axis=1) > 1)[self.place] | (self.uses & Use.JOINED > 0)
-        if (shaped := np.flatnonzero(twin)).size:
-            size = written[:, 2:] - written[:, :2]
-            areas[shaped, 2:] += np.maximum(size[shaped + twin[shaped]] - size[shaped], 0)
-        if (far := np.flatnonzero(np.abs(reach).sum(axis=1)[self.place])).size:
-            step, size = np.hsplit(reach[self.place[far]], 2)
-            first = areas[far, :2] + np.minimum(step + np.minimum(size, 0), 0)
-            last = areas[far, 2:] + np.maximum(step + np.where(size == SAME, 0, np.maximum(size - 1, 0)), 0)
-            unknown: Mask = (step == UNKNOWN) | (size == UNKNOWN) | (first < 1) | (last > _ENDS)
-            areas[far] = np.hstack([np.where(unknown, 1, first), np.where(unknown, _ENDS, last)])
-            for axis, use in enumerate((Use.ROW, Use.COLUMN)):
-                which = np.zeros(len(areas), bool)
-                which[far[unknown[:, axis]]] = True
-                self._pin(which, areas, "OFFSET may read any of its cells", use)
-        if (joined := np.flatnonzero(self.uses & Use.JOINED)).size:
-            extents, group = hulls(areas[joined], keys(self.owner[joined], self.sheet[joined] + 2))
-            areas[joined] = extents[group]
-        self.areas = ordered(areas)
-
-    def _spans(self, counted: Mask) -> None:
-        references = self.entries.references
-        whole = np.equal(self.areas[:, 2:] - self.areas[:, :2] + 1, _ENDS)
-        as_written = (self.areas == references.areas).all(axis=1)
-        slides = whole.any(axis=1) & as_written & ((self.uses & Use.SLIDES > 0) | (self.role == Role.CELLS))
-        # SUMIF(A:A, x, C:C) matches rows up, so its lanes slide together, or on different sheets not at all.
-        lanes = np.flatnonzero(slides & (self.role != Role.CELLS))
-        follows = np.flatnonzero(self.owner[lanes[1:]] == self.owner[lanes[:-1]])
-        a, b = lanes[follows], lanes[follows + 1]
-        slides &= (
-            np.bincount(self.owner[a], self.sheet[a] != self.sheet[b], len(self.entries.texts))[self.owner]
-            == 0
-        )
-        partner = np.arange(len(slides))
-        partner[a] = b
-        for demands, which in self._each_sheet(slides & counted):
-            demands.lanes.append(self.areas[which])
-            demands.pairs.append(np.hstack([self.areas[which], self.areas[partner[which]]]))
-        for demands, which in self._each_sheet(~slides & counted):
-            demands.spans.append(self.areas[which])
-        for axis, use, line in ((0, Use.ROW, "column"), (1, Use.COLUMN, "row")):
-            self._pin(
-                whole[:, axis] & ~slides & counted, self.areas, f"a formula reads its whole {line}", use
-            )
-        # A formula that is filled over several cells is written once, so they move as one.
-        filled = references.ends[1].any(axis=1) | (self.role != Role.RULE)
-        several = (self.host[:, :2] != self.host[:, 2:]).any(axis=1)
-        for demands, which in self._each_sheet(filled & several, self.home):
-            demands.spans.append(self.host[which])
-        for areas, sheet in ((self.host, self.home), (self.areas, self.sheet)):
-            self._pin(self.wraps, areas, "a rule's references wrap around the sheet's edge", sheet=sheet)
-
-    def _positions(self) -> None:
-        entries = self.entries
-        own = np.array([usage.host for usage in self.usages], np.int64)[entries.references.skeleton]
-        for use, words in ((Use.ROW, "row"), (Use.COLUMN, "column")):
-            reason = f"a formula depends on its {words} number"
-            self._pin(self.uses & use > 0, self.areas, reason, use)
-            self._pin((own & use > 0) & (entries.host[:, 0] > 0), entries.host, reason, use, entries.home)
-        everything = np.broadcast_to(np.array(WHOLE_SHEET), self.areas.shape)
-        self._pin(
-            self.uses & Use.ANYWHERE > 0,
-            everything,
-            "a name or variable stands for cells that cannot be told",
-        )
-
-    def _intersections(self) -> None:
-        written = self.entries.references.areas
-        ranged = (written[:, :2] != written[:, 2:]).any(axis=1) | self.resized
-        as_value = (self.uses & Use.AS_VALUE > 0) & (self.role == Role.FORMULA)
-        crossing = ranged & (as_value | (self.uses & Use.INTERSECTED > 0)) & (self.host[:, 0] > 0)
-        for demands, which in self._each_sheet(crossing & (self.sheet == self.home)):
-            demands.pairs.append(np.hstack([self.host[which], self.areas[which]]))
-        for areas, sheet in ((self.host, self.home), (self.areas, self.sheet)):
-            reason = "a formula picks the cell in line with it from a range on another sheet"
-            self._pin(crossing & (self.sheet != self.home), areas, reason, sheet=sheet)
-
-    def _several_sheets(self) -> None:
-        references = self.entries.references
-        places = np.flatnonzero(self.sheet == SEVERAL)
-        for prefix, part in groups(references.prefix[places]):
-            pin = Pin(self.areas[places[part]], "a reference reads the same cells on several sheets")
-            for number in self.entries.sheets_named(references.prefixes[prefix]):
-                self.demands[number].pins.append(pin)
-
-    def _spelled(self) -> None:
-        skeleton = self.entries.references.skeleton
-        which = np.array([bool(usage.spelled) for usage in self.usages], bool)[skeleton]
-        cases = set(zip(skeleton[which].tolist(), self.entries.home[which].tolist(), strict=True))
-        spelled = {(*each, home) for n, home in cases for each in self.usages[n].spelled}
-        if any(usage.links for usage in self.usages):  # a link's target may be any text in the workbook
-            numbered = enumerate(self.entries.book.sheets.values())
-            texts = ((text, n) for n, sheet in numbered for text in sheet.cells.contents.values.strings)
-            spelled |= {
-                (text[link.end() :], True, n)
-                for text, n in texts
-                if (link := INTERNAL_LINK.match(text)) and len(References([text[link.end() :]]))
-            }
-        for text, complete, home in sorted(spelled):
-            found = References([text])
-            exact = complete and found.skeletons == ["\x01"]
-            if prefix := re.match(SHEET_PREFIX, text):
-                sheets = self.entries.sheets_named(prefix[0])
-            elif home >= 0 and (exact or self._starts_an_address(text)):
-                sheets = [home]
-            else:
-                sheets = list(range(len(self.demands)))
-            areas = found.areas if exact else as_array([WHOLE_SHEET])
-            for number in sheets:
-                self.demands[number].pins.append(
-                    Pin(areas, "a formula such as INDIRECT names its cells in text")
-                )
-
-    def _starts_an_address(self, text: str) -> bool:
-        """Whether `"B" & n` can only be a cell of the formula's own sheet."""
-        book = self.entries.book
-        tables = (table.name for sheet in book.sheets.values() for table in sheet.tables)
-        rivals = (*book.tabs, *(name.name for name in book.names), *tables)
-        begins = re.fullmatch(r"\$?[A-Za-z]{1,3}\$?(\d+(:\$?[A-Za-z]{1,3}\$?)?)?", text)
-        return bool(begins) and not any(rival.lower().startswith(text.lower()) for rival in rivals)

@@ -217,3 +217,8 @@ def test_a_long_table_header_wraps_without_a_character_changing():
         sheet["A1"].value == sheet.tables["Table1"].tableColumns[0].name == name
         and sheet["A1"].alignment.wrap_text
     )
+
+
+def test_a_line_feed_in_a_raw_table_is_shown_by_wrapping():
+    sheet = load(design(make(A1=[*FRUIT, ["Kiwis\nfresh", 1, 2]])))
+    assert sheet["A6"].alignment.wrap_text and sheet.row_dimensions[6].height >= 30
