@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from ..core.geometry import Box
-from ..xlsx.address import Area, hull
+from ..xlsx.address import LAST_COLUMN, Area, hull
 from ..xlsx.moves import Moves
 from ..xlsx.plan import LineMove, Move, Restyle
 from .draft import Draft
-from .layout.judge import offset_of
+from .layout.rules import offset_of
 from .layout.scene import Scene
 from .layout.tracks import Layout, Rows
 
@@ -23,12 +23,10 @@ def arrange(draft: Draft, scene: Scene, layout: Layout) -> None:
     for number in sorted(blocks, key=lambda n: (scene.pieces[n].unit.pinned, sum(scene.pieces[n].counts))):
         unit, (down, across) = scene.pieces[number].unit, offset_of(scene, layout, number)
         plan.moves += [Move(area, down, across) for area in unit.territory if down or across]
-        rows = hull(
-            [unit.frame, *(claim for claim in unit.claims if claim.left == 1 and claim == claim.whole_rows)]
-        )
-        columns = hull([unit.frame, *(claim for claim in unit.claims if claim == claim.whole_columns)])
-        plan.row_moves.append(LineMove(max(rows.top, 1 - down), rows.bottom, down))
-        plan.column_moves.append(LineMove(max(columns.left, 1 - across), columns.right, across))
+        rows = hull([unit.frame, *(lines for lines in unit.lines if lines.columns == LAST_COLUMN)])
+        columns = hull([unit.frame, *(lines for lines in unit.lines if lines.columns < LAST_COLUMN)])
+        plan.row_moves.append(LineMove(rows.top, rows.bottom, down))
+        plan.column_moves.append(LineMove(columns.left, columns.right, across))
         targets |= {
             each: draft.structure.components[each].area.shifted(down, across) for each in unit.components
         }

@@ -138,7 +138,7 @@ def _heads_two_columns(rows: Sequence[Row], depth: int) -> bool:
     """Labelled facts, such as an owner and then a date, also start with words."""
     if depth > 1 or FACT.fullmatch(rows[0].texts[0]):
         return rows[0].emphasised and not rows[depth].emphasised and not rows[0].texts[0].endswith(":")
-    formats = {row.styles[-1].number_format for row in rows[1:-1] or rows[1:]}
+    formats = {row.styles[-1].number_format for row in rows[1 : max(len(rows) - 1, 4)]}  # a total may differ
     alike = len(formats) == 1 and sum(map(_has_figures, rows)) * 2 > len(rows) and len(rows) > 2
     return alike or rows[0].emphasised or bool(_VALUE.fullmatch(rows[0].texts[-1]))
 

@@ -38,12 +38,16 @@ def find_blocks(content: Content) -> list[Area]:
             )
     blocks = _join_across(content, _join_down(content, blocks))
     found = sorted(as_list(fuse(np.concatenate([as_array(blocks), declared]))))
-    if len(found) + len(sheet.drawings) > limits.COMPONENTS:
-        raise InputError(
-            f"the sheet {sheet.name!r} has more than the limit of {limits.COMPONENTS:,} separate blocks "
-            "and drawings; leave it out with --sheet"
-        )
+    _refuse_too_many(len(found) + len(sheet.drawings))
     return found
+
+
+def _refuse_too_many(count: int) -> None:
+    if count > limits.COMPONENTS:
+        raise InputError(
+            f"a sheet has more than the limit of {limits.COMPONENTS:,} separate blocks and drawings; "
+            "choose the other sheets with --sheet"
+        )
 
 
 def _patches(content: Content, declared: Locator) -> Ints:
@@ -76,10 +80,7 @@ def _islands(areas: Ints, reach: int = 1) -> list[Area]:
             reach += 1
         else:
             break
-    if len(areas) > limits.COMPONENTS:
-        raise InputError(
-            f"a sheet has more than the limit of {limits.COMPONENTS:,} separate blocks; split it"
-        )
+    _refuse_too_many(len(areas))
     return as_list(areas)
 
 

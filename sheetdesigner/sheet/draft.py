@@ -14,7 +14,6 @@ from ..xlsx.address import Area
 from ..xlsx.apply import apply_plan
 from ..xlsx.areas import as_list, cells_as_areas, coalesce
 from ..xlsx.plan import Placement, Restyle, RowHeight, SheetPlan
-from ..xlsx.sheet import Sheet
 from ..xlsx.styles import Look
 from .components import Structure
 from .fit import Fit
@@ -24,23 +23,17 @@ from .survey import Survey
 
 class Draft:
     def __init__(self, before: Survey) -> None:
-        self.before = before
-        self._styles = list(before.ink.styles)
-        self.plan = SheetPlan(before.ink.sheet.name)
+        self.before, self.sheet, self.ink = before, before.sheet, before.ink
+        self._styles, self._ruler = list(self.ink.styles), self.ink.ruler
+        self.plan = SheetPlan(self.sheet.name)
         self.structure: Structure = before.structure
-        self.ink = before.ink
-
-    @property
-    def sheet(self) -> Sheet:
-        return self.before.ink.sheet
 
     def refresh(self) -> None:
         """Look again, after a change to the plan."""
         if not self.plan.empty:
-            self.ink = self.before.ink  # so that the last view is freed before the next is built
-            self.ink = Ink(
-                apply_plan(self.sheet, self.plan, self._derive), self._styles, self.before.ink.ruler
-            )
+            self.before.settle()
+            del self.ink  # views are large, so the last is freed before the next is built
+            self.ink = Ink(apply_plan(self.sheet, self.plan, self._derive), self._styles, self._ruler)
 
     def _derive(self, style: int, look: Look) -> int:
         self._styles.append(self._styles[style].with_look(look))
@@ -51,10 +44,8 @@ class Draft:
         stored = self.sheet.grid.rows.padded(len(heights))[: len(heights)]
         fixed = fixed | self.sheet.rows.where(lambda row: "customHeight" in row, len(heights))[: len(heights)]
         changed = np.abs(heights - stored) > 0.05
-        for move in self.plan.row_moves:  # these rows lose the height that they had
-            changed[move.first : move.last + 1] = changed[
-                move.first + move.offset : move.last + move.offset + 1
-            ] = True
+        for first, last, offset in self.plan.row_moves:  # these rows lose the height that they had
+            changed[first : last + 1] = changed[first + offset : last + offset + 1] = True
         changed &= heights > 0
         code = np.where(changed, heights + fixed * 1000, 0)
         firsts = np.flatnonzero(np.diff(code, prepend=0, append=0)).tolist()

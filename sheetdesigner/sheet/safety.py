@@ -33,6 +33,7 @@ class Unit:
     frame: Area  # all that shows
     territory: list[Area] = field(default_factory=list)  # every cell that goes with it
     claims: list[Area] = field(default_factory=list)  # where no other component may be
+    lines: list[Area] = field(default_factory=list)  # whole rows and columns that go with it
     floating: Cluster | None = None
     carried: list[int] = field(default_factory=list)  # drawings that go with its cells
     down: tuple[int, int] = (-LAST_ROW, LAST_ROW)  # the least and the most
@@ -131,7 +132,11 @@ def find_freedom(
     whole = as_array(unit.frame for unit in listed)
     for lines in owned:
         owners = np.flatnonzero(meeting(whole, lines))
-        (listed[owners[0]].claims if len(owners) else closed).append(lines)
+        for unit in (listed[owner] for owner in owners):  # there is one at most
+            unit.lines.append(lines)
+            unit.claims.append(lines)
+            _keep_on_grid(unit, lines, slides=True)
+        closed += [] if len(owners) else [lines]
     for area in demands.growing:
         for owner in np.flatnonzero(meeting(whole, Area.cell(*area[:2]))):
             listed[owner].claims.append(area)

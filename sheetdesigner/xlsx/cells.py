@@ -70,7 +70,8 @@ class Cells:
         """The indexes of the cells in the area."""
         first, after = self.row.searchsorted(np.array([area.top, area.bottom + 1], self.row.dtype))
         columns = self.column[first:after]
-        found: Ints = np.flatnonzero((columns >= area.left) & (columns <= area.right)) + first
+        found = np.flatnonzero((columns >= area.left) & (columns <= area.right))
+        found += first
         return found
 
     def find(self, rows: Ints, columns: Ints) -> Ints:

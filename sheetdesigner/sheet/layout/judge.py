@@ -9,9 +9,10 @@ import numpy as np
 
 from ...core.geometry import Box, bounds, collisions
 from ...core.ranker import Criterion, Ranker
-from ...xlsx.address import WHOLE_SHEET, Area
+from ...xlsx.address import WHOLE_SHEET
 from ...xlsx.areas import as_array, near_pairs
 from ..score import geometric_criteria, width_misfit
+from .rules import is_safe, offset_of
 from .scene import Scene
 from .tracks import Layout
 
@@ -43,48 +44,6 @@ def sheet_ranker(
     scene: Scene, criteria: tuple[Criterion, ...] = PAPER_CRITERIA + READER_CRITERIA
 ) -> Ranker[Layout]:
     return Ranker(criteria, _Judge(scene).measure)
-
-
-def offset_of(scene: Scene, layout: Layout, number: int) -> tuple[int, int]:
-    area, frame = layout.spots[number].area, scene.pieces[number].unit.frame
-    return area.top - frame.top, area.left - frame.left
-
-
-def is_safe(scene: Scene, layout: Layout) -> bool:
-    """The hard rules, which hold whoever proposed the layout."""
-    bodies: list[tuple[int, Area]] = []
-    claims: list[tuple[int, Area]] = [(-1, area) for area in scene.freedom.closed]
-    for number, piece in enumerate(scene.pieces):
-        area, offset = layout.spots[number].area, offset_of(scene, layout, number)
-        if not (piece.unit.allows(*offset) and WHOLE_SHEET.holds(area)):
-            return False
-        if not piece.floats:
-            # The empty part of a widened title may cross columns that another table keeps to itself.
-            bodies.append((number, piece.unit.frame.shifted(*offset)))
-            claims += [(number, claim.shifted(*offset)) for claim in piece.unit.claims]
-    fixed = {-1, *(n for n, piece in enumerate(scene.pieces) if piece.unit.pinned)}
-    shown = [(n, spot.area) for n, spot in layout.spots.items()]
-    drawn = [(n, area) for n, area in shown if scene.pieces[n].floats]
-    for owner, claim in claims:
-        lines = drawn if claim.columns == WHOLE_SHEET.columns or not scene.pieces[owner].grows else []
-        lines = lines if owner >= 0 or claim.columns == WHOLE_SHEET.columns else []
-        occupied = (
-            [(-1, area) for area in scene.freedom.occupied] if claim.columns < WHOLE_SHEET.columns else []
-        )
-        if any(
-            n != owner and not {n, owner} <= fixed and area.meets(claim)
-            for n, area in bodies + lines + occupied
-        ):
-            return False
-    cells = [(n, area) for n, area in shown if not scene.pieces[n].floats]
-    if any(n not in fixed and area.meets(empty) for empty in scene.freedom.occupied for n, area in cells):
-        return False
-    if layout.recipe is not None and len(fixed) == 1:
-        return True  # a tree keeps its pieces apart
-    first, second = near_pairs(as_array(area for _, area in cells), 1, 1)
-    return all(
-        {cells[a][0], cells[b][0]} <= fixed for a, b in zip(first.tolist(), second.tolist(), strict=True)
-    )
 
 
 class _Judge:

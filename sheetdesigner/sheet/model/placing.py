@@ -11,7 +11,8 @@ from pydantic import RootModel
 from ...core.loop import Feedback
 from ...models import MeteredChat, Prompt, ask_for
 from ...xlsx.address import WHOLE_SHEET, Area
-from ..layout.judge import PAPER_CRITERIA, READER_CRITERIA, THRESHOLD, is_safe
+from ..layout.judge import PAPER_CRITERIA, READER_CRITERIA, THRESHOLD
+from ..layout.rules import is_safe
 from ..layout.scene import Piece, Scene
 from ..layout.tracks import Layout
 from . import prompts

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from ...models import MeteredChat, Prompt, ask_for
 from ...xlsx.address import column_letters
 from ..fit import BREATH, SLACK, Part, parts_of
-from ..layout.judge import offset_of
+from ..layout.rules import offset_of
 from ..layout.scene import Scene
 from ..layout.tracks import Columns, Layout, Rows
 from ..survey import Survey
