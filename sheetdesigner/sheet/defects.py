@@ -27,6 +27,10 @@ class Defects:
     charts_over_charts: int = 0
 
     @property
+    def collisions(self) -> int:
+        return self.charts_over_cells + self.charts_over_charts
+
+    @property
     def total(self) -> int:
         return sum(vars(self).values())
 

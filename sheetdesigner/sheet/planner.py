@@ -103,16 +103,18 @@ class _Planner:
             if self._why_keep(self._freedom(kept.after), kept.after, self.unstyled and not kept.themed):
                 return kept
         outcome = self._rearrange(freedom) or (freedom.hemmed_in and self._rearrange(freedom.loosened()))
-        if not outcome or outcome.after.score.total < before.score.total + self._least_gain(freedom):
+        if not outcome or outcome.after.score.total < before.score.total + self._least_gain(freedom, outcome):
             return self._keep("no other arrangement is safe and clearly better", freedom)
         return outcome
 
-    def _least_gain(self, freedom: Freedom) -> float:
+    def _least_gain(self, freedom: Freedom, outcome: Outcome) -> float:
         """A sheet that looks as placement leaves one is moved again only for a clearly better score."""
-        defects, corner = self.before.defects, hull(unit.frame for unit in freedom.units)[:2]
-        if defects.charts_over_cells or defects.charts_over_charts:
+        corner = hull(unit.frame for unit in freedom.units)[:2]
+        if outcome.after.defects.collisions < self.before.defects.collisions:
             return -inf
-        return _WORTH_MOVING if is_tight(freedom.units) else _WORTH_MOVING / 4 if corner == (1, 1) else -inf
+        if is_tight(freedom.units):
+            return _WORTH_MOVING
+        return _WORTH_MOVING / 4 if corner == (1, 1) and self.settings.mode == "rearrange" else -inf
 
     def _why_keep(self, freedom: Freedom, state: Survey, unstyled: bool) -> str | None:
         asked = self.settings.mode == "rearrange"

@@ -107,7 +107,7 @@ def why_keep(units: Sequence[Unit], unstyled: bool, before: Survey) -> str | Non
     if _is_a_page(units, solid, components):
         return "it is laid out as a page"
     loose = sum(id(unit) in astray and (unstyled or not unit.floating) for unit in solid)
-    collides = before.defects.charts_over_cells + before.defects.charts_over_charts
+    collides = before.defects.collisions
     if unstyled:
         sparse = len(units) > 3 and before.score.fullness < 0.5
         messy = loose * 4 >= max(len(solid), 1) or (loose and sparse) or (collides and len(solid) > 2)
