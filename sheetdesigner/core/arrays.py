@@ -15,7 +15,7 @@ Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 Objects = NDArray[np.object_]
 Item = TypeVar("Item", bound=Hashable)
-BATCH = 50_000
+BATCH = 25_000
 
 
 def objects(items: Sequence[object]) -> Objects:

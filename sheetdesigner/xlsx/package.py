@@ -71,8 +71,8 @@ class Package:
         return self._entries[part].file_size
 
     def same(self, part: str, other: Package) -> bool:
-        mine, theirs = self._entries[part], other._entries[part]
-        return (mine.CRC, mine.file_size) == (theirs.CRC, theirs.file_size)
+        mine, theirs = self._entries[part], other._entries.get(part)
+        return theirs is not None and (mine.CRC, mine.file_size) == (theirs.CRC, theirs.file_size)
 
     def open(self, part: str) -> IO[bytes]:
         return self._zip.open(self._entries[part])

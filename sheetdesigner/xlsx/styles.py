@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
+from lxml import etree
+
 from .markup import Element, is_true, local_name
 
 # Dates that follow the reader's locale are given in their widest common form.
@@ -108,9 +110,9 @@ def read_styles(root: Element | None, theme: Element | None) -> list[Style]:
         return pools[kind][index] if 0 <= index < len(pools[kind]) else None
 
     font_of, fill_of, borders_of = (cache(lambda node, read=read: read(node, palette)) for read in _READERS)
-    spelled = cache(lambda node: [] if node is None else [(n.tag, sorted(n.items())) for n in node.iter()])
     formats = root.findall("{*}cellXfs/{*}xf")
-    normal = [spelled(part(formats[0], kind)) for kind in pools] if formats else []
+    normal = {kind: _spelled(part(formats[0], kind)) for kind in pools} if formats else {}
+    is_normal = cache(lambda kind, node: _spelled(node) == normal[kind])
     styles = []
     for xf in formats:
         parts = [part(xf, kind) for kind in pools]
@@ -127,10 +129,14 @@ def read_styles(root: Element | None, theme: Element | None) -> list[Style]:
             wrap=is_true(align.get("wrapText")) or horizontal in ("justify", "distributed"),
             shrink=is_true(align.get("shrinkToFit")),
             rotated=align.get("textRotation", "0") != "0",
-            unstyled=bare_header or list(map(spelled, parts)) == normal,
+            unstyled=bare_header or all(map(is_normal, pools, parts)),
         )
         styles.append(style)
     return styles or [Style()]
+
+
+def _spelled(node: Element | None) -> bytes:
+    return b"" if node is None else etree.tostring(node, with_tail=False)
 
 
 def _theme_colours(theme: Element | None) -> list[str]:
@@ -152,8 +158,9 @@ def _colour(node: Element | None, palette: list[str]) -> str | None:
         red, green, blue = bytes.fromhex(code[-6:])
     except ValueError:
         return None
-    tint = min(max(float(node.get("tint", 0)), -1), 1)
-    return "".join(f"{round(c + (255 - c if tint > 0 else c) * tint):02X}" for c in (red, green, blue))
+    if tint := min(max(float(node.get("tint", 0)), -1), 1):
+        red, green, blue = (round(c + (255 - c if tint > 0 else c) * tint) for c in (red, green, blue))
+    return f"{red:02X}{green:02X}{blue:02X}"
 
 
 def _font(node: Element | None, palette: list[str]) -> Font:

@@ -86,7 +86,8 @@ def read_workbook(data: bytes, digit_width: Callable[[Font], int], like: Workboo
         refuse_too_many_cells(package, list(parts.values()))
     with reading("the styles"):
         trees = (next(map(package.xml, package.linked(part, kind)), None) for kind in ("styles", "theme"))
-        styles = read_styles(*trees)
+        unchanged = like and all(package.same(each, like.package) for each in package.linked(part, "styles"))
+        styles = like.styles if like and unchanged else read_styles(*trees)
     strings = objects([])
     for table in filter(package.size, package.linked(part, "sharedStrings")):
         with reading(table), package.open(table) as stream:
