@@ -14,7 +14,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from peers import autofit
 
-from sheetdesigner import design, score
+from sheetdesigner import InputError, design, score
 from sheetdesigner.options import Method
 
 ABLATIONS = ["reflection", "ranker"]
@@ -32,7 +32,14 @@ def measure(files, options):
     with tempfile.TemporaryDirectory() as scratch:
         autofit(files, Path(scratch))
         for file in files:
-            found += [*rows("input", file, file), *rows("AutoFit", file, Path(scratch, f"{file.stem}.xlsx"))]
+            try:
+                found += [
+                    *rows("input", file, file),
+                    *rows("AutoFit", file, Path(scratch, f"{file.stem}.xlsx")),
+                ]
+            except InputError as error:  # LibreOffice sometimes writes XML that is not well-formed
+                print("Left out:", error)
+                continue
             result = design(file, **options)
             found += rows("SheetDesigner", file, result.workbook)
             pins += [each.pinned for sheet in result.report.sheets for each in sheet.components]

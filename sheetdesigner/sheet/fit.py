@@ -24,7 +24,7 @@ NARROWEST = 56
 _ERROR_WIDTH = 76  # any formula may come to show #VALUE!
 WIDEST = 440  # that text makes a column, unless a row could not hold it otherwise
 _WIDEST_EVER = 690
-_ONE_LINE = {"body": 300, "header": 150, "note": 200}  # longer text wraps
+_ONE_LINE = {"body": 380, "header": 150, "note": 200}  # longer text wraps
 
 
 class Part(IntEnum):

@@ -31,11 +31,11 @@ PAPER_CRITERIA = (
 READER_CRITERIA = (
     Criterion("holes", 1.0, -0.15, "There are holes between the components. Fill them."),
     Criterion("width", 1.5, -0.02, "The sheet is wider than a screen. Stack more of it."),
-    Criterion("depth", 0.5, -0.3, "Charts and summaries are far down. Bring them near the top."),
-    Criterion("order", 0.3, -0.3, "Keep the tables in their order, with the main one at the left."),
-    Criterion("nearness", 0.6, -0.15, "Put each summary and chart next to the table that it reads."),
+    Criterion("depth", 0.35, -0.3, "Charts and summaries are far down. Bring them near the top."),
+    Criterion("order", 0.2, -0.3, "Keep the tables in their order, with the main one at the left."),
+    Criterion("nearness", 0.4, -0.15, "Put each summary and chart next to the table that it reads."),
     Criterion(
-        "sharing", 0.6, -0.15, "Tables that share columns or rows need very different sizes. Part them."
+        "sharing", 0.35, -0.15, "Tables that share columns or rows need very different sizes. Part them."
     ),
 )
 
@@ -92,7 +92,7 @@ class _Judge:
         # A tall, narrow layout wastes the screen.
         unused = max(1 - whole.right / SCREEN[0], 0) * min(max(whole.bottom / SCREEN[1] - 0.8, 0) * 3, 1)
         scores["depth"] = (
-            -_mean(depths) - unused * 1.2 * bool(self.glanced) - min(whole.bottom / whole.right / 20, 0.1)
+            -_mean(depths) - unused * 1.6 * bool(self.glanced) - min(whole.bottom / whole.right / 20, 0.1)
         )
         scores["order"] = -self._disorder(frames, whole) - 10 * any(any(frames[n][:2]) for n in self.first)
         scores["nearness"] = -_mean(
@@ -117,7 +117,7 @@ class _Judge:
         """A piece's summed misfit at these widths, and how far beyond its needs its worst column is."""
         piece = self.scene.pieces[number]
         misfits = width_misfit(np.array(widths)[:, None], np.array(np.broadcast_arrays(*piece.characters)))
-        stretch = max(width / (needed + 90) for width, needed in zip(widths, piece.widths, strict=True))
+        stretch = max(width / (needed + 60) for width, needed in zip(widths, piece.widths, strict=True))
         return float(misfits.mean(axis=1) @ piece.counts), max(stretch - 1, 0)
 
     def _columns(self, layout: Layout) -> tuple[float, float]:
@@ -134,7 +134,7 @@ class _Judge:
 
     def _disorder(self, frames: dict[int, Box], whole: Box) -> float:
         """Tables read in the order that they had, and the largest leads the sheet."""
-        parted = sum(not 0 <= frames[b].top - frames[a].bottom < 100 for a, b in self.stacked) / 2
+        parted = sum(not 0 <= frames[b].top - frames[a].bottom < 100 for a, b in self.stacked) * 0.75
         if not self.tables:
             return parted
         swapped = [
@@ -154,12 +154,12 @@ class _Judge:
             cost += min(max(layout.rows.extra_within(area) - own, 0) / 60, 1) / len(cells)
         for number, area in cells:
             if pieces[number].filtered:
-                cost += 0.3 * any(
+                cost += 0.5 * any(
                     n != number and spot.area.meets(area.whole_rows) for n, spot in layout.spots.items()
                 )
             if pieces[number].grows:
                 below = area._replace(bottom=WHOLE_SHEET.bottom)
-                cost += 0.2 * any(n != number and spot.area.meets(below) for n, spot in layout.spots.items())
+                cost += 0.35 * any(n != number and spot.area.meets(below) for n, spot in layout.spots.items())
         return cost
 
 

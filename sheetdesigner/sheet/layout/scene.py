@@ -16,7 +16,7 @@ from ..fit import NARROWEST, SLACK, Part, comfortable_widths, parts_of
 from ..ink import LEFT, LINE_SPACING, Ink
 from ..safety import Freedom, Unit
 
-GUTTER = 24
+GUTTER = 20
 SMALLEST_CHART = 400, 250
 _LONGEST_SPILL = 900
 

@@ -16,7 +16,7 @@ from .scene import GUTTER, Scene
 from .tracks import Layout
 from .tree import Group, Node, Recipe, group, nodes, realise
 
-_PIECES_JUDGED = 8_000  # each search's effort: candidates times their size
+_PIECES_JUDGED = 10_000  # each search's effort: candidates times their size
 _MOST_CANDIDATES = 900
 _ROUND = 30
 _STARTS = 3

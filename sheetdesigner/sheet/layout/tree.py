@@ -12,7 +12,7 @@ from .scene import GUTTER, Scene
 from .tracks import Columns, Layout, Rows, Spot
 
 _MOST_STRETCH = 1.6  # of a table, to match the chart above or below it
-_WIDEST_CHART, _TALLEST_CHART = 1400, 500
+_WIDEST_CHART, _TALLEST_CHART = 1400, 460
 
 
 class Group(NamedTuple):
