@@ -107,7 +107,7 @@ def write_raw_sheet(path, seed, components=None):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--seeds", type=int, nargs=2, default=(2000, 2150), metavar=("FIRST", "AFTER"))
+    parser.add_argument("--seeds", type=int, nargs=2, default=(2000, 2100), metavar=("FIRST", "AFTER"))
     parser.add_argument("--components", type=int, help="4 to 12 at random if not given")
     folder, seeds, components = vars(parser.parse_args()).values()
     folder.mkdir(parents=True, exist_ok=True)

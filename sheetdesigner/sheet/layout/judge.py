@@ -18,6 +18,7 @@ from .tracks import Layout
 
 SCREEN = 1280, 720
 THRESHOLD = 0.5
+_AMPLE_CHART = 1000  # pixels of width
 _EVEN = "Line up the top edges, and the left edges, of "
 PAPER_CRITERIA = (
     Criterion("fullness", 1, THRESHOLD, "Much of the sheet is empty. Bring the components closer together."),
@@ -67,6 +68,7 @@ class _Judge:
         ]
         self.lead = max(self.tables, key=lambda n: sum(scene.pieces[n].counts), default=0)
         self.widest = max(SCREEN[0], *(piece.width for piece in scene.pieces))
+        self.charts = [n for n, piece in enumerate(scene.pieces) if piece.floats and piece.elastic]
         self.misfit = cache(self._misfit)
         self.cells = sum(sum(piece.counts) for piece in scene.pieces)
 
@@ -98,7 +100,8 @@ class _Judge:
         scores["nearness"] = -_mean(
             [min(max(frames[a].gap(frames[b]) - 40, 0) / 500, 1) for a, b in self.related]
         )
-        scores["sharing"] = -stretch - self._crowding(layout)
+        swollen = sum(max(frames[n].width / _AMPLE_CHART - 1, 0) for n in self.charts)
+        scores["sharing"] = -stretch - self._crowding(layout) - swollen / 2
         return scores
 
     def _component_boxes(self, layout: Layout, frames: dict[int, Box]) -> list[Box]:

@@ -18,6 +18,7 @@ from ..safety import Freedom, Unit
 
 GUTTER = 20
 SMALLEST_CHART = 400, 250
+_WIDE, _MANY_WIDE = 220, 3  # a column's pixels; tables with such a column
 _LONGEST_SPILL = 900
 
 
@@ -71,6 +72,9 @@ def build_scene(
         wanted[tabular] = comfortable_widths(ink, tabular, parts)
     frames = as_array(unit.frame for unit in freedom.units if not unit.floating)
     members = dict(groups(Locator(frames).find(ink.row, ink.column) + 1))
+    if sum(wanted[cells].max() > _WIDE for cells in members.values()) >= _MANY_WIDE:
+        # Stacked tables share columns, so every wide one would stretch the others: these wrap more instead.
+        np.minimum(wanted, _WIDE, out=wanted, where=ink.is_text)
     pieces = [
         _floating(unit, ink)
         if unit.floating
