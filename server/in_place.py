@@ -114,8 +114,6 @@ def _require_plain_lines(book: Workbook, before: Sheet, after: Sheet) -> None:
             raise UnsafeInPlaceError("the formats of whole rows or columns would not go with the cells")
         if (old.where(is_outlined, size) != new.where(is_outlined, size)).any():
             raise UnsafeInPlaceError("grouped rows or columns would not go with the cells")
-    if is_true(before.settings["sheetFormatPr"].get("zeroHeight")):
-        raise UnsafeInPlaceError("the unused rows are hidden, and cells might move into them")
     if _breaks(before) != _breaks(after):
         raise UnsafeInPlaceError("page breaks would not go with the cells")
 

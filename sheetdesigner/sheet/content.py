@@ -83,11 +83,11 @@ class Content:
         self.sheet, self.styles = sheet, styles
         self._read = cache(self._read_rows)
 
-    def head(self, area: Area) -> list[Row]:
+    def head(self, area: Area) -> Sequence[Row]:
         """The first rows that hold a value."""
         return self._read(area.within(Area(*area[:2], area.top + SAMPLE_ROWS, area.left + SAMPLE_COLUMNS)))
 
-    def tail(self, area: Area) -> list[Row]:
+    def tail(self, area: Area) -> Sequence[Row]:
         return self.head(area._replace(top=max(area.top, area.bottom - SAMPLE_ROWS)))
 
     def records(self, area: Area) -> list[Row]:

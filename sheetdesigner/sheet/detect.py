@@ -192,7 +192,7 @@ def _after_caption(content: Content, area: Area) -> int:
 
 
 def _before_footnote(content: Content, area: Area) -> int:
-    rows = content.tail(area)
+    rows = list(content.tail(area))
     notes: list[Row] = []
     while rows and rows[-1].lone:
         notes.insert(0, rows.pop())

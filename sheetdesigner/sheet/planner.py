@@ -34,7 +34,7 @@ from .safety import USER_PIN, Freedom, find_freedom, prints_everything
 from .survey import Survey, survey
 from .themes import Theme, is_unstyled, theme_restyles
 from .uncover import uncovered
-from .verdict import design_marks, is_tight, why_keep
+from .verdict import design_marks, is_closed_up, is_tight, why_keep
 
 Mode = Literal["auto", "fit-only", "rearrange"]
 _WORTH_MOVING = 0.5  # of the score
@@ -109,12 +109,13 @@ class _Planner:
 
     def _least_gain(self, freedom: Freedom, outcome: Outcome) -> float:
         """A sheet that looks as placement leaves one is moved again only for a clearly better score."""
-        corner = hull(unit.frame for unit in freedom.units)[:2]
         if outcome.after.defects.collisions < self.before.defects.collisions:
             return -inf
         if is_tight(freedom.units):
             return _WORTH_MOVING
-        return _WORTH_MOVING / 4 if corner == (1, 1) and self.settings.mode == "rearrange" else -inf
+        return (
+            _WORTH_MOVING / 4 if self.settings.mode == "rearrange" and is_closed_up(freedom.units) else -inf
+        )
 
     def _why_keep(self, freedom: Freedom, state: Survey, unstyled: bool) -> str | None:
         asked = self.settings.mode == "rearrange"

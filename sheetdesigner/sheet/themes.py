@@ -43,7 +43,8 @@ _MOST_RULED_CELLS = 20_000
 def is_unstyled(content: Content, structure: Structure) -> bool:
     """Whether nobody formatted its tables. A title's font and a link's are no style."""
     sheet, cells = content.sheet, content.sheet.cells
-    tables = as_array(block.area for block in structure.blocks if block.form in ("table", "pairs"))
+    forms = ("table",) if any(block.form == "table" for block in structure.blocks) else ("pairs",)
+    tables = as_array(block.area for block in structure.blocks if block.form in forms)
     if not sheet.shows_gridlines:
         return False
     by_line = np.r_[sheet.rows.styles(), sheet.columns.styles()]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
@@ -71,6 +72,15 @@ def is_tight(units: Sequence[Unit]) -> bool:
     return not strays(units, (1, 1))
 
 
+def is_closed_up(units: Sequence[Unit]) -> bool:
+    """From A1 on, with never two blank rows together."""
+    frames = sorted(unit.frame for unit in units)
+    reaches = accumulate((frame.bottom for frame in frames), max)
+    return hull(frames)[:2] == (1, 1) and all(
+        frame.top <= reach + 2 for frame, reach in zip(frames[1:], reaches, strict=False)
+    )
+
+
 def _is_solid(component: Component) -> bool:
     area = component.area
     return component.form == "drawing" or (
@@ -107,6 +117,8 @@ def why_keep(units: Sequence[Unit], unstyled: bool, before: Survey) -> str | Non
     if _is_a_page(units, solid, components):
         return "it is laid out as a page"
     loose = sum(id(unit) in astray and (unstyled or not unit.floating) for unit in solid)
+    if unstyled and len(units) == 2 and before.structure.title is not None:
+        loose = len(astray)  # with only a title and a table, either may be the one astray
     collides = before.defects.collisions
     if unstyled:
         sparse = len(units) > 3 and before.score.fullness < 0.5

@@ -123,7 +123,8 @@ class Package:
     def add(self, owner: str, kind: str, content_type: str, root: Element) -> None:
         """Add a part beside its owner, linked as the owner's other parts are."""
         name = posixpath.join(posixpath.dirname(self._entries[owner].filename), kind + ".xml")
-        self._entries[_key(name)], self._trees[_key(name)] = zipfile.ZipInfo(name), root
+        (entry := zipfile.ZipInfo(name)).CRC = 0
+        self._entries[_key(name)], self._trees[_key(name)] = entry, root
         links = self.xml(links_part(owner))
         family = next(link.attrib["Type"] for link in links if link.get("Type", "").endswith("/worksheet"))
         add(

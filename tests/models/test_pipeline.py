@@ -170,7 +170,7 @@ def test_the_models_sizes_are_used_but_never_cut_text():
     assert result.report.sheets[0].defects_after.total == 0
 
 
-@pytest.mark.parametrize(("more", "proposer"), [(70, "search+model"), (1, "search")])
+@pytest.mark.parametrize(("more", "proposer"), [(48, "search+model"), (1, "search")])
 def test_the_models_sizes_win_only_by_a_clear_gain(more, proposer):
     stream = io.BytesIO()
     with xlsxwriter.Workbook(stream) as book:

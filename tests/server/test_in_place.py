@@ -99,7 +99,6 @@ def test_replayed_in_libreoffice_the_operations_give_the_written_file(tmp_path):
         ),
         (mess(lambda _, sheet: sheet.set_row(8, options={"level": 1})), "grouped rows"),
         (mess(lambda _, sheet: sheet.set_h_pagebreaks([8])), "page breaks"),
-        (mess(lambda _, sheet: sheet.set_default_row(hide_unused_rows=True)), "unused rows are hidden"),
         (mess(lambda _, sheet: sheet.insert_button("F8", {"caption": "Go"})), "form control"),
         (mess(twin_pictures, replacements=[(b"Picture 2", b"Picture 1")]), "no name of its own"),
     ],

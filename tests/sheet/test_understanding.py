@@ -118,3 +118,10 @@ def test_each_kind_of_defect_is_counted():
         "charts_over_cells": 1,
         "charts_over_charts": 1,
     }
+
+
+def test_a_merged_note_of_several_rows_is_described_by_its_words():
+    data = make(
+        lambda book, sheet: sheet.merge_range("A2:D5", "Counted in May.", book.add_format()), A1="Notes:"
+    )
+    assert design(data).report.sheets[0].components[0].description == "Notes, Counted in May."
