@@ -13,7 +13,17 @@ from ..core.arrays import Ints, linked
 from ..core.errors import InputError
 from ..xlsx import limits
 from ..xlsx.address import Area, hull
-from ..xlsx.areas import Locator, as_array, as_list, cells_as_areas, coalesce, fuse, hulls, near_pairs
+from ..xlsx.areas import (
+    Locator,
+    as_array,
+    as_list,
+    cells_as_areas,
+    coalesce,
+    fuse,
+    hulls,
+    meeting,
+    near_pairs,
+)
 from ..xlsx.contents import Kind
 from .content import Content, Row
 
@@ -136,7 +146,22 @@ def _cut(content: Content, island: Area) -> Iterator[Area]:
             ((top, first - 1), (first, last), (last + 1, after - 1)) if first < last else [area[::2]]
         ):
             if start <= end:
-                yield area._replace(top=start, bottom=end)
+                yield from _side_by_side(content, area._replace(top=start, bottom=end))
+
+
+def _side_by_side(content: Content, area: Area) -> list[Area]:
+    """Tables that touch sideways: each under its own merged heading, with its own labels and figures."""
+    merges = content.sheet.merges[meeting(content.sheet.merges, area)]
+    heads = sorted(as_list(merges[merges[:, 0] == area.top]))
+    parts = [area._replace(left=head.left, right=head.right) for head in heads]
+    if len(parts) < 2 or sum(part.columns for part in parts) != area.columns or area.rows < 4:
+        return [area]
+    figures = [content.numeric_columns(content.head(part)[2:]) for part in parts]
+    standalone = all(
+        own.get(part.left) is False and any(own.values()) for own, part in zip(figures, parts, strict=True)
+    )
+    whole = all(any(part.holds(merge) for part in parts) for merge in as_list(merges))
+    return parts if standalone and whole else [area]
 
 
 def _cuts_no_merge(content: Content, area: Area, row: int) -> bool:

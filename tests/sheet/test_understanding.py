@@ -125,3 +125,11 @@ def test_a_merged_note_of_several_rows_is_described_by_its_words():
         lambda book, sheet: sheet.merge_range("A2:D5", "Counted in May.", book.add_format()), A1="Notes:"
     )
     assert design(data).report.sheets[0].components[0].description == "Notes, Counted in May."
+
+
+def test_tables_that_touch_sideways_are_parted_under_their_merged_headings():
+    def more(book, sheet):
+        sheet.merge_range("A1:C1", "Stock", book.add_format())
+        sheet.merge_range("D1:E1", "People", book.add_format())
+
+    assert list(found(make(more, A2=FRUIT, D2=STAFF))) == ["A1:C6", "D1:E5"]
