@@ -116,7 +116,10 @@ def why_keep(units: Sequence[Unit], unstyled: bool, before: Survey) -> str | Non
         return "it is one table with its headings and notes"
     if _is_a_page(units, solid, components):
         return "it is laid out as a page"
-    loose = sum(id(unit) in astray and (unstyled or not unit.floating) for unit in solid)
+    # A stray drawing alone is no reason to break up blocks that someone styled or set in order.
+    blocks = [unit for unit in units if not unit.floating]
+    drawings_count = unstyled and (len(blocks) < 3 or any(id(unit) in astray for unit in blocks))
+    loose = sum(id(unit) in astray and (drawings_count or not unit.floating) for unit in solid)
     if unstyled and len(units) == 2 and before.structure.title is not None:
         loose = len(astray)  # with only a title and a table, either may be the one astray
     collides = before.defects.collisions

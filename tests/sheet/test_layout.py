@@ -157,3 +157,8 @@ def test_a_chart_that_masks_its_own_helper_cells_on_a_designed_sheet_stays():
 
     data = make(more, F8=FRUIT)
     assert design(data).workbook == data
+
+
+def test_a_stray_picture_does_not_break_up_an_orderly_stack():
+    data = make(lambda _, s: s.insert_image("M30", "x.png", png()), A1=FRUIT, A7=STAFF, A12=FRUIT)
+    assert not design(data).plans[0].moves
