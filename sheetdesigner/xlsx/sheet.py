@@ -33,7 +33,6 @@ class Table(NamedTuple):
     name: str
     area: Area
     header_rows: int = 1
-    total_rows: int = 0
     styled: bool = True
 
 
@@ -210,7 +209,6 @@ def _tables(package: Package, part: str, root: Element) -> tuple[list[Table], li
                 node.get("displayName") or node.get("name", ""),
                 Area.parse(node.get("ref", "")),
                 int(node.get("headerRowCount", 1)),
-                int(node.get("totalsRowCount", 0)),
                 any(style.get("name") for style in node.iterfind("{*}tableStyleInfo")),
             )
         )
