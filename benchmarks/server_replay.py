@@ -9,9 +9,8 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sheetdesigner.server.in_place import in_place
-
 from sheetdesigner import SheetDesignerError, design
+from sheetdesigner.in_place import in_place
 from tests.server.office import differences
 
 

@@ -1,61 +1,30 @@
 """The routes."""
 
+import logging
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from functools import partial
 from importlib.metadata import version
 from pathlib import PureWindowsPath
 from typing import Annotated, Any
 from urllib.parse import quote
 
-from fastapi import APIRouter, FastAPI, File, HTTPException, Request, Response, UploadFile
+from fastapi import APIRouter, FastAPI, File, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
-from pydantic import BaseModel, ConfigDict, Field
 
 from sheetdesigner import InputError, ModelError, SheetDesignerError
-from sheetdesigner.sheet.themes import THEMES
+from sheetdesigner.core.errors import WorkerError
 
 from . import jobs, pages
 from .guard import Guard
-from .in_place import MOST_CELLS
-from .pool import Pool
+from .schemas import DesignForm, Health, Problem, ScoreForm
 from .settings import Settings
+from .turns import Turns
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_STATUSES = {WorkerError: 500, ModelError: 502}
 _PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
-
-
-class ScoreForm(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    file: UploadFile = Field(description="An .xlsx or .xlsm workbook.")
-    sheet: list[str] = Field(default=[], description="Only this sheet. May be repeated.")
-
-
-class DesignForm(ScoreForm):
-    fit_only: bool = Field(default=False, description="Set widths, heights and wrapping, and move nothing.")
-    rearrange: bool = Field(
-        default=False, description="Move whatever may safely move, on designed sheets too."
-    )
-    theme: str | None = Field(default=None, description=f"For unstyled sheets: {', '.join(THEMES)} or none.")
-    pin: list[str] = Field(
-        default=[], description="Keep this range in place, as in Budget!B2:F20. May be repeated."
-    )
-
-
-class Health(BaseModel):
-    status: str = "ok"
-    version: str = version("sheetdesigner")
-    themes: list[str] = list(THEMES)
-    model: str | None = Field(description="The model that is sent excerpts, if the server was given one.")
-    size_limit: int = Field(description="Megabytes in one upload.")
-    time_limit: int = Field(description="Seconds of work on one request.")
-    in_place_cells: int = Field(default=MOST_CELLS, description="The most cells that are changed in place.")
-
-
-class Problem(BaseModel):
-    detail: str
 
 
 _PROBLEMS = {
@@ -114,14 +83,12 @@ async def _run(request: Request, form: ScoreForm, job: Callable[..., bytes], med
         options |= form.model_dump(include={"fit_only", "rearrange", "theme"})
         options |= {"pins": form.pin, "model": request.app.state.settings.model}
     try:
-        body = await request.state.pool.run(
-            lambda: partial(job, form.file.file.read(), **options), request.is_disconnected
-        )
+        body = await request.state.turns.run(request, lambda: partial(job, form.file.file.read(), **options))
     except SheetDesignerError as error:
+        if isinstance(error, WorkerError):
+            logging.getLogger(__name__).error("%s", "\n".join([str(error), *getattr(error, "__notes__", ())]))
         message = f"{_name(form)}: {error}" if isinstance(error, InputError) else str(error)
-        raise HTTPException(
-            502 if isinstance(error, ModelError) else 422, " ".join(message.split())
-        ) from None
+        raise HTTPException(_STATUSES.get(type(error), 422), " ".join(message.split())) from None
     return Response(body, media_type=media_type, headers=_PRIVATE)
 
 
@@ -138,10 +105,9 @@ def _wrong_fields(_: Request, error: RequestValidationError) -> Response:
 
 def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Pool]]:
-        pool = Pool(settings.workers, settings.time_limit)
-        yield {"pool": pool}
-        pool.close()
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Turns]]:
+        with closing(Turns(settings.workers, settings.time_limit)) as turns:
+            yield {"turns": turns}
 
     # FastAPI's own documentation pages load their scripts from the internet.
     app = FastAPI(

@@ -9,12 +9,10 @@ from typing import Any
 from pydantic import TypeAdapter
 
 import sheetdesigner
+from sheetdesigner.in_place import InPlace, in_place
 from sheetdesigner.preview.picture import shared_frame, sheet_picture
 from sheetdesigner.report import Report, SheetScore
-from sheetdesigner.sheet.planner import Outcome
-
-from .in_place import in_place
-from .operations import InPlace
+from sheetdesigner.sheet.job import Outcome
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from .core.errors import InputError, OutputError, UsageError
-from .core.files import read_bytes, require_distinct, write_files
+from .core.files import PathName, Source, read_bytes, require_distinct, write_files
 from .options import PAPER, Method, model_settings
 from .report import Report, SheetScore, sheet_report, sheet_score
-from .sheet.planner import Mode, Outcome, Settings, design_sheet
+from .sheet.job import Mode, Outcome, Settings
+from .sheet.planner import design_sheet
 from .sheet.ruler import digit_width
 from .sheet.survey import survey
 from .sheet.themes import DEFAULT_THEME, THEMES, Theme
@@ -28,9 +29,6 @@ from .xlsx.write import write_workbook
 
 if TYPE_CHECKING:
     from .models import ModelSettings
-
-PathName: TypeAlias = str | os.PathLike[str]
-Source: TypeAlias = PathName | bytes
 
 
 @dataclass(frozen=True)
@@ -88,12 +86,8 @@ def design(
     )
     if (asked := model_settings(model, base_url)) is None and method.needs_model:
         raise UsageError("these options are about a model; name one with --model")
-    paths = [
-        Path(each)
-        for each in (source, output, report, preview)
-        if each is not None and not isinstance(each, bytes)
-    ]
-    require_distinct(*paths)
+    named = (each for each in (source, output, report, preview) if each is not None)
+    require_distinct(*(Path(each) for each in named if not isinstance(each, bytes)))
     with _naming(source):
         book = _read(source)
         if output is not None:
@@ -131,8 +125,7 @@ def score(source: Source, *, sheets: Iterable[str] | str = ()) -> list[SheetScor
 
 
 def _read(source: Source) -> Workbook:
-    data = source if isinstance(source, bytes) else read_bytes(Path(source), limits.UNPACKED_BYTES)
-    return read_workbook(data, digit_width)
+    return read_workbook(read_bytes(source, limits.UNPACKED_BYTES), digit_width)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from .sheet.components import ComponentType
 from .sheet.defects import Defects
-from .sheet.planner import Outcome
+from .sheet.job import Outcome
 from .sheet.score import Score
 from .sheet.survey import Survey
 from .xlsx.address import Area
@@ -64,7 +64,7 @@ class Report:
 
 
 def sheet_score(found: Survey) -> SheetScore:
-    return SheetScore(found.ink.sheet.name, found.score, found.defects)
+    return SheetScore(found.sheet.name, found.score, found.defects)
 
 
 def sheet_report(outcome: Outcome) -> SheetReport:
@@ -93,4 +93,4 @@ def sheet_report(outcome: Outcome) -> SheetReport:
 
 
 def _range(area: Area) -> str:
-    return str(area) if area.rows * area.columns > 1 else f"{area}:{area}"
+    return str(area) if area.size > 1 else f"{area}:{area}"

@@ -1,6 +1,6 @@
 """Designs every workbook in a folder tree. The engine runs, and is imported, only in worker processes."""
 
-from .jobs import Row
+from .row import Row
 from .run import design_folder
 
 __all__ = ["Row", "design_folder"]

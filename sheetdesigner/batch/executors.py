@@ -10,11 +10,13 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import NamedTuple
 
-from ..core.errors import SheetDesignerError
-from .jobs import Answer, Job
-from .processes import Processes, run_on_cluster
+from ..core.errors import SheetDesignerError, needs_extra
+from ..workers.pool import Pool
+from .jobs import Answer, Job, run_job
 
 _CONNECT_SECONDS = 10
+_ENGINE = "sheetdesigner.api"
+_ON_THIS_WORKER = Pool(_ENGINE)  # its processes end with the Dask worker
 
 
 class Executor(NamedTuple):
@@ -26,8 +28,8 @@ class Executor(NamedTuple):
 def local(jobs: int | None) -> Iterator[Executor]:
     usable = getattr(os, "sched_getaffinity", None)  # a container may have fewer cores than its host
     jobs = jobs or (len(usable(0)) if usable else os.cpu_count() or 1)
-    with ThreadPoolExecutor(jobs) as threads, closing(Processes()) as processes:
-        yield Executor(lambda job: threads.submit(processes.run, job), 2 * jobs)
+    with ThreadPoolExecutor(jobs) as threads, closing(Pool(_ENGINE)) as pool:
+        yield Executor(lambda job: threads.submit(run_job, pool, job), 2 * jobs)
 
 
 @contextmanager
@@ -35,9 +37,7 @@ def cluster(address: str, jobs: int | None) -> Iterator[Executor]:
     try:
         from distributed import Client
     except ImportError as missing:
-        raise SheetDesignerError(
-            '--scheduler needs the extra `cluster`; run pip install ".[cluster]" in SheetDesigner\'s folder'
-        ) from missing
+        raise SheetDesignerError(needs_extra("--scheduler", "cluster")) from missing
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
@@ -47,4 +47,8 @@ def cluster(address: str, jobs: int | None) -> Iterator[Executor]:
     with client, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")  # a scattered file would die with its worker
         window = jobs or max(2 * sum(client.nthreads().values()), 4)
-        yield Executor(partial(client.get_executor(pure=False).submit, run_on_cluster), window)
+        yield Executor(partial(client.get_executor(pure=False).submit, _run_on_cluster), window)
+
+
+def _run_on_cluster(job: Job) -> Answer:
+    return run_job(_ON_THIS_WORKER, job)

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from ..core.errors import InputError, OutputError, UsageError
-from .jobs import Row
+from .row import Row
 
 JOURNAL, SUMMARY = ".sheetdesigner-batch.jsonl", "sheetdesigner-summary.xlsx"
 _WORKBOOKS = (".xlsx", ".xlsm", ".xltx", ".xltm")

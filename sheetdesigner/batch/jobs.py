@@ -1,12 +1,14 @@
-"""What is sent to a worker, and what comes back. Neither holds a path that must exist there."""
+"""One file in a worker. Neither the job nor its answer holds a path that must exist there."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from functools import partial
+from statistics import fmean
 
 from ..core.errors import SheetDesignerError
 from ..options import Options
+from ..workers.pool import Pool
 
 
 @dataclass(frozen=True)
@@ -25,15 +27,27 @@ class Answer:
     seconds: float = 0
 
 
-@dataclass(frozen=True)
-class Row:
-    """One line of the summary."""
+def run_job(pool: Pool, job: Job) -> Answer:
+    with pool.lend() as worker:
+        try:
+            answer = worker.run(partial(_design, job), job.time_limit)
+        except SheetDesignerError as error:
+            answer = Answer(error=error)
+        return replace(answer, seconds=worker.seconds)
 
-    file: str  # within the input folder, with forward slashes
-    status: Literal["designed", "up to date", "failed", "passed over"]
-    score_before: float | None = None  # the mean of the sheets that hold something
-    score_after: float | None = None
-    defects_before: float | None = None
-    defects_after: float | None = None
-    seconds: float | None = None
-    message: str = ""
+
+def _design(job: Job) -> Answer:
+    from ..api import design  # only workers load the engine
+
+    result = design(job.data, **vars(job.options))
+    makers = {".json": result.report.to_json, ".html": result.preview}
+    files = {extra: makers[extra]().encode(errors="replace") for extra in job.extras}
+    figures = {}
+    if sheets := [sheet for sheet in result.report.sheets if sheet.components]:
+        figures = {
+            "score_before": round(fmean(sheet.score_before.total for sheet in sheets), 3),
+            "score_after": round(fmean(sheet.score_after.total for sheet in sheets), 3),
+            "defects_before": sum(sheet.defects_before.total for sheet in sheets),
+            "defects_after": sum(sheet.defects_after.total for sheet in sheets),
+        }
+    return Answer(files | {"": result.workbook}, figures)  # written last, it vouches for the others

@@ -7,16 +7,16 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import replace
 from pathlib import Path
-from threading import TIMEOUT_MAX
 
 from ..core.errors import ModelError, OutputError, SheetDesignerError, UsageError
-from ..core.files import read_bytes, write_files
+from ..core.files import PathName, read_bytes, write_files
 from ..options import Options
 from ..xlsx.limits import UNPACKED_BYTES
 from . import executors
 from .folders import JOURNAL, SUMMARY, Folders
-from .jobs import Answer, Job, Row
+from .jobs import Answer, Job
 from .journal import Entry, Journal, digest, recipe
+from .row import Row
 
 TIME_LIMIT, TIME_LIMIT_WITH_MODEL = 300, 3600  # seconds
 _MODEL_FAILURES = 3  # in a row; then the fault is not the files'
@@ -24,8 +24,8 @@ _PULSE = 0.25  # seconds; on Windows, Ctrl+C does not interrupt an endless wait
 
 
 def design_folder(
-    source: str | os.PathLike[str],
-    output: str | os.PathLike[str],
+    source: PathName,
+    output: PathName,
     options: Options = Options(),  # noqa: B008 - it is frozen
     *,
     jobs: int | None = None,
@@ -51,20 +51,17 @@ def design_folder(
         options = replace(options, model=replace(model, base_url=model.url))
     extras = (".json",) * report + (".html",) * preview
     folders = Folders(Path(source), Path(output))
-    batch = _Batch(folders, Job(b"", options, extras, min(time_limit, TIMEOUT_MAX)), overwrite)
+    batch = _Batch(folders, Job(b"", options, extras, time_limit), overwrite)
     alone = 1 if model and model.in_process else None  # each worker would load the weights
     rows: list[Row] = []
-    with (
-        executors.local(jobs or alone)
-        if scheduler is None
-        else executors.cluster(scheduler, jobs) as executor
-    ):
+    running = executors.local(jobs or alone) if scheduler is None else executors.cluster(scheduler, jobs)
+    with running as executor:
         progress(0, len(folders.sizes))
         for row in batch.rows(executor):
             rows.append(row)
             progress(len(rows), len(folders.sizes))
     rows = sorted(rows + folders.others, key=lambda row: row.file)
-    from .summary import summary_workbook  # pandas is slow to import
+    from .summary import summary_workbook  # pandas and the engine are slow to import
 
     write_files({folders.target(SUMMARY): summary_workbook(rows)})
     return rows
@@ -119,9 +116,8 @@ class _Batch:
             return None
         if not all(self._present(name + extra) for extra in self._blank.extras):
             return None
-        return Row(
-            name, "up to date", **entry.figures, message="its output has been edited, and is kept" * edited
-        )
+        message = "its output has been edited, and is kept" if edited else ""
+        return Row(name, "up to date", **entry.figures, message=message)
 
     def _finish(self, name: str, stamp: str, answer: Answer) -> Row:
         self._model_failures = self._model_failures + 1 if isinstance(answer.error, ModelError) else 0
@@ -131,9 +127,8 @@ class _Batch:
         try:
             if answer.error:
                 raise answer.error
-            self._write(
-                name, answer, Entry(name, stamp, digest(answer.files[""]), self._present(name), figures)
-            )
+            entry = Entry(name, stamp, digest(answer.files[""]), self._present(name), figures)
+            self._write(name, answer, entry)
         except SheetDesignerError as error:
             return Row(name, "failed", seconds=answer.seconds, message=str(error))
         return Row(name, "designed", **figures, message="")

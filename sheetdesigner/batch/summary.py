@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import fields
+from functools import partial
 from io import BytesIO
-from typing import Any
 
 import pandas as pd
+import xlsxwriter
 
-from .jobs import Row
+from ..api import design
+from ..xlsx.literal import write_text
+from .row import Row
 
 _HEADS = [each.name.replace("_", " ") for each in fields(Row)]
+_STYLE = "Table Style Light 1"
 _FORMATS = {"score": "0.00", "defects": "0", "seconds": "0.00"}
-_WIDEST = 90  # characters
 
 
 def summary_table(rows: Sequence[Row]) -> pd.DataFrame:
@@ -23,29 +26,19 @@ def summary_table(rows: Sequence[Row]) -> pd.DataFrame:
 
 def summary_workbook(rows: Sequence[Row]) -> bytes:
     table, stream = summary_table(rows), BytesIO()
-    with pd.ExcelWriter(
-        stream, engine="xlsxwriter", engine_kwargs={"options": {"in_memory": True}}
-    ) as writer:
-        sheet = writer.book.add_worksheet("Summary")
-        sheet.add_write_handler(str, _write_text)
-        table.to_excel(writer, sheet_name="Summary", index=False, freeze_panes=(1, 1))
-        heads = [{"header": head.capitalize()} for head in _HEADS]
-        sheet.add_table(
-            0, 0, max(len(table), 1), len(heads) - 1, {"columns": heads, "style": "Table Style Light 1"}
-        )
+    with xlsxwriter.Workbook(stream, {"in_memory": True}) as book:
+        sheet, heads = book.add_worksheet("Summary"), [{"header": head.capitalize()} for head in _HEADS]
+        sheet.add_table(0, 0, max(len(table), 1), len(heads) - 1, {"columns": heads, "style": _STYLE})
+        sheet.freeze_panes(1, 1)
         for column, head in enumerate(_HEADS):
             code = _FORMATS.get(head.split()[0])
-            longest = max([len(head), *(() if code else map(len, table[head]))])
-            look = {"num_format": code} if code else {"text_wrap": longest > _WIDEST}
-            sheet.set_column(column, column, min(longest, _WIDEST) + 4, writer.book.add_format(look))
-    return stream.getvalue()
+            write = sheet.write_number if code else partial(write_text, sheet)
+            style = book.add_format({"num_format": code}) if code else None
+            for row, value in table[head].dropna().items():
+                write(row + 1, column, value, style)
+    return design(stream.getvalue(), fit_only=True).workbook
 
 
 def _encodable(value: object) -> object:
     """A file's name need not be Unicode."""
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
-
-
-def _write_text(sheet: Any, row: int, column: int, text: str, *look: Any) -> Any:
-    """XlsxWriter would take some texts for a formula or a link, and <r>...</r> for markup."""
-    return sheet.write_string(row, column, text + " " * text.endswith("</r>"), *look) if text else 0

@@ -11,6 +11,7 @@ from typing import NoReturn
 import typer
 
 from ..core.errors import SheetDesignerError, UsageError
+from .words import complain
 
 COMMANDS = ("score", "batch", "serve", "addin", "poster")
 _INTERRUPTED = 130  # the status that Typer gives Ctrl-C
@@ -42,5 +43,5 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _stop(message: str, status: int) -> NoReturn:
-    print("sheetdesigner:", *message.split(), file=sys.stderr)
+    complain(message)
     sys.exit(status)

@@ -1,17 +1,18 @@
 """`sheetdesigner addin install|uninstall`."""
 
 import platform
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option, confirm, get_app_dir
+from typer import Argument, Exit, Option, confirm
 
 from ..addin.sideload import Step, install_steps, uninstall_steps, write_manifest
 from ..core.errors import SheetDesignerError
 from ..server.certificate import Certificate
 from ..server.settings import PORT
+from .options import app_folder
+from .words import complain
 
 
 class Action(StrEnum):
@@ -27,7 +28,7 @@ def command(
     yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Add the Design button to your Excel and trust the server's certificate, or undo both."""
-    folder = Path(get_app_dir("sheetdesigner", roaming=False))
+    folder = app_folder()
     if action is Action.install:
         _install(folder / "manifest.xml", Certificate(folder), port, yes)
     else:
@@ -61,7 +62,7 @@ def _uninstall(manifest: Path, certificate: Certificate, yes: bool) -> None:
         try:
             step.run()
         except SheetDesignerError as error:  # half an installation must still come out
-            print("sheetdesigner:", *str(error).split(), file=sys.stderr)
+            complain(error)
             failed = True
     certificate.key_path.unlink(missing_ok=True)
     manifest.unlink(missing_ok=True)

@@ -13,8 +13,8 @@ from typer import Argument, Exit, Option
 from ..batch import Row, design_folder
 from ..batch.folders import SUMMARY
 from ..options import Options
+from ..text.plain import printable
 from .options import with_options
-from .words import printable
 
 
 @with_options

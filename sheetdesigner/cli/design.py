@@ -8,8 +8,9 @@ from typer import Argument, Option
 
 from ..api import design
 from ..options import Options
+from ..text.plain import printable
 from .options import with_options
-from .words import model_lines, printable, sheet_lines
+from .words import model_lines, sheet_lines
 
 
 @with_options

@@ -5,13 +5,18 @@ from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Option, get_app_dir
 
 from ..core.errors import UsageError
 from ..options import PAPER, Method, Options
 from ..sheet.model.method import PARTS
+
+if TYPE_CHECKING:
+    from ..models import ModelSettings
+
+_MODEL_FLAGS = {"base_url": "--base-url", "trace": "--trace", "timeout": "--model-timeout"}
 
 Sheets = Annotated[
     list[str] | None, Option("--sheet", metavar="NAME", help="Only this sheet. May be repeated.")
@@ -31,6 +36,7 @@ Model = Annotated[
 BaseUrl = Annotated[
     str | None, Option("--base-url", metavar="URL", help="The model's OpenAI-compatible address.")
 ]
+Trace = Annotated[Path | None, Option(metavar="DIR", help="Keep the model's prompts and replies.")]
 Pins = Annotated[
     list[str] | None,
     Option(
@@ -49,7 +55,7 @@ def _options(
     pins: Pins = None,
     model: Model = None,
     base_url: BaseUrl = None,
-    trace: Annotated[Path | None, Option(metavar="DIR", help="Keep the model's prompts and replies.")] = None,
+    trace: Trace = None,
     model_timeout: Annotated[
         float | None, Option(metavar="SECONDS", help="For one reply; 300 if not given.")
     ] = None,
@@ -67,17 +73,22 @@ def _options(
     ] = None,
 ) -> Options:
     method = Method(placements, populations, rounds, threshold, exemplars, without or ())
-    given: dict[str, Any] = {"base_url": base_url, "trace": trace, "timeout": model_timeout}
-    given = {name: value for name, value in given.items() if value is not None}
-    settings = None
-    if model is not None:
-        from ..models import ModelSettings
-
-        settings = ModelSettings(model, **given)
-        print(settings.destination, file=sys.stderr, flush=True)
-    elif given:
-        raise UsageError("--base-url, --trace and --model-timeout need --model")
+    settings = named_model(model, base_url=base_url, trace=trace, timeout=model_timeout)
     return Options(tuple(sheets or ()), fit_only, rearrange, theme, tuple(pins or ()), settings, method)
+
+
+def named_model(name: str | None, **settings: Any) -> "ModelSettings | None":
+    """Says where the prompts will go, before any is sent."""
+    given = {field: value for field, value in settings.items() if value is not None}
+    if name is None:
+        if given:
+            raise UsageError(f"{_MODEL_FLAGS[next(iter(given))]} needs --model")
+        return None
+    from ..models import ModelSettings
+
+    model = ModelSettings(name, **given)
+    print(model.destination, file=sys.stderr, flush=True)
+    return model
 
 
 def with_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -94,3 +105,8 @@ def with_options(command: Callable[..., None]) -> Callable[..., None]:
     call.__signature__ = signature(command).replace(parameters=parameters)  # type: ignore[attr-defined]
     call.__annotations__ = {each.name: each.annotation for each in parameters}
     return call
+
+
+def app_folder() -> Path:
+    """Where the certificate and the manifest are kept."""
+    return Path(get_app_dir("sheetdesigner", roaming=False))

@@ -1,4 +1,4 @@
-"""sheetdesigner poster"""
+"""`sheetdesigner poster IMAGE OUT`."""
 
 from __future__ import annotations
 
@@ -6,50 +6,43 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from ..core.errors import UsageError
 from ..core.files import require_distinct, write_files
-from ..models import ModelSettings
 from ..poster import design_poster
-from ..poster.design import MAX_ROUNDS, Method
+from ..poster.design import MAX_ROUNDS, Approach
 from ..poster.framing import FORMATS, parse_size
 from ..poster.pictures import encoded
-from .options import BaseUrl
+from .options import BaseUrl, Trace, named_model
 
 _KINDS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".html": "HTML"}
 
 
 def command(
-    image: Annotated[Path, typer.Argument(help="The picture.")],
-    out: Annotated[Path, typer.Argument(help="The poster: .png, .jpg or .html.")],
-    text: Annotated[list[str], typer.Option(help="The headline; repeat it for each further line.")],
-    logo: Annotated[Path | None, typer.Option(help="A logo, best with a transparent ground.")] = None,
+    image: Annotated[Path, Argument(help="The picture.")],
+    out: Annotated[Path, Argument(help="The poster: .png, .jpg or .html.")],
+    text: Annotated[list[str], Option(help="The headline; repeat it for each further line.")],
+    logo: Annotated[Path | None, Option(help="A logo, best with a transparent ground.")] = None,
     size: Annotated[
-        list[str] | None, typer.Option(help=f"WxH or one of {', '.join(FORMATS)}; repeat it for several.")
+        list[str] | None, Option(help=f"WxH or one of {', '.join(FORMATS)}; repeat it for several.")
     ] = None,
-    font: Annotated[Path | None, typer.Option(help="A TrueType or OpenType file for all text.")] = None,
-    html: Annotated[Path | None, typer.Option(help="Also write an editable page.")] = None,
-    report: Annotated[Path | None, typer.Option(help="Also write the layout and its scores as JSON.")] = None,
-    mask: Annotated[Path | None, typer.Option(help="A picture that is white where the subject is.")] = None,
-    learned: Annotated[
-        bool, typer.Option("--learned-saliency", help="Find the subject with DINOv2.")
-    ] = False,
-    constraints: Annotated[Path | None, typer.Option(help="A JSON file of rules for the layout.")] = None,
-    model: Annotated[
-        str | None, typer.Option(help="Let this model propose too; it sees the picture.")
-    ] = None,
+    font: Annotated[Path | None, Option(help="A TrueType or OpenType file for all text.")] = None,
+    html: Annotated[Path | None, Option(help="Also write an editable page.")] = None,
+    report: Annotated[Path | None, Option(help="Also write the layout and its scores as JSON.")] = None,
+    mask: Annotated[Path | None, Option(help="A picture that is white where the subject is.")] = None,
+    learned: Annotated[bool, Option("--learned-saliency", help="Find the subject with DINOv2.")] = False,
+    constraints: Annotated[Path | None, Option(help="A JSON file of rules for the layout.")] = None,
+    model: Annotated[str | None, Option(help="Let this model propose too; it sees the picture.")] = None,
     base_url: BaseUrl = None,
-    trace: Annotated[Path | None, typer.Option(help="Keep the model's prompts and replies here.")] = None,
-    method: Annotated[Method, typer.Option(help="How the model is asked.")] = "both",
-    rounds: Annotated[int, typer.Option(help="At most this many rounds of self-correction.")] = MAX_ROUNDS,
-    examples: Annotated[Path | None, typer.Option(help="A folder of example layouts for the model.")] = None,
+    trace: Trace = None,
+    method: Annotated[Approach, Option(help="How the model is asked.")] = "both",
+    rounds: Annotated[int, Option(help="At most this many rounds of self-correction.")] = MAX_ROUNDS,
+    examples: Annotated[Path | None, Option(help="A folder of example layouts for the model.")] = None,
 ) -> None:
     """Set text and a logo on a picture, clear of its subject."""
     if not (kind := _KINDS.get(out.suffix.lower())):
         raise UsageError(f"{out} must end in one of {', '.join(_KINDS)}")
-    if model is None and (base_url or trace):
-        raise UsageError("--base-url and --trace need --model")
     sizes = list(dict.fromkeys(parse_size(each) for listed in size or () for each in listed.split(",")))
     tags = [f"-{width}x{height}" for width, height in sizes] if len(sizes) > 1 else [""]
     wanted = [(path, what) for path, what in ((out, kind), (html, "HTML"), (report, "JSON")) if path]
@@ -60,9 +53,6 @@ def command(
     for source in filter(None, (image, logo, font, mask, constraints)):
         require_distinct(source, *paths)
 
-    settings = None if model is None else ModelSettings(model, base_url, trace=trace)
-    if settings:
-        typer.echo(settings.destination, err=True)
     posters = design_poster(
         image,
         text,
@@ -72,7 +62,7 @@ def command(
         mask=mask,
         learned=learned,
         constraints=constraints,
-        model=settings,
+        model=named_model(model, base_url=base_url, trace=trace),
         method=method,
         rounds=rounds,
         examples=examples,

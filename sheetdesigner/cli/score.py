@@ -1,7 +1,6 @@
 """`sheetdesigner score FILE...`."""
 
 import json
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -10,8 +9,9 @@ from typer import Argument, Exit, Option
 
 from ..api import score
 from ..core.errors import InputError
+from ..text.plain import printable
 from .options import Sheets
-from .words import defects_in_words, printable
+from .words import complain, defects_in_words
 
 
 def command(
@@ -25,7 +25,7 @@ def command(
         try:
             scores = score(file, sheets=sheets or ())
         except InputError as error:
-            print(f"sheetdesigner: {printable(str(error))}", file=sys.stderr)
+            complain(error)
             failed = True
             continue
         if as_json:

@@ -1,14 +1,12 @@
 """`sheetdesigner serve`."""
 
-from pathlib import Path
 from typing import Annotated
 
-from typer import Option, get_app_dir
+from typer import Option
 
-from ..options import model_settings
 from ..server.certificate import Certificate
 from ..server.settings import PORT, Settings
-from .options import BaseUrl, Model
+from .options import BaseUrl, Model, app_folder, named_model
 
 
 def command(
@@ -25,8 +23,8 @@ def command(
     """Serve the Excel add-in, the same page for a browser, and the HTTP interface, to this machine only."""
     from ..server.run import serve  # FastAPI is slow to import
 
-    settings = Settings(workers, time_limit, size_limit, model_settings(model, base_url))
-    certificate = None if http else Certificate(Path(get_app_dir("sheetdesigner", roaming=False)))
+    settings = Settings(workers, time_limit, size_limit, named_model(model, base_url=base_url))
+    certificate = None if http else Certificate(app_folder())
     if certificate and certificate.ensure():
         print(f"Made {certificate.path}. Excel must trust it: run `sheetdesigner addin install`.")
     serve(settings, port, certificate)

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
+
+from ..text.plain import printable
 
 if TYPE_CHECKING:
     from ..report import Report, SheetReport
@@ -18,9 +21,8 @@ _DEFECTS = {
 _MOST_LISTED = 6
 
 
-def printable(text: str) -> str:
-    """A sheet's name must not steer the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
+def complain(problem: object) -> None:
+    print("sheetdesigner:", *printable(str(problem)).split(), file=sys.stderr)
 
 
 def defects_in_words(defects: Defects, less: Defects | None = None) -> str:
@@ -30,10 +32,8 @@ def defects_in_words(defects: Defects, less: Defects | None = None) -> str:
 
 def sheet_lines(sheet: SheetReport) -> Iterator[str]:
     action = sheet.action + " and themed" * sheet.themed
-    scores = (
-        f", score {sheet.score_before.total:.2f} -> {sheet.score_after.total:.2f}" if sheet.components else ""
-    )
-    yield f"{sheet.name}: {action}{scores}"
+    scores = f", score {sheet.score_before.total:.2f} -> {sheet.score_after.total:.2f}"
+    yield f"{sheet.name}: {action}{scores if sheet.components else ''}"
     moved = [
         f"{each.id} {each.source.partition(':')[0]} -> {each.target.partition(':')[0]}"
         for each in sheet.components
@@ -68,6 +68,5 @@ def model_lines(report: Report) -> Iterator[str]:
 
 
 def _listed(items: list[str]) -> str:
-    return ", ".join(items[:_MOST_LISTED]) + f" and {len(items) - _MOST_LISTED} more" * (
-        len(items) > _MOST_LISTED
-    )
+    listed, more = ", ".join(items[:_MOST_LISTED]), len(items) - _MOST_LISTED
+    return f"{listed} and {more} more" if more > 0 else listed

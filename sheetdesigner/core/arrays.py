@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from itertools import count
+from itertools import count, pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -32,6 +32,18 @@ def numbered(items: Sequence[Item]) -> tuple[list[Item], Ints]:
 def batches(numbers: Ints) -> list[Ints]:
     """In parts small enough that work on each needs little memory."""
     return [numbers[first : first + BATCH] for first in range(0, len(numbers), BATCH)]
+
+
+def portions(costs: Ints, budget: int) -> list[slice]:
+    """Successive slices, each of which costs about the budget. There is always one."""
+    cuts = (np.flatnonzero(np.diff(np.cumsum(costs) // budget)) + 1).tolist()
+    return list(map(slice, [0, *cuts], [*cuts, len(costs)]))
+
+
+def runs(values: Ints | Floats | Mask) -> list[tuple[int, int]]:
+    """The first and last place of each stretch of one value other than zero."""
+    edges = np.flatnonzero(np.diff(values, prepend=0, append=0)).tolist()
+    return [(first, after - 1) for first, after in pairwise(edges) if values[first]]
 
 
 def distinct(*numbers: Ints) -> Ints:

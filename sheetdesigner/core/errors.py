@@ -21,5 +21,13 @@ class ModelError(SheetDesignerError):
     """The named model cannot be used: a wrong key or name, or no connection."""
 
 
+class WorkerError(SheetDesignerError):
+    """A worker process died, or met a fault in SheetDesigner itself."""
+
+
 class UsageError(SheetDesignerError, ValueError):
     """A wrong call. The command line exits with 2."""
+
+
+def needs_extra(feature: str, extra: str) -> str:
+    return f'{feature} needs the extra `{extra}`; run pip install ".[{extra}]" in SheetDesigner\'s folder'

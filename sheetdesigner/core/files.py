@@ -9,8 +9,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import combinations
 from pathlib import Path
+from typing import TypeAlias
 
 from .errors import InputError, OutputError, UsageError
+
+PathName: TypeAlias = str | os.PathLike[str]
+Source: TypeAlias = PathName | bytes
 
 _WAYS_OUT = {
     errno.ENOSPC: "the disk is full; free some space or choose another drive",
@@ -20,11 +24,13 @@ _WAYS_OUT = {
 }
 
 
-def read_bytes(path: Path, limit: int) -> bytes:
+def read_bytes(source: Source, limit: int) -> bytes:
+    if isinstance(source, bytes):
+        return source
     try:
-        if path.stat().st_size > limit:
+        if Path(source).stat().st_size > limit:
             raise InputError(f"the file is larger than the limit of {limit // 2**20} MB")
-        return path.read_bytes()
+        return Path(source).read_bytes()
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}; check the path") from error
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+PIXELS_PER_POINT = 4 / 3
+
 
 class Axis(IntEnum):
     X = 0

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from xlsxwriter.utility import quote_sheetname
 
-from ..api import PathName, Result, design
+from ..api import Result, design
 from ..core.errors import UsageError
+from ..core.files import PathName
 from ..sheet.themes import DEFAULT_THEME, THEMES
 from .blocks import block_of, format_for, require_known
 from .page import Page
 from .parts import Chart, Formats, Frame, Table
-from .raw import Contents, write_raw
+from .raw import Material, write_raw
 from .values import column_of, label_of
 
 if TYPE_CHECKING:
@@ -42,14 +43,11 @@ def design_report(
         raise UsageError("a report's first argument is its title; give some text")
     if theme.lower() not in THEMES:
         raise UsageError(f"a report has no theme {theme!r}; choose {', '.join(THEMES)}")
-    formats, figures, drawings = (
-        formats or {},
-        dict({} if key_figures is None else key_figures),
-        _listed(charts),
-    )
+    formats, drawings = formats or {}, _listed(charts)
+    figures = dict({} if key_figures is None else key_figures)
     blocks = [block_of(table, formats) for table in _tables(tables, drawings)]
     require_known(formats, [*(key for block in blocks for key in block.keys), *figures])
-    contents = Contents(
+    material = Material(
         label_of(title),
         label_of(subtitle),
         {
@@ -61,9 +59,9 @@ def design_report(
         [label_of(note) for note in _listed(notes)],
     )
     colours, grouped = THEMES[theme.lower()], any(block.depth > 1 for block in blocks)
-    raw, pages = write_raw(contents, colours, grouped)
+    raw, pages = write_raw(material, colours, grouped)
     if grouped and not _reads_as_written(raw, pages):
-        raw, pages = write_raw(contents, colours, grouped=False)
+        raw, pages = write_raw(material, colours, grouped=False)
     pins = [f"{quote_sheetname(name)}!{area}" for name, page in pages.items() for area in page.masthead]
     return design(raw, output, report=report, preview=preview, rearrange=True, theme=theme, pins=pins)
 

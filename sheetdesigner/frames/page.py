@@ -11,6 +11,7 @@ from typing import Any
 from ..core.errors import InputError
 from ..sheet.themes import TITLE_GROWTH, Theme
 from ..xlsx.address import LAST_ROW, Area
+from ..xlsx.literal import write_text
 from .blocks import Block
 from .values import Column, Value
 
@@ -101,9 +102,7 @@ class Page:
         centred, headings = self.style(align="center"), block.headings
         for level in range(block.depth - 1):
             groups = [heading[: level + 1] for heading in headings]
-            for group, (left, *rest) in (
-                (g, [*run]) for g, run in groupby(range(len(groups)), groups.__getitem__)
-            ):
+            for group, (left, *rest) in groupby(range(len(groups)), groups.__getitem__):
                 if rest and group[-1]:
                     self.sheet.merge_range(self.row + level, left, self.row + level, rest[-1], "", centred)
                 self._write(self.row + level, left, group[-1], centred if rest else None)
@@ -123,10 +122,8 @@ class Page:
         if lines == 1 or len(self.sheet.merge) >= _MOST_MERGES:
             self._line(text, self._muted())
             return
-        style, rows = (
-            self._muted(text_wrap=True, valign="top"),
-            ceil(lines * 0.8),
-        )  # rows are airier than lines
+        style = self._muted(text_wrap=True, valign="top")
+        rows = ceil(lines * 0.8)  # rows are airier than lines
         self.sheet.merge_range(self.row, 0, self.row + rows - 1, columns - 1, "", style)
         self._write(self.row, 0, text, style)
         self.row += rows
@@ -141,8 +138,5 @@ class Page:
             self.sheet.write_number(row, column, value, style)
         elif isinstance(value, bool):
             self.sheet.write_boolean(row, column, value, style)
-        elif value and value.startswith("<r>") and value.endswith("</r>"):
-            # XlsxWriter would take the whole for markup of its own.
-            self.sheet.write_rich_string(row, column, value[0], value[1], value[2:], *filter(None, [style]))
         elif value:
-            self.sheet.write_string(row, column, value, style)
+            write_text(self.sheet, row, column, value, style)

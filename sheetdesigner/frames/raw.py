@@ -25,7 +25,7 @@ _CREATED = datetime(2000, 1, 1)  # the clock would make each run's bytes differ
 
 
 @dataclass(frozen=True)
-class Contents:
+class Material:
     title: str
     subtitle: str
     key_figures: Mapping[str, Column]
@@ -34,24 +34,24 @@ class Contents:
     notes: Sequence[str]
 
 
-def write_raw(contents: Contents, theme: Theme, grouped: bool) -> tuple[bytes, dict[str, Page]]:
+def write_raw(material: Material, theme: Theme, grouped: bool) -> tuple[bytes, dict[str, Page]]:
     book = xlsxwriter.Workbook(raw := io.BytesIO(), {"in_memory": True})
     book.set_properties({"created": _CREATED})
     style = cache(lambda **look: book.add_format(look))
-    homes = sheets_of(contents.blocks)
+    homes = sheets_of(material.blocks)
     names = [FIRST_SHEET, *homes.values()]
     pages = {name: Page(book.add_worksheet(name), style, theme, grouped) for name in dict.fromkeys(names)}
     front = pages[FIRST_SHEET]
-    front.title(contents.title, contents.subtitle)
-    if contents.key_figures:
-        front.key_figures(contents.key_figures)
+    front.title(material.title, material.subtitle)
+    if material.key_figures:
+        front.key_figures(material.key_figures)
     for block, name in homes.items():
         page, caption = pages[name], label_of(block.table.caption)
         alone = names.count(name) == 1  # then its caption is the sheet's title
         if not page.row:
             page.title(caption if alone and caption else name, "")
         page.table(block, "" if alone else caption, label_of(block.table.note))
-    for drawing in contents.drawings:
+    for drawing in material.drawings:
         if isinstance(drawing, Chart):
             block = next(block for block in homes if block.table.frame is drawing.frame)
             add_chart(book, front, drawing, block, pages[homes[block]])
@@ -59,7 +59,7 @@ def write_raw(contents: Contents, theme: Theme, grouped: bool) -> tuple[bytes, d
             add_figure(front, drawing.figure)
         else:
             raise UsageError(f"a chart must be a Chart or a matplotlib figure, not {type(drawing).__name__}")
-    front.notes(contents.notes)
+    front.notes(material.notes)
     for name, page in pages.items():  # a name for whole rows keeps everything else out of them
         sheet = quote_sheetname(name)
         book.define_name(f"{sheet}!Title", f"={sheet}!$1:${page.title_rows}")

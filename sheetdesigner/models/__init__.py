@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from .chat import Chat, Prompt
 from .metered import MeteredChat
+from .prompt import Prompt
 from .settings import ModelSettings
 from .structured import ask_for
 
-__all__ = ["Chat", "MeteredChat", "ModelSettings", "Prompt", "ask_for", "connect"]
+__all__ = ["MeteredChat", "ModelSettings", "Prompt", "ask_for", "connect"]
 
 
 def connect(settings: ModelSettings) -> MeteredChat:

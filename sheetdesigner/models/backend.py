@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from .chat import Prompt
+from .prompt import Prompt
 
 CUT_OFF = "cut off"
 TIMED_OUT = "timed out"

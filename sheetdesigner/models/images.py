@@ -11,9 +11,9 @@ if TYPE_CHECKING:
 LONGEST_SIDE = 1024
 
 
-def flattened(image: Image) -> Image:
+def bare_pixels(image: Image) -> Image:
     """The pixels alone, on white and of bounded size. Metadata, such as a photo's location, stays behind."""
-    import PIL.Image
+    import PIL.Image  # not for whoever only wants the settings
 
     layer = image.convert("RGBA")
     layer.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
@@ -24,5 +24,5 @@ def flattened(image: Image) -> Image:
 
 def png(image: Image) -> bytes:
     stream = BytesIO()
-    flattened(image).save(stream, "PNG")
+    bare_pixels(image).save(stream, "PNG")
     return stream.getvalue()

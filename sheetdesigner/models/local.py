@@ -8,10 +8,10 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from ..core.errors import ModelError
+from ..core.errors import ModelError, needs_extra
 from .backend import CUT_OFF, TIMED_OUT, TOO_LONG, Call, Reply
-from .chat import Prompt
-from .images import flattened
+from .images import bare_pixels
+from .prompt import Prompt
 from .settings import LOCAL_PREFIX, ModelSettings
 
 try:
@@ -19,10 +19,7 @@ try:
     import transformers
     from jinja2 import TemplateError
 except ImportError as missing:
-    raise ModelError(
-        f"an hf: model needs the extra `local` ({missing}); "
-        'run pip install ".[local]" in SheetDesigner\'s folder'
-    ) from missing
+    raise ModelError(needs_extra(f"an hf: model ({missing})", "local")) from missing
 
 _LOCK = Lock()  # the weights and torch's random state are shared by the whole process
 
@@ -96,7 +93,7 @@ class LocalModel:
         content = [
             {"type": "text", "text": "\n\n" * bool(index) + part}
             if isinstance(part, str)
-            else {"type": "image", "image": flattened(part)}
+            else {"type": "image", "image": bare_pixels(part)}
             for index, part in enumerate(parts)
         ]
         return {"role": role, "content": content}

@@ -9,7 +9,7 @@ from time import perf_counter
 from typing import Any
 
 from .backend import Backend, Reply
-from .chat import Prompt
+from .prompt import Prompt
 from .settings import ModelSettings
 from .trace import Trace
 from .wording import finished, texts
@@ -26,7 +26,7 @@ class _Usage:
 
 
 class MeteredChat:
-    """A `Chat` that several threads may share."""
+    """Several threads may share it."""
 
     def __init__(self, backend: Backend, settings: ModelSettings) -> None:
         self.destination = settings.destination
@@ -41,6 +41,10 @@ class MeteredChat:
         return not self._settings.text_only and "images" not in self._backend.unsupported
 
     def ask(self, prompt: Prompt, count: int = 1) -> list[str]:
+        """Up to `count` independent replies, without the refused and the cut-off ones.
+
+        Raises ModelError if the model cannot be used at all.
+        """
         if count < 1:
             return []
         prompt = finished(prompt if self.sees_images else replace(prompt, content=texts(prompt)))

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from PIL.Image import Image
 
-from .chat import Prompt
 from .images import png
+from .prompt import Prompt
 from .settings import ModelSettings
 from .wording import texts
 

@@ -13,8 +13,9 @@ import openai
 from pydantic import ValidationError
 
 from ..core.errors import ModelError
+from ..text.plain import one_line
 from .backend import TIMED_OUT, Call
-from .chat import Prompt
+from .prompt import Prompt
 from .request import Request, build_request
 from .response import prompt_fault, read_call
 from .settings import OPENAI_URL, ModelSettings
@@ -23,6 +24,8 @@ CONNECT_SECONDS = 10
 SHORTEST_SECRET = 8  # a shorter key is a placeholder, such as "EMPTY", that ordinary words may contain
 
 _REJECTIONS = (400, 413, 415, 422, 500, 501)  # llama.cpp reports a feature that it lacks with 500
+
+_LONGEST_QUOTE = 200
 
 
 class Service:
@@ -125,8 +128,7 @@ class Service:
         return f"failed to run {name} {said}; check the name and the server's log"
 
     def _quote(self, detail: object) -> str:
-        line = " ".join(self._redact(str(detail)).split())
-        return "".join(filter(str.isprintable, line))[:200]
+        return one_line(self._redact(str(detail)), _LONGEST_QUOTE)
 
     def _redact(self, text: str) -> str:
         edge = r"\b" if len(self._key) < SHORTEST_SECRET else ""

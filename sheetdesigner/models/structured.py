@@ -7,8 +7,8 @@ from dataclasses import replace
 from math import isfinite
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .chat import Prompt
 from .metered import MeteredChat
+from .prompt import Prompt
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -36,9 +36,13 @@ def ask_for(chat: MeteredChat, prompt: Prompt, shape: type[Shape], count: int = 
     return valid
 
 
+def without_thoughts(reply: str) -> str:
+    return reply.rpartition("</think>")[2]
+
+
 def _first_object(reply: str) -> Any:
     """Models put thoughts, code fences and remarks around their JSON."""
-    answer = reply.rpartition("</think>")[2]
+    answer = without_thoughts(reply)
     decoder = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
     return decoder.raw_decode(answer, max(answer.find("{"), 0))[0]
 

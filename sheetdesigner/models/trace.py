@@ -13,8 +13,8 @@ from typing import NamedTuple
 from ..core.errors import OutputError
 from ..core.files import write_files
 from .backend import Reply
-from .chat import Prompt
 from .images import png
+from .prompt import Prompt
 
 
 class Record(NamedTuple):

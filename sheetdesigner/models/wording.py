@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from .chat import Prompt
+from .prompt import Prompt
 
 # Chat templates read <|im_end|>, <image> or [INST] as control tokens wherever they stand.
 _CONTROL_TOKEN_START = re.compile(r"<(?=[^\s<>]+>)|\[(?=/?[A-Z_]{3,}\])")

@@ -12,10 +12,11 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ..core.errors import InputError
+from ..core.files import Source
 from ..core.geometry import Box
 from .brief import DRIFT, THIRDS, Brief, Relation, Slot
 from .layout import MAX_ELEMENTS, Element, Kind, whole
-from .pictures import Source, name_of, read_source
+from .pictures import name_of, read_source
 from .typeset import MIN_SIZE
 
 MAX_BYTES = 2**20

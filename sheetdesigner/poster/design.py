@@ -11,20 +11,20 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 from PIL import Image
 
 from ..core.errors import InputError, UsageError
+from ..core.files import Source
 from ..core.geometry import Box
 from ..core.loop import run_loop
-from ..core.ranker import Ranked
 from .brief import Brief, Logo, Slot
-from .colours import css
 from .field import Grid, Size
 from .fonts import load_face
 from .framing import DEFAULT_LONGEST_SIDE, parse_size
-from .layout import Element, Layout, as_list, whole
-from .metrics import fused, measure
-from .pictures import Source, flattened, load_picture, name_of
+from .layout import Layout
+from .learned import learned_saliency
+from .pictures import flattened, load_picture, name_of
 from .ranking import poster_ranker
 from .render import render
-from .saliency import estimated_saliency, learned_saliency, mask_saliency
+from .report import poster_report
+from .saliency import estimated_saliency, mask_saliency
 from .scene import Scene
 from .search import Search
 from .typeset import MIN_SIZE, Text
@@ -32,10 +32,11 @@ from .typeset import MIN_SIZE, Text
 if TYPE_CHECKING:
     from ..models import ModelSettings
 
-Method = Literal["both", "vascar", "two-stage"]
+Approach = Literal["both", "vascar", "two-stage"]
 MAX_TEXTS = 8
 MAX_SIZES = 20
 MAX_ROUNDS = 15
+_LONGEST_LOGO_SIDE = 2048
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def design_poster(
     learned: bool = False,
     constraints: Source | Mapping[str, Any] | None = None,
     model: ModelSettings | None = None,
-    method: Method = "both",
+    method: Approach = "both",
     rounds: int = MAX_ROUNDS,
     examples: str | Path | None = None,
 ) -> list[Poster]:
@@ -86,7 +87,7 @@ def design_poster(
         (len(canvases) > MAX_SIZES, f"give at most {MAX_SIZES} sizes in one call"),
         (mask is not None and learned, "give a mask or ask for the learned saliency map, not both"),
         (examples is not None and not model, "examples are shown to a model; name one with --model"),
-        (method not in get_args(Method), f"the method is one of {', '.join(get_args(Method))}"),
+        (method not in get_args(Approach), f"the method is one of {', '.join(get_args(Approach))}"),
         (not 0 <= rounds <= MAX_ROUNDS, f"the number of rounds is 0 to {MAX_ROUNDS}"),
     ):
         if wrong:
@@ -94,13 +95,8 @@ def design_poster(
 
     face = None if font is None else load_face(font)
     slots = [Slot(f"text{n}", "text", Text(words, n == 1, face)) for n, words in enumerate(texts, 1)]
-    mark = None
-    if logo is not None:
-        drawn = load_picture(logo, "logo", 2048)
-        if drawn.mode == "RGBA" and not drawn.getbbox():
-            raise InputError(f"{name_of(logo, 'logo')} is wholly transparent; choose another file")
-        mark = Logo(drawn)
-        slots.append(Slot("logo1", "logo"))
+    mark = None if logo is None else _load_logo(logo)
+    slots += [Slot("logo1", "logo")] if mark else []
     picture = load_picture(image, "picture", max([DEFAULT_LONGEST_SIDE, *map(max, canvases)]))
     briefs = [Brief(Box(0, 0, *size), slots, mark) for size in canvases or [picture.size]]
     if constraints is not None:
@@ -128,12 +124,19 @@ def design_poster(
         best = next((each for each in pool if each.scores["rules"] == 0), None)
         if best is None:
             raise _no_layout(brief, search.obstacle)
-        report = _report(scene, brief, best)
+        report = poster_report(scene, brief, best)
         report["saliency"] = "mask" if mask is not None else "learned" if learned else "built-in"
         if asked:
             report |= asked.report(pool) | {"advice": [each.advice for each in ranker.advise(best)]}
         posters.append(Poster(scene, best.candidate, mark, report))
     return posters
+
+
+def _load_logo(source: Source) -> Logo:
+    drawn = load_picture(source, "logo", _LONGEST_LOGO_SIDE)
+    if drawn.mode == "RGBA" and not drawn.getbbox():
+        raise InputError(f"{name_of(source, 'logo')} is wholly transparent; choose another file")
+    return Logo(drawn)
 
 
 def _no_layout(brief: Brief, obstacle: str) -> InputError:
@@ -143,41 +146,3 @@ def _no_layout(brief: Brief, obstacle: str) -> InputError:
     return InputError(
         f"the text does not fit on {where} at {MIN_SIZE} pixels or more; shorten it or choose a larger --size"
     )
-
-
-def _report(scene: Scene, brief: Brief, best: Ranked[Layout]) -> dict[str, Any]:
-    metrics = {**measure(scene, best.candidate), "fused": fused(best.scores)}
-    return {
-        "canvas": list(scene.size),
-        "task": brief.task,
-        "elements": [_described(element) for element in best.candidate],
-        "picture": {
-            "box": as_list(whole(scene.framing.pane)),
-            "crop": [round(float(share), 4) for share in as_list(scene.framing.crop)],
-        },
-        "metrics": {name: value and round(value, 5) for name, value in metrics.items()},
-        "score": round(best.total, 4),
-        "proposer": best.proposer,
-    }
-
-
-def _described(element: Element) -> dict[str, Any]:
-    described: dict[str, Any] = {
-        "id": element.id or None,
-        "type": element.kind,
-        "box": as_list(whole(element.box)),
-    }
-    if setting := element.setting:
-        return described | {
-            "text": setting.text.words,
-            "lines": list(setting.lines),
-            "font": f"{setting.text.face.family} {setting.text.face.style}",
-            "font_size": setting.size,
-            "align": element.side,
-            "colour": css(element.colour),
-            "outline": element.outline and css(element.outline),
-            "contrast": round(element.contrast, 2),
-        }
-    if element.kind == "underlay":
-        described |= {"style": "fade" if element.fade else "card", "opacity": element.opacity}
-    return described if element.kind == "logo" else described | {"colour": css(element.colour)}

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 
-from ..core.geometry import Axis, Box, bounds
-from .brief import Brief, held_by
-from .colours import CONTRAST, WHITE, Colour, luminance
-from .layout import Element, Fade, Layout, boxes, clipped, contains, content, of_kind, whole
-from .scene import Ground, Scene
+from ..core.geometry import Box, bounds
+from .brief import Brief
+from .layout import Element, Layout, boxes, contains, content, of_kind, whole
+from .painter import Painter
+from .scene import Scene
 from .typeset import MIN_SIZE
 
 HIERARCHY = 0.66  # details are at most this share of the headline's size
-LOGO_CONTRAST = 2.0
-_THINNEST_FADE = 0.2
-_CARD_OPACITY = 0.86  # less lets the picture show through as clutter
 
 
 def finish(scene: Scene, brief: Brief, draft: Sequence[Element]) -> Layout:
@@ -35,9 +32,7 @@ def finish(scene: Scene, brief: Brief, draft: Sequence[Element]) -> Layout:
                 for option in painter.underlays_for(held)
                 if _is_clear(option.box, [each for each in elements if each not in held] + underlays)
             ]
-            underlays += sorted(
-                options, key=lambda each: backing_cost(scene, each) + 2 * _occlusion(scene, each)
-            )[:1]
+            underlays += sorted(options, key=lambda each: _price(scene, each))[:1]
     painted = []
     for underlay in underlays:
         held = [each for each in elements if contains(underlay.box, each.box)]
@@ -70,8 +65,9 @@ def groups(elements: Sequence[Element], reach: float) -> list[list[Element]]:
     return found
 
 
-def _occlusion(scene: Scene, underlay: Element) -> float:
-    return float(scene.saliency.over(underlay.box) / max(scene.area.over(underlay.box), 0.25))
+def _price(scene: Scene, underlay: Element) -> float:
+    occlusion = scene.saliency.over(underlay.box) / max(scene.area.over(underlay.box), 0.25)
+    return backing_cost(scene, underlay) + 2 * float(occlusion)
 
 
 def _is_clear(box: Box, others: Sequence[Element]) -> bool:
@@ -108,95 +104,3 @@ def _alignment(box: Box, draft: Sequence[Element], canvas: Box) -> float:
         return 20 * min(apart, 0.02 * canvas.width) + abs(line - align * canvas.width)
 
     return min((0.5, 0, 1), key=misfit)
-
-
-class Painter:
-    """Chooses colours. A block is light on dark or dark on light throughout."""
-
-    def __init__(self, scene: Scene, brief: Brief) -> None:
-        self._scene, self._palette = scene, scene.palette
-        self._logo_tone = brief.logo.tone if brief.logo else None
-        self._grounds: dict[tuple[str, Box], Ground] = {}
-        self._schemes = (WHITE, self._palette.dark), (self._palette.ink, self._palette.light)
-
-    def tone(self, group: Sequence[Element]) -> Colour | None:
-        """The ink in which the whole group reads on the bare picture, if there is one."""
-        return next((ink for ink, ground in self._schemes if self._reads(group, ink, ground, 0)), None)
-
-    def keeps(self, underlay: Element, elements: Sequence[Element]) -> bool:
-        """An underlay that nobody asked for goes if all that it holds reads without it."""
-        held = held_by(underlay.box, elements)
-        return not held or self.tone(held) is None
-
-    def underlays_for(self, group: Sequence[Element]) -> Iterator[Element]:
-        """A card or a band, and a fade from each edge of the canvas that the group is close to."""
-        scene, block = self._scene, bounds(boxes(group))
-        inset = round(1.3 * scene.padding)  # a text box has air above and below, but none at its sides
-        card = block.grown(scene.padding)._replace(left=block.left - inset, right=block.right + inset)
-        if card.width > 0.84 * scene.canvas.width:
-            card = card._replace(left=0, right=scene.canvas.right)
-        # Close to the canvas's edge, a card runs off it instead of leaving a sliver of picture.
-        edges = [
-            end if abs(end - edge) < scene.margin else edge
-            for edge, end in zip(card, scene.canvas, strict=True)
-        ]
-        yield Element("underlay", clipped(Box(*edges), scene.canvas))
-        *_, opacity = self._veil(group, _THINNEST_FADE)
-        if not of_kind(group, "text") or opacity > 0.6:  # a thicker fade reads as a smudge
-            return
-        for axis in Axis:
-            side, start, end = scene.size[axis], block.start(axis), block.end(axis)
-            length = round((0.02 + 0.14 * opacity) * scene.unit)
-            for gap, solid, clear in ((start, end, end + length), (side - end, start, start - length)):
-                if gap <= 1.5 * scene.margin and end - start + length < 0.55 * side:
-                    edges = list(scene.canvas)
-                    edges[axis + 2 * (clear > solid)] = clear
-                    yield Element("underlay", Box(*edges), opacity=opacity, fade=Fade(axis, solid, clear))
-
-    def on_underlay(self, underlay: Element, held: Sequence[Element]) -> list[Element]:
-        ink, colour, opacity = self._veil(held, _THINNEST_FADE if underlay.fade else _CARD_OPACITY)
-        inked = [self._inked(each, ink, self._ground(each).veiled(colour, opacity)) for each in held]
-        return [replace(underlay, colour=colour, opacity=opacity), *inked]
-
-    def on_picture(self, group: Sequence[Element]) -> list[Element]:
-        if ink := self.tone(group):
-            return [self._inked(each, ink, self._ground(each)) for each in group]
-        if len(group) > 1:
-            return [painted for each in group for painted in self.on_picture([each])]
-        outline = self._palette.dark
-        inked = self._inked(group[0], WHITE, self._ground(group[0]).veiled(outline, 1))
-        return [replace(inked, outline=outline)]
-
-    def _veil(self, group: Sequence[Element], thinnest: float) -> tuple[Colour, Colour, float]:
-        """The ink, the colour and the least opacity at which the group reads; pale suits a pale picture."""
-        options = []
-        for handicap, (ink, colour) in zip(
-            (0.6, 0) if self._scene.is_pale else (0, 0.6), self._schemes, strict=True
-        ):
-            steps = (step / 100 for step in range(20, 101, 5))
-            if opacity := next((step for step in steps if self._reads(group, ink, colour, step)), None):
-                options.append((opacity + handicap, ink, colour, max(opacity, thinnest)))
-        return min(options)[1:] if options else (*self._schemes[0], 1)
-
-    def _reads(self, group: Sequence[Element], ink: Colour, colour: Colour, opacity: float) -> bool:
-        for element in group:
-            ground = self._ground(element).veiled(colour, opacity) if opacity else self._ground(element)
-            if element.kind == "text" and ground.contrast(luminance(ink)) < CONTRAST:
-                return False
-            tone = self._logo_tone if element.kind == "logo" else None
-            if tone is not None and ground.contrast(tone) < LOGO_CONTRAST:
-                return False
-        return True
-
-    def _inked(self, element: Element, ink: Colour, ground: Ground) -> Element:
-        if element.kind == "embellishment" or (element.setting and element.setting.text.headline):
-            # Colour is less legible than plain ink, so it has to clear a higher bar.
-            vivid = (each for each in self._palette.accents if ground.contrast(luminance(each)) >= 5.5)
-            ink = next(vivid, ink)
-        return replace(element, colour=ink, contrast=ground.contrast(luminance(ink)))
-
-    def _ground(self, element: Element) -> Ground:
-        key = element.id, element.box
-        if key not in self._grounds:
-            self._grounds[key] = self._scene.ground(element.inked)
-        return self._grounds[key]

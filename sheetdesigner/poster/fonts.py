@@ -12,7 +12,8 @@ from pathlib import Path
 from PIL import ImageFont
 
 from ..core.errors import InputError
-from .pictures import Source, name_of, read_source
+from ..core.files import Source
+from .pictures import name_of, read_source
 
 EM = 256  # the size at which text is measured
 MAX_BYTES = 100 * 2**20

@@ -11,6 +11,7 @@ from PIL import Image
 
 from ..core.geometry import Box
 from ..core.sketch import Mark, sketch
+from ..models.structured import without_thoughts
 from .layout import KINDS, Element, as_list, whole
 from .scene import Scene
 
@@ -53,7 +54,7 @@ def parse(scene: Scene, reply: str) -> list[Element]:
     """The boxes of the reply's last layout. Nothing but classes and numbers is read."""
     parser = _Parser(scene)
     try:
-        parser.feed(reply.rpartition("</think>")[2])
+        parser.feed(without_thoughts(reply))
     except AssertionError:  # the standard parser's answer to a malformed declaration
         return []
     return parser.elements

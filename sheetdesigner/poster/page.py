@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from base64 import b64encode
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from ..core.templates import template
 from .brief import Logo
 from .colours import css
 from .layout import Layout
@@ -13,24 +12,20 @@ from .pictures import encoded
 from .render import FADE, SPARKLE, corner_radius, is_sparkle, outline_width
 from .scene import Scene
 
+_TEMPLATE = template(
+    __package__,
+    "page.html",
+    css=css,
+    px=lambda length: f"{round(length, 2):g}px",
+    base64=lambda data: b64encode(data).decode(),
+    # A font names itself, and a style sheet has other escapes than HTML.
+    css_string=lambda text: "".join(c if c.isalnum() or c == " " else f"\\{ord(c):06x}" for c in text),
+)
+
 
 def page(scene: Scene, layout: Layout, logo: Logo | None) -> str:
-    environment = Environment(
-        loader=PackageLoader(__package__, "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {
-        "css": css,
-        "px": lambda length: f"{round(length, 2):g}px",
-        "base64": lambda data: b64encode(data).decode(),
-        # A font names itself, and a style sheet has other escapes than HTML.
-        "css_string": lambda text: "".join(c if c.isalnum() or c == " " else f"\\{ord(c):06x}" for c in text),
-    }
     settings = [element.setting for element in layout if element.setting]
-    return environment.get_template("page.html").render(
+    return _TEMPLATE.render(
         scene=scene,
         layout=layout,
         title=settings[0].text.words,

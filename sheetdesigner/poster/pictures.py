@@ -3,32 +3,30 @@
 from __future__ import annotations
 
 import io
+import os
 import warnings
 from contextlib import suppress
-from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from ..core.errors import InputError
-from ..core.files import read_bytes
-
-Source = str | Path | bytes
+from ..core.files import Source, read_bytes
 
 MAX_BYTES = 200 * 2**20
 MAX_PIXELS = 120_000_000
-FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "GIF", "BMP")  # none of them starts another program
+_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "GIF", "BMP")  # none of them starts another program
 
 
 def read_source(source: Source, role: str, limit: int) -> bytes:
     try:
-        return source if isinstance(source, bytes) else read_bytes(Path(source), limit)
+        return read_bytes(source, limit)
     except InputError as error:
         raise InputError(f"{name_of(source, role)}: {error}") from error
 
 
 def name_of(source: Source, role: str) -> str:
-    return f"the {role}" if isinstance(source, bytes) else f"the {role} {source}"
+    return f"the {role}" if isinstance(source, bytes) else f"the {role} {os.fspath(source)}"
 
 
 def load_picture(source: Source, role: str, longest_side: int) -> Image.Image:
@@ -37,7 +35,7 @@ def load_picture(source: Source, role: str, longest_side: int) -> Image.Image:
     too_large = InputError(f"{name} is past the limit of {MAX_PIXELS // 10**6} megapixels; reduce it")
     try:
         with warnings.catch_warnings(action="ignore"):  # Pillow's on size and on damaged metadata
-            picture: Image.Image = Image.open(io.BytesIO(data), formats=FORMATS)
+            picture: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
             if picture.width * picture.height > MAX_PIXELS:
                 raise too_large
             scale = min(longest_side / max(picture.size), 1)
@@ -47,7 +45,7 @@ def load_picture(source: Source, role: str, longest_side: int) -> Image.Image:
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:
-        raise InputError(f"{name} is damaged or not a picture; use one of {', '.join(FORMATS)}") from None
+        raise InputError(f"{name} is damaged or not a picture; use one of {', '.join(_FORMATS)}") from None
     except (OSError, SyntaxError, ValueError, EOFError) as error:
         raise InputError(f"{name} is damaged ({error}); export it again") from error
     picture.thumbnail((longest_side, longest_side), Image.Resampling.BICUBIC, reducing_gap=None)

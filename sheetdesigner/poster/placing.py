@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, combinations, pairwise
+from itertools import accumulate, pairwise
 from random import Random
 from typing import Any
 
@@ -13,9 +13,8 @@ import numpy as np
 from ..core.geometry import Axis, Box, bounds
 from .brief import DRIFT, Brief, drift, held_by
 from .field import Grid
-from .finish import Painter
 from .fonts import is_right_to_left
-from .layout import Element, boxes, clipped, contains, content, of_kind, whole
+from .layout import Element, boxes, contains, of_kind, whole
 from .ranking import CLEARANCE, PRESENCE, follows, unanchored
 from .scene import Scene
 
@@ -59,13 +58,7 @@ def place(
     known = {each.id: each.box for each in placed} | parts | {"canvas": scene.canvas}
     for relation in brief.relations:
         allowed &= relation.holds(known)
-    headline = brief.slots[0].text
-    usual = (
-        0.5
-        if scene.canvas.height > scene.canvas.width
-        else bool(headline and is_right_to_left(headline.words))
-    )
-    cost = _picture_cost(scene, brief, block, parts, outline) + 0.01 * abs(align - usual)
+    cost = _picture_cost(scene, brief, block, parts, outline) + 0.01 * abs(align - _usual_align(scene, brief))
     if slot.near:
         moved = drift(outline, slot.near, scene.canvas)
         allowed &= moved <= DRIFT
@@ -74,21 +67,13 @@ def place(
         cost = cost + 1.5 * unanchored(scene, outline, logo=True) + 0.004 * starts / scene.size[1]
     else:
         cost = cost + 1.5 * unanchored(scene, outline) + 0.1 * ~np.asarray(contains(scene.safe, outline))
-    order = [each.id for each in brief.slots]
     for other in placed:
         gap = _gap(outline, other.box)
         if (other.kind == "underlay") == (slot.kind == "underlay"):
             allowed &= gap >= (0 if random else scene.padding // 2)
             cost = cost + _company_cost(scene, slot.kind, outline, other, gap)
             if slot.kind == other.kind == "text":
-                pair = (
-                    (outline, other.box)
-                    if order.index(slot.id) > order.index(other.id)
-                    else (other.box, outline)
-                )
-                cost = (
-                    cost + 0.6 * ~follows(*pair) + 0.2 * (pair[0].top < pair[1].bottom) * (not scene.is_strip)
-                )
+                cost = cost + _order_cost(scene, brief, {slot.id: outline, other.id: other.box})
             continue
         under, over = (outline, other.box) if slot.kind == "underlay" else (other.box, outline)
         inside = contains(under, over)
@@ -114,41 +99,6 @@ def place(
         )
         for index, each in enumerate(block)
     ]
-
-
-def wrap(scene: Scene, brief: Brief, name: str, placed: Sequence[Element]) -> Element | None:
-    """An underlay of free size goes around the elements that most need one."""
-    painter, solid = Painter(scene, brief), content(placed)
-    needy = [each for each in solid if painter.tone([each]) is None]
-    # The underlays still to come need something to hold.
-    spare = sum(slot.kind == "underlay" for slot in brief.slots) - len(of_kind(placed, "underlay")) - 1
-    bare = [
-        each
-        for each in of_kind(solid, "text", "logo")
-        if not any(each.box.overlaps(under.box) for under in of_kind(placed, "underlay"))
-    ]
-
-    def cost(option: tuple[Box, float]) -> float:
-        box, untidiness = option
-        helped = sum(contains(box, each.box) for each in needy)
-        return float(untidiness - 0.1 * helped + scene.saliency.over(box) + 0.1 * scene.area.over(box))
-
-    for box, _ in sorted(_wrappings(scene, boxes(solid)), key=cost):
-        underlay = Element("underlay", box, name)
-        if 0 < len(held_by(box, bare)) <= len(bare) - spare and not any(brief.clashes([*placed, underlay])):
-            return underlay
-    return None
-
-
-def _wrappings(scene: Scene, solid: Sequence[Box]) -> Iterator[tuple[Box, float]]:
-    for block in dict.fromkeys(bounds(some) for count in (1, 2, 3) for some in combinations(solid, count)):
-        for padding, untidiness in ((scene.padding, 0), (scene.padding // 3, 0.12), (0, 0.3)):
-            card = clipped(block.grown(padding), scene.canvas)
-            yield card, untidiness
-            band = card._replace(left=0, right=scene.canvas.right)
-            for box in (band, band._replace(top=0), band._replace(bottom=scene.canvas.bottom)):
-                yield box, untidiness + 0.02
-        yield clipped(block.grown(3 * scene.padding), scene.canvas), 0.2
 
 
 def _stacked(scene: Scene, block: Sequence[Element]) -> list[tuple[float, float]]:
@@ -185,6 +135,20 @@ def _starts(
         for gap in (0, scene.padding):
             starts += [box.end(axis) + gap, box.start(axis) - gap - length]
     return np.array(sorted({start // 1 for start in starts if first <= start <= last}))
+
+
+def _usual_align(scene: Scene, brief: Brief) -> float:
+    """Centred on an upright canvas, and otherwise where the headline's script starts."""
+    if scene.canvas.height > scene.canvas.width:
+        return 0.5
+    headline = brief.slots[0].text
+    return 1 if headline and is_right_to_left(headline.words) else 0
+
+
+def _order_cost(scene: Scene, brief: Brief, two_texts: dict[str, Box]) -> Any:
+    """The later text is read second, and but for on a strip stands lower."""
+    earlier, later = (two_texts[slot.id] for slot in brief.slots if slot.id in two_texts)
+    return 0.6 * ~follows(later, earlier) + 0.2 * (later.top < earlier.bottom) * (not scene.is_strip)
 
 
 def _picture_cost(

@@ -10,6 +10,7 @@ from ..core.geometry import Axis, Box
 from ..core.loop import Feedback, Proposer
 from ..core.ranker import Ranked
 from ..models import ModelSettings, Prompt, connect
+from ..models.structured import without_thoughts
 from . import markup, prompts
 from .brief import Brief
 from .examples import Entry, retrieve, thresholds
@@ -109,7 +110,7 @@ class TwoStage:
         asked, examples = self._asked, self._asked.examples[:5]  # the paper gains nothing from ten
         planning = prompts.shown_plans(examples, with_layouts=False) + asked.query
         for plan in asked.chat.ask(Prompt("plan", prompts.PLAN, planning)):
-            asked.plan = plan.rpartition("</think>")[2].strip()[:_MAX_PLAN]
+            asked.plan = without_thoughts(plan).strip()[:_MAX_PLAN]
             content = [
                 *prompts.shown_plans(examples, with_layouts=True),
                 *asked.query,

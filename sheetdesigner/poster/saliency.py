@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from functools import cache
-from typing import Any
-
 import numpy as np
 from PIL import Image
 
-from ..core.errors import InputError, ModelError
+from ..core.errors import InputError
+from ..core.files import Source
 from .colours import linear
 from .field import Grid, resized
-from .pictures import Source, flattened, load_picture, name_of
+from .pictures import flattened, load_picture, name_of
 
 SIDE = 64
-LEARNED_MODEL = "facebook/dinov2-small"
 
 # A logistic regression on the cues. benchmarks/posters_saliency.py fits and cross-validates it.
 WEIGHTS = {
@@ -86,36 +83,6 @@ def mask_saliency(source: Source, picture: Image.Image) -> Grid:
     alpha = np.asarray(mask.convert("RGBA").getchannel("A"), np.float32)
     values = alpha if alpha.min() < alpha.max() else np.asarray(mask.convert("L"), np.float32)
     return resized(values / max(values.max(), 1), (4 * SIDE, 4 * SIDE))
-
-
-def learned_saliency(picture: Image.Image) -> Grid:
-    """DINOv2's attention and the built-in estimate, each shared among patches that DINOv2 sees as alike."""
-    model = _learned_model()
-    import torch
-
-    patches = 24
-    pixels = np.asarray(flattened(picture).resize((14 * patches, 14 * patches))) / 255
-    pixels = (pixels - [0.485, 0.456, 0.406]) / [0.229, 0.224, 0.225]
-    with torch.inference_mode():
-        output = model(torch.tensor(pixels).float().permute(2, 0, 1)[None], output_attentions=True)
-    attention = output.attentions[-1][0, :, 0, 1:].mean(0).numpy()
-    features = torch.nn.functional.normalize(output.last_hidden_state[0, 1:])
-    alike = (10 * features @ features.T).softmax(1).numpy()
-    estimate = resized(estimated_saliency(picture), (patches, patches)).ravel()
-    odds = alike @ (0.75 * np.log(attention / np.median(attention)) + 5.5 * estimate) - 3
-    return resized(1 / (1 + np.exp(-odds.reshape(patches, patches))), (SIDE, SIDE))
-
-
-@cache
-def _learned_model() -> Any:
-    try:
-        from transformers import AutoModel
-
-        return AutoModel.from_pretrained(LEARNED_MODEL, attn_implementation="eager")
-    except ImportError as error:
-        raise ModelError("the learned saliency map needs the `local` extra; install it") from error
-    except OSError as error:
-        raise ModelError(f"cannot load {LEARNED_MODEL}; its first use needs a connection") from error
 
 
 def _lab(picture: Image.Image) -> Grid:

@@ -10,9 +10,10 @@ from ..core.loop import Feedback
 from .brief import Brief
 from .finish import finish
 from .layout import Element, Layout, boxes
-from .placing import place, wrap
+from .placing import place
 from .scene import Scene
 from .typography import Scale, scales, sized, varied
+from .wrapping import wrap
 
 _ATTEMPTS = 1500  # at random recipes, before the constraints are called impossible
 _ENOUGH = 40

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ..core.templates import template
 from ..report import Report
-from ..sheet.planner import Outcome
+from ..sheet.job import Outcome
 from .picture import shared_frame, sheet_picture
-from .templates import TEMPLATES
+
+_TEMPLATE = template(__package__, "page.html")
 
 
 def render_preview(report: Report, outcomes: Sequence[Outcome]) -> str:
@@ -17,4 +19,4 @@ def render_preview(report: Report, outcomes: Sequence[Outcome]) -> str:
         frame = shared_frame(surveys)
         pictures = [sheet_picture(each, frame) for each in surveys]
         sheets.append((told, pictures))
-    return TEMPLATES.get_template("page.html").render(sheets=sheets)
+    return _TEMPLATE.render(sheets=sheets)

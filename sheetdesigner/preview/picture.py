@@ -11,14 +11,16 @@ from markupsafe import Markup
 
 from ..core.arrays import Ints
 from ..core.geometry import Box, bounds
-from ..sheet.defects import too_narrow
-from ..sheet.ink import CENTRE, LEFT, LINE_SPACING, RIGHT, Ink
+from ..core.templates import template
+from ..sheet.defects import TIGHTEST_LINES, too_narrow
+from ..sheet.ink import CENTRE, INDENT, LEFT, LINE_SPACING, RIGHT, Ink
 from ..sheet.survey import Survey
 from ..xlsx.address import Area
 from ..xlsx.areas import as_list, meeting
 from ..xlsx.contents import Kind
 from ..xlsx.styles import Style
-from .templates import TEMPLATES
+
+_TEMPLATE = template(__package__, "picture.html")
 
 LARGEST = 1600, 1100  # pixels shown
 _MOST_CELLS = 4000
@@ -43,8 +45,8 @@ def shared_frame(surveys: Sequence[Survey]) -> Box:
     return Box(0, 0, min(content.right + 16, LARGEST[0]), min(content.bottom + 16, LARGEST[1]))
 
 
-def sheet_picture(survey: Survey, frame: Box | None = None) -> Markup:
-    ink, frame = survey.ink, frame or shared_frame([survey])
+def sheet_picture(survey: Survey, frame: Box) -> Markup:
+    ink = survey.ink
     sheet, grid = ink.sheet, ink.grid
     seen = grid.area(frame)
     cells = sheet.cells.within(seen)[:_MOST_CELLS]
@@ -61,7 +63,7 @@ def sheet_picture(survey: Survey, frame: Box | None = None) -> Markup:
     lines = sheet.shows_gridlines
     components = zip(survey.structure.components, survey.boxes, strict=True)
     return Markup(
-        TEMPLATES.get_template("picture.html").render(
+        _TEMPLATE.render(
             name=sheet.name,
             frame=frame,
             xs=sorted({grid.columns.start(n + 1) for n in range(1, seen.right * lines)}),
@@ -76,7 +78,7 @@ def sheet_picture(survey: Survey, frame: Box | None = None) -> Markup:
 
 def _texts(ink: Ink, places: Ints) -> Iterator[Text]:
     grid, cells = ink.grid, ink.sheet.cells
-    hashed = too_narrow(ink, grid, ink.width) & ~ink.is_text
+    hashed = too_narrow(ink, grid.columns, ink.width) & ~ink.is_text
     extents = zip(places.tolist(), *ink.open_columns(places), ink.full_widths(places), strict=True)
     for place, first, last, full_width in extents:
         if ink.guessed[place]:
@@ -92,18 +94,11 @@ def _texts(ink: Ink, places: Ints) -> Iterator[Text]:
         elif not ink.is_text[place] and full_width > box.width - 3 and "." in text:
             text = text[: max(int(len(text) * (box.width - 4) / full_width), text.index("."))]
         lines = ink.lines(place, text) if ink.wrap[place] else [text.replace("\n", " ")]
-        spacing = min(size * LINE_SPACING, max(box.height / len(lines), size * 1.17))
+        spacing = min(size * LINE_SPACING, max(box.height / len(lines), size * TIGHTEST_LINES))
         spare = box.height - spacing * len(lines)
         top = box.top + {"top": 0, "center": spare / 2}.get(style.vertical, spare)
-        inset = 2 + style.indent * 9
+        inset = 2 + style.indent * INDENT
         x = {LEFT: box.left + inset, CENTRE: (box.left + box.right) / 2, RIGHT: box.right - inset}[side]
         clip = box if ink.wrap[place] else grid.box(area._replace(left=int(first), right=int(last)))
-        yield Text(
-            clip._replace(right=min(clip.right, LARGEST[0])),
-            x,
-            top + spacing * 0.76,
-            spacing,
-            side,
-            lines,
-            style,
-        )
+        clip = clip._replace(right=min(clip.right, LARGEST[0]))
+        yield Text(clip, x, top + spacing * 0.76, spacing, side, lines, style)

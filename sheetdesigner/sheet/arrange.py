@@ -62,33 +62,28 @@ def arrange(draft: Draft, scene: Scene, layout: Layout) -> None:
 
 
 def _frozen_line(line: int, frames: list[tuple[Area, Area]], side: int) -> int:
-    """A pane's edge goes with the table that it runs through, or stays after what it held if
-    that still leads.
-    """
+    """A pane's edge goes with the table that it runs through, or stays after what it held if that leads."""
     through = [(old, new) for old, new in frames if old[side] <= line < old[side + 2]]
     if through:
-        old, new = max(through, key=lambda pair: pair[0].rows * pair[0].columns)
+        old, new = max(through, key=lambda pair: pair[0].size)
         return line + new[side] - old[side]
     end = max((new[side + 2] for old, new in frames if old[side + 2] <= line), default=0)
     return end if all(new[side] > end for old, new in frames if old[side] > line) else 0
 
 
-def arranged_boxes(draft: Draft, scene: Scene, layout: Layout, boxes: list[Box]) -> list[Box]:
-    """The free drawings at their spots, on the grid as fitting left it; the others as in `boxes`."""
-    grid, boxes = draft.ink.grid, list(boxes)
+def arranged_boxes(draft: Draft, scene: Scene, layout: Layout) -> list[Box]:
+    """The free drawings at their spots, on the grid as fitting left it; the others with their cells."""
+    grid, boxes = draft.ink.grid, draft.drawings()
 
     def x(position: float, nudge: float) -> float:
-        column = layout.columns.at(position + nudge)
-        start, end = layout.columns.start(column), layout.columns.start(column + 1)
-        return grid.columns.start(column) + (position - start) / (end - start) * grid.columns.size(column)
+        column, share = layout.columns.locate(position, nudge)
+        return grid.columns.start(column) + share * grid.columns.size(column)
 
     for number, piece in enumerate(scene.pieces):
         if (cluster := piece.unit.floating) and not piece.unit.pinned:
             area, left, right = layout.spots[number]
             spot = grid.box(area)._replace(left=x(left, 0.5), right=x(right, -0.5))
+            shift = spot.left - cluster.box.left, spot.top - cluster.box.top
             for member in cluster.members:
-                shifted = scene.boxes[member].shifted(
-                    spot.left - cluster.box.left, spot.top - cluster.box.top
-                )
-                boxes[member] = spot if piece.elastic else shifted
+                boxes[member] = spot if piece.elastic else scene.boxes[member].shifted(*shift)
     return boxes

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.arrays import groups, linked
 from ..core.geometry import Box, bounds, collisions
-from ..xlsx.drawings import Drawing, DrawingKind
+from ..xlsx.drawings import OPAQUE_KINDS, Drawing, DrawingKind
 
 _TOUCH = 3  # pixels
 
@@ -36,7 +36,7 @@ def clusters(drawings: Sequence[Drawing], boxes: Sequence[Box]) -> list[Cluster]
 
 def _layers(members: list[int], drawings: Sequence[Drawing], boxes: Sequence[Box]) -> list[list[int]]:
     """Where one chart hides another, each takes the marks that were drawn on it, and the two may part."""
-    hosts = [n for n in members if drawings[n].kind in ("chart", "picture", "frame")]
+    hosts = [n for n in members if drawings[n].kind in OPAQUE_KINDS]
     own = [boxes[n] for n in hosts]
     if not any(own[a].shared_area(own[b]) > max(own[a].area, own[b].area) / 4 for a, b in collisions(own)):
         return [members]

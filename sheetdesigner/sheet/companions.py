@@ -9,7 +9,7 @@ import numpy as np
 from ..core.arrays import Ints
 from ..core.geometry import Box
 from ..xlsx.address import Area
-from ..xlsx.areas import as_array, as_list, meeting, near_pairs
+from ..xlsx.areas import as_array, as_list, listed_pairs, meeting
 from .clusters import Cluster, clusters
 from .components import Component, Structure
 from .defects import covers_cells
@@ -53,7 +53,7 @@ def companions(structure: Structure, drawn: Ints) -> Ints:
     blocks = structure.blocks
     areas = np.concatenate([as_array(block.area for block in blocks), drawn])
     listed, pairs = as_list(areas), list(_unlabelled(blocks))
-    for a, b in zip(*(each.tolist() for each in near_pairs(areas, 3, _REMARK_GAP + 1)), strict=True):
+    for a, b in listed_pairs(areas, 3, _REMARK_GAP + 1):
         upper, lower = listed[a], listed[b]
         rows = lower.top - upper.bottom - 1
         columns = max(upper.left - lower.right, lower.left - upper.right) - 1
@@ -64,7 +64,7 @@ def companions(structure: Structure, drawn: Ints) -> Ints:
         elif columns < 0:
             together = _stacked(blocks[a], blocks[b], rows)
         else:
-            small, large = sorted((blocks[a], blocks[b]), key=lambda each: each.area.rows * each.area.columns)
+            small, large = sorted((blocks[a], blocks[b]), key=lambda each: each.area.size)
             together = rows < 0 and (columns == 0 or _remarks_on(small, large, columns))
         if together:
             pairs.append((*upper, *lower))

@@ -13,6 +13,16 @@ from ..xlsx.address import Area
 ComponentType = Literal["title", "main-table", "meta-data", "summary-data", "chart"]
 Form = Literal["table", "pairs", "text", "blank", "drawing"]  # pairs: labels with a value beside each
 
+LONGEST_DESCRIPTION = 90
+
+TYPE_LETTERS: dict[ComponentType, str] = {
+    "title": "T",
+    "main-table": "M",
+    "meta-data": "D",
+    "summary-data": "S",
+    "chart": "C",
+}
+
 
 @dataclass(frozen=True)
 class Component:
@@ -24,6 +34,10 @@ class Component:
     header_rows: int = 0
     labelled: bool = True  # it holds words, and not only figures
     drawing: int | None = None  # its place among the sheet's drawings
+
+    @property
+    def header(self) -> Area:
+        return self.area._replace(bottom=self.area.top + self.header_rows - 1)
 
 
 @dataclass(frozen=True)

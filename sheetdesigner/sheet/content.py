@@ -19,7 +19,7 @@ from ..xlsx.styles import Style
 SAMPLE_ROWS, SAMPLE_COLUMNS = 24, 60
 _TYPED_NUMBER = re.compile(r"[-+(<>$€£¥]* ?\d[\d.,'/:\- \xa0]*[%)€]*")
 _NO_VALUE = re.compile(r"[-–—.*_ ]*|n/?a|n\.a\.|nan|null|x", re.IGNORECASE)
-FACT = re.compile(
+_FACT = re.compile(
     r".*[:：]|.* by|author|owner|version|currency|source|(last )?updated|as of|report date|fiscal year",
     re.IGNORECASE,
 )
@@ -72,10 +72,8 @@ class Row:
 
     @cached_property
     def emphasised(self) -> bool:
-        return (
-            sum(style.font.bold or style.fill not in (None, "FFFFFF") for style in self.styles)
-            > len(self.styles) * 0.7
-        )
+        marked = sum(style.font.bold or style.fill not in (None, "FFFFFF") for style in self.styles)
+        return marked > len(self.styles) * 0.7
 
 
 class Content:
@@ -136,7 +134,7 @@ class Content:
 
 def _heads_two_columns(rows: Sequence[Row], depth: int) -> bool:
     """Labelled facts, such as an owner and then a date, also start with words."""
-    if depth > 1 or FACT.fullmatch(rows[0].texts[0]):
+    if depth > 1 or _FACT.fullmatch(rows[0].texts[0]):
         return rows[0].emphasised and not rows[depth].emphasised and not rows[0].texts[0].endswith(":")
     formats = {row.styles[-1].number_format for row in rows[1 : max(len(rows) - 1, 4)]}  # a total may differ
     alike = len(formats) == 1 and sum(map(_has_figures, rows)) * 2 > len(rows) and len(rows) > 2

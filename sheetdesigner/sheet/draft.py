@@ -4,21 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
-from ..core.arrays import Floats, Mask
-from ..core.geometry import Box
+from ..core.arrays import Floats, Mask, runs
+from ..core.geometry import Box, bounds
 from ..xlsx.address import Area
 from ..xlsx.apply import apply_plan
 from ..xlsx.areas import as_list, cells_as_areas, coalesce
+from ..xlsx.grid import has_chosen_size
+from ..xlsx.moves import Moves
 from ..xlsx.plan import Placement, Restyle, RowHeight, SheetPlan
 from ..xlsx.styles import Look
+from .clusters import clusters
 from .components import Structure
 from .fit import Fit
 from .ink import Ink
 from .survey import Survey
+
+_MOST_STRETCH = 0.15  # by which a chart may follow the cells under it
 
 
 class Draft:
@@ -42,17 +46,14 @@ class Draft:
     def set_heights(self, heights: Floats, fixed: Mask) -> None:
         """Plan the rows that are to differ from the file. Both arrays are by row."""
         stored = self.sheet.grid.rows.padded(len(heights))[: len(heights)]
-        fixed = fixed | self.sheet.rows.where(lambda row: "customHeight" in row, len(heights))[: len(heights)]
+        fixed = fixed | self.sheet.rows.where(has_chosen_size, len(heights))[: len(heights)]
         changed = np.abs(heights - stored) > 0.05
         for first, last, offset in self.plan.row_moves:  # these rows lose the height that they had
             changed[first : last + 1] = changed[first + offset : last + offset + 1] = True
         changed &= heights > 0
-        code = np.where(changed, heights + fixed * 1000, 0)
-        firsts = np.flatnonzero(np.diff(code, prepend=0, append=0)).tolist()
         self.plan.heights = [
-            RowHeight(first, after - 1, float(heights[first]), bool(fixed[first]))
-            for first, after in pairwise(firsts)
-            if changed[first]
+            RowHeight(first, last, float(heights[first]), bool(fixed[first]))
+            for first, last in runs(np.where(changed, np.where(fixed, heights, -heights), 0))
         ]
 
     def adopt(self, fit: Fit) -> None:
@@ -63,18 +64,35 @@ class Draft:
             areas = coalesce(cells_as_areas(ink.row[fit.wraps], ink.column[fit.wraps]))
             plan.restyles.append(Restyle(Look(wrap=True), as_list(areas)))
         heights, fixed = fit.heights, fit.fixed
-        automatic = ink.automatic_rows
-        needed = (heights[: len(automatic)] > ink.sheet.grid.rows.sizes + 0.05) & (
-            ~automatic | fixed[: len(automatic)]
-        )
+        automatic = ink.sheet.automatic_rows
+        taller = heights[: len(automatic)] > ink.sheet.grid.rows.sizes + 0.05
+        needed = taller & (~automatic | fixed[: len(automatic)])
         if not plan.empty or needed.any() or fixed[len(automatic) :].any():
-            planned = ink.sheet.rows.where(lambda row: "customHeight" in row, len(heights))
+            planned = ink.sheet.rows.where(has_chosen_size, len(heights))
             self.set_heights(heights, fixed | planned[: len(heights)])
 
-    def place(self, boxes: Sequence[Box], unaided: Sequence[Box]) -> Survey:
+    def drawings(self) -> list[Box]:
+        """Each where its anchors now put it, but with pictures and charts kept in proportion."""
+        old, unaided = self.before.drawings, self._unaided()
+        boxes = list(unaided)
+        for members, was, kinds in clusters(self.sheet.drawings, old):
+            now = bounds(unaided[n] for n in members)
+            sides = (now.width, was.width), (now.height, was.height)
+            distorted = kinds != {"shape"} and any(abs(a - b) / (b or 1) > _MOST_STRETCH for a, b in sides)
+            if "control" not in kinds and ("picture" in kinds or distorted):
+                for number in members:
+                    boxes[number] = old[number].shifted(now.left - was.left, now.top - was.top)
+        return boxes
+
+    def _unaided(self) -> list[Box]:
+        moves, drawings = Moves(self.plan.moves), self.sheet.drawings
+        offsets = (moves.offset(Area.cell(*each.start[:2])) if each.start else (0, 0) for each in drawings)
+        return [each.box(self.ink.grid, *offset) for each, offset in zip(drawings, offsets, strict=True)]
+
+    def place(self, boxes: Sequence[Box]) -> Survey:
         """Plan the drawings that their anchors alone would not bring to their boxes, and finish."""
         grid = self.ink.grid
-        for number, (box, own) in enumerate(zip(boxes, unaided, strict=True)):
+        for number, (box, own) in enumerate(zip(boxes, self._unaided(), strict=True)):
             if max(abs(a - b) for a, b in zip(box, own, strict=True)) > 0.5:
                 corners = grid.corner(box.left, box.top), grid.corner(box.right, box.bottom)
                 self.plan.placements.append(Placement(number, box, *corners))

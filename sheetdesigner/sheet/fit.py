@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Literal
 
 import numpy as np
 
 from ..core.arrays import Floats, Ints, Mask, batches, distinct
 from ..xlsx.address import Area
-from ..xlsx.areas import Locator, as_array
-from ..xlsx.grid import Grid, Track
+from ..xlsx.areas import Locator, as_array, as_list
+from ..xlsx.grid import Grid, Track, has_chosen_size
 from ..xlsx.units import TALLEST_ROW
 from .components import Component
 from .defects import too_low, too_narrow
@@ -22,9 +23,14 @@ BREATH = 10  # pixels around the text of a column that is sized afresh
 _AIR = 4  # and above and below it in a tall row
 NARROWEST = 56
 _ERROR_WIDTH = 76  # any formula may come to show #VALUE!
-WIDEST = 440  # that text makes a column, unless a row could not hold it otherwise
-_WIDEST_EVER = 690
+_WIDEST = 440  # that text makes a column, unless a row could not hold it otherwise
+WIDEST_EVER = 690
 _ONE_LINE = {"body": 380, "header": 150, "note": 200}  # longer text wraps
+
+
+# mend: only what is cut off changes. afresh: also, columns with no width of their own get room to spare.
+# confined: every column was just sized for its tables, so their text stays within it.
+Sizing = Literal["mend", "afresh", "confined"]
 
 
 class Part(IntEnum):
@@ -44,14 +50,9 @@ class Fit:
 
 def parts_of(ink: Ink, blocks: list[Component]) -> Ints:
     tables = [block for block in blocks if block.form in ("table", "pairs")]
+    bodies, headers = [each.area for each in tables], [each.header for each in tables if each.header_rows]
     parts = np.full(len(ink), Part.NOTE, np.int8)
-    for part, areas in (
-        (Part.BODY, [block.area for block in tables]),
-        (
-            Part.HEADER,
-            [t.area._replace(bottom=t.area.top + t.header_rows - 1) for t in tables if t.header_rows],
-        ),
-    ):
+    for part, areas in ((Part.BODY, bodies), (Part.HEADER, headers)):
         parts[Locator(as_array(areas)).find(ink.row, ink.column) >= 0] = part
     return parts
 
@@ -64,7 +65,7 @@ def _wrapped_width(ink: Ink, which: Ints, lines: Floats | float) -> Floats:
     """Wide enough for about that many lines, and for any word of ordinary length."""
     word = np.minimum(ink.longest_words(which), _ONE_LINE["note"]) * (1 + SLACK)
     wanted = np.maximum(ink.width[which] * (1.1 + SLACK) / lines, word) + ink.padding[which] + 4
-    return np.minimum(wanted, WIDEST)
+    return np.minimum(wanted, _WIDEST)
 
 
 def comfortable_widths(ink: Ink, which: Ints, parts: Ints) -> Floats:
@@ -78,58 +79,39 @@ def comfortable_widths(ink: Ink, which: Ints, parts: Ints) -> Floats:
     return np.maximum(wanted, least) * ~ink.adapts[which]
 
 
-def fit(
-    ink: Ink, parts: Ints, afresh: bool, designed: bool, confined: bool, reserved: Callable[[], Ints]
-) -> Fit:
-    """Columns and rows only grow. `afresh` gives room to spare to the columns that have no width of their
-    own; `confined` says that all columns were just sized for their tables. `reserved` gives the areas that
-    something reads or is attached to, which no merge may swallow.
-    """
-    before = ink.grid
-    sizes = before.columns.padded(int(ink.right.max(initial=0)) + 2)
-    columns = Track(sizes, before.columns.default)
-    touched = np.zeros(len(sizes), bool)
-    if afresh:
-        unsized = ink.sheet.columns.where(lambda column: "customWidth" not in column, len(sizes))
+def fit(ink: Ink, parts: Ints, sizing: Sizing, designed: bool, reserved: Callable[[], Ints]) -> Fit:
+    """Columns and rows only grow. `reserved` gives the areas that no merge may swallow."""
+    before, confined = ink.grid, sizing == "confined"
+    columns = Track(before.columns.padded(int(ink.right.max(initial=0)) + 2), before.columns.default)
+    resized = np.zeros(len(columns.sizes), bool)
+    if sizing == "afresh":
+        unsized = ~ink.sheet.columns.where(has_chosen_size, len(resized))
         for which in batches(np.flatnonzero((parts != Part.NOTE) & ~ink.merged & unsized[ink.column])):
-            np.maximum.at(
-                sizes, ink.column[which], np.ceil(comfortable_widths(ink, which, parts), dtype=float)
-            )
-            touched[ink.column[which]] = True
+            columns = _widened(ink, which, comfortable_widths(ink, which, parts), columns)
+            resized[ink.column[which]] = True
     for merged in (False, True):
-        columns = Track(sizes, columns.default)
-        cut = np.flatnonzero(
-            too_narrow(ink, Grid(columns, before.rows), ink.safe_widths()) & (ink.merged == merged)
-        )
-        _widen(ink, cut, _mending_widths(ink, cut, parts, columns, designed), columns)
-    columns = Track(sizes, columns.default)
-    cut_text = too_narrow(ink, Grid(columns, before.rows), ink.safe_widths()) & ink.is_text
-    if afresh or confined:  # a table's text stays in its column
-        overlong = (
-            ink.is_text & ~ink.wrap & ~ink.adapts & ((ink.width > ink.room(columns)) | ink.has_line_feed())
-        )
-        cut_text |= overlong & (parts != Part.NOTE) & (touched[ink.column] | confined)
-    wraps = np.flatnonzero(cut_text)
-    right = _room_to_merge(ink, wraps, parts, columns, reserved)
-    mended = distinct(wraps, np.flatnonzero(too_low(ink, Grid(columns, before.rows))))
-    _widen(ink, *_too_tall(ink, mended, right, columns), columns)
-    columns = Track(sizes, columns.default)
+        cut = np.flatnonzero(too_narrow(ink, columns, ink.safe_widths()) & (ink.merged == merged))
+        columns = _widened(ink, cut, _mending_widths(ink, cut, parts, columns, designed), columns)
 
-    wrapped = ink.wrap.copy()
-    wrapped[wraps] = True
+    cut_text = too_narrow(ink, columns, ink.safe_widths()) & ink.is_text
+    if sizing != "mend":  # a table's text stays in its column
+        overlong = (ink.width > ink.room(columns)) | ink.has_line_feed()
+        unwrapped = ink.is_text & ~ink.wrap & ~ink.adapts & (parts != Part.NOTE)
+        cut_text |= overlong & unwrapped & (resized[ink.column] | confined)
+    wraps, wrapped = np.flatnonzero(cut_text), ink.wrap | cut_text
+    right = _room_to_merge(ink, wraps, parts, columns, reserved)
+    mended = np.flatnonzero(cut_text | too_low(ink, Grid(columns, before.rows)))
+    columns = _widened(ink, *_too_tall(ink, mended, right, columns), columns)
+
     if confined:
-        mended = distinct(
-            mended, np.flatnonzero(wrapped | (ink.font_size * LINE_SPACING > before.rows.default))
-        )
-    heights, fixed = _heights(ink, mended, wrapped, right, columns, _AIR * confined)
-    changed = np.flatnonzero(touched | (sizes != before.columns.padded(len(sizes))))
-    merges = [
-        Area(*map(int, (ink.row[n], ink.column[n], ink.row[n], right[n])))
-        for n in np.flatnonzero(right > ink.right)
-    ]
-    return Fit(
-        dict(zip(changed.tolist(), sizes[changed].tolist(), strict=True)), wraps, merges, heights, fixed
-    )
+        tall = wrapped | (ink.font_size * LINE_SPACING > before.rows.default)
+        mended = distinct(mended, np.flatnonzero(tall))
+    heights, fixed = _heights(ink, mended, wrapped, right, columns, _AIR if confined else 0)
+    changed = np.flatnonzero(resized | (columns.sizes != before.columns.padded(len(resized))))
+    widths = dict(zip(changed.tolist(), columns.sizes[changed].tolist(), strict=True))
+    grown = np.flatnonzero(right > ink.right)
+    merges = np.stack([ink.row[grown], ink.column[grown], ink.row[grown], right[grown]], axis=1)
+    return Fit(widths, wraps, as_list(merges), heights, fixed)
 
 
 def _mending_widths(ink: Ink, cut: Ints, parts: Ints, columns: Track, designed: bool) -> Floats:
@@ -143,7 +125,7 @@ def _mending_widths(ink: Ink, cut: Ints, parts: Ints, columns: Track, designed: 
     else:
         limits = np.array([_ONE_LINE["note"], _ONE_LINE["body"], _ONE_LINE["header"]])[part]
         modest = np.maximum(limits, own * 1.25)
-    modest = np.where(ink.merged[cut], own * 1.12, np.minimum(modest, np.maximum(own + 24, WIDEST)))
+    modest = np.where(ink.merged[cut], own * 1.12, np.minimum(modest, np.maximum(own + 24, _WIDEST)))
     # Text that already spills over empty cells needs only the rest.
     wanted = np.where((part == Part.NOTE) | (wanted > modest), wanted - spill, wanted)
     long = ink.is_text[cut] & (wanted > modest)
@@ -153,20 +135,19 @@ def _mending_widths(ink: Ink, cut: Ints, parts: Ints, columns: Track, designed: 
     return wanted
 
 
-def _widen(ink: Ink, which: Ints, wanted: Floats, columns: Track) -> None:
+def _widened(ink: Ink, which: Ints, wanted: Floats, columns: Track) -> Track:
     """As in a CSS table, a cell that spans columns shares out what it still lacks."""
-    sizes, spanning = columns.sizes, ink.column[which] != ink.right[which]
-    np.maximum.at(sizes, ink.column[which[~spanning]], np.ceil(wanted[~spanning]))
+    sizes, spanning = columns.sizes.copy(), ink.column[which] != ink.right[which]
+    np.maximum.at(sizes, ink.column[which[~spanning]], np.ceil(wanted[~spanning], dtype=float))
     for cell, width in zip(which[spanning].tolist(), wanted[spanning].tolist(), strict=True):
         span = sizes[ink.column[cell] : ink.right[cell] + 1]
         if span.sum() < width:
             span[:] = np.ceil(span * width / span.sum())
+    return Track(sizes, columns.default)
 
 
 def _room_to_merge(ink: Ink, wraps: Ints, parts: Ints, columns: Track, reserved: Callable[[], Ints]) -> Ints:
-    """Each cell's last column, after a note that would wrap into a tower has taken the empty
-    cells beside it.
-    """
+    """Each cell's last column, once notes that would wrap into towers have taken the cells beside them."""
     right = ink.right.copy()
     towers = wraps[(parts[wraps] == Part.NOTE) & ~ink.merged[wraps]]
     towers = towers[(ink.side[towers] == LEFT) & (ink.width[towers] > 2.5 * ink.room(columns, towers))]
@@ -186,9 +167,9 @@ def _too_tall(ink: Ink, which: Ints, right: Ints, columns: Track) -> tuple[Ints,
     wanted = columns.spans(ink.column[which], ink.right[which])
     for _ in range(12):
         over = ink.line_counts(which, (wanted - ink.padding[which]) * (1 - SLACK)) > most
-        if not (over := over & (wanted < _WIDEST_EVER)).any():
+        if not (over := over & (wanted < WIDEST_EVER)).any():
             break
-        wanted[over] = np.minimum(wanted[over] * 1.4 + 20, _WIDEST_EVER)
+        wanted[over] = np.minimum(wanted[over] * 1.4 + 20, WIDEST_EVER)
     return which, wanted
 
 
@@ -199,11 +180,7 @@ def _heights(
     heights = rows.padded(int(ink.bottom.max(initial=0)) + 1)
     fixed = np.zeros(len(heights), bool)
     merged = ink.merged | (right > ink.right)
-    growing = (
-        ink.automatic_rows[ink.row]
-        & ~merged
-        & (wrapped | (ink.font_size * LINE_SPACING > rows.default * 1.15))
-    )
+    growing = ink.sheet.automatic_rows[ink.row] & ~merged & (wrapped | ink.has_large_font())
     which = distinct(mended, np.flatnonzero(growing))
     room = columns.spans(ink.column[which], right[which]) - ink.padding[which]
     needed = ink.heights(which, wrapped[which], room, SLACK)

@@ -10,22 +10,24 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ..core.arrays import Floats, Ints, Mask, distinct, spread
+from ..core.geometry import PIXELS_PER_POINT
 from ..text import lines
 from ..text.fonts import Face
 from ..text.numbers import displayed
-from ..xlsx.address import LAST_COLUMN
-from ..xlsx.areas import Locator, as_array, keys
+from ..xlsx.address import LAST_COLUMN, Area
+from ..xlsx.areas import Locator, as_array, cells_within, keys
 from ..xlsx.contents import Kind
 from ..xlsx.grid import Grid, Track
-from ..xlsx.markup import is_true
 from ..xlsx.sheet import Sheet
 from ..xlsx.styles import Style
-from ..xlsx.units import PIXELS_PER_POINT, TALLEST_ROW
+from ..xlsx.units import TALLEST_ROW
 from .ruler import Ruler
 
 MARGIN = 3  # of a cell's width, that text cannot use
 FILTER_BUTTON = 20  # 17 pixels and a margin
+INDENT = 9  # each step of it
 LINE_SPACING = 1.36
+_SQUEEZE = 1.15  # a row of the usual height still shows a line that would like this much more
 SLIVER = 3  # a row or column thinner than this was made so to hide it
 LEFT, CENTRE, RIGHT = -1, 0, 1
 _SIDES = {"center": CENTRE, "right": RIGHT}
@@ -37,11 +39,8 @@ class Ink:
     def __init__(self, sheet: Sheet, styles: Sequence[Style], ruler: Ruler) -> None:
         self.sheet, self.styles, self.ruler = sheet, styles, ruler
         cells, (columns, rows) = sheet.cells, sheet.grid
-        shown, bottom, right = (
-            (cells.kind != Kind.EMPTY) | ruler.unknown[cells.source],
-            cells.row,
-            cells.column,
-        )
+        shown = (cells.kind != Kind.EMPTY) | ruler.unknown[cells.source]
+        bottom, right = cells.row, cells.column
         merge = Locator(sheet.merges).find(cells.row, cells.column)
         if len(merged := np.flatnonzero(merge >= 0)):
             areas, bottom, right = sheet.merges[merge[merged]], bottom.copy(), right.copy()
@@ -50,9 +49,8 @@ class Ink:
         shown &= (columns.spans(cells.column, right) >= SLIVER) & (rows.spans(cells.row, bottom) >= SLIVER)
         self.cell = np.flatnonzero(shown).astype(np.int32)
         which = slice(None) if len(self.cell) == len(cells) else self.cell  # a slice copies nothing
-        self.row, self.column, self.bottom, self.right = (
-            a[which] for a in (cells.row, cells.column, bottom, right)
-        )
+        self.row, self.column = cells.row[which], cells.column[which]
+        self.bottom, self.right = bottom[which], right[which]
         self.merged: Mask = (merge >= 0)[which]
         self.is_text: Mask = cells.kind[which] == Kind.TEXT
         self._source, self._style = cells.source[which], cells.style[which]
@@ -63,7 +61,7 @@ class Ink:
         self.side: Ints = self._by_style(lambda style: _SIDES.get(style.horizontal, LEFT), np.int8)
         self.font_size: Floats = self._by_style(lambda style: style.font.size * PIXELS_PER_POINT, np.float32)
         self.padding: Ints = self._by_style(
-            lambda style: MARGIN + min(max(style.indent, 0), 250) * 9, np.int16
+            lambda style: MARGIN + min(max(style.indent, 0), 250) * INDENT, np.int16
         )
         headers = as_array(each.area._replace(bottom=each.area.top) for each in sheet.filters)
         self.buttoned: Mask = Locator(headers).find(self.row, self.right) >= 0
@@ -87,6 +85,10 @@ class Ink:
 
     def texts(self, which: Ints) -> list[str]:
         return self.sheet.cells.texts(self.cell[which]).tolist()  # type: ignore[no-any-return]
+
+    def has_large_font(self) -> Mask:
+        """Too large for a row of the usual height."""
+        return self.font_size * LINE_SPACING > self.sheet.grid.rows.default * _SQUEEZE
 
     def has_line_feed(self) -> Mask:
         values = self.sheet.cells.contents.values
@@ -148,28 +150,21 @@ class Ink:
     def spill(self, columns: Track, which: Ints) -> Floats:
         """The room that unwrapped text finds in the empty cells beside it."""
         (first, last), side = self.open_columns(which), self.side[which]
-        before, after = (
-            columns.spans(first, self.column[which] - 1),
-            columns.spans(self.right[which] + 1, last),
-        )
+        before = columns.spans(first, self.column[which] - 1)
+        after = columns.spans(self.right[which] + 1, last)
         return np.where(side == LEFT, after, np.where(side == RIGHT, before, 2 * np.minimum(before, after)))
 
-    @cached_property
-    def automatic_rows(self) -> Mask:
-        """The rows that store no height, and so grow with their cells."""
-        fixed = is_true(self.sheet.settings["sheetFormatPr"].get("customHeight"))
-        return self.sheet.rows.where(lambda row: "ht" not in row and not fixed)
+    def within(self, area: Area) -> Ints:
+        return cells_within(self.row, self.column, area)
 
     @cached_property
     def grid(self) -> Grid:
         """The geometry on the screen, where automatic rows have grown."""
         columns, rows = self.sheet.grid
-        large = self.font_size * LINE_SPACING > rows.default * 1.15
-        which = np.flatnonzero(self.automatic_rows[self.row] & ~self.merged & (self.wrap | large))
-        heights = rows.sizes.copy()
-        np.maximum.at(
-            heights, self.row[which], self.heights(which, self.wrap[which], self.room(columns, which), 0)
-        )
+        growing = self.sheet.automatic_rows[self.row] & ~self.merged & (self.wrap | self.has_large_font())
+        which, heights = np.flatnonzero(growing), rows.sizes.copy()
+        needed = self.heights(which, self.wrap[which], self.room(columns, which), 0)
+        np.maximum.at(heights, self.row[which], needed)
         return Grid(columns, Track(heights, rows.default))
 
     def heights(self, which: Ints, wrapped: Mask, room: Floats, slack: float) -> Floats:
@@ -178,7 +173,7 @@ class Ink:
         counts[wrapped] = self.line_counts(which[wrapped], room[wrapped] * (1 - slack))
         needed = np.ceil(counts * self.font_size[which] * LINE_SPACING)
         usual = self.sheet.grid.rows.default
-        return np.where(needed > usual * 1.15, np.minimum(needed, TALLEST_ROW), np.minimum(needed, usual))
+        return np.where(needed > usual * _SQUEEZE, np.minimum(needed, TALLEST_ROW), np.minimum(needed, usual))
 
     def _by_style(self, read: Callable[[Style], float], dtype: DTypeLike) -> NDArray[Any]:
         table = np.zeros(max(self._used, default=0) + 1, dtype)

@@ -15,7 +15,7 @@ _WIDEST_PRINTED = 2100  # on one page, any wider would be too small to read
 def set_up_page(plan: SheetPlan, after: Survey) -> None:
     tables = [block for block in after.structure.blocks if block.form == "table"]
     longest = max(tables or after.structure.components, key=lambda table: table.area.rows)
-    header = longest.area.top + longest.header_rows - 1
+    header = longest.header.bottom
     is_long = longest.area.rows > _LONG_TABLE and longest.header_rows
     heads_all_below = all(table.area.top < longest.area.top + _LONG_TABLE for table in tables)
     in_sight = after.ink.grid.rows.start(header + 1) < _MOST_FROZEN

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from html import unescape
 from typing import NamedTuple
 
 import numpy as np
@@ -32,9 +31,8 @@ def _substitute(font: Font) -> tuple[Face, float]:
     return face_of(name, font.size * (1 if name == font.name else 1.08), font.bold)
 
 
-def likely_text(formula: bytes) -> str:
-    """A stand-in for the result of an <f> element that looks as if it gives text; else empty."""
-    text = unescape(formula.decode().partition(">")[2].rpartition("<")[0])
+def likely_text(text: str) -> str:
+    """A stand-in for the result of a formula that looks as if it gives text; else empty."""
     words = re.findall(r'"((?:[^"]|"")*)"', text)
     if not _GIVES_TEXT.match(text) and "&" not in re.sub(r'"[^"]*"|\(.*\)', "", text):
         return max(words, key=len, default="") if text.startswith(("IF", "_xlfn.IFS", "CHOOSE")) else ""
@@ -55,7 +53,7 @@ class Ruler:
         self._contents = contents = sheet.cells.contents
         kind, number, *_ = contents.values
         placeholder = (number == 0) & (kind <= Kind.NUMBER * sheet.stale)
-        self.unknown = contents.has_formula & placeholder & ~contents.have_attribute(b't="str"')
+        self.unknown = contents.has_formula & placeholder & ~contents.gives_text
         # Columns are counted in whole-pixel digits, which may be narrower or wider than the true ones.
         name, size, bold, *_ = styles[0].font
         self._rounding = sheet.digit / digit_pixels(name, size, bold)
@@ -83,7 +81,7 @@ class Ruler:
             self._measure_texts(cells[part[worded]], texts, style[part[worded]], styles)
             self._measure_numbers(cells[part[~worded]], style[part[~worded]], styles)
             if len(unknown := part[self.unknown[cells[part]]]):
-                texts = objects([likely_text(each) for each in self._contents.formulas(cells[unknown])])
+                texts = objects([likely_text(each) for each in self._contents.formula_texts(cells[unknown])])
                 guessed = texts.astype(bool)
                 self._measure_texts(cells[unknown[guessed]], texts[guessed], style[unknown[guessed]], styles)
         return self._sizes
@@ -145,9 +143,7 @@ class Ruler:
 
 
 def _one_of_each_shape(values: Floats, number_format: str) -> tuple[Floats, Ints]:
-    """The largest, since it is the one that may round up to another digit; and each value's
-    place among them.
-    """
+    """The largest of each, since that one may round up to another digit, and each value's shape."""
     shape = shapes(values, number_format)
     present = np.bincount(shape) > 0
     which = (np.cumsum(present) - 1)[shape]

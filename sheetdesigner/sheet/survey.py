@@ -14,7 +14,7 @@ from .components import Structure
 from .content import Content
 from .defects import Defects, count_defects
 from .describe import describe
-from .detect import find_blocks
+from .detect.blocks import find_blocks
 from .ink import Ink
 from .ruler import Ruler
 from .score import Score, score

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..core.geometry import Box
+from ..core.geometry import Box, bounds
 from .clusters import Cluster
 from .components import Component
 from .defects import GRAZE, covers_cells, is_opaque
@@ -37,8 +37,7 @@ def uncovered(
         else:
             settled += cluster.members
     for members, _, kinds in sorted(loose, key=lambda cluster: (cluster.box.top, cluster.box.left)):
-        edges = np.array([boxes[n] for n in members])
-        box = Box(*edges[:, :2].min(axis=0).tolist(), *edges[:, 2:].max(axis=0).tolist())
+        box = bounds(boxes[n] for n in members)
         drawn = [boxes[n] for n in settled]
         elastic = len(members) == 1 and kinds == {"chart"}
         new = min(_places(box, cells, drawn, ink, elastic), key=lambda place: _cost(box, place))
@@ -52,8 +51,8 @@ def _spilled(ink: Ink, blocks: Sequence[Component]) -> list[Box]:
     """Text that runs on beyond its block."""
     found = []
     for block in (block for block in blocks if block.form == "text"):
-        own = np.flatnonzero(~ink.wrap & (ink.row >= block.area.top) & (ink.row <= block.area.bottom))
-        own = own[(ink.column[own] >= block.area.left) & (ink.column[own] <= block.area.right)]
+        own = ink.within(block.area)
+        own = own[~ink.wrap[own]]
         box = ink.grid.box(block.area)
         found.append(box._replace(right=max(box.right, box.left + float(ink.width[own].max(initial=0)))))
     return found

@@ -10,9 +10,9 @@ import numpy as np
 from ..core.arrays import distinct
 from ..xlsx.address import Area, hull
 from ..xlsx.areas import as_array
-from .components import Component, Structure
+from .components import Component
 from .content import Content
-from .safety import Unit
+from .freedom import Unit
 from .survey import Survey
 
 _PAGE = Area(1, 1, 55, 13)
@@ -21,25 +21,23 @@ _HEAP = 3  # collisions, which nudging would not put in order
 _NEAR = 3, 2  # blank rows and columns across which a component follows on from another
 
 
-def design_marks(content: Content, structure: Structure) -> str | None:
+def design_marks(content: Content) -> str | None:
     """What shows that its author laid the sheet out, if anything does."""
     sheet, cells = content.sheet, content.sheet.cells
     painted = np.array([style.fill is not None or any(style.borders) for style in content.styles])
     used = sheet.grid.columns.spans(*[distinct(cells.column[cells.filled])] * 2)
     blank = painted[cells.style] & ~cells.filled
+    drawn = sum(each.kind in ("control", "shape") for each in sheet.drawings)
     marks = {
         "its gridlines are hidden": not sheet.shows_gridlines,
         "its grid is used as a canvas": len(used) > 5 and (used < 36).mean() > 0.5 and used.all(),
-        "it has controls or drawn shapes": sum(each.kind in ("control", "shape") for each in sheet.drawings)
-        > 2,
+        "it has controls or drawn shapes": drawn > 2,
         "it is built of merged cells": len(sheet.merges) >= max(8, cells.filled.sum() / 8),
         "it is a form with boxes to fill in": blank.sum() > max(20, cells.filled.sum() * 0.75),
         "it has page breaks": sheet.has_page_breaks,
         "its background is painted": painted[sheet.columns.styles()].sum() > 100,
     }
-    return (
-        next((words for words, present in marks.items() if present), None) if structure.components else None
-    )
+    return next((words for words, present in marks.items() if present), None)
 
 
 def strays(units: Sequence[Unit], near: tuple[int, int] = _NEAR) -> list[Unit]:
@@ -89,18 +87,11 @@ def _is_solid(component: Component) -> bool:
 
 
 def _is_a_page(units: Sequence[Unit], solid: Sequence[Unit], components: Sequence[Component]) -> bool:
-    """An invoice or a seating plan without paint: blocks around one table at most, each in line
-    with another.
-    """
+    """An invoice or a seating plan without paint: aligned blocks around one table at most."""
     frames, page = as_array(unit.frame for unit in units), hull(unit.frame for unit in units)
     kinds = [component.type for component in components]
-    if (
-        len(units) < 4
-        or not _PAGE.holds(page)
-        or max(page[:2]) > 3
-        or "chart" in kinds
-        or kinds.count("main-table") > 1
-    ):
+    is_page = len(units) >= 4 and _PAGE.holds(page) and max(page[:2]) <= 3
+    if not is_page or "chart" in kinds or kinds.count("main-table") > 1:
         return False
     return all((frames == unit.frame).any(axis=1).sum() > 1 for unit in solid)
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Floats, Ints
+from ..core.geometry import PIXELS_PER_POINT
 
-_PIXELS_PER_POINT = 4 / 3
 _EVEN = {"courier": 0.6, "halfwidth": 0.5}  # ems, the same for every narrow character
 # The nearest table for a font's name, and its scale. The first match wins.
 _STAND_INS = (
@@ -35,6 +35,8 @@ _STAND_INS = (
     (r"", "arial", 1.0),
 )
 
+_CLASSIC = re.compile("calibri$|cambria$|arial$|helvetica$|times|courier|liberation|carlito")
+
 
 class Face(NamedTuple):
     table: str
@@ -47,7 +49,7 @@ def face_of(name: str, points: float, bold: bool) -> tuple[Face, float]:
     table, scale = next(
         (table, scale) for names, table, scale in _STAND_INS if re.search(names, name.lower())
     )
-    return Face(table, bold), points * _PIXELS_PER_POINT * scale
+    return Face(table, bold), points * PIXELS_PER_POINT * scale
 
 
 def digit_pixels(name: str, points: float, bold: bool = False) -> float:
@@ -57,11 +59,7 @@ def digit_pixels(name: str, points: float, bold: bool = False) -> float:
 
 def substitute_for(name: str) -> str:
     """What draws a font where it is missing. The classic ones have twins of the same widths everywhere."""
-    return (
-        name
-        if re.match("calibri$|cambria$|arial$|helvetica$|times|courier|liberation|carlito", name.lower())
-        else "Verdana"
-    )
+    return name if _CLASSIC.match(name.lower()) else "Verdana"
 
 
 def character_ems(face: Face, codes: Ints) -> Floats:

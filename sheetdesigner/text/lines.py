@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Floats, Ints, portions
 from .fonts import Face, character_ems
 
 MOST_LINES = 200  # no row is tall enough for more
@@ -55,8 +55,7 @@ class _Run:
 def _runs(texts: Sequence[str], face: Face) -> Iterator[tuple[slice, _Run]]:
     trimmed = list(map(str.rstrip, texts))
     lengths = np.fromiter(map(len, trimmed), np.int64, len(trimmed))
-    cuts = (np.flatnonzero(np.diff(np.cumsum(lengths) // _CHARACTERS_AT_ONCE)) + 1).tolist()
-    for part in map(slice, [0, *cuts], [*cuts, len(trimmed)]):
+    for part in portions(lengths, _CHARACTERS_AT_ONCE):
         yield part, _Run(trimmed[part], lengths[part], face)
 
 

@@ -64,6 +64,10 @@ class Area(NamedTuple):
         return self.right - self.left + 1
 
     @property
+    def size(self) -> int:
+        return self.rows * self.columns
+
+    @property
     def whole_rows(self) -> Area:
         return Area(self.top, 1, self.bottom, LAST_COLUMN)
 

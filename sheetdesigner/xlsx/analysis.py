@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import re
-
 import numpy as np
 
 from ..core.arrays import Ints, Mask, groups, spread
-from .address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET
-from .areas import as_array, as_list, hulls, keys
+from .address import WHOLE_SHEET
+from .areas import GRID_SIZE, as_list, has_several_cells, hulls, keys, ordered, sizes, whole_axes
 from .demands import Demands, Pin
 from .index import SEVERAL, Entries
 from .places import Role
-from .references import SHEET_PREFIX, References, ordered
-from .usage import INTERNAL_LINK, SAME, UNKNOWN, Use, read_usage
+from .spelled import spelled_areas
+from .usage import SAME, UNKNOWN, Use, read_usage
 
-_ENDS = np.array([LAST_ROW, LAST_COLUMN])
 _BOTH = Use.ROW | Use.COLUMN
 
 
@@ -30,11 +27,9 @@ class Analysis:
         counts = np.array([len(usage.uses) for usage in self.usages], np.int64)
         _, self.place = spread((np.cumsum(counts) - counts)[references.skeleton], references.counts)
         self.uses = np.array([use for usage in self.usages for use in usage.uses], np.int64)[self.place]
-        self.role, self.home, self.host = (
-            entries.role[self.owner],
-            entries.home[self.owner],
-            entries.host[self.owner],
-        )
+        self.role = entries.role[self.owner]
+        self.home = entries.home[self.owner]
+        self.host = entries.host[self.owner]
         self.areas, self.wraps = entries.filled_over
 
     def run(self) -> None:
@@ -46,7 +41,8 @@ class Analysis:
         self._positions()
         self._intersections()
         self._several_sheets()
-        self._spelled()
+        for sheet, areas in spelled_areas(self.entries, self.usages):
+            self.demands[sheet].pins.append(Pin(areas, "a formula such as INDIRECT names its cells in text"))
 
     def _each_sheet(self, which: Mask, sheet: Ints | None = None) -> list[tuple[Demands, Ints]]:
         sheet = self.sheet if sheet is None else sheet
@@ -67,14 +63,14 @@ class Analysis:
         areas, written = self.areas.copy(), self.entries.references.areas
         self.resized = (reach[:, 2:].max(axis=1) > 1)[self.place] | (self.uses & Use.JOINED > 0)
         if (shaped := np.flatnonzero(twin)).size:
-            size = written[:, 2:] - written[:, :2]
+            size = sizes(written)
             areas[shaped, 2:] += np.maximum(size[shaped + twin[shaped]] - size[shaped], 0)
         if (far := np.flatnonzero(np.abs(reach).sum(axis=1)[self.place])).size:
             step, size = np.hsplit(reach[self.place[far]], 2)
             first = areas[far, :2] + np.minimum(step + np.minimum(size, 0), 0)
             last = areas[far, 2:] + np.maximum(step + np.where(size == SAME, 0, np.maximum(size - 1, 0)), 0)
-            unknown: Mask = (step == UNKNOWN) | (size == UNKNOWN) | (first < 1) | (last > _ENDS)
-            areas[far] = np.hstack([np.where(unknown, 1, first), np.where(unknown, _ENDS, last)])
+            unknown: Mask = (step == UNKNOWN) | (size == UNKNOWN) | (first < 1) | (last > GRID_SIZE)
+            areas[far] = np.hstack([np.where(unknown, 1, first), np.where(unknown, GRID_SIZE, last)])
             for axis, use in enumerate((Use.ROW, Use.COLUMN)):
                 which = np.zeros(len(areas), bool)
                 which[far[unknown[:, axis]]] = True
@@ -86,17 +82,15 @@ class Analysis:
 
     def _spans(self, counted: Mask) -> None:
         references = self.entries.references
-        whole = np.equal(self.areas[:, 2:] - self.areas[:, :2] + 1, _ENDS)
+        whole = whole_axes(self.areas)
         as_written = (self.areas == references.areas).all(axis=1)
         slides = whole.any(axis=1) & as_written & ((self.uses & Use.SLIDES > 0) | (self.role == Role.CELLS))
         # SUMIF(A:A, x, C:C) matches rows up, so its lanes slide together, or on different sheets not at all.
         lanes = np.flatnonzero(slides & (self.role != Role.CELLS))
         follows = np.flatnonzero(self.owner[lanes[1:]] == self.owner[lanes[:-1]])
         a, b = lanes[follows], lanes[follows + 1]
-        slides &= (
-            np.bincount(self.owner[a], self.sheet[a] != self.sheet[b], len(self.entries.texts))[self.owner]
-            == 0
-        )
+        across_sheets = np.bincount(self.owner[a], self.sheet[a] != self.sheet[b], len(self.entries.texts))
+        slides &= across_sheets[self.owner] == 0
         partner = np.arange(len(slides))
         partner[a] = b
         for demands, which in self._each_sheet(slides & counted):
@@ -105,13 +99,11 @@ class Analysis:
         for demands, which in self._each_sheet(~slides & counted):
             demands.spans.append(self.areas[which])
         for axis, use, line in ((0, Use.ROW, "column"), (1, Use.COLUMN, "row")):
-            self._pin(
-                whole[:, axis] & ~slides & counted, self.areas, f"a formula reads its whole {line}", use
-            )
+            reason = f"a formula reads its whole {line}"
+            self._pin(whole[:, axis] & ~slides & counted, self.areas, reason, use)
         # A formula that is filled over several cells is written once, so they move as one.
         filled = references.ends[1].any(axis=1) | (self.role != Role.RULE)
-        several = (self.host[:, :2] != self.host[:, 2:]).any(axis=1)
-        for demands, which in self._each_sheet(filled & several, self.home):
+        for demands, which in self._each_sheet(filled & has_several_cells(self.host), self.home):
             demands.spans.append(self.host[which])
         for areas, sheet in ((self.host, self.home), (self.areas, self.sheet)):
             self._pin(self.wraps, areas, "a rule's references wrap around the sheet's edge", sheet=sheet)
@@ -124,15 +116,11 @@ class Analysis:
             self._pin(self.uses & use > 0, self.areas, reason, use)
             self._pin((own & use > 0) & (entries.host[:, 0] > 0), entries.host, reason, use, entries.home)
         everything = np.broadcast_to(np.array(WHOLE_SHEET), self.areas.shape)
-        self._pin(
-            self.uses & Use.ANYWHERE > 0,
-            everything,
-            "a name or variable stands for cells that cannot be told",
-        )
+        reason = "a name or variable stands for cells that cannot be told"
+        self._pin(self.uses & Use.ANYWHERE > 0, everything, reason)
 
     def _intersections(self) -> None:
-        written = self.entries.references.areas
-        ranged = (written[:, :2] != written[:, 2:]).any(axis=1) | self.resized
+        ranged = has_several_cells(self.entries.references.areas) | self.resized
         as_value = (self.uses & Use.AS_VALUE > 0) & (self.role == Role.FORMULA)
         crossing = ranged & (as_value | (self.uses & Use.INTERSECTED > 0)) & (self.host[:, 0] > 0)
         for demands, which in self._each_sheet(crossing & (self.sheet == self.home)):
@@ -148,39 +136,3 @@ class Analysis:
             pin = Pin(self.areas[places[part]], "a reference reads the same cells on several sheets")
             for number in self.entries.sheets_named(references.prefixes[prefix]):
                 self.demands[number].pins.append(pin)
-
-    def _spelled(self) -> None:
-        skeleton = self.entries.references.skeleton
-        which = np.array([bool(usage.spelled) for usage in self.usages], bool)[skeleton]
-        cases = set(zip(skeleton[which].tolist(), self.entries.home[which].tolist(), strict=True))
-        spelled = {(*each, home) for n, home in cases for each in self.usages[n].spelled}
-        if any(usage.links for usage in self.usages):  # a link's target may be any text in the workbook
-            numbered = enumerate(self.entries.book.sheets.values())
-            texts = ((text, n) for n, sheet in numbered for text in sheet.cells.contents.values.strings)
-            spelled |= {
-                (text[link.end() :], True, n)
-                for text, n in texts
-                if (link := INTERNAL_LINK.match(text)) and len(References([text[link.end() :]]))
-            }
-        for text, complete, home in sorted(spelled):
-            found = References([text])
-            exact = complete and found.skeletons == ["\x01"]
-            if prefix := re.match(SHEET_PREFIX, text):
-                sheets = self.entries.sheets_named(prefix[0])
-            elif home >= 0 and (exact or self._starts_an_address(text)):
-                sheets = [home]
-            else:
-                sheets = list(range(len(self.demands)))
-            areas = found.areas if exact else as_array([WHOLE_SHEET])
-            for number in sheets:
-                self.demands[number].pins.append(
-                    Pin(areas, "a formula such as INDIRECT names its cells in text")
-                )
-
-    def _starts_an_address(self, text: str) -> bool:
-        """Whether `"B" & n` can only be a cell of the formula's own sheet."""
-        book = self.entries.book
-        tables = (table.name for sheet in book.sheets.values() for table in sheet.tables)
-        rivals = (*book.tabs, *(name.name for name in book.names), *tables)
-        begins = re.fullmatch(r"\$?[A-Za-z]{1,3}\$?(\d+(:\$?[A-Za-z]{1,3}\$?)?)?", text)
-        return bool(begins) and not any(rival.lower().startswith(text.lower()) for rival in rivals)

@@ -9,17 +9,19 @@ import numpy as np
 
 from ..core.arrays import Ints, distinct, spread
 from .address import LAST_COLUMN, LAST_ROW, Area
-from .areas import Locator, as_array, keys
+from .areas import Locator, as_array, keys, sizes
 from .cells import Cells
-from .grid import Attributes, Lines, is_concealed, is_outlined, line_style
+from .grid import Attributes, Lines, is_concealed, is_outlined, line_style, sheet_grid
 from .moves import Moves
 from .plan import LineMove, Restyle, SheetPlan
-from .sheet import VIEW, Sheet, sheet_grid
+from .sheet import VIEW, Sheet
 from .styles import Look
 from .units import to_characters, to_points
 
 Derive = Callable[[int, Look], int]  # the index of a style that is changed by a look
 _SIZE_ATTRIBUTES = ("ht", "customHeight", "width", "customWidth", "bestFit")
+
+_FEW_AREAS = 64  # for which a search in each beats one pass over all cells
 
 
 def apply_plan(sheet: Sheet, plan: SheetPlan, derive: Derive) -> Sheet:
@@ -67,19 +69,19 @@ def _set(lines: Lines, changes: Sequence[tuple[int, int, Attributes]]) -> Lines:
     sets, kinds = list(lines.sets), lines.padded(max((last for _, last, _ in changes), default=0) + 1)
     known: dict[tuple[tuple[str, str], ...], int] = {}
     wanted = np.zeros(len(kinds), np.int64)
-    sizes: list[Attributes] = [{}]
+    new_sizes: list[Attributes] = [{}]
     for first, last, size in changes:
-        wanted[first : last + 1] = number = known.setdefault((*size.items(),), len(sizes))
-        if number == len(sizes):
-            sizes.append(size)
+        wanted[first : last + 1] = number = known.setdefault((*size.items(),), len(new_sizes))
+        if number == len(new_sizes):
+            new_sizes.append(size)
     changed = np.flatnonzero(wanted * ~lines.where(is_concealed, len(kinds)))
     pairs, which = np.unique(
-        kinds[changed].astype(np.int64) * len(sizes) + wanted[changed], return_inverse=True
+        kinds[changed].astype(np.int64) * len(new_sizes) + wanted[changed], return_inverse=True
     )
     kinds[changed] = len(sets) + which
-    for kind, size_number in (divmod(pair, len(sizes)) for pair in pairs.tolist()):
+    for kind, size_number in (divmod(pair, len(new_sizes)) for pair in pairs.tolist()):
         kept = {name: value for name, value in sets[kind].items() if name not in _SIZE_ATTRIBUTES}
-        sets.append({**kept, **sizes[size_number]})
+        sets.append({**kept, **new_sizes[size_number]})
     return Lines(sets, kinds)
 
 
@@ -117,8 +119,8 @@ def _with_blanks(sheet: Sheet, rows: Ints, columns: Ints) -> Cells:
 
 
 def _positions(areas: Ints) -> tuple[Ints, Ints]:
-    widths = areas[:, 3] - areas[:, 1] + 1
-    owner, step = spread(np.zeros(len(areas), np.int64), widths * (areas[:, 2] - areas[:, 0] + 1))
+    heights, widths = sizes(areas).T
+    owner, step = spread(np.zeros(len(areas), np.int64), widths * heights)
     return areas[owner, 0] + step // widths[owner], areas[owner, 1] + step % widths[owner]
 
 
@@ -161,13 +163,11 @@ def _move_cells(cells: Cells, moves: Moves) -> Cells:
 def _restyle(sheet: Sheet, restyles: Sequence[Restyle], derive: Derive) -> Cells:
     if not restyles:
         return sheet.cells
-    shown = [
-        area for look, areas in restyles if look.fill or look.rule_above or look.rule_below for area in areas
-    ]
+    shown = [area for look, areas in restyles if look.fill or look.ruled for area in areas]
     cells = _with_blanks(sheet, *_positions(as_array(shown)))
     style = cells.style.copy()
     for look, areas in restyles:
-        if len(areas) < 64:
+        if len(areas) < _FEW_AREAS:
             which = np.concatenate([cells.within(area) for area in areas])
         else:
             which = np.flatnonzero(Locator(as_array(areas)).find(cells.row, cells.column) >= 0)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ..core.arrays import Ints, Mask, distinct, linked, spread
-from .address import Area
+from ..core.arrays import Ints, Mask, distinct, linked, portions, spread
+from .address import LAST_COLUMN, LAST_ROW, Area
 
+GRID_SIZE = np.array([LAST_ROW, LAST_COLUMN], np.int32)
 _STRIDE = 2**22  # more than any row or column, so that two numbers pack into one key
 _FEW = 4  # areas, for which plain comparisons beat an index
 _PAIRS_AT_ONCE = 1_000_000
@@ -38,6 +39,41 @@ def meeting(areas: Ints, area: Area) -> Mask:
     return met
 
 
+def inside(areas: Ints, area: Area) -> Mask:
+    top, left, bottom, right = areas.T
+    held: Mask = (area.top <= top) & (bottom <= area.bottom) & (area.left <= left) & (right <= area.right)
+    return held
+
+
+def sizes(areas: Ints) -> Ints:
+    """The rows and the columns of each."""
+    return areas[:, 2:] - areas[:, :2] + 1
+
+
+def has_several_cells(areas: Ints) -> Mask:
+    several: Mask = (areas[:, :2] != areas[:, 2:]).any(axis=1)
+    return several
+
+
+def whole_axes(areas: Ints) -> Mask:
+    """For each, whether it has every row, and whether it has every column."""
+    whole: Mask = sizes(areas) == GRID_SIZE
+    return whole
+
+
+def extent(areas: Ints) -> Area:
+    return Area(*areas[:, :2].min(axis=0).tolist(), *areas[:, 2:].max(axis=0).tolist())
+
+
+def cells_within(rows: Ints, columns: Ints, area: Area) -> Ints:
+    """The places of those cells, given in reading order, that are in the area."""
+    first, after = rows.searchsorted(np.array([area.top, area.bottom + 1], rows.dtype))
+    columns = columns[first:after]
+    found = np.flatnonzero((columns >= area.left) & (columns <= area.right))
+    found += first
+    return found
+
+
 def coalesce(areas: Ints) -> Ints:
     """The same cells in fewer areas: joins those that line up and touch, along rows and then columns."""
     for start, side in ((1, 0), (0, 1)):
@@ -61,14 +97,19 @@ def near_pairs(areas: Ints, rows: int = 0, columns: int = 0) -> tuple[Ints, Ints
     later = np.arange(1, len(order) + 1)
     counts = np.searchsorted(top, bottom + rows, "right") - later
     firsts, seconds = [later[:0]], [later[:0]]
-    batches = np.cumsum(counts) // _PAIRS_AT_ONCE
-    for batch in np.split(later - 1, np.flatnonzero(np.diff(batches)) + 1):
-        owner, b = spread(later[batch], counts[batch])
-        a = batch[owner]
+    for portion in portions(counts, _PAIRS_AT_ONCE):
+        owner, b = spread(later[portion], counts[portion])
+        a = owner + portion.start
         near = (left[a] <= right[b] + columns) & (left[b] <= right[a] + columns)
         firsts.append(order[a[near]])
         seconds.append(order[b[near]])
     return np.concatenate(firsts), np.concatenate(seconds)
+
+
+def listed_pairs(areas: Ints, rows: int = 0, columns: int = 0) -> Iterator[tuple[int, int]]:
+    """The same, one pair at a time."""
+    first, second = near_pairs(areas, rows, columns)
+    return zip(first.tolist(), second.tolist(), strict=True)
 
 
 def hulls(areas: Ints, groups: Ints) -> tuple[Ints, Ints]:
@@ -119,3 +160,10 @@ class Locator:
         """The index of the area that wholly holds each of these, or -1."""
         first = self.find(areas[:, 0], areas[:, 1])
         return np.where(first == self.find(areas[:, 2], areas[:, 3]), first, -1)
+
+
+def ordered(corners: Ints) -> Ints:
+    """Areas from two corners in any order, kept on the grid."""
+    first, second = corners[:, :2], corners[:, 2:]
+    areas: Ints = np.hstack([np.minimum(first, second), np.maximum(first, second)])
+    return np.clip(areas, 1, np.tile(GRID_SIZE, 2), out=areas)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints, Mask, Objects
 from .address import Area
-from .areas import keys
+from .areas import cells_within, keys
 from .contents import Contents
 
 
@@ -56,9 +56,7 @@ class Cells:
 
     def with_blanks(self, rows: Ints, columns: Ints, styles: Ints) -> Cells:
         blank = np.full(len(rows), len(self.contents.filled) - 1)
-        pairs = zip(
-            (self.row, self.column, self.style, self.source), (rows, columns, styles, blank), strict=True
-        )
+        pairs = (self.row, rows), (self.column, columns), (self.style, styles), (self.source, blank)
         row, column, style, source = (np.concatenate(pair, dtype=np.int32) for pair in pairs)
         return Cells(row, column, style, source, self.contents).in_order()
 
@@ -67,12 +65,7 @@ class Cells:
         return self if (key[1:] >= key[:-1]).all() else self.take(np.argsort(key, kind="stable"))
 
     def within(self, area: Area) -> Ints:
-        """The indexes of the cells in the area."""
-        first, after = self.row.searchsorted(np.array([area.top, area.bottom + 1], self.row.dtype))
-        columns = self.column[first:after]
-        found = np.flatnonzero((columns >= area.left) & (columns <= area.right))
-        found += first
-        return found
+        return cells_within(self.row, self.column, area)
 
     def find(self, rows: Ints, columns: Ints) -> Ints:
         """The index of each of these cells, or -1."""

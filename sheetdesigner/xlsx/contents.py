@@ -1,6 +1,4 @@
-"""What stands inside each cell: the bytes, which are written back as they are, and the values
-that they mean.
-"""
+"""What stands inside each cell: the bytes, which are written back as they are, and their meaning."""
 
 from __future__ import annotations
 
@@ -10,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from html import unescape
 from typing import NamedTuple
 
 import numpy as np
@@ -40,9 +39,7 @@ class Values(NamedTuple):
 
 @dataclass(frozen=True)
 class Contents:
-    """The arrays have an entry for each cell in the file's order, and a last one that stands
-    for a new blank.
-    """
+    """The arrays have an entry for each cell, in the file's order, and a last one for any new blank."""
 
     data: bytes  # the cells' inner XML, end to end
     edges: Ints  # where each starts, and where the last ends
@@ -85,8 +82,16 @@ class Contents:
     def stored_results(self, cells: Ints) -> list[bytes]:
         return self.between(self.results[cells], self.edges[cells + 1])
 
-    def have_attribute(self, spelled: bytes) -> Mask:
-        return np.array([spelled in each for each in self.attribute_sets], bool)[self.attribute_set]
+    def formula_texts(self, cells: Ints) -> list[str]:
+        return [unescape(each.decode().partition(">")[2].rpartition("<")[0]) for each in self.formulas(cells)]
+
+    def hold_an_array_formula(self, cells: Ints) -> bool:
+        return any(b' t="array"' in each for each in self.formulas(cells))
+
+    @property
+    def gives_text(self) -> Mask:
+        """The formulas whose stored result is a text, if only an empty one."""
+        return np.array([b't="str"' in each for each in self.attribute_sets], bool)[self.attribute_set]
 
     @cached_property
     def values(self) -> Values:
@@ -94,11 +99,8 @@ class Contents:
             _TYPES.index(found[1]) if (found := _TYPE.search(s)) else _NUMBER for s in self.attribute_sets
         ]
         stored_as = np.array(types, np.int8)[self.attribute_set]
-        kind, number, text = (
-            np.zeros_like(stored_as),
-            np.zeros(len(stored_as)),
-            np.zeros(len(stored_as), np.int32),
-        )
+        kind = np.zeros_like(stored_as)
+        number, text = np.zeros(len(kind)), np.zeros(len(kind), np.int32)
         strings = ["", "FALSE", "TRUE"]
         for first in range(0, len(kind), BATCH):
             cells = np.arange(first, min(first + BATCH, len(kind)))
@@ -137,9 +139,8 @@ class Contents:
         given[plain] = objects(self.between(starts[plain] + len(opening), ends[plain] - len(closing)))
         if not plain.all():  # a cell's own string, or any other spelling, is read as a shared string is
             items = b"</si><si>".join(self.stored_results(cells[~plain]))
-            given[~plain] = objects(
-                read_strings(io.BytesIO(wrapped([b"<si>", items, b"</si>"], self.namespaces)))
-            )
+            table = io.BytesIO(wrapped([b"<si>", items, b"</si>"], self.namespaces))
+            given[~plain] = objects(read_strings(table))
         present = given.astype(bool)
         return cells[present], given[present]
 

@@ -11,18 +11,15 @@ import numpy as np
 from ..core.arrays import Ints, groups
 from .address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area
 from .analysis import Analysis
-from .areas import as_array, as_list
+from .areas import as_array, as_list, ordered
 from .demands import Demands, Pin
 from .drawings import read_corner
 from .index import FORMULA_SLOTS, SEVERAL, build_index
 from .limits import TREE_BYTES
-from .markup import is_true
 from .names import written_out
-from .package import reading
 from .places import Role, Stranger
-from .references import ordered
+from .refusals import reading
 from .sheet import Sheet
-from .vml import cells_of, is_note
 from .workbook import Workbook
 
 _ONE_VALUE = re.compile(
@@ -41,7 +38,7 @@ class Reads(NamedTuple):
 class Dependencies:
     def __init__(self, book: Workbook) -> None:
         self.book, self.index = book, build_index(book)
-        self._named = written_out(self.index.entries)
+        self._users_of_names, self._named = written_out(self.index.entries)
         self._numbers = {name: number for number, name in enumerate(book.sheets)}
 
     def demands(self, sheet: Sheet) -> Demands:
@@ -50,23 +47,22 @@ class Dependencies:
     def reads(self, sheet: Sheet) -> Reads:
         number = self._numbers[sheet.name]
         hosts, areas = [], []
-        for entries, by_sheet in zip((self.index.entries, self._named[1]), self._by_sheet, strict=True):
+        for entries, by_sheet in zip((self.index.entries, self._named), self._by_sheet, strict=True):
             which = by_sheet.get(number, np.zeros(0, np.int64))
             owner = entries.references.owner[which]
             own = (entries.home[owner] == number) & (entries.role[owner] <= Role.SOURCE)
             own &= entries.host[owner, 0] > 0
             hosts.append(entries.host[owner[own]])
             areas.append(entries.filled_over[0][which[own]])
-        charts = {each.chart: self._chart_reads.get((each.chart, number), []) for each in sheet.drawings}
-        return Reads(
-            np.concatenate(hosts), np.concatenate(areas), {k: as_array(v) for k, v in charts.items()}
-        )
+        charts = (drawing.chart for drawing in sheet.drawings)
+        by_chart = {chart: as_array(self._chart_reads.get((chart, number), [])) for chart in charts}
+        return Reads(np.concatenate(hosts), np.concatenate(areas), by_chart)
 
     @cached_property
     def _by_sheet(self) -> list[dict[int, Ints]]:
         return [
             {n + SEVERAL: part for n, part in groups(entries.sheet - SEVERAL)}
-            for entries in (self.index.entries, self._named[1])
+            for entries in (self.index.entries, self._named)
         ]
 
     @cached_property
@@ -75,7 +71,7 @@ class Dependencies:
         first = len(self.index.cell)
         for entries, places in (
             (self.index.entries, np.arange(len(self.index.entries.texts))),
-            self._named[::-1],
+            (self._named, self._users_of_names),
         ):
             place = places[entries.references.owner] - first
             which = place >= 0
@@ -87,7 +83,7 @@ class Dependencies:
     @cached_property
     def _demands(self) -> list[Demands]:
         demands = [Demands() for _ in self.book.sheets]
-        for entries in (self.index.entries, self._named[1]):
+        for entries in (self.index.entries, self._named):
             Analysis(entries, demands).run()
         for sheet, own in zip(self.book.sheets.values(), demands, strict=True):
             _add_structure(sheet, own)
@@ -107,9 +103,8 @@ class Dependencies:
             with reading("a formula's range"):
                 area = Area.parse(index.entries.texts[entry])
             if b'"dataTable"' in cells.contents.formulas(source)[0].partition(b">")[0]:
-                own.spans.append(
-                    ordered(as_array([area._replace(top=area.top - 1, left=area.left - 1)]))
-                )  # it reads the row above and the column before
+                # It reads the row above and the column before.
+                own.spans.append(ordered(as_array([area._replace(top=area.top - 1, left=area.left - 1)])))
             elif b" cm=" in attributes:
                 own.growing += _room_to_spill(area, cells.contents.formulas(source)[0])
 
@@ -144,13 +139,10 @@ def _add_structure(sheet: Sheet, demands: Demands) -> None:
     demands.growing += [
         table.area._replace(bottom=LAST_ROW) for table in sheet.tables if table.kind != "table"
     ]
-    defaults = sheet.settings["sheetFormatPr"]
-    if is_true(defaults.get("zeroHeight")) or defaults.get("defaultColWidth") == "0":
+    if sheet.hides_unused_lines:
         demands.pins.append(Pin(as_array([WHOLE_SHEET]), "the sheet's unused rows or columns are hidden"))
     for anchor in sheet.root.iter("{*}anchor"):
         start, end = (read_corner(anchor.find("{*}" + name)) for name in ("from", "to"))
         if start and end:
             areas.append(Area(*start[:2], *end[:2]))
-    shapes = (shape for vml in sheet.vml.values() for shape in vml.root if not is_note(shape))
-    areas += filter(None, map(cells_of, shapes))
-    demands.spans += [ordered(as_array(areas)), sheet.merges]
+    demands.spans += [ordered(as_array(areas + sheet.controls)), sheet.merges]

@@ -14,6 +14,8 @@ from .package import Package
 from .units import EMU_PER_PIXEL, to_emu
 
 DrawingKind = Literal["chart", "picture", "frame", "shape", "control"]  # frame: a slicer, SmartArt...
+
+OPAQUE_KINDS = ("chart", "picture", "frame")
 _ANCHORS = ("{*}twoCellAnchor", "{*}oneCellAnchor", "{*}absoluteAnchor")
 _CORNER_PARTS = ("row", "col", "colOff", "rowOff")
 
@@ -30,6 +32,15 @@ class Drawing:
     chart: str  # the chart's part
     part: str
     node: Element
+
+    @property
+    def stretches(self) -> bool:
+        """Whether the spreadsheet moves and sizes it with the cells under it."""
+        return self.node.get("editAs", "twoCell") == "twoCell"
+
+    @property
+    def turned(self) -> bool:
+        return any(frame.get("rot", "0") != "0" for frame in self.node.iterfind("*/*/{*}xfrm"))
 
     def box(self, grid: Grid, down: int = 0, across: int = 0) -> Box:
         """Where it is, or would be if its anchors were shifted."""

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Floats, Ints, Mask
-from ..core.geometry import Box
+from ..core.geometry import PIXELS_PER_POINT, Box
 from .address import LAST_COLUMN, LAST_ROW, Area
 from .markup import is_true
+from .units import TALLEST_ROW, Characters, column_pixels
 
 Attributes = Mapping[str, str]
 
@@ -49,6 +50,15 @@ def is_concealed(line: Attributes) -> bool:
 
 def is_outlined(line: Attributes) -> bool:
     return line.get("outlineLevel", "0") != "0" or is_true(line.get("collapsed"))
+
+
+def states_size(line: Attributes) -> bool:
+    return "width" in line or "ht" in line
+
+
+def has_chosen_size(line: Attributes) -> bool:
+    """Someone set it, so the spreadsheet no longer fits it."""
+    return "customHeight" in line or "customWidth" in line
 
 
 def line_style(line: Attributes) -> int:
@@ -135,3 +145,19 @@ class Grid(NamedTuple):
         """The cells under the box."""
         last = self.corner(max(box.right - 0.5, box.left), max(box.bottom - 0.5, box.top))
         return Area(*self.corner(box.left, box.top)[:2], *last[:2])
+
+
+def sheet_grid(rows: Lines, columns: Lines, width: float, height: float, digit: int) -> Grid:
+    """The geometry, given the default width and height."""
+    widths = columns.each(lambda column: stated_width(column["width"], digit) if "width" in column else width)
+    heights = rows.each(lambda row: stated_height(row["ht"]) if "ht" in row else height)
+    widths[columns.where(is_hidden)] = heights[rows.where(is_hidden)] = widths[0] = heights[0] = 0
+    return Grid(Track(widths, width), Track(heights, height))
+
+
+def stated_width(stated: str, digit: int) -> float:
+    return column_pixels(Characters(min(max(0, float(stated)), 255)), digit)
+
+
+def stated_height(stated: str | float) -> float:
+    return min(max(0, float(stated) * PIXELS_PER_POINT), TALLEST_ROW)

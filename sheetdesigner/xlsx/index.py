@@ -7,18 +7,24 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..core.arrays import Ints, Mask
-from .address import LAST_COLUMN, LAST_ROW, Area
-from .areas import cells_as_areas, hulls
-from .package import reading
+from .address import Area
+from .areas import GRID_SIZE, as_array, cells_as_areas, has_several_cells, hulls, ordered
 from .places import Mention, Role, Stranger, find_mentions
-from .references import References, ordered, sheet_names
+from .references import References, sheet_names
+from .refusals import reading
 from .sheet import Sheet
 from .workbook import Workbook
 
 FORMULA_SLOTS = ("text", "ref", "r1", "r2")  # what a cell's <f> can hold
 NOWHERE, SEVERAL = -1, -2  # a reference into another file; a 3-D one, or one that means the caller's sheet
+
+# The fields of Entries and Index, while they are gathered.
+_RECORD = np.dtype(
+    [("role", "i1"), ("home", "i4"), ("origin", "i4", 2), ("host", "i4", 4), ("cell", "i4"), ("slot", "i1")]
+)
 
 
 @dataclass(frozen=True)
@@ -63,11 +69,9 @@ class Entries:
 
     @cached_property
     def filled_over(self) -> tuple[Ints, Mask]:
-        """What each reference reaches as its formula is filled over its host, and whether that
-        leaves the grid.
-        """
+        """What each reference reaches as its formula is filled over its host, and if that leaves the grid."""
         references = self.references
-        filled = (self.origin[:, 0] > 0) & (self.host[:, :2] != self.host[:, 2:]).any(axis=1)
+        filled = (self.origin[:, 0] > 0) & has_several_cells(self.host)
         which, wraps = np.flatnonzero(filled[references.owner]), np.zeros(len(references), bool)
         if not len(which):
             return references.areas, wraps
@@ -78,7 +82,7 @@ class Entries:
         )
         areas = references.areas.copy()
         areas[which] = np.hstack([ordered(first)[:, :2], ordered(last)[:, 2:]])
-        wraps[which] = ((first < 1) | (last > [LAST_ROW, LAST_COLUMN] * 2)).any(axis=1)
+        wraps[which] = ((first < 1) | (last > np.tile(GRID_SIZE, 2))).any(axis=1)
         return areas, wraps
 
 
@@ -95,46 +99,51 @@ class Index:
 
 def build_index(book: Workbook) -> Index:
     texts: list[str] = []
-    tables = []  # a row for each entry: role, home, origin, host, cell, slot
+    records = []
     for number, sheet in enumerate(book.sheets.values()):
         with reading(f"a formula on {sheet.name!r}"):
-            tables.append(_cell_entries(sheet, number, texts))
+            records.append(_cell_records(sheet, number, texts))
     with reading("an address"):
         found = list(find_mentions(book))
     mentions = [each for each in found if isinstance(each, Mention)]
-    numbers = {name.lower(): number for number, name in enumerate(book.sheets)}
+    strangers = [each for each in found if isinstance(each, Stranger)]
     in_cells = len(texts)
     texts += [mention.text for mention in mentions]
-    rows = [
-        (each.role, numbers.get((each.home or "").lower(), NOWHERE), *cells[:2], *cells, 0, 0)
-        for each in mentions
-        for cells in [each.cells or (0, 0, 0, 0)]
-    ]
-    table = np.concatenate([*tables, np.array(rows, np.int32).reshape(-1, 10)])
-    entries = Entries(book, texts, table[:, 0], table[:, 1], table[:, 2:4], table[:, 4:8])
-    strangers = [each for each in found if isinstance(each, Stranger)]
-    return Index(entries, table[:in_cells, 8], table[:in_cells, 9], mentions, strangers)
+    table = np.concatenate([*records, _mention_records(book, mentions)])
+    entries = Entries(book, texts, table["role"], table["home"], table["origin"], table["host"])
+    return Index(entries, table["cell"][:in_cells], table["slot"][:in_cells], mentions, strangers)
 
 
-def _cell_entries(sheet: Sheet, number: int, texts: list[str]) -> Ints:
-    cells, own_texts, attributes = sheet.formulas()
-    table = np.zeros((len(cells), 10), np.int32)
-    table[:, 1], table[:, 8] = number, cells
-    table[:, 4:8] = cells_as_areas(sheet.cells.row[cells], sheet.cells.column[cells])
-    table[:, 2:4] = table[:, 4:6]
-    shared = [place for place, each in attributes.items() if each.get("t") == "shared"]
-    if shared:
-        extents, group = hulls(table[shared, 4:8], np.array([int(attributes[each]["si"]) for each in shared]))
-        table[shared, 4:8] = extents[group]
-    written = np.fromiter(map(bool, own_texts), bool, len(own_texts))
-    texts += filter(None, own_texts)
-    extras = []
+def _mention_records(book: Workbook, mentions: Sequence[Mention]) -> NDArray[np.void]:
+    numbers = {name.lower(): number for number, name in enumerate(book.sheets)}
+    records = np.zeros(len(mentions), _RECORD)
+    records["role"] = [each.role for each in mentions]
+    records["home"] = [numbers.get((each.home or "").lower(), NOWHERE) for each in mentions]
+    records["host"] = as_array(each.cells or Area(0, 0, 0, 0) for each in mentions)
+    records["origin"] = records["host"][:, :2]
+    return records
+
+
+def _cell_records(sheet: Sheet, number: int, texts: list[str]) -> NDArray[np.void]:
+    """Adds their texts to `texts`: the formulas, and then the addresses in their attributes."""
+    cells, formulas, attributes = sheet.formulas()
+    records = np.zeros(len(cells), _RECORD)
+    records["role"], records["home"], records["cell"] = Role.FORMULA, number, cells
+    host = records["host"]
+    host[:] = cells_as_areas(sheet.cells.row[cells], sheet.cells.column[cells])
+    records["origin"] = host[:, :2]
+    if shared := [place for place, each in attributes.items() if each.get("t") == "shared"]:
+        extents, group = hulls(host[shared], np.array([int(attributes[each]["si"]) for each in shared]))
+        host[shared] = extents[group]
+    texts += filter(None, formulas)
+    addresses = []
     for place, each in attributes.items():
         if each.get("t") == "array":
-            area = Area.parse(each["ref"]) if "ref" in each else table[place, 4:8]
-            table[place, 0], table[place, 2:4], table[place, 4:8] = Role.SOURCE, 0, area
+            records["role"][place], records["origin"][place] = Role.SOURCE, 0
+            host[place] = Area.parse(each["ref"]) if "ref" in each else host[place]
         for slot, name in enumerate(FORMULA_SLOTS):
             if name in each:
                 texts.append(each[name])
-                extras.append((Role.CELLS, number, 0, 0, 0, 0, 0, 0, cells[place], slot))
-    return np.concatenate([table[written], np.array(extras, np.int32).reshape(-1, 10)])
+                addresses.append((Role.CELLS, number, 0, 0, cells[place], slot))
+    written = np.fromiter(map(bool, formulas), bool, len(formulas))
+    return np.concatenate([records[written], np.array(addresses, _RECORD)])

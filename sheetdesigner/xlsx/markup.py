@@ -39,6 +39,11 @@ def link_id(node: Element) -> str:
     return next((value for key, value in node.items() if key.endswith("}id")), "")
 
 
+def rule_ranges(rule: Element) -> list[str]:
+    """A conditional format or validation states them in an attribute; one in an extension, in a child."""
+    return (rule.get("sqref") or rule.findtext("{*}sqref") or "").split()
+
+
 def wrapped(fragments: Iterable[bytes], namespaces: Mapping[str | None, str]) -> bytes:
     """A document of fragments that were cut out of a part with these namespaces."""
     opening = etree.tostring(etree.Element("fragments", nsmap=dict(namespaces)))[:-2]

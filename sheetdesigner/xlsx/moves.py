@@ -7,8 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..core.arrays import Ints
-from .address import LAST_COLUMN, LAST_ROW, Area
-from .areas import Locator, as_array
+from .address import Area
+from .areas import Locator, as_array, whole_axes
+from .cells import Cells
 from .plan import LineMove, Move
 
 
@@ -21,13 +22,17 @@ class Moves:
         """For each cell, how far it goes down and across."""
         return self._offsets[self._locator.find(rows, columns)]
 
+    def targets(self, cells: Cells, which: Ints) -> Ints:
+        """The row and column where each of these cells goes."""
+        at = np.stack([cells.row[which], cells.column[which]], axis=1)
+        return at + self.of_cells(*at.T)
+
     def of_areas(self, areas: Ints) -> Ints:
         """The one rule for references: a range goes as its first cell does, since moves never part one.
 
         A whole column stays whole as its cells slide along it, and so does a whole row.
         """
-        partial = areas[:, 2:] - areas[:, :2] + 1 < [LAST_ROW, LAST_COLUMN]
-        offsets: Ints = self.of_cells(areas[:, 0], areas[:, 1]) * partial
+        offsets: Ints = self.of_cells(areas[:, 0], areas[:, 1]) * ~whole_axes(areas)
         return offsets
 
     def offset(self, area: Area) -> tuple[int, int]:

@@ -4,29 +4,19 @@ from __future__ import annotations
 
 import io
 import posixpath
-import re
-import struct
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from typing import IO, NamedTuple
 from urllib.parse import unquote
-
-from lxml import etree
 
 from ..core.errors import InputError
 from . import limits
 from .markup import Element, add, parse, remove, serialise
+from .refusals import DAMAGE, RESAVE, reading, what_else
 
 CHUNK = 2**20
 _CONTENT_TYPES = "[content_types].xml"
-_RESAVE = "open it in Excel and save it as .xlsx"
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, struct.error, EOFError, NotImplementedError, etree.XMLSyntaxError),
-    *(ValueError, LookupError, OverflowError),
-)
 
 
 class Link(NamedTuple):
@@ -35,25 +25,13 @@ class Link(NamedTuple):
     part: str  # empty if it leads outside the package
 
 
-@contextmanager
-def reading(what: str) -> Iterator[None]:
-    """Report whatever is malformed in `what` as damage."""
-    try:
-        yield
-    except _DAMAGE as error:
-        if "depth in document" in str(error):
-            raise InputError(f"{what} is nested deeper than the limit of {limits.NESTING} levels") from error
-        cause = f"{what}: {str(error)[:120]}"
-        raise InputError(f"the workbook is damaged ({cause}); try Open and Repair in Excel") from error
-
-
 class Package:
     def __init__(self, data: bytes) -> None:
         if not data.startswith(b"PK"):
-            raise InputError(_what_else(data))
+            raise InputError(what_else(data))
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
-        except _DAMAGE as error:
+        except DAMAGE as error:
             raise InputError("the file is cut off or damaged; copy or download it again") from error
         self.data = data
         self._entries = {_key(entry.filename): entry for entry in self._zip.infolist() if not entry.is_dir()}
@@ -95,10 +73,8 @@ class Package:
         return self._trees[part]
 
     def content_type(self, part: str) -> str:
-        types = {
-            _key(n.get("PartName") or n.get("Extension", "")): n
-            for n in self.xml(_CONTENT_TYPES).iterfind("*")
-        }
+        nodes = self.xml(_CONTENT_TYPES).iterfind("*")
+        types = {_key(node.get("PartName") or node.get("Extension", "")): node for node in nodes}
         node = types.get(part, types.get(part.rpartition(".")[2]))
         return "" if node is None else node.get("ContentType", "")
 
@@ -127,13 +103,8 @@ class Package:
         self._entries[_key(name)], self._trees[_key(name)] = entry, root
         links = self.xml(links_part(owner))
         family = next(link.attrib["Type"] for link in links if link.get("Type", "").endswith("/worksheet"))
-        add(
-            links,
-            "Relationship",
-            Id="rId" + kind,
-            Type=family.replace("worksheet", kind),
-            Target=kind + ".xml",
-        )
+        link = {"Id": f"rId{kind}", "Type": family.replace("worksheet", kind), "Target": f"{kind}.xml"}
+        add(links, "Relationship", **link)
         add(self.xml(_CONTENT_TYPES), "Override", PartName="/" + name, ContentType=content_type)
         for part in (_key(name), links_part(owner), _CONTENT_TYPES):
             self.store(part)
@@ -176,13 +147,13 @@ class Package:
         if any(entry.flag_bits & 1 for entry in entries):
             raise InputError("it is a zip archive with a password; unpack the workbook first")
         if "mimetype" in self and "content.xml" in self:
-            raise InputError(f"it is an OpenDocument (.ods) file; {_RESAVE}")
+            raise InputError(f"it is an OpenDocument (.ods) file; {RESAVE}")
         if _CONTENT_TYPES not in self:
             raise InputError("it is a zip archive but not a workbook; name an .xlsx or .xlsm file")
         if any(part.startswith("_xmlsignatures/") for part in self._entries):
             raise InputError("it is digitally signed, and any change voids that; use an unsigned copy")
         if len(self._entries) < sum(not entry.is_dir() for entry in entries):
-            raise InputError(f"the workbook is damaged (two parts have the same name); {_RESAVE}")
+            raise InputError(f"the workbook is damaged (two parts have the same name); {RESAVE}")
 
 
 def _pour(chunks: Iterable[bytes], stream: IO[bytes]) -> None:
@@ -207,18 +178,3 @@ def links_part(part: str) -> str:
 def _key(name: str) -> str:
     """Part names ignore letter case and percent-encoding."""
     return unquote(name).replace("\\", "/").lstrip("/").lower()
-
-
-def _what_else(data: bytes) -> str:
-    if not data:
-        return "the file is empty; save or copy it again"
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        if "EncryptedPackage".encode("utf-16-le") in data:
-            return "it is encrypted; remove the password in Excel (File, Info, Protect Workbook) first"
-        return f"it is in the old .xls format; {_RESAVE}"
-    start = data[:2048].removeprefix(b"\xef\xbb\xbf").lstrip()
-    if start.startswith(b"<"):
-        return f"it is an HTML or XML page, not a workbook; {_RESAVE}"
-    if start.startswith((b"\xff\xfe", b"\xfe\xff")) or not re.search(rb"[\0-\x08]|^%PDF", start):
-        return f"it is CSV or other plain text, not a workbook; {_RESAVE}"
-    return "it is not a workbook; name an .xlsx or .xlsm file"

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from .address import Area, hull
-from .markup import Element, link_id, local_name
+from .markup import Element, link_id, local_name, rule_ranges
 from .package import links_part
-from .workbook import Workbook
+from .workbook import PRINT_AREA, PRINT_TITLES, Workbook
 
 
 class Role(IntEnum):
@@ -86,7 +86,7 @@ WITHOUT_ADDRESSES = set(
     diagramColors diagramQuickStyle diagramDrawing powerPivotData attachedToolbars""".split()
 )
 _RULE_OWNERS = ("{*}conditionalFormatting", "{*}dataValidation")
-_NAME_ROLES = {"_xlnm.Print_Area": Role.PRINT_AREA, "_xlnm.Print_Titles": Role.OWN_WAY}
+_NAME_ROLES = {PRINT_AREA: Role.PRINT_AREA, PRINT_TITLES: Role.OWN_WAY}
 
 
 @dataclass(frozen=True)
@@ -98,6 +98,10 @@ class Mention:
     attribute: str | None
     lead: str = ""  # what precedes the address
     cells: Area | None = None  # a rule's
+
+    @property
+    def element(self) -> str:
+        return local_name(self.node)
 
     @property
     def text(self) -> str:
@@ -179,7 +183,6 @@ def _in_part(kind: str, part: str, home: str | None, root: Element) -> Iterator[
 
 def _rule_cells(node: Element) -> Area | None:
     for owner in node.iterancestors(*_RULE_OWNERS):
-        names = (owner.get("sqref") or owner.findtext("{*}sqref") or "").split()
-        if areas := [Area.parse(name) for name in names if "#" not in name]:
+        if areas := [Area.parse(name) for name in rule_ranges(owner) if "#" not in name]:
             return hull(areas)
     return None

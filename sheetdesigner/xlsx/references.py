@@ -10,8 +10,9 @@ from sys import intern
 
 import numpy as np
 
-from ..core.arrays import Ints, Mask, Objects, numbered, objects
+from ..core.arrays import Ints, Mask, Objects, numbered, objects, spread
 from .address import WHOLE_SHEET, column_letters, column_number
+from .areas import ordered
 
 SLOT = "\x01"  # stands for a reference in a skeleton; XML can hold neither this nor NUL
 STRING = r'"(?:[^"\0]|"")*+"'
@@ -62,6 +63,10 @@ class References:
     def __len__(self) -> int:
         return len(self.owner)
 
+    def of_formulas(self, formulas: Ints) -> Ints:
+        """The places of these formulas' references."""
+        return spread((np.cumsum(self.counts) - self.counts)[formulas], self.counts[formulas])[1]
+
     @property
     def ends(self) -> tuple[Ints, Mask]:
         """Both corners as written, a single cell's twice, and which sides move when the formula is filled."""
@@ -106,13 +111,6 @@ def _side(text: str) -> int:
 def _spelled(lines: Ints, fixed: Mask, name: Callable[[int], str]) -> Objects:
     codes, which = np.unique(lines * 2 + fixed, return_inverse=True)
     return objects(["$" * (code % 2) + name(code // 2) if code else "" for code in codes.tolist()])[which]
-
-
-def ordered(corners: Ints) -> Ints:
-    """Areas from two corners in any order, kept on the grid."""
-    first, second = corners[:, :2], corners[:, 2:]
-    areas: Ints = np.hstack([np.minimum(first, second), np.maximum(first, second)])
-    return np.clip(areas, 1, np.array(WHOLE_SHEET[2:] * 2, np.int32), out=areas)
 
 
 def sheet_names(prefix: str) -> list[str]:

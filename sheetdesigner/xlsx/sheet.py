@@ -3,42 +3,23 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Ints, batches
-from .address import LAST_COLUMN, LAST_ROW, Area
+from ..core.arrays import Ints, Mask, batches
+from .address import Area
 from .areas import as_array
 from .cells import Cells
-from .drawings import Drawing, read_drawings
-from .grid import Attributes, Grid, Lines, Track, is_hidden
-from .markup import Element, is_true, parse, wrapped
-from .package import Package
+from .drawings import Drawing
+from .grid import Attributes, Grid, Lines, states_size
+from .markup import Element, is_true, parse, rule_ranges, wrapped
+from .references import References
 from .sheet_data import SheetData
-from .units import PIXELS_PER_POINT, TALLEST_ROW, Characters, column_pixels, default_column_pixels
-from .vml import Vml
+from .tables import Filter, Table
+from .vml import Vml, cells_of, is_note
 
-VIEW, _PANE = "sheetViews/sheetView", "sheetViews/sheetView/pane"
-_SETTINGS = (
-    *(VIEW, _PANE, "autoFilter", "sheetFormatPr", "sheetProtection"),
-    *("pageSetup", "sheetPr/pageSetUpPr", "rowBreaks/brk", "colBreaks/brk"),
-)
-
-
-class Table(NamedTuple):
-    """A range that the file itself declares to be a table."""
-
-    kind: Literal["table", "query", "pivot"]
-    name: str
-    area: Area
-    header_rows: int = 1
-    styled: bool = True
-
-
-class Filter(NamedTuple):
-    area: Area
-    active: bool
+VIEW, PANE = "sheetViews/sheetView", "sheetViews/sheetView/pane"
 
 
 class Formulas(NamedTuple):
@@ -62,7 +43,7 @@ class Sheet:
     filters: list[Filter]
     drawings: list[Drawing]
     vml: dict[str, Vml]
-    settings: dict[str, Attributes]  # of the first element on each of _SETTINGS
+    settings: dict[str, Attributes]  # of the first element on each path that the reader lists
     hidden: bool = False
     stale: bool = False  # the stored results are placeholders, to be calculated on opening
 
@@ -91,9 +72,44 @@ class Sheet:
         return is_true(self.settings[VIEW].get("showGridLines", "1"))
 
     @property
+    def right_to_left(self) -> bool:
+        return is_true(self.settings[VIEW].get("rightToLeft"))
+
+    @property
+    def hides_unused_lines(self) -> bool:
+        defaults = self.settings["sheetFormatPr"]
+        return is_true(defaults.get("zeroHeight")) or defaults.get("defaultColWidth") == "0"
+
+    @property
+    def automatic_rows(self) -> Mask:
+        """The rows that store no height, and so grow with their cells."""
+        fixed = is_true(self.settings["sheetFormatPr"].get("customHeight"))
+        return self.rows.where(lambda row: not (fixed or states_size(row)))
+
+    @property
+    def own_filter(self) -> str:
+        """The range of the filter that belongs to no table, or nothing."""
+        return self.settings["autoFilter"].get("ref", "")
+
+    @property
+    def links(self) -> Ints:
+        return as_array(Area.parse(node.get("ref", "")) for node in self.root.iter("{*}hyperlink"))
+
+    @property
+    def controls(self) -> list[Area]:
+        """The cells under each form control or embedded object."""
+        shapes = (shape for each in self.vml.values() for shape in each.root if not is_note(shape))
+        return list(filter(None, map(cells_of, shapes)))
+
+    @property
+    def conditional_formats(self) -> list[Ints]:
+        """The areas of each."""
+        return [References(rule_ranges(node)).areas for node in self.root.iter("{*}conditionalFormatting")]
+
+    @property
     def frozen(self) -> tuple[int, int]:
         """The last frozen row and column, or 0."""
-        pane = self.settings[_PANE]
+        pane = self.settings[PANE]
         if not pane.get("state", "").startswith("frozen"):
             return 0, 0
         first = Area.parse(self.settings[VIEW].get("topLeftCell") or "A1")
@@ -102,7 +118,7 @@ class Sheet:
 
     @property
     def has_panes(self) -> bool:
-        return bool(self.settings[_PANE])
+        return bool(self.settings[PANE])
 
     @property
     def has_print_setup(self) -> bool:
@@ -115,115 +131,6 @@ class Sheet:
     def has_page_breaks(self) -> bool:
         return bool(self.settings["rowBreaks/brk"] or self.settings["colBreaks/brk"])
 
-
-def read_sheet(
-    package: Package, name: str, part: str, data: SheetData, digit: int, font_size: float
-) -> Sheet:
-    root = data.root
-    kinds = np.zeros(max(data.row_numbers.max(initial=0), data.cells.row.max(initial=0)) + 1, np.int32)
-    kinds[data.row_numbers] = data.row_kinds + 1
-    rows, columns = Lines([{}, *data.row_attributes], kinds), _columns(root)
-    tables, filters = _tables(package, part, root)
-    tables = [_with_margin(table, data.cells) if table.kind == "pivot" else table for table in tables]
-    sheet = Sheet(
-        *(name, part, data, data.cells, rows, columns),
-        grid=sheet_grid(rows, columns, *_default_sizes(root, digit, font_size), digit),
-        digit=digit,
-        merges=as_array(
-            Area.parse(node.get("ref", "")) for node in root.iterfind("{*}mergeCells/{*}mergeCell")
-        ),
-        settings={path: _setting(root, path) for path in _SETTINGS},
-        tables=tables,
-        filters=filters,
-        drawings=[
-            each for owner in package.linked(part, "drawing") for each in read_drawings(package, owner)
-        ],
-        vml={owner: Vml(package.read(owner)) for owner in package.linked(part, "vmlDrawing")},
-    )
-    _ = sheet.frozen, rows.styles(), columns.styles()  # damage shows here, not later
-    return sheet
-
-
-def _setting(root: Element, path: str) -> Attributes:
-    node = root.find("{*}" + path.replace("/", "/{*}"))
-    return {} if node is None else dict(node.items())
-
-
-def _columns(root: Element) -> Lines:
-    sets: list[Attributes] = [{}]
-    spans = []
-    for node in root.iterfind("{*}cols/{*}col"):
-        attributes = dict(node.items())
-        spans.append((max(int(attributes.pop("min")), 1), min(int(attributes.pop("max")), LAST_COLUMN)))
-        sets.append(attributes)
-    kinds = np.zeros(max((last for _, last in spans), default=0) + 1, np.int32)
-    for kind, (first, last) in enumerate(spans, 1):
-        kinds[first : last + 1] = kind
-    return Lines(sets, kinds)
-
-
-def _default_sizes(root: Element, digit: int, font_size: float) -> tuple[float, float]:
-    stated = _setting(root, "sheetFormatPr")
-    usual = default_column_pixels(max(int(stated.get("baseColWidth", 8)), 1), digit)
-    height = _height(stated.get("defaultRowHeight", 0)) or round(_height(font_size) * 1.36)
-    return _width(stated.get("defaultColWidth", "0"), digit) or usual, height
-
-
-def sheet_grid(rows: Lines, columns: Lines, width: float, height: float, digit: int) -> Grid:
-    """The geometry, given the default width and height."""
-    widths = columns.each(
-        lambda c: 0 if is_hidden(c) else _width(c["width"], digit) if "width" in c else width
-    )
-    heights = rows.each(lambda r: 0 if is_hidden(r) else _height(r["ht"]) if "ht" in r else height)
-    widths[0] = heights[0] = 0
-    return Grid(Track(widths, width), Track(heights, height))
-
-
-def _width(stated: str, digit: int) -> float:
-    return column_pixels(Characters(min(max(0, float(stated)), 255)), digit)
-
-
-def _height(stated: str | float) -> float:
-    return min(max(0, float(stated) * PIXELS_PER_POINT), TALLEST_ROW)
-
-
-def _with_margin(pivot: Table, cells: Cells) -> Table:
-    """LibreOffice draws a pivot table a row or two longer, or a column wider, than the file says."""
-    area = pivot.area
-    for down, across in ((1, 0), (0, 1), (1, 0)):
-        larger = area._replace(
-            bottom=min(area.bottom + down, LAST_ROW), right=min(area.right + across, LAST_COLUMN)
-        )
-        if cells.filled[cells.within(larger)].sum() == cells.filled[cells.within(area)].sum():
-            area = larger
-    return pivot._replace(area=area)
-
-
-def _tables(package: Package, part: str, root: Element) -> tuple[list[Table], list[Filter]]:
-    tables, owners = [], [root]
-    for table in package.linked(part, "table"):
-        owners.append(node := package.xml(table))
-        tables.append(
-            Table(
-                "query" if package.linked(table, "queryTable") else "table",
-                node.get("displayName") or node.get("name", ""),
-                Area.parse(node.get("ref", "")),
-                int(node.get("headerRowCount", 1)),
-                any(style.get("name") for style in node.iterfind("{*}tableStyleInfo")),
-            )
-        )
-    for pivot in map(package.xml, package.linked(part, "pivotTable")):
-        for node in pivot.iterfind("{*}location"):
-            area, pages = Area.parse(node.get("ref", "")), int(node.get("rowPageCount", 0))
-            if pages:  # its filters stand above it, with a blank row between
-                right = min(area.left + 3 * int(node.get("colPageCount", 1)) - 2, LAST_COLUMN)
-                area = area._replace(top=max(area.top - pages - 1, 1), right=max(area.right, right))
-            tables.append(
-                Table("pivot", pivot.get("name", ""), area._replace(bottom=min(area.bottom, LAST_ROW)))
-            )
-    filters = [
-        Filter(Area.parse(node.get("ref", "")), node.find("{*}filterColumn/*") is not None)
-        for owner in owners
-        for node in owner.iterfind("{*}autoFilter[@ref]")
-    ]
-    return tables, filters
+    @property
+    def page_breaks(self) -> list[str | None]:
+        return [node.get("id") for node in self.root.iter("{*}brk")]

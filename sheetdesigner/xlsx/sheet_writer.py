@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from itertools import groupby
 
-import numpy as np
-
+from ..core.arrays import runs
 from .address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area
 from .areas import as_list
-from .markup import Element, add, child, remove
+from .markup import Element, add, child, is_true, remove
 from .moves import Moves, moved_line
 from .plan import SheetPlan
 from .sheet import Sheet
@@ -56,17 +55,9 @@ def _write_columns(root: Element, sheet: Sheet) -> None:
     for node in root.findall("{*}cols"):
         remove(node)
     usual = {"width": repr(to_characters(sheet.grid.columns.default, sheet.digit))}  # without one, it is 0
-    kinds = sheet.columns.kinds
-    firsts = np.flatnonzero(np.diff(kinds, prepend=0)).tolist()
-    for first, after in zip(firsts, [*firsts[1:], len(kinds)], strict=False):
-        if attributes := sheet.columns.sets[kinds[first]]:
-            add(
-                child(root, "cols", _ORDER),
-                "col",
-                min=str(first),
-                max=str(after - 1),
-                **{**usual, **attributes},
-            )
+    for first, last in runs(sheet.columns.kinds):
+        if attributes := sheet.columns.sets[sheet.columns.kinds[first]]:
+            add(child(root, "cols", _ORDER), "col", min=str(first), max=str(last), **{**usual, **attributes})
 
 
 def _view(root: Element) -> Element:
@@ -99,9 +90,8 @@ def _follow_views(root: Element, plan: SheetPlan) -> None:
         for node in view.iterfind("{*}selection"):
             cell = moves.area(Area.parse(node.get("activeCell") or "A1"))
             node.attrib.pop("activeCellId", None)
-            node.attrib.update(
-                dict.fromkeys(("activeCell", "sqref"), str(cell) if WHOLE_SHEET.holds(cell) else "A1")
-            )
+            address = str(cell) if WHOLE_SHEET.holds(cell) else "A1"
+            node.attrib.update({"activeCell": address, "sqref": address})
 
 
 def _follow_breaks(root: Element, plan: SheetPlan) -> None:
@@ -116,7 +106,7 @@ def _follow_breaks(root: Element, plan: SheetPlan) -> None:
                 if 0 < line < last:
                     breaks.append(node := next(twins)[1])
                     node.set("id", str(line))
-            manual = sum(node.get("man") in ("1", "true") for node in breaks)
+            manual = sum(is_true(node.get("man")) for node in breaks)
             breaks.attrib.update({"count": str(len(breaks)), "manualBreakCount": str(manual)})
             if not len(breaks):
                 remove(breaks)

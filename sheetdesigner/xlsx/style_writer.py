@@ -74,7 +74,7 @@ class StyleWriter:
         return fill
 
     def _border(self, look: Look) -> Element | None:
-        if not (look.rule_above or look.rule_below):
+        if not look.ruled:
             return None
         border = self._new("border")
         for side, colour in zip(SIDES, (None, None, look.rule_above, look.rule_below), strict=True):

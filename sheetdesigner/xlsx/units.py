@@ -5,11 +5,12 @@ from __future__ import annotations
 from math import ceil
 from typing import NewType
 
+from ..core.geometry import PIXELS_PER_POINT
+
 Characters = NewType("Characters", float)  # digits of the Normal font, padding included
 Points = NewType("Points", float)
 Emu = NewType("Emu", int)
 
-PIXELS_PER_POINT = 4 / 3
 EMU_PER_PIXEL = 9525
 TALLEST_ROW = 409.5 * PIXELS_PER_POINT
 

@@ -11,13 +11,20 @@ from lxml import etree
 
 from ..core.arrays import Objects, objects
 from ..core.errors import InputError
+from .address import Area
+from .areas import as_list
 from .markup import Element, is_true, link_id, local_name, parse
-from .package import Package, reading
-from .sheet import Sheet, read_sheet
+from .package import Package
+from .references import References
+from .refusals import RESAVE, reading
+from .sheet import Sheet
 from .sheet_data import read_sheet_data, refuse_too_many_cells
+from .sheet_reader import read_sheet
 from .strings import read_strings
-from .styles import Font, Style, read_styles
+from .style_reader import read_styles
+from .styles import Font, Style
 
+PRINT_AREA, PRINT_TITLES = "_xlnm.Print_Area", "_xlnm.Print_Titles"
 _MACRO_KINDS = {"vbaProject", "xlMacrosheet", "xlIntlMacrosheet"}
 _STYLES_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.styles+xml"
 
@@ -48,25 +55,26 @@ class Workbook:
         kind = self.package.content_type(self.part)
         return ".xl" + ("t" if "template" in kind else "s") + ("m" if "macroEnabled" in kind else "x")
 
+    def print_titles(self, sheet: str) -> list[Area]:
+        own = (each for each in self.names if (each.name, each.scope) == (PRINT_TITLES, sheet))
+        return as_list(References([each.node.text or "" for each in own]).areas)
+
     def styles_tree(self) -> Element:
         """The style sheet, to be changed. A workbook without one gets one."""
         if not self.package.linked(self.part, "styles"):
             namespace = etree.QName(self.package.xml(self.part)).namespace
-            self.package.add(
-                self.part, "styles", _STYLES_TYPE, parse(f'<styleSheet xmlns="{namespace}"/>'.encode())
-            )
+            empty = parse(f'<styleSheet xmlns="{namespace}"/>'.encode())
+            self.package.add(self.part, "styles", _STYLES_TYPE, empty)
         self.package.store(part := self.package.linked(self.part, "styles")[0])
         return self.package.xml(part)
 
 
 def read_workbook(data: bytes, digit_width: Callable[[Font], int], like: Workbook | None = None) -> Workbook:
-    """`like` is the workbook that this one was written from: a part with the same checksum is
-    not read twice.
-    """
+    """`like` is the workbook that this one was written from. A part that they share is not read again."""
     package = Package(data)
     part = next(iter(package.linked("", "officeDocument")), "")
     if part.endswith(".bin"):
-        raise InputError("it is a binary (.xlsb) workbook; open it in Excel and save it as .xlsx")
+        raise InputError(f"it is a binary (.xlsb) workbook; {RESAVE}")
     if not part or local_name(root := package.xml(part)) != "workbook":
         raise InputError("it is an Office file but holds no workbook; name an .xlsx or .xlsm file")
     links = {link.id: link for link in package.links(part)}
@@ -91,9 +99,8 @@ def read_workbook(data: bytes, digit_width: Callable[[Font], int], like: Workboo
     strings = objects([])
     for table in filter(package.size, package.linked(part, "sharedStrings")):
         with reading(table), package.open(table) as stream:
-            strings = (
-                like.strings if like and package.same(table, like.package) else objects(read_strings(stream))
-            )
+            same = like and package.same(table, like.package)
+            strings = like.strings if like and same else objects(read_strings(stream))
     date1904 = any(is_true(node.get("date1904")) for node in root.iterfind("{*}workbookPr"))
     book = Workbook(package, part, list(tabs), {}, styles, strings, names, date1904)
     _read_sheets(book, parts, digit_width(styles[0].font), like)

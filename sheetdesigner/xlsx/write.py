@@ -15,15 +15,15 @@ from .apply import apply_plan
 from .cell_writer import cell_data, escaped, with_address, with_text
 from .index import FORMULA_SLOTS, Index
 from .moves import Moves, moved_line
-from .package import reading
 from .plan import SheetPlan
 from .references import References, sheet_prefix
+from .refusals import reading
 from .respell import around_cell_data
 from .sheet import Sheet
 from .sheet_writer import edit_sheet
 from .style_writer import StyleWriter
 from .styles import Look
-from .workbook import Workbook
+from .workbook import PRINT_AREA, PRINT_TITLES, Workbook
 
 
 def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> bytes:
@@ -48,9 +48,8 @@ def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> 
                 _follow_drawings(sheet, plan, touched)
                 _follow_print_names(book, plan, touched)
             head, tail = around_cell_data(sheet.root)
-            book.package.store(
-                sheet.part, chain([head], cell_data(after, formulas.get(sheet.name, {})), [tail])
-            )
+            rows = cell_data(after, formulas.get(sheet.name, {}))
+            book.package.store(sheet.part, chain([head], rows, [tail]))
     legacy = {part: each for sheet in book.sheets.values() for part, each in sheet.vml.items()}
     for part in touched - {sheet.part for sheet in book.sheets.values()}:
         book.package.store(part, legacy[part].chunks() if part in legacy else None)
@@ -78,9 +77,8 @@ def _follow_references(
     for home, part in groups(entries.home[in_cells]):
         cells, own = sheets[home].cells, in_cells[part]
         sources = cells.source[index.cell[own]]
-        elements = formulas[sheets[home].name] = dict(
-            zip(sources.tolist(), cells.contents.formulas(sources), strict=True)
-        )
+        elements = dict(zip(sources.tolist(), cells.contents.formulas(sources), strict=True))
+        formulas[sheets[home].name] = elements
         new_texts = escaped(texts[own].tolist())
         for text, source, slot in zip(new_texts, sources.tolist(), index.slot[own].tolist(), strict=True):
             old = elements[source]
@@ -110,9 +108,9 @@ def _follow_drawings(sheet: Sheet, plan: SheetPlan, touched: set[str]) -> None:
 
 def _follow_print_names(book: Workbook, plan: SheetPlan, touched: set[str]) -> None:
     for name in (name for name in book.names if name.scope == plan.name):
-        if name.name == "_xlnm.Print_Area" and plan.print_area:
+        if name.name == PRINT_AREA and plan.print_area:
             name.node.text = sheet_prefix(plan.name) + plan.print_area.absolute
-        elif name.name == "_xlnm.Print_Titles" and plan.moves:
+        elif name.name == PRINT_TITLES and plan.moves:
             titles = References([name.node.text or ""])
             # Repeated rows end with a table's header, so they go where their last row goes.
             lasts = titles.areas[:, 2:]

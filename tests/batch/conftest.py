@@ -2,12 +2,6 @@ import pytest
 import xlsxwriter
 
 
-@pytest.fixture(autouse=True)
-def no_ambient_service(monkeypatch):
-    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
-        monkeypatch.delenv(name, raising=False)
-
-
 @pytest.fixture
 def inbox(tmp_path):
     """Fills tmp_path/in with small workbooks, each titled with its name."""

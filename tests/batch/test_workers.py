@@ -25,7 +25,7 @@ def statuses(rows):
 
 def workers_of(process):
     return [
-        each for each in process.children(recursive=True) if "sheetdesigner.batch.worker" in each.cmdline()
+        each for each in process.children(recursive=True) if "sheetdesigner.workers.child" in each.cmdline()
     ]
 
 

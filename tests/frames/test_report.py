@@ -104,7 +104,7 @@ def test_strings_stay_text_wherever_they_stand():
     result = design_report(
         "=2", {"=3": frame}, key_figures={"=4": "=5"}, notes="=6", charts=Chart(frame, title="=Report!B2")
     )
-    rows = pd.read_excel(io.BytesIO(result.workbook), header=None, dtype=object).values
+    rows = pd.read_excel(io.BytesIO(result.workbook), header=None, dtype=object, engine="openpyxl").values
     assert {*texts, *frame, "=2", "=3", "=4:", "=5", "=6"} <= {value for row in rows for value in row}
     assert not re.search(b"<f>|<hyperlink", parts(result.workbook)["xl/worksheets/sheet1.xml"])
     assert "<a:t>=Report!\u2060B2".encode() in parts(result.workbook)["xl/charts/chart1.xml"]

@@ -6,12 +6,6 @@ from model_server import ModelServer
 from sheetdesigner.models import connect
 
 
-@pytest.fixture(autouse=True)
-def no_ambient_service(monkeypatch):
-    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
-        monkeypatch.delenv(name, raising=False)
-
-
 @pytest.fixture
 def serve():
     """Starts a server with a script, and gives a chat connected to it and the requests that it gets."""

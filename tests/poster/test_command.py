@@ -67,7 +67,7 @@ def test_a_named_model_is_asked(folder):
         ),
         ("in.jpg out.png --text Hi --constraints logo.png", 1, "Invalid JSON"),
         ("in.jpg out.gif --text Hi", 2, "must end in"),
-        ("in.jpg out.png --text Hi --base-url http://localhost", 2, "need --model"),
+        ("in.jpg out.png --text Hi --base-url http://localhost", 2, "needs --model"),
     ],
 )
 def test_a_failure_is_one_line_and_writes_nothing(folder, capsys, line, status, message):

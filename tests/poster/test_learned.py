@@ -5,7 +5,7 @@ from poster.kit import WORDS, boxes, photo
 
 from sheetdesigner.core.geometry import Box
 from sheetdesigner.poster import design_poster
-from sheetdesigner.poster.saliency import LEARNED_MODEL
+from sheetdesigner.poster.learned import LEARNED_MODEL
 
 
 def test_the_learned_map_finds_the_subject():

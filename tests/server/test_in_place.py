@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
-from sheetdesigner.server.cuts import cuts
-from sheetdesigner.server.in_place import in_place
-from sheetdesigner.server.operations import UnsafeInPlaceError
 
 from sheetdesigner import design
+from sheetdesigner.in_place import in_place
+from sheetdesigner.in_place.cuts import cuts
+from sheetdesigner.in_place.operations import UnsafeInPlaceError
 from sheetdesigner.sheet.ruler import digit_width
 from sheetdesigner.xlsx.address import Area
 from sheetdesigner.xlsx.index import build_index
@@ -122,7 +122,7 @@ def test_what_stops_a_move_does_not_stop_fitting():
 
 
 def test_a_large_sheet_is_not_changed_in_place(monkeypatch):
-    monkeypatch.setattr("sheetdesigner.server.in_place.MOST_CELLS", 100)
+    monkeypatch.setattr("sheetdesigner.in_place.steps.MOST_CELLS", 100)
     assert "more than 100 cells" in planned(long_table(40))[2].refusal
 
 

@@ -191,9 +191,10 @@ def test_clients_at_once_each_get_their_own_answer_and_no_file_is_left(server, h
 
 
 def test_a_worker_that_died_is_replaced(server):
-    for worker in server.process.children():
-        if "spawn_main" in " ".join(worker.cmdline()):
-            worker.kill()
+    workers = server.process.children()
+    assert workers
+    for worker in workers:
+        worker.kill()
     time.sleep(0.3)
     assert server.post("design", BUDGET).status_code == 200
 
@@ -223,7 +224,7 @@ def test_stuck_work_blocks_nobody_and_ends_with_its_client_or_at_the_limit(tmp_p
 
 
 def test_a_full_queue_is_told_to_come_back(monkeypatch):
-    monkeypatch.setattr("sheetdesigner.server.pool.MOST_WAITING", 0)
+    monkeypatch.setattr("sheetdesigner.server.turns.MOST_WAITING", 0)
     with TestClient(create_app(Settings(workers=0)), "http://localhost") as client:
         response = client.post("/v1/score", files={"file": BUDGET.read_bytes()})
     assert (response.status_code, response.headers["retry-after"]) == (429, "5")

@@ -2,8 +2,7 @@ import pytest
 from books import FRUIT, add_chart, component, load, make, mess, offset, parts, patched, went, with_part, xml
 from openpyxl.utils import range_boundaries
 
-from sheetdesigner import VerificationError, design
-from sheetdesigner.sheet import planner
+from sheetdesigner import VerificationError, api, design
 from sheetdesigner.xlsx.address import Area
 from sheetdesigner.xlsx.plan import Move
 
@@ -149,13 +148,13 @@ def test_the_user_can_pin_a_block(pin):
     "move", [Move(Area(8, 6, 10, 8), 0, 20), Move(Area(8, 6, 12, 8), 12, 7)], ids=["parts", "covers"]
 )
 def test_a_plan_that_would_do_damage_is_caught_and_nothing_is_written(move, monkeypatch, tmp_path):
-    original = planner._Planner.outcome
+    original = api.design_sheet
 
-    def faulty(self):
-        (outcome := original(self)).plan.moves.append(move)
+    def faulty(*arguments):
+        (outcome := original(*arguments)).plan.moves.append(move)
         return outcome
 
-    monkeypatch.setattr(planner._Planner, "outcome", faulty)
+    monkeypatch.setattr(api, "design_sheet", faulty)
     with pytest.raises(VerificationError, match="nothing was written"):
         design(mess(A1=[["=SUM(G9:G12)"]]), tmp_path / "out.xlsx", fit_only=True)
     assert not list(tmp_path.iterdir())

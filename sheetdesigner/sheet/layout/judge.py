@@ -10,7 +10,7 @@ import numpy as np
 from ...core.geometry import Box, bounds, collisions
 from ...core.ranker import Criterion, Ranker
 from ...xlsx.address import WHOLE_SHEET
-from ...xlsx.areas import as_array, near_pairs
+from ...xlsx.areas import as_array, listed_pairs
 from ..score import geometric_criteria, width_misfit
 from .rules import is_safe, offset_of
 from .scene import Scene
@@ -41,26 +41,19 @@ READER_CRITERIA = (
 )
 
 
-def sheet_ranker(
-    scene: Scene, criteria: tuple[Criterion, ...] = PAPER_CRITERIA + READER_CRITERIA
-) -> Ranker[Layout]:
-    return Ranker(criteria, _Judge(scene).measure)
+def sheet_ranker(scene: Scene) -> Ranker[Layout]:
+    return Ranker(PAPER_CRITERIA + READER_CRITERIA, _Judge(scene).measure)
 
 
 class _Judge:
     def __init__(self, scene: Scene) -> None:
         self.scene, structure = scene, scene.structure
         self.types, self.families = structure.type_groups(), structure.related_groups()
-        piece_of = {each: n for n, piece in enumerate(scene.pieces) for each in piece.unit.components}
-        self.related = sorted(
-            {(piece_of[a], piece_of[b]) for a, b in structure.relations if piece_of[a] != piece_of[b]}
-        )
-        kinds = {
-            n: {structure.components[each].type for each in piece.unit.components}
-            for n, piece in enumerate(scene.pieces)
-        }
-        self.tables = [n for n in scene.movable if "main-table" in kinds[n]]
-        self.glanced = [n for n in scene.movable if n not in self.tables and kinds[n] != {"meta-data"}]
+        self.related = sorted({(a, b) for a, b in scene.related if a != b})
+        self.tables = [n for n in scene.movable if "main-table" in scene.types_in(n)]
+        self.glanced = [
+            n for n in scene.movable if n not in self.tables and scene.types_in(n) != {"meta-data"}
+        ]
         self.stacked = _stacked(scene)
         # Other programs read a table that starts at A1.
         self.first = [
@@ -82,27 +75,24 @@ class _Judge:
         )
         scores = geometric_criteria(self._component_boxes(layout, frames), self.types, self.families)
         misfit, stretch = self._columns(layout)
-        # Holes count on the first screens: nobody minds the space beside the tail of a long table.
-        seen = whole._replace(
-            bottom=min(whole.bottom, max((box.top for box in frames.values()), default=0) + SCREEN[1])
-        )
-        scores["collisions"] = scores["overlap"] and -len(_new_collisions(scene, frames))
-        scores["compatibility"] = (1 / (1 + misfit) + 1) / 2
-        scores["holes"] = sum(seen.shared_area(box) for box in frames.values()) / (seen.area or 1) - 1
-        scores["width"] = -max(whole.right / self.widest - 1, 0) - max(whole.left - 100, 0) / SCREEN[0] / 4
-        depths = [min(max(frames[n].top - SCREEN[1] * 0.55, 0) / SCREEN[1], 3) ** 0.5 for n in self.glanced]
-        # A tall, narrow layout wastes the screen.
-        unused = max(1 - whole.right / SCREEN[0], 0) * min(max(whole.bottom / SCREEN[1] - 0.8, 0) * 3, 1)
-        scores["depth"] = (
-            -_mean(depths) - unused * 1.6 * bool(self.glanced) - min(whole.bottom / whole.right / 20, 0.1)
-        )
-        scores["order"] = -self._disorder(frames, whole) - 10 * any(any(frames[n][:2]) for n in self.first)
-        scores["nearness"] = -_mean(
-            [min(max(frames[a].gap(frames[b]) - 40, 0) / 500, 1) for a, b in self.related]
-        )
+        gaps = [min(max(frames[a].gap(frames[b]) - 40, 0) / 500, 1) for a, b in self.related]
         swollen = sum(max(frames[n].width / _AMPLE_CHART - 1, 0) for n in self.charts)
-        scores["sharing"] = -stretch - self._crowding(layout) - swollen / 2
-        return scores
+        return scores | {
+            "collisions": scores["overlap"] and -len(_new_collisions(scene, frames)),
+            "compatibility": (1 / (1 + misfit) + 1) / 2,
+            "holes": _covered(frames, whole) - 1,
+            "width": -max(whole.right / self.widest - 1, 0) - max(whole.left - 100, 0) / SCREEN[0] / 4,
+            "depth": -self._depth(frames, whole),
+            "order": -self._disorder(frames, whole) - 10 * any(any(frames[n][:2]) for n in self.first),
+            "nearness": -_mean(gaps),
+            "sharing": -stretch - self._crowding(layout) - swollen / 2,
+        }
+
+    def _depth(self, frames: dict[int, Box], whole: Box) -> float:
+        """What is read at a glance belongs on the first screen, and a tall, narrow layout wastes that."""
+        depths = [min(max(frames[n].top - SCREEN[1] * 0.55, 0) / SCREEN[1], 3) ** 0.5 for n in self.glanced]
+        unused = max(1 - whole.right / SCREEN[0], 0) * min(max(whole.bottom / SCREEN[1] - 0.8, 0) * 3, 1)
+        return _mean(depths) + unused * 1.6 * bool(self.glanced) + min(whole.bottom / whole.right / 20, 0.1)
 
     def _component_boxes(self, layout: Layout, frames: dict[int, Box]) -> list[Box]:
         components, x, y = self.scene.structure.components, layout.columns.start, layout.rows.start
@@ -166,11 +156,18 @@ class _Judge:
         return cost
 
 
+def _covered(frames: dict[int, Box], whole: Box) -> float:
+    """The share of the first screens: nobody minds the space beside the tail of a long table."""
+    last_top = max((box.top for box in frames.values()), default=0)
+    seen = whole._replace(bottom=min(whole.bottom, last_top + SCREEN[1]))
+    return sum(seen.shared_area(box) for box in frames.values()) / (seen.area or 1)
+
+
 def _stacked(scene: Scene) -> list[tuple[int, int]]:
     """Blocks that the author set one right under the other, and so meant to be read in turn."""
     blocks = [n for n in scene.movable if not scene.pieces[n].floats]
     frames = as_array(scene.pieces[n].unit.frame for n in blocks)
-    pairs = zip(*(each.tolist() for each in near_pairs(frames, rows=3)), strict=True)
+    pairs = listed_pairs(frames, rows=3)
     return [(blocks[a], blocks[b]) for a, b in pairs if frames[a, 1] == frames[b, 1]]
 
 

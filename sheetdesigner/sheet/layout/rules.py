@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...xlsx.address import LAST_COLUMN, WHOLE_SHEET, Area
-from ...xlsx.areas import as_array, near_pairs
+from ...xlsx.areas import as_array, listed_pairs
 from .scene import Scene
 from .tracks import Layout
 
@@ -52,5 +52,5 @@ def _respects_claims(scene: Scene, layout: Layout, offsets: list[tuple[int, int]
 
 
 def _has_gutters(cells: Owned, fixed: set[int]) -> bool:
-    first, second = near_pairs(as_array(area for _, area in cells), 1, 1)
-    return all({cells[a][0], cells[b][0]} <= fixed for a, b in zip(first, second, strict=True))
+    touching = listed_pairs(as_array(area for _, area in cells), 1, 1)
+    return all({cells[a][0], cells[b][0]} <= fixed for a, b in touching)

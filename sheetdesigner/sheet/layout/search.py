@@ -1,6 +1,4 @@
-"""The built-in proposer: a few classic arrangements, then seeded changes to the best that
-follow the advice.
-"""
+"""The built-in proposer: a few classic arrangements, then seeded changes that follow the advice."""
 
 from __future__ import annotations
 
@@ -11,10 +9,12 @@ from typing import cast
 
 from ...core.geometry import Axis
 from ...core.loop import Feedback, Proposer
+from ...xlsx.address import hull
 from .judge import SCREEN
+from .realise import realise
 from .scene import GUTTER, Scene
 from .tracks import Layout
-from .tree import Group, Node, Recipe, group, nodes, realise
+from .tree import Group, Node, Recipe, group, nodes
 
 _PIECES_JUDGED = 10_000  # each search's effort: candidates times their size
 _MOST_CANDIDATES = 900
@@ -38,21 +38,14 @@ class _Search:
         size = len(scene.structure.components) + sum(len(piece.widths) for piece in scene.pieces) // 25
         self.rounds = min(_MOST_CANDIDATES, _PIECES_JUDGED // size) // _ROUND if reflects else 0
         self._movable = scene.movable
-        piece_of = {each: n for n, piece in enumerate(scene.pieces) for each in piece.unit.components}
-        self._source = {piece_of[b]: piece_of[a] for a, b in reversed(scene.structure.relations)}
-        components = scene.structure.components
-        self._kind = {
-            n: {components[each].type for each in scene.pieces[n].unit.components} for n in self._movable
-        }
+        self._source = {reader: source for source, reader in reversed(scene.related)}
 
     def propose(self) -> Iterator[Layout]:
         units = [piece.unit for piece in self._scene.pieces]
         fixed = [unit.frame for unit in units if unit.pinned]
-        starts = {
-            1,
-            *(frame.left for frame in fixed[:3]),
-            *([max(frame.right for frame in fixed) + 2] if fixed else []),
-        }
+        starts = {1, *(frame.left for frame in fixed[:3])}
+        if fixed:
+            starts.add(hull(fixed).right + 2)
         starts |= {unit.frame.left for unit in units if unit.across[0] == 0}
         indents = (0, 1) if self._scene.title is not None and any(unit.claims for unit in units) else (0,)
         for tree in islice(self._arrangements(), self._start, None, _STARTS):
@@ -79,14 +72,13 @@ class _Search:
 
     def _arrangements(self) -> Iterator[Node | None]:
         pieces = self._scene.pieces
-        tables = [n for n in self._movable if "main-table" in self._kind[n]]
+        tables = [n for n in self._movable if "main-table" in self._scene.types_in(n)]
         charts = [n for n in self._movable if pieces[n].floats]
         small = [n for n in self._movable if n not in {*tables, *charts}]
         families: dict[int, list[int]] = {n: [n] for n in tables}
         for number in small + charts:
-            families.setdefault(
-                self._source[number] if self._source.get(number) in families else number, []
-            ).append(number)
+            source = self._source.get(number, number)
+            families.setdefault(source if source in families else number, []).append(number)
         in_families = [n for members in families.values() for n in members]
         yield group(Axis.Y, self._movable)
         yield group(Axis.X, [group(Axis.Y, tables), group(Axis.Y, small + charts)])
@@ -153,8 +145,6 @@ class _Search:
 def _replaced(tree: Node, changes: dict[Node, Node | None]) -> Node | None:
     if tree in changes:
         return changes[tree]
-    return (
-        group(tree.axis, [_replaced(child, changes) for child in tree.children])
-        if isinstance(tree, Group)
-        else tree
-    )
+    if isinstance(tree, Group):
+        return group(tree.axis, [_replaced(child, changes) for child in tree.children])
+    return tree

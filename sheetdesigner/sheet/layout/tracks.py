@@ -25,10 +25,7 @@ class Spot(NamedTuple):
 
 class Columns:
     def __init__(self, scene: Scene, lefts: Mapping[int, int], gutters: Iterable[int] = ()) -> None:
-        """A column is as wide as the widest that any piece needs it.
-
-        `lefts` has each piece's first column.
-        """
+        """`lefts` has each piece's first column. A column is as wide as any piece needs it."""
         self._default, pieces = scene.column_width, scene.pieces
         size = max((left + len(pieces[n].widths) for n, left in lefts.items()), default=1) + 1
         self.needed = needed = [-1.0] * size  # -1: no piece is in it
@@ -58,10 +55,8 @@ class Columns:
         self._reach(last)
         if (lacking := width - sum(self.widths[first : last + 1])) > 0:
             span = range(first, last + 1)
-            takers = [c for c in span if self.needed[c] < 0 and self.widths[c] > GUTTER]
-            takers = (
-                takers or [c for c in span if self.widths[c] > GUTTER] or [c for c in span if self.widths[c]]
-            )
+            wide = [c for c in span if self.widths[c] > GUTTER]
+            takers = [c for c in wide if self.needed[c] < 0] or wide or [c for c in span if self.widths[c]]
             for column in takers:
                 self.widths[column] += round(lacking / len(takers))
             self._starts = []
@@ -81,12 +76,14 @@ class Columns:
         return starts[column] if beyond <= 0 else starts[-1] + beyond * self._default
 
     def at(self, x: float) -> int:
-        beyond = x - self.start(len(self.widths))
-        return (
-            len(self.widths) + int(beyond // self._default)
-            if beyond >= 0
-            else max(bisect_right(self._starts, x) - 1, 1)
-        )
+        if (beyond := x - self.start(len(self.widths))) >= 0:
+            return len(self.widths) + int(beyond // self._default)
+        return max(bisect_right(self._starts, x) - 1, 1)
+
+    def locate(self, x: float, nudge: float = 0) -> tuple[int, float]:
+        """The column at x, and the share of it that lies before x. `nudge` says which side of an edge."""
+        start, end = self.start(column := self.at(x + nudge)), self.start(column + 1)
+        return column, (x - start) / (end - start)
 
 
 class Rows:

@@ -9,13 +9,11 @@ from typing import get_args
 from pydantic import BaseModel
 
 from ...models import MeteredChat, Prompt, ask_for
-from ..components import ComponentType, Structure
+from ...text.plain import one_line
+from ..components import LONGEST_DESCRIPTION, ComponentType, Structure
 from ..topics import TOPICS
 from . import prompts
-from .excerpt import one_line
 from .prompts import alias, quoted, relations_line
-
-_LONGEST_DESCRIPTION = 90
 
 
 class _Label(BaseModel):
@@ -51,7 +49,7 @@ def describe(
     label = {
         "id": identifier,
         "type": prompts.choice(*get_args(ComponentType)),
-        "description": {"type": "string", "maxLength": _LONGEST_DESCRIPTION},
+        "description": {"type": "string", "maxLength": LONGEST_DESCRIPTION},
     }
     form = {
         "topic": prompts.choice(*TOPICS),
@@ -70,7 +68,7 @@ def describe(
         for number, said in labels.items():
             old = components[number]
             kind = old.type if "chart" in (old.type, said.type) else said.type  # the file says what floats
-            words = one_line(said.description, _LONGEST_DESCRIPTION)
+            words = one_line(said.description, LONGEST_DESCRIPTION)
             components[number] = replace(old, type=kind, description=words)
         for pair in reply.relations:
             a, b = numbers.get(pair.source, -1), numbers.get(pair.reader, -1)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...text.numbers import displayed
-from ...xlsx.address import Area
+from ...text.plain import one_line
 from ...xlsx.contents import Kind
 from ...xlsx.styles import Style
 from ..ink import SLIVER, Ink
@@ -22,25 +22,12 @@ def excerpt(before: Survey, styles: Sequence[Style], number: int) -> list[list[s
     if component.drawing is not None:
         box, text = before.boxes[number], ink.sheet.drawings[component.drawing].text
         return [[one_line(text, 2 * CHARACTERS)]] if text and min(box.width, box.height) >= SLIVER else []
-    cells = shown_within(ink, component.area)
+    cells = ink.within(component.area)
     rows = np.unique(ink.row[cells]).tolist()
     found = [cells[ink.row[cells] == row][:COLUMNS].tolist() for row in rows[:-1][: ROWS - 1] + rows[-1:]]
     limit = CHARACTERS * (2 if len(cells) == 1 else 1)
     texts = ([one_line(_seen(ink, styles, place), limit) for place in row] for row in found)
     return [row for row in texts if any(row)]
-
-
-def shown_within(ink: Ink, area: Area) -> np.ndarray:
-    """Places in the ink, which leaves out hidden rows and columns and what a merge covers."""
-    first, after = ink.row.searchsorted([area.top, area.bottom + 1])
-    columns = ink.column[first:after]
-    found: np.ndarray = np.flatnonzero((columns >= area.left) & (columns <= area.right)) + first
-    return found
-
-
-def one_line(text: str, limit: int) -> str:
-    text = " ".join("".join(each if each.isprintable() else " " for each in text[: limit * 4]).split())
-    return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
 def _seen(ink: Ink, styles: Sequence[Style], place: int) -> str:

@@ -14,8 +14,8 @@ from PIL import Image
 from ...core.errors import UsageError
 from ...core.geometry import Box, bounds
 from ...core.sketch import Mark, sketch
-from ...models.images import flattened
-from ..components import ComponentType, Structure
+from ...models.images import bare_pixels
+from ..components import TYPE_LETTERS, ComponentType, Structure
 from ..layout.judge import SCREEN
 from ..layout.scene import GUTTER, Scene
 from ..layout.tracks import Layout
@@ -29,7 +29,7 @@ _COLOURS: dict[ComponentType, str] = {
     "summary-data": "#3fae5a",
     "chart": "#f2b824",
 }
-_TYPES: dict[str, ComponentType] = dict(zip("TMDSC", _COLOURS, strict=True))
+_TYPES = {letter: kind for kind, letter in TYPE_LETTERS.items()}
 _ROW_HEIGHTS = {"T": 60, "D": 100, "S": 120, "M": 160, "C": 160}  # of an exemplar's row, by its least part
 _PICTURES = (".png", ".jpg", ".jpeg", ".webp")
 
@@ -92,7 +92,7 @@ def _read_folder(folder: Path) -> Mapping[str, list[Image.Image]]:
             if name.startswith(word) and name.endswith(_PICTURES):
                 try:
                     with Image.open(path) as image:
-                        found.setdefault(topic, []).append(flattened(image))
+                        found.setdefault(topic, []).append(bare_pixels(image))
                 except (OSError, Image.DecompressionBombError) as error:
                     raise UsageError(
                         f"the exemplar {path} cannot be read as a picture; replace it"

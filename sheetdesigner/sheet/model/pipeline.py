@@ -10,15 +10,17 @@ from typing import Any
 from ...core.loop import Proposer
 from ...core.ranker import Ranked, Ranker
 from ...models import MeteredChat, ModelSettings, connect
+from ...text.plain import one_line
 from ...xlsx.dependencies import Dependencies
 from ...xlsx.styles import Style
 from ..components import Structure
+from ..job import Outcome, Settings
 from ..layout.scene import Scene
 from ..layout.tracks import Layout
-from ..planner import Outcome, Settings, design_sheet
+from ..planner import design_sheet
 from ..survey import Survey
 from .describing import describe
-from .excerpt import CHARACTERS, excerpt, one_line
+from .excerpt import CHARACTERS, excerpt
 from .method import Method
 from .pictures import Exemplars
 from .placing import Placer
@@ -56,11 +58,10 @@ class _Assistant:
         self.withheld: str | None = None  # why the model does not see the sheet
 
     def describe(self, before: Survey) -> Structure:
-        sheet, built_in = before.ink.sheet, before.structure.components
+        sheet, built_in = before.sheet, before.structure.components
         if sheet.hidden or len(built_in) > MOST_COMPONENTS:
-            self.withheld = (
-                "it is hidden" if sheet.hidden else f"it has more than {MOST_COMPONENTS} components"
-            )
+            crowded = f"it has more than {MOST_COMPONENTS} components"
+            self.withheld = "it is hidden" if sheet.hidden else crowded
             return before.structure
         excerpts = [excerpt(before, self._styles, number) for number in range(len(built_in))]
         told = describe(self._chat, sheet.name, before.structure, excerpts)
@@ -75,7 +76,7 @@ class _Assistant:
         ]
         return replace(told, components=components)
 
-    def proposers(self, scene: Scene, before: Survey) -> list[Proposer[Layout]]:
+    def proposers(self, scene: Scene) -> list[Proposer[Layout]]:
         return [Placer(self._chat, self._method, self._exemplars, scene, self._words)] if self._words else []
 
     def populate(

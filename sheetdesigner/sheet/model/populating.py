@@ -9,19 +9,19 @@ from math import ceil
 import numpy as np
 from pydantic import BaseModel
 
+from ...core.arrays import Floats
 from ...models import MeteredChat, Prompt, ask_for
 from ...xlsx.address import column_letters
-from ..fit import BREATH, SLACK, Part, parts_of
+from ..fit import BREATH, SLACK, WIDEST_EVER, Part, parts_of
 from ..layout.rules import offset_of
 from ..layout.scene import Scene
 from ..layout.tracks import Columns, Layout, Rows
 from ..survey import Survey
 from . import prompts
-from .excerpt import shown_within
 from .ranges import on_columns
 
 _MOST_COLUMNS, _MOST_ROWS = 20, 6  # that the model is asked about
-_WIDEST, _MOST_AIR = 690, 12  # pixels: a column, and what a row may get over its need
+_MOST_AIR = 12  # pixels that a row may get over its need
 _PIXELS = {"type": "integer"}
 
 
@@ -69,7 +69,7 @@ def populations(
         widths = list(layout.columns.widths)
         for name, c in columns.items():
             least = one_line[c] if name in wrapping and name not in reply.wrap else needed[c]
-            widths[c] = max(min(reply.widths.get(name, widths[c]), _WIDEST), float(least))
+            widths[c] = max(min(reply.widths.get(name, widths[c]), WIDEST_EVER), float(least))
         heights = {
             int(name): min(reply.heights[name], least + _MOST_AIR)
             for name, least in rows.items()
@@ -78,19 +78,19 @@ def populations(
         yield _resized(scene, layout, widths, heights)
 
 
-def _longest_texts(scene: Scene, before: Survey, layout: Layout) -> tuple[np.ndarray, np.ndarray]:
+def _longest_texts(scene: Scene, before: Survey, layout: Layout) -> tuple[Floats, Floats]:
     """By column of the layout: the most characters in a table's cell, and the pixels that hold them."""
     ink = before.ink
     tabular = (parts_of(ink, before.structure.blocks) != Part.NOTE) & ~ink.merged
     characters, pixels = np.zeros((2, max(spot.area.right for spot in layout.spots.values()) + 1))
     for number, piece in enumerate(scene.pieces):
         if not piece.floats:
-            cells = shown_within(ink, piece.unit.frame)
+            cells = ink.within(piece.unit.frame)
             cells = cells[tabular[cells]]
             columns = ink.column[cells] + offset_of(scene, layout, number)[1]
             np.maximum.at(characters, columns, ink.characters(cells))
             np.maximum.at(pixels, columns, ink.width[cells] * (1 + SLACK) + ink.padding[cells] + BREATH)
-    return characters, np.minimum(np.ceil(pixels), _WIDEST)
+    return characters, np.minimum(np.ceil(pixels), WIDEST_EVER)
 
 
 def _resized(scene: Scene, layout: Layout, widths: list[float], heights: Mapping[int, int]) -> Layout:
@@ -101,8 +101,7 @@ def _resized(scene: Scene, layout: Layout, widths: list[float], heights: Mapping
     spots = dict(on_columns(scene, columns, cells).spots)
 
     def moved(x: float) -> float:
-        old, column = layout.columns, layout.columns.at(x)
-        share = (x - old.start(column)) / (old.start(column + 1) - old.start(column))
+        column, share = layout.columns.locate(x)
         return columns.start(column) + share * (columns.start(column + 1) - columns.start(column))
 
     pieces = list(scene.pieces)

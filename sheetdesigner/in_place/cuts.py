@@ -11,18 +11,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sheetdesigner.core.arrays import Ints, Mask
-from sheetdesigner.xlsx import vml
-from sheetdesigner.xlsx.address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area, hull
-from sheetdesigner.xlsx.areas import as_array, as_list, cells_as_areas, fuse, meeting
-from sheetdesigner.xlsx.index import Index
-from sheetdesigner.xlsx.markup import local_name
-from sheetdesigner.xlsx.moves import Moves
-from sheetdesigner.xlsx.places import Mention, Role
-from sheetdesigner.xlsx.plan import SheetPlan
-from sheetdesigner.xlsx.references import References
-from sheetdesigner.xlsx.sheet import Sheet
-
+from ..core.arrays import Ints, Mask
+from ..xlsx.address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area, hull
+from ..xlsx.areas import as_array, as_list, cells_as_areas, extent, fuse, inside, meeting, whole_axes
+from ..xlsx.index import Index
+from ..xlsx.moves import Moves
+from ..xlsx.places import Mention, Role
+from ..xlsx.plan import SheetPlan
+from ..xlsx.sheet import Sheet
 from .operations import UnsafeInPlaceError
 
 MOST_PARCELS = 200
@@ -53,10 +49,7 @@ def cuts(index: Index, sheet: Sheet, plan: SheetPlan) -> list[tuple[Area, Area]]
     if any(each.active for each in sheet.filters):
         raise UnsafeInPlaceError("a filter is on, and Excel would not move the rows that it hides reliably")
     moves, cells = Moves(plan.moves), sheet.cells
-    controls = (
-        vml.cells_of(shape) for each in sheet.vml.values() for shape in each.root if not vml.is_note(shape)
-    )
-    if any(area and any(moves.offset(area)) for area in controls):
+    if any(any(moves.offset(area)) for area in sheet.controls):
         raise UnsafeInPlaceError("an add-in cannot move a form control")
     references, ruled_lines = _references(index, sheet, plan, moves)
     present = cells_as_areas(cells.row, cells.column)
@@ -67,13 +60,12 @@ def cuts(index: Index, sheet: Sheet, plan: SheetPlan) -> list[tuple[Area, Area]]
         raise UnsafeInPlaceError(f"more than {MOST_PARCELS} blocks of cells move")
     if any(meeting(ruled_lines, area).any() for each in parcels for area in (each.area, each.goal)):
         raise UnsafeInPlaceError("moving cells would cut holes in a rule that covers whole rows or columns")
-    for rule in _scattered_rules(sheet):
-        if any(0 < _inside(rule, each.area).sum() < len(rule) for each in parcels):
-            raise UnsafeInPlaceError(
-                "moving cells would split a conditional format that spans several blocks"
-            )
+    # A colour scale or a top ten compares all of its ranges, so its halves would mean something else.
+    scattered = [rule for rule in sheet.conditional_formats if len(rule) > 1]
+    if any(0 < inside(rule, each.area).sum() < len(rule) for rule in scattered for each in parcels):
+        raise UnsafeInPlaceError("moving cells would split a conditional format that spans several blocks")
     wanted = moves.areas(contents)
-    used = hull([*(each.goal for each in parcels), _hull(np.concatenate([contents, present]))])
+    used = hull([*(each.goal for each in parcels), extent(np.concatenate([contents, present]))])
     steps = list(_sequence(parcels, contents, wanted, used))
     if (contents != wanted).any():
         raise UnsafeInPlaceError("a reference reaches across the edge of a block that moves")
@@ -89,7 +81,7 @@ def _references(index: Index, sheet: Sheet, plan: SheetPlan, moves: Moves) -> tu
         here &= entries.role[owner] != Role.PRINT_AREA
     owner, areas = owner[here], areas[here]
     moving = moves.of_areas(areas).any(axis=1)
-    whole = (areas[:, 2:] - areas[:, :2] + 1 == [LAST_ROW, LAST_COLUMN]).any(axis=1)
+    whole = whole_axes(areas).any(axis=1)
     if (moving & whole).any():
         raise UnsafeInPlaceError("a reference to whole rows or columns would not follow the cells that move")
     for entry in np.unique(owner[moving & (owner >= len(index.cell))]).tolist():
@@ -98,26 +90,9 @@ def _references(index: Index, sheet: Sheet, plan: SheetPlan, moves: Moves) -> tu
 
 
 def _require_follower(mention: Mention) -> None:
-    name = local_name(mention.node)
+    name = mention.element
     if name not in _FOLLOWERS and (name, mention.attribute) != ("hyperlink", "ref"):
         raise UnsafeInPlaceError(f"{_STAYERS.get(name, 'an object')} would not follow the cells that move")
-
-
-def _scattered_rules(sheet: Sheet) -> Iterator[Ints]:
-    """A colour scale or a top ten compares all of its ranges, so its halves would mean something else."""
-    for node in sheet.root.iter("{*}conditionalFormatting"):
-        if len(names := (node.get("sqref") or node.findtext("{*}sqref") or "").split()) > 1:
-            yield References(names).areas
-
-
-def _hull(areas: Ints) -> Area:
-    return Area(*areas[:, :2].min(axis=0).tolist(), *areas[:, 2:].max(axis=0).tolist())
-
-
-def _inside(areas: Ints, area: Area) -> Mask:
-    top, left, bottom, right = areas.T
-    inside: Mask = (area.top <= top) & (bottom <= area.bottom) & (area.left <= left) & (right <= area.right)
-    return inside
 
 
 def _parcels(plan: SheetPlan, contents: Ints, offsets: Ints, present: Ints) -> Iterator[_Parcel]:
@@ -125,13 +100,13 @@ def _parcels(plan: SheetPlan, contents: Ints, offsets: Ints, present: Ints) -> I
     everything = np.concatenate([contents, present])
     sources: dict[tuple[int, int], list[Area]] = {}
     for source, down, across in plan.moves:
-        if (held := _inside(everything, source)).any():
+        if (held := inside(everything, source)).any():
             landable = Area(1 - down, 1 - across, LAST_ROW - down, LAST_COLUMN - across)
-            if (area := _hull(everything[held])).meets(landable):
+            if (area := extent(everything[held])).meets(landable):
                 sources.setdefault((down, across), []).append(area.within(landable))
     for offset, areas in sources.items():
         for area in as_list(fuse(as_array(areas))):
-            own = _inside(contents, area) & (offsets == offset).all(axis=1)
+            own = inside(contents, area) & (offsets == offset).all(axis=1)
             yield _Parcel(area, area.shifted(*offset), own)
 
 
@@ -157,9 +132,8 @@ def _sequence(
             parcels = [each for each in parcels if each is not parcel]
         elif parcel := next((each for each in parcels if not each.parked and lifts(each)), None):
             down = used.bottom + _GAP + 1 - parcel.area.top
-            target = parcel.area.shifted(
-                down * (parcel.area.bottom + down <= LAST_ROW), spare - parcel.area.left
-            )
+            down = down if parcel.area.bottom + down <= LAST_ROW else 0
+            target = parcel.area.shifted(down, spare - parcel.area.left)
             if not WHOLE_SHEET.holds(target):
                 raise UnsafeInPlaceError("the sheet has no spare room to move cells through")
             spare, parcel.parked = target.right + _GAP + 1, True

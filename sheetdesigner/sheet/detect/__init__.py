@@ -1,0 +1,1 @@
+"""Finds a sheet's blocks of cells."""

@@ -1,0 +1,67 @@
+"""A worker process: pickled jobs on its standard input, pickled answers on its standard output."""
+
+from __future__ import annotations
+
+import gc
+import os
+import pickle
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from importlib import import_module
+from queue import SimpleQueue
+from threading import Thread
+from typing import BinaryIO
+
+from ..core.errors import SheetDesignerError, WorkerError
+
+Job = Callable[[], object]
+
+
+def main(module: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
+    # Whatever a library reads or prints must not touch the pipes.
+    source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    for descriptor in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+    import_module(module)
+    gc.freeze()
+    jobs: SimpleQueue[Job] = SimpleQueue()
+    Thread(target=_listen, args=(source, jobs), daemon=True).start()
+    _send("ready", sink)
+    while True:
+        _send(_attempt(jobs.get()), sink)
+        gc.collect()
+
+
+def _send(answer: object, sink: BinaryIO) -> None:
+    try:
+        pickle.dump(answer, sink)
+        sink.flush()
+    except OSError:  # the parent has gone
+        os._exit(0)
+
+
+def _listen(source: BinaryIO, jobs: SimpleQueue[Job]) -> None:
+    """The pipe closes however the parent ends, and then so does this process, even amid a job."""
+    try:
+        while True:
+            jobs.put(pickle.load(source))
+    finally:
+        os._exit(0)
+
+
+def _attempt(job: Job) -> object:
+    try:
+        return job()
+    except SheetDesignerError as error:
+        return error
+    except Exception as error:
+        fault = WorkerError(f"SheetDesigner failed with {type(error).__name__}: {error}")
+        fault.add_note(traceback.format_exc())
+        return fault
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,81 @@
+"""Reads a worksheet, but for its cell data."""
+
+from __future__ import annotations
+
+from itertools import chain
+
+import numpy as np
+
+from .address import LAST_COLUMN, Area
+from .areas import as_array
+from .drawings import read_drawings
+from .grid import Attributes, Lines, sheet_grid, stated_height, stated_width
+from .markup import Element
+from .package import Package
+from .sheet import PANE, VIEW, Sheet
+from .sheet_data import SheetData
+from .tables import read_filters, read_tables
+from .units import default_column_pixels
+from .vml import Vml
+
+_SETTINGS = (
+    *(VIEW, PANE, "autoFilter", "sheetFormatPr", "sheetProtection"),
+    *("pageSetup", "sheetPr/pageSetUpPr", "rowBreaks/brk", "colBreaks/brk"),
+)
+
+
+def read_sheet(
+    package: Package, name: str, part: str, data: SheetData, digit: int, font_size: float
+) -> Sheet:
+    root, rows, columns = data.root, _rows(data), _columns(data.root)
+    merges = (Area.parse(node.get("ref", "")) for node in root.iterfind("{*}mergeCells/{*}mergeCell"))
+    drawings = (read_drawings(package, owner) for owner in package.linked(part, "drawing"))
+    sheet = Sheet(
+        name=name,
+        part=part,
+        data=data,
+        cells=data.cells,
+        rows=rows,
+        columns=columns,
+        grid=sheet_grid(rows, columns, *_default_sizes(root, digit, font_size), digit),
+        digit=digit,
+        merges=as_array(merges),
+        tables=list(read_tables(package, part, data.cells)),
+        filters=list(read_filters(package, part, root)),
+        drawings=list(chain(*drawings)),
+        vml={owner: Vml(package.read(owner)) for owner in package.linked(part, "vmlDrawing")},
+        settings={path: _setting(root, path) for path in _SETTINGS},
+    )
+    _ = sheet.frozen, rows.styles(), columns.styles()  # damage shows here, not later
+    return sheet
+
+
+def _rows(data: SheetData) -> Lines:
+    kinds = np.zeros(max(data.row_numbers.max(initial=0), data.cells.row.max(initial=0)) + 1, np.int32)
+    kinds[data.row_numbers] = data.row_kinds + 1
+    return Lines([{}, *data.row_attributes], kinds)
+
+
+def _setting(root: Element, path: str) -> Attributes:
+    node = root.find("{*}" + path.replace("/", "/{*}"))
+    return {} if node is None else dict(node.items())
+
+
+def _columns(root: Element) -> Lines:
+    sets: list[Attributes] = [{}]
+    spans = []
+    for node in root.iterfind("{*}cols/{*}col"):
+        attributes = dict(node.items())
+        spans.append((max(int(attributes.pop("min")), 1), min(int(attributes.pop("max")), LAST_COLUMN)))
+        sets.append(attributes)
+    kinds = np.zeros(max((last for _, last in spans), default=0) + 1, np.int32)
+    for kind, (first, last) in enumerate(spans, 1):
+        kinds[first : last + 1] = kind
+    return Lines(sets, kinds)
+
+
+def _default_sizes(root: Element, digit: int, font_size: float) -> tuple[float, float]:
+    stated = _setting(root, "sheetFormatPr")
+    usual = default_column_pixels(max(int(stated.get("baseColWidth", 8)), 1), digit)
+    height = stated_height(stated.get("defaultRowHeight", 0)) or round(stated_height(font_size) * 1.36)
+    return stated_width(stated.get("defaultColWidth", "0"), digit) or usual, height

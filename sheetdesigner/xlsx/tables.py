@@ -1,0 +1,65 @@
+"""The tables, pivot tables and filters that a worksheet declares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from .address import LAST_COLUMN, WHOLE_SHEET, Area
+from .cells import Cells
+from .markup import Element
+from .package import Package
+
+
+class Table(NamedTuple):
+    """A range that the file itself declares to be a table."""
+
+    kind: Literal["table", "query", "pivot"]
+    name: str
+    area: Area
+    header_rows: int = 1
+    styled: bool = True
+
+
+class Filter(NamedTuple):
+    area: Area
+    active: bool
+
+
+def read_tables(package: Package, part: str, cells: Cells) -> Iterator[Table]:
+    for table in package.linked(part, "table"):
+        node = package.xml(table)
+        yield Table(
+            "query" if package.linked(table, "queryTable") else "table",
+            node.get("displayName") or node.get("name", ""),
+            Area.parse(node.get("ref", "")),
+            int(node.get("headerRowCount", 1)),
+            any(style.get("name") for style in node.iterfind("{*}tableStyleInfo")),
+        )
+    for pivot in map(package.xml, package.linked(part, "pivotTable")):
+        for location in pivot.iterfind("{*}location"):
+            yield Table("pivot", pivot.get("name", ""), _with_margin(_pivot_area(location), cells))
+
+
+def read_filters(package: Package, part: str, root: Element) -> Iterator[Filter]:
+    for owner in (root, *map(package.xml, package.linked(part, "table"))):
+        for node in owner.iterfind("{*}autoFilter[@ref]"):
+            yield Filter(Area.parse(node.get("ref", "")), node.find("{*}filterColumn/*") is not None)
+
+
+def _pivot_area(location: Element) -> Area:
+    """With its filters, which stand above it, a blank row apart."""
+    area, pages = Area.parse(location.get("ref", "")), int(location.get("rowPageCount", 0))
+    if not pages:
+        return area
+    right = min(area.left + 3 * int(location.get("colPageCount", 1)) - 2, LAST_COLUMN)
+    return area._replace(top=max(area.top - pages - 1, 1), right=max(area.right, right))
+
+
+def _with_margin(area: Area, cells: Cells) -> Area:
+    """LibreOffice draws a pivot table a row or two longer, or a column wider, than the file says."""
+    for down, across in ((1, 0), (0, 1), (1, 0)):
+        larger = area._replace(bottom=area.bottom + down, right=area.right + across).within(WHOLE_SHEET)
+        if cells.filled[cells.within(larger)].sum() == cells.filled[cells.within(area)].sum():
+            area = larger
+    return area
