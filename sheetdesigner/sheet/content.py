@@ -14,7 +14,7 @@ from ..text.numbers import is_date
 from ..xlsx.address import Area
 from ..xlsx.contents import Kind
 from ..xlsx.sheet import Sheet
-from ..xlsx.styles import Style
+from ..xlsx.styles import WHITE, Style
 
 SAMPLE_ROWS, SAMPLE_COLUMNS = 24, 60
 _TYPED_NUMBER = re.compile(r"[-+(<>$€£¥]* ?\d[\d.,'/:\- \xa0]*[%)€]*")
@@ -72,7 +72,7 @@ class Row:
 
     @cached_property
     def emphasised(self) -> bool:
-        marked = sum(style.font.bold or style.fill not in (None, "FFFFFF") for style in self.styles)
+        marked = sum(style.font.bold or style.fill not in (None, WHITE) for style in self.styles)
         return marked > len(self.styles) * 0.7
 
 
@@ -118,6 +118,8 @@ class Content:
             )
             repeats = full + 1 < depth and len(set(rows[full].texts)) < len(rows[full].texts)
             return rows[: depth if repeats or rows[depth - 1].emphasised else full + 1]
+        if rows[0].texts[0].endswith(":"):  # a label with its value
+            return []
         depth = next((n for n, row in enumerate(rows[:4]) if not (row.emphasised and row.wordy)), 0)
         return rows[:depth]
 

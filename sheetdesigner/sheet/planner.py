@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from math import inf
 
 from ..xlsx.dependencies import Dependencies
 from ..xlsx.plan import SheetPlan
@@ -16,7 +15,8 @@ from .rearrange import rearrange
 from .survey import Survey
 from .verdict import is_closed_up, is_tight, why_keep
 
-_WORTH_MOVING = 0.5  # of the score
+# Gains in score. The search gives up a little of the score for what a reader minds.
+_CLEAR_GAIN, _SOME_GAIN, _BEARABLE_LOSS = 0.5, 0.125, -0.25
 
 
 def design_sheet(dependencies: Dependencies, sheet: Sheet, settings: Settings) -> Outcome:
@@ -50,7 +50,7 @@ def _decide(job: Job, labels: Structure) -> Outcome:
     outcome = rearrange(job, freedom, labels)
     if not outcome and freedom.hemmed_in:
         outcome = rearrange(job, freedom.loosened(), labels)
-    if outcome and outcome.after.score.total >= before.score.total + _least_gain(job, freedom, outcome):
+    if outcome and _is_better(job, freedom, outcome):
         return outcome
     return keep(job, "no other arrangement is safe and clearly better", freedom)
 
@@ -66,10 +66,14 @@ def _why_keep(job: Job, freedom: Freedom, state: Survey, unstyled: bool) -> str 
     return None if asked else why_keep(freedom.units, unstyled, state)
 
 
-def _least_gain(job: Job, freedom: Freedom, outcome: Outcome) -> float:
-    """A sheet that looks as placement leaves one is moved again only for a clearly better score."""
-    if outcome.after.defects.collisions < job.before.defects.collisions:
-        return -inf
+def _is_better(job: Job, freedom: Freedom, outcome: Outcome) -> bool:
+    """The more a sheet looks as placement leaves one, the more it takes to move it again."""
+    before, after = job.before, outcome.after
+    if after.defects.collisions != before.defects.collisions:
+        return after.defects.collisions < before.defects.collisions
+    gain = after.score.total - before.score.total
     if is_tight(freedom.units):
-        return _WORTH_MOVING
-    return _WORTH_MOVING / 4 if job.settings.mode == "rearrange" and is_closed_up(freedom.units) else -inf
+        return gain >= _CLEAR_GAIN
+    if job.settings.mode == "rearrange" and (is_closed_up(freedom.units) or not outcome.plan.moves):
+        return gain >= _SOME_GAIN
+    return gain >= _BEARABLE_LOSS

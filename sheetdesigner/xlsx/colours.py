@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .markup import Element, local_name
+from .styles import BLACK, WHITE
 
 _THEME_SLOTS = ("lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7)), "hlink", "folHlink")
 _INDEXED = """000000 FFFFFF FF0000 00FF00 0000FF FFFF00 FF00FF 00FFFF 000000 FFFFFF FF0000 00FF00 0000FF
@@ -17,7 +18,7 @@ def theme_colours(theme: Element | None) -> list[str]:
 
     def colour(name: str) -> str:
         if not len(found.get(name, ())):
-            return "FFFFFF" if name.startswith("lt") else "000000"
+            return WHITE if name.startswith("lt") else BLACK
         return found[name][0].get("lastClr") or found[name][0].get("val", "")
 
     return list(map(colour, _THEME_SLOTS))

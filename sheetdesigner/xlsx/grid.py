@@ -58,7 +58,7 @@ def states_size(line: Attributes) -> bool:
 
 def has_chosen_size(line: Attributes) -> bool:
     """Someone set it, so the spreadsheet no longer fits it."""
-    return "customHeight" in line or "customWidth" in line
+    return is_true(line.get("customHeight") or line.get("customWidth"))
 
 
 def line_style(line: Attributes) -> int:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cache, partial
-
-from lxml import etree
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
 
 from .colours import read_colour, theme_colours
 from .markup import Element, is_true, local_name
-from .styles import SIDES, Font, Style
+from .styles import BLACK, NO_BORDERS, SIDES, WHITE, Borders, Font, Style
 
 # Dates that follow the reader's locale are given in their widest common form.
 _BUILT_IN_FORMATS = {
@@ -29,72 +28,88 @@ _BUILT_IN_FORMATS = {
 }
 
 
+Part = TypeVar("Part")
+
+
+class _Paint(NamedTuple):
+    font: Font
+    fill: str | None
+    borders: Borders
+
+
 def read_styles(root: Element | None, theme: Element | None) -> list[Style]:
-    if root is None:
+    if root is None or not (formats := root.findall("{*}cellXfs/{*}xf")):
         return [Style()]
-    palette = theme_colours(theme)
-    codes = _BUILT_IN_FORMATS | {
-        int(node.get("numFmtId", 0)): node.get("formatCode", "")
-        for node in root.iterfind("{*}numFmts/{*}numFmt")
-    }
-    pools = {kind: root.findall(f"{{*}}{kind}s/*") for kind in ("font", "fill", "border")}
-
-    def part(xf: Element, kind: str) -> Element | None:
-        index = int(xf.get(kind + "Id", 0))
-        return pools[kind][index] if 0 <= index < len(pools[kind]) else None
-
-    font_of = cache(partial(_font, palette=palette))
-    fill_of = cache(partial(_fill, palette=palette))
-    borders_of = cache(partial(_borders, palette=palette))
-    formats = root.findall("{*}cellXfs/{*}xf")
-    normal = {kind: _spelled(part(formats[0], kind)) for kind in pools} if formats else {}
-    is_normal = cache(lambda kind, node: _spelled(node) == normal[kind])
+    own = {int(n.get("numFmtId", 0)): n.get("formatCode", "") for n in root.iterfind("{*}numFmts/{*}numFmt")}
+    codes, paints = _BUILT_IN_FORMATS | own, _paints(root, formats, theme_colours(theme))
     styles = []
-    for xf in formats:
-        parts = [part(xf, kind) for kind in pools]
-        font, fill, borders = font_of(parts[0]), fill_of(parts[1]), borders_of(parts[2])
-        bare_header = (
-            font[:4] == ("Calibri", 11, True, False) and font.colour in (None, "000000") and not fill
-        )
+    for xf, paint in zip(formats, paints, strict=True):
         align = next((dict(node.items()) for node in xf.iterfind("{*}alignment")), {})
-        horizontal, vertical = align.get("horizontal", "general"), align.get("vertical", "bottom")
+        horizontal = align.get("horizontal", "general")
         style = Style(
             codes.get(int(xf.get("numFmtId", 0))) or "General",
-            *(font, fill, borders, horizontal, vertical),
+            *paint,
+            horizontal=horizontal,
+            vertical=align.get("vertical", "bottom"),
             indent=int(align.get("indent", 0)),
             wrap=is_true(align.get("wrapText")) or horizontal in ("justify", "distributed"),
             shrink=is_true(align.get("shrinkToFit")),
             rotated=align.get("textRotation", "0") != "0",
-            unstyled=bare_header or all(map(is_normal, pools, parts)),
+            unstyled=_is_unstyled(paint, paints[0]),
         )
         styles.append(style)
-    return styles or [Style()]
+    return styles
 
 
-def _spelled(node: Element | None) -> bytes:
-    return b"" if node is None else etree.tostring(node, with_tail=False)
+def _is_unstyled(paint: _Paint, normal: _Paint) -> bool:
+    """By how it looks, since programs spell the same font in many ways. An exporter's header is bold."""
+    header_fonts = normal.font._replace(bold=True), Font(bold=True)
+    return paint == normal or (paint.font in header_fonts and not paint.fill)
 
 
-def _font(node: Element | None, palette: list[str]) -> Font:
-    if node is None:
-        return Font()
+def _paints(root: Element, formats: Sequence[Element], palette: list[str]) -> list[_Paint]:
+    normal = next((_font(node, palette, Font()) for node in root.iterfind("{*}fonts/*")), Font())
+    fonts = [_font(node, palette, normal) for node in root.iterfind("{*}fonts/*")]
+    fills = [_fill(node, palette) for node in root.iterfind("{*}fills/*")]
+    borders = [_borders(node, palette) for node in root.iterfind("{*}borders/*")]
+    return [
+        _Paint(
+            _pick(fonts, xf.get("fontId"), Font()),
+            _pick(fills, xf.get("fillId"), None),
+            _pick(borders, xf.get("borderId"), NO_BORDERS),
+        )
+        for xf in formats
+    ]
+
+
+def _pick(pool: Sequence[Part], index: str | None, otherwise: Part) -> Part:
+    return pool[place] if 0 <= (place := int(index or 0)) < len(pool) else otherwise
+
+
+def _font(node: Element, palette: list[str], normal: Font) -> Font:
+    """Google Sheets and openpyxl leave out a name or size that nobody chose."""
     values = {local_name(each): each.get("val", "1") for each in node}
-    size = float(values.get("sz", 11))
-    emphasis = is_true(values.get("b")), is_true(values.get("i"))
-    colour = read_colour(node.find("{*}color"), palette)
-    return Font(values.get("name", "Calibri"), size if 1 <= size <= 409 else 11, *emphasis, colour)
+    size, colour = float(values.get("sz", normal.size)), read_colour(node.find("{*}color"), palette)
+    return Font(
+        values.get("name", normal.name),
+        size if 1 <= size <= 409 else normal.size,
+        bold=is_true(values.get("b")),
+        italic=is_true(values.get("i")),
+        colour=colour or BLACK,
+        lined=values.get("u", "none") != "none" or is_true(values.get("strike")),
+    )
 
 
-def _fill(node: Element | None, palette: list[str]) -> str | None:
-    if node is None or not len(node) or node[0].get("patternType", "none" * (not len(node[0]))) == "none":
+def _fill(node: Element, palette: list[str]) -> str | None:
+    if not len(node) or node[0].get("patternType", "solid" if len(node[0]) else "none") == "none":
         return None
-    return read_colour(next(node.iter("{*}fgColor", "{*}color"), None), palette) or "FFFFFF"
+    return read_colour(next(node.iter("{*}fgColor", "{*}color"), None), palette) or WHITE
 
 
-def _borders(node: Element | None, palette: list[str]) -> tuple[str | None, ...]:
+def _borders(node: Element, palette: list[str]) -> Borders:
     def colour(side: Element | None) -> str | None:
         if side is None or side.get("style", "none") == "none":
             return None
-        return read_colour(side.find("{*}color"), palette) or "000000"
+        return read_colour(side.find("{*}color"), palette) or BLACK
 
-    return tuple(colour(None if node is None else node.find("{*}" + side)) for side in SIDES)
+    return tuple(colour(node.find("{*}" + side)) for side in SIDES)

@@ -5,7 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+BLACK, WHITE = "000000", "FFFFFF"
 SIDES = ("left", "right", "top", "bottom")
+Borders = tuple[str | None, ...]  # the colour on each of SIDES
+NO_BORDERS: Borders = (None,) * len(SIDES)
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,8 @@ class Font(NamedTuple):
     size: float = 11
     bold: bool = False
     italic: bool = False
-    colour: str | None = None
+    colour: str = BLACK
+    lined: bool = False  # underlined or struck out
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ class Style:
     number_format: str = "General"
     font: Font = Font()  # noqa: RUF009 - a tuple
     fill: str | None = None
-    borders: tuple[str | None, ...] = (None,) * 4  # the colour on each of SIDES
+    borders: Borders = NO_BORDERS
     horizontal: str = "general"
     vertical: str = "bottom"
     indent: int = 0
@@ -56,7 +60,7 @@ class Style:
     @property
     def visible(self) -> bool:
         """Whether an empty cell shows it."""
-        return self.fill not in (None, "FFFFFF") or any(self.borders)
+        return self.fill not in (None, WHITE) or any(self.borders)
 
     def with_look(self, look: Look) -> Style:
         changes = look.changes()

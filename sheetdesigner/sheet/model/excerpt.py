@@ -9,7 +9,7 @@ import numpy as np
 from ...text.numbers import displayed
 from ...text.plain import one_line
 from ...xlsx.contents import Kind
-from ...xlsx.styles import Style
+from ...xlsx.styles import WHITE, Style
 from ..ink import SLIVER, Ink
 from ..survey import Survey
 
@@ -34,7 +34,7 @@ def _seen(ink: Ink, styles: Sequence[Style], place: int) -> str:
     """People also hide a value with the format ;;; or by writing it in the colour behind it."""
     cells, cell = ink.sheet.cells, ink.cell[place]
     style = styles[cells.style[cell]]
-    if ink.guessed[place] or (style.font.colour or "000000") == (style.fill or "FFFFFF"):
+    if ink.guessed[place] or style.font.colour == (style.fill or WHITE):
         return ""
     text = ink.displayed(place)
     return text if cells.kind[cell] == Kind.NUMBER else displayed(text, style.number_format)
