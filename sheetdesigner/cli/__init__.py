@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -14,6 +15,7 @@ from ..core.errors import SheetDesignerError, UsageError
 from .words import complain
 
 COMMANDS = ("score", "batch", "serve", "addin", "poster")
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # a design leaves few cycles, and looking for them is slow
 _INTERRUPTED = 130  # the status that Typer gives Ctrl-C
 
 
@@ -25,6 +27,7 @@ def main(arguments: list[str] | None = None) -> None:
     named = arguments[:1] if arguments and arguments[0] in COMMANDS else []
     # No sheet needs matrix products, and a pool of threads for them takes a tenth of a small job to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a Windows console may lack a sheet name's letters

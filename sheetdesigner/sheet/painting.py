@@ -83,8 +83,7 @@ class _Painter:
         area, theme = block.area, self.theme
         size = self.content.styles[0].font.size
         if heads_sheet:
-            cells = self.content.sheet.cells
-            alone = cells.filled[cells.within(area._replace(bottom=area.top).whole_rows)].sum() == 1
+            alone = self.content.sheet.cells.count_filled(area._replace(bottom=area.top).whole_rows) == 1
             large = alone or (self.ruled and len(self.content.head(area)[0].texts) == 1)
             look = Look(
                 bold=True,

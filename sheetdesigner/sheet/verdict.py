@@ -42,16 +42,16 @@ def design_marks(content: Content) -> str | None:
 
 def strays(units: Sequence[Unit], near: tuple[int, int] = _NEAR) -> list[Unit]:
     """Units that could move, and that neither start the sheet nor follow on, in line, from another."""
-    top, left, bottom, right = as_array(unit.frame for unit in units).T
-    floating = np.array([bool(unit.floating) for unit in units])
+    top, left, bottom, right = as_array(unit.frame for unit in units).T.astype(np.int32, order="C")
+    floating = np.array([bool(unit.floating) for unit in units], np.int32)
     found = []
     for unit in (unit for unit in units if not unit.pinned):
         frame = unit.frame
         above, before = top < frame.top, left < frame.left
         rows, columns = frame.top - bottom - 1, frame.left - right - 1  # the gaps
-        play = floating | bool(unit.floating)  # a drawing's edge may lie anywhere in a cell
-        under = above & (rows >= -1 * play) & (rows <= near[0])
-        beside = before & (columns >= -1 * play) & (columns <= near[1]) & (top <= frame.bottom)
+        play = 1 if unit.floating else floating  # a drawing's edge may lie anywhere in a cell
+        under = above & (rows >= -play) & (rows <= near[0])
+        beside = before & (columns >= -play) & (columns <= near[1]) & (top <= frame.bottom)
         in_column, in_row = abs(left - frame.left) - play, abs(top - frame.top) - play
         follows = (under & (in_column <= 1)).any() or (beside & (in_row <= 2)).any()
         # Next to a short neighbour, the unit that it follows may be another than the one it lines up with.

@@ -146,18 +146,14 @@ def _keep_inherited(before: Sheet, after: Sheet, plan: SheetPlan) -> Cells:
 
 def _move_cells(cells: Cells, moves: Moves) -> Cells:
     rows, columns = moves.of_cells(cells.row, cells.column).T
-    went = (rows != 0) | (columns != 0)
     moved = replace(cells, row=rows + cells.row, column=columns + cells.column)
-    # Where two cells meet, one is an empty one that no block owns. It gives way, as in a paste.
-    key = moved.key
-    key *= 4
-    key += cells.filled * np.int8(2) + went
-    order = np.argsort(key, kind="stable")
-    key.sort(kind="stable")
-    key >>= 2
     on_grid = (moved.row >= 1) & (moved.row <= LAST_ROW) & (moved.column >= 1) & (moved.column <= LAST_COLUMN)
-    order = order[np.r_[key[1:] != key[:-1], True][: len(order)] & on_grid[order]]
-    return moved.take(order)
+    if on_grid.all() and moved.is_in_order():
+        return moved
+    # Where two cells meet, one is an empty one that no block owns. It gives way, as in a paste.
+    order = np.lexsort(((rows != 0) | (columns != 0), cells.filled, key := moved.key))
+    key.sort(kind="stable")
+    return moved.take(order[np.r_[key[1:] != key[:-1], True][: len(order)] & on_grid[order]])
 
 
 def _restyle(sheet: Sheet, restyles: Sequence[Restyle], derive: Derive) -> Cells:

@@ -65,12 +65,18 @@ def extent(areas: Ints) -> Area:
     return Area(*areas[:, :2].min(axis=0).tolist(), *areas[:, 2:].max(axis=0).tolist())
 
 
+def band(rows: Ints, columns: Ints, area: Area) -> tuple[slice, Mask]:
+    """Of cells in reading order: those in the area's rows, and which of these are in its columns."""
+    first, after = rows.searchsorted(np.array([area.top, area.bottom + 1], rows.dtype)).tolist()
+    columns = columns[first:after]
+    return slice(first, after), (columns >= area.left) & (columns <= area.right)
+
+
 def cells_within(rows: Ints, columns: Ints, area: Area) -> Ints:
     """The places of those cells, given in reading order, that are in the area."""
-    first, after = rows.searchsorted(np.array([area.top, area.bottom + 1], rows.dtype))
-    columns = columns[first:after]
-    found = np.flatnonzero((columns >= area.left) & (columns <= area.right))
-    found += first
+    stretch, held = band(rows, columns, area)
+    found = held.nonzero()[0]
+    found += stretch.start
     return found
 
 

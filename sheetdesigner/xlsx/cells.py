@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints, Mask, Objects
 from .address import Area
-from .areas import cells_within, keys
+from .areas import band, cells_within, keys
 from .contents import Contents
 
 
@@ -60,12 +60,20 @@ class Cells:
         row, column, style, source = (np.concatenate(pair, dtype=np.int32) for pair in pairs)
         return Cells(row, column, style, source, self.contents).in_order()
 
+    def is_in_order(self) -> bool:
+        """With no two in one place."""
+        row, column = self.row, self.column
+        return bool(((row[1:] > row[:-1]) | (row[1:] == row[:-1]) & (column[1:] > column[:-1])).all())
+
     def in_order(self) -> Cells:
-        key = self.key
-        return self if (key[1:] >= key[:-1]).all() else self.take(np.argsort(key, kind="stable"))
+        return self if self.is_in_order() else self.take(np.argsort(self.key, kind="stable"))
 
     def within(self, area: Area) -> Ints:
         return cells_within(self.row, self.column, area)
+
+    def count_filled(self, area: Area) -> int:
+        rows, held = band(self.row, self.column, area)
+        return int(np.count_nonzero(held & self.filled[rows]))
 
     def find(self, rows: Ints, columns: Ints) -> Ints:
         """The index of each of these cells, or -1."""

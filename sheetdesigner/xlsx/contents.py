@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from html import unescape
+from itertools import product, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from .strings import read_strings
 _TYPES = (b"n", b"s", b"str", b"inlineStr", b"b", b"e", b"d")
 _NUMBER, _SHARED, _STRING, _INLINE, _BOOLEAN, _ERROR, _DATE = range(len(_TYPES))
 _TYPE = re.compile(rb' t="([^"]*)"')
+_SCANNED = 2**20  # bytes at a time
 _FORMULA = re.compile(rb"<[^<>]*+(?:(?<=/)>|>[^<]*+</[^<>]*+>)")
 
 
@@ -64,7 +66,7 @@ class Contents:
     def results(self) -> Ints:
         """Where each cell's formula ends and its stored result starts."""
         starts = self.edges[:-1].copy()
-        found = (_FORMULA.match(self.data, start) for start in starts[self.has_formula].tolist())
+        found = map(_FORMULA.match, repeat(self.data), starts[self.has_formula].tolist())
         starts[self.has_formula] = [match.end() if match else -1 for match in found]
         tags = count_tags(self.data, *(self.prefix + end for end in (b"f>", b"f ", b"f/")))
         if starts.min() < 0 or tags != self.has_formula.sum():
@@ -155,8 +157,8 @@ def _begin_with(data: bytes, starts: Ints, opening: bytes) -> Mask:
 def count_tags(data: bytes, *beginnings: bytes) -> int:
     """Several times as fast as `bytes.count`, which stops at each of the many `<`."""
     text, total = np.frombuffer(data, np.uint8), 0
-    for first in {beginning[0] for beginning in beginnings}:
-        starts = np.flatnonzero(text == first)
+    for first, offset in product({beginning[0] for beginning in beginnings}, range(0, len(text), _SCANNED)):
+        starts = np.flatnonzero(text[offset : offset + _SCANNED] == first) + offset
         starts = starts[text[starts - 1] == ord("<")]
         total += sum(int(_begin_with(data, starts, each).sum()) for each in beginnings if each[0] == first)
     return total

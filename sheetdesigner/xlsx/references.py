@@ -49,9 +49,8 @@ class References:
             outline[::2], outline[1::2] = pieces[::8], [place or SLOT for place in skipped]
             skeletons += map(intern, "".join(outline).split("\0"))
             prefixes += map(intern, compress(pieces[1::8], found))
-            sides.append(
-                np.stack([_sides(list(compress(pieces[slot::8], found))) for slot in (3, 2, 6, 5)], axis=1)
-            )
+            left, top, right, bottom = (list(compress(pieces[slot::8], found)) for slot in (2, 3, 5, 6))
+            sides.append(np.stack([_rows(top), _columns(left), _rows(bottom), _columns(right)], axis=1))
         self.skeletons, self.skeleton = numbered(skeletons)
         self.counts: Ints = np.array([each.count(SLOT) for each in self.skeletons], np.int32)[self.skeleton]
         self.owner: Ints = np.repeat(np.arange(len(formulas), dtype=np.int32), self.counts)
@@ -98,14 +97,16 @@ class References:
             yield from (template % tuple(parts.ravel().tolist())).split("\0")
 
 
-def _sides(texts: list[str | None]) -> Ints:
-    """The numbers of rows or columns: negative where they are fixed, and 0 where they are missing."""
+def _rows(texts: list[str | None]) -> Ints:
+    """Negative where they are fixed, and 0 where they are missing."""
+    return np.fromstring(" ".join([text or "0" for text in texts]).replace("$", "-"), np.int32, sep=" ")
+
+
+def _columns(texts: list[str | None]) -> Ints:
+    """Likewise."""
     distinct, which = numbered(texts)
-    return np.array([_side(text) if text else 0 for text in distinct], np.int32)[which]
-
-
-def _side(text: str) -> int:
-    return int(text) if text.isdigit() else -_side(text[1:]) if text[0] == "$" else column_number(text)
+    numbers = [-column_number(t[1:]) if t and t[0] == "$" else column_number(t or "") for t in distinct]
+    return np.array(numbers, np.int32)[which]
 
 
 def _spelled(lines: Ints, fixed: Mask, name: Callable[[int], str]) -> Objects:

@@ -60,6 +60,6 @@ def _with_margin(area: Area, cells: Cells) -> Area:
     """LibreOffice draws a pivot table a row or two longer, or a column wider, than the file says."""
     for down, across in ((1, 0), (0, 1), (1, 0)):
         larger = area._replace(bottom=area.bottom + down, right=area.right + across).within(WHOLE_SHEET)
-        if cells.filled[cells.within(larger)].sum() == cells.filled[cells.within(area)].sum():
+        if cells.count_filled(larger) == cells.count_filled(area):
             area = larger
     return area

@@ -57,8 +57,7 @@ def _read_other_cells(old: Cells, new: Cells, moves: list[Move], before: Ints, a
         for move in moves
         if move.source.rows < LAST_ROW
         and move.source.columns < LAST_COLUMN
-        and old.filled[old.within(move.source)].sum()
-        == new.filled[new.within(move.source.shifted(*move[1:]))].sum()
+        and old.count_filled(move.source) == new.count_filled(move.source.shifted(*move[1:]))
     ]
     holder = Locator(as_array(move.source for move in blocks)).holder(before)
     offsets = np.array([*(move[1:] for move in blocks), (0, 0)], np.int32)

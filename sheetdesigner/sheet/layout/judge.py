@@ -11,6 +11,7 @@ from ...core.geometry import Box, bounds, collisions
 from ...core.ranker import Criterion, Ranker
 from ...xlsx.address import WHOLE_SHEET
 from ...xlsx.areas import as_array, listed_pairs
+from ..components import ComponentType
 from ..score import geometric_criteria, width_misfit
 from .rules import is_safe, offset_of
 from .scene import Scene
@@ -51,9 +52,7 @@ class _Judge:
         self.types, self.families = structure.type_groups(), structure.related_groups()
         self.related = sorted({(a, b) for a, b in scene.related if a != b})
         self.tables = [n for n in scene.movable if "main-table" in scene.types_in(n)]
-        self.glanced = [
-            n for n in scene.movable if n not in self.tables and scene.types_in(n) != {"meta-data"}
-        ]
+        self.glanced = [n for n in scene.movable if _is_glanced_at(scene.types_in(n))]
         self.stacked = _stacked(scene)
         # Other programs read a table that starts at A1.
         self.first = [
@@ -154,6 +153,10 @@ class _Judge:
                 below = area._replace(bottom=WHOLE_SHEET.bottom)
                 cost += 0.35 * any(n != number and spot.area.meets(below) for n, spot in layout.spots.items())
         return cost
+
+
+def _is_glanced_at(types: set[ComponentType]) -> bool:
+    return "main-table" not in types and types != {"meta-data"}
 
 
 def _covered(frames: dict[int, Box], whole: Box) -> float:

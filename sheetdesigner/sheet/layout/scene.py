@@ -45,7 +45,7 @@ class Scene:
     column_width: float
     closed_columns: dict[int, float]  # those that keep a width whatever is placed
 
-    @property
+    @cached_property
     def movable(self) -> list[int]:
         """The pieces to be placed under the title, in their present reading order."""
         free = (n for n, piece in enumerate(self.pieces) if not piece.unit.pinned and n != self.title)

@@ -74,7 +74,8 @@ class _Search:
         pieces = self._scene.pieces
         tables = [n for n in self._movable if "main-table" in self._scene.types_in(n)]
         charts = [n for n in self._movable if pieces[n].floats]
-        small = [n for n in self._movable if n not in {*tables, *charts}]
+        large = {*tables, *charts}
+        small = [n for n in self._movable if n not in large]
         families: dict[int, list[int]] = {n: [n] for n in tables}
         for number in small + charts:
             source = self._source.get(number, number)
