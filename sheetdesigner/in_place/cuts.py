@@ -14,6 +14,7 @@ import numpy as np
 from ..core.arrays import Ints, Mask
 from ..xlsx.address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area, hull
 from ..xlsx.areas import as_array, as_list, cells_as_areas, extent, fuse, inside, meeting, whole_axes
+from ..xlsx.blankets import blankets
 from ..xlsx.index import Index
 from ..xlsx.moves import Moves
 from ..xlsx.places import Mention, Role
@@ -48,6 +49,8 @@ def cuts(index: Index, sheet: Sheet, plan: SheetPlan) -> list[tuple[Area, Area]]
         return []
     if any(each.active for each in sheet.filters):
         raise UnsafeInPlaceError("a filter is on, and Excel would not move the rows that it hides reliably")
+    if blankets(sheet):
+        raise UnsafeInPlaceError("moving cells would cut holes in a rule that covers the whole sheet")
     moves, cells = Moves(plan.moves), sheet.cells
     if any(any(moves.offset(area)) for area in sheet.controls):
         raise UnsafeInPlaceError("an add-in cannot move a form control")

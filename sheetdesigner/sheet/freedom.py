@@ -11,7 +11,7 @@ USER_PIN = "you pinned it"
 _MOST_FROZEN = 8, 4  # rows and columns that a frozen pane may grow to
 
 
-@dataclass
+@dataclass(eq=False)
 class Unit:
     """Components that move as one, or a cluster of drawings that is free of any cell."""
 
@@ -22,6 +22,7 @@ class Unit:
     lines: list[Area] = field(default_factory=list)  # whole rows and columns that go with it
     floating: Cluster | None = None
     carried: list[int] = field(default_factory=list)  # drawings that go with its cells
+    spanned: bool = False  # a range or a rule lies over several of its blocks
     down: tuple[int, int] = (-LAST_ROW, LAST_ROW)  # the least and the most
     across: tuple[int, int] = (-LAST_COLUMN, LAST_COLUMN)
     reasons: list[str] = field(default_factory=list)
@@ -53,6 +54,10 @@ class Unit:
             self.down if slides and area.rows == LAST_ROW else down,
             self.across if slides and area.columns == LAST_COLUMN else across,
         )
+
+    def keep_within(self, fence: Area) -> None:
+        top, left, bottom, right = (edge - own for edge, own in zip(fence, self.frame, strict=True))
+        self.limit((top, bottom), (left, right))
 
     def keep_frozen_in_sight(self, frozen: tuple[int, int]) -> None:
         rows, columns = (self.frame[side] <= frozen[side] < self.frame[side + 2] for side in (0, 1))

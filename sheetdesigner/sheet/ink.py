@@ -19,7 +19,7 @@ from ..xlsx.areas import Locator, as_array, cells_within, keys
 from ..xlsx.contents import Kind
 from ..xlsx.grid import Grid, Track
 from ..xlsx.sheet import Sheet
-from ..xlsx.styles import Style
+from ..xlsx.styles import WHITE, Style
 from ..xlsx.units import TALLEST_ROW
 from .ruler import Ruler
 
@@ -58,6 +58,7 @@ class Ink:
         self.guessed: Mask = ruler.unknown[self._source]  # a formula whose result the file does not hold
         self.wrap: Mask = self._by_style(lambda style: style.wrap, bool) & self.is_text
         self.adapts: Mask = self._by_style(lambda s: s.shrink or s.rotated or s.horizontal == "fill", bool)
+        self._pale: Mask = self._by_style(lambda style: style.is_reversed, bool)
         self.side: Ints = self._by_style(lambda style: _SIDES.get(style.horizontal, LEFT), np.int8)
         self.font_size: Floats = self._by_style(lambda style: style.font.size * PIXELS_PER_POINT, np.float32)
         self.padding: Ints = self._by_style(
@@ -132,6 +133,7 @@ class Ink:
         """The first and last column of the empty stretch around each cell, over which its text may spill."""
         left, right = self.column[which].copy(), self.right[which].copy()
         free = np.flatnonzero(self.is_text[which] & ~self.merged[which] & ~self.buttoned[which])
+        free = free[~self._fades_beside(which[free])]
         if not len(free):
             return left, right
         cells, merges, rows = self.sheet.cells, self.sheet.merges, distinct(self.row[which[free]])
@@ -174,6 +176,15 @@ class Ink:
         needed = np.ceil(counts * self.font_size[which] * LINE_SPACING)
         usual = self.sheet.grid.rows.default
         return np.where(needed > usual * _SQUEEZE, np.minimum(needed, TALLEST_ROW), np.minimum(needed, usual))
+
+    def _fades_beside(self, which: Ints) -> Mask:
+        """Pale text on a fill cannot be read where it runs on over a cell that has none."""
+        fades: Mask = self._pale[which]
+        if len(pale := which[fades]):
+            columns = np.clip(self.column[pale] + np.where(self.side[pale] == RIGHT, -1, 1), 1, LAST_COLUMN)
+            filled = np.array([style.fill not in (None, WHITE) for style in self.styles])
+            fades[fades.copy()] = ~filled[self.sheet.styles_at(self.row[pale], columns)]
+        return fades
 
     def _by_style(self, read: Callable[[Style], float], dtype: DTypeLike) -> NDArray[Any]:
         table = np.zeros(max(self._used, default=0) + 1, dtype)

@@ -13,7 +13,7 @@ from .job import Job, Outcome, Settings
 from .keep import keep
 from .rearrange import rearrange
 from .survey import Survey
-from .verdict import is_closed_up, is_tight, why_keep
+from .verdict import is_closed_up, is_tight, why_inseparable, why_keep
 
 # Gains in score. The search gives up a little of the score for what a reader minds.
 _CLEAR_GAIN, _SOME_GAIN, _BEARABLE_LOSS = 0.5, 0.125, -0.25
@@ -52,7 +52,8 @@ def _decide(job: Job, labels: Structure) -> Outcome:
         outcome = rearrange(job, freedom.loosened(), labels)
     if outcome and _is_better(job, freedom, outcome):
         return outcome
-    return keep(job, "no other arrangement is safe and clearly better", freedom)
+    reason = why_inseparable(freedom.units, job.structure.components)
+    return keep(job, reason or "no other arrangement is safe and clearly better", freedom)
 
 
 def _why_keep(job: Job, freedom: Freedom, state: Survey, unstyled: bool) -> str | None:

@@ -52,6 +52,8 @@ def find_freedom(state: Survey, demands: Demands, pinned: Sequence[Area]) -> Fre
     unowned = _claim_room(list(units.values()), owned, demands.growing)
     for unit in units.values():
         unit.keep_frozen_in_sight(ink.sheet.frozen)
+        for fence in demands.fences:
+            unit.keep_within(fence)
 
     floats = []
     for cluster in free:
@@ -85,6 +87,10 @@ def _unit(
     ]
     claims = [area for area in areas if not frame.holds(area)]
     unit = Unit(components, frame, [frame, *claims], claims, carried=carried)
+    unit.spanned = any(
+        meeting(ties.areas[members[kinds == NodeKind.BLOCK]], area).sum() > 1
+        for area in as_list(ties.areas[members[kinds >= NodeKind.RANGE]])
+    )
     for area, kind in zip(areas, kinds.tolist(), strict=True):
         unit.keep_on_grid(area, slides=kind == NodeKind.LANE)
     if kinds[0] != NodeKind.BLOCK:

@@ -43,7 +43,9 @@ class Ties:
         """Each span moves whole, each pair as one, and no two groups share a line in `owned`."""
         locator = Locator(blocks)
         pairs = pairs[locator.holder(_pair_hulls(pairs)) < 0]
-        spans = np.concatenate([spans, pairs.reshape(-1, 4)])
+        halves = pairs.reshape(-1, 4)
+        halves = halves[~whole_axes(halves).any(axis=1)]  # whole lines are among the lanes or the spans
+        spans = np.concatenate([spans, halves])
         loose = coalesce(spans[locator.holder(spans) < 0])
         loose = loose if len(loose) <= _MOST_LOOSE_RANGES else as_array([extent(loose)])
         parts = blocks, drawn, loose, lanes

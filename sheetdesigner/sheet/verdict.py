@@ -17,6 +17,7 @@ from .survey import Survey
 
 _PAGE = Area(1, 1, 55, 13)
 _FAR_COLUMN = 6
+_SPARSE = 0.5  # fullness
 _HEAP = 3  # collisions, which nudging would not put in order
 _NEAR = 3, 2  # blank rows and columns across which a component follows on from another
 
@@ -40,11 +41,11 @@ def design_marks(content: Content) -> str | None:
     return next((words for words, present in marks.items() if present), None)
 
 
-def strays(units: Sequence[Unit], near: tuple[int, int] = _NEAR) -> list[Unit]:
+def strays(units: Sequence[Unit], near: tuple[int, int] = _NEAR) -> set[Unit]:
     """Units that could move, and that neither start the sheet nor follow on, in line, from another."""
     top, left, bottom, right = as_array(unit.frame for unit in units).T.astype(np.int32, order="C")
     floating = np.array([bool(unit.floating) for unit in units], np.int32)
-    found = []
+    found = set()
     for unit in (unit for unit in units if not unit.pinned):
         frame = unit.frame
         above, before = top < frame.top, left < frame.left
@@ -61,7 +62,7 @@ def strays(units: Sequence[Unit], near: tuple[int, int] = _NEAR) -> list[Unit]:
         gap = rows[above].min() if above.any() else frame.top - 1
         in_margin = frame.left == left.min() <= near[1] * 2 - 1 and gap <= near[0] ** 2 - (not above.any())
         if not (follows or nested or in_margin or (unit.down[0] == 0 and not above.any() and frame.top > 1)):
-            found.append(unit)
+            found.add(unit)
     return found
 
 
@@ -99,24 +100,50 @@ def _is_a_page(units: Sequence[Unit], solid: Sequence[Unit], components: Sequenc
 def why_keep(units: Sequence[Unit], unstyled: bool, before: Survey) -> str | None:
     """Why the arrangement should stay, or None for a mess."""
     components = before.structure.components
-    # Headings, notes and stray cells around one table make a document, and its order has a meaning.
     solid = [unit for unit in units if any(_is_solid(components[each]) for each in unit.components)]
-    astray = {*map(id, strays(units))}
-    far_off = any(id(unit) in astray and unit.frame.left > _FAR_COLUMN for unit in solid)
-    if len(solid) < 2 and len(units) > 2 and not far_off:
-        return "it is one table with its headings and notes"
-    if _is_a_page(units, solid, components):
-        return "it is laid out as a page"
+    astray = strays(units)
+    # Headings, notes and stray cells around one table make a document, and its order has a meaning.
+    if (
+        len(solid) < 2
+        and len(units) > 2
+        and not any(u in astray and u.frame.left > _FAR_COLUMN for u in solid)
+    ):
+        reason = "it is one table with its headings and notes"
+    elif _is_a_page(units, solid, components):
+        reason = "it is laid out as a page"
+    elif _is_a_mess(units, solid, astray, unstyled, before):
+        return None
+    else:
+        reason = "it is already in order"
+    return why_inseparable(units, components) or reason
+
+
+def why_inseparable(units: Sequence[Unit], components: Sequence[Component]) -> str | None:
+    tables = [
+        unit for unit in units if not unit.floating for n in unit.components if _is_solid(components[n])
+    ]
+    if len(tables) > 1 and len(set(tables)) == 1 and tables[0].spanned:
+        return "a range or a rule spans its tables, so they cannot be moved apart"
+    return None
+
+
+def _is_a_mess(
+    units: Sequence[Unit], solid: Sequence[Unit], astray: set[Unit], unstyled: bool, before: Survey
+) -> bool:
+    collisions, title = before.defects.collisions, before.structure.title
+    if not (before.structure.blocks or collisions):
+        return False
     # A stray drawing alone is no reason to break up blocks that someone styled or set in order.
     blocks = [unit for unit in units if not unit.floating]
-    drawings_count = unstyled and (len(blocks) < 3 or any(id(unit) in astray for unit in blocks))
-    loose = sum(id(unit) in astray and (drawings_count or not unit.floating) for unit in solid)
-    if unstyled and len(units) == 2 and before.structure.title is not None:
+    block_astray, sparse = not astray.isdisjoint(blocks), before.score.fullness < _SPARSE
+    title_astray = any(unit.components == [title] for unit in astray)
+    if block_astray and len(astray) >= max(2, len(units) / 4) and len(solid) > 1 and (sparse or title_astray):
+        return True
+    drawings_count = unstyled and (len(blocks) < 3 or block_astray)
+    loose = sum(unit in astray and (drawings_count or not unit.floating) for unit in solid)
+    if not unstyled:
+        return (loose >= 2 and loose * 2 >= len(solid)) or collisions >= _HEAP
+    if len(units) == 2 and title is not None:
         loose = len(astray)  # with only a title and a table, either may be the one astray
-    collides = before.defects.collisions
-    if unstyled:
-        sparse = len(units) > 3 and before.score.fullness < 0.5
-        messy = loose * 4 >= max(len(solid), 1) or (loose and sparse) or (collides and len(solid) > 2)
-    else:
-        messy = (loose >= 2 and loose * 2 >= len(solid)) or collides >= _HEAP
-    return None if messy and (before.structure.blocks or collides) else "it is already in order"
+    scattered = loose * 4 >= max(len(solid), 1) or (loose > 0 and sparse and len(units) > 3)
+    return scattered or (collisions > 0 and len(solid) > 2)

@@ -37,7 +37,7 @@ class Analysis:
         for demands, which in self._each_sheet(printed):
             demands.print_areas += as_list(self.areas[which])
         self._reach()
-        self._spans(~printed)
+        self._spans(~printed & (self.role != Role.BLANKET))
         self._positions()
         self._intersections()
         self._several_sheets()
@@ -83,16 +83,7 @@ class Analysis:
     def _spans(self, counted: Mask) -> None:
         references = self.entries.references
         whole = whole_axes(self.areas)
-        as_written = (self.areas == references.areas).all(axis=1)
-        slides = whole.any(axis=1) & as_written & ((self.uses & Use.SLIDES > 0) | (self.role == Role.CELLS))
-        # SUMIF(A:A, x, C:C) matches rows up, so its lanes slide together, or on different sheets not at all.
-        lanes = np.flatnonzero(slides & (self.role != Role.CELLS))
-        follows = np.flatnonzero(self.owner[lanes[1:]] == self.owner[lanes[:-1]])
-        a, b = lanes[follows], lanes[follows + 1]
-        across_sheets = np.bincount(self.owner[a], self.sheet[a] != self.sheet[b], len(self.entries.texts))
-        slides &= across_sheets[self.owner] == 0
-        partner = np.arange(len(slides))
-        partner[a] = b
+        slides, partner = self._lanes(whole[:, 0] | whole[:, 1])
         for demands, which in self._each_sheet(slides & counted):
             demands.lanes.append(self.areas[which])
             demands.pairs.append(np.hstack([self.areas[which], self.areas[partner[which]]]))
@@ -107,6 +98,20 @@ class Analysis:
             demands.spans.append(self.host[which])
         for areas, sheet in ((self.host, self.home), (self.areas, self.sheet)):
             self._pin(self.wraps, areas, "a rule's references wrap around the sheet's edge", sheet=sheet)
+
+    def _lanes(self, whole: Mask) -> tuple[Mask, Ints]:
+        """The whole lines along which cells may slide, and for each reference one that must slide with it."""
+        as_written = (self.areas == self.entries.references.areas).all(axis=1)
+        slides = whole & as_written & ((self.uses & Use.SLIDES > 0) | (self.role == Role.CELLS))
+        # SUMIF(A:A, x, C:C) matches rows up, so its lanes slide together on one sheet, or else not at all.
+        matched = np.flatnonzero(self.uses & Use.MATCHED)
+        follows = np.flatnonzero(self.owner[matched[1:]] == self.owner[matched[:-1]])
+        a, b = matched[follows], matched[follows + 1]
+        apart = (self.sheet[a] != self.sheet[b]) | ~slides[a] | ~slides[b]
+        slides[matched[np.isin(self.owner[matched], self.owner[a[apart]])]] = False
+        partner = np.arange(len(slides))
+        partner[a] = b
+        return slides, partner
 
     def _positions(self) -> None:
         entries = self.entries

@@ -102,12 +102,6 @@ def _move_lines(lines: Lines, moves: Sequence[LineMove], blank: int) -> Lines:
     return Lines(lines.sets, kinds)
 
 
-def inherited_styles(sheet: Sheet, rows: Ints, columns: Ints) -> Ints:
-    """The style that cells show while they are not in the file."""
-    by_row = sheet.rows.styles(int(rows.max(initial=0)) + 1)[rows]
-    return np.where(by_row > 0, by_row, sheet.columns.styles(LAST_COLUMN + 1)[columns])
-
-
 def _with_blanks(sheet: Sheet, rows: Ints, columns: Ints) -> Cells:
     """The sheet's cells, with those of these that are not in the file added."""
     absent = np.flatnonzero(sheet.cells.find(rows, columns) < 0)
@@ -115,7 +109,7 @@ def _with_blanks(sheet: Sheet, rows: Ints, columns: Ints) -> Cells:
     if not len(absent):
         return sheet.cells
     rows, columns = rows[absent], columns[absent]
-    return sheet.cells.with_blanks(rows, columns, inherited_styles(sheet, rows, columns))
+    return sheet.cells.with_blanks(rows, columns, sheet.styles_at(rows, columns))
 
 
 def _positions(areas: Ints) -> tuple[Ints, Ints]:

@@ -23,4 +23,5 @@ class Demands:
     pairs: list[Ints] = field(default_factory=list)  # two areas in a row of eight, that move as one
     pins: list[Pin] = field(default_factory=list)
     growing: list[Area] = field(default_factory=list)  # all that a spill or a pivot table may come to need
+    fences: list[Area] = field(default_factory=list)  # no cell may leave one
     print_areas: list[Area] = field(default_factory=list)

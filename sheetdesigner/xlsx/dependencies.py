@@ -12,6 +12,7 @@ from ..core.arrays import Ints, groups
 from .address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area
 from .analysis import Analysis
 from .areas import as_array, as_list, ordered
+from .blankets import blankets
 from .demands import Demands, Pin
 from .drawings import read_corner
 from .index import FORMULA_SLOTS, SEVERAL, build_index
@@ -135,10 +136,11 @@ def _room_to_spill(area: Area, formula: bytes) -> list[Area]:
 
 
 def _add_structure(sheet: Sheet, demands: Demands) -> None:
-    areas = [table.area for table in sheet.tables]
+    areas = [table.area for table in sheet.tables] + [each.area for each in sheet.filters]
     demands.growing += [
         table.area._replace(bottom=LAST_ROW) for table in sheet.tables if table.kind != "table"
     ]
+    demands.fences += blankets(sheet).values()
     if sheet.hides_unused_lines:
         demands.pins.append(Pin(as_array([WHOLE_SHEET]), "the sheet's unused rows or columns are hidden"))
     for anchor in sheet.root.iter("{*}anchor"):

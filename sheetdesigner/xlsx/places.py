@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from .address import Area, hull
+from .blankets import blankets
 from .markup import Element, link_id, local_name, rule_ranges
 from .package import links_part
 from .workbook import PRINT_AREA, PRINT_TITLES, Workbook
@@ -19,7 +20,8 @@ class Role(IntEnum):
     RULE = 2  # a formula that is filled over the cells of its rule
     CELLS = 3  # the cells that something is attached to
     PRINT_AREA = 4
-    OWN_WAY = 5  # holds nothing in place; the module that writes it keeps it right
+    BLANKET = 5  # in a rule that stays where it is; see blankets.py
+    OWN_WAY = 6  # holds nothing in place; the module that writes it keeps it right
 
 
 TEXT = None
@@ -137,15 +139,20 @@ def find_mentions(book: Workbook) -> Iterator[Mention | Stranger]:
         if kind not in PLACES:
             yield Stranger(part, kind, part, home)
             continue
+        staying: set[Element] = set()
         if part in sheets:
             home, root = sheets[part].name, sheets[part].root
+            staying = {node for rule in blankets(sheets[part]) for node in rule.iter()}
         elif kind != "vmlDrawing":
             root = book.package.xml(part)
         elif part in vml:
             root = vml[part].root
         else:
             continue  # a chart sheet's header picture
-        yield from _in_part(kind, part, home, root)
+        for each in _in_part(kind, part, home, root):
+            if isinstance(each, Mention) and each.node in staying:
+                each = replace(each, role=Role.BLANKET, cells=None)
+            yield each
         if links := book.package.links(part):
             for node in book.package.xml(links_part(part)):
                 if node.get("Target", "").startswith("#"):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Ints, Mask, batches
-from .address import Area
+from .address import LAST_COLUMN, Area
 from .areas import as_array
 from .cells import Cells
 from .drawings import Drawing
@@ -62,6 +62,14 @@ class Sheet:
                     attributes[len(texts)] = dict(items)
                 texts.append(node.text or "")
         return Formulas(cells, texts, attributes)
+
+    def styles_at(self, rows: Ints, columns: Ints) -> Ints:
+        """A cell that is not in the file shows its row's style, or else its column's."""
+        by_row = self.rows.styles(int(rows.max(initial=0)) + 1)[rows]
+        styles = np.where(by_row > 0, by_row, self.columns.styles(LAST_COLUMN + 1)[columns])
+        own = self.cells.find(rows, columns)
+        styles[own >= 0] = self.cells.style[own[own >= 0]]
+        return styles
 
     @property
     def protected(self) -> bool:

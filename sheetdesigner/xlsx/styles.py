@@ -62,6 +62,11 @@ class Style:
         """Whether an empty cell shows it."""
         return self.fill not in (None, WHITE) or any(self.borders)
 
+    @property
+    def is_reversed(self) -> bool:
+        """Nearly white text on a coloured fill."""
+        return self.fill not in (None, WHITE) and min(bytes.fromhex(self.font.colour)) >= 0xD0
+
     def with_look(self, look: Look) -> Style:
         changes = look.changes()
         font = {name: changes.pop(name) for name in ("bold", "size", "colour") if name in changes}

@@ -21,6 +21,7 @@ class Use(IntFlag):
     SLIDES = 16  # as a whole column or row, it does not matter where along it the cells are
     JOINED = 32  # an end of a range that is built with the colon operator
     ANYWHERE = 64  # it counts from the cell that uses it
+    MATCHED = 128  # its cells are matched, one by one, with those of another range
 
 
 @dataclass
@@ -85,6 +86,7 @@ _ARRAY_FUNCTIONS = _names(
     """SUMPRODUCT LOOKUP MMULT MINVERSE MDETERM FREQUENCY LINEST LOGEST TREND GROWTH AGGREGATE SUMXMY2
     SUMX2MY2 SUMX2PY2 FILTER SORT SORTBY UNIQUE"""
 )
+_MATCHING = _names("SUMIF SUMIFS AVERAGEIF AVERAGEIFS COUNTIFS MAXIFS MINIFS XLOOKUP")
 _PASSED_ON = {"": _ALL, RELATIVE_NAME: _ALL, "IF": _ALL[1:], "CHOOSE": _ALL[1:], "OFFSET": (0,)}
 _POSITIONS = {
     "ROW": Use.ROW,
@@ -129,21 +131,28 @@ def read_usage(skeleton: str) -> Usage:
 
 
 def _close(call: _Call, caller: _Call, usage: Usage) -> None:
-    name, uses = call.name, usage.uses
+    name, uses, whole_line_use = call.name, usage.uses, _whole_line_use(call)
     for place, argument in enumerate(call.arguments):
         if not argument.computed and place in _PASSED_ON.get(name, ()):
             caller.arguments[-1].bare += argument.bare
         elif argument.computed or place not in _RANGE_ARGUMENTS.get(name, ()):
             call.as_values += argument.bare
-        elif name in _ORDER_FREE or name in ("VLOOKUP", "XLOOKUP"):
-            for reference in argument.bare:
-                uses[reference] |= Use.SLIDES
+        elif argument.tokens == [SLOT]:  # one that IF or CHOOSE passes on is matched with their conditions
+            uses[argument.bare[0]] |= whole_line_use
     if name == "IF":  # it intersects even inside SUMPRODUCT
         for reference in call.as_values:
             uses[reference] |= Use.AS_VALUE
     elif name not in _ARRAY_FUNCTIONS:
         caller.as_values += call.as_values
     _note_position(call, usage)
+
+
+def _whole_line_use(call: _Call) -> int:
+    """A range that is matched with a computed one must keep its rows, as nothing would make that follow."""
+    if call.name in _MATCHING:
+        ranges = (each for n, each in enumerate(call.arguments) if n in _RANGE_ARGUMENTS[call.name])
+        return Use.SLIDES | Use.MATCHED if all(each.tokens == [SLOT] for each in ranges) else 0
+    return Use.SLIDES if call.name in _ORDER_FREE or call.name == "VLOOKUP" else 0
 
 
 def _note_position(call: _Call, usage: Usage) -> None:

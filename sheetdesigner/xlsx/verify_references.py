@@ -34,6 +34,9 @@ def reference_faults(old: Index, new: Index, moves: dict[str, list[Move]]) -> It
         if name in moves:
             which, cells = sheet_of == number, (sheet.cells, new.entries.book.sheets[name].cells)
             shifted[which] = _read_other_cells(*cells, moves[name], before[which], after[which])
+    stays = old.entries.role[first.owner[a]] == Role.BLANKET
+    uncovered = new.entries.role[second.owner[b[stays]]] != Role.BLANKET
+    shifted[stays] = uncovered | (first.areas[a[stays]] != second.areas[b[stays]]).any(axis=1)
     for entry in first.owner[a[wrong | shifted]][:1]:
         yield f"{old.entries.texts[entry][:80]} would read other cells"
 

@@ -15,6 +15,7 @@ from .apply import apply_plan
 from .cell_writer import cell_data, escaped, with_address, with_text
 from .index import FORMULA_SLOTS, Index
 from .moves import Moves, moved_line
+from .places import Role
 from .plan import SheetPlan
 from .references import References, sheet_prefix
 from .refusals import reading
@@ -62,10 +63,10 @@ def _follow_references(
     """Rewrites the mentions, and returns the new <f> elements of each sheet where any changed."""
     entries, references = index.entries, index.entries.references
     offsets = np.zeros((len(references), 2), np.int32)
-    sheets = list(book.sheets.values())
+    sheets, follows = list(book.sheets.values()), entries.role[references.owner] != Role.BLANKET
     for number, sheet in enumerate(sheets):
         if sheet.name in plans and plans[sheet.name].moves:
-            which = entries.sheet == number
+            which = (entries.sheet == number) & follows
             offsets[which] = Moves(plans[sheet.name].moves).of_areas(references.areas[which])
     texts = objects(list(references.shifted(offsets[:, 0], offsets[:, 1])))
     changed = distinct(references.owner[offsets.any(axis=1)])

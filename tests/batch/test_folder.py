@@ -1,5 +1,6 @@
 import json
 import os
+from hashlib import sha256
 
 import openpyxl
 import pytest
@@ -172,3 +173,12 @@ def test_an_empty_folder_is_done_and_a_missing_one_is_an_error(tmp_path, capsys)
 @pytest.mark.parametrize("options", ["--theme plaid", "--jobs 0", "--time-limit nan"])
 def test_a_wrong_option_stops_the_whole_batch(inbox, tmp_path, options):
     assert command(inbox("a.xlsx"), tmp_path / "out", *options.split()) == 2
+
+
+def test_an_output_of_the_first_release_is_known_and_designed_again(inbox, tmp_path):
+    source, out = inbox("a.xlsx"), tmp_path / "out"
+    out.mkdir()
+    (out / "a.xlsx").write_bytes(written := design(source / "a.xlsx", theme="paper").workbook)
+    entry = {"file": "a.xlsx", "stamp": "0" * 64, "output": sha256(written).hexdigest(), "replaces": None}
+    (out / JOURNAL).write_text(json.dumps(entry | {"figures": {"seconds": 0.1}, "format": 1}) + "\n")
+    assert statuses(source, out) == {"a.xlsx": "designed"}

@@ -1,43 +1,78 @@
-"""Runs the manual's Python examples, each page's in order. docs/python.md says which are left out."""
+"""Runs the manual's examples, but for those that need a model, a cluster or Excel."""
 
+import json
 import re
+import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
+from sheetdesigner import design, design_poster
+
 ROOT = Path(__file__).parents[2]
-EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
-LEFT_OUT = re.compile(r"\A# Needs |\bmodel=|\bModelSettings\(")
+PAGES = {page.name: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+NEEDS_MORE = re.compile(r"\bmodel=|ModelSettings\(|--model|--scheduler|^sheetdesigner (serve|addin)")
+PLACEHOLDER = re.compile(r"\b(IN|OUT|FILE)")
 
 
-def examples(text):
+def fenced(page, language):
+    return list(re.finditer(rf"^```{language}\n(.*?)^```", PAGES[page], re.MULTILINE | re.DOTALL))
+
+
+def programs(page):
     """Each after enough blank lines for a traceback to name the page's own line."""
-    found = (match for match in EXAMPLE.finditer(text) if not LEFT_OUT.search(match[1]))
-    return ["\n" * text.count("\n", 0, match.start(1)) + match[1] for match in found]
+    found = (match for match in fenced(page, "python") if not NEEDS_MORE.search(match[1]))
+    return ["\n" * PAGES[page].count("\n", 0, match.start(1)) + match[1] for match in found]
 
 
-PAGES = {
-    page: found
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-    if (found := examples(page.read_text(encoding="utf-8")))
-}
+COMMANDS = [
+    line
+    for text in PAGES.values()
+    for line in re.findall(r"^    (sheetdesigner .*)", text, re.MULTILINE)
+    if not NEEDS_MORE.search(line) and not PLACEHOLDER.search(line)
+]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_examples_run(page, tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def the_files_that_examples_name(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "samples", "samples")
     Path("raw").mkdir()
     shutil.copy("samples/budget.xlsx", "raw")
+    shutil.copy("samples/budget.xlsx", "in.xlsx")
     Image.radial_gradient("L").convert("RGB").resize((800, 600)).save("photo.jpg")
-    names = {"__name__": "__main__"}
-    for example in PAGES[page]:
-        exec(compile(example, str(page), "exec"), names)
+    Image.new("RGB", (90, 40), "teal").save("logo.png")
 
 
-def test_only_examples_that_need_more_are_left_out():
-    text = "".join(f"```python\n{code}\n```\n" for code in ["# Needs a server.\na()", "b(model='x')", "c()"])
-    assert examples(text) == ["\n" * 8 + "c()\n"]
-    assert ROOT / "docs" / "python.md" in PAGES
+@pytest.mark.parametrize("page", [page for page in PAGES if programs(page)])
+def test_a_pages_python_runs_in_order_and_writes_something(page):
+    before, names = set(Path().iterdir()), {"__name__": "__main__"}
+    for program in programs(page):
+        exec(compile(program, page, "exec"), names)
+    assert set(Path().iterdir()) > before
+
+
+@pytest.mark.parametrize("line", COMMANDS)
+def test_a_command_runs_and_writes_each_file_that_it_names(line):
+    words = shlex.split(line, comments=True)
+    subprocess.run([sys.executable, "-m", *words], check=True)
+    assert all(Path(word).exists() for word in words if re.search(r"\.\w+$|/$", word))
+
+
+def test_the_report_shown_is_the_budget_samples():
+    (shown,) = json.loads(fenced("command-line.md", "json")[0][1])["sheets"]
+    (actual,) = json.loads(design("in.xlsx").report.to_json())["sheets"]
+    for name, value in shown.items():
+        assert (
+            all(each in actual[name] for each in value) if isinstance(value, list) else actual[name] == value
+        )
+
+
+def test_the_constraints_shown_can_be_met():
+    constraints = json.loads(fenced("posters.md", "json")[0][1])
+    (poster,) = design_poster("photo.jpg", ["Headline", "Details"], constraints=constraints)
+    assert [each["id"] for each in poster.report["elements"]] == ["underlay1", "text1", "text2"]

@@ -91,6 +91,7 @@ def test_replayed_in_libreoffice_the_operations_give_the_written_file(tmp_path):
     [
         (mess(filtered), "a filter is on"),
         (mess(one_scale), "split a conditional format"),
+        (mess(lambda _, sheet: sheet.conditional_format("A1:Z99", {"type": "2_color_scale"})), "whole sheet"),
         (mess(lambda book, _: book.add_worksheet().write_url("A1", "internal:Data!E7")), "a link"),
         (mess(lambda book, _: book.add_worksheet().write("A1", "=SUM(Data!F:F)")), "whole rows or columns"),
         (

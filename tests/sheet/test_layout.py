@@ -162,3 +162,37 @@ def test_a_chart_that_masks_its_own_helper_cells_on_a_designed_sheet_stays():
 def test_a_stray_picture_does_not_break_up_an_orderly_stack():
     data = make(lambda _, s: s.insert_image("M30", "x.png", png()), A1=FRUIT, A7=STAFF, A12=FRUIT)
     assert not design(data).plans[0].moves
+
+
+def test_scattered_tables_are_a_mess_though_their_headers_are_painted():
+    def more(book, sheet):
+        painted = book.add_format({"bold": True, "bg_color": "#DDEBF7"})
+        for corner, rows in (("C6", FRUIT), ("K19", STAFF)):
+            put(sheet, corner, rows[:1], painted)
+
+    result = design(make(more, H2="Stock report", C6=FRUIT, K19=STAFF))
+    assert_orderly(result)
+    assert went(result, "K19") and not result.report.sheets[0].themed
+
+
+def test_a_short_table_does_not_go_under_a_long_one():
+    result = design(make(B2=LONG, J30=STAFF, C220=FRUIT))
+    assert max(box.top for box in result.outcomes[0].after.boxes) < 500
+
+
+@pytest.mark.parametrize(("beside", "cut"), [({}, 1), ({"bg_color": "navy"}, 0)])
+def test_white_text_may_spill_only_over_a_fill(beside, cut):
+    def more(book, sheet):
+        sheet.write("A1", "A white heading", book.add_format({"font_color": "white", "bg_color": "navy"}))
+        sheet.write_blank("B1", None, book.add_format(beside))
+
+    sheet = design(make(more)).report.sheets[0]
+    assert (sheet.defects_before.cut_text, sheet.defects_after.cut_text) == (cut, 0)
+
+
+def test_a_bold_label_with_its_value_is_no_header():
+    def more(book, sheet):
+        put(sheet, "A1", [["Sources:", "Land use"]], book.add_format({"bold": True}))
+
+    data = make(more, A2=[["", "Forest service"], ["", "Yearbook"], ["Also", "Page 22"], ["Seen", "May"]])
+    assert not load(design(data))["A1"].fill.fill_type

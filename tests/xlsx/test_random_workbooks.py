@@ -3,7 +3,7 @@
 from books import make, needs_office, offset, recalculated
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
-from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
+from xlsxwriter.utility import xl_col_to_name, xl_range, xl_rowcol_to_cell
 
 from sheetdesigner import design
 
@@ -12,6 +12,9 @@ FORMULAS = [
     "{cell}-{other}",
     "SUM({long})+COUNTA({long})",
     "SUM({column})",
+    "SUMIF({column},{cell},{other_column})",
+    "SUMIF({column},{cell},{other})",
+    "COUNT({row})",
     "MATCH({cell},{column},0)",
     "SUMIF({range},{cell},{other})",
     "SUMPRODUCT({range}*{range})",
@@ -41,19 +44,20 @@ def tangled(random):
         book.define_name("Figures", f"={blocks[0][0]}!{xl_rowcol_to_cell(*blocks[0][1:], True, True)}")
         for name, top, left in blocks:
             (sheet, row, column), other = random.choice(blocks), random.choice(blocks)
-            letter, cell = xl_rowcol_to_cell(0, column)[:-1], xl_rowcol_to_cell(row, column)
+            letter, cell = xl_col_to_name(column), xl_rowcol_to_cell(row, column)
             places = {
                 "cell": cell,
                 "range": xl_range(row, column, row + 3, column),
                 "long": xl_range(row, column, row + 20, column),
                 "column": f"{letter}:{letter}",
+                "row": f"{row + 1}:{row + 1}",
                 "blank": xl_rowcol_to_cell(row + 7, column),
                 "wide": xl_range(row, column, row + 1, column + 12),
             }
             places = {key: f"{sheet}!{address}" for key, address in places.items()}
-            formula = random.choice(FORMULAS).format(
-                **places, bare=cell, other=f"{other[0]}!{xl_rowcol_to_cell(*other[1:])}"
-            )
+            places["other"] = f"{other[0]}!{xl_rowcol_to_cell(*other[1:])}"
+            places["other_column"] = "{0}!{1}:{1}".format(other[0], xl_col_to_name(other[2]))
+            formula = random.choice(FORMULAS).format(**places, bare=cell)
             sheets[name].write(top + 3, left + 1, "=" + formula)
 
     return make(fill)

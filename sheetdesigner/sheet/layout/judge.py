@@ -11,7 +11,6 @@ from ...core.geometry import Box, bounds, collisions
 from ...core.ranker import Criterion, Ranker
 from ...xlsx.address import WHOLE_SHEET
 from ...xlsx.areas import as_array, listed_pairs
-from ..components import ComponentType
 from ..score import geometric_criteria, width_misfit
 from .rules import is_safe, offset_of
 from .scene import Scene
@@ -52,7 +51,7 @@ class _Judge:
         self.types, self.families = structure.type_groups(), structure.related_groups()
         self.related = sorted({(a, b) for a, b in scene.related if a != b})
         self.tables = [n for n in scene.movable if "main-table" in scene.types_in(n)]
-        self.glanced = [n for n in scene.movable if _is_glanced_at(scene.types_in(n))]
+        self.glanced = _glanced_at(scene)
         self.stacked = _stacked(scene)
         # Other programs read a table that starts at A1.
         self.first = [
@@ -155,8 +154,13 @@ class _Judge:
         return cost
 
 
-def _is_glanced_at(types: set[ComponentType]) -> bool:
-    return "main-table" not in types and types != {"meta-data"}
+def _glanced_at(scene: Scene) -> list[int]:
+    """Charts and summaries, and any short table on a sheet where another is longer than the screen."""
+    rows = {n: scene.pieces[n].unit.frame.rows for n in scene.movable}
+    tables = {n for n in rows if "main-table" in scene.types_in(n)}
+    longest = max((rows[n] for n in tables), default=0)
+    short = longest / 3 if longest * scene.row_height > SCREEN[1] else 0
+    return [n for n in rows if (rows[n] < short if n in tables else scene.types_in(n) != {"meta-data"})]
 
 
 def _covered(frames: dict[int, Box], whole: Box) -> float:

@@ -1,0 +1,40 @@
+"""The same sheet, as different programs spell it, is designed the same way."""
+
+import pytest
+from books import FRUIT, load, make, mess, patched, put
+
+from sheetdesigner import design
+
+STYLES = "xl/styles.xml"
+LONG = [FRUIT[0], ["A fruit with a very long name that must be wrapped, " * 3, 1, 2], *FRUIT[1:]]
+
+
+def in_a_second_font(font):
+    data = make(lambda book, sheet: put(sheet, "A1", FRUIT, book.add_format({"font_name": "Second"})))
+    return patched(data, r'<font><sz[^>]*><color[^>]*><name val="Second"/>.*?</font>', font, STYLES)
+
+
+@pytest.mark.parametrize("data", [make(A1=LONG), mess(B30=LONG)], ids=["fitted", "rearranged"])
+def test_sizes_that_libreoffice_states_but_nobody_chose_stay_automatic(data):
+    spelled = patched(data, r'(<row r="\d+")', r'\1 ht="15" customHeight="false"')
+    columns = '<cols><col min="1" max="30" width="9.14" customWidth="false"/></cols><sheetData>'
+    plain, other = (design(each).plans[0] for each in (data, patched(spelled, "<sheetData>", columns)))
+    assert other.widths == plain.widths
+    assert [each for each in other.heights if each.fixed] == [each for each in plain.heights if each.fixed]
+
+
+@pytest.mark.parametrize(
+    "font",
+    [
+        '<font><color theme="1"/><name val="Calibri"/></font>',
+        '<font><sz val="11.0"/><color rgb="FF000000"/><name val="Calibri"/><charset val="134"/></font>',
+        '<font><b val="0"/><u val="none"/><sz val="11"/><name val="Calibri"/></font>',
+    ],
+)
+def test_the_normal_font_in_another_spelling_is_no_style(font):
+    assert load(design(in_a_second_font(font)))["A1"].fill.fgColor.rgb == "FF1F3864"
+
+
+@pytest.mark.parametrize("mark", ["<i/>", "<u/>", "<strike/>", '<color rgb="FFC00000"/>', '<sz val="14"/>'])
+def test_a_font_that_looks_different_is_the_authors_style(mark):
+    assert not design(in_a_second_font(f"<font>{mark}</font>")).report.sheets[0].themed
