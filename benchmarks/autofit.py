@@ -1,17 +1,12 @@
-"""The peer: LibreOffice loads each workbook, fits all columns and rows, and saves it.
+"""The peer: LibreOffice loads each workbook, fits all columns and rows, and saves it. peers.py runs this."""
 
-python3 benchmarks/autofit.py OUT_DIR FILE...     with a Python that has LibreOffice's `uno`
-"""
-
-import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
-import uno
+import uno  # noqa: F401 - it provides the com package
 from com.sun.star.beans import PropertyValue
-from com.sun.star.connection import NoConnectException
+from office_bridge import office_desktop
 
 
 def fit(desktop, source, target):
@@ -25,31 +20,11 @@ def fit(desktop, source, target):
 
 
 def main(folder, files):
-    with tempfile.TemporaryDirectory() as profile:
-        address = f"pipe,name={Path(profile).name};urp;"
-        command = [
-            "soffice",
-            f"-env:UserInstallation={Path(profile).as_uri()}",
-            "--headless",
-            f"--accept={address}",
-        ]
-        office, local = subprocess.Popen(command), uno.getComponentContext()
-        resolver = local.ServiceManager.createInstanceWithContext("com.sun.star.bridge.UnoUrlResolver", local)
-        for _ in range(600):
-            try:
-                context = resolver.resolve(f"uno:{address}StarOffice.ComponentContext")
-                break
-            except NoConnectException:
-                time.sleep(0.1)
-        desktop = context.ServiceManager.createInstanceWithContext("com.sun.star.frame.Desktop", context)
+    with office_desktop() as desktop:
         started = time.perf_counter()
-        try:
-            for file in files:
-                fit(desktop, file.resolve(), folder.resolve() / f"{file.stem}.xlsx")
-            print(time.perf_counter() - started)  # without LibreOffice's start-up
-        finally:
-            desktop.terminate()
-            office.wait()
+        for file in files:
+            fit(desktop, file.resolve(), folder.resolve() / f"{file.stem}.xlsx")
+        print(time.perf_counter() - started)  # without LibreOffice's start-up
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """The share of labelled tables that are found with exactly their non-empty cells.
 
-    python benchmarks/detection.py FOLDER
+    python -m benchmarks.detection FOLDER
 
 FOLDER/labels.json is {file: {sheet: [{"range": "A1:C9", "role": "table"}, ...]}}.
 """

@@ -1,6 +1,6 @@
 """Criteria and defects for a folder: as it is, after LibreOffice's AutoFit, and after SheetDesigner.
 
-    python benchmarks/evaluate.py FOLDER [--plot P.png] [--rearrange] [--model NAME [--base-url URL]]
+    python -m benchmarks.evaluate FOLDER [--plot P.png] [--rearrange] [--model NAME [--base-url URL]]
 
 Every variant's file is read and scored afresh. With a model, the ablations are all those of the paper's
 table 2.
@@ -12,10 +12,11 @@ from pathlib import Path
 
 import pandas as pd
 from matplotlib.figure import Figure
-from peers import autofit
 
 from sheetdesigner import InputError, design, score
 from sheetdesigner.options import Method
+
+from .peers import autofit
 
 ABLATIONS = ["reflection", "ranker"]
 MODEL_ABLATIONS = ["search", "topic", "rule-reflection", "vision-reflection", "vision"]

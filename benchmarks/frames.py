@@ -1,4 +1,4 @@
-"""Times `design_report` beside `DataFrame.to_excel`, both writing a file: python benchmarks/frames.py"""
+"""Times `design_report` beside `DataFrame.to_excel`, both writing a file: python -m benchmarks.frames"""
 
 import tempfile
 from functools import partial

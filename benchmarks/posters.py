@@ -1,6 +1,6 @@
 """Designs a poster for each photo and judges the result from its pixels and its report.
 
-    python benchmarks/posters.py FOLDER [--learned] [--own-mask] [--sheets OUT]
+    python -m benchmarks.posters FOLDER [--learned] [--own-mask] [--sheets OUT]
 
 FOLDER holds photos/NAME.jpg and, for some, masks/NAME.png with the subject in white.
 """

@@ -1,16 +1,12 @@
 """How often the search meets constraints that can be met: each task is derived from each built-in example.
 
-python benchmarks/posters_constraints.py
+python -m benchmarks.posters_constraints
 """
 
-import sys
 from itertools import product
-from pathlib import Path
 
 from sheetdesigner.core.errors import InputError
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from poster.test_constraints import LAYOUTS, TASKS, check_task
+from tests.poster.test_constraints import LAYOUTS, TASKS, check_task
 
 SHARES = (0.1, 0.3, 0.5, 1)  # of a layout's true relations; the papers give 0.1
 

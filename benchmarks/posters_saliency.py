@@ -1,6 +1,6 @@
 """Fits the built-in saliency map's weights, and tests them on photos that the fit has not seen.
 
-    python benchmarks/posters_saliency.py FOLDER
+    python -m benchmarks.posters_saliency FOLDER
 
 FOLDER is as for posters.py. The first line of output is WEIGHTS in sheetdesigner/poster/saliency.py.
 """
@@ -10,9 +10,10 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from posters import WORDS, judge, summarise
 
 from sheetdesigner.poster import design_poster, saliency
+
+from .posters import WORDS, judge, summarise
 
 FOLDS = 7
 RIDGE = 140

@@ -3,7 +3,8 @@
 from random import Random
 
 import xlsxwriter
-from raw_sheets import phrase
+
+from .raw_sheets import phrase
 
 
 def long_table(book, rows):

@@ -1,6 +1,6 @@
 """Times SheetDesigner beside its peers, in one run. Needs LibreOffice, its `uno` module, and Linux or macOS.
 
-python benchmarks/speed.py [--folder REAL_WORKBOOKS] [--only large|growth|typical|batch]...
+python -m benchmarks.speed [--folder REAL_WORKBOOKS] [--only large|growth|typical|batch]...
 """
 
 import argparse
@@ -13,10 +13,11 @@ from pathlib import Path
 from statistics import median
 
 import pandas as pd
-from peers import autofit
-from shapes import SIZES, long_table, write_shape
 
 import sheetdesigner
+
+from .peers import autofit
+from .shapes import SIZES, long_table, write_shape
 
 PRODUCT = [sys.executable, "-m", "sheetdesigner"]
 OPENPYXL = [

@@ -41,7 +41,7 @@ def _install(manifest: Path, certificate: Certificate, port: int, yes: bool) -> 
     write_manifest(manifest, port)
     for step in steps:
         step.run()
-    serve = "sheetdesigner serve" + f" --port {port}" * (port != PORT)
+    serve = "sheetdesigner serve" if port == PORT else f"sheetdesigner serve --port {port}"
     if steps:
         print(f"Done. Run `{serve}`, restart Excel, and choose Home > Add-ins > SheetDesigner.")
     else:

@@ -31,7 +31,7 @@ def defects_in_words(defects: Defects, less: Defects | None = None) -> str:
 
 
 def sheet_lines(sheet: SheetReport) -> Iterator[str]:
-    action = sheet.action + " and themed" * sheet.themed
+    action = f"{sheet.action} and themed" if sheet.themed else sheet.action
     scores = f", score {sheet.score_before.total:.2f} -> {sheet.score_after.total:.2f}"
     yield f"{sheet.name}: {action}{scores if sheet.components else ''}"
     moved = [
@@ -61,7 +61,7 @@ def model_lines(report: Report) -> Iterator[str]:
         tokens = usage["input_tokens"] + usage["output_tokens"]
         dropped = ", ".join(f"{count} {reason}" for reason, count in usage["dropped"].items())
         cost = f"replies {usage['replies']}, tokens {tokens}, {usage['seconds']:.1f} s"
-        yield f"  {stage:<9}{cost}" + f"; dropped {dropped}" * bool(dropped)
+        yield f"  {stage:<9}{cost}" + (f"; dropped {dropped}" if dropped else "")
     if won := [f"{sheet.proposer} on {sheet.name}" for sheet in report.sheets if sheet.proposer]:
         yield f"  {'winner':<9}{_listed(won)}"
     yield from (f"  {'not sent':<9}{name}: {why}" for name, why in report.model["withheld"].items())

@@ -14,6 +14,8 @@ from ..xlsx.address import LAST_COLUMN, LAST_ROW
 from .parts import Formats, Table
 from .values import Column, column_of, label_of
 
+_MOST_LISTED = 12
+
 
 @dataclass(frozen=True, eq=False)
 class Block:
@@ -80,7 +82,7 @@ def require_known(formats: Formats, keys: list[Hashable]) -> None:
 
 def listing(keys: list[Hashable]) -> str:
     names = [repr(key) for key in dict.fromkeys(keys) if key is not None]
-    return ", ".join(names[:12]) + ", ..." * (len(names) > 12)
+    return ", ".join(names if len(names) <= _MOST_LISTED else [*names[:_MOST_LISTED], "..."])
 
 
 def _numbers_rows(index: Any) -> bool:

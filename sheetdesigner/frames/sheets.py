@@ -27,7 +27,7 @@ def sheets_of(blocks: list[Block]) -> dict[Block, str]:
     for block in blocks:
         name = block.table.sheet or FIRST_SHEET
         if block in long:
-            names = (_sheet_name(label_of(block.table.caption), f" {n}" * (n > 1)) for n in count(1))
+            names = (_sheet_name(label_of(block.table.caption), f" {n}" if n > 1 else "") for n in count(1))
             name = next(name for name in names if name.lower() not in taken)
         homes[block] = taken.setdefault(name.lower(), name)
     return homes

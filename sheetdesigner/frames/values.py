@@ -123,12 +123,13 @@ def _format(kind: Kind, numbers: Any, name: str) -> str:
     if kind.name == "truth":
         return '"TRUE";"TRUE";"FALSE"'  # or LibreOffice shows 1 and 0
     milliseconds = np.round(numbers % 1 * _SECONDS * 1000)
-    seconds = ":ss.000" if (milliseconds % 1000).any() else ":ss" * bool((milliseconds % 60_000).any())
+    seconds = ":ss.000" if (milliseconds % 1000).any() else ":ss" if (milliseconds % 60_000).any() else ""
     if kind.name == "duration":
         return f"[h]:mm{seconds or ':ss'}" if milliseconds.any() else '#,##0 "d"'
-    clock = f"hh:mm{seconds}" * bool(kind.name == "time" or milliseconds.any())
+    day = "yyyy-mm-dd" if kind.name == "date" else ""
+    clock = f"hh:mm{seconds}" if kind.name == "time" or milliseconds.any() else ""
     zone = '"{}"'.format(kind.zone.replace('"', "")) if kind.zone else ""
-    return " ".join(filter(None, ["yyyy-mm-dd" * (kind.name == "date"), clock, zone]))
+    return " ".join(filter(None, [day, clock, zone]))
 
 
 def _number_format(numbers: Any, name: str) -> str:

@@ -91,7 +91,7 @@ class LocalModel:
         if not self._vision:
             return {"role": role, "content": "\n\n".join(parts)}
         content = [
-            {"type": "text", "text": "\n\n" * bool(index) + part}
+            {"type": "text", "text": f"\n\n{part}" if index else part}
             if isinstance(part, str)
             else {"type": "image", "image": bare_pixels(part)}
             for index, part in enumerate(parts)

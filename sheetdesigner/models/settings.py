@@ -62,7 +62,7 @@ class ModelSettings:
         if self.in_process:
             return f"{self.name.removeprefix(LOCAL_PREFIX)} runs on this machine; prompts go nowhere else."
         plain = urlsplit(self.url).scheme == "http"
-        route = ", on this machine" if self.on_loopback else ", unencrypted" * plain
+        route = ", on this machine" if self.on_loopback else ", unencrypted" if plain else ""
         return f"Prompts go to {self.name} at {self.url}{route}."
 
 

@@ -49,8 +49,8 @@ def read_json(shape: type[Model], source: Source | Mapping[str, Any], role: str)
         return shape.model_validate_json(read_source(source, role, MAX_BYTES).removeprefix(b"\xef\xbb\xbf"))
     except ValidationError as error:
         first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))
-        raise InputError(f"{name_of(source, role)}: {where}{': ' * bool(where)}{first['msg']}") from None
+        parts = name_of(source, role), ".".join(map(str, first["loc"])), first["msg"]
+        raise InputError(": ".join(filter(None, parts))) from None
 
 
 def constrained(brief: Brief, source: Source | Mapping[str, Any]) -> Brief:

@@ -93,9 +93,8 @@ class Search:
                 block = [underlay] if underlay else None
             if not block:
                 involved = "; ".join(str(each) for each in brief.relations if {*names} & {*each})
-                self._fail(
-                    len(placed), f"no room for {' and '.join(names)}" + f" with {involved}" * bool(involved)
-                )
+                obstacle = f"no room for {' and '.join(names)}"
+                self._fail(len(placed), f"{obstacle} with {involved}" if involved else obstacle)
                 return None
             placed += block
         return placed

@@ -93,7 +93,7 @@ def _ems(face: Face, code: int) -> float:
     if face.table in _EVEN:
         full = face.table == "halfwidth" and unicodedata.east_asian_width(chr(code)) == "A"
         return 1.0 if full else _EVEN[face.table] * (1.08 if face.bold else 1)
-    for first, widths in _tables()[face.table + ":bold" * face.bold].items():
+    for first, widths in _tables()[f"{face.table}:bold" if face.bold else face.table].items():
         if 0 <= (place := max(code, 32) - int(first)) < len(widths) and widths[place]:
             return widths[place] / 1000
     return 0.9 if unicodedata.category(chr(code)).startswith("S") else 0.62

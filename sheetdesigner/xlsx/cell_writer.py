@@ -56,17 +56,15 @@ def cell_data(sheet: Sheet, formulas: Mapping[int, bytes]) -> Iterator[bytes]:
         # Each line of pieces closes the element before it: a row's, and then one for each of its cells.
         pieces = np.empty((len(row) + len(batch), 4), object)
         at_cells, at_rows = np.arange(len(row)) + row + 1, firsts[batch] - span.start + np.arange(len(batch))
-        for slot, part in enumerate(
-            (openings[cells.column[span]], digits[row], _tag_ends(cells, span), bodies)
-        ):
+        of_cells = openings[cells.column[span]], digits[row], _tag_ends(cells, span), bodies
+        for slot, part in enumerate(of_cells):
             pieces[at_cells, slot] = part
         leading = at_rows[counts > 0] + 1
         pieces[leading, 0] = [opening.partition(b">")[2] for opening in pieces[leading, 0].tolist()]
         closings = objects([b"</%srow>" % prefix, b"</%sc></%srow>" % (prefix, prefix)])[np.sign(counts)]
         row_starts = np.r_[objects([b""]), closings[:-1]] + b'<%srow r="' % prefix
-        for slot, part in enumerate(
-            (row_starts, digits, row_ends[sheet.rows.kinds[numbers[batch]]], objects([b""]))
-        ):
+        of_rows = row_starts, digits, row_ends[sheet.rows.kinds[numbers[batch]]], objects([b""])
+        for slot, part in enumerate(of_rows):
             pieces[at_rows, slot] = part
         yield b"".join([*pieces.ravel().tolist(), closings[-1]])
 
@@ -76,6 +74,5 @@ def _tag_ends(cells: Cells, span: slice) -> Objects:
     codes = cells.style[span].astype(np.int64) * len(sets) + cells.contents.attribute_set[cells.source[span]]
     distinct, which = np.unique(codes, return_inverse=True)
     pairs = (divmod(code, len(sets)) for code in distinct.tolist())
-    return objects(
-        [b'"%s%s>' % (b' s="%d"' % style if style else b"", sets[other]) for style, other in pairs]
-    )[which]
+    ends = [b'"%s%s>' % (b' s="%d"' % style if style else b"", sets[other]) for style, other in pairs]
+    return objects(ends)[which]

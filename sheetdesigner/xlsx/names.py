@@ -71,4 +71,4 @@ class _Names:
         if text is None or len(text) > _LONGEST:
             return f"{TOO_DEEP}()"
         relative = References([self._defined[key]]).ends[1].any()
-        return f"{RELATIVE_NAME * bool(relative)}({text})"
+        return f"{RELATIVE_NAME}({text})" if relative else f"({text})"

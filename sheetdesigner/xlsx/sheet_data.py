@@ -122,15 +122,13 @@ def attribute_bytes(attributes: Mapping[str, str]) -> bytes:
 class _Scan:
     def __init__(self, prefix: bytes) -> None:
         self._prefix = prefix
-        # A cell's end tag is first replaced by one byte, which XML cannot hold, so that no content needs
-        # matching.
+        # A cell's end tag is first replaced by NUL, which XML cannot hold, so its content is quick to match.
         cell = rb'<@c r="([A-Z]{1,3}+)([0-9]{1,7}+)"([^<>/]*+)(?:/>|>(?=[<\0])([^\0]*+)\0)'
         row = rb'<@row r="([0-9]{1,7}+)"([^<>/]*+)/?>'
         self._cell, self._row = (re.compile(each.replace(b"@", re.escape(prefix))) for each in (cell, row))
-        # Few attribute lists and column names differ, so each is numbered as it is met and read once at
-        # the end.
-        self._distinct: list[defaultdict[bytes, int]] = [defaultdict(count().__next__) for _ in range(3)]
-        self._arrays = [array("i") for _ in range(6)]
+        # Few column names and attribute lists differ, so each is numbered as it is met, and read at the end.
+        self._letters, self._cell_sets, self._row_sets = _numbering(), _numbering(), _numbering()
+        self._numbers: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
         self._data = io.BytesIO()
 
     def read(self, rows: bytes) -> None:
@@ -144,34 +142,40 @@ class _Scan:
             raise _Unusual("its cell data holds something other than rows and cells")
         digits = cells[2::5]
         row_of = {each: int(each) for each in set(digits)}
-        letters, cell_sets, row_sets = (distinct.__getitem__ for distinct in self._distinct)
-        of_cells = (
-            map(row_of.__getitem__, digits),
-            map(letters, cells[1::5]),
-            map(cell_sets, cells[3::5]),
-            map(len, bodies),
-        )
-        of_rows = map(int, lines[1::3]), map(row_sets, lines[2::3])
-        for numbers, more in zip(self._arrays, (*of_cells, *of_rows), strict=True):
-            numbers.frombytes(np.fromiter(more, np.int32).tobytes())
+        found = {
+            "row": map(row_of.__getitem__, digits),
+            "letters": map(self._letters.__getitem__, cells[1::5]),
+            "cell_set": map(self._cell_sets.__getitem__, cells[3::5]),
+            "length": map(len, bodies),
+            "row_number": map(int, lines[1::3]),
+            "row_set": map(self._row_sets.__getitem__, lines[2::3]),
+        }
+        for name, numbers in found.items():
+            self._numbers[name].frombytes(np.fromiter(numbers, np.int32).tobytes())
         self._data.write(data)
 
     def result(self, root: Element, strings: Objects, date1904: bool) -> SheetData:
-        row, letter, cell_set, lengths, row_numbers, row_set = (
-            np.array(each, np.int32, copy=None) for each in self._arrays
-        )
-        letters, cell_sets, row_sets = self._distinct
-        column = np.array([column_number(each.decode()) for each in letters], np.int32)[letter]
+        row, cell_set, row_numbers = map(self._array, ("row", "cell_set", "row_number"))
+        columns = np.array([column_number(each.decode()) for each in self._letters], np.int32)
+        column = columns[self._array("letters")]
         for lines, last in ((row, LAST_ROW), (row_numbers, LAST_ROW), (column, LAST_COLUMN)):
             if not 1 <= lines.min(initial=1) <= lines.max(initial=1) <= last:
                 raise ValueError("a cell lies outside the grid")
-        sets = [_attributes(each) for each in cell_sets]
+        sets = [_attributes(each) for each in self._cell_sets]
         style = np.array([max(int(each.pop("s", 0)), 0) for each in sets], np.int32)[cell_set]
         others, other = numbered([*map(attribute_bytes, sets), b""])
-        edges = np.pad(lengths, 1).cumsum(dtype=np.int32)
+        edges = np.pad(self._array("length"), 1).cumsum(dtype=np.int32)
         own = other.astype(np.min_scalar_type(len(others)))[np.pad(cell_set, (0, 1), constant_values=-1)]
         contents = Contents(
             self._data.getvalue(), edges, others, own, self._prefix, root.nsmap, strings, date1904
         )
         cells = Cells(row, column, style, np.arange(len(row), dtype=np.int32), contents).in_order()
-        return SheetData(root, cells, row_numbers, [_attributes(each) for each in row_sets], row_set)
+        row_attributes = [_attributes(each) for each in self._row_sets]
+        return SheetData(root, cells, row_numbers, row_attributes, self._array("row_set"))
+
+    def _array(self, name: str) -> Ints:
+        return np.asarray(self._numbers[name], np.int32)
+
+
+def _numbering() -> defaultdict[bytes, int]:
+    return defaultdict(count().__next__)

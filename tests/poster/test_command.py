@@ -6,9 +6,10 @@ import pytest
 from lxml import html
 from model_server import ModelServer
 from PIL import Image
-from poster.kit import drawn, logo
 
 from sheetdesigner.cli import main
+
+from .kit import drawn, logo
 
 
 @pytest.fixture(autouse=True)

@@ -7,11 +7,12 @@ from itertools import combinations
 from random import Random
 
 import pytest
-from poster.kit import WORDS, assert_sound, elements, logo, photo
 
 from sheetdesigner.core.errors import InputError
 from sheetdesigner.core.geometry import Box
 from sheetdesigner.poster import design_poster
+
+from .kit import WORDS, assert_sound, elements, logo, photo
 
 LAYOUTS = json.loads(files("sheetdesigner.poster").joinpath("examples.json").read_text())["examples"]
 TASKS = ["categories", "sizes", "completion", "refinement", "relationships"]

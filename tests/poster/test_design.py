@@ -3,11 +3,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
-from poster.kit import WORDS, as_file, assert_sound, boxes, drawn, elements, logo, photo
 
 from sheetdesigner.core.errors import InputError, UsageError
 from sheetdesigner.core.geometry import Box
 from sheetdesigner.poster import design_poster
+
+from .kit import WORDS, as_file, assert_sound, boxes, drawn, elements, logo, photo
 
 
 def luminance(pixels):

@@ -1,11 +1,12 @@
 """Runs where the `local` extra is installed and DINOv2 has been downloaded."""
 
 import pytest
-from poster.kit import WORDS, boxes, photo
 
 from sheetdesigner.core.geometry import Box
 from sheetdesigner.poster import design_poster
 from sheetdesigner.poster.learned import LEARNED_MODEL
+
+from .kit import WORDS, boxes, photo
 
 
 def test_the_learned_map_finds_the_subject():

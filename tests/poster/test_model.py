@@ -4,10 +4,11 @@ from itertools import count
 import pytest
 from model_server import ModelServer, failure
 from PIL import Image
-from poster.kit import WORDS, as_file, assert_sound, drawn, elements, photo
 
 from sheetdesigner.core.errors import InputError, ModelError
 from sheetdesigner.poster import design_poster
+
+from .kit import WORDS, as_file, assert_sound, drawn, elements, photo
 
 PICTURE = photo(size=(400, 300), subject=(250, 100, 370, 270))  # the size that a model is shown
 

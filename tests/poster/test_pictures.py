@@ -4,12 +4,13 @@ import zlib
 import numpy as np
 import pytest
 from PIL import Image, ImageCms, ImageDraw
-from poster.kit import WORDS, as_file, boxes, drawn, photo
 
 from sheetdesigner.core.errors import InputError
 from sheetdesigner.core.geometry import Box
 from sheetdesigner.poster import design_poster
 from sheetdesigner.poster.pictures import load_picture
+
+from .kit import WORDS, as_file, boxes, drawn, photo
 
 PICTURE = drawn()
 GREY = PICTURE.convert("L")

@@ -1,11 +1,12 @@
 from importlib.resources import files
 
 import pytest
-from poster.kit import elements, photo
 
 from sheetdesigner.core.errors import InputError
 from sheetdesigner.poster import design_poster
 from sheetdesigner.poster.typeset import Text
+
+from .kit import elements, photo
 
 MEDIUM = files("sheetdesigner.poster").joinpath("inter/Inter-Medium.otf").read_bytes()
 

@@ -1,19 +1,17 @@
 """A real server in a process of its own, and small workbooks."""
 
-import io
 import os
 import re
 import subprocess
 import sys
 from contextlib import contextmanager
-from functools import reduce
 from pathlib import Path
 from typing import NamedTuple
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import httpx2
 import psutil
-import xlsxwriter
+
+from ..books import make, parts, zipped
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = sorted((ROOT / "samples").glob("*.xlsx"))
@@ -63,14 +61,10 @@ def serving(home, *options):
 
 def workbook(fill, replacements=()):
     """`fill` gets an XlsxWriter workbook and its first sheet. `replacements` edit the XML."""
-    with xlsxwriter.Workbook(stream := io.BytesIO(), {"in_memory": True}) as book:
-        fill(book, book.add_worksheet("Data"))
-    with ZipFile(stream) as source, ZipFile(edited := io.BytesIO(), "w", ZIP_DEFLATED) as target:
-        for name in source.namelist():
-            target.writestr(
-                name, reduce(lambda xml, pair: xml.replace(*pair), replacements, source.read(name))
-            )
-    return edited.getvalue()
+    contents = parts(make(fill))
+    for old, new in replacements:
+        contents = {name: part.replace(old, new) for name, part in contents.items()}
+    return zipped(contents)
 
 
 def table(sheet, top, left, rows=6, name="Item"):

@@ -1,22 +1,11 @@
 """Replays in-place operations in LibreOffice, and lists how the outcome differs from the written file."""
 
 import json
-import os
-import shutil
 import subprocess
 from dataclasses import asdict
-from functools import cache
 from pathlib import Path
 
-
-@cache
-def uno_python():
-    """LibreOffice's bridge belongs to the system's Python."""
-    python = shutil.which("python3", path=os.defpath)
-    usable = (
-        python and shutil.which("soffice") and not subprocess.run([python, "-c", "import uno"]).returncode
-    )
-    return python if usable else None
+from ..office_bridge import start_script
 
 
 def differences(cases, folder):
@@ -28,8 +17,7 @@ def differences(cases, folder):
         paths[1].write_bytes(result.workbook)
         jobs.append([name, *(path.as_uri() for path in paths), asdict(plan), _ruler(result)])
     script = Path(__file__).with_name("office_replay.py")
-    command = [uno_python(), script, (folder / "profile").as_uri()]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as replay:
+    with start_script(script, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as replay:
         with replay.stdin:
             json.dump(jobs, replay.stdin)
         yield from map(json.loads, replay.stdout)

@@ -1,18 +1,15 @@
 """The half of office.py that runs under LibreOffice's Python. It shares no code with the product."""
 
 import json
-import os
 import re
-import subprocess
 import sys
-import time
 from bisect import bisect
 
 import uno
 from com.sun.star.awt import Point, Size
 from com.sun.star.beans import PropertyValue
-from com.sun.star.connection import NoConnectException
 from com.sun.star.table import BorderLine2, TableBorder2
+from office_bridge import office_desktop
 
 POINT = 2540 / 72  # in hundredths of a millimetre
 PIXEL = POINT * 0.75
@@ -223,31 +220,13 @@ def compare(desktop, original, written, plan, ruler):
 
 
 def main():
-    pipe = f"pipe,name=replay{os.getpid()};urp;"
-    command = [
-        "soffice",
-        "--headless",
-        "--norestore",
-        f"-env:UserInstallation={sys.argv[1]}",
-        f"--accept={pipe}",
-    ]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL):
-        local = uno.getComponentContext()
-        resolver = local.ServiceManager.createInstanceWithContext("com.sun.star.bridge.UnoUrlResolver", local)
-        for _ in range(600):
-            try:
-                context = resolver.resolve(f"uno:{pipe}StarOffice.ComponentContext")
-                break
-            except NoConnectException:
-                time.sleep(0.1)
-        desktop = context.ServiceManager.createInstanceWithContext("com.sun.star.frame.Desktop", context)
+    with office_desktop() as desktop:
         for name, *job in json.load(sys.stdin):
             try:
                 found = compare(desktop, *job)
             except Exception as error:
                 found = [f"the replay failed: {error!r}"]
             print(json.dumps([name, found]), flush=True)
-        desktop.terminate()
 
 
 if __name__ == "__main__":

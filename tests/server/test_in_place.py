@@ -15,8 +15,9 @@ from sheetdesigner.xlsx.index import build_index
 from sheetdesigner.xlsx.plan import Move, SheetPlan
 from sheetdesigner.xlsx.workbook import read_workbook
 
+from ..office_bridge import uno_python
 from .kit import SAMPLES, SHARED, long_table, mess, table, workbook
-from .office import differences, uno_python
+from .office import differences
 
 
 def planned(data):

@@ -40,7 +40,7 @@ def describe(
     components = [replace(component, description="") for component in structure.components]
     numbers = {alias(number): number for number in range(len(components))}
     lines = [
-        f"{item} {each.area}{' floats' * (each.drawing is not None)} {quoted(rows)}"
+        f"{item} {each.area}{'' if each.drawing is None else ' floats'} {quoted(rows)}"
         for item, each, rows in zip(numbers, components, excerpts, strict=True)
     ]
     text = "\n".join([f"Sheet {quoted(one_line(name, 31))}", *lines, relations_line(structure)])

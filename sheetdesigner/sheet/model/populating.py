@@ -48,7 +48,7 @@ def populations(
         "Columns (least width, characters in the longest cell):",
         *(
             f"{name} {needed[c]:.0f} {characters[c]:.0f}"
-            + f", or {one_line[c]:.0f} px unwrapped" * (name in wrapping)
+            + (f", or {one_line[c]:.0f} px unwrapped" if name in wrapping else "")
             for name, c in columns.items()
         ),
         "Title and header rows (least height):",
