@@ -28,6 +28,7 @@ _BUILT_IN_FORMATS = {
 }
 
 
+_READ, _OFF = ("name", "sz", "b", "i", "color"), ("0", "false", "none", "baseline")
 Part = TypeVar("Part")
 
 
@@ -62,9 +63,13 @@ def read_styles(root: Element | None, theme: Element | None) -> list[Style]:
 
 
 def _is_unstyled(paint: _Paint, normal: _Paint) -> bool:
-    """By how it looks, since programs spell the same font in many ways. An exporter's header is bold."""
-    header_fonts = normal.font._replace(bold=True), Font(bold=True)
-    return paint == normal or (paint.font in header_fonts and not paint.fill)
+    """The normal look, or the header that pandas and its like write: bold Calibri, boxed or not."""
+    font = paint.font
+    bold_calibri = (
+        font == Font(bold=True, traits=font.traits) and not {"u", "strike"} & dict(font.traits).keys()
+    )
+    plain_or_boxed = all(paint.borders) or not any(paint.borders)
+    return paint == normal or (bold_calibri and plain_or_boxed and not paint.fill)
 
 
 def _paints(root: Element, formats: Sequence[Element], palette: list[str]) -> list[_Paint]:
@@ -96,7 +101,7 @@ def _font(node: Element, palette: list[str], normal: Font) -> Font:
         bold=is_true(values.get("b")),
         italic=is_true(values.get("i")),
         colour=colour or BLACK,
-        lined=values.get("u", "none") != "none" or is_true(values.get("strike")),
+        traits=frozenset(item for item in values.items() if item[0] not in _READ and item[1] not in _OFF),
     )
 
 

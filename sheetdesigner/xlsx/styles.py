@@ -40,7 +40,7 @@ class Font(NamedTuple):
     bold: bool = False
     italic: bool = False
     colour: str = BLACK
-    lined: bool = False  # underlined or struck out
+    traits: frozenset[tuple[str, str]] = frozenset()  # all else that it states, such as an underline
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from command_line import exit_status
 from lxml import etree
 from PIL import Image
 from sheetdesigner.server.certificate import Certificate
-
-from sheetdesigner.cli import main
 
 from ..server.kit import ROOT, SHARED, environment
 
@@ -59,9 +58,7 @@ def addin(tmp_path, monkeypatch):
         monkeypatch.setattr("platform.system", lambda: system)
         monkeypatch.setattr("subprocess.run", program)
         monkeypatch.setattr("sys.stdin", io.StringIO(f"{answer}\n"))
-        with pytest.raises(SystemExit) as ending:
-            main(["addin", *arguments])
-        return ending.value.code, calls
+        return exit_status("addin", *arguments), calls
 
     return run
 

@@ -4,10 +4,10 @@ from hashlib import sha256
 
 import openpyxl
 import pytest
+from command_line import exit_status
 
 from sheetdesigner import InputError, UsageError, design
 from sheetdesigner.batch import design_folder
-from sheetdesigner.cli import main
 from sheetdesigner.options import Options
 
 SUMMARY, JOURNAL = "sheetdesigner-summary.xlsx", ".sheetdesigner-batch.jsonl"
@@ -22,17 +22,11 @@ def tree(folder):
     return {p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
-def command(*arguments):
-    with pytest.raises(SystemExit) as ended:
-        main(["batch", *map(str, arguments)])
-    return ended.value.code
-
-
 def test_the_tree_is_mirrored_with_the_options_of_one_file(inbox, tmp_path, capsys):
     source, out = inbox("a.xlsx", "deep/er/B.XLSX", "~$a.xlsx"), tmp_path / "out"
     (source / "notes.txt").write_text("words")
     before = tree(source)
-    assert command(source, out, "--theme", "forest", "--report", "--preview", "--jobs", 2) == 0
+    assert exit_status("batch", source, out, "--theme", "forest", "--report", "--preview", "--jobs", 2) == 0
     written = tree(out)
     results = {name + extra for name in ("a.xlsx", "deep/er/B.XLSX") for extra in ("", ".json", ".html")}
     assert set(written) == results | {SUMMARY, JOURNAL}
@@ -48,7 +42,7 @@ def test_the_tree_is_mirrored_with_the_options_of_one_file(inbox, tmp_path, caps
 def test_a_bad_file_fails_alone_and_the_summary_has_the_figures(inbox, tmp_path, capsys):
     source = inbox("good.xlsx")
     (source / "bad.xlsx").write_bytes((source / "good.xlsx").read_bytes()[:900])
-    assert command(source, tmp_path / "out", "--jobs", 1) == 1
+    assert exit_status("batch", source, tmp_path / "out", "--jobs", 1) == 1
     assert "failed: bad.xlsx: " in capsys.readouterr().err
     heads, bad, good = openpyxl.load_workbook(tmp_path / "out" / SUMMARY).active.values
     sheet = design(source / "good.xlsx").report.sheets[0]
@@ -66,7 +60,7 @@ def test_names_stay_text_in_the_summary_and_the_terminal(tmp_path, capsys):
     names = ["=1+1", "\x1b[2J", "mailto:a", "{=SUM(1)}"]
     for name in names:
         (source / name).touch()
-    assert command(source, tmp_path / "out") == 0
+    assert exit_status("batch", source, tmp_path / "out") == 0
     cells = openpyxl.load_workbook(tmp_path / "out" / SUMMARY).active["A"][1:]
     assert [cell.value for cell in cells] == ["_x001B_[2J", "=1+1", "mailto:a", "{=SUM(1)}"]
     assert {(cell.data_type, cell.hyperlink) for cell in cells} == {("s", None)}
@@ -166,13 +160,13 @@ def test_an_empty_folder_is_done_and_a_missing_one_is_an_error(tmp_path, capsys)
     with pytest.raises(InputError, match="is not a folder"):
         design_folder(tmp_path / "in", tmp_path / "out")
     (tmp_path / "in").mkdir()
-    assert command(tmp_path / "in", tmp_path / "out") == 0
+    assert exit_status("batch", tmp_path / "in", tmp_path / "out") == 0
     assert "No files" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("options", ["--theme plaid", "--jobs 0", "--time-limit nan"])
 def test_a_wrong_option_stops_the_whole_batch(inbox, tmp_path, options):
-    assert command(inbox("a.xlsx"), tmp_path / "out", *options.split()) == 2
+    assert exit_status("batch", inbox("a.xlsx"), tmp_path / "out", *options.split()) == 2
 
 
 def test_an_output_of_the_first_release_is_known_and_designed_again(inbox, tmp_path):

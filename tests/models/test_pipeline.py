@@ -14,11 +14,11 @@ from pathlib import Path
 import openpyxl
 import pytest
 import xlsxwriter
+from command_line import exit_status
 from model_server import Choice, ModelServer, failure
 from PIL import Image
 
 from sheetdesigner import ModelError, UsageError, design
-from sheetdesigner.cli import main
 from sheetdesigner.models import ModelSettings
 from sheetdesigner.options import Method
 from sheetdesigner.sheet.model.pictures import Exemplars, draw_exemplar
@@ -353,12 +353,6 @@ def test_an_unreachable_service_is_an_error():
             design(mess(), model=settings)
 
 
-def command(*arguments):
-    with pytest.raises(SystemExit) as ended:
-        main([str(each) for each in arguments])
-    return ended.value.code
-
-
 def test_the_command_says_where_data_goes_first_and_keeps_a_trace(tmp_path, capsys):
     (source := tmp_path / "in.xlsx").write_bytes(mess())
     said, answer = [], by_stage(place=OVERLAPPING)
@@ -370,7 +364,7 @@ def test_the_command_says_where_data_goes_first_and_keeps_a_trace(tmp_path, caps
     with ModelServer(reply) as server:
         model = "--model", "stand-in", "--base-url", server.url, "--without", "search", "--placements", 2
         files = tmp_path / "out.xlsx", "--trace", tmp_path / "trace", "--report", tmp_path / "r.json"
-        assert command(source, *files, *model) == 0
+        assert exit_status(source, *files, *model) == 0
     assert said[0] == f"Prompts go to stand-in at {server.url}, on this machine.\n"
     assert "model on Costs" in capsys.readouterr().out
     assert (tmp_path / "trace" / "003-reflect" / "image-1.png").exists()
@@ -382,7 +376,7 @@ def test_the_command_says_where_data_goes_first_and_keeps_a_trace(tmp_path, caps
     ["--trace t", "--without search", "--placements 2", "--without luck", "--threshold nan", "--rounds -1"],
 )
 def test_options_that_make_no_sense_are_a_wrong_call(tmp_path, options):
-    assert command(SAMPLES / "budget.xlsx", tmp_path / "out.xlsx", *options.split()) == 2
+    assert exit_status(SAMPLES / "budget.xlsx", tmp_path / "out.xlsx", *options.split()) == 2
 
 
 @pytest.mark.parametrize("part", ["reflection", "ranker"])

@@ -3,11 +3,10 @@ import subprocess
 import sys
 
 import pytest
+from command_line import exit_status
 from lxml import html
 from model_server import ModelServer
 from PIL import Image
-
-from sheetdesigner.cli import main
 
 from .kit import drawn, logo
 
@@ -23,9 +22,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def run(line, *more):
-    with pytest.raises(SystemExit) as ending:
-        main(["poster", *line.split(), *more])
-    return ending.value.code
+    return exit_status("poster", *line.split(), *more)
 
 
 def test_several_sizes_give_a_file_and_a_report_each(folder):

@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 from books import FRUIT, SHEET, add_chart, load, make, mess, parts, patched, pixels, png, went, with_part, xml
 
-from sheetdesigner import design
+from sheetdesigner import OutputError, design
 
 PROSE = "The supplier confirmed that the second delivery is delayed by the storm and now arrives on Friday. "
 
@@ -158,7 +158,7 @@ def test_a_formula_keeps_its_stored_result():
 def test_a_macro_workbook_is_never_written_under_a_name_that_excel_would_refuse(tmp_path):
     kind = "application/vnd.ms-excel.sheet.macroEnabled.main+xml"
     data = patched(mess(), r"application/[\w.-]*sheet.main\+xml", kind, "[Content_Types].xml")
-    with pytest.raises(Exception, match=r"the workbook is \.xlsm"):
+    with pytest.raises(OutputError, match=r"the workbook is \.xlsm"):
         design(data, tmp_path / "out.xlsx")
     assert kind in xml(design(data, tmp_path / "out.xlsm"), "[Content_Types].xml")
 

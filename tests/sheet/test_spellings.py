@@ -9,8 +9,9 @@ STYLES = "xl/styles.xml"
 LONG = [FRUIT[0], ["A fruit with a very long name that must be wrapped, " * 3, 1, 2], *FRUIT[1:]]
 
 
-def in_a_second_font(font):
+def in_a_second_font(parts):
     data = make(lambda book, sheet: put(sheet, "A1", FRUIT, book.add_format({"font_name": "Second"})))
+    font = f'<font>{parts}<family val="2"/><scheme val="minor"/></font>'
     return patched(data, r'<font><sz[^>]*><color[^>]*><name val="Second"/>.*?</font>', font, STYLES)
 
 
@@ -26,9 +27,9 @@ def test_sizes_that_libreoffice_states_but_nobody_chose_stay_automatic(data):
 @pytest.mark.parametrize(
     "font",
     [
-        '<font><color theme="1"/><name val="Calibri"/></font>',
-        '<font><sz val="11.0"/><color rgb="FF000000"/><name val="Calibri"/><charset val="134"/></font>',
-        '<font><b val="0"/><u val="none"/><sz val="11"/><name val="Calibri"/></font>',
+        '<color theme="1"/><name val="Calibri"/>',
+        '<sz val="11.0"/><color rgb="FF000000"/><name val="Calibri"/>',
+        '<b val="0"/><u val="none"/><sz val="11"/><name val="Calibri"/>',
     ],
 )
 def test_the_normal_font_in_another_spelling_is_no_style(font):
@@ -37,4 +38,4 @@ def test_the_normal_font_in_another_spelling_is_no_style(font):
 
 @pytest.mark.parametrize("mark", ["<i/>", "<u/>", "<strike/>", '<color rgb="FFC00000"/>', '<sz val="14"/>'])
 def test_a_font_that_looks_different_is_the_authors_style(mark):
-    assert not design(in_a_second_font(f"<font>{mark}</font>")).report.sheets[0].themed
+    assert not design(in_a_second_font(mark)).report.sheets[0].themed

@@ -40,7 +40,9 @@ def test_an_exporters_bold_header_is_no_styling():
     assert load(design(data))["A1"].fill.fill_type == "solid"
 
 
-@pytest.mark.parametrize("style", [{"bg_color": "#FFEE00"}, {"font_color": "red"}, {"bottom": 1}])
+@pytest.mark.parametrize(
+    "style", [{"bg_color": "#FFEE00"}, {"font_color": "red"}, {"bottom": 1}, {"bold": True, "top": 6}]
+)
 def test_a_sheet_that_its_author_styled_gets_no_theme(style):
     result = design(mess(lambda book, sheet: sheet.write("G9", 3, book.add_format(style))))
     assert not result.report.sheets[0].themed and load(result)[went(result, "F8")].fill.fill_type is None
