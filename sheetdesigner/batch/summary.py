@@ -15,7 +15,6 @@ from ..xlsx.literal import write_text
 from .row import Row
 
 _HEADS = [each.name.replace("_", " ") for each in fields(Row)]
-_STYLE = "Table Style Light 1"
 _FORMATS = {"score": "0.00", "defects": "0", "seconds": "0.00"}
 
 
@@ -27,8 +26,9 @@ def summary_table(rows: Sequence[Row]) -> pd.DataFrame:
 def summary_workbook(rows: Sequence[Row]) -> bytes:
     table, stream = summary_table(rows), BytesIO()
     with xlsxwriter.Workbook(stream, {"in_memory": True}) as book:
-        sheet, heads = book.add_worksheet("Summary"), [{"header": head.capitalize()} for head in _HEADS]
-        sheet.add_table(0, 0, max(len(table), 1), len(heads) - 1, {"columns": heads, "style": _STYLE})
+        sheet = book.add_worksheet("Summary")
+        sheet.write_row(0, 0, [head.capitalize() for head in _HEADS], book.add_format({"bold": True}))
+        sheet.autofilter(0, 0, len(table), len(_HEADS) - 1)
         sheet.freeze_panes(1, 1)
         for column, head in enumerate(_HEADS):
             code = _FORMATS.get(head.split()[0])
@@ -36,7 +36,7 @@ def summary_workbook(rows: Sequence[Row]) -> bytes:
             style = book.add_format({"num_format": code}) if code else None
             for row, value in table[head].dropna().items():
                 write(row + 1, column, value, style)
-    return design(stream.getvalue(), fit_only=True).workbook
+    return design(stream.getvalue(), fit_only=True, theme="navy").workbook
 
 
 def _encodable(value: object) -> object:

@@ -64,9 +64,11 @@ class Ink:
         self.padding: Ints = self._by_style(
             lambda style: MARGIN + min(max(style.indent, 0), 250) * INDENT, np.int16
         )
-        headers = as_array(each.area._replace(bottom=each.area.top) for each in sheet.filters)
-        self.buttoned: Mask = Locator(headers).find(self.row, self.right) >= 0
-        self.padding[self.buttoned] += np.where(self.side[self.buttoned] == CENTRE, 2, 1) * FILTER_BUTTON
+        buttons = as_array(each.buttons for each in sheet.filters)
+        self.buttoned: Mask = Locator(buttons).find(self.row, self.right) >= 0
+        own, side = self.padding[self.buttoned], self.side[self.buttoned]
+        beside = np.where(side == RIGHT, MARGIN, own) + np.where(side == CENTRE, 2, 1) * FILTER_BUTTON
+        self.padding[self.buttoned] = np.maximum(own, beside)  # an indent on the right is the button's room
         self._sizes = ruler.measure(self._source, self._style, styles)
         self.width = self._sizes.least[self._source]  # the least that shows it on one line
 

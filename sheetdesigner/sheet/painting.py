@@ -25,6 +25,7 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _MOST_RULED_CELLS = 20_000
+_CLEAR_OF_A_BUTTON = 2  # steps of indent: Excel draws a filter's button over the right end of its cell
 
 
 def is_unstyled(content: Content, structure: Structure) -> bool:
@@ -63,6 +64,7 @@ class _Painter:
         self._aligned = np.array(
             [style.horizontal != "general" and not style.font.bold for style in content.styles]
         )
+        self._buttons = [each.buttons for each in content.sheet.filters]
         self._declared = [table.area for table in content.sheet.tables if table.styled]
 
     def paint(self, look: Look, area: Area) -> None:
@@ -153,3 +155,6 @@ class _Painter:
             side = own[column] if own.get(column) in ("left", "center", "right") else side
             indent = 1 if self.ruled and side == "left" else None  # LibreOffice drops some on the right
             yield Look(horizontal=side, indent=indent), aligned._replace(left=column, right=column)
+            head = Area(body.top - 1, column, body.top - 1, column)
+            if side == "right" and block.header_rows and any(map(head.meets, self._buttons)):
+                yield Look(horizontal=side, indent=_CLEAR_OF_A_BUTTON), head

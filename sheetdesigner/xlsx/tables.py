@@ -25,6 +25,10 @@ class Filter(NamedTuple):
     area: Area
     active: bool
 
+    @property
+    def buttons(self) -> Area:
+        return self.area._replace(bottom=self.area.top)
+
 
 def read_tables(package: Package, part: str, cells: Cells) -> Iterator[Table]:
     for table in package.linked(part, "table"):

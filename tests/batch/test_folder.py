@@ -44,7 +44,9 @@ def test_a_bad_file_fails_alone_and_the_summary_has_the_figures(inbox, tmp_path,
     (source / "bad.xlsx").write_bytes((source / "good.xlsx").read_bytes()[:900])
     assert exit_status("batch", source, tmp_path / "out", "--jobs", 1) == 1
     assert "failed: bad.xlsx: " in capsys.readouterr().err
-    heads, bad, good = openpyxl.load_workbook(tmp_path / "out" / SUMMARY).active.values
+    summary = openpyxl.load_workbook(tmp_path / "out" / SUMMARY).active
+    assert (summary["C1"].fill.fill_type, summary["C1"].alignment.horizontal) == ("solid", "right")
+    heads, bad, good = summary.values
     sheet = design(source / "good.xlsx").report.sheets[0]
     assert heads[:4] == ("File", "Status", "Score before", "Score after")
     assert good[:6] == ("good.xlsx", "designed", sheet.score_before.total, sheet.score_after.total, 4, 0)

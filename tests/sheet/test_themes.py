@@ -16,6 +16,18 @@ def test_an_unstyled_sheet_gets_a_title_a_header_totals_and_alignment():
     assert total.font.b and total.border.top.style == "thin" and not sheet[went(result, "G12")].font.b
 
 
+@pytest.mark.parametrize("scattered", [False, True])
+def test_a_header_over_figures_stays_clear_of_its_filter_button(scattered):
+    def filtered(book, sheet):
+        sheet.autofilter("F8:H12")
+
+    result = design(make(filtered, F8=FRUIT, **({"C2": "Stock report", "L20": FRUIT} if scattered else {})))
+    sheet = load(result)
+    header, figure = (sheet[went(result, cell)].alignment for cell in ("G8", "G9"))
+    assert (header.horizontal, header.indent, figure.indent) == ("right", 2, 0)
+    assert (result.report.sheets[0].action == "rearranged") or not scattered
+
+
 def test_a_long_table_gets_a_frozen_header_and_prints_one_page_wide():
     sheet = load(design(make(A1=[FRUIT[0], *FRUIT[1:] * 20])))
     assert sheet.freeze_panes == "A2" and sheet.sheet_properties.pageSetUpPr.fitToPage
