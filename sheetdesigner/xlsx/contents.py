@@ -9,19 +9,19 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from html import unescape
-from itertools import product, repeat
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.arrays import BATCH, Floats, Ints, Mask, Objects, distinct, objects
 from .markup import wrapped
+from .scanning import begin_with, count_tags, joined
 from .strings import read_strings
 
 _TYPES = (b"n", b"s", b"str", b"inlineStr", b"b", b"e", b"d")
 _NUMBER, _SHARED, _STRING, _INLINE, _BOOLEAN, _ERROR, _DATE = range(len(_TYPES))
 _TYPE = re.compile(rb' t="([^"]*)"')
-_SCANNED = 2**20  # bytes at a time
 _FORMULA = re.compile(rb"<[^<>]*+(?:(?<=/)>|>[^<]*+</[^<>]*+>)")
 
 
@@ -60,7 +60,7 @@ class Contents:
 
     @cached_property
     def has_formula(self) -> Mask:
-        return _begin_with(self.data, self.edges[:-1], b"<%sf" % self.prefix) & self.filled
+        return begin_with(self.data, self.edges[:-1], b"<%sf" % self.prefix) & self.filled
 
     @cached_property
     def results(self) -> Ints:
@@ -135,33 +135,19 @@ class Contents:
         """Those of the cells that hold a value, and each value as it is written."""
         opening, closing = b"<%sv>" % self.prefix, b"</%sv>" % self.prefix
         starts, ends = self.results[cells], self.edges[cells + 1]
-        plain = (stored_as[cells] <= _SHARED) & _begin_with(self.data, starts, opening)
-        plain &= _begin_with(self.data, ends - len(closing), closing)
+        plain = (stored_as[cells] <= _SHARED) & begin_with(self.data, starts, opening)
+        plain &= begin_with(self.data, ends - len(closing), closing)
         given = np.empty(len(cells), object)
-        given[plain] = objects(self.between(starts[plain] + len(opening), ends[plain] - len(closing)))
+        values = joined(self.data, starts[plain] + len(opening), ends[plain] - len(closing) + 1).split(b"<")
+        if len(values) - 1 != plain.sum():
+            raise ValueError("a cell's value is malformed")
+        given[plain] = objects(values[:-1])
         if not plain.all():  # a cell's own string, or any other spelling, is read as a shared string is
             items = b"</si><si>".join(self.stored_results(cells[~plain]))
             table = io.BytesIO(wrapped([b"<si>", items, b"</si>"], self.namespaces))
             given[~plain] = objects(read_strings(table))
         present = given.astype(bool)
         return cells[present], given[present]
-
-
-def _begin_with(data: bytes, starts: Ints, opening: bytes) -> Mask:
-    text, found = np.frombuffer(data or b" ", np.uint8), np.ones(len(starts), bool)
-    for offset, byte in enumerate(opening):
-        found &= text.take(starts + offset, mode="clip") == byte
-    return found
-
-
-def count_tags(data: bytes, *beginnings: bytes) -> int:
-    """Several times as fast as `bytes.count`, which stops at each of the many `<`."""
-    text, total = np.frombuffer(data, np.uint8), 0
-    for first, offset in product({beginning[0] for beginning in beginnings}, range(0, len(text), _SCANNED)):
-        starts = np.flatnonzero(text[offset : offset + _SCANNED] == first) + offset
-        starts = starts[text[starts - 1] == ord("<")]
-        total += sum(int(_begin_with(data, starts, each).sum()) for each in beginnings if each[0] == first)
-    return total
 
 
 def _serials(stamps: list[str], date1904: bool) -> Floats:

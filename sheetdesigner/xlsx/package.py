@@ -16,6 +16,7 @@ from .markup import Element, add, parse, remove, serialise
 from .refusals import DAMAGE, RESAVE, reading, what_else
 
 CHUNK = 2**20
+_PACKED_AT_ONCE = 3 * CHUNK
 _CONTENT_TYPES = "[content_types].xml"
 
 
@@ -56,8 +57,14 @@ class Package:
         return self._zip.open(self._entries[part])
 
     def chunks(self, part: str) -> Iterator[bytes]:
-        with reading(part), self.open(part) as stream:
-            while chunk := stream.read(CHUNK):
+        """While one is used, the next is unpacked: zlib works without the interpreter's lock."""
+        with reading(part), self.open(part) as stream, ThreadPoolExecutor(1) as unpacker:
+            chunk = stream.read(CHUNK)
+            while len(chunk) == CHUNK:
+                unpacking = unpacker.submit(stream.read, CHUNK)
+                yield chunk
+                chunk = unpacking.result()
+            if chunk:
                 yield chunk
 
     def read(self, part: str) -> bytes:
@@ -157,17 +164,18 @@ class Package:
 
 
 def _pour(chunks: Iterable[bytes], stream: IO[bytes]) -> None:
-    """zlib works without the interpreter's lock, so a large chunk is packed while the next is made."""
+    """zlib works without the interpreter's lock, so a large part is packed while more of it is made."""
     with ThreadPoolExecutor(1) as packer:
-        packing = None
+        packing, held = None, bytearray()
         for chunk in chunks:
-            if packing:
-                packing.result()
-            packing = packer.submit(stream.write, chunk) if len(chunk) >= CHUNK else None
-            if not packing:
-                stream.write(chunk)
+            held += chunk
+            if len(held) >= _PACKED_AT_ONCE:
+                if packing:
+                    packing.result()
+                packing, held = packer.submit(stream.write, held), bytearray()
         if packing:
             packing.result()
+    stream.write(held)
 
 
 def links_part(part: str) -> str:

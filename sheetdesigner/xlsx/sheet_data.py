@@ -1,8 +1,4 @@
-"""Streams <sheetData> into arrays.
-
-A tree of a million cells costs seconds and a gigabyte, so one pattern splits the bytes instead. It accepts
-only the plain spelling that spreadsheet programs write; lxml first respells anything else.
-"""
+"""Streams <sheetData> into arrays. lxml first respells a sheet that is not in the plain spelling."""
 
 from __future__ import annotations
 
@@ -19,9 +15,10 @@ import numpy as np
 from ..core.arrays import Ints, Objects, numbered
 from ..core.errors import InputError
 from . import limits
-from .address import LAST_COLUMN, LAST_ROW, column_number
+from .address import LAST_COLUMN, LAST_ROW
+from .cell_scanner import Unusual, scan_cells
 from .cells import Cells
-from .contents import Contents, count_tags
+from .contents import Contents
 from .markup import Element, local_name, parse
 from .package import Package
 from .respell import respell
@@ -30,10 +27,6 @@ _OPENING = re.compile(rb"<((?:[\w.-]+:)?)sheetData(?: ?(/))?>")
 _ATTRIBUTES = re.compile(rb'(?: [\w:.-]+="[^"<]*")* ?')
 _ATTRIBUTE = re.compile(r'([\w:.-]+)="([^"]*)"')
 _OTHER_ENCODING = re.compile(rb"<\?xml[^>]*encoding=.(?!utf-8)", re.IGNORECASE)
-
-
-class _Unusual(ValueError):
-    """The bytes are not in the plain spelling."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +56,7 @@ def refuse_too_many_cells(package: Package, parts: list[str]) -> None:
 def read_sheet_data(package: Package, part: str, strings: Objects, date1904: bool) -> SheetData:
     try:
         return _read(package.chunks(part), strings, date1904)
-    except _Unusual:
+    except Unusual:
         with package.open(part) as stream:
             return _read([respell(stream)], strings, date1904)
 
@@ -73,12 +66,12 @@ def _read(chunks: Iterable[bytes], strings: Objects, date1904: bool) -> SheetDat
     start, searched = bytearray(), 0
     while not (opening := _OPENING.search(start, searched)):
         if not (chunk := next(stream, b"")):
-            raise _Unusual("it has no cell data")
+            raise Unusual("it has no cell data")
         searched = max(len(start) - 64, 0)
         start += chunk
     prefix, head = bytes(opening[1]), bytes(start[: opening.start()])
     if _OTHER_ENCODING.search(head) or head.rfind(b"<!--") > head.rfind(b"-->"):
-        raise _Unusual("its start is not plain")
+        raise Unusual("its start is not plain")
     after: list[bytes] = []
     stream = chain([bytes(start[opening.end() :])], stream)
     scan = _Scan(prefix)
@@ -105,12 +98,12 @@ def _whole_rows(stream: Iterator[bytes], prefix: bytes, after: list[bytes]) -> I
             yield b"".join([*held, chunk[:cut]])
             held = []
         held.append(chunk[max(cut, 0) :])
-    raise _Unusual("its cell data does not end")
+    raise Unusual("its cell data does not end")
 
 
 def _attributes(raw: bytes) -> dict[str, str]:
     if not _ATTRIBUTES.fullmatch(raw):
-        raise _Unusual("an attribute is malformed")
+        raise Unusual("an attribute is malformed")
     return dict(_ATTRIBUTE.findall(raw.decode()))
 
 
@@ -122,46 +115,35 @@ def attribute_bytes(attributes: Mapping[str, str]) -> bytes:
 class _Scan:
     def __init__(self, prefix: bytes) -> None:
         self._prefix = prefix
-        # A cell's end tag is first replaced by NUL, which XML cannot hold, so its content is quick to match.
-        cell = rb'<@c r="([A-Z]{1,3}+)([0-9]{1,7}+)"([^<>/]*+)(?:/>|>(?=[<\0])([^\0]*+)\0)'
-        row = rb'<@row r="([0-9]{1,7}+)"([^<>/]*+)/?>'
-        self._cell, self._row = (re.compile(each.replace(b"@", re.escape(prefix))) for each in (cell, row))
-        # Few column names and attribute lists differ, so each is numbered as it is met, and read at the end.
-        self._letters, self._cell_sets, self._row_sets = _numbering(), _numbering(), _numbering()
+        self._row = re.compile(rb'<%srow r="([0-9]{1,7}+)"([^<>/]*+)/?>' % re.escape(prefix))
+        # Few attribute lists differ, so each is numbered as it is met, and read at the end.
+        self._cell_sets, self._row_sets = _numbering(), _numbering()
         self._numbers: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
         self._data = io.BytesIO()
 
     def read(self, rows: bytes) -> None:
-        cells = self._cell.split(rows.replace(b"</%sc>" % self._prefix, b"\0") + b"\0")
-        cells[-1] = cells[-1].removesuffix(b"\0")
-        lines = self._row.split(b"".join(cells[::5]).replace(b"</%srow>" % self._prefix, b""))
-        bodies = [body or b"" for body in cells[4::5]]
-        data = b"".join(bodies)
-        unusual = count_tags(data, b"!", b"?", self._prefix + b"c ") or b"\0" in rows
-        if unusual or b"".join(lines[::3]).strip():
-            raise _Unusual("its cell data holds something other than rows and cells")
-        digits = cells[2::5]
-        row_of = {each: int(each) for each in set(digits)}
+        cells = scan_cells(rows, self._prefix)
+        lines = self._row.split(cells.rest.replace(b"</%srow>" % self._prefix, b""))
+        if b"".join(lines[::3]).strip():
+            raise Unusual("its cell data holds something other than rows and cells")
         found = {
-            "row": map(row_of.__getitem__, digits),
-            "letters": map(self._letters.__getitem__, cells[1::5]),
-            "cell_set": map(self._cell_sets.__getitem__, cells[3::5]),
-            "length": map(len, bodies),
-            "row_number": map(int, lines[1::3]),
-            "row_set": map(self._row_sets.__getitem__, lines[2::3]),
+            "row": cells.row,
+            "column": cells.column,
+            "cell_set": np.fromiter(map(self._cell_sets.__getitem__, cells.attributes), np.int32),
+            "length": cells.length,
+            "row_number": np.fromiter(map(int, lines[1::3]), np.int32),
+            "row_set": np.fromiter(map(self._row_sets.__getitem__, lines[2::3]), np.int32),
         }
         for name, numbers in found.items():
-            self._numbers[name].frombytes(np.fromiter(numbers, np.int32).tobytes())
-        self._data.write(data)
+            self._numbers[name].frombytes(numbers.astype(np.int32).tobytes())
+        self._data.write(cells.inner)
 
     def result(self, root: Element, strings: Objects, date1904: bool) -> SheetData:
-        row, cell_set, row_numbers = map(self._array, ("row", "cell_set", "row_number"))
-        columns = np.array([column_number(each.decode()) for each in self._letters], np.int32)
-        column = columns[self._array("letters")]
+        row, column, cell_set, row_numbers = map(self._array, ("row", "column", "cell_set", "row_number"))
         for lines, last in ((row, LAST_ROW), (row_numbers, LAST_ROW), (column, LAST_COLUMN)):
             if not 1 <= lines.min(initial=1) <= lines.max(initial=1) <= last:
                 raise ValueError("a cell lies outside the grid")
-        sets = [_attributes(each) for each in self._cell_sets]
+        sets = [_attributes(each.removesuffix(b"/")) for each in self._cell_sets]
         style = np.array([max(int(each.pop("s", 0)), 0) for each in sets], np.int32)[cell_set]
         others, other = numbered([*map(attribute_bytes, sets), b""])
         edges = np.pad(self._array("length"), 1).cumsum(dtype=np.int32)

@@ -1,0 +1,40 @@
+import pytest
+from books import FRUIT, load, make, mess, patched
+
+from sheetdesigner import InputError, design
+
+CELL = '<c r="G9"><v>3</v></c>'
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        '<c r="G9"><v>3</v>',
+        '<c r="G9"/><v>3</v></c>',
+        '<c r="G9"><v>3</v></c></c>',
+        '<c r="G9"><v>3</v><v>4</v></c>',
+        '<c r="G9"><v>3\0</v></c>',
+        '<c r="G9" s="0><v>3</v></c>',
+        '<c r="G0"><v>3</v></c>',
+        '<c r="XFE9"><v>3</v></c>',
+        '<c r="G1048577"><v>3</v></c>',
+    ],
+)
+def test_a_malformed_cell_is_refused(cell):
+    with pytest.raises(InputError, match="damaged"):
+        design(patched(mess(), CELL, cell))
+
+
+def test_the_last_cell_of_the_grid_and_brackets_in_a_formula_survive():
+    data = make(A1=FRUIT, E1=[['=IF(B2>2,"a>b","<c>")']], XFD1048576=[[7]])
+    sheet = load(design(patched(data, "B2&gt;2", "B2>2"), fit_only=True))
+    assert (sheet["E1"].value, sheet["XFD1048576"].value) == ('=IF(B2>2,"a>b","<c>")', 7)
+
+
+def test_a_sheet_that_is_read_and_written_in_many_pieces_keeps_every_cell():
+    rows = [[f"Item {n}", *(n * 1234.56789 + column for column in range(9))] for n in range(10_000)]
+    result = design(make(H3="Items", E12=[["Name", *"ABCDEFGHI"], *rows]))
+    written = list(load(result, read_only=True).values)[-len(rows) :]
+    assert result.report.sheets[0].action == "rearranged"
+    assert [row[0] for row in written] == [row[0] for row in rows]
+    assert [row[9] for row in written] == pytest.approx([row[9] for row in rows], rel=1e-14)
