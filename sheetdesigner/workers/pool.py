@@ -35,6 +35,15 @@ class Worker:
 
     def run(self, job: Callable[[], Answer], time_limit: float) -> Answer:
         """The job goes by pickle. Whatever goes wrong is raised as a SheetDesignerError."""
+        answer = self._exchange(job, time_limit)
+        try:
+            if isinstance(answer, SheetDesignerError):
+                raise answer
+            return answer
+        finally:
+            del answer  # else an error and its traceback would hold each other, and the job's workbook
+
+    def _exchange(self, job: Callable[[], Answer], time_limit: float) -> Answer | SheetDesignerError:
         jobs, answers = self._process.stdin, self._process.stdout
         assert jobs and answers
         timer, started = Timer(min(time_limit, TIMEOUT_MAX), self.stop), perf_counter()
@@ -55,8 +64,6 @@ class Worker:
         finally:
             timer.cancel()
             self.seconds = round(perf_counter() - started, 3)
-        if isinstance(answer, SheetDesignerError):
-            raise answer
         return answer
 
     def stop(self) -> None:

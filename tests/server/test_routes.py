@@ -190,6 +190,14 @@ def test_clients_at_once_each_get_their_own_answer_and_no_file_is_left(server, h
     assert {path.name for path in home.rglob("*") if path.is_file()} == {"localhost.crt", "localhost.key"}
 
 
+def test_refused_uploads_are_not_kept_in_memory(server):
+    junk, held = bytes(2 * 2**20), []
+    for _ in range(2):
+        assert {server.post("design", junk).status_code for _ in range(25)} == {422}
+        held.append(server.process.memory_info().rss)
+    assert held[1] - held[0] < 12 * len(junk)
+
+
 def test_a_worker_that_died_is_replaced(server):
     workers = server.process.children()
     assert workers
