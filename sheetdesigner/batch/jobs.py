@@ -32,7 +32,7 @@ def run_job(pool: Pool, job: Job) -> Answer:
         try:
             answer = worker.run(partial(_design, job), job.time_limit)
         except SheetDesignerError as error:
-            answer = Answer(error=error)
+            answer = Answer(error=error.with_traceback(None))  # its frames would hold the workbook
         return replace(answer, seconds=worker.seconds)
 
 

@@ -1,5 +1,7 @@
+import gc
 import json
 import os
+import tracemalloc
 from hashlib import sha256
 
 import openpyxl
@@ -54,6 +56,23 @@ def test_a_bad_file_fails_alone_and_the_summary_has_the_figures(inbox, tmp_path,
     assert bad[:3] == ("bad.xlsx", "failed", None)
     assert bad[7]
     assert not (tmp_path / "out" / "bad.xlsx").exists()
+
+
+def test_failed_files_are_not_kept_in_memory(tmp_path):
+    (source := tmp_path / "in").mkdir()
+    for n in range(40):
+        (source / f"{n}.xlsx").write_bytes(bytes(2**20))
+    held = []
+    gc.disable()
+    tracemalloc.start()
+    try:
+        statuses(
+            source, tmp_path / "out", progress=lambda *_: held.append(tracemalloc.get_traced_memory()[0])
+        )
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert len(held) >= 40 and held[-1] - held[5] < 10 * 2**20
 
 
 @posix
