@@ -93,7 +93,7 @@ class Analysis:
             reason = f"a formula reads its whole {line}"
             self._pin(whole[:, axis] & ~slides & counted, self.areas, reason, use)
         # A formula that is filled over several cells is written once, so they move as one.
-        filled = references.ends[1].any(axis=1) | (self.role != Role.RULE)
+        filled = (references.ends[1].any(axis=1) | (self.role != Role.RULE)) & (self.role != Role.BLANKET)
         for demands, which in self._each_sheet(filled & has_several_cells(self.host), self.home):
             demands.spans.append(self.host[which])
         for areas, sheet in ((self.host, self.home), (self.areas, self.sheet)):

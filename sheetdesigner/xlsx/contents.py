@@ -22,6 +22,7 @@ from .strings import read_strings
 _TYPES = (b"n", b"s", b"str", b"inlineStr", b"b", b"e", b"d")
 _NUMBER, _SHARED, _STRING, _INLINE, _BOOLEAN, _ERROR, _DATE = range(len(_TYPES))
 _TYPE = re.compile(rb' t="([^"]*)"')
+_ZONE = re.compile(r"(Z|[+-]\d\d:\d\d)$")
 _FORMULA = re.compile(rb"<[^<>]*+(?:(?<=/)>|>[^<]*+</[^<>]*+>)")
 
 
@@ -152,6 +153,7 @@ class Contents:
 
 def _serials(stamps: list[str], date1904: bool) -> Floats:
     epoch = "1904-01-01" if date1904 else "1899-12-30"
-    whole = [(stamp if "-" in stamp else f"{epoch}T{stamp.lstrip('T')}").rstrip("Z") for stamp in stamps]
+    local = (_ZONE.sub("", stamp) for stamp in stamps)
+    whole = [stamp if "-" in stamp else f"{epoch}T{stamp.lstrip('T')}" for stamp in local]
     days: Floats = (np.array(whole, "datetime64[ms]") - np.datetime64(epoch)) / np.timedelta64(1, "D")
     return days

@@ -51,7 +51,7 @@ class _Names:
     def expand(self, formula: str, home: str) -> str:
         def replace(word: re.Match[str]) -> str:
             prefix, name, columns, call = word[1], (word[2] or "").lower(), word[3] or "", word[4]
-            if name not in self.known or (prefix and "[" in prefix and "[0]" not in prefix):
+            if not name or name not in self.known or (prefix and "[" in prefix and "[0]" not in prefix):
                 return word[0]
             if name in self._tables and not call:
                 this_row = "@" in columns or "#this row" in columns.lower()

@@ -151,7 +151,7 @@ def find_mentions(book: Workbook) -> Iterator[Mention | Stranger]:
             continue  # a chart sheet's header picture
         for each in _in_part(kind, part, home, root):
             if isinstance(each, Mention) and each.node in staying:
-                each = replace(each, role=Role.BLANKET, cells=None)
+                each = replace(each, role=Role.BLANKET)
             yield each
         if links := book.package.links(part):
             for node in book.package.xml(links_part(part)):

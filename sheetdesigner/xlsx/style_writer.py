@@ -54,7 +54,7 @@ class StyleWriter:
     def _font(self, xf: Element, look: Look) -> Element | None:
         if not (look.bold or look.size or look.colour):
             return None
-        font = self._copy("font", int(xf.get("fontId", 0)))
+        font = self._copy("font", int(xf.get("fontId") or 0))
         settings: tuple[tuple[str, object, dict[str, str]], ...] = (
             ("b", look.bold, {}),
             ("sz", look.size, {"val": f"{look.size or 0:g}"}),

@@ -51,6 +51,13 @@ def test_entities_are_refused_and_never_resolved(part, tmp_path):
     assert "swordfish" not in str(refusal.value)
 
 
+def test_an_empty_name_or_font_number_does_no_harm():
+    data = mess(lambda book, _: book.define_name("Rate", "=Data!$G$9"), I9=[['=IF(Rate>1,"a","b")']])
+    data = patched(data, 'name="Rate"', 'name=""', "xl/workbook.xml")
+    sheet = design(patched(data, r'(<cellXfs.*?fontId=")0', r"\1", "xl/styles.xml")).report.sheets[0]
+    assert (sheet.action, sheet.themed) == ("rearranged", True)
+
+
 def test_the_input_is_never_the_output_even_by_another_name(tmp_path):
     (source := tmp_path / "in.xlsx").write_bytes(data := mess())
     os.link(source, tmp_path / "twin.xlsx")

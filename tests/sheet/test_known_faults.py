@@ -222,3 +222,25 @@ def test_a_long_table_header_wraps_without_a_character_changing():
 def test_a_line_feed_in_a_raw_table_is_shown_by_wrapping():
     sheet = load(design(make(A1=[*FRUIT, ["Kiwis\nfresh", 1, 2]])))
     assert sheet["A6"].alignment.wrap_text and sheet.row_dimensions[6].height >= 30
+
+
+@pytest.mark.parametrize("collapsed", [["col"], ["row"], ["col", "row"]])
+def test_a_picture_whose_columns_or_rows_were_deleted_can_be_rearranged(collapsed):
+    data = make(lambda _, sheet: sheet.insert_image("E6", "logo.png", png()))
+    for axis in collapsed:
+        corner = f"<xdr:{axis}>4</xdr:{axis}><xdr:{axis}Off>0"
+        data = patched(
+            data, rf"<xdr:{axis}>\d+</xdr:{axis}><xdr:{axis}Off>\d+", corner, "xl/drawings/drawing1.xml"
+        )
+    assert len(design(data, rearrange=True).report.sheets[0].components) == 1
+
+
+@pytest.mark.parametrize("charted", [False, True])
+def test_a_table_that_lies_wholly_in_hidden_columns_stays_hidden(charted):
+    def more(book, sheet):
+        sheet.set_column("F:H", None, None, {"hidden": True})
+        if charted:
+            add_chart(book, sheet, "K9")
+
+    result = design(make(more, F8=FRUIT))
+    assert load(result).column_dimensions[went(result, "F8")[0]].hidden

@@ -44,10 +44,12 @@ def test_any_other_rule_over_several_tables_holds_them_together_and_the_report_s
     assert "a rule spans its tables" in result.report.sheets[0].reason
 
 
-@pytest.mark.parametrize("cells", ["F8:H12", "F1:H1048576"])
-def test_a_rule_on_the_only_table_goes_with_it_into_the_corner(cells):
+@pytest.mark.parametrize(
+    ("cells", "kind"), [("F8:H12", "duplicate"), ("F1:H1048576", "duplicate"), ("F8:H12", "blanks")]
+)
+def test_a_rule_on_the_only_table_goes_with_it_into_the_corner(cells, kind):
     def more(book, sheet):
-        sheet.conditional_format(cells, {"type": "duplicate", "format": book.add_format()})
+        sheet.conditional_format(cells, {"type": kind, "format": book.add_format()})
 
     result = design(make(more, F8=FRUIT), rearrange=True)
     assert went(result, "F8") == "A1" and re.search('sqref="A1:C', xml(result))

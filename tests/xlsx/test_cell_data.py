@@ -25,6 +25,15 @@ def test_a_malformed_cell_is_refused(cell):
         design(patched(mess(), CELL, cell))
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("zone", ["Z", "+02:00", "-05:00"])
+def test_a_date_with_a_zone_is_measured_as_one_without(zone):
+    def dated(ending):
+        return design(patched(mess(), CELL, f'<c r="G9" t="d"><v>2026-07-01T12:00:00{ending}</v></c>')).report
+
+    assert dated(zone) == dated("")
+
+
 def test_the_last_cell_of_the_grid_and_brackets_in_a_formula_survive():
     data = make(A1=FRUIT, E1=[['=IF(B2>2,"a>b","<c>")']], XFD1048576=[[7]])
     sheet = load(design(patched(data, "B2&gt;2", "B2>2"), fit_only=True))

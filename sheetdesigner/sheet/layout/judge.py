@@ -90,7 +90,8 @@ class _Judge:
         """What is read at a glance belongs on the first screen, and a tall, narrow layout wastes that."""
         depths = [min(max(frames[n].top - SCREEN[1] * 0.55, 0) / SCREEN[1], 3) ** 0.5 for n in self.glanced]
         unused = max(1 - whole.right / SCREEN[0], 0) * min(max(whole.bottom / SCREEN[1] - 0.8, 0) * 3, 1)
-        return _mean(depths) + unused * 1.6 * bool(self.glanced) + min(whole.bottom / whole.right / 20, 0.1)
+        slender = min(whole.bottom / max(whole.right, 1) / 20, 0.1)  # hidden columns have no width
+        return _mean(depths) + unused * 1.6 * bool(self.glanced) + slender
 
     def _component_boxes(self, layout: Layout, frames: dict[int, Box]) -> list[Box]:
         components, x, y = self.scene.structure.components, layout.columns.start, layout.rows.start

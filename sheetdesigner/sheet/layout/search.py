@@ -106,7 +106,7 @@ class _Search:
         shelves: list[list[int]] = []
         room = 0.0
         for number in numbers:
-            if pieces[number].width > room:
+            if not shelves or pieces[number].width > room:
                 shelves.append([])
                 room = SCREEN[0]
             shelves[-1].append(number)
