@@ -9,6 +9,7 @@ from typing import Any
 
 from ..core.errors import UsageError
 from ..sheet.themes import Theme
+from ..text.plain import printable
 from .blocks import Block
 from .page import Page
 from .parts import Chart
@@ -27,7 +28,8 @@ def add_figure(page: Page, figure: Any) -> None:
     width, height = figure.get_size_inches() * _SCREEN_DPI
     scale = min(_WIDEST_PICTURE / width, 1)
     titles = [figure.get_suptitle(), *(axes.get_title() for axes in figure.axes)]
-    options = {"x_scale": scale, "y_scale": scale, "description": next(filter(None, titles), "Figure")}
+    description = printable(next(filter(None, titles), "Figure"))
+    options = {"x_scale": scale, "y_scale": scale, "description": description}
     page.sheet.insert_image(page.reserve(height * scale), 0, "figure.png", {"image_data": picture, **options})
 
 
@@ -56,7 +58,7 @@ def add_chart(book: Any, page: Page, chart: Chart, block: Block, home: Page) -> 
         _style_axes(drawn, chart, block, xs[0], ys[0], theme)
     drawn.set_chartarea({"border": {"color": f"#{theme.rule}"}})
     drawn.set_size(_CHART_SIZE)
-    page.sheet.insert_chart(page.reserve(_CHART_SIZE["height"]), 0, drawn, {"description": title})
+    page.sheet.insert_chart(page.reserve(_CHART_SIZE["height"]), 0, drawn, {"description": printable(title)})
 
 
 def _columns(chart: Chart, block: Block) -> tuple[list[int], list[int]]:
@@ -69,12 +71,14 @@ def _columns(chart: Chart, block: Block) -> tuple[list[int], list[int]]:
     for column in [*ys, *(xs if chart.kind == "scatter" else [])]:
         if not block.columns[column].formats and any(value for value, _ in block.columns[column].cells):
             raise UsageError(
-                f"a {chart.kind} chart needs numbers in {block.name(column)!r}; name another column"
+                f"the {chart.kind} chart needs numbers in {block.name(column)!r}; name another column"
             )
     most = 1 if chart.kind in ("pie", "doughnut") else _MOST_SERIES
-    if not 1 <= len(ys) <= most:
+    if not ys:
+        raise UsageError(f"the {chart.kind} chart has no column of numbers to show; name one with y")
+    if len(ys) > most:
         raise UsageError(
-            f"a {chart.kind} chart cannot show {len(ys)} columns of numbers; name up to {most} with y"
+            f"the {chart.kind} chart cannot show {len(ys)} columns of numbers; name up to {most} with y"
         )
     return xs, ys
 

@@ -213,6 +213,7 @@ def test_long_tables_get_sheets_of_their_own():
         (lambda: design_report("T", SALES, charts=Chart(SALES, y="Unit")), UsageError, "no column 'Unit'"),
         (lambda: design_report("T", SALES, charts=Chart(SALES, y="Region")), UsageError, "needs numbers"),
         (lambda: design_report("T", SALES, charts=Chart(SALES, "pie")), UsageError, "name up to 1 with y"),
+        (lambda: design_report("T", [], charts=Chart(pd.Series(["a"]))), UsageError, "no column of numbers"),
         (lambda: Chart(SALES, "donut"), UsageError, "doughnut"),
         (lambda: design_report("T", SALES, "out.csv"), OutputError, ".xlsx"),
     ],
@@ -221,6 +222,13 @@ def test_bad_input_gets_one_line_that_names_the_cause(call, error, words):
     with pytest.raises(error, match=words) as caught:
         call()
     assert "\n" not in str(caught.value)
+
+
+def test_a_control_character_in_a_charts_title_does_no_harm():
+    (figure := Figure()).suptitle("Trend\x0b", visible=False)
+    result = design_report("T", SALES, charts=[Chart(SALES, title="Sales\x0bby region"), figure])
+    drawing = parts(result.workbook)["xl/drawings/drawing1.xml"].decode()
+    assert set(re.findall('descr="([^"]*)"', drawing)) == {"Sales by region", "Trend "}
 
 
 def test_a_notebook_gets_the_preview_in_a_sandbox():
