@@ -58,7 +58,7 @@ class Job:
         self.dependencies, self.sheet, self.settings = dependencies, sheet, settings
         self.content, self.before = survey(dependencies, sheet)
         self.structure = self.before.structure
-        self.marks = design_marks(self.content)
+        self.marks = design_marks(self.content, self.before.ink)
         self.unstyled = not self.marks and is_unstyled(self.content, self.structure)
         self.theme = settings.theme if self.unstyled else None
 

@@ -12,26 +12,28 @@ from ..xlsx.address import Area, hull
 from ..xlsx.areas import as_array
 from .components import Component
 from .content import Content
+from .defects import too_narrow
 from .freedom import Unit
+from .ink import Ink
 from .survey import Survey
 
 _PAGE = Area(1, 1, 55, 13)
 _FAR_COLUMN = 6
+_CANVAS_COLUMN = 36  # pixels
 _SPARSE = 0.5  # fullness
 _HEAP = 3  # collisions, which nudging would not put in order
 _NEAR = 3, 2  # blank rows and columns across which a component follows on from another
 
 
-def design_marks(content: Content) -> str | None:
+def design_marks(content: Content, ink: Ink) -> str | None:
     """What shows that its author laid the sheet out, if anything does."""
     sheet, cells = content.sheet, content.sheet.cells
     painted = np.array([style.fill is not None or any(style.borders) for style in content.styles])
-    used = sheet.grid.columns.spans(*[distinct(cells.column[cells.filled])] * 2)
     blank = painted[cells.style] & ~cells.filled
     drawn = sum(each.kind in ("control", "shape") for each in sheet.drawings)
     marks = {
         "its gridlines are hidden": not sheet.shows_gridlines,
-        "its grid is used as a canvas": len(used) > 5 and (used < 36).mean() > 0.5 and used.all(),
+        "its grid is used as a canvas": _is_a_canvas(ink),
         "it has controls or drawn shapes": drawn > 2,
         "it is built of merged cells": len(sheet.merges) >= max(8, cells.filled.sum() / 8),
         "it is a form with boxes to fill in": blank.sum() > max(20, cells.filled.sum() * 0.75),
@@ -39,6 +41,17 @@ def design_marks(content: Content) -> str | None:
         "its background is painted": painted[sheet.columns.styles()].sum() > 100,
     }
     return next((words for words, present in marks.items() if present), None)
+
+
+def _is_a_canvas(ink: Ink) -> bool:
+    """Most of its columns are narrow, and on purpose: what stands in them can be read."""
+    cells, columns = ink.sheet.cells, ink.grid.columns
+    used = distinct(cells.column[cells.filled])
+    widths = columns.spans(used, used)
+    if len(used) <= 5 or not widths.all() or (widths < _CANVAS_COLUMN).mean() <= 0.5:
+        return False
+    cramped = ink.column[too_narrow(ink, columns, ink.width) & ~ink.merged & ~ink.guessed]
+    return bool(((widths < _CANVAS_COLUMN) & ~np.isin(used, cramped)).mean() > 0.5)
 
 
 def strays(units: Sequence[Unit], near: tuple[int, int] = _NEAR) -> set[Unit]:

@@ -133,3 +133,11 @@ def test_tables_that_touch_sideways_are_parted_under_their_merged_headings():
         sheet.merge_range("D1:E1", "People", book.add_format())
 
     assert list(found(make(more, A2=FRUIT, D2=STAFF))) == ["A1:C6", "D1:E5"]
+
+
+@pytest.mark.parametrize(("figure", "is_canvas"), [(7, True), (1_234_567, False)])
+def test_narrow_columns_are_a_canvas_only_if_their_values_can_be_read(figure, is_canvas):
+    table = [list("ABCD"), *[[figure] * 4] * 5]
+    result = design(make(lambda _, sheet: sheet.set_column("A:Z", 3), F8=table, R30=table))
+    sheet = result.report.sheets[0]
+    assert ("canvas" in (sheet.reason or ""), sheet.action == "rearranged") == (is_canvas, not is_canvas)
