@@ -12,7 +12,7 @@ from ..xlsx.address import Area
 from ..xlsx.areas import as_array, as_list, listed_pairs, meeting
 from .clusters import Cluster, clusters
 from .components import Component, Structure
-from .defects import covers_cells
+from .defects import covers_cells, is_opaque
 from .ink import Ink
 
 _REMARK_GAP = 3  # blank columns between a row and a remark on it
@@ -31,7 +31,8 @@ def sort_drawings(
         near = as_list(blocks[meeting(blocks, area.grown(1, 1))])
         if "control" in cluster.kinds or (cluster.kinds == {"shape"} and near):
             return True  # a callout points at its cells
-        if not marked and covers_cells(cluster.box, ink):
+        opaque = (boxes[n] for n in cluster.members if is_opaque(ink.sheet.drawings[n]))
+        if any(covers_cells(box, ink) for box in (opaque if marked else [cluster.box])):
             return False
         if any(
             block.holds(area) or (cluster.kinds == {"picture"} and _flanks(block, area)) for block in near

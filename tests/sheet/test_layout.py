@@ -196,3 +196,17 @@ def test_a_bold_label_with_its_value_is_no_header():
 
     data = make(more, A2=[["", "Forest service"], ["", "Yearbook"], ["Also", "Page 22"], ["Seen", "May"]])
     assert not load(design(data))["A1"].fill.fill_type
+
+
+def test_a_chart_with_a_label_on_it_is_taken_off_the_table_and_keeps_its_label():
+    def more(book, sheet):
+        add_chart(book, sheet, "G9")
+        sheet.insert_textbox("I11", "Peak", {"width": 80, "height": 30})
+
+    result = design(mess(more))
+    offsets = [
+        (label.left - chart.left, label.top - chart.top)
+        for chart, label in (result.outcomes[0].before.drawings, result.outcomes[0].after.drawings)
+    ]
+    assert result.report.sheets[0].action == "rearranged" and not result.report.sheets[0].defects_after.total
+    assert offsets[1] == pytest.approx(offsets[0], abs=1)
