@@ -26,6 +26,7 @@ from .respell import respell
 _OPENING = re.compile(rb"<((?:[\w.-]+:)?)sheetData(?: ?(/))?>")
 _ATTRIBUTES = re.compile(rb'(?: [\w:.-]+="[^"<]*")* ?')
 _ATTRIBUTE = re.compile(r'([\w:.-]+)="([^"]*)"')
+_MOST_CHUNKS_IN_A_ROW = 4  # scanning junk takes many times its size, so lxml checks a longer row first
 _OTHER_ENCODING = re.compile(rb"<\?xml[^>]*encoding=.(?!utf-8)", re.IGNORECASE)
 
 
@@ -98,6 +99,8 @@ def _whole_rows(stream: Iterator[bytes], prefix: bytes, after: list[bytes]) -> I
             yield b"".join([*held, chunk[:cut]])
             held = []
         held.append(chunk[max(cut, 0) :])
+        if len(held) > _MOST_CHUNKS_IN_A_ROW:
+            raise Unusual("a row does not end")
     raise Unusual("its cell data does not end")
 
 

@@ -47,3 +47,9 @@ def test_a_sheet_that_is_read_and_written_in_many_pieces_keeps_every_cell():
     assert result.report.sheets[0].action == "rearranged"
     assert [row[0] for row in written] == [row[0] for row in rows]
     assert [row[9] for row in written] == pytest.approx([row[9] for row in rows], rel=1e-14)
+
+
+def test_a_row_of_many_megabytes_is_read():
+    texts = [f"{n} " + "x" * 30_000 for n in range(200)]
+    result = design(make(options={"constant_memory": True}, A1=[texts]), fit_only=True)
+    assert list(next(load(result).values)) == texts
