@@ -14,7 +14,7 @@ from ..text.numbers import is_date
 from ..xlsx.address import Area
 from ..xlsx.contents import Kind
 from ..xlsx.sheet import Sheet
-from ..xlsx.styles import WHITE, Style
+from ..xlsx.styles import Style
 
 SAMPLE_ROWS, SAMPLE_COLUMNS = 24, 60
 _TYPED_NUMBER = re.compile(r"[-+(<>$€£¥]* ?\d[\d.,'/:\- \xa0]*[%)€]*")
@@ -72,7 +72,7 @@ class Row:
 
     @cached_property
     def emphasised(self) -> bool:
-        marked = sum(style.font.bold or style.fill not in (None, WHITE) for style in self.styles)
+        marked = sum(style.font.bold or style.is_coloured for style in self.styles)
         return marked > len(self.styles) * 0.7
 
 

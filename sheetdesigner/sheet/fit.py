@@ -180,7 +180,7 @@ def _heights(
     heights = rows.padded(int(ink.bottom.max(initial=0)) + 1)
     fixed = np.zeros(len(heights), bool)
     merged = ink.merged | (right > ink.right)
-    growing = ink.sheet.automatic_rows[ink.row] & ~merged & (wrapped | ink.has_large_font())
+    growing = ink.grows_its_row(merged, wrapped)
     which = distinct(mended, np.flatnonzero(growing))
     room = columns.spans(ink.column[which], right[which]) - ink.padding[which]
     needed = ink.heights(which, wrapped[which], room, SLACK)

@@ -19,7 +19,7 @@ from ..xlsx.areas import Locator, as_array, cells_within, keys
 from ..xlsx.contents import Kind
 from ..xlsx.grid import Grid, Track
 from ..xlsx.sheet import Sheet
-from ..xlsx.styles import WHITE, Style
+from ..xlsx.styles import Style
 from ..xlsx.units import TALLEST_ROW
 from .ruler import Ruler
 
@@ -89,9 +89,10 @@ class Ink:
     def texts(self, which: Ints) -> list[str]:
         return self.sheet.cells.texts(self.cell[which]).tolist()  # type: ignore[no-any-return]
 
-    def has_large_font(self) -> Mask:
-        """Too large for a row of the usual height."""
-        return self.font_size * LINE_SPACING > self.sheet.grid.rows.default * _SQUEEZE
+    def grows_its_row(self, merged: Mask, wrapped: Mask) -> Mask:
+        """The cells for which the spreadsheet makes an automatic row taller by itself."""
+        large = self.font_size * LINE_SPACING > self.sheet.grid.rows.default * _SQUEEZE
+        return self.sheet.automatic_rows[self.row] & ~merged & (wrapped | large)
 
     def has_line_feed(self) -> Mask:
         values = self.sheet.cells.contents.values
@@ -165,8 +166,7 @@ class Ink:
     def grid(self) -> Grid:
         """The geometry on the screen, where automatic rows have grown."""
         columns, rows = self.sheet.grid
-        growing = self.sheet.automatic_rows[self.row] & ~self.merged & (self.wrap | self.has_large_font())
-        which, heights = np.flatnonzero(growing), rows.sizes.copy()
+        which, heights = np.flatnonzero(self.grows_its_row(self.merged, self.wrap)), rows.sizes.copy()
         needed = self.heights(which, self.wrap[which], self.room(columns, which), 0)
         np.maximum.at(heights, self.row[which], needed)
         return Grid(columns, Track(heights, rows.default))
@@ -184,7 +184,7 @@ class Ink:
         fades: Mask = self._pale[which]
         if len(pale := which[fades]):
             columns = np.clip(self.column[pale] + np.where(self.side[pale] == RIGHT, -1, 1), 1, LAST_COLUMN)
-            filled = np.array([style.fill not in (None, WHITE) for style in self.styles])
+            filled = np.array([style.is_coloured for style in self.styles])
             fades[fades.copy()] = ~filled[self.sheet.styles_at(self.row[pale], columns)]
         return fades
 

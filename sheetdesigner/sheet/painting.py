@@ -155,6 +155,6 @@ class _Painter:
             side = own[column] if own.get(column) in ("left", "center", "right") else side
             indent = 1 if self.ruled and side == "left" else None  # LibreOffice drops some on the right
             yield Look(horizontal=side, indent=indent), aligned._replace(left=column, right=column)
-            head = Area(body.top - 1, column, body.top - 1, column)
+            head = Area.cell(block.header.bottom, column)
             if side == "right" and block.header_rows and any(map(head.meets, self._buttons)):
                 yield Look(horizontal=side, indent=_CLEAR_OF_A_BUTTON), head

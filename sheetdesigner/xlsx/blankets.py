@@ -6,6 +6,7 @@ Such a rule stays where it is, and the cells move about under it.
 from __future__ import annotations
 
 import re
+from functools import cache
 
 from .address import Area
 from .markup import Element, rule_ranges
@@ -22,12 +23,13 @@ _PLACELESS = set(
 
 def blankets(sheet: Sheet) -> dict[Element, Area]:
     found, cells = {}, sheet.cells
+    covers_all = cache(lambda area: cells.count_filled(area) == cells.filled.sum())  # rules share ranges
     for node in sheet.root.iterfind("{*}conditionalFormatting"):
         names = rule_ranges(node)
         if len(names) != 1 or not re.match(r"A1:|A:|1:", names[0]) or node.find(".//{*}extLst") is not None:
             continue
         area = Area.parse(names[0])
-        if _is_the_same_everywhere(node) and cells.count_filled(area) == cells.filled.sum():
+        if _is_the_same_everywhere(node) and covers_all(area):
             found[node] = area
     return found
 

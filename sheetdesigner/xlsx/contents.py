@@ -69,7 +69,7 @@ class Contents:
         starts = self.edges[:-1].copy()
         found = map(_FORMULA.match, repeat(self.data), starts[self.has_formula].tolist())
         starts[self.has_formula] = [match.end() if match else -1 for match in found]
-        tags = count_tags(self.data, *(self.prefix + end for end in (b"f>", b"f ", b"f/")))
+        tags = count_tags(self.data, self.prefix + b"f")
         if starts.min() < 0 or tags != self.has_formula.sum():
             raise ValueError("a formula is malformed")
         return starts

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import product
-
 import numpy as np
 
 from ..core.arrays import Ints, Mask
@@ -18,13 +16,13 @@ def begin_with(data: bytes, starts: Ints, opening: bytes) -> Mask:
     return found
 
 
-def count_tags(data: bytes, *beginnings: bytes) -> int:
+def count_tags(data: bytes, name: bytes) -> int:
     """Several times as fast as `bytes.count`, which stops at each of the many `<`."""
     text, total = np.frombuffer(data, np.uint8), 0
-    for first, offset in product({beginning[0] for beginning in beginnings}, range(0, len(text), _SCANNED)):
-        starts = np.flatnonzero(text[offset : offset + _SCANNED] == first) + offset
+    for offset in range(0, len(text), _SCANNED):
+        starts = np.flatnonzero(text[offset : offset + _SCANNED] == name[0]) + offset
         starts = starts[text[starts - 1] == ord("<")]
-        total += sum(int(begin_with(data, starts, each).sum()) for each in beginnings if each[0] == first)
+        total += sum(int(begin_with(data, starts, name + end).sum()) for end in (b">", b" ", b"/"))
     return total
 
 

@@ -58,14 +58,18 @@ class Style:
     unstyled: bool = True  # the Normal font, fill and border, or an exporter's bold header
 
     @property
+    def is_coloured(self) -> bool:
+        return self.fill not in (None, WHITE)
+
+    @property
     def visible(self) -> bool:
         """Whether an empty cell shows it."""
-        return self.fill not in (None, WHITE) or any(self.borders)
+        return self.is_coloured or any(self.borders)
 
     @property
     def is_reversed(self) -> bool:
         """Nearly white text on a coloured fill."""
-        return self.fill not in (None, WHITE) and min(bytes.fromhex(self.font.colour)) >= 0xD0
+        return self.is_coloured and min(bytes.fromhex(self.font.colour)) >= 0xD0
 
     def with_look(self, look: Look) -> Style:
         changes = look.changes()

@@ -50,7 +50,7 @@ class _Judge:
         self.scene, structure = scene, scene.structure
         self.types, self.families = structure.type_groups(), structure.related_groups()
         self.related = sorted({(a, b) for a, b in scene.related if a != b})
-        self.tables = [n for n in scene.movable if "main-table" in scene.types_in(n)]
+        self.tables = scene.tables
         self.glanced = _glanced_at(scene)
         self.stacked = _stacked(scene)
         # Other programs read a table that starts at A1.
@@ -158,7 +158,7 @@ class _Judge:
 def _glanced_at(scene: Scene) -> list[int]:
     """Charts and summaries, and any short table on a sheet where another is longer than the screen."""
     rows = {n: scene.pieces[n].unit.frame.rows for n in scene.movable}
-    tables = {n for n in rows if "main-table" in scene.types_in(n)}
+    tables = set(scene.tables)
     longest = max((rows[n] for n in tables), default=0)
     short = longest / 3 if longest * scene.row_height > SCREEN[1] else 0
     return [n for n in rows if (rows[n] < short if n in tables else scene.types_in(n) != {"meta-data"})]

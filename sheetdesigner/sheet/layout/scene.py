@@ -52,6 +52,11 @@ class Scene:
         return sorted(free, key=lambda n: self.pieces[n].unit.frame)
 
     @cached_property
+    def tables(self) -> list[int]:
+        """The movable pieces that hold a main table."""
+        return [n for n in self.movable if "main-table" in self.types_in(n)]
+
+    @cached_property
     def related(self) -> list[tuple[int, int]]:
         """The structure's relations, between pieces."""
         piece_of = {each: n for n, piece in enumerate(self.pieces) for each in piece.unit.components}

@@ -72,7 +72,7 @@ class _Search:
 
     def _arrangements(self) -> Iterator[Node | None]:
         pieces = self._scene.pieces
-        tables = [n for n in self._movable if "main-table" in self._scene.types_in(n)]
+        tables = self._scene.tables
         charts = [n for n in self._movable if pieces[n].floats]
         large = {*tables, *charts}
         small = [n for n in self._movable if n not in large]
