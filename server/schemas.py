@@ -5,8 +5,8 @@ from importlib.metadata import version
 from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
+from sheetdesigner.core.house_style import THEMES
 from sheetdesigner.in_place import MOST_CELLS
-from sheetdesigner.sheet.themes import THEMES
 
 
 class ScoreForm(BaseModel):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,19 +11,20 @@ from typing import TYPE_CHECKING
 
 from .core.errors import InputError, OutputError, UsageError
 from .core.files import PathName, Source, read_bytes, require_distinct, write_files
+from .core.house_style import DEFAULT_THEME
 from .options import PAPER, Method, model_settings
 from .report import Report, SheetScore, sheet_report, sheet_score
 from .sheet.job import Mode, Outcome, Settings
-from .sheet.planner import design_sheet
-from .sheet.ruler import digit_width
-from .sheet.survey import survey
-from .sheet.themes import DEFAULT_THEME, THEMES, Theme
+from .sheet.measure.ruler import digit_width
+from .sheet.measure.snapshot import survey
+from .sheet.pipeline import design_sheet
+from .themes import ThemeSource, load_theme
 from .xlsx import limits
 from .xlsx.address import Area
-from .xlsx.dependencies import Dependencies
 from .xlsx.plan import SheetPlan
-from .xlsx.references import sheet_names
-from .xlsx.verify import verify
+from .xlsx.references.dependencies import Dependencies
+from .xlsx.references.syntax import sheet_names
+from .xlsx.verify.workbook import verify
 from .xlsx.workbook import Workbook, read_workbook
 from .xlsx.write import write_workbook
 
@@ -64,8 +65,12 @@ def design(
     sheets: Iterable[str] | str = (),
     fit_only: bool = False,
     rearrange: bool = False,
-    theme: str | None = None,
+    theme: ThemeSource | None = None,
+    restyle: bool = False,
+    formats: Mapping[str, str] | None = None,
+    paper: str | None = None,
     pins: Iterable[str] | str = (),
+    linked: Iterable[str] | str = (),
     model: str | ModelSettings | None = None,
     base_url: str | None = None,
     method: Method = PAPER,
@@ -79,7 +84,10 @@ def design(
     mode: Mode = "fit-only" if fit_only else "rearrange" if rearrange else "auto"
     settings = Settings(
         mode,
-        _theme(theme or ("none" if fit_only else DEFAULT_THEME)),
+        load_theme(theme or ("none" if fit_only else DEFAULT_THEME)),
+        restyle,
+        formats or {},
+        paper,
         searches=method.uses("search"),
         reflects=method.uses("reflection"),
         ranks=method.uses("ranker"),
@@ -93,11 +101,15 @@ def design(
         if output is not None:
             _require_extension(Path(output), book)
         dependencies, pinned = Dependencies(book), _pins(book, _listed(pins))
-        work = {name: replace(settings, pins=pinned.get(name, ())) for name in _chosen(book, _listed(sheets))}
+        read_elsewhere = _pins(book, _listed(linked))
+        work = {
+            name: replace(settings, pins=pinned.get(name, ()), linked=read_elsewhere.get(name, ()))
+            for name in _chosen(book, _listed(sheets))
+        }
         if asked is None:
             outcomes, usage = [design_sheet(dependencies, book.sheets[n], work[n]) for n in work], None
         else:
-            from .sheet.model.pipeline import design_with_model
+            from .sheet.assist.pipeline import design_with_model
 
             outcomes, usage = design_with_model(dependencies, work, asked, method)
         plans = [outcome.plan for outcome in outcomes]
@@ -140,12 +152,6 @@ def _naming(source: Source) -> Iterator[None]:
 
 def _listed(names: Iterable[str] | str) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
-
-
-def _theme(name: str) -> Theme | None:
-    if name.lower() not in (*THEMES, "none"):
-        raise UsageError(f"there is no theme {name!r}; choose {', '.join(THEMES)} or none")
-    return THEMES.get(name.lower())
 
 
 def _require_extension(output: Path, book: Workbook) -> None:

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from .core.errors import UsageError
-from .sheet.model.method import Method
+from .sheet.assist.method import Method
 
 if TYPE_CHECKING:
     from .models import ModelSettings
+    from .themes import ThemeSource
 
-__all__ = ["PAPER", "Method", "Options", "model_settings"]
+__all__ = ["PAPER", "Method", "Options", "model_settings", "parse_formats"]
 
 PAPER = Method()
+_WHERE_AND_CODE = re.compile(r'(.+?)=((?:"[^"]*"|\[[^\]]*\]|[^=])+)', re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -24,10 +27,13 @@ class Options:
     sheets: Sequence[str] = ()
     fit_only: bool = False
     rearrange: bool = False
-    theme: str | None = None
+    theme: ThemeSource | None = None
     pins: Sequence[str] = ()
     model: ModelSettings | None = None
     method: Method = PAPER
+    restyle: bool = False
+    formats: Mapping[str, str] | None = None
+    paper: str | None = None
 
 
 def model_settings(model: str | ModelSettings | None, base_url: str | None) -> ModelSettings | None:
@@ -39,3 +45,15 @@ def model_settings(model: str | ModelSettings | None, base_url: str | None) -> M
 
     settings = ModelSettings(model) if isinstance(model, str) else model
     return settings if base_url is None else replace(settings, base_url=base_url)
+
+
+def parse_formats(given: Iterable[str]) -> dict[str, str]:
+    """Reads `WHERE=CODE`. The last equals sign outside the code's brackets and quotes parts the two."""
+    formats = {}
+    for text in given:
+        if not (found := _WHERE_AND_CODE.fullmatch(text)):
+            raise UsageError(
+                f"cannot use the format {text!r}; write a heading or range and a code, as 'Rate=0.0%'"
+            )
+        formats[found[1].strip()] = found[2]
+    return formats

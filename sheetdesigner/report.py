@@ -6,11 +6,12 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from .sheet.components import ComponentType
-from .sheet.defects import Defects
+from .sheet.changes import summary
 from .sheet.job import Outcome
-from .sheet.score import Score
-from .sheet.survey import Survey
+from .sheet.measure.defects import Defects
+from .sheet.measure.score import Score
+from .sheet.measure.snapshot import SheetSnapshot
+from .sheet.model import ComponentType
 from .xlsx.address import Area
 
 
@@ -26,6 +27,13 @@ class ComponentReport:
     @property
     def moved(self) -> bool:
         return self.source.partition(":")[0] != self.target.partition(":")[0]
+
+
+@dataclass(frozen=True)
+class ChangeReport:
+    kind: str
+    range: str | None  # in the input; None for the whole sheet
+    problem: str | None  # what was mended; None where something was only kept or explained
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,8 @@ class SheetReport:
     score_after: Score
     defects_before: Defects
     defects_after: Defects
+    summary: list[str]  # what was done, in a few phrases
+    changes: list[ChangeReport]
 
 
 @dataclass(frozen=True)
@@ -63,7 +73,7 @@ class Report:
         return json.dumps(self.to_dict(), indent=2) + "\n"
 
 
-def sheet_score(found: Survey) -> SheetScore:
+def sheet_score(found: SheetSnapshot) -> SheetScore:
     return SheetScore(found.sheet.name, found.score, found.defects)
 
 
@@ -89,6 +99,11 @@ def sheet_report(outcome: Outcome) -> SheetReport:
         score_after=after.score,
         defects_before=before.defects,
         defects_after=after.defects,
+        summary=summary(outcome.changes),
+        changes=[
+            ChangeReport(wording.kind, cells and str(cells), wording.problem)
+            for wording, cells in outcome.changes
+        ],
     )
 
 

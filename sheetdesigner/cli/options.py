@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option, get_app_dir
 
 from ..core.errors import UsageError
-from ..options import PAPER, Method, Options
-from ..sheet.model.method import PARTS
+from ..options import PAPER, Method, Options, parse_formats
+from ..sheet.assist.method import PARTS
 
 if TYPE_CHECKING:
     from ..models import ModelSettings
@@ -27,7 +27,26 @@ Rearrange = Annotated[
 ]
 ThemeName = Annotated[
     str | None,
-    Option("--theme", metavar="NAME", help="For unstyled sheets: navy (the default), forest, paper or none."),
+    Option(
+        "--theme",
+        metavar="STYLE",
+        help="navy (the default), forest, paper, none, a colour such as '#C8102E', brand.toml or like.xlsx.",
+    ),
+]
+Restyle = Annotated[
+    bool, Option("--restyle", help="Replace the author's decoration too. Highlights and formats stay.")
+]
+Formats = Annotated[
+    list[str] | None,
+    Option(
+        "--format",
+        metavar="WHERE=CODE",
+        help="A number format for a heading or a range, as in 'Var %=0.0%'. May be repeated.",
+    ),
+]
+Paper = Annotated[
+    str | None,
+    Option("--paper", metavar="SIZE", help="For sheets with no page set-up: a4, letter and others."),
 ]
 Model = Annotated[
     str | None,
@@ -52,6 +71,9 @@ def _options(
     fit_only: FitOnly = False,
     rearrange: Rearrange = False,
     theme: ThemeName = None,
+    restyle: Restyle = False,
+    formats: Formats = None,
+    paper: Paper = None,
     pins: Pins = None,
     model: Model = None,
     base_url: BaseUrl = None,
@@ -74,7 +96,18 @@ def _options(
 ) -> Options:
     method = Method(placements, populations, rounds, threshold, exemplars, without or ())
     settings = named_model(model, base_url=base_url, trace=trace, timeout=model_timeout)
-    return Options(tuple(sheets or ()), fit_only, rearrange, theme, tuple(pins or ()), settings, method)
+    return Options(
+        sheets=tuple(sheets or ()),
+        fit_only=fit_only,
+        rearrange=rearrange,
+        theme=theme,
+        restyle=restyle,
+        formats=parse_formats(formats or ()),
+        paper=paper,
+        pins=tuple(pins or ()),
+        model=settings,
+        method=method,
+    )
 
 
 def named_model(name: str | None, **settings: Any) -> "ModelSettings | None":

@@ -10,7 +10,7 @@ from ..text.plain import printable
 
 if TYPE_CHECKING:
     from ..report import Report, SheetReport
-    from ..sheet.defects import Defects
+    from ..sheet.measure.defects import Defects
 
 _DEFECTS = {
     "cut_text": ("cut text", "cut texts"),

@@ -10,7 +10,7 @@ from xlsxwriter.utility import quote_sheetname
 from ..api import Result, design
 from ..core.errors import UsageError
 from ..core.files import PathName
-from ..sheet.themes import DEFAULT_THEME, THEMES
+from ..core.house_style import DEFAULT_THEME, THEMES
 from .blocks import block_of, format_for, require_known
 from .page import Page
 from .parts import Chart, Formats, Frame, Table

@@ -8,7 +8,7 @@ from itertools import cycle
 from typing import Any
 
 from ..core.errors import UsageError
-from ..sheet.themes import Theme
+from ..core.house_style import HouseStyle
 from ..text.plain import printable
 from .blocks import Block
 from .page import Page
@@ -110,7 +110,7 @@ def _scale_format(column: Column) -> str | None:
     return re.sub(r"(?<=##0)\.0+", "", code) if code and wide else code
 
 
-def _style_axes(drawn: Any, chart: Chart, block: Block, x: int, y: int, theme: Theme) -> None:
+def _style_axes(drawn: Any, chart: Chart, block: Block, x: int, y: int, theme: HouseStyle) -> None:
     rule, muted = {"color": f"#{theme.rule}"}, {"color": f"#{theme.muted}"}
     across = {"num_font": muted, "line": rule, "label_position": "low", "reverse": chart.kind == "bar"}
     up = {"num_font": muted, "line": {"none": True}, "major_gridlines": {"visible": True, "line": rule}}

@@ -9,7 +9,7 @@ from math import ceil
 from typing import Any
 
 from ..core.errors import InputError
-from ..sheet.themes import TITLE_GROWTH, Theme
+from ..core.house_style import TITLE_GROWTH, HouseStyle
 from ..xlsx.address import LAST_ROW, Area
 from ..xlsx.literal import write_text
 from .blocks import Block
@@ -25,7 +25,7 @@ _FILTERED_FROM = 30  # rows
 
 
 class Page:
-    def __init__(self, sheet: Any, style: Callable[..., Any], theme: Theme, grouped: bool) -> None:
+    def __init__(self, sheet: Any, style: Callable[..., Any], theme: HouseStyle, grouped: bool) -> None:
         """`grouped` gives each level of a header a row; otherwise the levels are joined in one."""
         self.sheet, self.style, self.theme, self.grouped = sheet, style, theme, grouped
         self.row = self.title_rows = 0

@@ -13,7 +13,7 @@ import xlsxwriter
 from xlsxwriter.utility import quote_sheetname
 
 from ..core.errors import UsageError
-from ..sheet.themes import Theme
+from ..core.house_style import HouseStyle
 from .blocks import Block
 from .drawings import add_chart, add_figure
 from .page import Page
@@ -34,7 +34,7 @@ class Material:
     notes: Sequence[str]
 
 
-def write_raw(material: Material, theme: Theme, grouped: bool) -> tuple[bytes, dict[str, Page]]:
+def write_raw(material: Material, theme: HouseStyle, grouped: bool) -> tuple[bytes, dict[str, Page]]:
     book = xlsxwriter.Workbook(raw := io.BytesIO(), {"in_memory": True})
     book.set_properties({"created": _CREATED})
     style = cache(lambda **look: book.add_format(look))

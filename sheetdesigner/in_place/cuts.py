@@ -12,13 +12,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Ints, Mask
-from ..xlsx.address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area, hull
+from ..xlsx.address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area, bounding_range
 from ..xlsx.areas import as_array, as_list, cells_as_areas, extent, fuse, inside, meeting, whole_axes
-from ..xlsx.blankets import blankets
-from ..xlsx.index import Index
 from ..xlsx.moves import Moves
-from ..xlsx.places import Mention, Role
 from ..xlsx.plan import SheetPlan
+from ..xlsx.references.index import Index
+from ..xlsx.references.places import Mention, Role
+from ..xlsx.references.sheet_wide_rules import sheet_wide_rules
 from ..xlsx.sheet import Sheet
 from .operations import UnsafeInPlaceError
 
@@ -49,7 +49,7 @@ def cuts(index: Index, sheet: Sheet, plan: SheetPlan) -> list[tuple[Area, Area]]
         return []
     if any(each.active for each in sheet.filters):
         raise UnsafeInPlaceError("a filter is on, and Excel would not move the rows that it hides reliably")
-    if blankets(sheet):
+    if sheet_wide_rules(sheet):
         raise UnsafeInPlaceError("moving cells would cut holes in a rule that covers the whole sheet")
     moves, cells = Moves(plan.moves), sheet.cells
     if any(any(moves.offset(area)) for area in sheet.controls):
@@ -68,7 +68,7 @@ def cuts(index: Index, sheet: Sheet, plan: SheetPlan) -> list[tuple[Area, Area]]
     if any(0 < inside(rule, each.area).sum() < len(rule) for rule in scattered for each in parcels):
         raise UnsafeInPlaceError("moving cells would split a conditional format that spans several blocks")
     wanted = moves.areas(contents)
-    used = hull([*(each.goal for each in parcels), extent(np.concatenate([contents, present]))])
+    used = bounding_range([*(each.goal for each in parcels), extent(np.concatenate([contents, present]))])
     steps = list(_sequence(parcels, contents, wanted, used))
     if (contents != wanted).any():
         raise UnsafeInPlaceError("a reference reaches across the edge of a block that moves")
@@ -99,7 +99,7 @@ def _require_follower(mention: Mention) -> None:
 
 
 def _parcels(plan: SheetPlan, contents: Ints, offsets: Ints, present: Ints) -> Iterator[_Parcel]:
-    """Sources that overlap go as their hull, since a reference may lie in either."""
+    """Sources that overlap go as their bounding_range, since a reference may lie in either."""
     everything = np.concatenate([contents, present])
     sources: dict[tuple[int, int], list[Area]] = {}
     for source, down, across in plan.moves:

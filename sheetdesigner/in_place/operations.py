@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ..xlsx.styles import Look
+from ..xlsx.styles.model import Look
 
 
 class UnsafeInPlaceError(Exception):

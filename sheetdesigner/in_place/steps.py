@@ -10,13 +10,13 @@ import numpy as np
 
 from ..api import Result
 from ..core.arrays import Floats, Mask, runs
-from ..sheet.ruler import digit_width
+from ..sheet.measure.ruler import digit_width
 from ..xlsx.address import LAST_COLUMN, LAST_ROW, Area, column_letters
-from ..xlsx.drawings import Drawing
+from ..xlsx.drawings.anchors import Drawing
 from ..xlsx.grid import has_chosen_size, is_outlined, states_size
-from ..xlsx.index import Index, build_index
 from ..xlsx.moves import Moves
 from ..xlsx.plan import SheetPlan
+from ..xlsx.references.index import Index, build_index
 from ..xlsx.sheet import Sheet
 from ..xlsx.units import to_points
 from ..xlsx.workbook import Workbook, read_workbook
@@ -73,7 +73,7 @@ def _operations(index: Index, written: Workbook, plan: SheetPlan) -> Iterator[Op
     if plan.merges:
         yield OnRanges("merge", list(map(str, plan.merges)))
     # Neighbours share a border, so clearing one late would erase another's new rule.
-    if ruled := [str(area) for look, areas in plan.restyles if look.ruled for area in areas]:
+    if ruled := [str(area) for look, areas in plan.restyles if any(look.edges) for area in areas]:
         yield OnRanges("clear_borders", ruled)
     yield from (Format(list(map(str, areas)), look) for look, areas in plan.restyles)
     yield from _columns(before, after, plan)

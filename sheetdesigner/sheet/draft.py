@@ -11,33 +11,37 @@ from ..core.arrays import Floats, Mask, runs
 from ..core.geometry import Box, bounds
 from ..xlsx.address import Area
 from ..xlsx.apply import apply_plan
-from ..xlsx.areas import as_list, cells_as_areas, coalesce
 from ..xlsx.grid import has_chosen_size
 from ..xlsx.moves import Moves
-from ..xlsx.plan import Placement, Restyle, RowHeight, SheetPlan
-from ..xlsx.styles import Look
-from .clusters import clusters
-from .components import Structure
-from .fit import Fit
-from .ink import Ink
-from .survey import Survey
+from ..xlsx.plan import Move, Placement, RowHeight, SheetPlan
+from ..xlsx.styles.model import Look
+from .changes import Change, Wording
+from .constrain.clusters import clusters
+from .measure.cells import MeasuredCells
+from .measure.snapshot import SheetSnapshot
+from .model import SheetModel
 
 _MOST_STRETCH = 0.15  # by which a chart may follow the cells under it
 
 
 class Draft:
-    def __init__(self, before: Survey) -> None:
-        self.before, self.sheet, self.ink = before, before.sheet, before.ink
-        self._styles, self._ruler = list(self.ink.styles), self.ink.ruler
+    def __init__(self, before: SheetSnapshot) -> None:
+        self.before, self.sheet, self.measured = before, before.sheet, before.measured
+        self._styles, self._ruler = list(self.measured.styles), self.measured.ruler
         self.plan = SheetPlan(self.sheet.name)
-        self.structure: Structure = before.structure
+        self.structure: SheetModel = before.structure
+        self.styled: set[int] = set()  # the components that took the house style
+        self.rearranged = False
+        self.changes: list[Change] = []
 
     def refresh(self) -> None:
         """Look again, after a change to the plan."""
         if not self.plan.empty:
             self.before.settle()
-            del self.ink  # views are large, so the last is freed before the next is built
-            self.ink = Ink(apply_plan(self.sheet, self.plan, self._derive), self._styles, self._ruler)
+            del self.measured  # views are large, so the last is freed before the next is built
+            self.measured = MeasuredCells(
+                apply_plan(self.sheet, self.plan, self._derive), self._styles, self._ruler
+            )
 
     def _derive(self, style: int, look: Look) -> int:
         self._styles.append(self._styles[style].with_look(look))
@@ -56,20 +60,14 @@ class Draft:
             for first, last in runs(np.where(changed, np.where(fixed, heights, -heights), 0))
         ]
 
-    def adopt(self, fit: Fit) -> None:
-        plan, ink = self.plan, self.ink
-        plan.widths |= fit.widths
-        plan.merges += fit.merges
-        if len(fit.wraps):
-            areas = coalesce(cells_as_areas(ink.row[fit.wraps], ink.column[fit.wraps]))
-            plan.restyles.append(Restyle(Look(wrap=True), as_list(areas)))
-        heights, fixed = fit.heights, fit.fixed
-        automatic = ink.sheet.automatic_rows
-        taller = heights[: len(automatic)] > ink.sheet.grid.rows.sizes + 0.05
-        needed = taller & (~automatic | fixed[: len(automatic)])
-        if not plan.empty or needed.any() or fixed[len(automatic) :].any():
-            planned = ink.sheet.rows.where(has_chosen_size, len(heights))
-            self.set_heights(heights, fixed | planned[: len(heights)])
+    def note(self, wording: Wording, cells: Area | None = None) -> None:
+        """Say what was done. `cells` are where the plan so far leaves them."""
+        if cells and self.plan.moves:
+            back = [
+                Move(source.shifted(down, across), -down, -across) for source, down, across in self.plan.moves
+            ]
+            cells = Moves(back).area(cells)
+        self.changes.append(Change(wording, cells))
 
     def drawings(self) -> list[Box]:
         """Each where its anchors now put it, but with pictures and charts kept in proportion."""
@@ -87,22 +85,20 @@ class Draft:
     def _unaided(self) -> list[Box]:
         moves, drawings = Moves(self.plan.moves), self.sheet.drawings
         offsets = (moves.offset(Area.cell(*each.start[:2])) if each.start else (0, 0) for each in drawings)
-        return [each.box(self.ink.grid, *offset) for each, offset in zip(drawings, offsets, strict=True)]
+        return [each.box(self.measured.grid, *offset) for each, offset in zip(drawings, offsets, strict=True)]
 
-    def place(self, boxes: Sequence[Box]) -> Survey:
+    def place(self, boxes: Sequence[Box]) -> SheetSnapshot:
         """Plan the drawings that their anchors alone would not bring to their boxes, and finish."""
-        grid = self.ink.grid
+        grid = self.measured.grid
         for number, (box, own) in enumerate(zip(boxes, self._unaided(), strict=True)):
             if max(abs(a - b) for a, b in zip(box, own, strict=True)) > 0.5:
                 corners = grid.corner(box.left, box.top), grid.corner(box.right, box.bottom)
                 self.plan.placements.append(Placement(number, box, *corners))
-        if self.plan.empty:
-            return self.before
         components = [
             each if each.drawing is None else replace(each, area=grid.area(boxes[each.drawing]))
             for each in self.structure.components
         ]
-        return Survey(self.ink, replace(self.structure, components=components), boxes)
+        return SheetSnapshot(self.measured, replace(self.structure, components=components), boxes)
 
     def move_components(self, areas: dict[int, Area]) -> None:
         components = [

@@ -2,40 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
-import numpy as np
-
-from ..core.arrays import Ints
-from ..xlsx.address import WHOLE_SHEET, Area
-from ..xlsx.areas import as_array
-from ..xlsx.demands import Demands, Pin
-from ..xlsx.dependencies import Dependencies
-from ..xlsx.moves import Moves
+from ..core.house_style import HouseStyle
+from ..xlsx.address import Area
 from ..xlsx.plan import SheetPlan
+from ..xlsx.references.demands import Demands
+from ..xlsx.references.dependencies import Dependencies
 from ..xlsx.sheet import Sheet
-from .assistant import Assistant
-from .draft import Draft
-from .fit import Sizing, fit, parts_of
-from .freedom import Freedom
-from .painting import is_unstyled, theme_restyles
-from .safety import find_freedom
-from .survey import Survey, survey
-from .themes import Theme
-from .verdict import design_marks
+from .arrange.verdict import design_marks
+from .assist.assistant import Assistant
+from .changes import Change
+from .finish.painting import is_unstyled
+from .measure.snapshot import SheetSnapshot, survey
 
 Mode = Literal["auto", "fit-only", "rearrange"]
-
-_MACROS = "the workbook has macros, which may name any cell; --rearrange moves it all the same"
 
 
 @dataclass(frozen=True)
 class Settings:
     mode: Mode = "auto"
-    theme: Theme | None = None
-    pins: Sequence[Area] = ()
+    theme: HouseStyle | None = None  # None: no styling and no number formats are added
+    restyle: bool = False  # the author's decoration gives way to the theme
+    formats: Mapping[str, str] = field(default_factory=dict)  # number formats, by heading or range
+    paper: str | None = None
+    pins: Sequence[Area] = ()  # the user's
+    linked: Sequence[Area] = ()  # cells that another workbook reads
     assistant: Assistant | None = None
     searches: bool = True  # the ablations
     reflects: bool = True
@@ -45,45 +40,28 @@ class Settings:
 @dataclass(frozen=True)
 class Outcome:
     plan: SheetPlan
-    before: Survey
-    after: Survey
+    before: SheetSnapshot
+    after: SheetSnapshot
     kept_because: str | None = None  # None: it was rearranged
     pins: dict[int, str] = field(default_factory=dict)  # by component
     themed: bool = False
     proposer: str | None = None
+    changes: Sequence[Change] = ()
 
 
 class Job:
     def __init__(self, dependencies: Dependencies, sheet: Sheet, settings: Settings) -> None:
         self.dependencies, self.sheet, self.settings = dependencies, sheet, settings
+        self.book = dependencies.book
         self.content, self.before = survey(dependencies, sheet)
         self.structure = self.before.structure
-        self.marks = design_marks(self.content, self.before.ink)
-        self.unstyled = not self.marks and is_unstyled(self.content, self.structure)
-        self.theme = settings.theme if self.unstyled else None
+        self.marks = design_marks(self.content, self.before.measured)  # why it looks designed, if it does
+
+    @cached_property
+    def unstyled(self) -> bool:
+        """Whether nobody formatted its tables."""
+        return not self.marks and is_unstyled(self.content, self.structure)
 
     @property
     def demands(self) -> Demands:
         return self.dependencies.demands(self.sheet)
-
-    def freedom(self, state: Survey) -> Freedom:
-        demands = self.demands
-        if self.dependencies.book.has_macros and self.settings.mode != "rearrange":
-            demands = replace(demands, pins=[*demands.pins, Pin(as_array([WHOLE_SHEET]), _MACROS)])
-        return find_freedom(state, demands, self.settings.pins)
-
-    def draft(self, theme: Theme | None, ruled: bool) -> Draft:
-        """`ruled` draws lines to stand in for the gridlines."""
-        draft = Draft(self.before)
-        if theme:
-            draft.plan.restyles = theme_restyles(self.content, self.structure, theme, ruled)
-            draft.refresh()
-        return draft
-
-    def fit(self, draft: Draft, sizing: Sizing) -> None:
-        def reserved() -> Ints:
-            return Moves(draft.plan.moves).areas(np.concatenate(self.demands.spans))
-
-        parts = parts_of(draft.ink, draft.structure.blocks)
-        draft.adopt(fit(draft.ink, parts, sizing, bool(self.marks), reserved))
-        draft.refresh()

@@ -98,6 +98,6 @@ class Area(NamedTuple):
 WHOLE_SHEET = Area(1, 1, LAST_ROW, LAST_COLUMN)
 
 
-def hull(areas: Iterable[Area]) -> Area:
+def bounding_range(areas: Iterable[Area]) -> Area:
     tops, lefts, bottoms, rights = zip(*areas, strict=True)
     return Area(min(tops), min(lefts), max(bottoms), max(rights))

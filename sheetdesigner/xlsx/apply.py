@@ -10,12 +10,13 @@ import numpy as np
 from ..core.arrays import Ints, distinct, spread
 from .address import LAST_COLUMN, LAST_ROW, Area
 from .areas import Locator, as_array, keys, sizes
-from .cells import Cells
+from .cells.arrays import Cells
 from .grid import Attributes, Lines, is_concealed, is_outlined, line_style, sheet_grid
 from .moves import Moves
 from .plan import LineMove, Restyle, SheetPlan
 from .sheet import VIEW, Sheet
-from .styles import Look
+from .styles.model import Look
+from .tables import Filter
 from .units import to_characters, to_points
 
 Derive = Callable[[int, Look], int]  # the index of a style that is changed by a look
@@ -45,7 +46,8 @@ def apply_plan(sheet: Sheet, plan: SheetPlan, derive: Derive) -> Sheet:
     rows = Lines(rows.sets, rows.padded(int(cells.row.max(initial=0)) + 1))
     grid = sheet_grid(rows, columns, sheet.grid.columns.default, sheet.grid.rows.default, sheet.digit)
     view = {**sheet.settings[VIEW], **({"showGridLines": "0"} if plan.hide_gridlines else {})}
-    after = replace(after, settings={**sheet.settings, VIEW: view})
+    filters = [*after.filters, Filter(plan.filter, active=False)] if plan.filter else after.filters
+    after = replace(after, filters=filters, settings={**sheet.settings, VIEW: view})
     return replace(after, cells=cells, rows=rows, merges=merges, grid=grid)
 
 
@@ -153,7 +155,7 @@ def _move_cells(cells: Cells, moves: Moves) -> Cells:
 def _restyle(sheet: Sheet, restyles: Sequence[Restyle], derive: Derive) -> Cells:
     if not restyles:
         return sheet.cells
-    shown = [area for look, areas in restyles if look.fill or look.ruled for area in areas]
+    shown = [area for look, areas in restyles if look.paints for area in areas]
     cells = _with_blanks(sheet, *_positions(as_array(shown)))
     style = cells.style.copy()
     for look, areas in restyles:

@@ -118,8 +118,8 @@ def listed_pairs(areas: Ints, rows: int = 0, columns: int = 0) -> Iterator[tuple
     return zip(first.tolist(), second.tolist(), strict=True)
 
 
-def hulls(areas: Ints, groups: Ints) -> tuple[Ints, Ints]:
-    """The hull of each group, and each area's place among the hulls."""
+def bounding_ranges(areas: Ints, groups: Ints) -> tuple[Ints, Ints]:
+    """The bounding_range of each group, and each area's place among the bounding_ranges."""
     _, firsts, places = np.unique(groups, return_index=True, return_inverse=True)
     result = areas[firsts]
     for side, extreme in enumerate((np.minimum, np.minimum, np.maximum, np.maximum)):
@@ -128,9 +128,9 @@ def hulls(areas: Ints, groups: Ints) -> tuple[Ints, Ints]:
 
 
 def fuse(areas: Ints) -> Ints:
-    """Replace areas that overlap with their hull, until none do."""
+    """Replace areas that overlap with their bounding_range, until none do."""
     while len((pairs := near_pairs(areas))[0]):
-        areas, _ = hulls(areas, linked(len(areas), *pairs))
+        areas, _ = bounding_ranges(areas, linked(len(areas), *pairs))
     return areas
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..core.arrays import Ints
 from .address import Area
 from .areas import Locator, as_array, whole_axes
-from .cells import Cells
+from .cells.arrays import Cells
 from .plan import LineMove, Move
 
 

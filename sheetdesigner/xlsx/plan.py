@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from ..core.geometry import Box
 from .address import Area
 from .grid import Corner
-from .styles import Look
+from .styles.model import Look
 
 
 class Move(NamedTuple):
@@ -58,6 +58,7 @@ class SheetPlan:
     heights: list[RowHeight] = field(default_factory=list)
     placements: list[Placement] = field(default_factory=list)  # other drawings follow their top-left cell
     frozen: tuple[int, int] | None = None  # the last frozen row and column; (0, 0) thaws the sheet
+    filter: Area | None = None  # a list that gets filter buttons
     hide_gridlines: bool = False
     page: Literal["portrait", "landscape"] | None = None  # and printed one page wide
     print_area: Area | None = None

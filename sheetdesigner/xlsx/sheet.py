@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,14 +11,15 @@ import numpy as np
 from ..core.arrays import Ints, Mask, batches
 from .address import LAST_COLUMN, Area
 from .areas import as_array
-from .cells import Cells
-from .drawings import Drawing
+from .cells.arrays import Cells
+from .cells.sheet_data import SheetData
+from .drawings.anchors import Drawing
+from .drawings.vml import Vml, cells_of, is_note
 from .grid import Attributes, Grid, Lines, states_size
 from .markup import Element, is_true, parse, rule_ranges, wrapped
-from .references import References
-from .sheet_data import SheetData
+from .references.syntax import References
+from .styles.rules import Rule
 from .tables import Filter, Table
-from .vml import Vml, cells_of, is_note
 
 VIEW, PANE = "sheetViews/sheetView", "sheetViews/sheetView/pane"
 
@@ -44,6 +46,7 @@ class Sheet:
     drawings: list[Drawing]
     vml: dict[str, Vml]
     settings: dict[str, Attributes]  # of the first element on each path that the reader lists
+    rules: Sequence[Rule] = ()  # its conditional formats
     hidden: bool = False
     stale: bool = False  # the stored results are placeholders, to be calculated on opening
 

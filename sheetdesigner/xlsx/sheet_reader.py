@@ -8,15 +8,15 @@ import numpy as np
 
 from .address import LAST_COLUMN, Area
 from .areas import as_array
-from .drawings import read_drawings
+from .cells.sheet_data import SheetData
+from .drawings.anchors import read_drawings
+from .drawings.vml import Vml
 from .grid import Attributes, Lines, sheet_grid, stated_height, stated_width
 from .markup import Element
-from .package import Package
+from .package.archive import Package
 from .sheet import PANE, VIEW, Sheet
-from .sheet_data import SheetData
 from .tables import read_filters, read_tables
 from .units import default_column_pixels
-from .vml import Vml
 
 _SETTINGS = (
     *(VIEW, PANE, "autoFilter", "sheetFormatPr", "sheetProtection"),

@@ -37,6 +37,8 @@ def edit_sheet(before: Sheet, after: Sheet, plan: SheetPlan) -> None:
         _follow_ignored_errors(root, plan)
     if plan.frozen:
         _freeze(_view(root), *plan.frozen)
+    if plan.filter:
+        child(root, "autoFilter", _ORDER).set("ref", str(plan.filter))
     if plan.hide_gridlines:
         _view(root).set("showGridLines", "0")
     if plan.page:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from .address import LAST_COLUMN, WHOLE_SHEET, Area
-from .cells import Cells
+from .cells.arrays import Cells
 from .markup import Element
-from .package import Package
+from .package.archive import Package
 
 
 class Table(NamedTuple):

@@ -13,16 +13,18 @@ from ..core.arrays import Objects, objects
 from ..core.errors import InputError
 from .address import Area
 from .areas import as_list
+from .cells.sheet_data import read_sheet_data, refuse_too_many_cells
+from .cells.strings import read_strings
 from .markup import Element, is_true, link_id, local_name, parse
-from .package import Package
-from .references import References
-from .refusals import RESAVE, reading
+from .package.archive import Package
+from .package.refusals import RESAVE, reading
+from .references.syntax import References
 from .sheet import Sheet
-from .sheet_data import read_sheet_data, refuse_too_many_cells
 from .sheet_reader import read_sheet
-from .strings import read_strings
-from .style_reader import read_styles
-from .styles import Font, Style
+from .styles.colours import theme_colours
+from .styles.model import Font, Look, Style
+from .styles.reader import read_rule_looks, read_styles
+from .styles.rules import read_rules
 
 PRINT_AREA, PRINT_TITLES = "_xlnm.Print_Area", "_xlnm.Print_Titles"
 _MACRO_KINDS = {"vbaProject", "xlMacrosheet", "xlIntlMacrosheet"}
@@ -45,6 +47,8 @@ class Workbook:
     strings: Objects
     names: list[Name]
     date1904: bool
+    rule_looks: list[Look]  # by `dxfId`
+    palette: list[str]  # the theme's colours, in the order in which cells count them
 
     @cached_property
     def has_macros(self) -> bool:
@@ -93,16 +97,19 @@ def read_workbook(data: bytes, digit_width: Callable[[Font], int], like: Workboo
     if not like:
         refuse_too_many_cells(package, list(parts.values()))
     with reading("the styles"):
-        trees = (next(map(package.xml, package.linked(part, kind)), None) for kind in ("styles", "theme"))
+        tree, theme = (
+            next(map(package.xml, package.linked(part, each)), None) for each in ("styles", "theme")
+        )
         unchanged = like and all(package.same(each, like.package) for each in package.linked(part, "styles"))
-        styles = like.styles if like and unchanged else read_styles(*trees)
+        styles = like.styles if like and unchanged else read_styles(tree, theme)
+        rule_looks, palette = read_rule_looks(tree, theme), theme_colours(theme)
     strings = objects([])
     for table in filter(package.size, package.linked(part, "sharedStrings")):
         with reading(table), package.open(table) as stream:
             same = like and package.same(table, like.package)
             strings = like.strings if like and same else objects(read_strings(stream))
     date1904 = any(is_true(node.get("date1904")) for node in root.iterfind("{*}workbookPr"))
-    book = Workbook(package, part, list(tabs), {}, styles, strings, names, date1904)
+    book = Workbook(package, part, list(tabs), {}, styles, strings, names, date1904, rule_looks, palette)
     _read_sheets(book, parts, digit_width(styles[0].font), like)
     return book
 
@@ -123,4 +130,5 @@ def _read_sheets(book: Workbook, parts: Mapping[str, str], digit: int, like: Wor
             used = sheet.cells.style, sheet.rows.styles(), sheet.columns.styles()
             if any(not 0 <= each.min(initial=0) <= each.max(initial=0) < len(book.styles) for each in used):
                 raise ValueError("it uses a format that the workbook lacks")
-            book.sheets[name] = replace(sheet, hidden=states[name] != "visible", stale=stale)
+            rules = list(read_rules(sheet.root, book.rule_looks, book.palette))
+            book.sheets[name] = replace(sheet, rules=rules, hidden=states[name] != "visible", stale=stale)

@@ -9,21 +9,21 @@ from itertools import chain
 import numpy as np
 
 from ..core.arrays import distinct, groups, objects
-from . import drawings, vml
 from .address import Area
 from .apply import apply_plan
-from .cell_writer import cell_data, escaped, with_address, with_text
-from .index import FORMULA_SLOTS, Index
+from .cells.respell import around_cell_data
+from .cells.writer import cell_data, escaped, with_address, with_text
+from .drawings import anchors, vml
 from .moves import Moves, moved_line
-from .places import Role
+from .package.refusals import reading
 from .plan import SheetPlan
-from .references import References, sheet_prefix
-from .refusals import reading
-from .respell import around_cell_data
+from .references.index import FORMULA_SLOTS, Index
+from .references.places import Role
+from .references.syntax import References, sheet_prefix
 from .sheet import Sheet
 from .sheet_writer import edit_sheet
-from .style_writer import StyleWriter
-from .styles import Look
+from .styles.model import Look
+from .styles.writer import StyleWriter
 from .workbook import PRINT_AREA, PRINT_TITLES, Workbook
 
 
@@ -63,7 +63,7 @@ def _follow_references(
     """Rewrites the mentions, and returns the new <f> elements of each sheet where any changed."""
     entries, references = index.entries, index.entries.references
     offsets = np.zeros((len(references), 2), np.int32)
-    sheets, follows = list(book.sheets.values()), entries.role[references.owner] != Role.BLANKET
+    sheets, follows = list(book.sheets.values()), entries.role[references.owner] != Role.SHEET_WIDE_RULE
     for number, sheet in enumerate(sheets):
         if sheet.name in plans and plans[sheet.name].moves:
             which = (entries.sheet == number) & follows
@@ -89,16 +89,16 @@ def _follow_references(
 
 def _follow_drawings(sheet: Sheet, plan: SheetPlan, touched: set[str]) -> None:
     for number, box, start, end in plan.placements:
-        drawings.place(sheet.drawings[number], box, start, end)
+        anchors.place(sheet.drawings[number], box, start, end)
         touched.add(sheet.drawings[number].part)
     if not plan.moves:
         return
     moves, placed = Moves(plan.moves), {placement.drawing for placement in plan.placements}
     followers = [(each.node, each.part) for number, each in enumerate(sheet.drawings) if number not in placed]
     for node, part in followers + [(anchor, sheet.part) for anchor in sheet.root.iter("{*}anchor")]:
-        corner = drawings.read_corner(next(node.iter("{*}from"), None))
+        corner = anchors.read_corner(next(node.iter("{*}from"), None))
         if corner and any(offset := moves.offset(Area.cell(*corner[:2]))):
-            drawings.shift_anchors(node, *offset)
+            anchors.shift_anchors(node, *offset)
             touched.add(part)
     for part, shapes in sheet.vml.items():
         for shape in shapes.root:

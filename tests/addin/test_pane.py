@@ -95,7 +95,7 @@ def test_the_new_workbook_follows_the_choices_and_leaves_the_open_one_alone(exce
     page = excel(data, active=1)
     before = held(page)
     page.get_by_label("Layout").select_option("Fit only")
-    page.get_by_label("Theme").select_option("Forest")
+    page.get_by_label("HouseStyle").select_option("Forest")
     press(page, "Design", "Open as a new workbook")
     assert opened(page) == [design(data, sheets="Other", fit_only=True, theme="forest").workbook]
     assert held(page) == before

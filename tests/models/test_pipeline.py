@@ -21,8 +21,8 @@ from PIL import Image
 from sheetdesigner import ModelError, UsageError, design
 from sheetdesigner.models import ModelSettings
 from sheetdesigner.options import Method
-from sheetdesigner.sheet.model.pictures import Exemplars, draw_exemplar
-from sheetdesigner.sheet.topics import TOPICS
+from sheetdesigner.sheet.assist.pictures import Exemplars, draw_exemplar
+from sheetdesigner.sheet.understand.topics import TOPICS
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 TRAVEL = "Travel Itinerary and Planning"

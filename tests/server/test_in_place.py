@@ -9,10 +9,10 @@ from sheetdesigner import design
 from sheetdesigner.in_place import in_place
 from sheetdesigner.in_place.cuts import cuts
 from sheetdesigner.in_place.operations import UnsafeInPlaceError
-from sheetdesigner.sheet.ruler import digit_width
+from sheetdesigner.sheet.measure.ruler import digit_width
 from sheetdesigner.xlsx.address import Area
-from sheetdesigner.xlsx.index import build_index
 from sheetdesigner.xlsx.plan import Move, SheetPlan
+from sheetdesigner.xlsx.references.index import build_index
 from sheetdesigner.xlsx.workbook import read_workbook
 
 from ..office_bridge import uno_python

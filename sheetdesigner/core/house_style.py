@@ -1,0 +1,46 @@
+"""The house style: the colours, font and conventions that sheets, charts and posters share."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+Negatives = Literal["minus", "parentheses", "red"]
+
+
+@dataclass(frozen=True)
+class HouseStyle:
+    """Colours are RRGGBB."""
+
+    accent: str  # titles, section headings and strong rules; it is readable on white and on the tint
+    header_fill: str
+    header_text: str
+    tint: str  # behind totals and key figures
+    rule: str  # between rows
+    muted: str  # notes
+    palette: tuple[str, ...]  # a chart's series, in order
+    font: str | None = None  # None: the workbook's own
+    negatives: Negatives = "minus"
+    paper: str | None = None
+
+
+def _palette(colours: str) -> tuple[str, ...]:
+    return tuple(colours.split())
+
+
+THEMES = {
+    "navy": HouseStyle(
+        *("1F3864", "1F3864", "FFFFFF", "EAF0F8", "D9DFEA", "595959"),
+        _palette("2F5597 E39B2D 4FA3A5 B5534B 8FAADC 7A6AA8 6E9B54 8C8C8C"),
+    ),
+    "forest": HouseStyle(
+        *("1E5B45", "1E5B45", "FFFFFF", "E9F3EE", "D5E3DC", "595959"),
+        _palette("2E7559 D9A03A 4E7FA8 B5604B 9CC5A9 7D6B9E 8A7A55 8C8C8C"),
+    ),
+    "paper": HouseStyle(
+        *("262626", "EDEDED", "262626", "F7F7F7", "E0E0E0", "666666"),
+        _palette("404040 B5534B A6A6A6 4E7FA8 D9A03A 6E9B54 7A6AA8 D0D0D0"),
+    ),
+}
+DEFAULT_THEME = "navy"
+TITLE_GROWTH = 1.64  # 11 points become 18

@@ -1,0 +1,1 @@
+"""A language model's versions of understanding, arranging and fitting."""

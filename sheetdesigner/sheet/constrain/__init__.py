@@ -1,0 +1,1 @@
+"""What may move, with what, and what room it keeps."""

@@ -1,0 +1,1 @@
+"""The passes that finish a sheet: numbers, tables, fit, charts and print."""

@@ -1,1 +1,0 @@
-"""Structure placement: where each unit goes."""

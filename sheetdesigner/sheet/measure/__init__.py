@@ -1,0 +1,1 @@
+"""Text sizes, defects and the score."""

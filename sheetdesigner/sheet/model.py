@@ -1,0 +1,116 @@
+"""What a sheet is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from ..core.arrays import groups, linked
+from ..xlsx.address import Area
+
+ComponentType = Literal["title", "main-table", "meta-data", "summary-data", "chart"]
+Form = Literal["table", "pairs", "text", "blank", "drawing"]  # pairs: labels with a value beside each
+
+LONGEST_DESCRIPTION = 90
+
+TYPE_LETTERS: dict[ComponentType, str] = {
+    "title": "T",
+    "main-table": "M",
+    "meta-data": "D",
+    "summary-data": "S",
+    "chart": "C",
+}
+
+
+# What a block is for. Inputs, key figures and facts are all labels with a value beside each.
+Purpose = Literal[
+    "title", "caption", "note", "table", "inputs", "key figures", "facts", "figures", "blank", "drawing"
+]
+# A "percent" is a fraction, to be shown times 100; a "scaled percent" is 8.33 for 8.33%.
+Meaning = Literal[
+    "empty", "text", "date", "year", "code", "amount", "percent", "scaled percent", "number", "mixed"
+]
+RowRole = Literal["header", "section", "subtotal", "total", "note"]
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str  # of the lowest level that has one
+    meaning: Meaning
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True)
+class SpecialRow:
+    """A row of a table's body that is not an ordinary one. A "header" here repeats the table's."""
+
+    offset: int  # from the table's first row
+    role: RowRole
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True)
+class Table:
+    """The inside of a block of rows and columns. Offsets count from its corner, so no move changes them."""
+
+    columns: tuple[Column, ...]
+    label_columns: int = 0  # the leading columns, which name the rows
+    special_rows: tuple[SpecialRow, ...] = ()
+    row_meanings: Mapping[int, Meaning] = field(default_factory=dict)  # where the rows are the measures
+    is_list: bool = False  # records under one header with no total, which people add to, sort and filter
+
+
+@dataclass(frozen=True)
+class Link:
+    """Two components that line up on purpose, and so move as one."""
+
+    first: int
+    second: int
+    reason: str
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True)
+class Component:
+    id: str
+    type: ComponentType
+    form: Form
+    area: Area  # for a drawing, the cells under it
+    description: str
+    header_rows: int = 0
+    labelled: bool = True  # it holds words, and not only figures
+    drawing: int | None = None  # its place among the sheet's drawings
+    purpose: Purpose = "drawing"
+    table: Table | None = None  # for the forms "table" and "pairs"
+    confidence: float = 1.0  # from 0 to 1, in its purpose and its header
+
+    @property
+    def header(self) -> Area:
+        return self.area._replace(bottom=self.area.top + self.header_rows - 1)
+
+
+@dataclass(frozen=True)
+class SheetModel:
+    topic: str
+    components: list[Component]  # blocks of cells in reading order, then drawings
+    relations: list[tuple[int, int]] = field(default_factory=list)  # (what is read, what reads it)
+    title: int | None = None  # the component that heads the whole sheet
+    links: list[Link] = field(default_factory=list)
+
+    @property
+    def blocks(self) -> list[Component]:
+        return [component for component in self.components if component.drawing is None]
+
+    def type_groups(self) -> list[list[int]]:
+        by_type: dict[str, list[int]] = {}
+        for number, component in enumerate(self.components):
+            by_type.setdefault(component.type, []).append(number)
+        return list(by_type.values())
+
+    def related_groups(self) -> list[list[int]]:
+        first, second = np.array(self.relations, np.int64).reshape(-1, 2).T
+        families = groups(linked(len(self.components), first, second))
+        return [members.tolist() for _, members in families if len(members) > 1]

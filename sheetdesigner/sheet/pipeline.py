@@ -1,0 +1,48 @@
+"""Designs one sheet: the passes, in order."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from ..xlsx.plan import SheetPlan
+from ..xlsx.references.dependencies import Dependencies
+from ..xlsx.sheet import Sheet
+from .arrange.arrangers import Arranger
+from .arrange.choose import best_outcome
+from .draft import Draft
+from .finish.fit import fit_cells
+from .finish.printing import set_up_print
+from .finish.tables import finish_tables
+from .finish.view import add_filter, freeze_header
+from .job import Job, Outcome, Settings
+
+
+def design_sheet(dependencies: Dependencies, sheet: Sheet, settings: Settings) -> Outcome:
+    job = Job(dependencies, sheet, settings)
+    labels = job.structure
+    if sheet.protected or not labels.components:
+        reason = "it is protected" if sheet.protected else "it is empty"
+        outcome = Outcome(SheetPlan(sheet.name), job.before, job.before, reason)
+    else:
+        labels = settings.assistant.describe(job.before) if settings.assistant else labels
+        outcome = best_outcome(job, labels, partial(_run_passes, job))
+    outcome.before.settle()
+    outcome.after.settle()
+    if labels is job.structure:
+        return outcome
+    return replace(outcome, before=outcome.before.relabelled(labels), after=outcome.after.relabelled(labels))
+
+
+def _run_passes(job: Job, arranger: Arranger) -> Outcome:
+    """A sheet that stays in place gets the same finish as one that moves."""
+    draft = Draft(job.before)
+    finish_tables(job, draft)
+    add_filter(job, draft)
+    arranger.place_cells(draft)
+    fit_cells(job, draft)
+    after = draft.place(arranger.place_drawings(draft))
+    freeze_header(job, draft, after)
+    set_up_print(job, draft, after)
+    after = job.before if draft.plan.empty else after
+    return Outcome(draft.plan, job.before, after, themed=bool(draft.styled), changes=draft.changes)

@@ -1,0 +1,1 @@
+"""A worksheet's cell data: scanned into arrays, and streamed back out."""

@@ -1,0 +1,1 @@
+"""Charts, pictures, shapes and controls."""

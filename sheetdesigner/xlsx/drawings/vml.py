@@ -1,0 +1,62 @@
+"""The legacy drawings of comments and controls.
+
+Excel's VML is not always well-formed (it has bare <br> tags), so only each shape's <ClientData> is parsed.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+from ..address import LAST_COLUMN, LAST_ROW, Area
+from ..markup import Element, parse, wrapped
+
+_CLIENT_DATA = re.compile(rb"(<(?:[\w.-]+:)?ClientData\b(?:[^<]++|<(?!/?[\w:.-]*ClientData))*+</[^<>]+>)")
+_DECLARATION = re.compile(rb"""xmlns(?::([\w.-]+))?=["']([^"']+)""")
+
+
+class Vml:
+    def __init__(self, data: bytes) -> None:
+        self._pieces = _CLIENT_DATA.split(data)
+        declared = _DECLARATION.findall(data)
+        namespaces = {prefix.decode() or None: uri.decode() for prefix, uri in declared}
+        self.root = parse(wrapped(self._pieces[1::2], namespaces))
+
+    def chunks(self) -> Iterator[bytes]:
+        """The part's bytes, with the shapes as they are when this is read."""
+        self._pieces[1::2] = _CLIENT_DATA.findall(etree.tostring(self.root, encoding="UTF-8"))
+        yield b"".join(self._pieces)
+
+
+def is_note(shape: Element) -> bool:
+    return shape.get("ObjectType") == "Note"
+
+
+def cells_of(shape: Element) -> Area | None:
+    """A note's cell, or the cells under a control."""
+    row, column = shape.findtext("{*}Row"), shape.findtext("{*}Column")
+    if is_note(shape) and row and column:
+        return Area.cell(int(row) + 1, int(column) + 1)
+    if len(anchor := _anchor(shape)) != 8:
+        return None
+    left, _, top, _, right, _, bottom, _ = anchor
+    return Area(top + 1, left + 1, max(top, bottom) + 1, max(left, right) + 1)
+
+
+def shift(shape: Element, down: int, across: int) -> None:
+    for name, offset in (("Row", down), ("Column", across)):
+        for node in shape.iterfind("{*}" + name):
+            node.text = str(int(node.text or 0) + offset)
+    if len(anchor := _anchor(shape)) == 8:
+        for first, offset, last in ((0, across, LAST_COLUMN), (2, down, LAST_ROW)):
+            # A note floats above its cell, and stops at the sheet's edge.
+            offset = min(max(offset, -anchor[first]), last - 1 - anchor[first + 4])
+            anchor[first] += offset
+            anchor[first + 4] += offset
+        next(shape.iterfind("{*}Anchor")).text = ", ".join(map(str, anchor))
+
+
+def _anchor(shape: Element) -> list[int]:
+    return [int(number) for number in re.findall(r"-?\d+", shape.findtext("{*}Anchor") or "")]

@@ -1,0 +1,1 @@
+"""The zip archive and its parts, and the files that are refused."""

@@ -1,0 +1,1 @@
+"""Every place that holds an address, and what each reference demands of a move."""

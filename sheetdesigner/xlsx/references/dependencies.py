@@ -1,0 +1,150 @@
+"""What the workbook's references demand of any move, sheet by sheet."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.arrays import Ints, groups
+from ..address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area
+from ..areas import as_array, as_list, ordered
+from ..drawings.anchors import read_corner
+from ..limits import TREE_BYTES
+from ..package.refusals import reading
+from ..sheet import Sheet
+from ..workbook import Workbook
+from .analysis import Analysis
+from .demands import Demands, Pin
+from .index import FORMULA_SLOTS, SEVERAL, build_index
+from .names import written_out
+from .places import Role, UnknownPart
+from .sheet_wide_rules import sheet_wide_rules
+
+_ONE_VALUE = re.compile(
+    rb">(?:_xlfn\.)?(?:SUM\w*|COUNTA?|AVERAGE|MAX|MIN|MEDIAN|INDEX|X?MATCH|TEXTJOIN|CONCAT|AND|OR)\("
+)
+
+
+class Reads(NamedTuple):
+    """References into one sheet, from its own cells or from any chart."""
+
+    hosts: Ints
+    areas: Ints
+    charts: dict[str, Ints]  # by the chart's part
+
+
+class Dependencies:
+    def __init__(self, book: Workbook) -> None:
+        self.book, self.index = book, build_index(book)
+        self._users_of_names, self._named = written_out(self.index.entries)
+        self._numbers = {name: number for number, name in enumerate(book.sheets)}
+
+    def demands(self, sheet: Sheet) -> Demands:
+        return self._demands[self._numbers[sheet.name]]
+
+    def reads(self, sheet: Sheet) -> Reads:
+        number = self._numbers[sheet.name]
+        hosts, areas = [], []
+        for entries, by_sheet in zip((self.index.entries, self._named), self._by_sheet, strict=True):
+            which = by_sheet.get(number, np.zeros(0, np.int64))
+            owner = entries.references.owner[which]
+            own = (entries.home[owner] == number) & (entries.role[owner] <= Role.SOURCE)
+            own &= entries.host[owner, 0] > 0
+            hosts.append(entries.host[owner[own]])
+            areas.append(entries.filled_over[0][which[own]])
+        charts = (drawing.chart for drawing in sheet.drawings)
+        by_chart = {chart: as_array(self._chart_reads.get((chart, number), [])) for chart in charts}
+        return Reads(np.concatenate(hosts), np.concatenate(areas), by_chart)
+
+    @cached_property
+    def _by_sheet(self) -> list[dict[int, Ints]]:
+        return [
+            {n + SEVERAL: part for n, part in groups(entries.sheet - SEVERAL)}
+            for entries in (self.index.entries, self._named)
+        ]
+
+    @cached_property
+    def _chart_reads(self) -> dict[tuple[str, int], list[Area]]:
+        found: dict[tuple[str, int], list[Area]] = {}
+        first = len(self.index.cell)
+        for entries, places in (
+            (self.index.entries, np.arange(len(self.index.entries.texts))),
+            (self._named, self._users_of_names),
+        ):
+            place = places[entries.references.owner] - first
+            which = place >= 0
+            areas = as_list(entries.references.areas[which])
+            for mention, number, area in zip(place[which], entries.sheet[which].tolist(), areas, strict=True):
+                found.setdefault((self.index.mentions[mention].part, number), []).append(area)
+        return found
+
+    @cached_property
+    def _demands(self) -> list[Demands]:
+        demands = [Demands() for _ in self.book.sheets]
+        for entries in (self.index.entries, self._named):
+            Analysis(entries, demands).run()
+        for sheet, own in zip(self.book.sheets.values(), demands, strict=True):
+            _add_structure(sheet, own)
+        self._add_formula_ranges(demands)
+        for unknown_part in self.index.unknown_parts:
+            self._add_unknown_part(unknown_part, demands)
+        return demands
+
+    def _add_formula_ranges(self, demands: list[Demands]) -> None:
+        index, sheets = self.index, list(self.book.sheets.values())
+        for entry in np.flatnonzero(index.slot == FORMULA_SLOTS.index("ref")).tolist():
+            cells, own = sheets[index.entries.home[entry]].cells, demands[index.entries.home[entry]]
+            source = cells.source[index.cell[entry : entry + 1]]
+            attributes = cells.contents.attribute_sets[cells.contents.attribute_set[source[0]]]
+            if "#" in index.entries.texts[entry]:
+                continue
+            with reading("a formula's range"):
+                area = Area.parse(index.entries.texts[entry])
+            if b'"dataTable"' in cells.contents.formulas(source)[0].partition(b">")[0]:
+                # It reads the row above and the column before.
+                own.spans.append(ordered(as_array([area._replace(top=area.top - 1, left=area.left - 1)])))
+            elif b" cm=" in attributes:
+                own.growing += _room_to_spill(area, cells.contents.formulas(source)[0])
+
+    def _add_unknown_part(self, unknown_part: UnknownPart, demands: list[Demands]) -> None:
+        reason = f"{unknown_part.name} may hold addresses, in a form that is not understood"
+        if unknown_part.home:
+            suspects = [unknown_part.home]
+        elif unknown_part.kind in ("revisionHeaders", "volatileDependencies"):
+            suspects = list(self.book.sheets)
+        else:
+            small = self.book.package.size(unknown_part.part) <= TREE_BYTES
+            data = self.book.package.read(unknown_part.part).replace(b"\0", b"") if small else None
+            suspects = [
+                name
+                for name in self.book.sheets
+                if data is None or re.search(re.escape(name.encode()) + rb"(?:'|&apos;)?!", data)
+            ]
+        for name in suspects:
+            demands[self._numbers[name]].pins.append(Pin(as_array([WHOLE_SHEET]), reason))
+
+
+def _room_to_spill(area: Area, formula: bytes) -> list[Area]:
+    """A spill grows the way that it has; one that is a single cell so far may grow either way."""
+    if area.rows == area.columns == 1:
+        return [] if _ONE_VALUE.search(formula) else [area._replace(bottom=LAST_ROW, right=LAST_COLUMN)]
+    sideways = [area._replace(right=LAST_COLUMN)] if b"TRANSPOSE(" in formula or area.rows == 1 else []
+    return [area._replace(bottom=LAST_ROW), *sideways]
+
+
+def _add_structure(sheet: Sheet, demands: Demands) -> None:
+    areas = [table.area for table in sheet.tables] + [each.area for each in sheet.filters]
+    demands.growing += [
+        table.area._replace(bottom=LAST_ROW) for table in sheet.tables if table.kind != "table"
+    ]
+    demands.fences += sheet_wide_rules(sheet).values()
+    if sheet.hides_unused_lines:
+        demands.pins.append(Pin(as_array([WHOLE_SHEET]), "the sheet's unused rows or columns are hidden"))
+    for anchor in sheet.root.iter("{*}anchor"):
+        start, end = (read_corner(anchor.find("{*}" + name)) for name in ("from", "to"))
+        if start and end:
+            areas.append(Area(*start[:2], *end[:2]))
+    demands.spans += [ordered(as_array(areas + sheet.controls)), sheet.merges]

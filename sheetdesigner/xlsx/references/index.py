@@ -1,0 +1,151 @@
+"""All of a workbook's formulas and addresses in one table, with the cells that each reference reaches."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...core.arrays import Ints, Mask
+from ..address import Area
+from ..areas import GRID_SIZE, as_array, bounding_ranges, cells_as_areas, has_several_cells, ordered
+from ..package.refusals import reading
+from ..sheet import Sheet
+from ..workbook import Workbook
+from .places import Mention, Role, UnknownPart, find_mentions
+from .syntax import References, sheet_names
+
+FORMULA_SLOTS = ("text", "ref", "r1", "r2")  # what a cell's <f> can hold
+NOWHERE, SEVERAL = -1, -2  # a reference into another file; a 3-D one, or one that means the caller's sheet
+
+# The fields of Entries and Index, while they are gathered.
+_RECORD = np.dtype(
+    [("role", "i1"), ("home", "i4"), ("origin", "i4", 2), ("host", "i4", 4), ("cell", "i4"), ("slot", "i1")]
+)
+
+
+@dataclass(frozen=True)
+class Entries:
+    """Texts that hold references, with an array entry for each."""
+
+    book: Workbook
+    texts: Sequence[str]
+    role: Ints
+    home: Ints  # the number of a worksheet, or NOWHERE
+    origin: Ints  # the row and column that relative references count from; 0 if there are none
+    host: Ints  # the area that the formula is in; 0 if there is none
+
+    @cached_property
+    def references(self) -> References:
+        return References(self.texts)
+
+    def with_texts(self, which: Ints, texts: Sequence[str]) -> Entries:
+        return Entries(
+            self.book, texts, self.role[which], self.home[which], self.origin[which], self.host[which]
+        )
+
+    def sheets_named(self, prefix: str) -> list[int]:
+        """The worksheets that a prefix means, or may mean."""
+        tabs = [name.lower() for name in self.book.tabs]
+        ends = [tabs.index(name) if name in tabs else NOWHERE for name in sheet_names(prefix)]
+        span = [] if NOWHERE in ends else self.book.tabs[min(ends) : max(ends) + 1]
+        return [number for number, name in enumerate(self.book.sheets) if name in span or prefix in ("", "!")]
+
+    @cached_property
+    def sheet(self) -> Ints:
+        """For each reference, the number of its worksheet, NOWHERE or SEVERAL."""
+        numbers = {name.lower(): number for number, name in enumerate(self.book.sheets)}
+        prefixes, references = self.references.prefixes, self.references
+        named = [
+            numbers.get(names[0], NOWHERE) if len(names := sheet_names(prefix)) == 1 and names[0] else SEVERAL
+            for prefix in prefixes
+        ]
+        home = self.home[references.owner]
+        bare = np.array([not prefix for prefix in prefixes], bool)[references.prefix] & (home >= 0)
+        return np.where(bare, home, np.array(named, np.int32)[references.prefix])
+
+    @cached_property
+    def filled_over(self) -> tuple[Ints, Mask]:
+        """What each reference reaches as its formula is filled over its host, and if that leaves the grid."""
+        references = self.references
+        filled = (self.origin[:, 0] > 0) & has_several_cells(self.host)
+        which, wraps = np.flatnonzero(filled[references.owner]), np.zeros(len(references), bool)
+        if not len(which):
+            return references.areas, wraps
+        corners, relative = references.ends
+        steps = (self.host - np.tile(self.origin, 2))[references.owner[which]]
+        first, last = (
+            corners[which] + relative[which] * np.tile(step, 2) for step in (steps[:, :2], steps[:, 2:])
+        )
+        areas = references.areas.copy()
+        areas[which] = np.hstack([ordered(first)[:, :2], ordered(last)[:, 2:]])
+        wraps[which] = ((first < 1) | (last > np.tile(GRID_SIZE, 2))).any(axis=1)
+        return areas, wraps
+
+
+@dataclass(frozen=True)
+class Index:
+    """The cells' entries come first, sheet by sheet, and then the mentions."""
+
+    entries: Entries
+    cell: Ints  # for each of the cells' entries, its index in its sheet's cells
+    slot: Ints  # and its place in FORMULA_SLOTS
+    mentions: list[Mention]
+    unknown_parts: list[UnknownPart]
+
+
+def build_index(book: Workbook) -> Index:
+    texts: list[str] = []
+    records = []
+    for number, sheet in enumerate(book.sheets.values()):
+        with reading(f"a formula on {sheet.name!r}"):
+            records.append(_cell_records(sheet, number, texts))
+    with reading("an address"):
+        found = list(find_mentions(book))
+    mentions = [each for each in found if isinstance(each, Mention)]
+    unknown_parts = [each for each in found if isinstance(each, UnknownPart)]
+    in_cells = len(texts)
+    texts += [mention.text for mention in mentions]
+    table = np.concatenate([*records, _mention_records(book, mentions)])
+    entries = Entries(book, texts, table["role"], table["home"], table["origin"], table["host"])
+    return Index(entries, table["cell"][:in_cells], table["slot"][:in_cells], mentions, unknown_parts)
+
+
+def _mention_records(book: Workbook, mentions: Sequence[Mention]) -> NDArray[np.void]:
+    numbers = {name.lower(): number for number, name in enumerate(book.sheets)}
+    records = np.zeros(len(mentions), _RECORD)
+    records["role"] = [each.role for each in mentions]
+    records["home"] = [numbers.get((each.home or "").lower(), NOWHERE) for each in mentions]
+    records["host"] = as_array(each.cells or Area(0, 0, 0, 0) for each in mentions)
+    records["origin"] = records["host"][:, :2]
+    return records
+
+
+def _cell_records(sheet: Sheet, number: int, texts: list[str]) -> NDArray[np.void]:
+    """Adds their texts to `texts`: the formulas, and then the addresses in their attributes."""
+    cells, formulas, attributes = sheet.formulas()
+    records = np.zeros(len(cells), _RECORD)
+    records["role"], records["home"], records["cell"] = Role.FORMULA, number, cells
+    host = records["host"]
+    host[:] = cells_as_areas(sheet.cells.row[cells], sheet.cells.column[cells])
+    records["origin"] = host[:, :2]
+    if shared := [place for place, each in attributes.items() if each.get("t") == "shared"]:
+        extents, group = bounding_ranges(
+            host[shared], np.array([int(attributes[each]["si"]) for each in shared])
+        )
+        host[shared] = extents[group]
+    texts += filter(None, formulas)
+    addresses = []
+    for place, each in attributes.items():
+        if each.get("t") == "array":
+            records["role"][place], records["origin"][place] = Role.SOURCE, 0
+            host[place] = Area.parse(each["ref"]) if "ref" in each else host[place]
+        for slot, name in enumerate(FORMULA_SLOTS):
+            if name in each:
+                texts.append(each[name])
+                addresses.append((Role.CELLS, number, 0, 0, cells[place], slot))
+    written = np.fromiter(map(bool, formulas), bool, len(formulas))
+    return np.concatenate([records[written], np.array(addresses, _RECORD)])

@@ -1,0 +1,1 @@
+"""Cell formats: read from the style sheet, and added to it."""

@@ -1,0 +1,109 @@
+"""Cell formats, and changes to them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+BLACK, WHITE = "000000", "FFFFFF"
+SIDES = ("left", "right", "top", "bottom")
+GENERAL = "General"
+
+
+class Edge(NamedTuple):
+    """The border on one side of a cell."""
+
+    colour: str
+    line: str = "thin"  # Excel's name for it, such as "hair", "medium" or "double"
+
+
+Borders = tuple[Edge | None, ...]  # one for each of SIDES
+NO_BORDERS: Borders = (None,) * len(SIDES)
+NO_EDGE, NO_FILL = Edge(BLACK, "none"), "none"  # in a look, these take a border or a fill away
+
+
+@dataclass(frozen=True)
+class Look:
+    """A change to a cell's format. What is None stays as it is; colours are RRGGBB."""
+
+    font: str | None = None
+    size: float | None = None
+    bold: bool | None = None
+    italic: bool | None = None
+    colour: str | None = None
+    fill: str | None = None
+    left: Edge | None = None
+    right: Edge | None = None
+    top: Edge | None = None
+    bottom: Edge | None = None
+    horizontal: str | None = None
+    vertical: str | None = None
+    indent: int | None = None
+    wrap: bool | None = None
+    number_format: str | None = None
+
+    @property
+    def edges(self) -> Borders:
+        return self.left, self.right, self.top, self.bottom
+
+    @property
+    def paints(self) -> bool:
+        """Whether it would show on an empty cell."""
+        return self.fill not in (None, NO_FILL) or any(edge not in (None, NO_EDGE) for edge in self.edges)
+
+    def changes(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+
+class Font(NamedTuple):
+    name: str = "Calibri"
+    size: float = 11
+    bold: bool = False
+    italic: bool = False
+    colour: str = BLACK
+    traits: frozenset[tuple[str, str]] = frozenset()  # all else that it states, such as an underline
+
+    def has(self, trait: str) -> bool:
+        """Whether it states a trait, by its element's name: `u`, `strike` or `vertAlign`."""
+        return any(name == trait for name, _ in self.traits)
+
+
+@dataclass(frozen=True)
+class Style:
+    number_format: str = GENERAL
+    font: Font = Font()  # noqa: RUF009 - a tuple
+    fill: str | None = None
+    borders: Borders = NO_BORDERS
+    horizontal: str = "general"
+    vertical: str = "bottom"
+    indent: int = 0
+    wrap: bool = False
+    shrink: bool = False
+    rotation: int = 0  # 1 to 90 degrees up, 91 to 180 for 1 to 90 down, or 255 for stacked letters
+    pattern: str = "solid"  # of the fill, which is then the pattern's colour
+    pattern_ground: str | None = None  # the colour behind a pattern
+
+    @property
+    def is_coloured(self) -> bool:
+        return self.fill not in (None, WHITE)
+
+    @property
+    def visible(self) -> bool:
+        """Whether an empty cell shows it."""
+        return self.is_coloured or any(self.borders)
+
+    @property
+    def is_reversed(self) -> bool:
+        """Whether it is nearly white text on a coloured fill."""
+        return self.is_coloured and min(bytes.fromhex(self.font.colour)) >= 0xD0
+
+    def with_look(self, look: Look) -> Style:
+        changes = {name: value for name, value in look.changes().items() if name not in SIDES}
+        font: dict[str, Any] = {name: changes.pop(name) for name in Font._fields if name in changes}
+        if "font" in changes:
+            font["name"] = changes.pop("font")
+        if look.fill:
+            changes |= {"fill": None if look.fill == NO_FILL else look.fill, "pattern": "solid"}
+        edges = zip(self.borders, look.edges, strict=True)
+        borders = tuple(None if new == NO_EDGE else new or old for old, new in edges)
+        return replace(self, font=self.font._replace(**font), borders=borders, **changes)

@@ -1,0 +1,133 @@
+"""Reads the style sheet."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
+
+from ..markup import Element, is_true, local_name
+from .colours import read_colour, theme_colours
+from .model import BLACK, NO_BORDERS, SIDES, WHITE, Borders, Edge, Font, Look, Style
+
+# Dates that follow the reader's locale are given in their widest common form.
+_BUILT_IN_FORMATS = {
+    **dict(enumerate(["General", "0", "0.00", "#,##0", "#,##0.00"])),
+    **dict(enumerate(['"$"#,##0_);("$"#,##0)'] * 2 + ['"$"#,##0.00_);("$"#,##0.00)'] * 2, 5)),
+    **dict(enumerate(["0%", "0.00%", "0.00E+00", "# ?/?", "# ??/??", "m/d/yyyy", "d-mmm-yy"], 9)),
+    **dict(enumerate(["d-mmm", "mmm-yy", "h:mm AM/PM", "h:mm:ss AM/PM", "h:mm", "h:mm:ss"], 16)),
+    22: "m/d/yyyy h:mm",
+    **dict.fromkeys([*range(27, 37), *range(50, 59)], 'yyyy"年"m"月"d"日"'),
+    **dict.fromkeys([28, 29, 51, 53, 54, 56, 58], 'm"月"d"日"'),
+    **dict.fromkeys([27, 36, 50, 52, 57], 'yyyy"年"m"月"'),
+    **dict(enumerate(["#,##0_);(#,##0)"] * 2 + ["#,##0.00_);(#,##0.00)"] * 2, 37)),
+    41: '_(* #,##0_);_(* (#,##0);_(* "-"_);_(@_)',
+    42: '_("$"* #,##0_);_("$"* (#,##0);_("$"* "-"_);_(@_)',
+    43: '_(* #,##0.00_);_(* (#,##0.00);_(* "-"??_);_(@_)',
+    44: '_("$"* #,##0.00_);_("$"* (#,##0.00);_("$"* "-"??_);_(@_)',
+    **dict(enumerate(["mm:ss", "[h]:mm:ss", "mm:ss.0", "##0.0E+0", "@"], 45)),
+}
+
+
+_READ, _OFF = ("name", "sz", "b", "i", "color"), ("0", "false", "none", "baseline")
+Part = TypeVar("Part")
+
+
+class _Paint(NamedTuple):
+    font: Font
+    fill: str | None
+    borders: Borders
+
+
+def read_styles(root: Element | None, theme: Element | None) -> list[Style]:
+    if root is None or not (formats := root.findall("{*}cellXfs/{*}xf")):
+        return [Style()]
+    own = {int(n.get("numFmtId", 0)): n.get("formatCode", "") for n in root.iterfind("{*}numFmts/{*}numFmt")}
+    codes, paints = _BUILT_IN_FORMATS | own, _paints(root, formats, theme_colours(theme))
+    styles = []
+    for xf, paint in zip(formats, paints, strict=True):
+        align = next((dict(node.items()) for node in xf.iterfind("{*}alignment")), {})
+        horizontal = align.get("horizontal", "general")
+        style = Style(
+            codes.get(int(xf.get("numFmtId", 0))) or "General",
+            *paint,
+            horizontal=horizontal,
+            vertical=align.get("vertical", "bottom"),
+            indent=int(align.get("indent", 0)),
+            wrap=is_true(align.get("wrapText")) or horizontal in ("justify", "distributed"),
+            shrink=is_true(align.get("shrinkToFit")),
+            rotation=int(align.get("textRotation", 0)),
+        )
+        styles.append(style)
+    return styles
+
+
+def read_rule_looks(root: Element | None, theme: Element | None) -> list[Look]:
+    """The looks that conditional formats and table styles refer to by `dxfId`."""
+    palette = theme_colours(theme)
+    return [] if root is None else [rule_look(node, palette) for node in root.iterfind("{*}dxfs/{*}dxf")]
+
+
+def rule_look(dxf: Element, palette: list[str]) -> Look:
+    """Unlike a cell's solid fill, a rule's is given as the background colour."""
+    flags = {local_name(node): is_true(node.get("val", "1")) for node in dxf.iterfind("{*}font/*")}
+    grounds = [*dxf.iterfind("{*}fill//{*}bgColor"), *dxf.iterfind("{*}fill//{*}fgColor"), None]
+    left, right, top, bottom = next((_borders(n, palette) for n in dxf.iterfind("{*}border")), NO_BORDERS)
+    return Look(
+        bold=flags.get("b"),
+        italic=flags.get("i"),
+        colour=read_colour(dxf.find("{*}font/{*}color"), palette),
+        fill=read_colour(grounds[0], palette),
+        left=left,
+        right=right,
+        top=top,
+        bottom=bottom,
+        number_format=next((node.get("formatCode") for node in dxf.iterfind("{*}numFmt")), None),
+    )
+
+
+def _paints(root: Element, formats: Sequence[Element], palette: list[str]) -> list[_Paint]:
+    normal = next((_font(node, palette, Font()) for node in root.iterfind("{*}fonts/*")), Font())
+    fonts = [_font(node, palette, normal) for node in root.iterfind("{*}fonts/*")]
+    fills = [_fill(node, palette) for node in root.iterfind("{*}fills/*")]
+    borders = [_borders(node, palette) for node in root.iterfind("{*}borders/*")]
+    return [
+        _Paint(
+            _pick(fonts, xf.get("fontId"), Font()),
+            _pick(fills, xf.get("fillId"), None),
+            _pick(borders, xf.get("borderId"), NO_BORDERS),
+        )
+        for xf in formats
+    ]
+
+
+def _pick(pool: Sequence[Part], index: str | None, otherwise: Part) -> Part:
+    return pool[place] if 0 <= (place := int(index or 0)) < len(pool) else otherwise
+
+
+def _font(node: Element, palette: list[str], normal: Font) -> Font:
+    """Google Sheets and openpyxl leave out a name or size that nobody chose."""
+    values = {local_name(each): each.get("val", "1") for each in node}
+    size, colour = float(values.get("sz", normal.size)), read_colour(node.find("{*}color"), palette)
+    return Font(
+        values.get("name", normal.name),
+        size if 1 <= size <= 409 else normal.size,
+        bold=is_true(values.get("b")),
+        italic=is_true(values.get("i")),
+        colour=colour or BLACK,
+        traits=frozenset(item for item in values.items() if item[0] not in _READ and item[1] not in _OFF),
+    )
+
+
+def _fill(node: Element, palette: list[str]) -> str | None:
+    if not len(node) or node[0].get("patternType", "solid" if len(node[0]) else "none") == "none":
+        return None
+    return read_colour(next(node.iter("{*}fgColor", "{*}color"), None), palette) or WHITE
+
+
+def _borders(node: Element, palette: list[str]) -> Borders:
+    def edge(side: Element | None) -> Edge | None:
+        if side is None or side.get("style", "none") == "none":
+            return None
+        return Edge(read_colour(side.find("{*}color"), palette) or BLACK, side.get("style", ""))
+
+    return tuple(edge(node.find("{*}" + side)) for side in SIDES)

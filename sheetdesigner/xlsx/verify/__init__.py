@@ -1,0 +1,1 @@
+"""The self-check: a written workbook is read back and compared with its input."""
