@@ -13,7 +13,7 @@ from .core.errors import (
 )
 
 if TYPE_CHECKING:
-    from .api import Result, design, score
+    from .api import Result, check, design, score
     from .frames import Chart, Table, design_report
     from .options import Method
     from .poster import design_poster
@@ -32,13 +32,14 @@ __all__ = [
     "UsageError",
     "VerificationError",
     "__version__",
+    "check",
     "design",
     "design_poster",
     "design_report",
     "score",
 ]
 _HOMES = {
-    **dict.fromkeys(["Result", "design", "score"], "api"),
+    **dict.fromkeys(["Result", "check", "design", "score"], "api"),
     **dict.fromkeys(["Chart", "Table", "design_report"], "frames"),
     "Method": "options",
     "design_poster": "poster",
