@@ -6,11 +6,24 @@ from dataclasses import dataclass
 from typing import Literal
 
 Negatives = Literal["minus", "parentheses", "red"]
+PAPERS = ("a3", "a4", "a5", "b4", "b5", "letter", "legal", "tabloid")
+
+
+@dataclass(frozen=True)
+class PosterStyle:
+    """What only posters use. Colours are RRGGBB, and one that is None follows from the brand's colour."""
+
+    background: str | None = None  # of a panel behind the text
+    text: str | None = None  # on that panel
+    button: str | None = None
+    font: str | None = None  # the path of a font file
+    headline_font: str | None = None  # the path of a font file
+    logo: str | None = None  # the path of a picture
 
 
 @dataclass(frozen=True)
 class HouseStyle:
-    """Colours are RRGGBB."""
+    """The look of everything that the product makes. Colours are RRGGBB."""
 
     accent: str  # titles, section headings and strong rules; it is readable on white and on the tint
     header_fill: str
@@ -21,7 +34,9 @@ class HouseStyle:
     palette: tuple[str, ...]  # a chart's series, in order
     font: str | None = None  # None: the workbook's own
     negatives: Negatives = "minus"
-    paper: str | None = None
+    paper: str | None = None  # one of PAPERS
+    brand: str | None = None  # the colour that the others were derived from, exactly as it was given
+    poster: PosterStyle = PosterStyle()
 
 
 def _palette(colours: str) -> tuple[str, ...]:
