@@ -48,7 +48,6 @@ class Sheet:
     settings: dict[str, Attributes]  # of the first element on each path that the reader lists
     rules: Sequence[Rule] = ()  # its conditional formats
     hidden: bool = False
-    stale: bool = False  # the stored results are placeholders, to be calculated on opening
 
     @property
     def root(self) -> Element:

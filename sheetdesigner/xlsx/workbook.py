@@ -111,6 +111,10 @@ def read_workbook(data: bytes, digit_width: Callable[[Font], int], like: Workboo
     date1904 = any(is_true(node.get("date1904")) for node in root.iterfind("{*}workbookPr"))
     book = Workbook(package, part, list(tabs), {}, styles, strings, names, date1904, rule_looks, palette)
     _read_sheets(book, parts, digit_width(styles[0].font), like)
+    if not like and any(sheet.cells.contents.unknown.any() for sheet in book.sheets.values()):
+        from .cells.calculation import calculated  # Most workbooks store their results.
+
+        book.sheets.update(calculated(package, book.sheets))
     return book
 
 
@@ -124,6 +128,9 @@ def _read_sheets(book: Workbook, parts: Mapping[str, str], digit: int, like: Wor
                 data = like.sheets[name].data
             else:
                 data = read_sheet_data(book.package, part, book.strings, book.date1904)
+                data = replace(
+                    data, cells=replace(data.cells, contents=replace(data.cells.contents, stale=stale))
+                )
             sheet = read_sheet(book.package, name, part, data, digit, book.styles[0].font.size)
             if not like:
                 _ = sheet.cells.kind  # a damaged value shows here, not later
@@ -131,4 +138,4 @@ def _read_sheets(book: Workbook, parts: Mapping[str, str], digit: int, like: Wor
             if any(not 0 <= each.min(initial=0) <= each.max(initial=0) < len(book.styles) for each in used):
                 raise ValueError("it uses a format that the workbook lacks")
             rules = list(read_rules(sheet.root, book.rule_looks, book.palette))
-            book.sheets[name] = replace(sheet, rules=rules, hidden=states[name] != "visible", stale=stale)
+            book.sheets[name] = replace(sheet, rules=rules, hidden=states[name] != "visible")

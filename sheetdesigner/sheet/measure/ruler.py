@@ -52,8 +52,7 @@ class Ruler:
     def __init__(self, sheet: Sheet, styles: Sequence[Style]) -> None:
         self._contents = contents = sheet.cells.contents
         kind, number, *_ = contents.values
-        placeholder = (number == 0) & (kind <= Kind.NUMBER * sheet.stale)
-        self.unknown = contents.has_formula & placeholder & ~contents.gives_text
+        self.unknown = contents.unknown
         # Columns are counted in whole-pixel digits, which may be narrower or wider than the true ones.
         name, size, bold, *_ = styles[0].font
         self._rounding = sheet.digit / digit_pixels(name, size, bold)

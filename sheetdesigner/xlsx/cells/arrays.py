@@ -42,6 +42,11 @@ class Cells:
     def filled(self) -> Mask:
         return self.contents.filled[self.source]
 
+    @cached_property
+    def unknown(self) -> Mask:
+        """The formulas whose result the file does not hold and that could not be calculated."""
+        return self.contents.unknown[self.source]
+
     def numbers(self, which: Ints) -> Floats:
         return self.contents.values.number[self.source[which]]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from html import unescape
@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import BATCH, Floats, Ints, Mask, Objects, distinct, objects
+from ...core.arrays import BATCH, Floats, Ints, Mask, Objects, distinct, numbered, objects
 from ..markup import wrapped
 from .scanning import begin_with, count_tags, joined
 from .strings import read_strings
@@ -52,6 +52,9 @@ class Contents:
     namespaces: Mapping[str | None, str]
     shared_strings: Objects
     date1904: bool
+    stale: bool = False  # The workbook asks to be calculated on opening, so a stored 0 is a placeholder.
+    calculated: Values | None = None  # The stored values with calculated results put in; never written.
+    solved: Ints | None = None  # The places of the formulas that were calculated.
 
     @cached_property
     def filled(self) -> Mask:
@@ -97,7 +100,31 @@ class Contents:
         return np.array([b't="str"' in each for each in self.attribute_sets], bool)[self.attribute_set]
 
     @cached_property
+    def unknown(self) -> Mask:
+        """The formulas whose result is neither stored nor calculated. Their kind is EMPTY, or NUMBER 0."""
+        kind, number, *_ = self.values
+        placeholder = (kind == Kind.NUMBER) & (number == 0) & self.stale
+        unknown: Mask = self.has_formula & ((kind == Kind.EMPTY) & ~self.gives_text | placeholder)
+        if self.solved is not None:
+            unknown[self.solved] = False
+        return unknown
+
+    def with_results(self, results: Mapping[int, tuple[Kind, float, str]]) -> Contents:
+        """The same bytes, read as if these formulas had stored these results."""
+        solved, stored = np.array(list(results)), self.values
+        kind, number, text = stored.kind.copy(), stored.number.copy(), stored.text.copy()
+        kind[solved], number[solved], texts = zip(*results.values(), strict=True)
+        unlike, which = numbered(texts)
+        text[solved] = which + len(stored.strings)
+        values = Values(kind, number, text, np.concatenate([stored.strings, objects(unlike)]))
+        return replace(self, calculated=values, solved=solved)
+
+    @cached_property
     def values(self) -> Values:
+        """What each cell shows: its stored value, or else its calculated result."""
+        return self.calculated or self._stored_values()
+
+    def _stored_values(self) -> Values:
         types = [
             _TYPES.index(found[1]) if (found := _TYPE.search(s)) else _NUMBER for s in self.attribute_sets
         ]

@@ -1,0 +1,90 @@
+"""Formulas without stored results are calculated for measuring, and never written."""
+
+import io
+import zipfile
+from datetime import datetime
+
+import numpy as np
+import openpyxl
+from books import SHEET, make
+
+from sheetdesigner import design
+from sheetdesigner.sheet.measure.ruler import digit_width
+from sheetdesigner.xlsx.cells.contents import Kind
+from sheetdesigner.xlsx.workbook import read_workbook
+
+UNKNOWN = object()
+
+
+def shown(data, column=2):
+    """What the reader gives for each cell of a column."""
+    cells = read_workbook(data, digit_width).sheets["Data"].cells
+    which = np.flatnonzero(cells.column == column)
+    values = np.where(
+        cells.kind[which] == Kind.NUMBER, cells.numbers(which).astype(object), cells.texts(which)
+    )
+    return np.where(cells.unknown[which], UNKNOWN, values).tolist()
+
+
+def from_openpyxl(rows):
+    book = openpyxl.Workbook()
+    book.active.title = "Data"
+    for row in rows:
+        book.active.append(row)
+    book.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def test_results_of_every_kind_are_read():
+    formulas = ["=A1*1000", '=A2&" boxes"', "=A3>1", "=A4/0", '=IF(A5>9,1,"")', "=A6-6", "=NOSUCH(A7)"]
+    rows = [[number, formula] for number, formula in enumerate(formulas, 1)]
+    for data in (make(A1=rows), from_openpyxl(rows)):
+        assert shown(data) == [1000, "2 boxes", "TRUE", "#DIV/0!", "", 0, UNKNOWN]
+
+
+def test_a_stored_result_is_believed():
+    data = make(lambda book, sheet: sheet.write_formula("B2", "=A1+1", None, 77), A1=[[1, "=A1+1"]])
+    assert shown(data) == [2, 77]
+
+
+def test_results_do_not_depend_on_the_clock_or_on_chance():
+    def saved_in_2020(book, sheet):
+        book.set_properties({"created": datetime(2020, 3, 1)})
+
+    formulas = ["=TODAY()", "=YEAR(NOW())", "=RANDBETWEEN(1,5000)", '="TODAY() HH:MM"', "=RAND()"]
+    data = make(saved_in_2020, B1=[[each] for each in formulas])
+    assert shown(data)[:4] == [43891, 2020, 5000, "TODAY() HH:MM"]
+    assert shown(data) == shown(data)
+
+
+def test_whole_columns_and_long_chains_are_calculated():
+    lookups = make(A1=[[n, f"=VLOOKUP({n},$A:$A,1,FALSE)"] for n in range(1, 301)])
+    assert shown(lookups) == list(range(1, 301))
+    chain = make(B1=[[f"=B{n + 1}+1"] for n in range(1, 5001)])
+    assert shown(chain)[0] == 5000
+
+
+def test_a_workbook_that_would_take_long_is_designed_without_results():
+    data = make(A1=[[n, "=SUMPRODUCT(A1:A900000*2)"] for n in range(50)])
+    assert set(shown(data)) == {UNKNOWN}
+    assert design(data).workbook
+
+
+def test_a_workbook_that_the_library_refuses_is_designed():
+    source, stream = (
+        zipfile.ZipFile(io.BytesIO(from_openpyxl([["Price", "Twice"], [4, "=A2*2"]]))),
+        io.BytesIO(),
+    )
+    with zipfile.ZipFile(stream, "w") as copy:  # The library looks for the styles under their usual name.
+        for name in source.namelist():
+            copy.writestr(
+                name.replace("styles.xml", "s.xml"), source.read(name).replace(b"styles.xml", b"s.xml")
+            )
+    assert shown(stream.getvalue()) == ["Twice", UNKNOWN]
+    assert design(stream.getvalue()).workbook
+
+
+def test_a_column_fits_the_result_which_is_not_written():
+    result = design(from_openpyxl([["n", "t"], [3, '=REPT("wide ",A2*2)'], [2, "=A3"], [1, "=A4"]]))
+    assert openpyxl.load_workbook(io.BytesIO(result.workbook)).active.column_dimensions["B"].width > 24
+    assert b"wide wide" not in zipfile.ZipFile(io.BytesIO(result.workbook)).read(SHEET)
