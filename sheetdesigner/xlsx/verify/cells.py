@@ -1,49 +1,77 @@
-"""Each cell must be where its move puts it, with the same bytes, number format and hidden state."""
+"""Each cell must be where its move puts it, with the same bytes and hidden state, and the planned format."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from ...core.arrays import BATCH, Ints
 from ..address import LAST_COLUMN
-from ..areas import keys
+from ..areas import Locator, as_array, keys
 from ..cells.contents import Contents
 from ..grid import is_concealed
 from ..moves import Moves
+from ..plan import Restyle
 from ..sheet import Sheet
 from ..workbook import Workbook
 
 
-def cell_faults(old: Workbook, new: Workbook, name: str, moves: Moves, moved: bool) -> Iterator[str]:
+def cell_faults(
+    old: Workbook, new: Workbook, name: str, moves: Moves, moved: bool, restyles: Sequence[Restyle] = ()
+) -> Iterator[str]:
+    """`moved` says that some sheet moved, so that any formula may have been rewritten."""
     before, after = old.sheets[name], new.sheets[name]
     if before.cells.filled.sum() != after.cells.filled.sum():
         yield f"cells of {name!r} were lost or added"
-    codes = {code: n for n, code in enumerate({style.number_format for style in old.styles + new.styles})}
     attribute_sets = {*before.cells.contents.attribute_sets, *after.cells.contents.attribute_sets}
-    sets = {each: n for n, each in enumerate(attribute_sets)}
+    sets = {each: number for number, each in enumerate(attribute_sets)}
 
-    def describer(book: Workbook, sheet: Sheet) -> Callable[[Ints], tuple[bytes, ...]]:
-        cells, formats = sheet.cells, np.array([codes[each.number_format] for each in book.styles])
+    def describer(sheet: Sheet) -> Callable[[Ints], tuple[bytes, ...]]:
+        cells = sheet.cells
         rows, columns = sheet.rows.where(is_concealed), sheet.columns.where(is_concealed, LAST_COLUMN + 1)
         return lambda which: (
-            formats[cells.style[which]].tobytes(),
             (rows[cells.row[which]] | columns[cells.column[which]]).tobytes(),
             *_inside(cells.contents, cells.source[which], sets, moved),
         )
 
-    key, was_like, is_like = after.cells.key, describer(old, before), describer(new, after)
+    key, was_like, is_like = after.cells.key, describer(before), describer(after)
+    formats = _NumberFormats(old, new, restyles)
     reached = np.zeros(len(key), bool)
     for first in range(0, len(before.cells), BATCH):
         if len(was := np.flatnonzero(before.cells.filled[first : first + BATCH]) + first):
-            wanted = keys(*moves.targets(before.cells, was).T)
+            rows, columns = moves.targets(before.cells, was).T
+            wanted = keys(rows, columns)
             now = key.searchsorted(wanted).clip(max=len(key) - 1)
             reached[now] = True
             if (key[now] != wanted).any() or was_like(was) != is_like(now):
                 yield f"{name!r} changed in or below row {before.cells.row[was[0]]}"
+            elif not formats.are_as_planned(before.cells.style[was], after.cells.style[now], rows, columns):
+                yield f"a number format of {name!r} changed in or below row {before.cells.row[was[0]]}"
     if (reached != after.cells.filled).any():
         yield f"cells of {name!r} fell on each other"
+
+
+class _NumberFormats:
+    """Numbers the format codes, so that whole arrays of them can be compared."""
+
+    def __init__(self, old: Workbook, new: Workbook, restyles: Sequence[Restyle]) -> None:
+        numbers: dict[str, int] = {}
+
+        def numbered(codes: Sequence[str]) -> Ints:
+            return np.array([numbers.setdefault(code, len(numbers)) for code in codes], np.int32)
+
+        planned = [
+            (look.number_format, area) for look, areas in restyles for area in areas if look.number_format
+        ]
+        self._areas = Locator(as_array(area for _, area in planned))
+        self._planned = numbered([*(code for code, _ in planned), ""])  # the last is for cells in no area
+        self._old, self._new = (numbered([each.number_format for each in book.styles]) for book in (old, new))
+
+    def are_as_planned(self, old_styles: Ints, new_styles: Ints, rows: Ints, columns: Ints) -> bool:
+        area = self._areas.find(rows, columns)
+        expected = np.where(area >= 0, self._planned[area], self._old[old_styles])
+        return bool((expected == self._new[new_styles]).all())
 
 
 def _inside(contents: Contents, cells: Ints, sets: dict[bytes, int], moved: bool) -> tuple[bytes, ...]:
