@@ -7,7 +7,9 @@ from typing import Literal, NamedTuple
 
 from ..core.geometry import Box
 from .address import Area
+from .drawings.chart_edit import ChartEdit
 from .grid import Corner
+from .page.setup import PageEdit
 from .styles.model import Look
 
 
@@ -62,6 +64,8 @@ class SheetPlan:
     hide_gridlines: bool = False
     page: Literal["portrait", "landscape"] | None = None  # and printed one page wide
     print_area: Area | None = None
+    printing: PageEdit | None = None
+    charts: list[ChartEdit] = field(default_factory=list)
 
     @property
     def empty(self) -> bool:

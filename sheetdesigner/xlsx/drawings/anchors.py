@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from ...core.geometry import Box
@@ -12,6 +13,8 @@ from ..grid import Corner, Grid
 from ..markup import Element, is_true, link_id, local_name
 from ..package.archive import Package
 from ..units import EMU_PER_PIXEL, to_emu
+from .chart_reader import read_plot
+from .plot import Plot
 
 DrawingKind = Literal["chart", "picture", "frame", "shape", "control"]  # frame: a slicer, SmartArt...
 
@@ -32,6 +35,12 @@ class Drawing:
     chart: str  # the chart's part
     part: str
     node: Element
+    package: Package = field(repr=False, compare=False)
+
+    @cached_property
+    def plot(self) -> Plot | None:
+        """What a chart shows, with the values that it stores; `with_cells` takes them from the cells."""
+        return read_plot(self.package, self.chart) if self.chart else None
 
     @property
     def stretches(self) -> bool:
@@ -66,7 +75,9 @@ def read_drawings(package: Package, part: str) -> Iterator[Drawing]:
         extent = Box.sized(x, y, *_lengths(anchor.find("{*}ext"), "cx", "cy"))
         start, end = (read_corner(anchor.find("{*}" + name)) for name in ("from", "to"))
         name, hidden = properties.get("name", ""), is_true(properties.get("hidden"))
-        yield Drawing(_kind(anchor, chart), name, text, start, end, extent, hidden, chart, part, node)
+        yield Drawing(
+            _kind(anchor, chart), name, text, start, end, extent, hidden, chart, part, node, package
+        )
 
 
 def _kind(anchor: Element, chart: str) -> DrawingKind:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ...core.errors import InputError, VerificationError
 from ..moves import Moves
-from ..plan import Move, SheetPlan
+from ..plan import SheetPlan
 from ..references.index import Index, build_index
 from ..styles.model import Font
 from ..workbook import Workbook, read_workbook
@@ -21,9 +21,8 @@ def verify(
     digit_width: Callable[[Font], int],
     plans: Sequence[SheetPlan],
 ) -> None:
-    moves = {plan.name: plan.moves for plan in plans if plan.moves}
     try:
-        fault = next(_faults(old, index, read_workbook(written, digit_width, like=old), moves), None)
+        fault = next(_faults(old, index, read_workbook(written, digit_width, like=old), plans), None)
     except InputError as error:
         fault = str(error)
     if fault:
@@ -32,13 +31,17 @@ def verify(
         )
 
 
-def _faults(old: Workbook, index: Index, new: Workbook, moves: dict[str, list[Move]]) -> Iterator[str]:
+def _faults(old: Workbook, index: Index, new: Workbook, plans: Sequence[SheetPlan]) -> Iterator[str]:
+    moves = {plan.name: plan.moves for plan in plans if plan.moves}
+    restyles = {plan.name: plan.restyles for plan in plans}
     if lost := set(old.package.parts()) - set(new.package.parts()):
         yield f"{min(lost)} is missing"
     if old.tabs != new.tabs:
         yield "the sheets differ"
     for name, sheet in old.sheets.items():
         if new.sheets[name].cells is not sheet.cells or name in moves:
-            yield from cell_faults(old, new, name, Moves(moves.get(name, [])), bool(moves))
+            yield from cell_faults(
+                old, new, name, Moves(moves.get(name, [])), bool(moves), restyles.get(name, [])
+            )
     if moves:
         yield from reference_faults(index, build_index(new), moves)

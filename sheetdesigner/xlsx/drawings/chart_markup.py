@@ -1,0 +1,58 @@
+"""Finds the elements of a chart's XML. The reader and the writer count series and axes alike through it."""
+
+from __future__ import annotations
+
+import math
+
+from ..markup import Element, local_name
+
+_AXES = ("{*}catAx", "{*}dateAx", "{*}valAx")
+
+
+def find(node: Element | None, path: str) -> Element | None:
+    """The first element on a path such as "chart/title", in any namespace."""
+    return None if node is None else node.find("{*}" + path.replace("/", "/{*}"))
+
+
+def find_all(node: Element | None, path: str) -> list[Element]:
+    return [] if node is None else node.findall("{*}" + path.replace("/", "/{*}"))
+
+
+def value(node: Element | None, path: str, default: str = "") -> str:
+    """Nearly every setting of a chart is an element with one attribute, `val`."""
+    found = find(node, path)
+    return default if found is None else found.get("val", default)
+
+
+def to_number(text: str | None) -> float | None:
+    try:
+        found = float((text or "").removesuffix("%"))
+    except ValueError:
+        return None
+    return found if math.isfinite(found) else None
+
+
+def number(node: Element | None, path: str, default: float = 0) -> float:
+    found = to_number(value(node, path))
+    return default if found is None else found
+
+
+def flag(node: Element | None, path: str) -> bool | None:
+    """None if the element is missing. One without a value is true."""
+    return None if find(node, path) is None else value(node, path, "1") in ("1", "true")
+
+
+def groups(root: Element) -> list[Element]:
+    """The elements, such as <barChart>, that each hold the series of one kind."""
+    area = find(root, "chart/plotArea")
+    return [] if area is None else [node for node in area if local_name(node).endswith("Chart")]
+
+
+def all_series(root: Element) -> list[tuple[Element, Element]]:
+    """Each series after its group."""
+    return [(group, series) for group in groups(root) for series in find_all(group, "ser")]
+
+
+def all_axes(root: Element) -> list[Element]:
+    area = find(root, "chart/plotArea")
+    return [] if area is None else list(area.iterchildren(*_AXES))

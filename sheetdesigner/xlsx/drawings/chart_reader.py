@@ -1,0 +1,316 @@
+"""Reads a chart's XML into a `Plot`, telling what its author chose from what a program left there."""
+
+from __future__ import annotations
+
+from ..markup import Element, is_true, local_name
+from ..package.archive import Package
+from .chart_markup import all_axes, all_series, find, find_all, flag, groups, number, to_number, value
+from .paint import Paint, Scheme
+from .plot import (
+    ROUND_KINDS,
+    Axis,
+    ChartKind,
+    Data,
+    Grouping,
+    Labels,
+    Legend,
+    Plot,
+    Series,
+    Side,
+    TextLook,
+    Title,
+)
+
+MOST_POINTS = 2**15  # of one series; further ones are not read
+
+_KINDS: dict[str, ChartKind] = {
+    **{"bar": "column", "line": "line", "area": "area", "pie": "pie", "doughnut": "doughnut"},
+    **{"scatter": "scatter", "bubble": "bubble", "radar": "radar", "stock": "stock"},
+}
+_GROUPINGS: dict[str, Grouping] = {"stacked": "stacked", "percentStacked": "percent"}
+_SIDES: dict[str, Side] = {"l": "left", "t": "top", "b": "bottom"}
+_LABEL_PARTS = {
+    **{"showVal": "value", "showPercent": "percent", "showCatName": "category"},
+    **{"showSerName": "series", "showLegendKey": "key"},
+}
+_EMU_PER_POINT = 12_700
+_OLD_GREY = "868686"  # Excel 2007's axes, gridlines and border
+
+# What Excel, LibreOffice, Google Sheets and WPS write when nobody has asked for anything.
+_DEFAULT_FONTS = ("Calibri", "Aptos Narrow", "Roboto")
+_DEFAULT_TEXT_COLOURS = ("000000", "404040", "595959", "757575", "1A1A1A")
+_DEFAULT_LINE_COLOURS = ("000000", "868686", "878787", "B3B3B3", "B7B7B7", "BFBFBF", "D9D9D9", "E6E6E6")
+_DEFAULT_TITLE_SIZES, _DEFAULT_TEXT_SIZES = (13, 14, 18), (9, 10)
+_DEFAULT_GAPS = (100, 150, 182, 219, 246)
+# Scripts copy these chart styles from openpyxl's manual.
+_MANUAL_STYLES = range(10, 14)
+_FIRST_DARK_STYLE = 41
+
+
+def read_plot(package: Package, part: str) -> Plot | None:
+    """None for a part without series in the classic markup, such as a waterfall or a map."""
+    root = package.xml(part)
+    return _Reader(package, part).plot() if all_series(root) else None
+
+
+def _named(**chosen: object) -> frozenset[str]:
+    return frozenset(name for name, is_chosen in chosen.items() if is_chosen)
+
+
+class _Reader:
+    def __init__(self, package: Package, part: str) -> None:
+        self.root = package.xml(part)
+        book = package.linked("", "officeDocument")[0]
+        themes = package.linked(part, "themeOverride") + package.linked(book, "theme")
+        self.scheme = Scheme(package.xml(themes[0]) if themes else None)
+        # Excel takes a missing switch to be off in a file from Excel 2007, as XlsxWriter's claim to be.
+        # In any other it is on, and that hides the axes of openpyxl's charts.
+        about = map(package.xml, package.linked("", "extended-properties"))
+        self.missing_is_on = not any(each.findtext("{*}AppVersion", "").startswith("12") for each in about)
+        self.scripted = self.root.prefix is None  # only openpyxl writes charts without a prefix
+        self.style = self._style()
+        self.axes = self._axis_roles()
+
+    def _style(self) -> int:
+        """The number of Excel's chart style, from 1 to 48. Every eighth has the same colours."""
+        style = next((int(to_number(each.get("val")) or 2) % 100 for each in self.root.iter("{*}style")), 2)
+        return 2 if self.scripted and style in _MANUAL_STYLES else style
+
+    def _axis_roles(self) -> dict[str, tuple[int, bool]]:
+        """For each axis id, its place in its group's list and whether it is secondary."""
+        roles: dict[str, tuple[int, bool]] = {}
+        for group in groups(self.root):
+            secondary = bool(roles)
+            for place, node in enumerate(find_all(group, "axId")):
+                roles.setdefault(node.get("val", ""), (place, secondary))
+        return roles
+
+    def _switch(self, node: Element | None, path: str) -> bool:
+        stated = flag(node, path)
+        return self.missing_is_on if stated is None else stated
+
+    def plot(self) -> Plot:
+        root, chart, area = self.root, find(self.root, "chart"), find(self.root, "chart/plotArea")
+        pairs = all_series(root)
+        series = tuple(self._series(group, node, alone=len(pairs) == 1) for group, node in pairs)
+        gap = next((number(group, "gapWidth", 150) for group in groups(root) if "bar" in group.tag), 150)
+        dark = self.style >= _FIRST_DARK_STYLE
+        background = self.scheme.paint(find(root, "spPr")) or Paint("000000" if dark else "FFFFFF")
+        border = self.scheme.paint(find(root, "spPr/ln"))
+        return Plot(
+            kind=series[0].kind,
+            grouping=series[0].grouping,
+            series=series,
+            axes=tuple(map(self._axis, all_axes(root))),
+            title=self._chart_title(series),
+            legend=self._legend(find(chart, "legend")),
+            three_d="3D" in local_name(pairs[0][0]),
+            gap=gap,
+            hole=number(pairs[0][0], "holeSize", 50),
+            background=background.colour,
+            plot_fill=(self.scheme.paint(find(area, "spPr")) or Paint(None)).colour,
+            border=(border or Paint(_OLD_GREY)).colour,
+            rounded=self._switch(root, "roundedCorners"),
+            pivot=find(root, "pivotSource") is not None,
+            chosen=_named(
+                title=find(chart, "title") is not None or flag(chart, "autoTitleDeleted"),
+                layout=find(area, "layout/manualLayout") is not None or find(root, "userShapes") is not None,
+                gap=gap not in _DEFAULT_GAPS,
+                background=background.colour != "FFFFFF" or not background.plain,
+                border=_is_chosen_line(border),
+                rounded=flag(root, "roundedCorners") is not None,
+            ),
+        )
+
+    def _chart_title(self, series: tuple[Series, ...]) -> Title | None:
+        chart = find(self.root, "chart")
+        if (node := find(chart, "title")) is not None:
+            return self._title(node, TextLook(size=18, bold=True))
+        automatic = (
+            len(series) == 1 and series[0].name != Data() and not self._switch(chart, "autoTitleDeleted")
+        )
+        return Title("", self._look(None, TextLook(size=18, bold=True))) if automatic else None
+
+    def _title(self, node: Element, usual: TextLook) -> Title:
+        lines = ["".join(run.text or "" for run in each.iter("{*}t")) for each in find_all(node, "tx/rich/p")]
+        text = "\n".join(lines).strip() or _data(find(node, "tx")).text
+        chosen = _named(
+            text=text or find(node, "tx/strRef") is not None,
+            overlay=flag(node, "overlay") is not None,
+            place=find(node, "layout/manualLayout") is not None,
+        )
+        return Title(text, self._look(node, usual), self._switch(node, "overlay"), chosen)
+
+    def _legend(self, node: Element | None) -> Legend | None:
+        if node is None:
+            return None
+        side = _SIDES.get(value(node, "legendPos"), "right")
+        chosen = _named(
+            side=side in ("left", "top"),  # older programs put it on the right, and newer ones below
+            overlay=flag(node, "overlay") is not None,
+            place=find(node, "layout/manualLayout") is not None,
+            entries=find(node, "legendEntry") is not None,
+        )
+        return Legend(side, self._look(node, TextLook()), self._switch(node, "overlay"), chosen)
+
+    def _look(self, owner: Element | None, usual: TextLook) -> TextLook:
+        """The look of an element's text, which inherits from the whole chart's."""
+        paths = ("txPr/p/pPr/defRPr", "tx/rich/p/pPr/defRPr", "tx/rich/p/r/rPr")
+        stated = find_all(self.root, paths[0]) + [each for path in paths for each in find_all(owner, path)]
+        font, size, bold, chosen = None, usual.size, usual.bold, set()
+        colour = "FFFFFF" if self.style >= _FIRST_DARK_STYLE else usual.colour
+        for properties in stated:
+            face = next((each.get("typeface", "") for each in find_all(properties, "latin")), "")
+            font = face if face and not face.startswith("+") else font  # "+mn-lt" is the theme's
+            size = (to_number(properties.get("sz")) or size * 100) / 100
+            bold = is_true(properties.get("b")) if "b" in properties.attrib else bold
+            colour = (self.scheme.paint(properties) or Paint(None)).colour or colour
+            chosen |= _named(
+                font=font and font not in _DEFAULT_FONTS,
+                size=size not in (_DEFAULT_TITLE_SIZES if usual.size == 18 else _DEFAULT_TEXT_SIZES)
+                and "sz" in properties.attrib,
+                colour=colour not in _DEFAULT_TEXT_COLOURS,
+            )
+        return TextLook(font, size, bold, colour, frozenset(chosen))
+
+    def _axis(self, node: Element) -> Axis:
+        place, secondary = self.axes.get(value(node, "axId"), (0, True))
+        title, code = find(node, "title"), _own_format(node)
+        gridlines, line = (
+            self.scheme.paint(find(node, path + "spPr/ln")) for path in ("majorGridlines/", "")
+        )
+        has_gridlines = find(node, "majorGridlines") is not None
+        turn = next((to_number(each.get("rot")) for each in find_all(node, "txPr/bodyPr")), None)
+        labels = value(node, "tickLblPos")
+        return Axis(
+            role="value" if place == 1 else "category",
+            secondary=secondary,
+            shown=not self._switch(node, "delete"),
+            title=None if title is None else self._title(title, TextLook(bold=True)),
+            number_format=code,
+            minimum=to_number(value(node, "scaling/min")),
+            maximum=to_number(value(node, "scaling/max")),
+            log=find(node, "scaling/logBase") is not None,
+            reversed=value(node, "scaling/orientation") == "maxMin",
+            dates=local_name(node) == "dateAx",
+            labels=next((each for each in ("low", "high", "none") if each == labels), "nextTo"),  # type: ignore[arg-type]
+            rotation=turn / 60_000 if turn is not None and abs(turn) <= 90 * 60_000 else None,
+            gridlines=(gridlines or Paint(_OLD_GREY)).colour if has_gridlines else None,
+            line=(line or Paint(_OLD_GREY)).colour,
+            look=self._look(node, TextLook()),
+            chosen=_named(
+                shown=flag(node, "delete") is not None,
+                number_format=code,
+                gridlines=_is_chosen_line(gridlines),
+                line=_is_chosen_line(line),
+            ),
+        )
+
+    def _series(self, group: Element, node: Element, alone: bool) -> Series:
+        kind = _KINDS.get(local_name(group).removesuffix("Chart").removesuffix("3D"), "other")
+        kind = "bar" if kind == "column" and value(group, "barDir") == "bar" else kind
+        place = int(number(node, "idx"))
+        is_line = kind in ("line", "scatter", "stock") or value(group, "radarStyle") in ("standard", "marker")
+        stroke = self.scheme.paint(find(node, "spPr/ln"))
+        joined = is_line and stroke != Paint(None)
+        marker = value(node, "marker/symbol", "auto") if is_line else "none"
+        paints = self._paints(node, is_line, joined, marker != "none")
+        colour = paints[0].colour if paints else self._automatic(place)
+        if is_line and not joined and marker == "none":
+            colour = None
+        values = _data(find(node, "val"), find(node, "yVal"))
+        varies = self._switch(group, "varyColors") and (alone or kind in ROUND_KINDS)
+        varies = varies and (kind in ROUND_KINDS or not paints) and kind != "area"
+        points = self._points(node, is_line)
+        styled = self.style % 8 != 2 or not self.scheme.is_default  # the automatic colours were chosen
+        width = next((to_number(each.get("w")) for each in find_all(node, "spPr/ln")), None)
+        axes = [self.axes[each.get("val", "")][1] for each in find_all(group, "axId")]
+        automatic = {n: self._automatic(n) for n in range(len(values.values) if varies else 0)}
+        return Series(
+            kind=kind,
+            grouping=_GROUPINGS.get(value(group, "grouping"), "standard"),
+            name=_data(find(node, "tx")),
+            categories=_data(find(node, "cat"), find(node, "xVal")),
+            values=values,
+            sizes=_data(find(node, "bubbleSize")),
+            colour=colour,
+            point_colours=automatic | {n: paint.colour for n, paint in points.items()},
+            varies=varies,
+            line_width=(width or 28_575) / _EMU_PER_POINT if joined else 0,
+            dashed=value(node, "spPr/ln/prstDash", "solid") != "solid",
+            smooth=joined and kind != "radar" and self._switch(node, "smooth"),
+            marker={"none": None, "auto": "diamond"}.get(marker, marker),
+            labels=self._labels(group, node),
+            secondary=any(axes[:2]),
+            chosen=_named(
+                colour=styled or not colour or not all(self.scheme.is_automatic(p, place) for p in paints),
+                points=not all(self.scheme.is_automatic(paint, n) for n, paint in points.items())
+                or (points and not varies),
+                varies=flag(group, "varyColors") is not None,
+                smooth=flag(node, "smooth") is not None,
+                marker=marker != "auto",
+            ),
+        )
+
+    def _paints(self, node: Element, is_line: bool, joined: bool, marked: bool) -> list[Paint]:
+        """The fills that give a series its colour, the most visible first."""
+        paths = ["spPr/ln"] * joined + ["marker/spPr"] * marked if is_line else ["spPr"]
+        return [paint for path in paths if (paint := self.scheme.paint(find(node, path)))]
+
+    def _points(self, node: Element, is_line: bool) -> dict[int, Paint]:
+        paths = ("marker/spPr", "spPr/ln") if is_line else ("spPr",)
+        return {
+            int(number(point, "idx")): paint
+            for point in find_all(node, "dPt")
+            for path in reversed(paths)
+            if (paint := self.scheme.paint(find(point, path)))
+        }
+
+    def _automatic(self, place: int) -> str:
+        column = (self.style - 1) % 8  # greys, then all the accents, then each accent alone
+        if column == 1:
+            return self.scheme.automatic(place)
+        return self.scheme.automatic(column - 2 + 6 * place) if column else ("5F5F5F", "B3B3B3")[place % 2]
+
+    def _labels(self, group: Element, series: Element) -> Labels | None:
+        node = next((each for owner in (series, group) for each in find_all(owner, "dLbls")), None)
+        if node is None or flag(node, "delete"):
+            return None
+        shows = {part for name, part in _LABEL_PARTS.items() if self._switch(node, name)}
+        if "pie" not in group.tag.lower() and "doughnut" not in group.tag:
+            shows.discard("percent")
+        chosen = _named(shows=all(flag(node, name) is not None for name in _LABEL_PARTS))
+        position, look = value(node, "dLblPos"), self._look(node, TextLook())
+        return Labels(frozenset(shows), position, _own_format(node), look, chosen) if shows else None
+
+
+def _is_chosen_line(paint: Paint | None) -> bool:
+    return paint is not None and paint.colour not in _DEFAULT_LINE_COLOURS
+
+
+def _own_format(owner: Element) -> str | None:
+    """The number format of an axis or of labels, unless it follows the cells'."""
+    node = find(owner, "numFmt")
+    if node is None or is_true(node.get("sourceLinked")) or node.get("formatCode") == "General":
+        return None
+    return node.get("formatCode")
+
+
+def _data(*holders: Element | None) -> Data:
+    """Reads whichever of the elements is there: a reference with its cache, or typed values."""
+    holder = next((each for each in holders if each is not None), None)
+    if holder is None:
+        return Data()
+    if (typed := find(holder, "v")) is not None:
+        return Data(values=(typed.text,))
+    source = next(holder.iter("{*}lvl", "{*}numCache", "{*}strCache", "{*}numLit", "{*}strLit"), None)
+    count = next((to_number(each.get("val")) for each in holder.iter("{*}ptCount")), None)
+    points = find_all(source, "pt")
+    values: list[float | str | None] = [None] * int(min(count or len(points), MOST_POINTS))
+    numeric = source is not None and local_name(source).startswith("num")
+    for point in points[:MOST_POINTS]:
+        place, text = int(to_number(point.get("idx")) or 0), point.findtext("{*}v")
+        if 0 <= place < len(values):
+            values[place] = found if numeric and (found := to_number(text)) is not None else text
+    code = holder.findtext(".//{*}formatCode") or "General"
+    return Data(holder.findtext("*/{*}f") or "", tuple(values), code)
