@@ -9,12 +9,13 @@ from pathlib import PureWindowsPath
 from typing import Annotated, Any
 from urllib.parse import quote
 
-from fastapi import APIRouter, FastAPI, File, HTTPException, Request, Response
+from fastapi import APIRouter, FastAPI, File, HTTPException, Request, Response, UploadFile
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 
-from sheetdesigner import InputError, ModelError, SheetDesignerError
+from sheetdesigner import InputError, ModelError, SheetDesignerError, UsageError
 from sheetdesigner.core.errors import WorkerError
+from sheetdesigner.options import parse_formats
 
 from . import jobs, pages
 from .guard import Guard
@@ -47,7 +48,7 @@ Design = Annotated[DesignForm, File()]
 )
 async def design(request: Request, form: Design) -> Response:
     """The designed workbook."""
-    name = _name(form)
+    name = _name(form.file)
     response = await _run(request, form, jobs.design, XLSX)
     attachment = quote(f"{name.stem}-designed{name.suffix or '.xlsx'}", safe="")
     response.headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{attachment}"
@@ -72,29 +73,43 @@ async def score(request: Request, form: Annotated[ScoreForm, File()]) -> Respons
     return await _run(request, form, jobs.score, "application/json")
 
 
-def _name(form: ScoreForm) -> PureWindowsPath:
+def _name(upload: UploadFile) -> PureWindowsPath:
     """For messages only. Some clients send a whole path, with either kind of slash."""
-    return PureWindowsPath(PureWindowsPath(form.file.filename or "").name or "workbook.xlsx")
+    return PureWindowsPath(PureWindowsPath(upload.filename or "").name or "workbook.xlsx")
+
+
+def _design_options(form: DesignForm) -> dict[str, Any]:
+    """`design` would take a theme's name for a path, so the worker gets it as a `ChosenTheme` instead."""
+    upload = form.theme_file
+    if upload and form.theme:
+        raise UsageError("give theme or theme_file, not both")
+    theme = (
+        jobs.ChosenTheme(_name(upload).name, upload.file.read()) if upload else jobs.ChosenTheme(form.theme)
+    )
+    plain = form.model_dump(include={"fit_only", "rearrange", "restyle", "paper"})
+    return plain | {"theme": theme, "pins": form.pin, "formats": parse_formats(form.format)}
 
 
 async def _run(request: Request, form: ScoreForm, job: Callable[..., bytes], media_type: str) -> Response:
-    options: dict[str, Any] = {"sheets": form.sheet}
-    if isinstance(form, DesignForm):
-        options |= form.model_dump(include={"fit_only", "rearrange", "theme"})
-        options |= {"pins": form.pin, "model": request.app.state.settings.model}
+    def prepare() -> Callable[[], bytes]:
+        options: dict[str, Any] = {"sheets": form.sheet}
+        if isinstance(form, DesignForm):
+            options |= _design_options(form) | {"model": request.app.state.settings.model}
+        return partial(job, jobs.Upload(_name(form.file).name, form.file.file.read()), **options)
+
     try:
-        body = await request.state.turns.run(request, lambda: partial(job, form.file.file.read(), **options))
+        body = await request.state.turns.run(request, prepare)
     except SheetDesignerError as error:
         if isinstance(error, WorkerError):
             logging.getLogger(__name__).error("%s", "\n".join([str(error), *getattr(error, "__notes__", ())]))
-        message = f"{_name(form)}: {error}" if isinstance(error, InputError) else str(error)
+        message = f"{_name(form.file)}: {error}" if isinstance(error, InputError) else str(error)
         raise HTTPException(_STATUSES.get(type(error), 422), " ".join(message.split())) from None
     return Response(body, media_type=media_type, headers=_PRIVATE)
 
 
 def _wrong_fields(_: Request, error: RequestValidationError) -> Response:
     """FastAPI's own answer would quote the input, which may be a workbook or a key."""
-    upload = "send the workbook itself as this multipart field"
+    upload = "send the file itself as this multipart field"
     own_words = {"extra_forbidden": "there is no such field", "missing": upload, "value_error": upload}
     faults = (
         f"{each['loc'][1] if each['loc'][1:] else 'file'}: {own_words.get(each['type'], each['msg'])}"

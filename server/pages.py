@@ -10,6 +10,7 @@ _OFFLINE = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-anc
 _TYPES = {"js": "text/javascript", "css": "text/css", "png": "image/png"}
 _FILES = {each.name: each for each in files("sheetdesigner.addin.pane").iterdir()}
 _FRESH = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
+_CACHEABLE = _FRESH | {"Cache-Control": "public, max-age=86400"}  # Office drops icons that it may not cache
 
 router = APIRouter()
 
@@ -31,4 +32,5 @@ def in_excel() -> Response:
 def asset(name: str, extension: str) -> Response:
     if extension not in _TYPES or not (file := _FILES.get(f"{name}.{extension}")):
         raise HTTPException(404)
-    return Response(file.read_bytes(), headers=_FRESH, media_type=_TYPES[extension])
+    headers = _CACHEABLE if extension == "png" else _FRESH
+    return Response(file.read_bytes(), headers=headers, media_type=_TYPES[extension])

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
-from sheetdesigner.core.house_style import THEMES
+from sheetdesigner.core.house_style import PAPERS, THEMES
 from sheetdesigner.in_place import MOST_CELLS
 
 
@@ -21,7 +21,19 @@ class DesignForm(ScoreForm):
     rearrange: bool = Field(
         default=False, description="Move whatever may safely move, on designed sheets too."
     )
-    theme: str | None = Field(default=None, description=f"For unstyled sheets: {', '.join(THEMES)} or none.")
+    theme: str | None = Field(
+        default=None, description=f"{', '.join(THEMES)}, none, or a colour such as #C8102E. Never a path."
+    )
+    theme_file: UploadFile | None = Field(
+        default=None, description="A house style as a .toml file, or a workbook to take after."
+    )
+    restyle: bool = Field(default=False, description="Replace the author's decoration too.")
+    format: list[str] = Field(
+        default=[], description="A number format for a heading or a range, as in Rate=0.0%. May be repeated."
+    )
+    paper: str | None = Field(
+        default=None, description=f"For sheets with no page set-up: {', '.join(PAPERS)}."
+    )
     pin: list[str] = Field(
         default=[], description="Keep this range in place, as in Budget!B2:F20. May be repeated."
     )
@@ -31,6 +43,7 @@ class Health(BaseModel):
     status: str = "ok"
     version: str = version("sheetdesigner")
     themes: list[str] = list(THEMES)
+    papers: list[str] = list(PAPERS)
     model: str | None = Field(description="The model that is sent excerpts, if the server was given one.")
     size_limit: int = Field(description="Megabytes in one upload.")
     time_limit: int = Field(description="Seconds of work on one request.")

@@ -116,22 +116,27 @@ function offer(plan, original, snapshot) {
   if (sheets.some(({ name }) => !snapshot.grids.has(name)))
     return notInPlace("The workbook is too large to check in place.");
 
-  const undo = oneUndoStep ? "Undo takes it all back" : "Undo may not take it back in this Excel";
+  const undo = (/** @type {boolean} */ grouped) =>
+    grouped ? "Undo takes it all back" : "Undo may not take it back in this Excel";
   /** @type {Action} */
   const apply = {
     label: "Apply in place",
     async run(progress) {
+      let grouped;
       try {
-        await applyInPlace(plan.in_place, snapshot, oneUndoStep, progress);
+        grouped = await applyInPlace(plan.in_place, snapshot, oneUndoStep, progress);
       } catch (error) {
         if (!(error instanceof Interrupted)) throw error;
         const problem = `${error.message} The workbook may be partly changed. Use Undo, or open the original.`;
         return (current = { problem, actions: [restore, asNew], spent: true });
       }
       current = { actions: [asNew, restore], spent: true };
-      return { ...current, status: `Applied, and the values were read back and match. ${undo}.` };
+      return { ...current, status: `Applied, and the values were read back and match. ${undo(grouped)}.` };
     },
   };
   current = { actions: oneUndoStep ? [apply, asNew] : [asNew, apply] };
-  return { ...current, status: oneUndoStep ? "The design is ready." : `If you apply it in place, ${undo}.` };
+  return {
+    ...current,
+    status: oneUndoStep ? "The design is ready." : `If you apply it in place, ${undo(false)}.`,
+  };
 }

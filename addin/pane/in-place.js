@@ -1,48 +1,77 @@
 // Applies a plan to the open workbook: check, change, read back.
 
 import { address, corners, holds } from "./address.js";
-import { perform } from "./operations.js";
+import { perform, widthScale } from "./operations.js";
 import { readGrids, readOutline } from "./snapshot.js";
 
 /** @typedef {import("./snapshot.js").Cell} Cell */
+/** @typedef {import("./snapshot.js").Snapshot} Snapshot */
+
+export const CHANGED =
+  "The workbook has changed since it was designed, so nothing was applied. Design it again.";
+const WAIT_FOR_TYPING = { delayForCellEdit: true };
 
 /** A failure after the workbook has begun to change. */
 export class Interrupted extends Error {}
 
-/** @param {InPlace} plan @param {import("./snapshot.js").Snapshot} snapshot @param {boolean} oneUndoStep
- * @param {(text: string, share?: number) => void} progress */
-export function applyInPlace({ sheets, volatile }, snapshot, oneUndoStep, progress) {
-  const options = { delayForCellEdit: true, ...(oneUndoStep && { mergeUndoGroup: true }) };
+/** Resolves to whether the changes make one undo step.
+ * @param {InPlace} plan @param {Snapshot} snapshot @param {boolean} mayGroup @param {Progress} progress */
+export async function applyInPlace({ sheets, volatile }, snapshot, mayGroup, progress) {
   progress("Checking the workbook. If you are editing a cell, finish first.");
-  return Excel.run(options, async (context) => {
-    const sameOutline = (await readOutline(context)).outline === snapshot.outline;
-    const before = sameOutline && (await readGrids(context, snapshot.grids.keys()));
-    if (!before || entered(before) !== entered(snapshot.grids)) {
-      throw new Error(
-        "The workbook has changed since it was designed, so nothing was applied. Design it again.",
-      );
+  const { expected, steps } = await Excel.run(WAIT_FOR_TYPING, (context) =>
+    prepare(context, sheets, snapshot),
+  );
+  let [done, begun, doing] = [0, false, "Starting"];
+
+  /** Goes on from the first step that is not done. @param {Excel.RequestContext} context */
+  async function carryOut(context) {
+    context.workbook.worksheets.getActiveWorksheet().getRange("A1").select(); // a selected chart stops a merge
+    await context.sync();
+    for (begun = true; done < steps.length; done++) {
+      const { name, operation, scale } = steps[done];
+      doing = `Step ${done + 1} of ${steps.length} (${operation.op.replace("_", " ")} on ${name})`;
+      progress("Applying…", done / steps.length);
+      await perform(context.workbook.worksheets.getItem(name), operation, scale);
+      if (operation.op === "move") follow(expected.get(name) ?? [], operation);
     }
-    const steps = sheets.flatMap(({ name, operations }) =>
-      operations.map((operation) => ({ name, operation })),
-    );
-    let doing = "Starting";
+  }
+
+  /** Excel may refuse the group, or a call inside it. A refused call has changed nothing. */
+  async function carryOutAsOne() {
     try {
-      context.workbook.worksheets.getActiveWorksheet().getRange("A1").select(); // a selected chart stops a merge
-      for (const [done, { name, operation }] of steps.entries()) {
-        doing = `Step ${done + 1} of ${steps.length} (${operation.op.replace("_", " ")} on ${name})`;
-        progress("Applying…", done / steps.length);
-        await perform(context.workbook.worksheets.getItem(name), operation);
-        if (operation.op === "move") follow(before.get(name) ?? [], operation);
-      }
-      doing = "Reading the values back";
-      progress(`${doing}…`);
-      for (const [name, cells] of await readGrids(context, before.keys())) {
-        requireSame(name, before.get(name) ?? [], cells, volatile);
-      }
+      await Excel.run({ ...WAIT_FOR_TYPING, mergeUndoGroup: true }, carryOut);
+      return true;
     } catch (error) {
-      throw new Interrupted(`${doing} failed: ${/** @type {Error} */ (error).message}`);
+      if (begun && /** @type {OfficeExtension.Error} */ (error).code !== "UndoNotSupported") throw error;
+      return false;
     }
-  });
+  }
+
+  try {
+    const grouped = mayGroup && (await carryOutAsOne());
+    if (!grouped) await Excel.run(WAIT_FOR_TYPING, carryOut);
+    progress(`${(doing = "Reading the values back")}…`);
+    const found = await Excel.run(WAIT_FOR_TYPING, (context) => readGrids(context, expected.keys()));
+    for (const [name, cells] of found) requireSame(name, expected.get(name) ?? [], cells, volatile);
+    return grouped;
+  } catch (error) {
+    const { message } = /** @type {Error} */ (error);
+    throw begun ? new Interrupted(`${doing} failed: ${message}`) : new Error(`Excel refused: ${message}`);
+  }
+}
+
+/** Checks that the workbook is the one that was designed, and lists the steps.
+ * @param {Excel.RequestContext} context @param {InPlace["sheets"]} sheets @param {Snapshot} snapshot */
+async function prepare(context, sheets, snapshot) {
+  const sameOutline = (await readOutline(context)).outline === snapshot.outline;
+  const expected = sameOutline && (await readGrids(context, snapshot.grids.keys()));
+  if (!expected || entered(expected) !== entered(snapshot.grids)) throw new Error(CHANGED);
+  const steps = [];
+  for (const { name, gauge, operations } of sheets) {
+    const scale = await widthScale(context.workbook.worksheets.getItem(name), gauge);
+    steps.push(...operations.map((operation) => ({ name, operation, scale })));
+  }
+  return { expected, steps };
 }
 
 /** What was typed, without the results that follow from it. @param {Map<string, Cell[]>} grids */

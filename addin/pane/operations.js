@@ -1,26 +1,53 @@
 // Each of the server's operations as calls on Excel.
 
-const RANGES_AT_ONCE = 200; // Excel on the web caps a request at 5 MB
-const BORDERS = /** @type {const} */ ([
-  "EdgeLeft",
-  "EdgeRight",
-  "EdgeTop",
-  "EdgeBottom",
-  "InsideVertical",
-  "InsideHorizontal",
-]);
-const HORIZONTAL = /** @type {const} */ ({ left: "Left", center: "Center", right: "Right" });
-const VERTICAL = /** @type {const} */ ({ top: "Top", center: "Center", bottom: "Bottom" });
+import { corners } from "./address.js";
 
-/** @param {Excel.Worksheet} sheet @param {Operation} operation */
-export async function perform(sheet, operation) {
+const RANGES_AT_ONCE = 200; // Excel on the web caps a request at 5 MB
+const SIDES = /** @type {const} */ ({
+  left: "EdgeLeft",
+  right: "EdgeRight",
+  top: "EdgeTop",
+  bottom: "EdgeBottom",
+});
+/** The file format's lines as the API's style and weight.
+ * @type {Record<string, [Excel.RangeBorder["style"], Excel.RangeBorder["weight"]]>} */
+const LINES = {
+  hair: ["Continuous", "Hairline"],
+  thin: ["Continuous", "Thin"],
+  medium: ["Continuous", "Medium"],
+  thick: ["Continuous", "Thick"],
+  double: ["Double", "Thick"],
+  dotted: ["Dot", "Thin"],
+  dashed: ["Dash", "Thin"],
+  dashDot: ["DashDot", "Thin"],
+  dashDotDot: ["DashDotDot", "Thin"],
+  mediumDashed: ["Dash", "Medium"],
+  mediumDashDot: ["DashDot", "Medium"],
+  mediumDashDotDot: ["DashDotDot", "Medium"],
+  slantDashDot: ["SlantDashDot", "Medium"],
+};
+
+/** The API's name for an alignment is the file format's, with a capital. @param {string} name @returns {any} */
+const alignment = (name) =>
+  name === "centerContinuous" ? "CenterAcrossSelection" : name[0].toUpperCase() + name.slice(1);
+
+/** How much wider this Excel's columns are than the server took them to be. A digit of Calibri 11 is
+ * 5.25 points on Windows, but 6 on a Mac. @param {Excel.Worksheet} sheet @param {Gauge} gauge */
+export async function widthScale(sheet, { column, points }) {
+  const format = sheet.getRange(column).format.load("columnWidth");
+  await sheet.context.sync();
+  return points && format.columnWidth ? format.columnWidth / points : 1;
+}
+
+/** @param {Excel.Worksheet} sheet @param {Operation} operation @param {number} scale */
+export async function perform(sheet, operation, scale) {
   if ("ranges" in operation) {
     for (const [place, address] of operation.ranges.entries()) {
-      onRange(sheet, sheet.getRange(address), operation);
+      onRange(sheet, address, operation, scale);
       if ((place + 1) % RANGES_AT_ONCE === 0) await sheet.context.sync();
     }
   } else if ("source" in operation) await move(sheet, operation);
-  else if ("cell" in operation) await place(sheet, operation);
+  else if ("cell" in operation) await place(sheet, operation, scale);
   else if (operation.op === "remove_filter") sheet.autoFilter.remove();
   else if (operation.op === "unfreeze") sheet.freezePanes.unfreeze();
   else if (operation.op === "hide_gridlines") sheet.showGridlines = false;
@@ -31,17 +58,18 @@ export async function perform(sheet, operation) {
   await sheet.context.sync();
 }
 
-/** @param {Excel.Worksheet} sheet @param {Excel.Range} range @param {OnRanges} operation */
-function onRange(sheet, range, operation) {
+/** @param {Excel.Worksheet} sheet @param {string} address @param {OnRanges} operation @param {number} scale */
+function onRange(sheet, address, operation, scale) {
+  const range = sheet.getRange(address);
   switch (operation.op) {
     case "format":
-      return format(range.format, operation.look);
-    case "clear_borders":
-      return BORDERS.forEach((side) => (range.format.borders.getItem(side).style = "None"));
+      return format(range, operation.look);
+    case "border":
+      return border(range, address, operation);
     case "merge":
       return (range.unmerge(), range.merge());
     case "width":
-      return (range.format.columnWidth = operation.points);
+      return (range.format.columnWidth = operation.points * scale);
     case "height":
       return (range.format.rowHeight = operation.points);
     case "fit_rows":
@@ -67,26 +95,34 @@ function onRange(sheet, range, operation) {
   }
 }
 
-/** @param {Excel.RangeFormat} format @param {Look} look */
-function format(format, look) {
-  if (look.bold) format.font.bold = true;
-  if (look.size) format.font.size = look.size;
-  if (look.colour) format.font.color = `#${look.colour}`;
-  if (look.fill) format.fill.color = `#${look.fill}`;
-  if (look.horizontal) format.horizontalAlignment = HORIZONTAL[look.horizontal];
-  if (look.vertical) format.verticalAlignment = VERTICAL[look.vertical];
-  if (look.indent) format.indentLevel = look.indent;
-  if (look.wrap) format.wrapText = true;
-  const rules = {
-    EdgeTop: look.rule_above,
-    InsideHorizontal: look.rule_below ?? look.rule_above,
-    EdgeBottom: look.rule_below,
-  };
-  for (const [side, colour] of Object.entries(rules)) {
-    if (!colour) continue;
-    const border = format.borders.getItem(/** @type {Excel.BorderIndex} */ (side));
-    border.set({ style: "Continuous", weight: "Thin", color: `#${colour}` });
-  }
+/** @param {Excel.Range} range @param {Look} look */
+function format(range, look) {
+  const { format } = range;
+  if (look.font !== null) format.font.name = look.font;
+  if (look.size !== null) format.font.size = look.size;
+  if (look.bold !== null) format.font.bold = look.bold;
+  if (look.italic !== null) format.font.italic = look.italic;
+  if (look.colour !== null) format.font.color = `#${look.colour}`;
+  if (look.fill === "none") format.fill.clear();
+  else if (look.fill !== null) format.fill.color = `#${look.fill}`;
+  if (look.horizontal !== null) format.horizontalAlignment = alignment(look.horizontal);
+  if (look.vertical !== null) format.verticalAlignment = alignment(look.vertical);
+  if (look.indent !== null) format.indentLevel = look.indent;
+  if (look.wrap !== null) format.wrapText = look.wrap;
+  if (look.number_format !== null) range.numberFormat = [[look.number_format]]; // one value fills a range
+}
+
+/** That side of every cell is the range's own edge and the lines inside it that run the same way.
+ * @param {Excel.Range} range @param {string} address @param {Border} operation */
+function border(range, address, { side, line, colour }) {
+  const [first, , , last] = corners(address);
+  const upright = side === "left" || side === "right";
+  const borders = [range.format.borders.getItem(SIDES[side])];
+  if (upright ? first.column < last.column : first.row < last.row)
+    borders.push(range.format.borders.getItem(upright ? "InsideVertical" : "InsideHorizontal"));
+  const [style, weight] = LINES[line] ?? LINES.thin;
+  for (const each of borders)
+    each.set(line === "none" ? { style: "None" } : { style, weight, color: `#${colour}` });
 }
 
 /** @param {Excel.Worksheet} sheet @param {Move} operation */
@@ -98,17 +134,17 @@ async function move(sheet, { source, target }) {
 }
 
 /** From its cell, since Excel's own rows may be a little taller or shorter than the plan's.
- * @param {Excel.Worksheet} sheet @param {Place} operation */
-async function place(sheet, { op, name, cell, left, top, width, height }) {
+ * @param {Excel.Worksheet} sheet @param {Place} operation @param {number} scale */
+async function place(sheet, { op, name, cell, left, top, width, height }, scale) {
   const corner = sheet.getRange(cell).load("left,top");
   const shape = op === "place_shape" ? sheet.shapes.getItem(name).load("lockAspectRatio") : null;
   await sheet.context.sync();
   const locked = shape?.lockAspectRatio;
   if (locked) shape.lockAspectRatio = false;
   Object.assign(shape ?? sheet.charts.getItem(name), {
-    left: corner.left + left,
+    left: corner.left + left * scale,
     top: corner.top + top,
-    width,
+    width: shape ? width : width * scale, // a chart keeps to its columns, and a picture to its shape
     height,
   });
   if (locked) shape.lockAspectRatio = true;

@@ -1,6 +1,7 @@
 // Reads the open workbook, to tell whether it has changed and whether its values survived.
 
-const CELLS_AT_ONCE = 20_000; // Excel on the web caps a reply at 5 MB
+// Excel on the web caps a reply at 5 MB. A cell is read twice over, as its formula and its value.
+const CELLS_AT_ONCE = 10_000;
 
 /** @typedef {{ row: number, column: number, formula: unknown, value: unknown }} Cell */
 /** @typedef {{ outline: string, grids: Map<string, Cell[]> }} Snapshot */
@@ -56,26 +57,45 @@ export async function readGrids(context, names) {
     const sheet = context.workbook.worksheets.getItem(name);
     const used = sheet.getUsedRangeOrNullObject(true).load("rowIndex,columnIndex,rowCount,columnCount");
     await context.sync();
-    /** @type {Cell[]} */
-    const cells = [];
-    grids.set(name, cells);
-    if (used.isNullObject) continue;
-    const [end, step] = [used.rowIndex + used.rowCount, Math.ceil(CELLS_AT_ONCE / used.columnCount)];
-    for (let top = used.rowIndex; top < end; top += step) {
-      const rows = Math.min(step, end - top);
-      const part = sheet
-        .getRangeByIndexes(top, used.columnIndex, rows, used.columnCount)
-        .load("formulas,values");
-      await context.sync();
-      const { formulas, values } = part;
-      formulas.forEach((line, down) =>
-        line.forEach((formula, across) => {
-          const value = values[down][across];
-          if (formula !== "" || value !== "")
-            cells.push({ row: top + down, column: used.columnIndex + across, formula, value });
-        }),
-      );
-    }
+    grids.set(name, used.isNullObject ? [] : await readBlock(context, name, used.toJSON()));
   }
   return grids;
+}
+
+/** Reads a block in halves if it has many cells, or if Excel finds their texts too long for one reply.
+ * @param {Excel.RequestContext} context @param {string} name @param {Excel.Interfaces.RangeData} block
+ * @returns {Promise<Cell[]>} */
+async function readBlock(context, name, { rowIndex = 0, columnIndex = 0, rowCount = 1, columnCount = 1 }) {
+  if (rowCount * columnCount <= CELLS_AT_ONCE) {
+    const sheet = context.workbook.worksheets.getItem(name);
+    const part = sheet
+      .getRangeByIndexes(rowIndex, columnIndex, rowCount, columnCount)
+      .load("formulas,values");
+    try {
+      await context.sync();
+      const { formulas, values } = part;
+      return formulas
+        .flatMap((line, down) =>
+          line.map((formula, across) => ({
+            row: rowIndex + down,
+            column: columnIndex + across,
+            formula,
+            value: values[down][across],
+          })),
+        )
+        .filter(({ formula, value }) => formula !== "" || value !== "");
+    } catch (error) {
+      const { code } = /** @type {OfficeExtension.Error} */ (error);
+      if (code !== Excel.ErrorCodes.responsePayloadSizeLimitExceeded || rowCount * columnCount === 1)
+        throw error;
+    }
+  }
+  const whole = { rowIndex, columnIndex, rowCount, columnCount };
+  const [start, count] = /** @type {["rowIndex" | "columnIndex", "rowCount" | "columnCount"]} */ (
+    rowCount > 1 ? ["rowIndex", "rowCount"] : ["columnIndex", "columnCount"]
+  );
+  const half = Math.floor(whole[count] / 2);
+  const first = await readBlock(context, name, { ...whole, [count]: half });
+  const rest = { ...whole, [start]: whole[start] + half, [count]: whole[count] - half };
+  return first.concat(await readBlock(context, name, rest));
 }

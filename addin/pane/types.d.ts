@@ -28,16 +28,27 @@ interface SheetReport {
 }
 
 interface Look {
-  bold: boolean | null;
+  font: string | null;
   size: number | null;
+  bold: boolean | null;
+  italic: boolean | null;
   colour: string | null;
   fill: string | null;
-  rule_above: string | null;
-  rule_below: string | null;
-  horizontal: "left" | "center" | "right" | null;
-  vertical: "top" | "center" | "bottom" | null;
+  horizontal: string | null;
+  vertical: string | null;
   indent: number | null;
   wrap: boolean | null;
+  number_format: string | null;
+}
+interface Border {
+  op: "border";
+  side: "left" | "right" | "top" | "bottom";
+  line: string;
+  colour: string;
+}
+interface Gauge {
+  column: string;
+  points: number;
 }
 
 interface Move {
@@ -57,15 +68,19 @@ interface Place {
 type OnRanges = { ranges: string[] } & (
   | { op: "format"; look: Look }
   | { op: "width" | "height"; points: number }
-  | { op: "clear_borders" | "merge" | "fit_rows" | "reset_widths" }
+  | Border
+  | { op: "merge" | "fit_rows" | "reset_widths" }
   | { op: "hide_rows" | "show_rows" | "hide_columns" | "show_columns" }
   | { op: "add_filter" | "freeze" | "print_area" | "repeat_rows" | "repeat_columns" }
 );
 type Operation =
-  Move | Place | OnRanges | { op: "remove_filter" | "unfreeze" | "hide_gridlines" | "portrait" | "landscape" };
+  | Move
+  | Place
+  | OnRanges
+  | { op: "remove_filter" | "unfreeze" | "hide_gridlines" | "portrait" | "landscape" };
 
 interface InPlace {
-  sheets: { name: string; operations: Operation[] }[];
+  sheets: { name: string; gauge: Gauge; operations: Operation[] }[];
   refusal: string | null;
   volatile: boolean;
 }
@@ -89,8 +104,9 @@ interface Offer {
 }
 interface Action {
   label: string;
-  run(progress: (text: string, share?: number) => void): Promise<Offer>;
+  run(progress: Progress): Promise<Offer>;
 }
+type Progress = (text: string, share?: number) => void;
 
 interface Workbook {
   file: File;

@@ -25,9 +25,22 @@ class Move:
 
 @dataclass(frozen=True)
 class Format:
+    """Everything in a look but its borders."""
+
     ranges: list[str]
     look: Look
     op: Literal["format"] = "format"
+
+
+@dataclass(frozen=True)
+class Border:
+    """One side of every cell in the ranges. `line` is the file format's name for it, or "none"."""
+
+    ranges: list[str]
+    side: str
+    line: str
+    colour: str
+    op: Literal["border"] = "border"
 
 
 @dataclass(frozen=True)
@@ -40,7 +53,6 @@ class Size:
 @dataclass(frozen=True)
 class OnRanges:
     op: Literal[
-        "clear_borders",
         "merge",
         "fit_rows",
         "reset_widths",
@@ -77,12 +89,21 @@ class Place:
     height: float
 
 
-Operation = Annotated[Move | Format | Size | OnRanges | OnSheet | Place, Field(discriminator="op")]
+Operation = Annotated[Move | Format | Border | Size | OnRanges | OnSheet | Place, Field(discriminator="op")]
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """A column and its width before the design. Excel's width for it shows how wide its digits are."""
+
+    column: str
+    points: float
 
 
 @dataclass(frozen=True)
 class SheetOperations:
     name: str
+    gauge: Gauge
     operations: list[Operation]
 
 

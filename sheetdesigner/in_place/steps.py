@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,9 +21,11 @@ from ..xlsx.references.index import Index, build_index
 from ..xlsx.sheet import Sheet
 from ..xlsx.units import to_points
 from ..xlsx.workbook import Workbook, read_workbook
+from .borders import border_operations
 from .cuts import cuts
 from .operations import (
     Format,
+    Gauge,
     InPlace,
     Move,
     OnRanges,
@@ -49,7 +52,8 @@ def in_place(original: bytes, result: Result) -> InPlace:
     written, index, sheets = read_workbook(result.workbook, digit_width, like=book), build_index(book), []
     for plan in (outcome.plan for outcome in changed):
         try:
-            sheets.append(SheetOperations(plan.name, list(_operations(index, written, plan))))
+            gauge = _gauge(book.sheets[plan.name])
+            sheets.append(SheetOperations(plan.name, gauge, list(_operations(index, written, plan))))
         except UnsafeInPlaceError as error:
             return InPlace([], f"On {plan.name}, {error}.")
     operations = (each for sheet in sheets for each in sheet.operations)
@@ -65,17 +69,17 @@ def _operations(index: Index, written: Workbook, plan: SheetPlan) -> Iterator[Op
     steps = cuts(index, before, plan)
     if steps:
         _require_plain_lines(book, before, after)
-    if before.own_filter != after.own_filter:
+    if before.own_filter not in ("", after.own_filter):
         yield OnSheet("remove_filter")
     yield from (Move(str(source), str(target)) for source, target in steps)
-    if before.own_filter != after.own_filter:
+    if after.own_filter not in ("", before.own_filter):
         yield OnRanges("add_filter", [after.own_filter])
     if plan.merges:
         yield OnRanges("merge", list(map(str, plan.merges)))
-    # Neighbours share a border, so clearing one late would erase another's new rule.
-    if ruled := [str(area) for look, areas in plan.restyles if any(look.edges) for area in areas]:
-        yield OnRanges("clear_borders", ruled)
-    yield from (Format(list(map(str, areas)), look) for look, areas in plan.restyles)
+    for look, areas in plan.restyles:
+        if (unruled := replace(look, left=None, right=None, top=None, bottom=None)).changes():
+            yield Format(list(map(str, areas)), unruled)
+    yield from border_operations(plan, after, written.styles)
     yield from _columns(before, after, plan)
     yield from _rows(before, after, plan)
     if plan.frozen == (0, 0):
@@ -92,6 +96,14 @@ def _operations(index: Index, written: Workbook, plan: SheetPlan) -> Iterator[Op
     for area in written.print_titles(plan.name) if steps else ():
         yield OnRanges("repeat_rows" if area == area.whole_rows else "repeat_columns", [_name(area)])
     yield from _drawings(before, after, plan, [area for step in steps for area in step])
+
+
+def _gauge(sheet: Sheet) -> Gauge:
+    """The widest column gives the scale with the least rounding."""
+    widths = sheet.grid.columns.padded(len(sheet.grid.columns.sizes) + 1)[: LAST_COLUMN + 1]
+    stated = widths * sheet.columns.where(states_size, len(widths))[: len(widths)]
+    column = max(int((stated if stated.any() else widths).argmax()), 1)
+    return Gauge(_name(Area.cell(1, column).whole_columns), to_points(float(widths[column])))
 
 
 def _require_plain_lines(book: Workbook, before: Sheet, after: Sheet) -> None:

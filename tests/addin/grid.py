@@ -5,6 +5,20 @@ import io
 import openpyxl
 from openpyxl.utils import get_column_letter
 
+NEIGHBOURS = {
+    "left": (0, -1, "right"),
+    "right": (0, 1, "left"),
+    "top": (-1, 0, "bottom"),
+    "bottom": (1, 0, "top"),
+}
+LINES = {
+    "hair": ("Continuous", "Hairline", 1),
+    "thin": ("Continuous", "Thin", 1),
+    "medium": ("Continuous", "Medium", 2),
+    "thick": ("Continuous", "Thick", 3),
+    "double": ("Double", "Thick", 3),
+}
+
 
 def read_sheets(data):
     formulas, values = (openpyxl.load_workbook(io.BytesIO(data), data_only=only) for only in (False, True))
@@ -43,6 +57,13 @@ def _sheet(sheet, values):
         "hiddenRows": {str(n): True for n, each in rows if each.hidden},
         "hiddenColumns": {str(n): True for n, each in columns if each.hidden},
         "merges": [str(each) for each in sheet.merged_cells.ranges],
+        "tables": [{"name": name, "range": cells} for name, cells in sheet.tables.items()],
+        "names": [
+            {"name": name, "range": cells.replace("$", "")}
+            for name, defined in sheet.parent.defined_names.items()
+            for title, cells in defined.destinations
+            if title == sheet.title
+        ],
         "charts": [box(f"Chart {n}", each.anchor) for n, each in enumerate(sheet._charts, 1)],
         "shapes": [
             box(f"Picture {n}", each.anchor) | {"lockAspectRatio": True}
@@ -62,15 +83,27 @@ def _cell(cell, value):
     def colour(part):
         return f"#{part.rgb[2:]}" if part and part.type == "rgb" else None
 
+    def border(side, down, across, facing):
+        """An open workbook has one border between two cells, where a file has two."""
+        beside = cell.parent._cells.get((cell.row + down, cell.column + across))
+        edges = [getattr(cell.border, side), beside and getattr(beside.border, facing)]
+        later_first = [edge for edge in edges[:: -(down + across)] if edge and edge.style]
+        if not (edge := max(later_first, key=lambda edge: LINES[edge.style][2], default=None)):
+            return None
+        style, weight, _ = LINES[edge.style]
+        return {"style": style, "weight": weight, "color": colour(edge.color) or "#000000"}
+
     facts = {
         "value": value if isinstance(value, int | float | str) else str(value or 0),
         "formula": cell.value if cell.data_type == "f" else None,
+        "name": cell.font.name,
         "bold": cell.font.b,
+        "italic": cell.font.i,
+        "numberFormat": cell.number_format,
         "size": cell.font.sz,
         "color": colour(cell.font.color),
         "fill": cell.fill.patternType and colour(cell.fill.fgColor),
-        "above": cell.border.top and colour(cell.border.top.color),
-        "below": cell.border.bottom and colour(cell.border.bottom.color),
+        **{side: border(side, *way) for side, way in NEIGHBOURS.items()},
         "horizontalAlignment": (cell.alignment.horizontal or "").title(),
         "verticalAlignment": (cell.alignment.vertical or "").title(),
         "indentLevel": cell.alignment.indent,

@@ -1,4 +1,4 @@
-// Stands in for Microsoft's office.js. It holds a grid, queues every call until `sync`, and refuses to
+// Stands in for Microsoft's office.js. It holds a grid with merges, names and tables, queues every call until `sync`, and refuses to
 // give a property that was not loaded. It has no formula engine: a formula's result goes where it goes.
 // The test sets `window.host` first: the file, the sheets, the API version and any faults.
 
@@ -18,6 +18,22 @@
       throw failure("ItemNotFound");
     })();
 
+  const setters = (names, set) =>
+    Object.defineProperties(
+      {},
+      Object.fromEntries(names.map((name) => [name, { set: (value) => set(name, value) }])),
+    );
+  const BORDERS = {
+    EdgeLeft: ["left", "right", 0, -1],
+    EdgeRight: ["right", "left", 0, 1],
+    EdgeTop: ["top", "bottom", -1, 0],
+    EdgeBottom: ["bottom", "top", 1, 0],
+    InsideVertical: ["right", "left", 0, 1],
+    InsideHorizontal: ["bottom", "top", 1, 0],
+  };
+  const MOST_BYTES = host.replyBytes ?? 5e6; // of one reply, as on the web
+  const WIDE = (host.digit ?? 5.25) / 5.25; // widths are held as Windows would give them for Calibri 11
+
   function parse(address) {
     const ends = address.split(":").map((end) => end.match(/^([A-Z]*)(\d*)$/));
     const rows = ends.map((end) => end[2] - 1);
@@ -27,74 +43,86 @@
     return { top, left, bottom, right, address };
   }
 
+  function shifted(address, down, across) {
+    const { top, left, bottom, right } = parse(address);
+    const letters = (n) =>
+      n < 0 ? "" : letters(Math.floor(n / 26) - 1) + String.fromCharCode(65 + (n % 26));
+    const cell = (row, column) => letters(column + across) + (row + down + 1);
+    return [...new Set([cell(top, left), cell(bottom, right)])].join(":");
+  }
+
   /** Excel's side of a range. */
   function range(sheet, { top, left, bottom, right, address }) {
     const inside = (key) => {
       const [row, column] = key.split(",").map(Number);
       return row >= top && row <= bottom && column >= left && column <= right;
     };
+    const meets = (name, other = parse(name)) =>
+      other.top <= bottom && top <= other.bottom && other.left <= right && left <= other.right;
+    const holds = (name, other = parse(name)) =>
+      other.top >= top && other.bottom <= bottom && other.left >= left && other.right <= right;
     const keys = () => Object.keys(sheet.cells).filter(inside);
     const grid = (read) =>
       span(top, bottom).map((r) => span(left, right).map((c) => read(sheet.cells[[r, c]]) ?? ""));
-    const paint = (name, value, rows = span(top, bottom)) => {
-      for (const r of rows) for (const c of span(left, right)) (sheet.cells[[r, c]] ??= {})[name] = value;
-    };
-    const painter = (...names) =>
-      Object.defineProperties(
-        {},
-        Object.fromEntries(names.map((name) => [name, { set: (value) => paint(name, value) }])),
-      );
+    const each = (visit) => span(top, bottom).forEach((r) => span(left, right).forEach((c) => visit(r, c)));
+    const paint = (name, value) => each((r, c) => ((sheet.cells[[r, c]] ??= {})[name] = value));
+    const painter = (...names) => setters(names, paint);
     const sum = (sizes, usual, first, last) =>
       span(first, last).reduce((total, n) => total + (sizes[n] ?? usual), 0);
     const resize = (sizes, first, last, value) => span(first, last).forEach((n) => (sizes[n] = value));
-    const rules = { EdgeTop: ["above", [top]], EdgeBottom: ["below", [bottom]] };
+    /** Two neighbours share a border, so it is set on both. */
+    const rule = (index, change) =>
+      each((r, c) => {
+        const [side, facing, down, across] = BORDERS[index];
+        const outermost = { left: c === left, right: c === right, top: r === top, bottom: r === bottom }[
+          side
+        ];
+        if (outermost === index.startsWith("Inside")) return;
+        const own = (sheet.cells[[r, c]] ??= {});
+        const line = change.style === "None" ? null : { ...own[side], ...change };
+        own[side] = (sheet.cells[[r + down, c + across]] ??= {})[facing] = line;
+      });
     const format = Object.assign(
       painter("horizontalAlignment", "verticalAlignment", "indentLevel", "wrapText"),
       {
-        font: painter("bold", "size", "color"),
+        font: painter("name", "size", "bold", "italic", "color"),
         fill: {
           set color(value) {
             paint("fill", value);
           },
+          clear: () => paint("fill", null),
         },
         autofitRows: () => resize(sheet.heights, top, bottom, undefined),
         borders: {
-          getItem(side) {
-            const [name, rows] =
-              side === "InsideHorizontal" ? ["below", span(top, bottom - 1)] : (rules[side] ?? ["side", []]);
-            return {
-              weight: "",
-              set style(value) {
-                paint(name, value === "None" ? null : "#000000", rows);
-              },
-              set color(value) {
-                paint(name, value, rows);
-              },
-            };
-          },
+          getItem: (index) =>
+            setters(["style", "weight", "color"], (name, value) => rule(index, { [name]: value })),
         },
       },
     );
     Object.defineProperties(format, {
-      columnWidth: { set: (value) => resize(sheet.widths, left, right, value) },
+      columnWidth: {
+        get: () => (sheet.widths[left] ?? 48) * WIDE,
+        set: (value) => resize(sheet.widths, left, right, Math.round((value / WIDE) * 100) / 100),
+      },
       useStandardWidth: { set: () => resize(sheet.widths, left, right, undefined) },
       rowHeight: { set: (value) => resize(sheet.heights, top, bottom, value) },
     });
     return {
       format,
+      meets,
       address: address ?? String([top, left, bottom, right]),
       rowIndex: top,
       columnIndex: left,
       rowCount: bottom - top + 1,
       columnCount: right - left + 1,
       get left() {
-        return (need("1.10"), sum(sheet.widths, 48, 0, left - 1));
+        return (need("1.10"), sum(sheet.widths, 48, 0, left - 1) * WIDE);
       },
       get top() {
         return sum(sheet.heights, 15, 0, top - 1);
       },
       get width() {
-        return sum(sheet.widths, 48, left, right);
+        return sum(sheet.widths, 48, left, right) * WIDE;
       },
       get height() {
         return sum(sheet.heights, 15, top, bottom);
@@ -105,6 +133,9 @@
       get formulas() {
         return grid((cell) => cell?.formula ?? cell?.value);
       },
+      set numberFormat([[code]]) {
+        paint("numberFormat", code);
+      },
       set rowHidden(value) {
         resize(sheet.hiddenRows, top, bottom, value);
       },
@@ -114,7 +145,15 @@
       select() {},
       unmerge: () =>
         (sheet.merges = sheet.merges.filter((each) => !inside(String([parse(each).top, parse(each).left])))),
-      merge: () => sheet.merges.push(address),
+      merge() {
+        if (sheet.tables.some((table) => meets(table.range)))
+          throw failure("InvalidOperation", "A table's cells cannot be merged.");
+        each(
+          (r, c) =>
+            (r > top || c > left) && sheet.cells[[r, c]]?.value !== undefined && delete sheet.cells[[r, c]],
+        );
+        sheet.merges.push(address);
+      },
       getUsedRangeOrNullObject() {
         const filled = keys().filter(
           (key) => (sheet.cells[key].formula ?? sheet.cells[key].value ?? "") !== "",
@@ -130,6 +169,13 @@
         need("1.11");
         if (++host.moves === host.failingMove)
           throw failure("GeneralException", "There was an internal error.");
+        const solid = [...sheet.merges, ...sheet.tables.map((table) => table.range)];
+        if (solid.some((each) => !holds(each) && (meets(each) || target.meets(each))))
+          throw failure("InvalidOperation", "Part of a merged cell or of a table cannot be changed.");
+        const carried = (name) =>
+          holds(name) ? shifted(name, target.rowIndex - top, target.columnIndex - left) : name;
+        sheet.merges = sheet.merges.map(carried);
+        for (const each of [...sheet.tables, ...sheet.names]) each.range = carried(each.range);
         const cut = keys().map((key) => [key.split(",").map(Number), sheet.cells[key]]);
         for (const [key] of cut) delete sheet.cells[key];
         target.clear();
@@ -165,7 +211,7 @@
       get shapes() {
         return (need("1.9"), collection(sheet.shapes.map(shape)));
       },
-      tables: collection([]),
+      tables: collection(sheet.tables),
       getRange: (address) => range(sheet, parse(address)),
       getRangeByIndexes: (top, left, rows, columns) =>
         range(sheet, { top, left, bottom: top + rows - 1, right: left + columns - 1 }),
@@ -173,7 +219,14 @@
       set showGridlines(value) {
         sheet.gridlines = value;
       },
-      autoFilter: { apply: note("filter"), remove: note("filter") },
+      autoFilter: {
+        apply(area) {
+          if (sheet.tables.some((table) => area.meets(table.range)))
+            throw failure("InvalidOperation", "A table has its own filter.");
+          sheet.filter = area.address;
+        },
+        remove: note("filter"),
+      },
       freezePanes: { freezeAt: note("frozen"), unfreeze: note("frozen") },
       pageLayout: {
         zoom: null,
@@ -189,7 +242,11 @@
 
   const workbook = () => ({
     name: host.name,
-    names: collection([]),
+    names: collection(
+      host.sheets.flatMap((sheet) =>
+        sheet.names.map(({ name, range }) => ({ name, formula: `=${sheet.name}!${range}` })),
+      ),
+    ),
     worksheets: {
       ...collection(host.sheets.map(worksheet)),
       getActiveWorksheet: () => worksheet(host.sheets[host.active]),
@@ -203,16 +260,21 @@
     ),
   );
   const ACTIONS = new Set(
-    "select merge unmerge moveTo autofitRows apply remove freezeAt unfreeze setPrintArea setPrintTitleRows setPrintTitleColumns".split(
+    "clear select merge unmerge moveTo autofitRows apply remove freezeAt unfreeze setPrintArea setPrintTitleRows setPrintTitleColumns".split(
       " ",
     ),
   );
   const REACH = Symbol("reach");
 
   function proxy(context, reach, loaded = {}) {
-    const change = (action) => context.queue.push(() => (action(), (context.changed = true)));
+    const change = (name, action) =>
+      context.queue.push(() => {
+        if (context.grouped && host.notUndoable?.includes(name)) throw failure("UndoNotSupported");
+        action();
+        context.changed ||= name !== "select";
+      });
     const assign = (name, value) =>
-      change(() => {
+      change(name, () => {
         if (!(name in reach())) throw failure("InvalidArgument", `No property ${name}`);
         reach()[name] = value;
       });
@@ -224,6 +286,7 @@
       const fields = names.split(",").map((name) => name.replace("items/", ""));
       if (!names.startsWith("items/")) Object.assign(loaded, pick(found, fields));
       else loaded.items = found.items.map((item) => proxy(context, () => item, pick(item, fields)));
+      context.replied += JSON.stringify(loaded).length;
     };
     const self = new Proxy(
       {},
@@ -239,7 +302,7 @@
           if (name in loaded) return loaded[name];
           if (OBJECTS.has(name)) return proxy(context, () => reach()[name]);
           const call = (values) => reach()[name](...values.map((each) => each?.[REACH]?.() ?? each));
-          if (ACTIONS.has(name)) return (...values) => void change(() => call(values));
+          if (ACTIONS.has(name)) return (...values) => void change(name, () => call(values));
           if (!name.startsWith("get"))
             throw failure("PropertyNotLoaded", `${name} needs load and sync first`);
           return (...values) => {
@@ -255,19 +318,25 @@
   }
 
   window.Excel = {
-    ErrorCodes: { invalidOperationInCellEditMode: "InvalidOperationInCellEditMode" },
+    ErrorCodes: {
+      invalidOperationInCellEditMode: "InvalidOperationInCellEditMode",
+      responsePayloadSizeLimitExceeded: "ResponsePayloadSizeLimitExceeded",
+    },
     async run(...given) {
       const [batch, options = {}] = given.reverse();
       if (options.mergeUndoGroup) need("1.20");
       let steps = 0;
       const context = {
         queue: [],
+        grouped: options.mergeUndoGroup,
         async sync() {
           const calls = context.queue.splice(0);
           await new Promise((done) => setTimeout(done));
           if (host.editing && !options.delayForCellEdit) throw failure("InvalidOperationInCellEditMode");
-          context.changed = false;
+          if (context.grouped && host.refusesGroups) throw failure("InvalidArgument");
+          Object.assign(context, { changed: false, replied: 0 });
           calls.forEach((call) => call()); // a failure does not roll back the calls before it
+          if (context.replied > MOST_BYTES) throw failure("ResponsePayloadSizeLimitExceeded");
           if (context.changed && !(options.mergeUndoGroup && steps++)) host.undoSteps++;
         },
       };

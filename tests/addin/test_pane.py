@@ -84,6 +84,8 @@ def test_applying_in_place_gives_the_written_file_in_one_undo_step(excel, name):
         assert (
             ours.pop("heights").items() <= theirs.pop("heights").items()
         )  # Excel fits the other rows itself
+        for place, cell in theirs["cells"].items():
+            assert ours["cells"].get(place) == cell, place
         assert ours == theirs | {
             kind: [each.expected for each in theirs[kind]] for kind in ("charts", "shapes")
         }
@@ -95,7 +97,7 @@ def test_the_new_workbook_follows_the_choices_and_leaves_the_open_one_alone(exce
     page = excel(data, active=1)
     before = held(page)
     page.get_by_label("Layout").select_option("Fit only")
-    page.get_by_label("HouseStyle").select_option("Forest")
+    page.get_by_label("Theme").select_option("Forest")
     press(page, "Design", "Open as a new workbook")
     assert opened(page) == [design(data, sheets="Other", fit_only=True, theme="forest").workbook]
     assert held(page) == before

@@ -4,21 +4,29 @@ import json
 import re
 import sys
 from bisect import bisect
+from collections import defaultdict
 
 import uno
 from com.sun.star.awt import Point, Size
 from com.sun.star.beans import PropertyValue
-from com.sun.star.table import BorderLine2, TableBorder2
+from com.sun.star.lang import Locale
+from com.sun.star.table import BorderLine2
 from office_bridge import office_desktop
 
 POINT = 2540 / 72  # in hundredths of a millimetre
 PIXEL = POINT * 0.75
 MOST_LOOKED_AT = 600  # formats and rows, which take a call each; contents are compared everywhere
 LOOKS = (
-    *("CellBackColor", "CharColor", "CharFontName", "CharHeight", "CharWeight", "HoriJustify"),
-    *("IsTextWrapped", "NumberFormat", "ParaIndent", "VertJustify"),
+    *("CellBackColor", "CharColor", "CharFontName", "CharHeight", "CharWeight", "CharPosture"),
+    *("HoriJustify", "IsTextWrapped", "NumberFormat", "ParaIndent", "VertJustify"),
 )
-SIDES = "TopLine", "BottomLine", "LeftLine", "RightLine", "HorizontalLine", "VerticalLine"
+NEIGHBOURS = {
+    "left": (0, -1, "right"),
+    "right": (0, 1, "left"),
+    "top": (-1, 0, "bottom"),
+    "bottom": (1, 0, "top"),
+}
+LINES = defaultdict(lambda: (0, 26), none=(0, 0), medium=(0, 62), thick=(0, 88), double=(3, 62))
 
 
 def cells(sheet, name):
@@ -28,44 +36,56 @@ def cells(sheet, name):
     return sheet.getCellRangeByName(f"{first}1:{last}{sheet.Rows.Count}" if first.isalpha() else name)
 
 
-def rule(area, lines):
-    border = TableBorder2()
-    for side, colour in lines.items():
-        setattr(border, side, BorderLine2(Color=int(colour or "0", 16), LineWidth=26 * bool(colour)))
-        setattr(border, f"Is{side}Valid", True)
-    area.TableBorder2 = border
+def rule(area, operation):
+    """Like Excel, it gives the neighbour's border the same line."""
+    side, (style, width) = operation["side"], LINES[operation["line"]]
+    line = BorderLine2(Color=int(operation["colour"], 16), LineStyle=style, LineWidth=width)
+    area.setPropertyValue(f"{side.title()}Border2", line)
+    at, (down, across, facing) = area.RangeAddress, NEIGHBOURS[side]
+    corners = at.StartColumn + across, at.StartRow + down, at.EndColumn + across, at.EndRow + down
+    if min(corners[2:]) >= 0:
+        beside = area.Spreadsheet.getCellRangeByPosition(*(max(each, 0) for each in corners))
+        beside.setPropertyValue(f"{facing.title()}Border2", line)
 
 
-def restyle(area, look):
+def format_key(document, code):
+    formats, english = document.NumberFormats, Locale("en", "US", "")
+    key = formats.queryKey(code, english, True)
+    return key if key >= 0 else formats.addNew(code, english)
+
+
+def restyle(document, area, look):
+    def justified(side):
+        return uno.Enum("com.sun.star.table.CellHoriJustify", side.upper().replace("GENERAL", "STANDARD"))
+
     changes = {
-        "bold": lambda _: ("CharWeight", 150),
+        "font": lambda name: ("CharFontName", name),
         "size": lambda size: ("CharHeight", size),
-        "colour": lambda colour: ("CharColor", int(colour, 16)),
-        "fill": lambda colour: ("CellBackColor", int(colour, 16)),
-        "horizontal": lambda side: (
-            "HoriJustify",
-            uno.Enum("com.sun.star.table.CellHoriJustify", side.upper()),
+        "bold": lambda bold: ("CharWeight", 150 if bold else 100),
+        "italic": lambda on: (
+            "CharPosture",
+            uno.Enum("com.sun.star.awt.FontSlant", "ITALIC" if on else "NONE"),
         ),
+        "colour": lambda colour: ("CharColor", int(colour, 16)),
+        "fill": lambda colour: ("CellBackColor", -1 if colour == "none" else int(colour, 16)),
+        "horizontal": lambda side: ("HoriJustify", justified(side)),
         "vertical": lambda side: ("VertJustify", ["top", "center", "bottom"].index(side) + 1),
         "indent": lambda steps: ("ParaIndent", 265 * steps),
-        "wrap": lambda _: ("IsTextWrapped", True),
+        "wrap": lambda wrap: ("IsTextWrapped", wrap),
+        "number_format": lambda code: ("NumberFormat", format_key(document, code)),
     }
-    for name, change in changes.items():
-        if look[name]:
-            area.setPropertyValue(*change(look[name]))
-    above, below = look["rule_above"], look["rule_below"]
-    lines = {"TopLine": above, "HorizontalLine": below or above, "BottomLine": below}
-    if above or below:
-        rule(area, {side: colour for side, colour in lines.items() if colour})
+    for name, value in look.items():
+        if value is not None:
+            area.setPropertyValue(*changes[name](value))
 
 
 def on_range(document, sheet, area, operation, scale):
     address = area.RangeAddress
     match operation["op"]:
         case "format":
-            restyle(area, operation["look"])
-        case "clear_borders":
-            rule(area, dict.fromkeys(SIDES))
+            restyle(document, area, operation["look"])
+        case "border":
+            rule(area, operation)
         case "merge":
             area.merge(False)
             area.merge(True)
@@ -152,17 +172,25 @@ def facts(document, changed):
             )
 
 
+def border(sheet, row, column, side):
+    """The colours that the cell and its neighbour give the border. In a file they may differ."""
+    down, across, facing = NEIGHBOURS[side]
+    edges = (
+        sheet.getCellByPosition(x, y).getPropertyValue(f"{name.title()}Border2")
+        for x, y, name in ((column, row, side), (column + across, row + down, facing))
+        if min(x, y) >= 0
+    )
+    return {edge.Color for edge in edges if edge.LineWidth}
+
+
 def layout(document, sheet, places):
     for row, column in places[:MOST_LOOKED_AT]:
         cell = sheet.getCellByPosition(column, row)
         look = dict(zip(LOOKS, cell.getPropertyValues(LOOKS), strict=True))
         look["NumberFormat"] = document.NumberFormats.getByKey(look["NumberFormat"]).FormatString
         look["HoriJustify"], look["ParaIndent"] = look["HoriJustify"].value, look["ParaIndent"] > 0
-        *edges, top = cell.getPropertyValues(("BottomBorder2", "LeftBorder2", "RightBorder2", "TopBorder2"))
-        edges.append(
-            top if top.LineWidth or not row else sheet.getCellByPosition(column, row - 1).BottomBorder2
-        )
-        look["borders"] = [edge.Color if edge.LineWidth else None for edge in edges]
+        look["CharPosture"] = look["CharPosture"].value
+        look |= {f"{side} border": border(sheet, row, column, side) for side in NEIGHBOURS}
         if cell.IsMerged:
             (cursor := sheet.createCursorByRange(cell)).collapseToMergedArea()
             look["merge"] = cursor.AbsoluteName
@@ -193,7 +221,7 @@ def layout(document, sheet, places):
 def same(ours, theirs):
     if isinstance(ours, tuple) and isinstance(theirs, tuple):
         return abs(ours[0] - theirs[0]) <= ours[1]
-    return ours == theirs
+    return ours == theirs or (isinstance(ours, set) and bool(ours & (theirs or set())))
 
 
 def compare(desktop, original, written, plan, ruler):

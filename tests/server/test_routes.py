@@ -44,6 +44,16 @@ def port_of(server):
         ({}, {}),
         ({"fit_only": "true", "theme": "paper"}, {"fit_only": True, "theme": "paper"}),
         (
+            {"theme": "#C8102E", "restyle": "true", "paper": "a3", "format": ["Actual=0.0", "Budget=0.000"]},
+            {
+                "theme": "#C8102E",
+                "restyle": True,
+                "paper": "a3",
+                "formats": {"Actual": "0.0", "Budget": "0.000"},
+            },
+        ),
+        ({"theme": "none"}, {"theme": "none"}),
+        (
             {"rearrange": "1", "sheet": "budget", "pin": ["C6", "K3"]},
             {"rearrange": True, "pins": ["C6", "K3"]},
         ),
@@ -53,6 +63,31 @@ def test_design_returns_what_the_library_writes(server, fields, options):
     response = server.post("design", BUDGET, **fields)
     assert response.content == design(BUDGET, **options).workbook
     assert response.headers["cache-control"] == "no-store"
+
+
+def themed(server, name, content, **fields):
+    files = {"file": BUDGET.read_bytes(), "theme_file": (name, content)}
+    return server.request("POST", "/v1/design", files=files, data=fields)
+
+
+def test_a_theme_may_be_uploaded(server, tmp_path):
+    (style := tmp_path / "brand.toml").write_text('colour = "#C8102E"')
+    (like := tmp_path / "like.xlsx").write_bytes(design(BUDGET, theme="forest").workbook)
+    for path in (style, like):
+        assert themed(server, path.name, path.read_bytes()).content == design(BUDGET, theme=path).workbook
+    assert "not both" in themed(server, "brand.toml", b"", theme="navy").json()["detail"]
+    assert themed(server, "brand.toml", b"color = ").json()["detail"].startswith("the theme brand.toml")
+
+
+def test_a_theme_is_never_read_from_the_servers_disk(server, tmp_path):
+    (style := tmp_path / "brand.toml").write_text('colour = "#C8102E"')
+    assert "there is no theme" in server.post("design", BUDGET, theme=str(style)).json()["detail"]
+    assert themed(server, str(style), b'base = "forest"').content == design(BUDGET, theme="forest").workbook
+
+
+def test_icons_may_be_cached_and_scripts_may_not(server):
+    assert "max-age" in server.request("GET", "/icon-32.png").headers["cache-control"]
+    assert server.request("GET", "/pane.js").headers["cache-control"] == "no-cache"
 
 
 def test_the_uploads_name_stays_text_and_loses_its_path(server):
@@ -102,6 +137,7 @@ def test_a_bad_file_gets_the_command_lines_message(server, route, data, tmp_path
         ({"theme": "neon"}, "there is no theme 'neon'"),
         ({"sheet": "Nope"}, "no worksheet 'Nope'"),
         ({"pin": "here"}, "cannot pin"),
+        ({"format": "0.0%"}, "cannot use the format"),
         ({"fit_only": "true", "rearrange": "true"}, "contradict"),
         ({"fit_only": "perhaps"}, "fit_only: "),
         *(

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from colorsys import hls_to_rgb, rgb_to_hls
 
+from ...core.colours import from_hls, mix, to_hls
 from ..markup import Element, local_name
 from .model import BLACK, WHITE
 
@@ -30,17 +30,18 @@ def theme_colours(theme: Element | None) -> list[str]:
     ]
 
 
-def old_palette(styles: Element) -> list[str]:
-    """The colours that `indexed` counts. A workbook that began as an .xls file often has its own."""
+def workbook_colours(styles: Element, theme: Element | None) -> list[str]:
+    """The theme's colours, then the old palette. A workbook that began as .xls often has its own palette."""
     own = [node.get("rgb", "")[-6:] for node in styles.iterfind("{*}colors/{*}indexedColors/*")]
-    return (own + INDEXED[len(own) :])[: len(INDEXED)]
+    return theme_colours(theme) + (own + INDEXED[len(own) :])[: len(INDEXED)]
 
 
-def read_colour(node: Element | None, palette: Sequence[str], indexed: Sequence[str] = INDEXED) -> str | None:
+def read_colour(node: Element | None, palette: Sequence[str]) -> str | None:
     """The colour of a font, fill or border. The automatic colour is None."""
     if node is None:
         return None
-    table, index = (palette, node.get("theme")) if "theme" in node.attrib else (indexed, node.get("indexed"))
+    slots, indexed = palette[: len(_THEME_SLOTS)], palette[len(_THEME_SLOTS) :] or INDEXED
+    table, index = (slots, node.get("theme")) if "theme" in node.attrib else (indexed, node.get("indexed"))
     code = _valid(node.get("rgb") or (table[int(index)] if index and 0 <= int(index) < len(table) else ""))
     return code and tinted(code, float(node.get("tint", 0)))
 
@@ -56,7 +57,8 @@ def drawing_colour(fill: Element | None, palette: Sequence[str]) -> str | None:
         return None
     shares = {local_name(each): _share(each.get("val", "")) for each in node}
     colour = _relit(colour, shares.get("lumMod", 1), shares.get("lumOff", 0))
-    return mixed(BLACK, mixed(WHITE, colour, shares.get("tint", 1)), shares.get("shade", 1))
+    tint, shade = (min(max(shares.get(name, 1), 0), 1) for name in ("tint", "shade"))
+    return mix(BLACK, mix(WHITE, colour, tint), shade)
 
 
 def tinted(colour: str, tint: float) -> str:
@@ -65,18 +67,11 @@ def tinted(colour: str, tint: float) -> str:
     return _relit(colour, 1 - abs(tint), max(tint, 0))
 
 
-def mixed(first: str, second: str, share: float) -> str:
-    """The colour that lies that share of the way from the first to the second."""
-    share, pairs = min(max(share, 0), 1), zip(bytes.fromhex(first), bytes.fromhex(second), strict=True)
-    return bytes(round(a + (b - a) * share) for a, b in pairs).hex().upper()
-
-
 def _relit(colour: str, factor: float, offset: float) -> str:
     if (factor, offset) == (1, 0):
         return colour
-    hue, lightness, saturation = rgb_to_hls(*(part / 255 for part in bytes.fromhex(colour)))
-    parts = hls_to_rgb(hue, min(max(lightness * factor + offset, 0), 1), saturation)
-    return bytes(round(part * 255) for part in parts).hex().upper()
+    hue, lightness, saturation = to_hls(colour)
+    return from_hls(hue, min(max(lightness * factor + offset, 0), 1), saturation)
 
 
 def _share(text: str) -> float:

@@ -16,6 +16,17 @@ class Edge(NamedTuple):
     colour: str
     line: str = "thin"  # Excel's name for it, such as "hair", "medium" or "double"
 
+    @property
+    def pixels(self) -> int:
+        return (
+            3 if self.line in ("thick", "double") else 2 if self.line.startswith(("medium", "slant")) else 1
+        )
+
+
+def shared_edge(earlier: Edge | None, later: Edge | None) -> Edge | None:
+    """What shows between two cells that each have a border there: the heavier one, or else the later."""
+    return max(filter(None, (later, earlier)), key=lambda edge: edge.pixels, default=None)
+
 
 Borders = tuple[Edge | None, ...]  # one for each of SIDES
 NO_BORDERS: Borders = (None,) * len(SIDES)
@@ -56,6 +67,8 @@ class Look:
 
 
 class Font(NamedTuple):
+    """A cell's font. The size is in points."""
+
     name: str = "Calibri"
     size: float = 11
     bold: bool = False
@@ -68,8 +81,18 @@ class Font(NamedTuple):
         return any(name == trait for name, _ in self.traits)
 
 
+class Pattern(NamedTuple):
+    """A hatched or dotted fill."""
+
+    name: str  # Excel's name for it, such as "lightUp" or "gray125"
+    colour: str
+    ground: str
+
+
 @dataclass(frozen=True)
 class Style:
+    """A cell's whole format. Colours are RRGGBB."""
+
     number_format: str = GENERAL
     font: Font = Font()  # noqa: RUF009 - a tuple
     fill: str | None = None
@@ -80,8 +103,7 @@ class Style:
     wrap: bool = False
     shrink: bool = False
     rotation: int = 0  # 1 to 90 degrees up, 91 to 180 for 1 to 90 down, or 255 for stacked letters
-    pattern: str = "solid"  # of the fill, which is then the pattern's colour
-    pattern_ground: str | None = None  # the colour behind a pattern
+    pattern: Pattern | None = None  # `fill` is then the blend of its colours that the eye sees
 
     @property
     def is_coloured(self) -> bool:
@@ -103,7 +125,7 @@ class Style:
         if "font" in changes:
             font["name"] = changes.pop("font")
         if look.fill:
-            changes |= {"fill": None if look.fill == NO_FILL else look.fill, "pattern": "solid"}
+            changes |= {"fill": None if look.fill == NO_FILL else look.fill, "pattern": None}
         edges = zip(self.borders, look.edges, strict=True)
         borders = tuple(None if new == NO_EDGE else new or old for old, new in edges)
         return replace(self, font=self.font._replace(**font), borders=borders, **changes)

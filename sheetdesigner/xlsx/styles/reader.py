@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
+from ...core.colours import mix
 from ..markup import Element, is_true, local_name
-from .colours import read_colour, theme_colours
-from .model import BLACK, NO_BORDERS, SIDES, WHITE, Borders, Edge, Font, Look, Style
+from .colours import read_colour, workbook_colours
+from .model import BLACK, NO_BORDERS, SIDES, WHITE, Borders, Edge, Font, Look, Pattern, Style
 
 # Dates that follow the reader's locale are given in their widest common form.
 _BUILT_IN_FORMATS = {
@@ -28,28 +29,33 @@ _BUILT_IN_FORMATS = {
 }
 
 
-_READ, _OFF = ("name", "sz", "b", "i", "color"), ("0", "false", "none", "baseline")
+# The share of a cell that a pattern's dots or lines cover. Other dark patterns cover half, light ones a quarter.
+_COVERAGE = {"darkGray": 0.75, "mediumGray": 0.5, "gray125": 0.125, "gray0625": 0.0625}
+_FONT_FIELDS = ("name", "sz", "b", "i", "color")  # any other element of a font is one of its traits
+_SWITCHED_OFF = ("0", "false", "none", "baseline")
 Part = TypeVar("Part")
 
 
 class _Paint(NamedTuple):
     font: Font
     fill: str | None
+    pattern: Pattern | None
     borders: Borders
 
 
 def read_styles(root: Element | None, theme: Element | None) -> list[Style]:
+    """Every cell format, in the order in which cells count them."""
     if root is None or not (formats := root.findall("{*}cellXfs/{*}xf")):
         return [Style()]
     own = {int(n.get("numFmtId", 0)): n.get("formatCode", "") for n in root.iterfind("{*}numFmts/{*}numFmt")}
-    codes, paints = _BUILT_IN_FORMATS | own, _paints(root, formats, theme_colours(theme))
+    codes, paints = _BUILT_IN_FORMATS | own, _paints(root, formats, workbook_colours(root, theme))
     styles = []
     for xf, paint in zip(formats, paints, strict=True):
         align = next((dict(node.items()) for node in xf.iterfind("{*}alignment")), {})
         horizontal = align.get("horizontal", "general")
         style = Style(
             codes.get(int(xf.get("numFmtId", 0))) or "General",
-            *paint,
+            **paint._asdict(),
             horizontal=horizontal,
             vertical=align.get("vertical", "bottom"),
             indent=int(align.get("indent", 0)),
@@ -63,12 +69,14 @@ def read_styles(root: Element | None, theme: Element | None) -> list[Style]:
 
 def read_rule_looks(root: Element | None, theme: Element | None) -> list[Look]:
     """The looks that conditional formats and table styles refer to by `dxfId`."""
-    palette = theme_colours(theme)
-    return [] if root is None else [rule_look(node, palette) for node in root.iterfind("{*}dxfs/{*}dxf")]
+    if root is None:
+        return []
+    palette = workbook_colours(root, theme)
+    return [rule_look(node, palette) for node in root.iterfind("{*}dxfs/{*}dxf")]
 
 
 def rule_look(dxf: Element, palette: list[str]) -> Look:
-    """Unlike a cell's solid fill, a rule's is given as the background colour."""
+    """What a conditional format changes. Unlike a cell, it gives a solid fill as the background colour."""
     flags = {local_name(node): is_true(node.get("val", "1")) for node in dxf.iterfind("{*}font/*")}
     grounds = [*dxf.iterfind("{*}fill//{*}bgColor"), *dxf.iterfind("{*}fill//{*}fgColor"), None]
     left, right, top, bottom = next((_borders(n, palette) for n in dxf.iterfind("{*}border")), NO_BORDERS)
@@ -93,7 +101,7 @@ def _paints(root: Element, formats: Sequence[Element], palette: list[str]) -> li
     return [
         _Paint(
             _pick(fonts, xf.get("fontId"), Font()),
-            _pick(fills, xf.get("fillId"), None),
+            *_pick(fills, xf.get("fillId"), (None, None)),
             _pick(borders, xf.get("borderId"), NO_BORDERS),
         )
         for xf in formats
@@ -114,14 +122,25 @@ def _font(node: Element, palette: list[str], normal: Font) -> Font:
         bold=is_true(values.get("b")),
         italic=is_true(values.get("i")),
         colour=colour or BLACK,
-        traits=frozenset(item for item in values.items() if item[0] not in _READ and item[1] not in _OFF),
+        traits=frozenset(
+            item for item in values.items() if item[0] not in _FONT_FIELDS and item[1] not in _SWITCHED_OFF
+        ),
     )
 
 
-def _fill(node: Element, palette: list[str]) -> str | None:
-    if not len(node) or node[0].get("patternType", "solid" if len(node[0]) else "none") == "none":
-        return None
-    return read_colour(next(node.iter("{*}fgColor", "{*}color"), None), palette) or WHITE
+def _fill(node: Element, palette: list[str]) -> tuple[str | None, Pattern | None]:
+    """The colour that the eye sees, and the pattern if there is one. A gradient is given its mean colour."""
+    if stops := [read_colour(each, palette) or WHITE for each in node.iterfind("*/{*}stop/{*}color")]:
+        return mix(stops[0], stops[1 % len(stops)], 0.5), None
+    name = node[0].get("patternType", "solid" if len(node[0]) else "none") if len(node) else "none"
+    if name == "none":
+        return None, None
+    colour, ground = (read_colour(node[0].find("{*}" + part), palette) for part in ("fgColor", "bgColor"))
+    if name == "solid":
+        return colour or WHITE, None
+    pattern = Pattern(name, colour or BLACK, ground or WHITE)
+    coverage = _COVERAGE.get(name, 0.5 if name.startswith("dark") else 0.25)
+    return mix(pattern.ground, pattern.colour, coverage), pattern
 
 
 def _borders(node: Element, palette: list[str]) -> Borders:
