@@ -13,7 +13,7 @@ import re
 import subprocess
 import sys
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -21,10 +21,12 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from ..address import column_letters
 from ..package.archive import Package
 from ..package.refusals import reading
 from ..references.syntax import BRACKETS, QUOTED, STRING, References
 from ..sheet import Sheet
+from .arrays import Cells
 from .contents import Kind
 
 # Within these three limits the library takes about a second. They depend on the file alone, so the same
@@ -43,7 +45,8 @@ _SAVED_ON = re.compile(rb"modified[^<>]*>(\d{4}-\d\d-\d\d)")
 _TO_REWRITE = re.compile(
     rf"""{STRING}|{QUOTED}|{BRACKETS}
     | (?<![\w.$]) (?: (?P<clock>(?:TODAY|NOW)\(\)) | (?P<random>RAND\(\)) | (?P<dice>RANDBETWEEN\()
-                    | (?P<left>\$?[A-Z]{{1,3}}):(?P<right>\$?[A-Z]{{1,3}})(?![\w$(!]) )""",
+                    | (?P<left>\$?[A-Z]{{1,3}}):(?P<right>\$?[A-Z]{{1,3}})(?![\w$(!])
+                    | (?P<top>\$?\d+):(?P<bottom>\$?\d+) )""",
     re.VERBOSE | re.IGNORECASE,
 )
 
@@ -55,7 +58,7 @@ def calculated(package: Package, sheets: Mapping[str, Sheet]) -> dict[str, Sheet
         return {}
     if any(cells.contents.date1904 for cells in all_cells):
         return {}  # The library knows only the 1900 date system.
-    rewriter = _Rewriter(_day_saved(package), max(int(cells.row.max(initial=1)) for cells in all_cells))
+    rewriter = _Rewriter(_day_saved(package), all_cells)
     if sum(_reads(sheet, rewriter) for sheet in sheets.values()) > MOST_READS:
         return {}
     wanted = {
@@ -67,10 +70,12 @@ def calculated(package: Package, sheets: Mapping[str, Sheet]) -> dict[str, Sheet
 
 
 class _Rewriter:
-    """Makes formulas give the same result on every run, and read no more rows than the workbook uses."""
+    """Makes formulas give the same result on every run, and read only the rows and columns in use."""
 
-    def __init__(self, today: date, last_row: int) -> None:
-        self._today, self._last_row = (today - date(1899, 12, 30)).days, last_row
+    def __init__(self, today: date, all_cells: Sequence[Cells]) -> None:
+        self._today = (today - date(1899, 12, 30)).days
+        self._last_row = max(int(cells.row.max(initial=1)) for cells in all_cells)
+        self._last_column = column_letters(max(int(cells.column.max(initial=1)) for cells in all_cells))
 
     def formula(self, text: str) -> str:
         return _TO_REWRITE.sub(self._replacement, text)
@@ -84,6 +89,8 @@ class _Rewriter:
     def _replacement(self, found: re.Match[str]) -> str:
         if found["left"]:
             return f"{found['left']}$1:{found['right']}${self._last_row}"
+        if found["top"]:
+            return f"$A{found['top']}:${self._last_column}{found['bottom']}"
         stand_ins = {"clock": str(self._today), "random": "0.567890123", "dice": "MAX("}
         return stand_ins.get(found.lastgroup or "", found[0])
 

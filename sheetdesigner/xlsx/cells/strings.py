@@ -1,39 +1,106 @@
-"""Shared and inline strings."""
+"""Reads shared and inline strings."""
 
 from __future__ import annotations
 
 import re
-from typing import IO
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import IO, NamedTuple
 
 from lxml import etree
 
-from ..markup import SAFE, refuse_doctype
+from ..markup import SAFE, Element, is_true, local_name, refuse_doctype
+from ..styles.colours import read_colour
+from ..styles.model import BLACK, Font
 
 _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
+_CARRIAGE_RETURN, _TAB = 13, 9
+_SURROGATES = range(0xD800, 0xE000)
+_TRAITS = ("u", "strike", "vertAlign")
+_OFF = ("0", "false", "none", "baseline")
+_FONT_SIZES = 1, 409  # Excel accepts no others.
+
+# The children of an <rPr> element, each with its attributes.
+_Properties = tuple[tuple[str, tuple[tuple[str, str], ...]], ...]
+
+
+class TextRun(NamedTuple):
+    text: str
+    font: Font
 
 
 class RichText(str):
     """Text with runs in fonts of their own, which a cell's format does not reach."""
 
+    pieces: tuple[tuple[str, _Properties | None], ...]
+
+    def runs(self, cell_font: Font, palette: Sequence[str] = ()) -> list[TextRun]:
+        """The runs, whose texts add up to the whole. `palette` holds the theme's colours."""
+        return [
+            TextRun(text, cell_font if stated is None else _run_font(stated, cell_font, tuple(palette)))
+            for text, stated in self.pieces
+        ]
+
 
 def read_strings(stream: IO[bytes]) -> list[str]:
-    """The text of each <si>, without phonetic hints."""
+    """Returns the text of each <si>, without phonetic hints."""
     strings: list[str] = []
+    known: dict[_Properties, _Properties] = {}  # Runs that look alike share their properties.
     for _, item in etree.iterparse(stream, tag="{*}si", remove_comments=True, **SAFE):
         if not strings:
             refuse_doctype(item)
         if len(item) == 1 and not len(only := item[0]):
-            text, rich = only.text or "", False
+            text = only.text or ""
+            strings.append(_unescaped(text) if "_x" in text else text)
         else:
-            etree.strip_elements(item, "{*}rPh")
-            rich = item.find("{*}r/{*}rPr") is not None
-            text = "".join(run.text or "" for run in item.iter("{*}t", "{*}v"))
-        text = _ESCAPED.sub(_character, text) if "_x" in text else text
-        strings.append(RichText(text) if rich else text)
+            strings.append(_joined_runs(item, known))
         item.clear()
     return strings
 
 
+def _joined_runs(item: Element, known: dict[_Properties, _Properties]) -> str:
+    etree.strip_elements(item, "{*}rPh")
+    pieces = []
+    for node in item.iter("{*}t", "{*}v"):
+        stated = next((_properties(each) for each in node.itersiblings("{*}rPr", preceding=True)), None)
+        pieces.append((_unescaped(node.text or ""), stated and known.setdefault(stated, stated)))
+    text = "".join(piece for piece, _ in pieces)
+    if all(stated is None for _, stated in pieces):
+        return text
+    rich = RichText(text)
+    rich.pieces = tuple(pieces)
+    return rich
+
+
+def _properties(node: Element) -> _Properties:
+    return tuple((local_name(each), tuple(each.items())) for each in node.iterfind("*"))
+
+
+@lru_cache(maxsize=1024)
+def _run_font(stated: _Properties, cell_font: Font, palette: tuple[str, ...]) -> Font:
+    """A run states its whole font, but some programs leave out the name and the size."""
+    values = {name: dict(attributes).get("val", "1") for name, attributes in stated}
+    try:
+        size = float(values.get("sz", cell_font.size))
+        colour = read_colour(etree.Element("color", dict(dict(stated).get("color", ()))), palette)
+    except ValueError:  # A malformed font is no reason to refuse the workbook.
+        return cell_font
+    return Font(
+        values.get("rFont", cell_font.name),
+        size if _FONT_SIZES[0] <= size <= _FONT_SIZES[1] else cell_font.size,
+        bold=is_true(values.get("b")),
+        italic=is_true(values.get("i")),
+        colour=colour or BLACK,
+        traits=frozenset(item for item in values.items() if item[0] in _TRAITS and item[1] not in _OFF),
+    )
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPED.sub(_character, text)
+
+
 def _character(escape: re.Match[str]) -> str:
     code = int(escape[1], 16)
-    return "" if code == 13 else chr(code) if code >= 9 and not 0xD800 <= code < 0xE000 else " "
+    if code == _CARRIAGE_RETURN:
+        return ""
+    return " " if code < _TAB or code in _SURROGATES else chr(code)
