@@ -1,4 +1,4 @@
-"""Numbers as a cell displays them."""
+"""Values as a cell displays them."""
 
 from __future__ import annotations
 
@@ -9,20 +9,27 @@ import numpy as np
 from xlfmt import format_value
 
 from ..core.arrays import Floats, Ints
+from .locales import date_code, in_numerals, read_tags
 
 _LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|General|E[+-]', re.IGNORECASE)
-_SYSTEM_DATES = {
+_DATE_LETTERS = re.compile("[ymdhs]|aaa|bb|gg", re.IGNORECASE)
+_DROPS_ZEROS = re.compile(r"\.0*#|General")
+# These tags stand for the reader's own long date and time, whatever follows them.
+_SYSTEM_FORMATS = {
     "[$-F800]": "dddd, mmmm d, yyyy",
     "[$-X-SYSDATE]": "dddd, mmmm d, yyyy",
     "[$-F400]": "h:mm:ss AM/PM",
+    "[$-X-SYSTIME]": "h:mm:ss AM/PM",
 }
-_LOCALE = re.compile(r"\[\$-[^\]]*\]")
+# The built-in short dates follow the reader's locale too, and most locales write leading zeros.
+_WIDEST_FORMS = {"m/d/yyyy": "mm/dd/yyyy", "m/d/yyyy h:mm": "mm/dd/yyyy hh:mm"}
 _LAST_DAY = 2_958_465  # 31 December 9999
+_MOST_DECIMALS = 10  # that General shows
 
 
 @cache
 def is_date(number_format: str) -> bool:
-    return bool(re.search("[ymdhs]", _LITERALS.sub("", number_format), re.IGNORECASE))
+    return bool(_DATE_LETTERS.search(_LITERALS.sub("", number_format)))
 
 
 @cache
@@ -30,41 +37,66 @@ def is_general(number_format: str) -> bool:
     return number_format.lower() in ("general", "@")
 
 
+def widest_form(number_format: str) -> str:
+    """Returns the format as the widest common locale shows it."""
+    return _WIDEST_FORMS.get(number_format, number_format)
+
+
 @lru_cache(maxsize=2**16)
 def displayed(value: float | str, number_format: str, date1904: bool = False) -> str:
-    """A value that its format cannot show, such as a negative date, is given as a plain number."""
-    number_format = _LOCALE.sub(
-        "", _SYSTEM_DATES.get(number_format.upper().partition("]")[0] + "]", number_format)
-    )
+    """Returns the cell's text. A value that its format cannot show, like a negative date, is a plain number."""
+    number_format = _SYSTEM_FORMATS.get(number_format.upper().partition("]")[0] + "]", number_format)
+    tags = read_tags(number_format)
     try:
-        text = str(format_value(value, number_format, date1904))
+        if isinstance(value, str):
+            return str(format_value(value, tags.code))
+        code = date_code(tags, value, date1904) if is_date(tags.code) and value >= 0 else tags.code
+        text = str(format_value(value, code, date1904))
     except (ArithmeticError, ValueError, LookupError):
         text = "##"
-    return f"{value:.6g}" if text.startswith("##") and not isinstance(value, str) else text
+    if not text.startswith("##"):
+        return in_numerals(tags, text)
+    return value if isinstance(value, str) else f"{value:.6g}"
 
 
 def shapes(values: Floats, number_format: str) -> Ints:
-    """A small number for each value, the same for values that are displayed equally wide.
+    """Returns a small number for each value, the same for values that are displayed equally wide.
 
     All digits of a font are equally wide, so one value of each shape can be formatted for the rest.
     """
     values = np.nan_to_num(values, posinf=0, neginf=0)
+    if read_tags(number_format).is_irregular:
+        return np.unique(values, return_inverse=True)[1]
     size = np.abs(values)
-    digits = np.floor(np.log10(np.maximum(size, 1e-20))).clip(max=40).astype(np.int64) + 20
-    shape = digits * 2 + (values < 0)
+    magnitude = np.floor(np.log10(np.maximum(size, 1e-20))).clip(max=40).astype(np.int64) + 20
+    signed = magnitude * 2 + (values < 0)
     if is_date(number_format):
-        days = np.minimum(size, _LAST_DAY).astype(np.int64)
-        dates = np.datetime64("1899-12-30") + days.astype("timedelta64[D]")
-        months = dates.astype("datetime64[M]")
-        hour = (size % 1 * 24).astype(np.int64)
-        shape = (shape * 12 + months.astype(np.int64) % 12) * 2 + ((dates - months).astype(np.int64) >= 9)
-        shape = (shape * 2 + (hour >= 10)) * 2 + ((hour + 11) % 12 >= 9)
-        return shape * 7 + days % 7 * ("ddd" in number_format.lower())  # type: ignore[no-any-return]
-    decimals = np.zeros(len(values), np.int64)
-    if is_general(number_format) or re.search(r"\.0*#|General", number_format):
-        open_ = np.flatnonzero(size % 1)
-        for places in range(1, 11):
-            decimals[open_] = places
-            scaled = size[open_] * 10**places
-            open_ = open_[np.abs(scaled - np.rint(scaled)) > scaled * 1e-13]
-    return shape * 11 + decimals
+        return _date_shapes(signed, size, names_days=bool(re.search("(?i)ddd|aaa", number_format)))
+    drops_zeros = is_general(number_format) or _DROPS_ZEROS.search(number_format)
+    return signed * (_MOST_DECIMALS + 1) + (_decimals(size) if drops_zeros else 0)
+
+
+def _date_shapes(shape: Ints, serials: Floats, names_days: bool) -> Ints:
+    """Dates differ in width by their month, their weekday, and whether the day and hour have two digits."""
+    days = np.minimum(serials, _LAST_DAY).astype(np.int64)
+    dates = np.datetime64("1899-12-30") + days.astype("timedelta64[D]")
+    months = dates.astype("datetime64[M]")
+    hour = (serials % 1 * 24).astype(np.int64)
+    for feature, choices in (
+        (months.astype(np.int64) % 12, 12),
+        ((dates - months).astype(np.int64) >= 9, 2),
+        (hour >= 10, 2),
+        ((hour + 11) % 12 >= 9, 2),
+        (days % 7 * names_days, 7),
+    ):
+        shape = shape * choices + feature
+    return shape
+
+
+def _decimals(sizes: Floats) -> Ints:
+    decimals, longer = np.zeros(len(sizes), np.int64), np.flatnonzero(sizes % 1)
+    for places in range(1, _MOST_DECIMALS + 1):
+        decimals[longer] = places
+        scaled = sizes[longer] * 10**places
+        longer = longer[np.abs(scaled - np.rint(scaled)) > scaled * 1e-13]
+    return decimals
