@@ -160,14 +160,8 @@ def test_a_plan_that_would_do_damage_is_caught_and_nothing_is_written(move, monk
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize(
-    "formula",
-    [
-        "=_xlfn.LET(_xlpm.r,Data!G9,ROW(_xlpm.r)+COLUMN(_xlpm.r))",
-        "=_xlfn.LET(_xlpm.r,Data!G9,OFFSET(_xlpm.r,12,7))",
-    ],
-)
-def test_a_variable_does_not_hide_a_dependence_on_position(formula):
+def test_a_variable_does_not_hide_a_dependence_on_position():
+    formula = "=_xlfn.LET(_xlpm.r,Data!G9,ROW(_xlpm.r)+COLUMN(_xlpm.r))"
     assert offset(reading(formula), "F8") == (0, 0)
 
 

@@ -8,7 +8,7 @@ from sheetdesigner.xlsx.address import Area
 from sheetdesigner.xlsx.moves import Moves
 from sheetdesigner.xlsx.plan import Move
 from sheetdesigner.xlsx.references.syntax import References
-from sheetdesigner.xlsx.references.usage import read_usage
+from sheetdesigner.xlsx.references.evaluation import read_usage
 
 
 def shifted(formulas, down, across):
@@ -81,7 +81,7 @@ def test_any_formula_is_shifted_as_if_it_had_been_written_there(formulas, down, 
 def test_any_text_survives_a_scan_and_its_analysis(text):
     found = References([text])
     assert shifted([text], 0, 0)[0].upper() == text.upper()
-    assert len(read_usage(found.skeletons[0]).uses) == len(found)
+    assert len(read_usage(found.skeletons[0]).references) == len(found)
 
 
 @given(

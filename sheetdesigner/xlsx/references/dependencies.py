@@ -22,6 +22,7 @@ from .index import FORMULA_SLOTS, SEVERAL, build_index
 from .names import written_out
 from .places import Role, UnknownPart
 from .sheet_wide_rules import sheet_wide_rules
+from .spelled import LinkTargets
 
 _ONE_VALUE = re.compile(
     rb">(?:_xlfn\.)?(?:SUM\w*|COUNTA?|AVERAGE|MAX|MIN|MEDIAN|INDEX|X?MATCH|TEXTJOIN|CONCAT|AND|OR)\("
@@ -84,8 +85,9 @@ class Dependencies:
     @cached_property
     def _demands(self) -> list[Demands]:
         demands = [Demands() for _ in self.book.sheets]
-        for entries in (self.index.entries, self._named):
-            Analysis(entries, demands).run()
+        targets = LinkTargets(self.index.entries)
+        Analysis(self.index.entries, demands, targets, skipped=self._users_of_names).run()
+        Analysis(self._named, demands, targets).run()
         for sheet, own in zip(self.book.sheets.values(), demands, strict=True):
             _add_structure(sheet, own)
         self._add_formula_ranges(demands)

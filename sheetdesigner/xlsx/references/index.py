@@ -68,18 +68,24 @@ class Entries:
         return np.where(bare, home, np.array(named, np.int32)[references.prefix])
 
     @cached_property
+    def fill_ends(self) -> tuple[Ints, Ints, Ints]:
+        """The references of filled formulas, with their corners as read from the first and the last cell."""
+        references = self.references
+        filled = (self.origin[:, 0] > 0) & has_several_cells(self.host)
+        which = np.flatnonzero(filled[references.owner])
+        corners, relative = references.ends_of(which)
+        steps = (self.host - np.tile(self.origin, 2))[references.owner[which]]
+        first, last = (corners + relative * np.tile(step, 2) for step in (steps[:, :2], steps[:, 2:]))
+        return which, first, last
+
+    @cached_property
     def filled_over(self) -> tuple[Ints, Mask]:
         """What each reference reaches as its formula is filled over its host, and if that leaves the grid."""
         references = self.references
-        filled = (self.origin[:, 0] > 0) & has_several_cells(self.host)
-        which, wraps = np.flatnonzero(filled[references.owner]), np.zeros(len(references), bool)
+        which, first, last = self.fill_ends
+        wraps = np.zeros(len(references), bool)
         if not len(which):
             return references.areas, wraps
-        corners, relative = references.ends
-        steps = (self.host - np.tile(self.origin, 2))[references.owner[which]]
-        first, last = (
-            corners[which] + relative[which] * np.tile(step, 2) for step in (steps[:, :2], steps[:, 2:])
-        )
         areas = references.areas.copy()
         areas[which] = np.hstack([ordered(first)[:, :2], ordered(last)[:, 2:]])
         wraps[which] = ((first < 1) | (last > np.tile(GRID_SIZE, 2))).any(axis=1)

@@ -1,4 +1,8 @@
-"""Writes out defined names and table references, so that analysis sees only plain references."""
+"""Writes out what a formula names in other ways, so that the analysis sees only plain references.
+
+That covers defined names, references to Excel tables, and the formulas that Google Sheets stores as text.
+The written-out formulas are only analysed. They never go into a workbook.
+"""
 
 from __future__ import annotations
 
@@ -9,66 +13,103 @@ import numpy as np
 
 from ...core.arrays import Ints
 from ..workbook import Workbook
+from .expression import unquoted
+from .functions import RANGE_ARGUMENTS
 from .index import Entries
-from .syntax import BRACKETS, QUOTED, SHEET_PREFIX, STRING, References, sheet_names, sheet_prefix
+from .structured import TableRanges, read_table_ranges
+from .syntax import BRACKETS, QUOTED, SHEET_PREFIX, STRING, References, sheet_names
 
-# Made-up functions that mark what a name stood for.
-RELATIVE_NAME, TOO_DEEP = "?RELATIVE", "?DEEP"
-_LONGEST = 50_000  # names within names can double at each level
+# These made-up functions tell the analysis what was written out within them.
+RELATIVE_NAME = "?RELATIVE"  # A name whose references count from the cell that uses it.
+SPELLED_FORMULA = "?SPELLED"  # A formula that is stored as text.
+TOO_DEEP = "?DEEP"  # A name that calls itself, or is too long to write out.
+
+_LONGEST = 50_000  # In characters. Names within names can double the length at each level.
 _DEEPEST = 40
+_NAME = r"(?:[^\W\d]|\\)[\w.\\?]*+"
 _WORD = re.compile(
-    rf"(?<![\w.$#])({SHEET_PREFIX})?((?:[^\W\d]|\\)[\w.\\?]*+)({BRACKETS})?(\(?)|{STRING}|{BRACKETS}|{QUOTED}"
+    rf"(?<![\w.$#])(?P<prefix>{SHEET_PREFIX})?(?P<name>{_NAME})(?P<columns>{BRACKETS})?"
+    rf"|{STRING}|{BRACKETS}|{QUOTED}"
 )
+_INDIRECT_OF_LITERAL = re.compile(rf"(?<![\w.])INDIRECT\(\s*({STRING})\s*\)|{STRING}", re.IGNORECASE)
+# Google Sheets exports a formula that Excel lacks as text, which it cuts into pieces if it is long.
+_GOOGLE_FORMULA = re.compile(rf"(?:__xludf\.)?DUMMYFUNCTION\(\s*({STRING}(?:\s*&\s*{STRING})*+)\s*\)", re.I)
+_LETTERS, _DIGITS = r"\$?[A-Za-z]{1,3}", r"\$?\d+"
+_OPEN_COLUMNS = re.compile(
+    rf"(?<![\w$])({_LETTERS})(?:{_DIGITS}(:{_LETTERS})|(:{_LETTERS}){_DIGITS})(?![\w$(!])"
+)
+_OPEN_ROWS = re.compile(rf"(?<![\w$]){_LETTERS}({_DIGITS}:{_DIGITS})")
 
 
 def written_out(entries: Entries) -> tuple[Ints, Entries]:
-    """Which entries use a name, and those entries with each name replaced by what it stands for."""
+    """Returns the places of the entries that need writing out, and those entries as they then read."""
     book, references = entries.book, entries.references
     names = _Names(book)
-    uses = [
-        bool(names.known) and any(word[1].lower() in names.known for word in _WORD.findall(skeleton))
-        for skeleton in references.skeletons
-    ]
-    which = np.flatnonzero(np.array(uses, bool)[references.skeleton])
+    needed = np.array([names.occur_in(skeleton) for skeleton in references.skeletons], bool)
+    which = np.flatnonzero(needed[references.skeleton])
     homes = [*book.sheets, ""]
-    texts = [names.expand(entries.texts[each], homes[entries.home[each]]) for each in which.tolist()]
+    expand = cache(names.expand)  # Every row of a table's column has the same formula.
+    texts = [expand(entries.texts[each], homes[entries.home[each]]) for each in which.tolist()]
     return which, entries.with_texts(which, texts)
 
 
 class _Names:
     def __init__(self, book: Workbook) -> None:
         self._defined = {((n.scope or "").lower(), n.name.lower()): n.node.text or "" for n in book.names}
-        self._tables = {
-            table.name.lower(): sheet_prefix(sheet.name) + table.area.absolute
-            for sheet in book.sheets.values()
-            for table in sheet.tables
-            if table.kind != "pivot"
-        }
-        self.known = {name for _, name in self._defined} | set(self._tables)
-        self._open: list[tuple[str, str]] = []
+        self._tables: dict[str, TableRanges] = read_table_ranges(book)
+        self._known = ({name for _, name in self._defined} | set(self._tables)) - {""}
+        self._being_expanded: list[tuple[str, str]] = []
         self._meaning = cache(self._find_meaning)
 
-    def expand(self, formula: str, home: str) -> str:
-        def replace(word: re.Match[str]) -> str:
-            prefix, name, columns, call = word[1], (word[2] or "").lower(), word[3] or "", word[4]
-            if not name or name not in self.known or (prefix and "[" in prefix and "[0]" not in prefix):
-                return word[0]
-            if name in self._tables and not call:
-                this_row = "@" in columns or "#this row" in columns.lower()
-                return f"SINGLE({self._tables[name]})" if this_row else self._tables[name]
-            scope = sheet_names(prefix)[0] if prefix else home.lower()
-            key = (scope, name) if (scope, name) in self._defined else ("", name)
-            if key not in self._defined or key in self._open:
-                return word[0]
-            return self._meaning(key, home) + (call and "+" + word[2] + call)
+    def occur_in(self, formula: str) -> bool:
+        if _GOOGLE_FORMULA.search(formula):
+            return True
+        words = _WORD.finditer(self._without_needless_indirect(formula)) if self._known else ()
+        return any((word["name"] or "").lower() in self._known for word in words)
 
-        return _WORD.sub(replace, formula)
+    def expand(self, formula: str, home: str) -> str:
+        formula = self._without_needless_indirect(_GOOGLE_FORMULA.sub(_google_formula, formula))
+        return _WORD.sub(lambda word: self._write_out(word, home), formula)
+
+    def _without_needless_indirect(self, formula: str) -> str:
+        """INDIRECT("Prices") is the name Prices, which follows its cells as any name does."""
+
+        def replace(call: re.Match[str]) -> str:
+            word = _WORD.fullmatch(unquoted(call[1] or '""'))
+            return f"({word[0]})" if word and (word["name"] or "").lower() in self._known else call[0]
+
+        return _INDIRECT_OF_LITERAL.sub(replace, formula)
+
+    def _write_out(self, word: re.Match[str], home: str) -> str:
+        prefix, name = word["prefix"] or "", (word["name"] or "").lower()
+        in_another_file = "[" in prefix and "[0]" not in prefix
+        if name not in self._known or in_another_file:
+            return word[0]
+        is_called = word.string.startswith("(", word.end())
+        if is_called and name.upper() in RANGE_ARGUMENTS:
+            return word[0]  # A name such as Rate does not hide the function RATE.
+        if name in self._tables:
+            return self._tables[name].reference(word["columns"] or "")
+        scope = sheet_names(prefix)[0] if prefix else home.lower()
+        key = (scope, name) if (scope, name) in self._defined else ("", name)
+        if key in self._being_expanded:
+            return f"{TOO_DEEP}()" if is_called else word[0]
+        return self._meaning(key, home) if key in self._defined else word[0]
 
     def _find_meaning(self, key: tuple[str, str], home: str) -> str:
-        self._open.append(key)
-        text = self.expand(self._defined[key], key[0] or home) if len(self._open) < _DEEPEST else None
-        self._open.pop()
-        if text is None or len(text) > _LONGEST:
+        if len(self._being_expanded) >= _DEEPEST:
             return f"{TOO_DEEP}()"
-        relative = References([self._defined[key]]).ends[1].any()
-        return f"{RELATIVE_NAME}({text})" if relative else f"({text})"
+        self._being_expanded.append(key)
+        text = self.expand(self._defined[key], key[0] or home)
+        self._being_expanded.pop()
+        if len(text) > _LONGEST:
+            return f"{TOO_DEEP}()"
+        _, relative = References([self._defined[key]]).ends
+        return f"{RELATIVE_NAME}({text})" if relative.any() else f"({text})"
+
+
+def _google_formula(call: re.Match[str]) -> str:
+    """A range without an end, such as A2:C or B5:5, is widened to the whole columns or rows."""
+    formula = "".join(map(unquoted, re.findall(STRING, call[1])))
+    formula = _OPEN_ROWS.sub(r"\1", _OPEN_COLUMNS.sub(r"\1\2\3", formula))
+    return f"{SPELLED_FORMULA}({formula})"

@@ -19,7 +19,10 @@ STRING = r'"(?:[^"\0]|"")*+"'
 QUOTED = r"'(?:[^'\0]|'')*+'"
 BRACKETS = r"\[(?:[^\[\]'\0]|'[^\0]|\[(?:[^\[\]'\0]|'[^\0])*+\])*+\]"
 _SHEET = r"""[^\s!"'()\[\]{}*+,\-/:;<=>&^%@\0]"""
-SHEET_PREFIX = rf"(?:{QUOTED}|(?![A-Za-z]{{1,3}}\d+:)(?:\[[^\[\]\0]*+\])?+{_SHEET}*+(?::{_SHEET}++)?+)!"
+_BOOK = r"\[[^\[\]\0]*+\]"
+# In `$E$7:Data!E14` and `INDEX(...):Data!E14`, the colon makes a range and not a span of sheets.
+_START_OF_RANGE = r"(?:\$?[A-Za-z]{1,3}\$?\d+)?:"
+SHEET_PREFIX = rf"(?:{QUOTED}|(?!{_START_OF_RANGE})(?:{_BOOK})?+{_SHEET}*+(?::{_SHEET}++)?+)!"
 _COLUMN = r"\$?+(?i:[A-Z]{1,2}+|[A-W][A-Z][A-Z]|X[A-E][A-Z]|XF[A-D])(?![A-Za-z])"
 _ROW = r"\$?+[1-9][0-9]{0,6}+"
 _TOKEN = re.compile(
@@ -69,7 +72,11 @@ class References:
     @property
     def ends(self) -> tuple[Ints, Mask]:
         """Both corners as written, a single cell's twice, and which sides move when the formula is filled."""
-        written, fixed = self.written.copy(), self.fixed.copy()
+        return self.ends_of(slice(None))
+
+    def ends_of(self, which: Ints | slice) -> tuple[Ints, Mask]:
+        """The `ends` of some references only."""
+        written, fixed = self.written[which].copy(), self.fixed[which].copy()
         single = (written[:, 2] == 0) & (written[:, 3] == 0)
         written[single, 2:], fixed[single, 2:] = written[single, :2], fixed[single, :2]
         return np.where(written > 0, written, np.array(WHOLE_SHEET, np.int32)), ~fixed & (written > 0)
@@ -124,3 +131,13 @@ def sheet_names(prefix: str) -> list[str]:
 
 def sheet_prefix(name: str) -> str:
     return "'" + name.replace("'", "''") + "'!"
+
+
+def is_address(text: str) -> bool:
+    """Whether the whole text is one reference, with or without a sheet."""
+    found = _TOKEN.fullmatch(text)
+    return bool(found and (found["column"] or found["row"]))
+
+
+def is_one_cell(text: str) -> bool:
+    return is_address(text) and ":" not in text

@@ -1,0 +1,86 @@
+"""The usage of every reference in a workbook as arrays, and the cells that each one may reach through it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...core.arrays import Ints, Mask, spread
+from ..areas import GRID_SIZE, bounding_ranges, keys, ordered, sizes
+from .index import Entries
+from .usage import Shape, Usage
+
+
+class Reach:
+    """The arrays have one entry for each reference. `usages` has one for each skeleton."""
+
+    def __init__(self, entries: Entries, usages: Sequence[Usage]) -> None:
+        self._entries, references = entries, entries.references
+        distinct = [reference for usage in usages for reference in usage.references]
+        counts = np.array([len(usage.references) for usage in usages], np.int64)
+        _, place = spread((np.cumsum(counts) - counts)[references.skeleton], references.counts)
+        self.use: Ints = np.array([each.use for each in distinct], np.int16)[place]
+        self.areas: Ints = entries.filled_over[0].copy()
+        self.unbounded: Mask = np.zeros((len(references), 2), bool)  # It may be in any row; in any column.
+        self.joins_sheets: Mask = np.zeros(len(references), bool)  # It ends a range that starts elsewhere.
+
+        # A filled formula's reference, such as A$1:A1, can have another size in each cell. These are its
+        # sizes in the first and the last.
+        self._sizes = np.stack([sizes(references.areas)] * 2)
+        filled, *ends = entries.fill_ends
+        self._sizes[:, filled] = [sizes(ordered(corners)) for corners in ends]
+        shapes = _shapes(self._sizes.max(axis=0))
+
+        margins = np.array([each.margins for each in distinct], np.int32).reshape(-1, 4)
+        widened = np.flatnonzero(margins.any(axis=1)[place])
+        self._widen(widened, margins[place[widened]])
+        group = np.array([each.joined for each in distinct], np.int32)[place]
+        joined = np.flatnonzero(group)
+        self._join(joined, group[joined])
+        shapes[joined] = _shapes(sizes(self.areas[joined]))
+        self._stretch(usages, computed=np.concatenate([widened, joined]))
+
+        picked_shapes = np.array([each.picked_shapes for each in distinct], np.int8)[place]
+        self.picked: Mask = (picked_shapes >> shapes) & 1 > 0  # It stands for one value, but has several.
+
+    def _widen(self, which: Ints, margins: Ints) -> None:
+        """A reach past the sheet's edge is an error, or was computed. Either way, it takes in whole lines."""
+        first, last = self.areas[which, :2] - margins[:, :2], self.areas[which, 2:] + margins[:, 2:]
+        self.unbounded[which] = unbounded = (first < 1) | (last > GRID_SIZE)
+        self.areas[which] = np.hstack([np.where(unbounded, 1, first), np.where(unbounded, GRID_SIZE, last)])
+
+    def _join(self, which: Ints, group: Ints) -> None:
+        """Each end of a range that the colon operator builds reaches all of that range."""
+        extents, extent = bounding_ranges(
+            self.areas[which], keys(self._entries.references.owner[which], group)
+        )
+        self.areas[which] = extents[extent]
+        sheet, one_sheet = self._entries.sheet[which], np.zeros(len(extents), np.int64)
+        one_sheet[extent] = sheet
+        self.joins_sheets[which] = np.isin(extent, extent[sheet != one_sheet[extent]])
+
+    def _stretch(self, usages: Sequence[Usage], computed: Ints) -> None:
+        """Extends each range that is read at the size of another. A `computed` one may fill its reach."""
+        references = self._entries.references
+        table = np.array([each for usage in usages for each in usage.stretches], np.int64).reshape(-1, 4)
+        counts = np.array([len(usage.stretches) for usage in usages], np.int64)
+        formula, row = spread((np.cumsum(counts) - counts)[references.skeleton], counts[references.skeleton])
+        first_reference = (np.cumsum(references.counts) - references.counts)[formula]
+        stretched, model = first_reference + table[row, 0], first_reference + table[row, 1]
+        from_anywhere, either_way = table[row, 2:3] > 0, table[row, 3:4] > 0
+
+        model_is_computed = np.isin(model, computed)[:, None]
+        wanted = np.where(model_is_computed, sizes(self.areas[model]), self._sizes[:, model])
+        own = np.where(from_anywhere, 1, self._sizes[:, stretched])
+        longest = wanted.max(axis=2, keepdims=True)
+        too_short = own.max(axis=2, keepdims=True) < longest
+        wanted = np.where(either_way, longest * too_short, wanted)
+        last = np.minimum(self.areas[stretched, 2:] + (wanted - own).max(axis=0).clip(0), GRID_SIZE)
+        np.maximum.at(self.areas[:, 2:], stretched, last)
+
+
+def _shapes(sizes: Ints) -> Ints:
+    several = (sizes > 1).astype(np.int8)
+    shapes: Ints = several[:, 0] * np.int8(Shape.TALL) + several[:, 1] * np.int8(Shape.WIDE)
+    return shapes
