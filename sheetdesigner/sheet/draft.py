@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +15,7 @@ from ..xlsx.apply import apply_plan
 from ..xlsx.grid import has_chosen_size
 from ..xlsx.moves import Moves
 from ..xlsx.plan import Move, Placement, RowHeight, SheetPlan
+from ..xlsx.sheet import Sheet
 from ..xlsx.styles.model import Look
 from .changes import Change, Wording
 from .constrain.clusters import clusters
@@ -21,38 +23,71 @@ from .measure.cells import MeasuredCells
 from .measure.snapshot import SheetSnapshot
 from .model import SheetModel
 
-_MOST_STRETCH = 0.15  # by which a chart may follow the cells under it
+_MOST_STRETCH = 0.15  # The share by which a chart may grow or shrink with the cells under it.
+_SAME_HEIGHT = 0.05  # Heights that differ by fewer pixels are the same once they are written as points.
+_SAME_PLACE = 0.5  # pixels
+_MOVES = "moves", "row_moves", "column_moves"
 
 
 class Draft:
+    """Passes add to `plan`, say what they did with `note`, and call `refresh` to see the result."""
+
     def __init__(self, before: SheetSnapshot) -> None:
-        self.before, self.sheet, self.measured = before, before.sheet, before.measured
-        self._styles, self._ruler = list(self.measured.styles), self.measured.ruler
+        self.before, self.sheet = before, before.sheet
         self.plan = SheetPlan(self.sheet.name)
         self.structure: SheetModel = before.structure
-        self.styled: set[int] = set()  # the components that took the house style
+        self.styled: set[int] = set()  # The components that took the house style.
         self.rearranged = False
         self.changes: list[Change] = []
+        self._measured: MeasuredCells | None = before.measured
+        self._styles, self._ruler = list(before.measured.styles), before.measured.ruler
+        self._derived: dict[tuple[int, Look], int] = {}
+        self._wanted = self._applied = SheetPlan(self.sheet.name)  # At the last refresh; in `_cells`.
+        self._cells = self.sheet.cells
+        self._moves_back: tuple[list[Move], Moves] = [], Moves([])
 
     def refresh(self) -> None:
-        """Look again, after a change to the plan."""
-        if not self.plan.empty:
-            self.before.settle()
-            del self.measured  # views are large, so the last is freed before the next is built
-            self.measured = MeasuredCells(
-                apply_plan(self.sheet, self.plan, self._derive), self._styles, self._ruler
-            )
+        """Makes `measured` show the plan as it is now. It costs nothing until `measured` is next used."""
+        if self.plan != self._wanted:
+            self._wanted = SheetPlan(**{name: copy(value) for name, value in vars(self.plan).items()})
+            self.before.settle()  # It shares the ruler, whose sizes are about to change.
+            self._measured = None
+
+    @property
+    def measured(self) -> MeasuredCells:
+        """The sheet as the plan left it at the last `refresh`."""
+        if self._measured is None:
+            sheet = self._apply(self._wanted)
+            self._applied, self._cells = self._wanted, sheet.cells
+            self._measured = MeasuredCells(sheet, self._styles, self._ruler)
+        return self._measured
+
+    def _apply(self, plan: SheetPlan) -> Sheet:
+        """Moving and restyling touch every cell, so the cells of the last view are reused if they can be."""
+        done = self._applied
+        same_moves = all(getattr(plan, each) == getattr(done, each) for each in _MOVES)
+        if not same_moves or plan.restyles[: len(done.restyles)] != done.restyles:
+            return apply_plan(self.sheet, plan, self._derive)
+        without_cells = replace(self.sheet, cells=self.sheet.cells.take(np.zeros(0, np.int64)))
+        lines = apply_plan(without_cells, replace(plan, restyles=[]), self._derive)
+        rest = SheetPlan(plan.name, restyles=plan.restyles[len(done.restyles) :])
+        return apply_plan(replace(lines, cells=self._cells), rest, self._derive)
 
     def _derive(self, style: int, look: Look) -> int:
-        self._styles.append(self._styles[style].with_look(look))
-        return len(self._styles) - 1
+        if (style, look) not in self._derived:
+            self._derived[style, look] = len(self._styles)
+            self._styles.append(self._styles[style].with_look(look))
+        return self._derived[style, look]
 
     def set_heights(self, heights: Floats, fixed: Mask) -> None:
-        """Plan the rows that are to differ from the file. Both arrays are by row."""
+        """Plans the rows that are to differ from the file. Both arrays are by row.
+
+        A fixed row keeps its height when it is edited; the spreadsheet fits any other again.
+        """
         stored = self.sheet.grid.rows.padded(len(heights))[: len(heights)]
-        fixed = fixed | self.sheet.rows.where(has_chosen_size, len(heights))[: len(heights)]
-        changed = np.abs(heights - stored) > 0.05
-        for first, last, offset in self.plan.row_moves:  # these rows lose the height that they had
+        was_fixed = self.sheet.rows.where(has_chosen_size, len(heights))[: len(heights)]
+        changed = (np.abs(heights - stored) > _SAME_HEIGHT) | (fixed & ~was_fixed)
+        for first, last, offset in self.plan.row_moves:  # These rows lose the height that they had.
             changed[first : last + 1] = changed[first + offset : last + offset + 1] = True
         changed &= heights > 0
         self.plan.heights = [
@@ -61,20 +96,20 @@ class Draft:
         ]
 
     def note(self, wording: Wording, cells: Area | None = None) -> None:
-        """Say what was done. `cells` are where the plan so far leaves them."""
-        if cells and self.plan.moves:
-            back = [
-                Move(source.shifted(down, across), -down, -across) for source, down, across in self.plan.moves
-            ]
-            cells = Moves(back).area(cells)
+        """Says what was done. `cells` are where the plan so far leaves them."""
+        if cells and (moves := self.plan.moves):
+            if moves != self._moves_back[0]:
+                back = [Move(source.shifted(down, across), -down, -across) for source, down, across in moves]
+                self._moves_back = list(moves), Moves(back)
+            cells = self._moves_back[1].area(cells)
         self.changes.append(Change(wording, cells))
 
     def drawings(self) -> list[Box]:
-        """Each where its anchors now put it, but with pictures and charts kept in proportion."""
-        old, unaided = self.before.drawings, self._unaided()
-        boxes = list(unaided)
+        """Returns the box in which each drawing's anchors now put it, but keeps pictures in proportion."""
+        old, anchored = self.before.drawings, self._anchored_boxes()
+        boxes = list(anchored)
         for members, was, kinds in clusters(self.sheet.drawings, old):
-            now = bounds(unaided[n] for n in members)
+            now = bounds(anchored[n] for n in members)
             sides = (now.width, was.width), (now.height, was.height)
             distorted = kinds != {"shape"} and any(abs(a - b) / (b or 1) > _MOST_STRETCH for a, b in sides)
             if "control" not in kinds and ("picture" in kinds or distorted):
@@ -82,16 +117,16 @@ class Draft:
                     boxes[number] = old[number].shifted(now.left - was.left, now.top - was.top)
         return boxes
 
-    def _unaided(self) -> list[Box]:
+    def _anchored_boxes(self) -> list[Box]:
         moves, drawings = Moves(self.plan.moves), self.sheet.drawings
         offsets = (moves.offset(Area.cell(*each.start[:2])) if each.start else (0, 0) for each in drawings)
         return [each.box(self.measured.grid, *offset) for each, offset in zip(drawings, offsets, strict=True)]
 
     def place(self, boxes: Sequence[Box]) -> SheetSnapshot:
-        """Plan the drawings that their anchors alone would not bring to their boxes, and finish."""
+        """Plans the drawings that their anchors would not bring to these boxes, and returns the result."""
         grid = self.measured.grid
-        for number, (box, own) in enumerate(zip(boxes, self._unaided(), strict=True)):
-            if max(abs(a - b) for a, b in zip(box, own, strict=True)) > 0.5:
+        for number, (box, own) in enumerate(zip(boxes, self._anchored_boxes(), strict=True)):
+            if max(abs(a - b) for a, b in zip(box, own, strict=True)) > _SAME_PLACE:
                 corners = grid.corner(box.left, box.top), grid.corner(box.right, box.bottom)
                 self.plan.placements.append(Placement(number, box, *corners))
         components = [
@@ -101,6 +136,7 @@ class Draft:
         return SheetSnapshot(self.measured, replace(self.structure, components=components), boxes)
 
     def move_components(self, areas: dict[int, Area]) -> None:
+        """Records where these components now are."""
         components = [
             replace(each, area=areas.get(n, each.area)) for n, each in enumerate(self.structure.components)
         ]

@@ -48,8 +48,8 @@ _LINE_SPACINGS = (
     (r"", USUAL_LINE_SPACING),
 )
 # Indic and South-East Asian scripts stack marks above and below the line, in whichever font draws them.
-TALL_SCRIPTS = (0x0900, 0x109F), (0x1780, 0x17FF)
-TALL_SCRIPT_SPACING = 1.7
+TALL_SCRIPTS = re.compile("[\u0900-\u109f\u1780-\u17ff]")
+TALL_SCRIPT_SPACING = 1.55
 
 _ARABIC_LETTERS = range(0x0620, 0x06D4)
 _JOINED_SHARE = 0.75  # An Arabic letter inside a word is narrower than the one alone that the table holds.

@@ -111,7 +111,7 @@ def _date_part(tags: Localised, day: date, letter: str, count: int) -> str | Non
         return _era_part(tags.calendar, day, "e", 1)
     if letter in "da" and count >= 3:
         names = _names(tags.language or ("ja_JP" if letter == "a" else ""))
-        return names and str(names.days["format"][_name_width(count)][day.weekday()])
+        return str(names.days["format"][_name_width(count)][day.weekday()]) if names else None
     if tags.calendar in (_HIJRI, _UMM_AL_QURA) and letter in "ymd":
         return _hijri_part(day, letter, count)
     if letter == "m" and count in (3, 4) and (names := _names(tags.language)):

@@ -44,7 +44,7 @@ def widest_form(number_format: str) -> str:
 
 @lru_cache(maxsize=2**16)
 def displayed(value: float | str, number_format: str, date1904: bool = False) -> str:
-    """Returns the cell's text. A value that its format cannot show, like a negative date, is a plain number."""
+    """Returns the cell's text. What its format cannot show, like a negative date, is a plain number."""
     number_format = _SYSTEM_FORMATS.get(number_format.upper().partition("]")[0] + "]", number_format)
     tags = read_tags(number_format)
     try:

@@ -61,6 +61,11 @@ def has_chosen_size(line: Attributes) -> bool:
     return is_true(line.get("customHeight") or line.get("customWidth"))
 
 
+def is_fitted(column: Attributes) -> bool:
+    """Returns whether its width came from AutoFit, and so from its contents at the time."""
+    return is_true(column.get("bestFit"))
+
+
 def line_style(line: Attributes) -> int:
     return int(line.get("s", 0) if is_true(line.get("customFormat")) else line.get("style", 0))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from .cells.arrays import Cells
 from .cells.sheet_data import SheetData
 from .drawings.anchors import Drawing
 from .drawings.vml import Vml, cells_of, is_note
-from .grid import Attributes, Grid, Lines, states_size
+from .grid import Attributes, Grid, Lines, Track, is_hidden, is_outlined, states_size
 from .markup import Element, is_true, parse, rule_ranges, wrapped
 from .references.syntax import References
 from .styles.rules import Rule
@@ -72,6 +72,19 @@ class Sheet:
         own = self.cells.find(rows, columns)
         styles[own >= 0] = self.cells.style[own[own >= 0]]
         return styles
+
+    def with_rows_opened(self) -> Sheet:
+        """Returns the sheet with the rows shown that an outline or a filter hides, or itself if none is."""
+        if not (hidden := self.rows.where(is_hidden)).any():
+            return self
+        closed = self.rows.where(is_outlined)
+        for each in self.filters:
+            closed[each.area.top : each.area.bottom + 1] = True
+        if not (closed := closed & hidden).any():
+            return self
+        columns, rows = self.grid
+        heights = np.where(closed, rows.default, rows.sizes)
+        return replace(self, grid=Grid(columns, Track(heights, rows.default)))
 
     @property
     def protected(self) -> bool:

@@ -12,157 +12,220 @@ from numpy.typing import DTypeLike, NDArray
 from ...core.arrays import Floats, Ints, Mask, distinct, spread
 from ...core.geometry import PIXELS_PER_POINT
 from ...text import lines
-from ...text.fonts import Face
+from ...text.fonts import TALL_SCRIPT_SPACING, USUAL_LINE_SPACING, Face, line_pixels
 from ...text.numbers import displayed
 from ...xlsx.address import LAST_COLUMN, Area
-from ...xlsx.areas import Locator, as_array, cells_within, keys
+from ...xlsx.areas import Locator, cells_within, keys
 from ...xlsx.cells.contents import Kind
 from ...xlsx.grid import Grid, Track
 from ...xlsx.sheet import Sheet
-from ...xlsx.styles.model import Style
+from ...xlsx.styles.model import WHITE, Style
 from ...xlsx.units import TALLEST_ROW
-from .ruler import Ruler
+from .ruler import Ruler, Trait
 
-MARGIN = 3  # of a cell's width, that text cannot use
-FILTER_BUTTON = 20  # 17 pixels and a margin
-INDENT = 9  # each step of it
-LINE_SPACING = 1.36
-_SQUEEZE = 1.15  # a row of the usual height still shows a line that would like this much more
-SLIVER = 3  # a row or column thinner than this was made so to hide it
+MARGIN = 3  # The pixels of a cell's width that text cannot use.
+FILTER_BUTTON = 20  # The button's 17 pixels, and a margin.
+INDENT = 9  # The pixels in each step of indent.
+LINE_SPACING = USUAL_LINE_SPACING
+SLIVER = 3  # A row or column thinner than this was made so to hide it.
 LEFT, CENTRE, RIGHT = -1, 0, 1
+STACKED = 255  # The rotation that stands for upright letters, one under the other.
+
+_SQUEEZE = 1.15  # A row of the usual height still shows a line that would like this much more.
+_RAGGED = 1.15  # Wrapped lines are seldom full, so they add up to this much more than the text.
+_MOST_INDENT = 250  # steps
 _SIDES = {"center": CENTRE, "right": RIGHT}
 
 
 class MeasuredCells:
-    """Arrays with an entry for each cell that shows something. Lengths are pixels."""
+    """Arrays with an entry for each cell that shows something, in reading order. Lengths are pixels.
+
+    A parameter named `which` holds places in these arrays, and `cell` turns those into the sheet's.
+    """
 
     def __init__(self, sheet: Sheet, styles: Sequence[Style], ruler: Ruler) -> None:
         self.sheet, self.styles, self.ruler = sheet, styles, ruler
         cells, (columns, rows) = sheet.cells, sheet.grid
-        shown = (cells.kind != Kind.EMPTY) | ruler.unknown[cells.source]
-        bottom, right = cells.row, cells.column
-        merge = Locator(sheet.merges).find(cells.row, cells.column)
-        if len(merged := np.flatnonzero(merge >= 0)):
-            areas, bottom, right = sheet.merges[merge[merged]], bottom.copy(), right.copy()
-            shown[merged] &= (areas[:, 0] == cells.row[merged]) & (areas[:, 1] == cells.column[merged])
-            bottom[merged], right[merged] = areas[:, 2:].T
-        shown &= (columns.spans(cells.column, right) >= SLIVER) & (rows.spans(cells.row, bottom) >= SLIVER)
+        shown = (cells.kind != Kind.EMPTY) | cells.unknown
+        bottom, right, merged = cells.row, cells.column, np.zeros(len(cells), bool)
+        if len(sheet.merges):
+            merge = Locator(sheet.merges).find(cells.row, cells.column)
+            merged, bottom, right = merge >= 0, bottom.copy(), right.copy()
+            top, left, bottom[merged], right[merged] = sheet.merges[merge[merged]].T
+            shown[merged] &= (top == cells.row[merged]) & (left == cells.column[merged])
+        for track, first, last in ((columns, cells.column, right), (rows, cells.row, bottom)):
+            if min(track.sizes[1:].min(initial=SLIVER), track.default) < SLIVER:
+                shown &= track.spans(first, last) >= SLIVER
         self.cell = np.flatnonzero(shown).astype(np.int32)
-        which = slice(None) if len(self.cell) == len(cells) else self.cell  # a slice copies nothing
+        which = slice(None) if len(self.cell) == len(cells) else self.cell  # A slice copies nothing.
         self.row, self.column = cells.row[which], cells.column[which]
-        self.bottom, self.right = bottom[which], right[which]
-        self.merged: Mask = (merge >= 0)[which]
+        self.bottom, self.right = bottom[which], right[which]  # These differ only for a merged cell.
+        self.merged: Mask = merged[which]
         self.is_text: Mask = cells.kind[which] == Kind.TEXT
-        self._source, self._style = cells.source[which], cells.style[which]
-        self._used = distinct(self._style).tolist()
-        self.guessed: Mask = ruler.unknown[self._source]  # a formula whose result the file does not hold
-        self.wrap: Mask = self._by_style(lambda style: style.wrap, bool) & self.is_text
-        self.adapts: Mask = self._by_style(
-            lambda s: s.shrink or bool(s.rotation) or s.horizontal == "fill", bool
-        )
-        self._pale: Mask = self._by_style(lambda style: style.is_reversed, bool)
-        self.side: Ints = self._by_style(lambda style: _SIDES.get(style.horizontal, LEFT), np.int8)
-        self.font_size: Floats = self._by_style(lambda style: style.font.size * PIXELS_PER_POINT, np.float32)
-        self.padding: Ints = self._by_style(
-            lambda style: MARGIN + min(max(style.indent, 0), 250) * INDENT, np.int16
-        )
-        buttons = as_array(each.buttons for each in sheet.filters)
-        self.buttoned: Mask = Locator(buttons).find(self.row, self.right) >= 0
-        own, side = self.padding[self.buttoned], self.side[self.buttoned]
-        beside = np.where(side == RIGHT, MARGIN, own) + np.where(side == CENTRE, 2, 1) * FILTER_BUTTON
-        self.padding[self.buttoned] = np.maximum(own, beside)  # an indent on the right is the button's room
-        self._sizes = ruler.measure(self._source, self._style, styles)
-        self.width = self._sizes.least[self._source]  # the least that shows it on one line
+        self.guessed: Mask = cells.unknown[which]  # A formula whose result is unknown has a guessed size.
+        self.source, self.style = cells.source[which], cells.style[which]
+        self._used_styles = distinct(self.style).tolist()
+        self._sizes = ruler.measure(self.source, self.style, styles)
+        self.width = self._sizes.least[self.source]  # The least that shows it on one line.
 
     def __len__(self) -> int:
         return len(self.cell)
 
-    def safe_widths(self, which: Ints | slice = slice(None)) -> Floats:
-        """The width where its font is missing. Only a number's differs: cut text can still be guessed at."""
-        return self._sizes.safe[self._source[which]]
+    @property
+    def opened(self) -> MeasuredCells:
+        """The same sheet with its collapsed and filtered rows shown, as they will be after a click."""
+        sheet = self.sheet.with_rows_opened()
+        return self if sheet is self.sheet else MeasuredCells(sheet, self.styles, self.ruler)
 
-    def full_widths(self, which: Ints) -> Floats:
-        """With all the decimals of a General number."""
-        return self._sizes.full[self._source[which]]
+    # What each cell's format says.
+
+    def by_style(self, read: Callable[[Style], float], dtype: DTypeLike) -> NDArray[Any]:
+        """Returns what `read` says of each cell's style."""
+        table = np.zeros(max(self._used_styles, default=0) + 1, dtype)
+        table[self._used_styles] = values = [read(self.styles[style]) for style in self._used_styles]
+        return table.take(self.style) if len(set(values)) != 1 else np.full(len(self), values[0], dtype)
+
+    @cached_property
+    def wrap(self) -> Mask:
+        return np.logical_and(self.by_style(lambda style: style.wrap, bool), self.is_text)
+
+    @cached_property
+    def rotated(self) -> Mask:
+        return self.by_style(lambda style: bool(style.rotation), bool)
+
+    @cached_property
+    def shrinks(self) -> Mask:
+        """The spreadsheet shrinks or repeats these to fill their cells. Wrapping overrides shrinking."""
+        return self.by_style(lambda s: (s.shrink and not s.wrap) or s.horizontal == "fill", bool)
+
+    @cached_property
+    def invisible(self) -> Mask:
+        """Nobody can see these, because of their number format or because they have their fill's colour."""
+        unseen = self.by_style(_is_camouflaged, bool)
+        if unseen.any():
+            unseen &= ~self.ruler.recoloured[self.source] & ~self.ruler.have(Trait.RICH, self.source)
+        return np.logical_or(unseen, self.safe_widths() == 0)
+
+    @cached_property
+    def adapts(self) -> Mask:
+        """No column is too narrow for these."""
+        return self.shrinks | self.rotated | self.invisible
+
+    @cached_property
+    def side(self) -> Ints:
+        """Holds LEFT, CENTRE or RIGHT: where a text would stand in each cell."""
+        return self.by_style(lambda style: _SIDES.get(style.horizontal, LEFT), np.int8)
+
+    @cached_property
+    def font_size(self) -> Floats:
+        return self.by_style(lambda style: style.font.size * PIXELS_PER_POINT, np.float32)
+
+    @cached_property
+    def line_height(self) -> Floats:
+        """Holds the height of one line. For rich text it is that of the tallest run."""
+        heights = self.by_style(lambda style: line_pixels(style.font.name, style.font.size), np.float32)
+        if len(rich := np.flatnonzero(self.ruler.have(Trait.RICH, self.source) & ~self.invisible)):
+            heights[rich] = [max(span.line_height for span in text.spans) for text in self._laid_out(rich)]
+        if (tall := self.ruler.have(Trait.TALL_SCRIPT, self.source)).any():
+            heights[tall] = np.maximum(heights[tall], self.font_size[tall] * TALL_SCRIPT_SPACING)
+        return heights
+
+    @cached_property
+    def buttoned(self) -> Mask:
+        """These headings have a filter button over their right end."""
+        buttoned = np.zeros(len(self), bool)
+        for buttons in (each.buttons for each in self.sheet.filters):
+            in_row = self.within(buttons.whole_rows)
+            buttoned[in_row] |= (buttons.left <= self.right[in_row]) & (self.right[in_row] <= buttons.right)
+        return buttoned
+
+    @cached_property
+    def padding(self) -> Ints:
+        """Holds the pixels of each cell's width that its margin, indent and filter button take."""
+        padding = self.by_style(lambda s: MARGIN + min(max(s.indent, 0), _MOST_INDENT) * INDENT, np.int16)
+        if len(heads := np.flatnonzero(self.buttoned)):
+            own, side = padding[heads], self.side[heads]
+            # An indent on the right is the button's room. Centred text loses that room on both sides.
+            beside = np.where(side == RIGHT, MARGIN, own) + np.where(side == CENTRE, 2, 1) * FILTER_BUTTON
+            padding[heads] = np.maximum(own, beside)
+        return padding
+
+    def painted(self, cells: Ints) -> bool:
+        """Returns whether any of these of the sheet's cells has a fill or a border."""
+        return any(self.styles[style].visible for style in set(self.sheet.cells.style[cells].tolist()))
+
+    # What each cell shows, and how wide that is. `Sizes` describes the three widths.
+
+    def safe_widths(self, which: Ints | slice = slice(None)) -> Floats:
+        return self._sizes.safe[self.source[which]]
+
+    def full_widths(self, which: Ints | slice = slice(None)) -> Floats:
+        return self._sizes.full[self.source[which]]
 
     def characters(self, which: Ints | slice = slice(None)) -> Floats:
-        return self._sizes.characters[self._source[which]].astype(np.float32)
+        return self._sizes.characters[self.source[which]].astype(np.float32)
+
+    def has_line_feed(self) -> Mask:
+        return self.ruler.have(Trait.LINE_FEED, self.source)
 
     def texts(self, which: Ints) -> list[str]:
         return self.sheet.cells.texts(self.cell[which]).tolist()  # type: ignore[no-any-return]
-
-    def grows_its_row(self, merged: Mask, wrapped: Mask) -> Mask:
-        """The cells for which the spreadsheet makes an automatic row taller by itself."""
-        large = self.font_size * LINE_SPACING > self.sheet.grid.rows.default * _SQUEEZE
-        return self.sheet.automatic_rows[self.row] & ~merged & (wrapped | large)
-
-    def has_line_feed(self) -> Mask:
-        values = self.sheet.cells.contents.values
-        return np.array(["\n" in text.strip() for text in values.strings], bool)[values.text[self._source]]
 
     def displayed(self, place: int) -> str:
         cells, cell = self.sheet.cells, self.cell[place : place + 1]
         if cells.kind[cell[0]] != Kind.NUMBER:
             return str(cells.texts(cell)[0])
-        code = self.styles[self._style[place]].number_format
+        code = self.styles[self.style[place]].number_format
         return displayed(float(cells.numbers(cell)[0]), code, cells.contents.date1904)
-
-    def painted(self, cells: Ints) -> bool:
-        """Whether any of these of the sheet's cells has a fill or a border."""
-        return any(self.styles[style].visible for style in set(self.sheet.cells.style[cells].tolist()))
-
-    def line_counts(self, which: Ints, room: Floats) -> Ints:
-        """How many lines these cells take when wrapped in that much room, padding aside."""
-        counts = np.ones(len(which), np.int64)
-        for face, part, ems in self._by_face(which):
-            texts = self.texts(which[part])
-            counts[part] = lines.line_counts(texts, face, np.maximum(room[part], 1) / ems)
-        return counts
-
-    def lines(self, place: int, text: str) -> list[str]:
-        """The text, wrapped as in that cell."""
-        ((face, _, ems),) = self._by_face(np.array([place]))
-        width = self.grid.columns.spans(self.column[place : place + 1], self.right[place : place + 1])
-        return lines.broken(text, face, np.maximum(width - self.padding[place], 1) / ems)
 
     def longest_words(self, which: Ints) -> Floats:
         longest = np.zeros(len(which))
         for face, part, ems in self._by_face(which):
-            longest[part] = lines.longest_words(self.texts(which[part]), face) * ems
+            longest[part] = lines.longest_words(self._laid_out(which[part]), face) * ems
         return longest
 
-    def room(self, columns: Track, which: Ints | slice = slice(None)) -> Floats:
-        return columns.spans(self.column[which], self.right[which]) - self.padding[which]
+    # How text wraps, and how tall it is.
 
-    def open_columns(self, which: Ints) -> tuple[Ints, Ints]:
-        """The first and last column of the empty stretch around each cell, over which its text may spill."""
-        left, right = self.column[which].copy(), self.right[which].copy()
-        free = np.flatnonzero(self.is_text[which] & ~self.merged[which] & ~self.buttoned[which])
-        free = free[~self._fades_beside(which[free])]
-        if not len(free):
-            return left, right
-        cells, merges, rows = self.sheet.cells, self.sheet.merges, distinct(self.row[which[free]])
-        first = rows.searchsorted(merges[:, 0])
-        merge, row = spread(first, rows.searchsorted(merges[:, 2], "right") - first)
-        edges = [keys(rows[row], merges[merge, side]) for side in (1, 3)]
-        filled = keys(cells.row[cells.filled], cells.column[cells.filled])
-        stops = np.concatenate([[0], filled, *edges, [2**60]])
-        stops.sort(kind="stable")
-        own = keys(self.row[which[free]], left[free])
-        place = stops.searchsorted(own)
-        right[free] = np.minimum(left[free] + (stops[place + 1] - own) - 1, LAST_COLUMN)
-        left[free] = np.maximum(left[free] - (own - stops[place - 1]) + 1, 1)
-        return left, right
+    def line_counts(self, which: Ints, room: Floats) -> Ints:
+        """Returns how many lines these cells take when they wrap in that much room."""
+        counts = np.ones(len(which), np.int64)
+        for face, part, ems in self._by_face(which):
+            counts[part] = lines.line_counts(
+                self._laid_out(which[part]), face, np.maximum(room[part], 1) / ems
+            )
+        return counts
 
-    def spill(self, columns: Track, which: Ints) -> Floats:
-        """The room that unwrapped text finds in the empty cells beside it."""
-        (first, last), side = self.open_columns(which), self.side[which]
-        before = columns.spans(first, self.column[which] - 1)
-        after = columns.spans(self.right[which] + 1, last)
-        return np.where(side == LEFT, after, np.where(side == RIGHT, before, 2 * np.minimum(before, after)))
+    def lines(self, place: int, text: str) -> list[str]:
+        """Returns the lines of a text, wrapped as in that cell."""
+        ((face, _, ems),) = self._by_face(which := np.array([place]))
+        return lines.broken(text, face, np.maximum(self.room(self.grid.columns, which), 1) / ems)
 
-    def within(self, area: Area) -> Ints:
-        return cells_within(self.row, self.column, area)
+    def text_heights(self, which: Ints, wrapped: Mask, room: Floats) -> Floats:
+        """Returns the height of each cell's text. `wrapped` and `room` have an entry for each of `which`."""
+        heights, rotated = self.line_height[which].astype(float), self.rotated[which]
+        rich = self.ruler.have(Trait.RICH, self.source[which]) & ~self.invisible[which]
+        plain, mixed = np.flatnonzero(wrapped & ~rich & ~rotated), np.flatnonzero(wrapped & rich & ~rotated)
+        heights[plain] *= self.line_counts(which[plain], room[plain])
+        for face, part, ems in self._by_face(which[mixed]):
+            own = mixed[part]
+            heights[own] = lines.mixed_heights(
+                self._laid_out(which[own]), face, np.maximum(room[own], 1) / ems
+            )
+        if rotated.any():
+            heights[rotated] = self._rotated_heights(which[rotated], wrapped[rotated], room[rotated])
+        return heights
+
+    def heights(self, which: Ints, wrapped: Mask, room: Floats, slack: float) -> Floats:
+        """Returns the height that each cell needs. `slack` is the share of room left for other programs."""
+        needed = self.text_heights(which, wrapped, room * (1 - slack))
+        needed = np.ceil(np.where(self.rotated[which], needed * (1 + slack) + MARGIN, needed) - 0.01)
+        usual = self.sheet.grid.rows.default
+        return np.where(needed > usual * _SQUEEZE, np.minimum(needed, TALLEST_ROW), np.minimum(needed, usual))
+
+    def grows_its_row(self, merged: Mask, wrapped: Mask) -> Mask:
+        """Returns the cells for which the spreadsheet makes an automatic row taller by itself."""
+        large = self.line_height > self.sheet.grid.rows.default * _SQUEEZE
+        return self.sheet.automatic_rows[self.row] & ~merged & (wrapped | large | self.rotated)
 
     @cached_property
     def grid(self) -> Grid:
@@ -173,27 +236,79 @@ class MeasuredCells:
         np.maximum.at(heights, self.row[which], needed)
         return Grid(columns, Track(heights, rows.default))
 
-    def heights(self, which: Ints, wrapped: Mask, room: Floats, slack: float) -> Floats:
-        """What these cells need. `slack` is the share of the room to leave for other renderers."""
-        counts = np.ones(len(which))
-        counts[wrapped] = self.line_counts(which[wrapped], room[wrapped] * (1 - slack))
-        needed = np.ceil(counts * self.font_size[which] * LINE_SPACING)
-        usual = self.sheet.grid.rows.default
-        return np.where(needed > usual * _SQUEEZE, np.minimum(needed, TALLEST_ROW), np.minimum(needed, usual))
+    # Where each cell is, and how much room it has.
+
+    def within(self, area: Area) -> Ints:
+        return cells_within(self.row, self.column, area)
+
+    def room(self, columns: Track, which: Ints | slice = slice(None)) -> Floats:
+        """Returns the width that the cells' text may take, at these column widths."""
+        return columns.spans(self.column[which], self.right[which]) - self.padding[which]
+
+    def spill(self, columns: Track, which: Ints) -> Floats:
+        """Returns the room that unwrapped text finds in the empty cells beside it."""
+        (first, last), side = self.open_columns(which), self.side[which]
+        before = columns.spans(first, self.column[which] - 1)
+        after = columns.spans(self.right[which] + 1, last)
+        return np.where(side == LEFT, after, np.where(side == RIGHT, before, 2 * np.minimum(before, after)))
+
+    def open_columns(self, which: Ints) -> tuple[Ints, Ints]:
+        """Returns the first and last column of the empty stretch around each cell, where text may spill."""
+        left, right = self.column[which].copy(), self.right[which].copy()
+        free = np.flatnonzero(self.is_text[which] & ~self.merged[which] & ~self.buttoned[which])
+        free = free[~self._fades_beside(which[free])]
+        if len(free):
+            stops = self._stops(distinct(self.row[which[free]]))
+            own = keys(self.row[which[free]], left[free])
+            place = stops.searchsorted(own)
+            right[free] = np.minimum(left[free] + (stops[place + 1] - own) - 1, LAST_COLUMN)
+            left[free] = np.maximum(left[free] - (own - stops[place - 1]) + 1, 1)
+        return left, right
+
+    def _stops(self, rows: Ints) -> Ints:
+        """Returns, as sorted keys, what stops spilling text in these rows: filled cells and merges' sides."""
+        cells, merges = self.sheet.cells, self.sheet.merges
+        first = rows.searchsorted(merges[:, 0])
+        merge, row = spread(first, rows.searchsorted(merges[:, 2], "right") - first)
+        sides = [keys(rows[row], merges[merge, side]) for side in (1, 3)]
+        in_rows = np.zeros(len(self.sheet.rows.kinds), bool)
+        in_rows[rows] = True
+        filled = cells.filled & in_rows[cells.row]
+        stops = np.concatenate([[0], keys(cells.row[filled], cells.column[filled]), *sides, [2**60]])
+        stops.sort(kind="stable")
+        return stops
 
     def _fades_beside(self, which: Ints) -> Mask:
         """Pale text on a fill cannot be read where it runs on over a cell that has none."""
-        fades: Mask = self._pale[which]
+        fades: Mask = self.by_style(lambda style: style.is_reversed, bool)[which]
         if len(pale := which[fades]):
             columns = np.clip(self.column[pale] + np.where(self.side[pale] == RIGHT, -1, 1), 1, LAST_COLUMN)
             filled = np.array([style.is_coloured for style in self.styles])
             fades[fades.copy()] = ~filled[self.sheet.styles_at(self.row[pale], columns)]
         return fades
 
-    def _by_style(self, read: Callable[[Style], float], dtype: DTypeLike) -> NDArray[Any]:
-        table = np.zeros(max(self._used, default=0) + 1, dtype)
-        table[self._used] = [read(self.styles[style]) for style in self._used]
-        return table.take(self._style)
+    def _rotated_heights(self, which: Ints, wrapped: Mask, room: Floats) -> Floats:
+        """Rotated text runs up the row, and wraps into as many lines as the column's width can hold."""
+        rotation = np.array([style.rotation for style in self.styles])[self.style[which]]
+        line, stacked = self.line_height[which], rotation == STACKED
+        length = np.where(stacked, self.characters(which) * line, self.width[which])
+        if len(own := np.flatnonzero(wrapped)):
+            count = np.maximum((room[own] + MARGIN) // line[own], 1)
+            shortest = np.where(stacked[own], line[own], self.longest_words(which[own]))
+            whole = np.where(stacked[own], length[own], self.full_widths(which[own]))
+            length[own] = np.clip(length[own] * _RAGGED / count, np.minimum(shortest, whole), whole)
+        angle = np.radians(np.where(stacked, 90, np.where(rotation > 90, rotation - 90, rotation)))
+        heights: Floats = length * np.sin(angle) + line * np.cos(angle)
+        return heights
+
+    def _laid_out(self, which: Ints) -> list[Any]:
+        texts: list[Any] = self.ruler.texts(self.source[which], self.style[which], self.styles).tolist()
+        return texts
 
     def _by_face(self, which: Ints) -> Iterator[tuple[Face, Ints, Floats]]:
-        return self.ruler.by_face(self._style[which], self.styles)
+        return self.ruler.by_face(self.style[which], self.styles)
+
+
+def _is_camouflaged(style: Style) -> bool:
+    """A number format such as `[Red]0` may show what the font's colour hides."""
+    return style.font.colour == (style.fill or WHITE) and "[" not in style.number_format

@@ -7,16 +7,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.arrays import Floats, Mask
+from ...core.arrays import Floats, Mask, distinct
 from ...core.geometry import Box, collisions
 from ...xlsx.drawings.anchors import OPAQUE_KINDS, Drawing
 from ...xlsx.grid import Grid, Track
 from .cells import MeasuredCells
 
-_TOLERANCE = 1.03  # text is cut only when it clearly does not fit
-TIGHTEST_LINES = 1.17
-_LOGO = 160  # pixels of height
-GRAZE = 5  # pixels by which a drawing may lie over something without hiding it
+TIGHTEST_LINES = 1.17  # The ems from one line to the next in LibreOffice, which sets lines closest.
+GRAZE = 5  # The pixels by which a drawing may lie over something without hiding it.
+
+TOLERANCE = 1.03  # Text is cut only when it clearly does not fit.
+_NUMBER_MARGIN = 1  # A number turns into ### when it merely touches the edge.
+_LEGIBLE_LINE = 0.63  # One line can be read in this share of its height, as the rest is mostly white.
+_LEGIBLE_LINES = 0.87  # Wrapped or rotated text can be read in this share of its height.
+_TALLEST_LOGO = 160  # pixels
+_SPACE = 0.28  # ems
 
 
 @dataclass(frozen=True)
@@ -36,55 +41,62 @@ class Defects:
 
 
 def too_narrow(measured: MeasuredCells, columns: Track, widths: Floats) -> Mask:
-    """Numbers that show as ###, and unwrapped text that is cut at the side."""
-    lacking = np.where(measured.is_text, widths / _TOLERANCE, widths + 1) - measured.room(columns)
-    narrow: Mask = (lacking > 0) & ~measured.wrap & ~measured.adapts & (widths > 0)
-    texts = np.flatnonzero(narrow & measured.is_text)
-    narrow[texts] = lacking[texts] > measured.spill(columns, texts)
+    """Returns the numbers that show as ###, and the unwrapped text that is cut at the side."""
+    lacking = np.where(measured.is_text, widths / TOLERANCE, widths + _NUMBER_MARGIN) - measured.room(columns)
+    narrow: Mask = lacking > 0
+    if narrow.any():
+        narrow &= ~measured.wrap & ~measured.adapts
+        texts = np.flatnonzero(narrow & measured.is_text)
+        narrow[texts] = lacking[texts] > measured.spill(columns, texts)
     return narrow
 
 
 def too_low(measured: MeasuredCells, grid: Grid) -> Mask:
-    """Text that is cut at the top or bottom."""
-    needed = np.where(measured.adapts, 0, measured.font_size * 0.85)
-    which = np.flatnonzero(measured.wrap & ~measured.adapts)
-    counts = measured.line_counts(which, measured.room(grid.columns, which) * _TOLERANCE)
-    needed[which] = counts * measured.font_size[which] * TIGHTEST_LINES / _TOLERANCE
+    """Returns the text that is cut at the top or bottom."""
+    needed = measured.line_height * np.float32(_LEGIBLE_LINE)
+    which = np.flatnonzero(measured.wrap | measured.rotated)
+    room = measured.room(grid.columns, which) * TOLERANCE
+    needed[which] = measured.text_heights(which, measured.wrap[which], room) * _LEGIBLE_LINES
     low: Mask = needed > grid.rows.spans(measured.row, measured.bottom)
-    return low
+    return low & ~measured.shrinks & ~measured.invisible if low.any() else low
 
 
 def is_opaque(drawing: Drawing) -> bool:
-    """Shapes and controls are drawn over cells on purpose."""
+    """Charts and pictures hide cells by accident. Shapes and controls are drawn over cells on purpose."""
     return drawing.kind in OPAQUE_KINDS and not drawing.hidden
 
 
 def covers_cells(box: Box, measured: MeasuredCells) -> bool:
+    """Returns whether a drawing in this box hides something that could otherwise be read."""
     if min(box.width, box.height) <= 2 * GRAZE:
         return False
     covered = measured.within(measured.grid.area(box.grown(-GRAZE)))
-    if box.height > _LOGO or len(covered) != 1 or not measured.is_text[covered[0]]:
-        return bool(len(covered))
-    # A logo may sit in a banner's cell, in the room that the text leaves.
-    cell, text = covered[0], measured.displayed(covered[0])
-    left, right = (
-        measured.grid.columns.start(measured.column[cell]),
-        measured.grid.columns.start(measured.right[cell] + 1),
-    )
-    start = (
-        left + measured.padding[cell] + (right - left - measured.width[cell]) * (measured.side[cell] + 1) / 2
-    )
-    blank = (len(text) - len(text.lstrip())) * measured.font_size[cell] * 0.28
-    return bool(start + blank < box.right - GRAZE and box.left + GRAZE < start + measured.width[cell])
+    covered = covered[~measured.invisible[covered]]
+    if box.height <= _TALLEST_LOGO and len(covered) == 1 and measured.is_text[covered[0]]:
+        # A logo may sit in a banner's cell, in the room that the text leaves.
+        left, right = _text_extent(measured, covered[0])
+        return left < box.right - GRAZE and box.left + GRAZE < right
+    return bool(len(covered))
+
+
+def _text_extent(measured: MeasuredCells, place: int) -> tuple[float, float]:
+    """Returns where a cell's text starts, after any leading spaces, and where it ends."""
+    columns, text, width = measured.grid.columns, measured.displayed(place), measured.width[place]
+    left, right = columns.start(measured.column[place]), columns.start(measured.right[place] + 1)
+    start = left + measured.padding[place] + (right - left - width) * (measured.side[place] + 1) / 2
+    blank = (len(text) - len(text.lstrip())) * measured.font_size[place] * _SPACE
+    return float(start + blank), float(start + width)
 
 
 def count_defects(measured: MeasuredCells, boxes: Sequence[Box]) -> Defects:
-    """`boxes` holds each of the sheet's drawings."""
-    narrow = too_narrow(measured, measured.grid.columns, measured.width) & ~measured.guessed
+    """`boxes` holds each of the sheet's drawings. What a collapsed or filtered row will show counts too."""
+    opened = measured.opened
+    narrow = too_narrow(opened, opened.sheet.grid.columns, opened.width) & ~opened.guessed
+    low = too_low(measured, measured.grid) & measured.is_text
     opaque = [box for box, drawing in zip(boxes, measured.sheet.drawings, strict=True) if is_opaque(drawing)]
     return Defects(
-        int(((narrow | too_low(measured, measured.grid)) & measured.is_text).sum()),
-        int((narrow & ~measured.is_text).sum()),
-        sum(covers_cells(box, measured) for box in opaque),
-        sum(1 for _ in collisions(opaque, GRAZE)),
+        cut_text=len(distinct(opened.cell[narrow & opened.is_text], measured.cell[low])),
+        hashed_numbers=int((narrow & ~opened.is_text).sum()),
+        charts_over_cells=sum(covers_cells(box, measured) for box in opaque),
+        charts_over_charts=sum(1 for _ in collisions(opaque, GRAZE)),
     )

@@ -2,147 +2,272 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
+from enum import IntFlag
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, Objects, batches, distinct, groups, numbered, objects
+from ...core.arrays import Floats, Ints, Mask, Objects, batches, distinct, groups, numbered, objects
 from ...text import lines
-from ...text.fonts import Face, digit_pixels, face_of, substitute_for
-from ...text.numbers import displayed, is_date, is_general, shapes
+from ...text.fonts import TALL_SCRIPTS, Face, digit_pixels, face_of, line_pixels, substitute_for
+from ...text.lines import MixedText, Span
+from ...text.numbers import displayed, is_general, shapes, widest_form
+from ...xlsx.areas import Locator
 from ...xlsx.cells.contents import Kind
+from ...xlsx.cells.strings import RichText
 from ...xlsx.sheet import Sheet
-from ...xlsx.styles.model import Font, Style
+from ...xlsx.styles.model import Font, Look, Style
+from .guesses import Guesses
+from .guesses import likely_text as likely_text
 
-_WORDS_AROUND_TEXT = re.compile(r'"@|@"')
-_GIVES_TEXT = re.compile(r"(_xlfn\.)?(CONCAT\w*|TEXT\w*|LEFT|RIGHT|MID|UPPER|LOWER|PROPER|TRIM|SUBSTITUTE)\(")
-_A_WIDE_DATE = 46_386.9375  # Wednesday 30 December 2026, 22:30
-
-
-def digit_width(font: Font) -> int:
-    return max(round(digit_pixels(*font[:3])), 1)
-
-
-def _substitute(font: Font) -> tuple[Face, float]:
-    """With room to spare, as a currency sign may come from yet another font."""
-    name = substitute_for(font.name)
-    return face_of(name, font.size * (1 if name == font.name else 1.08), font.bold)
+_ICON = 20  # The pixels that an icon set takes from a cell.
+_SUBSTITUTE_SLACK = 1.08  # Where a font is missing, a currency sign may come from yet another one.
+_LONGEST_TEXT = 32_767  # characters
+_ANY_TEXT = "\0"
 
 
-def likely_text(text: str) -> str:
-    """A stand-in for the result of a formula that looks as if it gives text; else empty."""
-    words = re.findall(r'"((?:[^"]|"")*)"', text)
-    if not _GIVES_TEXT.match(text) and "&" not in re.sub(r'"[^"]*"|\(.*\)', "", text):
-        return max(words, key=len, default="") if text.startswith(("IF", "_xlfn.IFS", "CHOOSE")) else ""
-    return ("".join(words) + "0" * 10 * max(text.count("&") + 1 - len(words), 1))[:48]
+class Trait(IntFlag):
+    """What makes a text need more than its cell's font to be measured."""
+
+    LINE_FEED = 1
+    RICH = 2
+    TALL_SCRIPT = 4
 
 
 class Sizes(NamedTuple):
-    """By the cell's place in its contents, which no move changes. They are those of the latest measuring."""
+    """Widths in pixels, and lengths in characters."""
 
-    least: Floats
-    safe: Floats
-    full: Floats
+    least: Floats  # The width that shows the value on one line; a General number drops its decimals.
+    safe: Floats  # The same under any conditional format, and for a number in a substitute font too.
+    full: Floats  # The width that looks best: a number with all its decimals, or a text's longest line.
     characters: Ints
+
+    @classmethod
+    def zeros(cls, count: int) -> Sizes:
+        least, safe, full = np.zeros((3, count), np.float32)
+        return cls(least, safe, full, np.zeros(count, np.int16))
+
+
+def digit_width(font: Font) -> int:
+    """Returns the pixels in one unit of column width, in a workbook whose Normal style has this font."""
+    return max(round(digit_pixels(font.name, font.size, font.bold)), 1)
 
 
 class Ruler:
+    """A cell is given by its source: its place in the sheet's contents, which no move changes."""
+
     def __init__(self, sheet: Sheet, styles: Sequence[Style]) -> None:
-        self._contents = contents = sheet.cells.contents
-        kind, number, *_ = contents.values
-        self.unknown = contents.unknown
+        self._sheet, self._contents = sheet, sheet.cells.contents
+        self._guesses = Guesses(sheet.cells, styles)
         # Columns are counted in whole-pixel digits, which may be narrower or wider than the true ones.
         name, size, bold, *_ = styles[0].font
         self._rounding = sheet.digit / digit_pixels(name, size, bold)
-        self._substituted = sheet.digit / digit_pixels(substitute_for(name), size, bold)
-        self._looks: dict[tuple[object, ...], int] = {}
-        self._measured_as = np.full(len(kind), -1, np.int32)
-        least, safe, full = np.zeros((3, len(kind)), np.float32)
-        self._sizes = Sizes(least, safe, full, np.zeros(len(kind), np.int16))
-        # A total is seldom more than ten times the largest number that was typed.
-        dated = np.array([is_date(style.number_format) for style in styles]) if self.unknown.any() else None
-        typed = np.zeros(0) if dated is None else number[sheet.cells.source[~dated[sheet.cells.style]]]
-        self._likely_total = round(min(np.fmax.reduce(np.abs(typed), initial=100) * 10, 1e10))
+        self._substitute_rounding = sheet.digit / digit_pixels(substitute_for(name), size, bold)
+        self._looks: dict[tuple[object, ...], int] = {}  # Each font and number format gets a number.
+        self._measured_as = np.full(len(self._contents.filled), -1, np.int32)
+        self._sizes = Sizes.zeros(len(self._measured_as))
 
-    def measure(self, cells: Ints, style: Ints, styles: Sequence[Style]) -> Sizes:
+    def measure(self, sources: Ints, style: Ints, styles: Sequence[Style]) -> Sizes:
+        """Returns arrays by source. They are reused, so they hold each cell's latest measuring."""
         look = np.zeros(style.max(initial=0) + 1, np.int32)
         for each in distinct(style).tolist():
-            key = styles[each].font[:3], styles[each].number_format
+            font = styles[each].font
+            key = font.name, font.size, font.bold, styles[each].number_format
             look[each] = self._looks.setdefault(key, len(self._looks))
-        values = self._contents.values
-        stale = np.flatnonzero(self._measured_as[cells] != look[style])
-        for part in batches(stale):
-            self._measured_as[cells[part]] = look[style[part]]
-            worded = values.kind[cells[part]] >= Kind.TEXT
-            texts = values.strings[values.text[cells[part[worded]]]]
-            self._measure_texts(cells[part[worded]], texts, style[part[worded]], styles)
-            self._measure_numbers(cells[part[~worded]], style[part[~worded]], styles)
-            if len(unknown := part[self.unknown[cells[part]]]):
-                texts = objects([likely_text(each) for each in self._contents.formula_texts(cells[unknown])])
-                guessed = texts.astype(bool)
-                self._measure_texts(cells[unknown[guessed]], texts[guessed], style[unknown[guessed]], styles)
+        for part in batches(np.flatnonzero(self._measured_as[sources] != look[style])):
+            self._measured_as[sources[part]] = look[style[part]]
+            sizes = self._sizes_under_any_rule(sources[part], style[part], styles)
+            for stored, new in zip(self._sizes, sizes, strict=True):
+                stored[sources[part]] = new
         return self._sizes
 
-    def by_face(
-        self, style: Ints, styles: Sequence[Style], substituted: bool = False
-    ) -> Iterator[tuple[Face, Ints, Floats]]:
-        """Each face, with the places in `style` that use it and the pixels in their ems."""
-        used = distinct(style)
-        fonts = (styles[each].font for each in used.tolist())
-        faces = [_substitute(font) if substituted else face_of(*font[:3]) for font in fonts]
-        unlike, number = numbered([face for face, _ in faces])
-        ems = np.array([em for _, em in faces]) * (
-            self._substituted if substituted else max(self._rounding, 1)
+    def have(self, trait: Trait, sources: Ints) -> Mask:
+        """Returns which of these cells hold a text with the trait."""
+        with_trait = (self._traits & trait).astype(bool)
+        return (
+            with_trait[self._contents.values.text[sources]]
+            if with_trait.any()
+            else np.zeros(len(sources), bool)
         )
-        own = used.searchsorted(style)
-        for face, part in groups(number[own]):
-            yield unlike[face], part, ems[own[part]]
 
-    def _measure_texts(self, cells: Ints, texts: Objects, style: Ints, styles: Sequence[Style]) -> None:
-        sizes = self._sizes
-        for number, part in groups(style):
-            if _WORDS_AROUND_TEXT.search(code := styles[number].number_format):
-                texts[part] = objects([displayed(text, code) for text in texts[part]])
+    def texts(self, sources: Ints, style: Ints, styles: Sequence[Style]) -> Objects:
+        """Returns the cells' texts as displayed, with rich text as `MixedText`."""
+        values = self._contents.values
+        texts = values.strings[values.text[sources]]
+        rich = self.have(Trait.RICH, sources)
+        for place in np.flatnonzero(rich).tolist():
+            texts[place] = _mixed(texts[place], styles[style[place]].font)
+        for number in distinct(style).tolist():
+            template = displayed(_ANY_TEXT, styles[number].number_format)
+            if template.strip() != _ANY_TEXT:  # The format adds words, or hides the text.
+                worded = (style == number) & ~(rich & bool(template))
+                texts[worded] = objects([template.replace(_ANY_TEXT, text) for text in texts[worded]])
+        return texts
+
+    def by_face(self, style: Ints, styles: Sequence[Style]) -> Iterator[tuple[Face, Ints, Floats]]:
+        """Yields each face, with the places in `style` that use it and the pixels in their ems."""
+        return _by_face(style, styles, max(self._rounding, 1), substituted=False)
+
+    @cached_property
+    def recoloured(self) -> Mask:
+        """The cells, by source, to which a conditional format or a table's style may give other colours."""
+        rules = (
+            rule for rule in self._sheet.rules if rule.look.colour or rule.look.fill or "Scale" in rule.kind
+        )
+        tables = (np.array([table.area]) for table in self._sheet.tables)
+        return self._within([*(rule.areas for rule in rules), *tables])
+
+    @cached_property
+    def _traits(self) -> Ints:
+        """Holds the traits of each of the sheet's strings. Most sheets have none, which is quick to see."""
+        strings = self._contents.values.strings.tolist()
+        traits, joined = np.zeros(len(strings), np.int8), "".join(strings)
+        if "\n" in joined:
+            traits[np.array(["\n" in text.strip() for text in strings])] |= Trait.LINE_FEED
+        if RichText in set(map(type, strings)):
+            traits[np.array([isinstance(text, RichText) for text in strings])] |= Trait.RICH
+        if not joined.isascii() and TALL_SCRIPTS.search(joined):
+            traits[np.array([bool(TALL_SCRIPTS.search(text)) for text in strings])] |= Trait.TALL_SCRIPT
+        return traits
+
+    @cached_property
+    def _widening_rules(self) -> list[tuple[Look | None, Mask]]:
+        """Holds each look that can widen a cell, or None for icons, with the sources that it may reach."""
+        areas: dict[Look | None, list[Ints]] = {}
+        for rule in self._sheet.rules:
+            if rule.kind == "iconSet":
+                areas.setdefault(None, []).append(rule.areas)
+            elif rule.look.bold or rule.look.number_format:
+                look = Look(bold=rule.look.bold, number_format=rule.look.number_format)
+                areas.setdefault(look, []).append(rule.areas)
+        for table in self._sheet.tables:  # Table styles make the first and last rows bold.
+            if table.styled:
+                top, left, bottom, right = table.area
+                ends = np.array([[top, left, top, right], [bottom, left, bottom, right]])
+                areas.setdefault(Look(bold=True), []).append(ends)
+        return [(look, self._within(each)) for look, each in areas.items()]
+
+    def _within(self, areas: list[Ints]) -> Mask:
+        cells, within = self._sheet.cells, np.zeros(len(self._measured_as), bool)
+        if areas:
+            within[cells.source] = Locator(np.concatenate(areas)).find(cells.row, cells.column) >= 0
+        return within
+
+    def _sizes_under_any_rule(self, sources: Ints, style: Ints, styles: Sequence[Style]) -> Sizes:
+        sizes = self._sizes_as_styled(sources, style, styles)
+        icon = np.zeros(len(sources), np.float32)
+        for look, reached in self._widening_rules:
+            part = np.flatnonzero(reached[sources])
+            if look is None:
+                icon[part] = _ICON * (self._contents.values.kind[sources[part]] == Kind.NUMBER)
+            elif len(part):
+                used = distinct(style[part])
+                ruled = [styles[each].with_look(look) for each in used.tolist()]
+                other = self._sizes_as_styled(sources[part], used.searchsorted(style[part]), ruled)
+                sizes.safe[part] = np.maximum(sizes.safe[part], other.safe)
+                sizes.full[part] = np.maximum(sizes.full[part], other.full)
+        return sizes._replace(safe=sizes.safe + icon, full=sizes.full + icon)
+
+    def _sizes_as_styled(self, sources: Ints, style: Ints, styles: Sequence[Style]) -> Sizes:
+        sizes = Sizes.zeros(len(sources))
+
+        def put(places: Ints, measured: Sizes) -> None:
+            for whole, part in zip(sizes, measured, strict=True):
+                whole[places] = part
+
+        worded = self._contents.values.kind[sources] >= Kind.TEXT
+        if len(numbers := np.flatnonzero(~worded)):
+            put(numbers, self._number_sizes(sources[numbers], style[numbers], styles))
+        if len(words := np.flatnonzero(worded)):
+            texts = self.texts(sources[words], style[words], styles)
+            put(words, self._text_sizes(texts, sources[words], style[words], styles))
+        unknown = np.flatnonzero(self._contents.unknown[sources])
+        if len(unknown) and (guessed := (texts := self._guesses.texts(sources[unknown])).astype(bool)).any():
+            words = unknown[guessed]
+            put(words, self._text_sizes(texts[guessed], sources[words], style[words], styles))
+        return sizes
+
+    def _text_sizes(self, texts: Objects, sources: Ints, style: Ints, styles: Sequence[Style]) -> Sizes:
+        width, full = np.zeros((2, len(texts)), np.float32)
+        characters = np.zeros(len(texts), np.int16)
+        # Equal texts are measured once. Rich ones may be equal and yet differ in their fonts.
+        special = self.have(Trait.RICH | Trait.LINE_FEED, sources)
         for face, part, ems in self.by_face(style, styles):
             unlike, which = numbered(texts[part].tolist())
-            own = cells[part]
-            sizes.least[own] = sizes.safe[own] = sizes.full[own] = lines.widths(unlike, face)[which] * ems
-            sizes.characters[own] = np.fromiter(map(len, unlike), int, len(unlike)).clip(max=32_767)[which]
+            width[part] = full[part] = lines.widths(unlike, face)[which] * ems
+            characters[part] = np.fromiter(map(len, unlike), int, len(unlike)).clip(max=_LONGEST_TEXT)[which]
+            if len(own := part[special[part]]):
+                width[own] = lines.widths(texts[own].tolist(), face) * ems[special[part]]
+                full[own] = lines.longest_lines(texts[own].tolist(), face) * ems[special[part]]
+        return Sizes(width, width, full, characters)
 
-    def _measure_numbers(self, cells: Ints, style: Ints, styles: Sequence[Style]) -> None:
+    def _number_sizes(self, sources: Ints, style: Ints, styles: Sequence[Style]) -> Sizes:
+        full, least, sample = self._number_samples(sources, style, styles)
+
+        def widths(texts: list[str], scale: float, substituted: bool = False) -> Floats:
+            pixels = np.zeros(len(sources), np.float32)
+            for face, part, ems in _by_face(style, styles, scale, substituted):
+                needed, table = distinct(sample[part]), np.zeros(len(texts))
+                table[needed] = lines.widths(objects(texts)[needed].tolist(), face)
+                pixels[part] = table[sample[part]] * ems
+            return pixels
+
+        shown = widths(least, self._rounding)
+        safe = np.maximum(shown, widths(least, self._substitute_rounding, substituted=True))
+        return Sizes(shown, safe, widths(full, self._rounding), np.array(list(map(len, full)))[sample])
+
+    def _number_samples(
+        self, sources: Ints, style: Ints, styles: Sequence[Style]
+    ) -> tuple[list[str], list[str], Ints]:
+        """Returns one number of each shape, in full and at its shortest, and the one for each cell."""
         used = distinct(style)
-        codes, code_of = numbered([styles[each].number_format for each in used.tolist()])
+        codes, code_of = numbered([widest_form(styles[each].number_format) for each in used.tolist()])
         full: list[str] = []
         least: list[str] = []
-        sample = np.zeros(len(cells), np.int64)
-        for code, part in ((codes[n], part) for n, part in groups(code_of[used.searchsorted(style)])):
-            guess = _A_WIDE_DATE if is_date(code) else 1 if "%" in code else self._likely_total
-            values = np.where(self.unknown[cells[part]], guess, self._contents.values.number[cells[part]])
+        sample = np.zeros(len(sources), np.int64)
+        for number, part in groups(code_of[used.searchsorted(style)]):
+            code, values = codes[number], self._contents.values.number[sources[part]]
+            if (unknown := self._contents.unknown[sources[part]]).any():
+                values[unknown] = self._guesses.numbers(sources[part[unknown]], code)
             widest, which = _one_of_each_shape(values, code)
             sample[part] = which + len(full)
             texts = [displayed(value, code, self._contents.date1904) for value in widest.tolist()]
             full += texts
             least += [
-                text if "E" in text or not is_general(code) else text.partition(".")[0] for text in texts
+                text.partition(".")[0] if is_general(code) and "E" not in text else text for text in texts
             ]
-        sizes, scale = self._sizes, min(self._rounding, 1)
-        sizes.characters[cells] = np.array([len(text) for text in full])[sample]
-        for target, texts, substituted in (
-            (sizes.least, least, False),
-            (sizes.full, full, False),
-            (sizes.safe, least, True),
-        ):
-            for face, part, ems in self.by_face(style, styles, substituted):
-                needed, table = distinct(sample[part]), np.zeros(len(texts))
-                table[needed] = lines.widths(objects(texts)[needed].tolist(), face)
-                target[cells[part]] = table[sample[part]] * ems * (1 if substituted else scale)
-        sizes.safe[cells] = np.maximum(sizes.safe[cells], sizes.least[cells])
+        return full, least, sample
+
+
+def _by_face(
+    style: Ints, styles: Sequence[Style], scale: float, substituted: bool
+) -> Iterator[tuple[Face, Ints, Floats]]:
+    used = distinct(style)
+    faces = [_face(styles[each].font, substituted) for each in used.tolist()]
+    unlike, number = numbered([face for face, _ in faces])
+    ems, own = np.array([em for _, em in faces]) * scale, used.searchsorted(style)
+    for face, part in groups(number[own]):
+        yield unlike[face], part, ems[own[part]]
+
+
+def _face(font: Font, substituted: bool = False) -> tuple[Face, float]:
+    name = substitute_for(font.name) if substituted else font.name
+    return face_of(name, font.size * (1 if name == font.name else _SUBSTITUTE_SLACK), font.bold)
+
+
+def _mixed(text: RichText, cell_font: Font) -> MixedText:
+    """The spans' line heights are in pixels."""
+    spans = []
+    for run in text.runs(cell_font):
+        face, em = _face(run.font)
+        spans.append(Span(len(run.text), face, em / _face(cell_font)[1], line_pixels(*run.font[:2])))
+    return MixedText.of(text, spans)
 
 
 def _one_of_each_shape(values: Floats, number_format: str) -> tuple[Floats, Ints]:
-    """The largest of each, since that one may round up to another digit, and each value's shape."""
+    """Returns the largest value of each shape, as it may round up to another digit, and each one's shape."""
     shape = shapes(values, number_format)
     present = np.bincount(shape) > 0
     which = (np.cumsum(present) - 1)[shape]

@@ -10,6 +10,7 @@ from functools import cached_property
 from ...core.geometry import Box
 from ...xlsx.references.dependencies import Dependencies
 from ...xlsx.sheet import Sheet
+from ...xlsx.styles.model import Style
 from ..model import SheetModel
 from ..understand.content import Content
 from ..understand.describe import describe
@@ -22,20 +23,25 @@ from .score import Score, score
 
 class SheetSnapshot:
     def __init__(self, measured: MeasuredCells, structure: SheetModel, drawings: Sequence[Box]) -> None:
-        self.sheet, self._styles, self.measured = measured.sheet, measured.styles, measured
-        self.structure, self.drawings = structure, drawings  # a box for each of the sheet's drawings
+        """`drawings` holds a box for each of the sheet's drawings."""
+        self.sheet, self.structure, self.drawings = measured.sheet, structure, drawings
+        self._styles = measured.styles
+        self._measured: MeasuredCells | None = measured
 
-    @cached_property
+    @property
     def measured(self) -> MeasuredCells:
-        return MeasuredCells(self.sheet, self._styles, Ruler(self.sheet, self._styles))
+        """The sheet's cells with their sizes. After `settle`, they are measured again."""
+        if self._measured is None:
+            self._measured = _measure(self.sheet, self._styles)
+        return self._measured
 
     def settle(self) -> None:
-        """Work out the figures and free the measurements, which are large. A preview measures again."""
+        """Works out the score and the defects, and frees the measurements, which are large."""
         _ = self.score, self.defects
-        vars(self).pop("measured", None)
+        self._measured = None
 
     def relabelled(self, labels: SheetModel) -> SheetSnapshot:
-        """With a model's labels. The score stays that of the built-in ones, so that runs can be compared."""
+        """Returns a copy with a model's labels. It keeps the score, so that runs can be compared."""
         pairs = zip(labels.components, self.structure.components, strict=True)
         _, twin = self.score, copy(self)
         twin.structure = replace(labels, components=[replace(new, area=own.area) for new, own in pairs])
@@ -43,7 +49,7 @@ class SheetSnapshot:
 
     @cached_property
     def boxes(self) -> list[Box]:
-        """Each component's."""
+        """Holds a box for each component."""
         components, grid = self.structure.components, self.measured.grid
         return [
             grid.box(each.area) if each.drawing is None else self.drawings[each.drawing]
@@ -60,12 +66,13 @@ class SheetSnapshot:
 
 
 def survey(dependencies: Dependencies, sheet: Sheet) -> tuple[Content, SheetSnapshot]:
-    book = dependencies.book
-    measured, content = (
-        MeasuredCells(sheet, book.styles, Ruler(sheet, book.styles)),
-        Content(sheet, book.styles),
-    )
+    """Measures a sheet as it was read, and works out what it is made of."""
+    styles = dependencies.book.styles
+    measured, content = _measure(sheet, styles), Content(sheet, styles)
     structure = describe(content, find_blocks(content), dependencies.reads(sheet), measured.grid)
-    return content, SheetSnapshot(
-        measured, structure, [drawing.box(measured.grid) for drawing in sheet.drawings]
-    )
+    drawings = [drawing.box(measured.grid) for drawing in sheet.drawings]
+    return content, SheetSnapshot(measured, structure, drawings)
+
+
+def _measure(sheet: Sheet, styles: Sequence[Style]) -> MeasuredCells:
+    return MeasuredCells(sheet, styles, Ruler(sheet, styles))

@@ -1,0 +1,17 @@
+"""The widths, wrapping and heights at which every cell can be read. docs/fitting.md gives the rules."""
+
+from .parts import Part, parts_of
+from .sheet import fit_cells
+from .table_widths import BREATH, NARROWEST, comfortable_widths
+from .widths import SLACK, WIDEST_EVER
+
+__all__ = [
+    "BREATH",
+    "NARROWEST",
+    "SLACK",
+    "WIDEST_EVER",
+    "Part",
+    "comfortable_widths",
+    "fit_cells",
+    "parts_of",
+]

@@ -1,0 +1,191 @@
+"""The fitting pass: columns first, then rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ....core.arrays import Ints, Mask, groups, runs
+from ....xlsx.address import Area
+from ....xlsx.areas import as_array, as_list, cells_as_areas, coalesce
+from ....xlsx.choices import Choices, read_choices
+from ....xlsx.grid import Track, has_chosen_size, is_concealed, is_fitted
+from ....xlsx.moves import Moves
+from ....xlsx.plan import Restyle
+from ....xlsx.styles.model import Look
+from ...changes import Wording
+from ...draft import Draft
+from ...job import Job
+from ...measure.cells import MeasuredCells
+from ...model import Component
+from .heights import fit_heights
+from .mending import Mender
+from .parts import Part, cells_in, is_tabular, parts_of
+from .table_widths import TableColumns
+
+SIZED = Wording(
+    "column-widths",
+    "sized the columns of 1 table",
+    "sized the columns of {count} tables",
+    "columns are not sized to their contents",
+)
+WIDENED = Wording(
+    "widened", "widened 1 column", "widened {count} columns", "text is cut off or numbers show as ###"
+)
+WRAPPED = Wording(
+    "wrapped",
+    "wrapped long text in {cells}",
+    "wrapped long text in {count} columns",
+    "long text does not wrap",
+)
+MERGED = Wording(
+    "merged",
+    "merged {cells} to hold a long note",
+    "merged empty cells to hold {count} long notes",
+    "a note is cut off",
+)
+HEIGHTENED = Wording(
+    "heightened",
+    "made room for the text in {cells}",
+    "made rows taller in {count} places",
+    "rows are too low for their text",
+)
+SPACED = Wording("row-heights", "spaced out the rows", "spaced out the rows", "rows are cramped")
+
+_MOST_PLACES_LISTED = 100  # More rows than this are reported as one range.
+
+
+def fit_cells(job: Job, draft: Draft) -> None:
+    if len(draft.measured):
+        _fit_columns(job, draft)
+        draft.refresh()
+        _fit_rows(draft)
+        draft.refresh()
+
+
+def _fit_columns(job: Job, draft: Draft) -> None:
+    measured, blocks = draft.measured.opened, draft.structure.components
+    parts = parts_of(measured, draft.structure.blocks)
+    tables = [blocks[number] for number in sorted(draft.styled) if is_tabular(blocks[number])]
+    styled = cells_in(measured, (table.area for table in tables)) & (parts != Part.NOTE)
+    count = max([int(measured.right.max()), *(table.area.right for table in tables)]) + 2
+    before = Track(measured.sheet.grid.columns.padded(count), measured.sheet.grid.columns.default)
+
+    table_columns, free = TableColumns(measured, parts, tables, styled), _free_columns(draft, before, tables)
+    if draft.rearranged:  # Its layout was judged at the widths that it has.
+        sized = table_columns.evened(before, free)
+    else:
+        may_shrink = _may_shrink(draft, measured, ~styled & (parts != Part.NOTE), len(free))
+        sized = table_columns.sized(before, free, may_shrink) if free.any() else before
+
+    confined = (parts != Part.NOTE) if draft.rearranged else styled
+    mender = Mender(measured, parts, confined, designed=bool(job.marks))
+    columns = mender.widened_for_one_line(mender.widened_for_choices(sized, _choices(job, draft)))
+    columns = _wrap(job, draft, mender, table_columns.kept_even(sized, columns))
+
+    for table in tables:
+        if (sized.sizes != before.sizes)[table.area.left : table.area.right + 1].any():
+            draft.note(SIZED, table.area)
+    _note_columns(
+        draft,
+        WIDENED,
+        measured,
+        np.flatnonzero((columns.sizes > sized.sizes) & (sized.sizes == before.sizes)),
+    )
+    changed = columns.sizes != before.sizes
+    # Once a table is sized, all its columns state their widths, so that a second run leaves them alone.
+    changed |= free & (sized.sizes != before.sizes).any()
+    draft.plan.widths |= {number: float(columns.sizes[number]) for number in np.flatnonzero(changed).tolist()}
+
+
+def _free_columns(draft: Draft, columns: Track, tables: list[Component]) -> Mask:
+    """Returns the visible columns of styled tables whose width nobody chose."""
+    free = np.zeros(len(columns.sizes), bool)
+    for table in tables:
+        free[table.area.left : table.area.right + 1] = True
+    if not draft.rearranged:
+        free &= ~draft.sheet.columns.where(
+            lambda each: has_chosen_size(each) and not is_fitted(each), len(free)
+        )
+    return free & ~draft.measured.sheet.columns.where(is_concealed, len(free)) & (columns.sizes > 0)
+
+
+def _may_shrink(draft: Draft, measured: MeasuredCells, other_tables: Mask, count: int) -> Mask:
+    """A column keeps its room if it has a stated width, or if something else than a styled table uses it."""
+    may_shrink = ~draft.sheet.columns.where(has_chosen_size, count)
+    may_shrink[measured.column[other_tables]] = False
+    spanning = measured.sheet.merges[measured.sheet.merges[:, 1] != measured.sheet.merges[:, 3]]
+    drawn = as_array(measured.grid.area(box) for box in draft.before.drawings)
+    for left, right in set(map(tuple, np.concatenate([spanning, drawn])[:, 1::2].tolist())):
+        may_shrink[left : right + 1] = False
+    return may_shrink
+
+
+def _choices(job: Job, draft: Draft) -> Iterator[Choices]:
+    for areas, texts in read_choices(job.book, job.sheet):
+        yield Choices(Moves(draft.plan.moves).areas(areas), texts)
+
+
+def _wrap(job: Job, draft: Draft, mender: Mender, columns: Track) -> Track:
+    """Wraps the text that is still cut, and returns the columns as that needs them."""
+    measured = mender.measured
+    cut = np.flatnonzero(mender.cut(columns))
+    merges = {}
+    if (mender.parts[cut] == Part.NOTE).any():
+        reserved = Moves(draft.plan.moves).areas(np.concatenate(job.demands.spans))
+        merges = mender.merges(columns, cut, reserved)
+    wider = mender.widened_for_wrapping(columns, cut, np.array(list(merges), np.int64))
+    if (wider.sizes != columns.sizes).any():
+        cut = np.flatnonzero(mender.cut(wider))
+    for area in (merges[cell] for cell in cut.tolist() if cell in merges):
+        draft.plan.merges.append(area)
+        draft.note(MERGED, area)
+    _restyle(draft, Look(wrap=True), measured, cut)
+    for column, places in groups(measured.column[cut]):
+        rows = measured.row[cut[places]]
+        draft.note(WRAPPED, Area(int(rows[0]), column, int(rows[-1]), column))
+    return wider
+
+
+def _fit_rows(draft: Draft) -> None:
+    measured, heights = draft.measured, fit_heights(draft)
+    # Some viewers need the heights of wrapped rows stored, but that alone is no reason to change a sheet.
+    if draft.plan.empty and not heights.mended.any() and not heights.airy.any():
+        return
+    planned = draft.plan.heights
+    draft.set_heights(heights.pixels, heights.fixed)
+    top_aligned = _align_tall_rows(draft, heights.tall)
+    if (heights.airy.any() and draft.plan.heights != planned) or top_aligned:
+        draft.note(SPACED)
+    places = runs(heights.mended & ~heights.airy)
+    for first, last in places if len(places) <= _MOST_PLACES_LISTED else [(places[0][0], places[-1][1])]:
+        columns = measured.column[measured.within(Area(first, 1, last, 1).whole_rows)].tolist() or [1]
+        draft.note(HEIGHTENED, Area(first, min(columns), last, max(columns)))
+
+
+def _align_tall_rows(draft: Draft, tall: Mask) -> bool:
+    """A tall row reads from its top. Returns whether any cell changed; the author's alignments stay."""
+    if not tall.any():
+        return False
+    measured, original = draft.measured, draft.sheet.cells
+    unaligned = np.zeros(len(original.contents.filled), bool)
+    unaligned[original.source] = np.array([style.vertical == "bottom" for style in measured.styles])[
+        original.style
+    ]
+    tables = (draft.structure.components[number].area for number in draft.styled)
+    cells = np.flatnonzero(tall[measured.row] & unaligned[measured.source] & cells_in(measured, tables))
+    _restyle(draft, Look(vertical="top"), measured, cells)
+    return bool(len(cells))
+
+
+def _restyle(draft: Draft, look: Look, measured: MeasuredCells, cells: Ints) -> None:
+    if len(cells):
+        areas = coalesce(cells_as_areas(measured.row[cells], measured.column[cells]))
+        draft.plan.restyles.append(Restyle(look, as_list(areas)))
+
+
+def _note_columns(draft: Draft, wording: Wording, measured: MeasuredCells, columns: Ints) -> None:
+    top, bottom = int(measured.row[0]), int(measured.row[-1])
+    for column in columns.tolist():
+        draft.note(wording, Area(top, column, bottom, column))

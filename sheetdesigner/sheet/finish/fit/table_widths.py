@@ -1,0 +1,214 @@
+"""Sizes the columns of tables that took the house style: even, and as roomy as the page allows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ....core.arrays import Floats, Ints, Mask, batches, groups
+from ....xlsx.grid import Track
+from ...measure.cells import MeasuredCells
+from ...model import Component
+from .parts import Part
+from .widths import CLEARANCE, SLACK, WIDEST, widened, word_widths, wrapped_widths
+
+
+class Spacing(NamedTuple):
+    """How generously columns are sized. All are pixels."""
+
+    breath: int  # Added to the widest cell.
+    narrowest: int
+    narrowest_figures: int
+    label_breath: int  # Added again for the column that names the rows.
+    longest_heading: int  # A heading that would stretch its column past this wraps.
+    longest_text: int  # A longer text in the body wraps.
+
+
+ROOMY = Spacing(14, 48, 80, 20, 150, 420)
+SNUG = Spacing(8, 40, 56, 10, 110, 380)
+TIGHT = Spacing(2, 30, 30, 2, 80, 280)
+BREATH, NARROWEST = 10, 56
+_BEFORE_PLACING = Spacing(BREATH, NARROWEST, NARROWEST, 0, 130, 380)
+
+# Pixels within the usual margins of A4 and Letter, and what a landscape page holds at a readable 70%.
+_PORTRAIT, _LANDSCAPE, _SHRUNK_LANDSCAPE = 660, 910, 1300
+# The first spacing that fits its page is taken. A sheet that fits none is for the screen.
+_SPACINGS = (
+    (ROOMY, _PORTRAIT),
+    (SNUG, _PORTRAIT),
+    (ROOMY, _LANDSCAPE),
+    (SNUG, _LANDSCAPE),
+    (TIGHT, _SHRUNK_LANDSCAPE),
+    (SNUG, np.inf),
+)
+
+_ERROR_WIDTH = 76  # A formula whose result is unknown may show #VALUE!
+_NARROWEST_PROSE = 240
+_RAGGED = 1.15  # Wrapped lines are seldom full, so they add up to this much more than the text.
+_WIDER_HEADING = 1.3  # A heading takes a third line if two would pass the longest by this factor.
+_WORTH_A_LINE = 1.15  # A column grows by up to this factor to keep its heading on one line.
+_ALIKE, _ALIKE_PIXELS = 1.5, 16  # Columns share a width only if that stretches none by more than these.
+_WIDEST_ALIKE_TEXT = 130  # Columns of short words, as in a roster, look like a grid; longer ones do not.
+_FIGURES = "amount", "number", "percent", "scaled percent", "mixed"
+_LONGEST_DISTINCT = 1023  # Cells that are wider still all ask for the same.
+
+
+def comfortable_widths(
+    measured: MeasuredCells, which: Ints, parts: Ints, spacing: Spacing = _BEFORE_PLACING
+) -> Floats:
+    """Returns what each of these table cells asks of a column that is sized afresh."""
+    wanted = _natural_widths(measured, which) + spacing.breath
+    heading = parts[which] == Part.HEADER
+    wraps = measured.is_text[which] & (
+        wanted > np.where(heading, spacing.longest_heading, spacing.longest_text)
+    )
+    prose, headings = wraps & ~heading, wraps & heading
+    widest = WIDEST if spacing.longest_text > SNUG.longest_text - 1 else spacing.longest_text
+    wanted[prose] = np.clip(
+        wanted[prose] * _RAGGED / 2, _NARROWEST_PROSE, widest
+    )  # The longest in two lines.
+    if headings.any():
+        wanted[headings] = _wrapped_heading_widths(measured, which[headings], wanted[headings], spacing)
+    wanted[measured.adapts[which]] = 0
+    return np.maximum(wanted, np.where(measured.guessed[which], _ERROR_WIDTH, spacing.narrowest)).astype(
+        np.float32
+    )
+
+
+def _natural_widths(measured: MeasuredCells, which: Ints) -> Floats:
+    """A number has all its decimals, and a text breaks only at its own line feeds."""
+    full = measured.full_widths(which) * (1 + SLACK)
+    widths: Floats = np.where(measured.is_text[which], full, np.maximum(full, measured.safe_widths(which)))
+    return widths + measured.padding[which] + CLEARANCE
+
+
+def _wrapped_heading_widths(
+    measured: MeasuredCells, which: Ints, one_line: Floats, spacing: Spacing
+) -> Floats:
+    """A heading takes two lines, or up to four where fewer would still stretch its column."""
+    words = word_widths(measured, which)
+    widths: Floats = one_line.astype(float)
+    long = np.arange(len(which))
+    for lines in (2, 3, 4):
+        most = np.minimum(widths[long], WIDEST)
+        widths[long] = wrapped_widths(measured, which[long], np.full(len(long), lines), words[long], most)
+        if not len(long := long[widths[long] > spacing.longest_heading * _WIDER_HEADING]):
+            break
+    return widths + spacing.breath / 2
+
+
+class TableColumns:
+    """The columns of the styled tables. The masks are by column."""
+
+    def __init__(
+        self, measured: MeasuredCells, parts: Ints, tables: Sequence[Component], cells: Mask
+    ) -> None:
+        """`cells` marks the measured cells that are in these tables, and that size their columns."""
+        self._measured, self._parts, self._tables, self._cells = measured, parts, tables, cells
+        self._alike = [numbers for table in tables for numbers in _alike_columns(table)]
+
+    def sized(self, columns: Track, free: Mask, may_shrink: Mask) -> Track:
+        """Returns the columns with the free ones sized afresh."""
+        measured = self._measured
+        cells = self._one_of_each_width(np.flatnonzero(self._cells & free[measured.column]))
+        single = measured.column[cells] == measured.right[cells]
+        has_body = np.zeros(len(free), bool)  # A column that is yet to be filled in keeps its room.
+        has_body[measured.column[cells[single & (self._parts[cells] == Part.BODY)]]] = True
+        least = Track(np.where(free & may_shrink & has_body, 0, columns.sizes), columns.default)
+        by_spacing: dict[Spacing, Track] = {}
+        for spacing, page in _SPACINGS:
+            if spacing not in by_spacing:
+                by_spacing[spacing] = self.evened(self._spaced(least, cells[single], spacing), free)
+            if by_spacing[spacing].start(int(measured.right.max()) + 1) <= page:
+                break
+        return by_spacing[spacing]
+
+    def evened(self, columns: Track, free: Mask) -> Track:
+        """Returns the columns with like ones at one width, as far as they are free."""
+        sizes = columns.sizes.copy()
+        # Stacked tables share columns, so a later one may widen some that an earlier one has to match.
+        for numbers, widest in self._alike * (2 if len(self._tables) > 1 else 1):
+            numbers = numbers[free[numbers] & (sizes[numbers] > 0) & (sizes[numbers] <= widest)]
+            for similar in _similar_widths(numbers[np.argsort(sizes[numbers], kind="stable")], sizes):
+                sizes[similar] = sizes[similar].max()
+        return Track(sizes, columns.default)
+
+    def kept_even(self, before: Track, after: Track) -> Track:
+        """Like columns that had one width, and of which some had to grow, all grow."""
+        sizes = after.sizes.copy()
+        for numbers, _ in self._alike:
+            for _, places in groups(before.sizes[numbers].astype(np.int64)):
+                same, was = numbers[places], before.sizes[numbers[places[0]]]
+                if len(same) > 2 and sizes[same].max() <= was * _ALIKE:
+                    sizes[same] = sizes[same].max()
+        return Track(sizes, after.default)
+
+    def _spaced(self, least: Track, cells: Ints, spacing: Spacing) -> Track:
+        measured, parts = self._measured, self._parts
+        sizes = widened(measured, cells, comfortable_widths(measured, cells, parts, spacing), least).sizes
+        sized = np.zeros(len(sizes), bool)
+        sized[measured.column[cells]] = True
+        labels = [column for table in self._tables for column in _label_columns(table) if sized[column]]
+        figures = [column for table in self._tables for column in _figure_columns(table) if sized[column]]
+        sizes[labels] += (
+            spacing.label_breath * (sizes[labels] > least.sizes[labels]) * (sizes[labels] < WIDEST)
+        )
+        sizes[figures] = np.maximum(sizes[figures], spacing.narrowest_figures)
+        headings = cells[(parts[cells] == Part.HEADER) & ~measured.adapts[cells]]
+        one_line = _natural_widths(measured, headings)
+        nearly = one_line <= sizes[measured.column[headings]] * _WORTH_A_LINE
+        return widened(measured, headings[nearly], one_line[nearly], Track(sizes, least.default))
+
+    def _one_of_each_width(self, cells: Ints) -> Ints:
+        """Returns the unusual cells, and one of the others for each column, kind and width in pixels."""
+        measured = self._measured
+        chosen = np.full((int(measured.column.max(initial=0)) + 1, 2, _LONGEST_DISTINCT + 1), -1, np.int32)
+        unusual = []
+        for part in batches(cells):
+            plain = (self._parts[part] == Part.BODY) & ~measured.adapts[part] & ~measured.merged[part]
+            unusual.append(part[~plain])
+            part = part[plain]
+            pixels = np.ceil(_natural_widths(measured, part)).clip(max=_LONGEST_DISTINCT).astype(np.int32)
+            chosen[measured.column[part], measured.is_text[part].astype(np.int8), pixels] = part
+        return np.concatenate([chosen[chosen >= 0], *unusual])
+
+
+def _meanings(block: Component) -> Iterator[tuple[int, str, bool]]:
+    """Yields each column's number and meaning, and whether it names the rows."""
+    if block.table:
+        for offset, column in enumerate(block.table.columns):
+            yield block.area.left + offset, column.meaning, offset < block.table.label_columns
+
+
+def _label_columns(block: Component) -> list[int]:
+    return [number for number, meaning, is_label in _meanings(block) if is_label and meaning == "text"][-1:]
+
+
+def _figure_columns(block: Component) -> list[int]:
+    return [number for number, meaning, is_label in _meanings(block) if meaning in _FIGURES and not is_label]
+
+
+def _alike_columns(block: Component) -> Iterator[tuple[Ints, float]]:
+    """Yields each set of columns that hold the same kind of value, with the widest that is evened out."""
+    by_kind: dict[str, list[int]] = {}
+    for number, meaning, is_label in _meanings(block):
+        if not is_label:
+            kind = "figures" if meaning in (*_FIGURES, "empty") else meaning
+            by_kind.setdefault(kind, []).append(number)
+    for kind, numbers in by_kind.items():
+        if len(numbers) > 1:
+            yield np.array(numbers), _WIDEST_ALIKE_TEXT if kind == "text" else _NARROWEST_PROSE
+
+
+def _similar_widths(numbers: Ints, sizes: Floats) -> Iterator[Ints]:
+    """Splits columns, given from narrow to wide, at their largest steps until each set is alike."""
+    pending = [numbers]
+    while pending:
+        if len(numbers := pending.pop()) > 1:
+            widths = sizes[numbers]
+            if widths[-1] <= max(widths[0] * _ALIKE, widths[0] + _ALIKE_PIXELS):
+                yield numbers
+            else:
+                pending += np.split(numbers, [np.argmax(widths[1:] / widths[:-1]) + 1])
