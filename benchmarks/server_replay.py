@@ -10,8 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sheetdesigner import SheetDesignerError, design
-from sheetdesigner.in_place import in_place
-from tests.server.office import differences
+from tests.server.office import differences, operations
 
 
 def main() -> None:
@@ -27,7 +26,7 @@ def main() -> None:
         except SheetDesignerError:
             tally["refused by the engine"] += 1
             continue
-        if (plan := in_place(original, result)).sheets:
+        if (plan := operations(original, result)).sheets:
             cases[file.name] = original, result, plan
         else:
             reason = re.sub(r"^On .*?, | '.*'", "", plan.refusal or "")

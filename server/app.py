@@ -22,6 +22,7 @@ from .guard import Guard
 from .schemas import DesignForm, Health, Problem, ScoreForm
 from .settings import Settings
 from .turns import Turns
+from .wording import in_pane_words
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _STATUSES = {WorkerError: 500, ModelError: 502}
@@ -73,6 +74,12 @@ async def score(request: Request, form: Annotated[ScoreForm, File()]) -> Respons
     return await _run(request, form, jobs.score, "application/json")
 
 
+@work.post("/v1/sheets", response_model=jobs.SheetNames)
+async def sheets(request: Request, form: Annotated[ScoreForm, File()]) -> Response:
+    """The names of the visible worksheets. No cell is read, so it is quick for any workbook."""
+    return await _run(request, form, jobs.sheets, "application/json")
+
+
 def _name(upload: UploadFile) -> PureWindowsPath:
     """For messages only. Some clients send a whole path, with either kind of slash."""
     return PureWindowsPath(PureWindowsPath(upload.filename or "").name or "workbook.xlsx")
@@ -103,6 +110,7 @@ async def _run(request: Request, form: ScoreForm, job: Callable[..., bytes], med
         if isinstance(error, WorkerError):
             logging.getLogger(__name__).error("%s", "\n".join([str(error), *getattr(error, "__notes__", ())]))
         message = f"{_name(form.file)}: {error}" if isinstance(error, InputError) else str(error)
+        message = in_pane_words(message) if job in (jobs.plan, jobs.sheets) else message
         raise HTTPException(_STATUSES.get(type(error), 422), " ".join(message.split())) from None
     return Response(body, media_type=media_type, headers=_PRIVATE)
 

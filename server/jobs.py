@@ -12,10 +12,12 @@ import sheetdesigner
 from sheetdesigner import InputError, UsageError
 from sheetdesigner.core.house_style import HouseStyle
 from sheetdesigner.in_place import InPlace, in_place
-from sheetdesigner.preview.picture import shared_frame, sheet_picture
+from sheetdesigner.preview import Comparison, compare, pane_view, results_page
 from sheetdesigner.report import Report, SheetScore
-from sheetdesigner.sheet.job import Outcome
 from sheetdesigner.themes import named_theme, theme_from_bytes
+from sheetdesigner.xlsx.tabs import visible_worksheets
+
+from .wording import in_pane_words
 
 
 class Upload(NamedTuple):
@@ -43,6 +45,7 @@ class Pictures:
 class Plan:
     report: Report
     pictures: list[Pictures]
+    view: str  # the results as HTML, for the pane; each image names its place in `pictures`
     in_place: InPlace
     workbook: str  # in base64
 
@@ -52,7 +55,12 @@ class Scores:
     sheets: list[SheetScore]
 
 
-_PLAN, _SCORES = TypeAdapter(Plan), TypeAdapter(Scores)
+@dataclass(frozen=True)
+class SheetNames:
+    sheets: list[str]
+
+
+_PLAN, _SCORES, _NAMES = TypeAdapter(Plan), TypeAdapter(Scores), TypeAdapter(SheetNames)
 
 
 def design(upload: Upload, **options: Any) -> bytes:
@@ -61,13 +69,23 @@ def design(upload: Upload, **options: Any) -> bytes:
 
 def plan(upload: Upload, **options: Any) -> bytes:
     result = _designed(upload, **options)
-    pictures = [_pictures(outcome) for outcome in result.outcomes]
-    workbook = b64encode(result.workbook).decode()
-    return _PLAN.dump_json(Plan(result.report, pictures, in_place(upload.data, result), workbook))
+    compared = _compared(upload, result)
+    pictures = [Pictures(each.report.name, *each.svgs()) for each in compared.sheets]
+    operations = in_place(compared.original, compared.designed, result)
+    view, workbook = pane_view(compared, in_pane_words), b64encode(result.workbook).decode()
+    return _PLAN.dump_json(Plan(result.report, pictures, view, operations, workbook))
 
 
 def preview(upload: Upload, **options: Any) -> bytes:
-    return _designed(upload, **options).preview().encode(errors="replace")
+    return results_page(_compared(upload, _designed(upload, **options))).encode(errors="replace")
+
+
+def sheets(upload: Upload, **_: Any) -> bytes:
+    return _NAMES.dump_json(SheetNames(visible_worksheets(upload.data)))
+
+
+def _compared(upload: Upload, result: sheetdesigner.Result) -> Comparison:
+    return compare(upload.name, upload.data, result.workbook, result.report, result.outcomes)
 
 
 def score(upload: Upload, **options: Any) -> bytes:
@@ -88,8 +106,3 @@ def _house_style(theme: ChosenTheme) -> HouseStyle | str | None:
         return theme_from_bytes(theme.data, theme.name)
     except InputError as error:
         raise UsageError(str(error)) from error  # an InputError would be blamed on the workbook
-
-
-def _pictures(outcome: Outcome) -> Pictures:
-    states = outcome.before, outcome.after
-    return Pictures(outcome.plan.name, *(sheet_picture(each, shared_frame(states)) for each in states))

@@ -5,10 +5,14 @@ from importlib.resources import files
 from fastapi import APIRouter, HTTPException, Response
 
 _OFFICE_JS = b'<script src="https://appsforoffice.microsoft.com/lib/1/hosted/office.js"></script>'
-_OFFLINE = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
+_OFFLINE = (
+    "default-src 'self'; img-src 'self' data:; style-src-attr 'unsafe-inline'; "
+    "base-uri 'none'; frame-ancestors 'none'"
+)
 # Stated here because Windows takes them from the registry, where .js is often text/plain.
 _TYPES = {"js": "text/javascript", "css": "text/css", "png": "image/png"}
 _FILES = {each.name: each for each in files("sheetdesigner.addin.pane").iterdir()}
+_FILES["results.css"] = files("sheetdesigner.preview") / "results.css"  # the preview's, so the two look alike
 _FRESH = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
 _CACHEABLE = _FRESH | {"Cache-Control": "public, max-age=86400"}  # Office drops icons that it may not cache
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .frames import Chart, Table, design_report
     from .options import Method
     from .poster import design_poster
+    from .render_api import render
 
     __version__: str
 
@@ -36,6 +37,7 @@ __all__ = [
     "design",
     "design_poster",
     "design_report",
+    "render",
     "score",
 ]
 _HOMES = {
@@ -43,11 +45,12 @@ _HOMES = {
     **dict.fromkeys(["Chart", "Table", "design_report"], "frames"),
     "Method": "options",
     "design_poster": "poster",
+    "render": "render_api",
 }
 
 
 def __getattr__(name: str) -> object:
-    """Each command then loads only what it uses."""
+    """Imports a public name when it is first used, so that each command loads only what it needs."""
     if name == "__version__":
         return import_module("importlib.metadata").version(__name__)
     if name not in _HOMES:

@@ -1,35 +1,63 @@
 // The host in an ordinary browser: a chosen file comes in, and a download goes out.
 
-import { requireSmall } from "./server.js";
+import { find } from "./results.js";
+import { requireSmall, sheetNames } from "./server.js";
 
-/** @param {HTMLInputElement} input @returns {Host} */
-export function browserHost(input) {
+/** @param {(note: string) => void} onChosen @returns {Host} */
+export function browserHost(onChosen) {
+  /** @type {HTMLInputElement} */
+  const input = find("#file");
+  /** @type {File | undefined} */
+  let chosen;
+
+  /** @param {FileList | null | undefined} files */
+  function choose(files) {
+    if (!files?.length) return;
+    const note = files.length > 1 ? `Only ${files[0].name} was taken; drop one workbook at a time.` : "";
+    chosen = files[0];
+    input.value = ""; // or choosing the same file again, after editing it, would count as no change
+    find("#file-name").textContent = chosen.name;
+    onChosen(note);
+  }
+  input.onchange = () => choose(input.files);
   document.addEventListener("dragover", (event) => event.preventDefault());
   document.addEventListener("drop", (event) => {
+    if (event.target === find("#theme-file")) return;
     event.preventDefault();
-    if (!event.dataTransfer?.files.length || input.matches(":disabled")) return;
-    input.files = event.dataTransfer.files;
-    input.dispatchEvent(new Event("change", { bubbles: true }));
+    choose(event.dataTransfer?.files);
   });
-  return async (sheet, health) => {
-    const chosen = input.files?.[0];
+
+  /** @param {Health} health */
+  function current(health) {
     if (!chosen) throw new Error("Choose a workbook first.");
     requireSmall(chosen.size, health);
-    const bytes = await chosen.arrayBuffer().catch(() => {
-      input.value = "";
-      throw new Error(`${chosen.name} cannot be read, or has changed since you chose it. Choose it again.`);
-    });
-    const name = chosen.name.replace(/(\.[^.]*)?$/, "-designed$1");
-    return { file: new File([bytes], chosen.name), sheet, offer: (plan) => offer(plan, name) };
+    return chosen;
+  }
+  return {
+    sheetNames: async (health, signal) => sheetNames(await read(current(health)), signal),
+    async take(sheet, health) {
+      const source = current(health);
+      return { file: await read(source), sheet, offer: (plan) => offer(plan, source) };
+    },
   };
 }
 
-/** @param {Plan} plan @param {string} name @returns {Offer} */
-function offer(plan, name) {
+/** A browser refuses to read a file that has been saved again since it was chosen. @param {File} source */
+async function read(source) {
+  const bytes = await source.arrayBuffer().catch(() => {
+    throw new Error(`${source.name} cannot be read, or has changed since you chose it. Choose it again.`);
+  });
+  return new File([bytes], source.name);
+}
+
+/** @param {Plan} plan @param {File} source @returns {Offer} */
+function offer(plan, source) {
+  const name = source.name.replace(/(\.[^.]*)?$/, "-designed$1");
   /** @type {Action} */
   const download = {
     label: "Download",
     async run() {
+      await read(source); // the design of an older version would lack the latest edits
       const text = atob(plan.workbook);
       const bytes = new Uint8Array(text.length).map((_, place) => text.charCodeAt(place));
       const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));

@@ -1,10 +1,13 @@
 // The host in Excel: takes the open workbook, and offers the ways to use its design.
 
-import { applyInPlace, Interrupted } from "./in-place.js";
+import { THIS_SHEET } from "./choices.js";
+import { fingerprint } from "./fingerprint.js";
+import { applyInPlace, CHANGED, Interrupted } from "./in-place.js";
 import { requireSmall } from "./server.js";
 import { takeSnapshot } from "./snapshot.js";
 
-export const THIS_SHEET = "this";
+/** @typedef {import("./snapshot.js").Snapshot} Snapshot */
+
 const ELSEWHERE = `Save it, open ${location.origin} in a browser and drop the file there.`;
 
 /** @param {string} version */
@@ -19,29 +22,47 @@ export async function excelHost() {
   if (host !== Office.HostType.Excel)
     throw new Error(`This page is for Excel. In a browser, open ${location.origin}.`);
   if (!supports("1.8")) throw new Error(`This Excel is too old to design the open workbook. ${ELSEWHERE}`);
-  return async (scope, health) => {
-    const { name, sheet, snapshot } = await Excel.run(async (context) => {
-      const book = context.workbook.load("name");
-      const active = book.worksheets.getActiveWorksheet().load("name");
-      await context.sync();
-      const sheet = scope === THIS_SHEET ? active.name : "";
-      // Before the file is taken, so that an edit between the two counts as a change.
-      const snapshot = supports("1.11")
-        ? await takeSnapshot(context, health.in_place_cells, active.name)
-        : null;
-      return { name: book.name, sheet, snapshot };
-    }).catch((error) => {
-      const editing = error.code === Excel.ErrorCodes.invalidOperationInCellEditMode;
-      throw new Error(
-        editing ? "Finish editing the cell, then try again." : `Excel refused: ${error.message}`,
-      );
+  return { sheetNames: async () => (await readTabs()).visible, take };
+}
+
+function readTabs() {
+  return Excel.run(async (context) => {
+    const book = context.workbook.load("name");
+    const sheets = book.worksheets.load("items/name,items/visibility");
+    const active = book.worksheets.getActiveWorksheet().load("name");
+    await context.sync();
+    const visible = sheets.items.filter(({ visibility }) => visibility === "Visible").map(({ name }) => name);
+    return { name: book.name, active: active.name, visible };
+  }).catch((error) => {
+    const editing = error.code === Excel.ErrorCodes.invalidOperationInCellEditMode;
+    throw new Error(editing ? "Finish editing the cell, then try again." : `Excel refused: ${error.message}`);
+  });
+}
+
+/** @param {string} scope @param {Health} health @returns {Promise<Workbook>} */
+async function take(scope, health) {
+  const { name, active } = await readTabs();
+  const sheet = scope === THIS_SHEET ? active : scope;
+  // Before the file is taken, so that an edit between the two counts as a change.
+  const snapshot = supports("1.11")
+    ? await Excel.run((context) => takeSnapshot(context, health.in_place_cells, sheet || active)).catch(
+        (error) =>
+          `Excel did not let the cells be read (${error.message}), so they cannot be checked in place.`,
+      )
+    : "This Excel is too old to move cells in place.";
+  const takeFile = async () => (await readTabs(), new File(await slices(health), name));
+  const file = await takeFile();
+  // Excel may hand over such a workbook as a plain .xlsx. A zip file lists its parts at its end.
+  const mayHideMacros =
+    /\.xl(s[mb]?|[at]m)$/i.test(name) && !(await file.slice(-(2 ** 22)).text()).includes("vbaProject.bin");
+
+  /** @param {Plan} plan @param {Designer} redesign */
+  const offerFor = (plan, redesign) =>
+    offer(plan, file, snapshot, async () => {
+      const now = await takeFile();
+      return (await fingerprint(now)) === (await fingerprint(file)) ? plan : redesign(now);
     });
-    const file = new File(await slices(health), name);
-    // Excel may hand over such a workbook as a plain .xlsx. A zip file lists its parts at its end.
-    const mayHideMacros =
-      /\.xl(s[mb]?|[at]m)$/i.test(name) && !(await file.slice(-(2 ** 22)).text()).includes("vbaProject.bin");
-    return { file, sheet, mayHideMacros, offer: (plan) => offer(plan, file, snapshot) };
-  };
+  return { file, sheet, mayHideMacros, offer: offerFor };
 }
 
 /** @template T @param {(done: (result: Office.AsyncResult<T>) => void) => void} call @returns {Promise<T>} */
@@ -82,61 +103,82 @@ function base64(file) {
   return new Promise((resolve) => (reader.onload = () => resolve(String(reader.result).split(",")[1])));
 }
 
-/** @param {string} label @param {() => Promise<string>} content @param {() => Offer} next @returns {Action} */
-function opening(label, content, next) {
-  return {
+/** @param {string} content */
+const openWorkbook = (content) =>
+  Excel.createWorkbook(content).catch((error) => {
+    throw new Error(`Excel could not open a new workbook (${error.message}). ${ELSEWHERE}`);
+  });
+
+/** @param {InPlace} plan @param {Snapshot} snapshot */
+function whyNotInPlace({ sheets, refusal, left_out }, snapshot) {
+  if (refusal) return `Not safe to apply in place. ${refusal}`;
+  if (!sheets.length && left_out) return `Only a new workbook gets ${left_out}.`;
+  return sheets.every(({ name }) => snapshot.grids.has(name))
+    ? ""
+    : "The workbook is too large to check in place.";
+}
+
+/** `snapshot` is a sentence if none could be taken. `latest` gives the design of the workbook as it is now.
+ * @param {Plan} plan @param {File} original @param {Snapshot | string} snapshot @param {() => Promise<Plan>} latest
+ * @returns {Offer} */
+function offer(plan, original, snapshot, latest) {
+  const { sheets, refusal, left_out } = plan.in_place;
+  const mayGroup = supports("1.20");
+  /** @type {Action} */
+  const asNew = {
+    label: "Open as a new workbook",
+    async run(progress) {
+      progress("Opening a new workbook…");
+      const now = await latest();
+      await openWorkbook(now.workbook);
+      const edits = now === plan ? "" : ", designed anew with any edits that you have made since";
+      return { ...current, status: `Opened as a new workbook${edits}.` };
+    },
+  };
+  /** @param {string} label @param {() => Promise<string>} content @returns {Action} */
+  const fromBefore = (label, content) => ({
     label,
     async run(progress) {
       progress("Opening a new workbook…");
-      await Excel.createWorkbook(await content()).catch((error) => {
-        throw new Error(`Excel could not open a new workbook (${error.message}). ${ELSEWHERE}`);
-      });
-      return next();
+      await openWorkbook(await content());
+      return {
+        ...current,
+        status: "Opened as a new workbook. It has no edit made since you pressed Design.",
+      };
     },
-  };
-}
-
-/** @param {Plan} plan @param {File} original @param {import("./snapshot.js").Snapshot | null} snapshot @returns {Offer} */
-function offer(plan, original, snapshot) {
-  const { sheets, refusal } = plan.in_place;
-  const oneUndoStep = supports("1.20");
-  const opened = () => ({ ...current, status: "Opened as a new workbook." });
-  const asNew = opening("Open as a new workbook", async () => plan.workbook, opened);
-  const restore = opening("Open the original", () => base64(original), opened);
+  });
+  const restore = fromBefore("Open the original", () => base64(original));
   /** @type {Offer} */
   let current = { actions: [asNew] };
 
-  const notInPlace = (/** @type {string} */ why) => ({
-    ...current,
-    status: `${why} Open the design as a new workbook.`,
-  });
-  if (refusal) return notInPlace(`Not safe to apply in place. ${refusal}`);
-  if (!sheets.length) return { ...current, status: "There is nothing to change." };
-  if (!snapshot) return notInPlace("This Excel is too old to move cells in place.");
-  if (sheets.some(({ name }) => !snapshot.grids.has(name)))
-    return notInPlace("The workbook is too large to check in place.");
+  if (!sheets.length && !refusal && !left_out) return { ...current, status: "There is nothing to change." };
+  const obstacle = typeof snapshot === "string" ? snapshot : whyNotInPlace(plan.in_place, snapshot);
+  if (obstacle || typeof snapshot === "string")
+    return { ...current, status: `${obstacle} Open the design as a new workbook.` };
 
-  const undo = (/** @type {boolean} */ grouped) =>
-    grouped ? "Undo takes it all back" : "Undo may not take it back in this Excel";
+  const lacking = left_out ? ` Only a new workbook gets ${left_out}.` : "";
   /** @type {Action} */
   const apply = {
     label: "Apply in place",
     async run(progress) {
-      let grouped;
+      progress("Checking the workbook…");
+      // The snapshot holds no formats, but a new highlight, say, leads to other operations.
+      if (JSON.stringify((await latest()).in_place) !== JSON.stringify(plan.in_place))
+        throw new Error(CHANGED);
       try {
-        grouped = await applyInPlace(plan.in_place, snapshot, oneUndoStep, progress);
+        const grouped = await applyInPlace(plan.in_place, snapshot, mayGroup, progress);
+        const undo = grouped ? "Undo takes it all back." : "Undo may not take it all back in this Excel.";
+        current = { actions: [asNew, restore], spent: true };
+        return { ...current, status: `Applied, and the values were read back and match. ${undo}${lacking}` };
       } catch (error) {
         if (!(error instanceof Interrupted)) throw error;
         const problem = `${error.message} The workbook may be partly changed. Use Undo, or open the original.`;
-        return (current = { problem, actions: [restore, asNew], spent: true });
+        const designed = fromBefore("Open the original's design", async () => plan.workbook);
+        return (current = { problem, actions: [restore, designed], spent: true, keep: restore });
       }
-      current = { actions: [asNew, restore], spent: true };
-      return { ...current, status: `Applied, and the values were read back and match. ${undo(grouped)}.` };
     },
   };
-  current = { actions: oneUndoStep ? [apply, asNew] : [asNew, apply] };
-  return {
-    ...current,
-    status: oneUndoStep ? "The design is ready." : `If you apply it in place, ${undo(false)}.`,
-  };
+  current = { actions: mayGroup && !left_out ? [apply, asNew] : [asNew, apply] };
+  const caution = mayGroup ? "" : " If you apply it in place, Undo may not take it back in this Excel.";
+  return { ...current, status: `The design is ready.${lacking}${caution}` };
 }

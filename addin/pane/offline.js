@@ -4,7 +4,7 @@ const PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><title>SheetD
 <script src="https://appsforoffice.microsoft.com/lib/1/hosted/office.js"></script>
 <script>window.Office && Office.onReady()</script>
 <body style="font: 14px/20px 'Segoe UI', system-ui, sans-serif; margin: 16px">
-<p role="alert">The SheetDesigner server is not running. Start it with “sheetdesigner serve”.</p>
+<p role="alert">The SheetDesigner server is not running. Start it with “sheetdesigner serve --port ${location.port}”.</p>
 <button onclick="location.reload()">Try again</button>`;
 
 addEventListener("fetch", (/** @type {any} */ event) => {

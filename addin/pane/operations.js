@@ -27,8 +27,8 @@ const LINES = {
   slantDashDot: ["SlantDashDot", "Medium"],
 };
 
-/** The API's name for an alignment is the file format's, with a capital. @param {string} name @returns {any} */
-const alignment = (name) =>
+/** The API's name for an alignment or a paper is the file format's, with a capital. @param {string} name @returns {any} */
+const apiName = (name) =>
   name === "centerContinuous" ? "CenterAcrossSelection" : name[0].toUpperCase() + name.slice(1);
 
 /** How much wider this Excel's columns are than the server took them to be. A digit of Calibri 11 is
@@ -50,11 +50,8 @@ export async function perform(sheet, operation, scale) {
   else if ("cell" in operation) await place(sheet, operation, scale);
   else if (operation.op === "remove_filter") sheet.autoFilter.remove();
   else if (operation.op === "unfreeze") sheet.freezePanes.unfreeze();
-  else if (operation.op === "hide_gridlines") sheet.showGridlines = false;
-  else {
-    sheet.pageLayout.orientation = operation.op === "portrait" ? "Portrait" : "Landscape";
-    sheet.pageLayout.zoom = { horizontalFitToPages: 1, verticalFitToPages: 0 };
-  }
+  else if (operation.op === "page") page(sheet.pageLayout, operation);
+  else sheet.showGridlines = false;
   await sheet.context.sync();
 }
 
@@ -92,6 +89,10 @@ function onRange(sheet, address, operation, scale) {
       return sheet.pageLayout.setPrintTitleRows(range);
     case "repeat_columns":
       return sheet.pageLayout.setPrintTitleColumns(range);
+    case "break_above":
+      return void sheet.horizontalPageBreaks.add(range);
+    case "break_before":
+      return void sheet.verticalPageBreaks.add(range);
   }
 }
 
@@ -105,8 +106,8 @@ function format(range, look) {
   if (look.colour !== null) format.font.color = `#${look.colour}`;
   if (look.fill === "none") format.fill.clear();
   else if (look.fill !== null) format.fill.color = `#${look.fill}`;
-  if (look.horizontal !== null) format.horizontalAlignment = alignment(look.horizontal);
-  if (look.vertical !== null) format.verticalAlignment = alignment(look.vertical);
+  if (look.horizontal !== null) format.horizontalAlignment = apiName(look.horizontal);
+  if (look.vertical !== null) format.verticalAlignment = apiName(look.vertical);
   if (look.indent !== null) format.indentLevel = look.indent;
   if (look.wrap !== null) format.wrapText = look.wrap;
   if (look.number_format !== null) range.numberFormat = [[look.number_format]]; // one value fills a range
@@ -123,6 +124,15 @@ function border(range, address, { side, line, colour }) {
   const [style, weight] = LINES[line] ?? LINES.thin;
   for (const each of borders)
     each.set(line === "none" ? { style: "None" } : { style, weight, color: `#${colour}` });
+}
+
+/** @param {Excel.PageLayout} layout @param {Page} operation */
+function page(layout, { paper, orientation, fit, margins, footer }) {
+  if (paper) layout.paperSize = apiName(paper);
+  if (orientation) layout.orientation = apiName(orientation);
+  if (fit) layout.zoom = { horizontalFitToPages: fit[0], verticalFitToPages: fit[1] };
+  if (margins) layout.setPrintMargins("Inches", margins);
+  if (footer) layout.headersFooters.defaultForAllPages.set({ leftFooter: footer[0], rightFooter: footer[1] });
 }
 
 /** @param {Excel.Worksheet} sheet @param {Move} operation */

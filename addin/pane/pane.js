@@ -1,8 +1,16 @@
 // The pane's flow: choose, design, look, act. The host is Excel or an ordinary browser.
 
 import { browserHost } from "./browser.js";
-import { excelHost, THIS_SHEET } from "./excel.js";
-import { find, sentence, sheetSection } from "./results.js";
+import {
+  chosenFields,
+  listServersChoices,
+  listSheets,
+  scope,
+  showThemeChoice,
+  THIS_SHEET,
+} from "./choices.js";
+import { excelHost } from "./excel.js";
+import { clearResults, dropPins, find, hasResults, pins, showResults } from "./results.js";
 import * as server from "./server.js";
 
 const HIDDEN_MACROS =
@@ -10,45 +18,39 @@ const HIDDEN_MACROS =
   "and they may name any cell, so cells move only if you choose “Always rearrange”.";
 
 const inExcel = location.pathname === "/excel";
-const [scope, mode, theme] = /** @type {HTMLSelectElement[]} */ (
-  ["#scope", "#mode", "#theme"].map((id) => find(id))
-);
-/** @type {HTMLInputElement} */
-const file = find("#file");
-const results = find("#results");
 /** @type {Host} */
 let host;
 /** @type {Offer} */
 let offered = { actions: [] };
+/** The way back from an Apply that failed. @type {Action | undefined} */
+let kept;
 let cancellation = new AbortController();
+/** Settles when the actions that have been asked for are over. */
+let idle = Promise.resolve();
 
 /** @type {Action} */
 const design = {
   label: "Design again",
   async run(progress) {
     const { signal } = (cancellation = new AbortController());
-    const pins = [...results.querySelectorAll("input")].filter((box) => box.checked).map((box) => box.value);
-    if (results.firstChild) offered = { actions: [design] }; // what stands if this fails
+    if (hasResults()) offered = { actions: [design] }; // what stands if this fails
     try {
       progress("Reading the workbook…");
-      const workbook = await host(scope.value, showHealth(await server.health(signal)));
-      const cautious = workbook.mayHideMacros && !mode.value;
-      const fields = [
-        ["sheet", workbook.sheet],
-        ["theme", theme.value],
-        [cautious ? "fit_only" : mode.value, "true"],
-      ];
+      const health = await server.health(signal);
+      listServersChoices(health);
+      listSheets(await host.sheetNames(health, signal));
+      const workbook = await host.take(scope.value, health);
+      const fields = await chosenFields(workbook);
       progress("Designing…");
-      const plan = await server.plan(workbook.file, [...fields, ...pins.map((pin) => ["pin", pin])], signal);
-      const { sheets } = plan.report;
-      results.replaceChildren(
-        ...sheets.map((sheet, place) => sheetSection(sheet, plan.pictures[place], pins)),
-      );
-      if (!inExcel && !workbook.sheet) listSheets(sheets.map(({ name }) => name));
-      return { ...workbook.offer(plan), problem: workbook.mayHideMacros ? HIDDEN_MACROS : "" };
+      const plan = await server.plan(workbook.file, fields, signal);
+      showResults(plan);
+      const offer = workbook.offer(plan, (file) => server.plan(file, fields));
+      return { ...offer, problem: workbook.mayHideMacros ? HIDDEN_MACROS : "" };
     } catch (error) {
       if (signal.aborted) return { ...offered, problem: "", status: "Cancelled." };
-      if (error instanceof server.Refusal) forget(); // one of the pins may be the cause
+      const { message } = /** @type {Error} */ (error);
+      // A pin names its sheet, which may have been renamed or deleted since.
+      if (error instanceof server.Refusal && pins.size && message.includes("no worksheet")) forget();
       throw error;
     }
   },
@@ -69,70 +71,66 @@ async function act(action) {
     offered = { ...offered, status: "", problem: /** @type {Error} */ (error).message };
   }
   lock(false, false);
-  if (offered.spent) results.replaceChildren(); // its addresses no longer describe the workbook
-  show(offered);
+  kept ??= offered.keep;
+  if (offered.spent) dropPins();
+  show({ ...offered, actions: [...new Set([...offered.actions, ...(kept ? [kept] : [])])] });
   // Never onto a button that acts, which a second Enter would press unseen.
-  (trigger instanceof HTMLElement && trigger.isConnected
-    ? trigger
-    : find("#status:not(:empty), #problem:not(:empty)")
-  )?.focus();
+  const stays = trigger instanceof HTMLElement && trigger.isConnected;
+  (stays ? trigger : find("#status:not(:empty), #problem:not(:empty)"))?.focus({ preventScroll: true });
 }
+
+/** @param {Action} action */
+const ask = (action) => (idle = idle.then(() => act(action)));
 
 /** @param {boolean} locked @param {boolean} cancellable */
 function lock(locked, cancellable) {
+  // The footer keeps its height meanwhile, or the page would shrink under the reader and jump.
+  find("footer").style.minHeight = locked ? `${find("footer").offsetHeight}px` : "";
   find("#choices").toggleAttribute("disabled", locked);
-  results.inert = locked;
+  find("#results").inert = locked;
   find("#working").hidden = !locked;
   find("#cancel").hidden = !cancellable;
-  if (cancellable) find("#cancel").focus();
+  if (cancellable) find("#cancel").focus({ preventScroll: true });
 }
 
 /** @param {Offer} offer */
 function show({ status = "", problem = "", actions, spent }) {
   find("#status").textContent = status;
   find("#problem").textContent = problem;
-  find("#design").classList.toggle("primary", !results.firstChild && !problem);
-  const buttons = actions.map((action, place) => {
-    const className = place === 0 && (problem || !spent) ? "primary" : "";
-    return Object.assign(document.createElement("button"), {
+  find("#design").classList.toggle("primary", !hasResults() && !problem);
+  const buttons = actions.map((action, place) =>
+    Object.assign(document.createElement("button"), {
       textContent: action.label,
-      className,
-      onclick: () => act(action),
-    });
-  });
+      className: place === 0 && (problem || !spent) ? "primary" : "",
+      onclick: () => ask(action),
+    }),
+  );
   find("#actions").replaceChildren(...buttons);
 }
 
 function forget() {
-  results.replaceChildren();
-  if (!offered.spent) offered = { actions: [] };
+  dropPins();
+  clearResults();
+  offered = { actions: [] };
 }
 
-/** @param {string[]} names */
-function listSheets(names) {
-  scope.replaceChildren(scope.options[0], ...names.map((name) => new Option(name, name)));
-}
-
-/** @param {Health} health */
-function showHealth(health) {
-  if (theme.length === 1)
-    theme.append(...[...health.themes, "none"].map((name) => new Option(sentence(name), name)));
-  find("#model").hidden = !health.model;
-  find("#model").textContent = `Excerpts of the workbook are sent to the model ${health.model}.`;
-  return health;
+/** A file that is dropped while another is being designed takes its place. @param {string} note */
+function designNewFile(note) {
+  cancellation.abort();
+  idle = idle.then(async () => {
+    forget();
+    await act(design);
+    if (note) find("#status").prepend(`${note} `);
+  });
 }
 
 /** @param {Event} event */
-function changed({ target }) {
-  if (target === file) {
-    find("#file-name").textContent = file.files?.[0]?.name ?? "Drop a workbook here, or choose one";
-    forget();
-    listSheets([]);
-    if (file.files?.length) act(design);
-    else show(offered);
-  } else if (results.firstChild) {
-    show((offered = { status: "The pictures do not show this choice yet.", actions: [design] }));
-  }
+function choiceChanged({ target }) {
+  if (!(target instanceof Element) || target.matches("#file, [name=zoom], [name=marks]")) return;
+  showThemeChoice();
+  if (!hasResults()) return;
+  offered = { status: "The pictures do not show this choice yet.", actions: [design] };
+  show({ ...offered, actions: kept ? [design, kept] : [design] });
 }
 
 async function start() {
@@ -140,23 +138,30 @@ async function start() {
   find("main").hidden = false;
   document.body.classList.toggle("excel", inExcel);
   find("#choices").toggleAttribute("disabled", true);
-  host = inExcel ? await excelHost() : browserHost(file);
+  host = inExcel ? await excelHost() : browserHost(designNewFile);
   const dark = inExcel
     ? Office.context.officeTheme?.isDarkTheme
     : matchMedia("(prefers-color-scheme: dark)").matches;
   document.documentElement.classList.toggle("dark", Boolean(dark));
-  if (inExcel) {
-    scope.prepend(new Option("This sheet", THIS_SHEET, true, true));
-    navigator.serviceWorker?.register("offline.js", { scope: "/excel" }).catch(() => {}); // some hosts have none
-  }
-  document.addEventListener("change", changed);
+  document.addEventListener("change", choiceChanged);
   find("#cancel").onclick = () => cancellation.abort();
   find("#options").onsubmit = (event) => {
     event.preventDefault();
-    act(design);
+    ask(design);
   };
+  if (inExcel) {
+    scope.prepend(new Option("This sheet", THIS_SHEET, true, true));
+    // Some hosts have no service workers.
+    navigator.serviceWorker?.register("offline.js", { scope: "/excel" }).catch(() => {});
+  }
   lock(false, false);
-  showHealth(await server.health());
+  const health = await server.health();
+  listServersChoices(health);
+  if (inExcel) {
+    // Excel gives no names while a cell is being edited. The list then stays as it is.
+    scope.onfocus = () => host.sheetNames(health).then(listSheets, () => {});
+    await host.sheetNames(health).then(listSheets, () => {});
+  }
 }
 
 start().catch((error) => show({ problem: error.message, actions: [] }));

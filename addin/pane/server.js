@@ -1,5 +1,7 @@
 // Talks to the server that served this page.
 
+const SERVE = `sheetdesigner serve${location.protocol === "http:" ? " --http" : ""} --port ${location.port}`;
+
 /** The server understood the request and will not do it. */
 export class Refusal extends Error {}
 
@@ -7,9 +9,7 @@ export class Refusal extends Error {}
 async function ask(path, init) {
   const response = await fetch(path, init).catch((error) => {
     if (init.signal?.aborted) throw error;
-    throw new Error(
-      "The SheetDesigner server is not running. Start it with “sheetdesigner serve”, then try again.",
-    );
+    throw new Error(`The SheetDesigner server is not running. Start it with “${SERVE}”, then try again.`);
   });
   if (response.ok) return response.json();
   const body = await response.json().catch(() => ({ detail: `The server answered ${response.status}.` }));
@@ -19,13 +19,20 @@ async function ask(path, init) {
 /** @param {AbortSignal} [signal] @returns {Promise<Health>} */
 export const health = (signal) => ask("/v1/health", { signal });
 
-/** @param {File} file @param {string[][]} fields @param {AbortSignal} signal @returns {Promise<Plan>} */
-export function plan(file, fields, signal) {
+/** Empty fields are left out.
+ * @param {string} path @param {File} file @param {[string, string | File][]} fields @param {AbortSignal} [signal] */
+function post(path, file, fields, signal) {
   const body = new FormData();
   body.append("file", file);
   for (const [name, value] of fields) if (name && value) body.append(name, value);
-  return ask("/v1/plan", { method: "POST", body, signal });
+  return ask(path, { method: "POST", body, signal });
 }
+
+/** @param {File} file @param {[string, string | File][]} fields @param {AbortSignal} [signal] @returns {Promise<Plan>} */
+export const plan = (file, fields, signal) => post("/v1/plan", file, fields, signal);
+
+/** @param {File} file @param {AbortSignal} [signal] @returns {Promise<string[]>} */
+export const sheetNames = async (file, signal) => (await post("/v1/sheets", file, [], signal)).sheets;
 
 /** A browser reports an upload that is cut short as a dead server, so the size is checked first.
  * @param {number} bytes @param {Health} limits */

@@ -2,29 +2,10 @@
 
 interface Health {
   themes: string[];
+  papers: string[];
   model: string | null;
   size_limit: number;
   in_place_cells: number;
-}
-
-interface Component {
-  id: string;
-  description: string;
-  source: string;
-  target: string;
-  pinned: string | null;
-}
-
-interface SheetReport {
-  name: string;
-  action: "rearranged" | "fitted" | "unchanged";
-  reason: string | null;
-  themed: boolean;
-  components: Component[];
-  score_before: Record<string, number>;
-  score_after: Record<string, number>;
-  defects_before: Record<string, number>;
-  defects_after: Record<string, number>;
 }
 
 interface Look {
@@ -72,25 +53,27 @@ type OnRanges = { ranges: string[] } & (
   | { op: "merge" | "fit_rows" | "reset_widths" }
   | { op: "hide_rows" | "show_rows" | "hide_columns" | "show_columns" }
   | { op: "add_filter" | "freeze" | "print_area" | "repeat_rows" | "repeat_columns" }
+  | { op: "break_above" | "break_before" }
 );
-type Operation =
-  | Move
-  | Place
-  | OnRanges
-  | { op: "remove_filter" | "unfreeze" | "hide_gridlines" | "portrait" | "landscape" };
+interface Page {
+  op: "page";
+  paper: string | null;
+  orientation: string | null;
+  fit: [number, number] | null;
+  margins: Record<string, number> | null;
+  footer: [string, string] | null;
+}
+type Operation = Move | Place | Page | OnRanges | { op: "remove_filter" | "unfreeze" | "hide_gridlines" };
 
 interface InPlace {
   sheets: { name: string; gauge: Gauge; operations: Operation[] }[];
   refusal: string | null;
   volatile: boolean;
-}
-interface Pictures {
-  before: string;
-  after: string;
+  left_out: string | null;
 }
 interface Plan {
-  report: { sheets: SheetReport[] };
-  pictures: Pictures[];
+  view: string;
+  pictures: { name: string; before: string; after: string }[];
   in_place: InPlace;
   workbook: string;
 }
@@ -100,7 +83,10 @@ interface Offer {
   status?: string;
   problem?: string;
   actions: Action[];
+  /** The open workbook has changed, so the design's addresses no longer describe it. */
   spent?: boolean;
+  /** A button that stays whatever is done next. */
+  keep?: Action;
 }
 interface Action {
   label: string;
@@ -108,10 +94,15 @@ interface Action {
 }
 type Progress = (text: string, share?: number) => void;
 
+/** Designs a file with the choices that were made when Design was pressed. */
+type Designer = (file: File) => Promise<Plan>;
 interface Workbook {
   file: File;
   sheet: string; // "" for all
   mayHideMacros?: boolean;
-  offer(plan: Plan): Offer;
+  offer(plan: Plan, redesign: Designer): Offer;
 }
-type Host = (scope: string, health: Health) => Promise<Workbook>;
+interface Host {
+  sheetNames(health: Health, signal?: AbortSignal): Promise<string[]>;
+  take(scope: string, health: Health): Promise<Workbook>;
+}

@@ -65,15 +65,27 @@ class OnRanges:
         "print_area",
         "repeat_rows",
         "repeat_columns",
+        "break_above",
+        "break_before",
     ]
     ranges: list[str]
 
 
 @dataclass(frozen=True)
 class OnSheet:
-    """`portrait` and `landscape` also print the sheet one page wide."""
+    op: Literal["remove_filter", "unfreeze", "hide_gridlines"]
 
-    op: Literal["remove_filter", "unfreeze", "hide_gridlines", "portrait", "landscape"]
+
+@dataclass(frozen=True)
+class Page:
+    """The page set-up. What is None stays as it is."""
+
+    paper: str | None = None
+    orientation: str | None = None
+    fit: tuple[int, int] | None = None  # the pages across and down; 0 is as many as it takes
+    margins: dict[str, float] | None = None  # in inches
+    footer: tuple[str, str] | None = None  # its left and right sections
+    op: Literal["page"] = "page"
 
 
 @dataclass(frozen=True)
@@ -89,7 +101,9 @@ class Place:
     height: float
 
 
-Operation = Annotated[Move | Format | Border | Size | OnRanges | OnSheet | Place, Field(discriminator="op")]
+Operation = Annotated[
+    Move | Format | Border | Size | OnRanges | OnSheet | Page | Place, Field(discriminator="op")
+]
 
 
 @dataclass(frozen=True)
@@ -112,3 +126,4 @@ class InPlace:
     sheets: list[SheetOperations]  # those that change; none if there is a refusal
     refusal: str | None = None
     volatile: bool = False  # some results change at each calculation, so they cannot be compared
+    left_out: str | None = None  # what only the written file gets

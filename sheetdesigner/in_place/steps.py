@@ -11,16 +11,16 @@ import numpy as np
 
 from ..api import Result
 from ..core.arrays import Floats, Mask, runs
-from ..sheet.measure.ruler import digit_width
 from ..xlsx.address import LAST_COLUMN, LAST_ROW, Area, column_letters
 from ..xlsx.drawings.anchors import Drawing
 from ..xlsx.grid import has_chosen_size, is_outlined, states_size
 from ..xlsx.moves import Moves
+from ..xlsx.page.setup import PageEdit
 from ..xlsx.plan import SheetPlan
 from ..xlsx.references.index import Index, build_index
 from ..xlsx.sheet import Sheet
 from ..xlsx.units import to_points
-from ..xlsx.workbook import Workbook, read_workbook
+from ..xlsx.workbook import Workbook
 from .borders import border_operations
 from .cuts import cuts
 from .operations import (
@@ -31,6 +31,7 @@ from .operations import (
     OnRanges,
     OnSheet,
     Operation,
+    Page,
     Place,
     SheetOperations,
     Size,
@@ -39,17 +40,18 @@ from .operations import (
 
 MOST_CELLS = 200_000  # the pane reads each one three times
 MOST_RANGES = 5_000
+_CHART_LOOKS = "the charts' new colours, titles, legends and axes"
 _VOLATILE = re.compile(r"\b(?:NOW|RAND|RANDBETWEEN|RANDARRAY|RTD|STOCKHISTORY|WEBSERVICE)\(", re.IGNORECASE)
 
 
-def in_place(original: bytes, result: Result) -> InPlace:
+def in_place(book: Workbook, written: Workbook, result: Result) -> InPlace:
+    """The operations that turn `book` into `written`, which is the result's workbook as read."""
     changed = [outcome for outcome in result.outcomes if not outcome.plan.empty]
     if not changed:
         return InPlace([])
     if sum(len(outcome.before.sheet.cells) for outcome in changed) > MOST_CELLS:
         return InPlace([], f"The sheets that change have more than {MOST_CELLS:,} cells.")
-    book = read_workbook(original, digit_width)  # writing has edited the trees that the result holds
-    written, index, sheets = read_workbook(result.workbook, digit_width, like=book), build_index(book), []
+    index, sheets = build_index(book), []
     for plan in (outcome.plan for outcome in changed):
         try:
             gauge = _gauge(book.sheets[plan.name])
@@ -59,7 +61,9 @@ def in_place(original: bytes, result: Result) -> InPlace:
     operations = (each for sheet in sheets for each in sheet.operations)
     if sum(len(getattr(each, "ranges", [each])) for each in operations) > MOST_RANGES:
         return InPlace([], f"The design changes more than {MOST_RANGES:,} separate ranges.")
-    return InPlace(sheets, volatile=any(map(_VOLATILE.search, index.entries.references.skeletons)))
+    left_out = _CHART_LOOKS if any(outcome.plan.charts for outcome in changed) else None
+    volatile = any(map(_VOLATILE.search, index.entries.references.skeletons))
+    return InPlace([sheet for sheet in sheets if sheet.operations], volatile=volatile, left_out=left_out)
 
 
 def _operations(index: Index, written: Workbook, plan: SheetPlan) -> Iterator[Operation]:
@@ -89,13 +93,22 @@ def _operations(index: Index, written: Workbook, plan: SheetPlan) -> Iterator[Op
         yield OnRanges("freeze", [_name(Area(1, 1, rows or LAST_ROW, columns or LAST_COLUMN))])
     if plan.hide_gridlines:
         yield OnSheet("hide_gridlines")
-    if plan.page:
-        yield OnSheet(plan.page)
+    if plan.printing:
+        yield from _page(plan.printing)
     if plan.print_area:
         yield OnRanges("print_area", [str(plan.print_area)])
-    for area in written.print_titles(plan.name) if steps else ():
+    for area in written.print_titles(plan.name) if steps or plan.printing else ():
         yield OnRanges("repeat_rows" if area == area.whole_rows else "repeat_columns", [_name(area)])
     yield from _drawings(before, after, plan, [area for step in steps for area in step])
+
+
+def _page(edit: PageEdit) -> Iterator[Operation]:
+    margins = edit.margins._asdict() if edit.margins else None
+    yield Page(edit.paper, edit.orientation, edit.fit, margins, edit.footer)
+    if edit.row_breaks:
+        yield OnRanges("break_above", [str(Area.cell(row, 1)) for row in edit.row_breaks])
+    if edit.column_breaks:
+        yield OnRanges("break_before", [str(Area.cell(1, column)) for column in edit.column_breaks])
 
 
 def _gauge(sheet: Sheet) -> Gauge:
@@ -116,7 +129,7 @@ def _require_plain_lines(book: Workbook, before: Sheet, after: Sheet) -> None:
             raise UnsafeInPlaceError("the formats of whole rows or columns would not go with the cells")
         if (old.where(is_outlined, size) != new.where(is_outlined, size)).any():
             raise UnsafeInPlaceError("grouped rows or columns would not go with the cells")
-    if before.page_breaks != after.page_breaks:
+    if before.page_breaks and before.page_breaks != after.page_breaks:
         raise UnsafeInPlaceError("page breaks would not go with the cells")
 
 

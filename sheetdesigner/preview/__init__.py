@@ -1,5 +1,7 @@
-"""The before and after page."""
+"""The results view: each sheet before and after, as a page of its own and as part of the pane."""
 
-from .page import render_preview
+from .comparison import Comparison, compare
+from .old_page import render_preview
+from .view import pane_view, results_page
 
-__all__ = ["render_preview"]
+__all__ = ["Comparison", "compare", "pane_view", "render_preview", "results_page"]

@@ -11,6 +11,7 @@ NEIGHBOURS = {
     "top": (-1, 0, "bottom"),
     "bottom": (1, 0, "top"),
 }
+PAPERS = {1: "Letter", 8: "A3", 9: "A4"}
 LINES = {
     "hair": ("Continuous", "Hairline", 1),
     "thin": ("Continuous", "Thin", 1),
@@ -43,6 +44,7 @@ def _sheet(sheet, values):
         )
         return {"name": name, "left": left, "top": top, "width": right - left, "height": bottom - top}
 
+    setup, fitted = sheet.page_setup, getattr(sheet.sheet_properties.pageSetUpPr, "fitToPage", False)
     frozen = sheet.freeze_panes and openpyxl.utils.coordinate_to_tuple(sheet.freeze_panes)
     return {
         "name": sheet.title,
@@ -74,6 +76,15 @@ def _sheet(sheet, values):
         "frozen": frozen
         and (f"A1:{get_column_letter(frozen[1] - 1)}" if frozen[1] > 1 else "1:") + str(frozen[0] - 1),
         "orientation": (sheet.page_setup.orientation or "portrait").title(),
+        "hidden": sheet.sheet_state != "visible",
+        "paper": PAPERS.get(sheet.page_setup.paperSize),
+        "fit": [1 if n is None else n for n in (setup.fitToWidth, setup.fitToHeight)] if fitted else None,
+        "margins": [getattr(sheet.page_margins, side) for side in ("left", "right", "top", "bottom")],
+        "leftFooter": sheet.oddFooter.left.text or "",
+        "rightFooter": sheet.oddFooter.right.text or "",
+        "rowBreaks": [each.id for each in sheet.row_breaks.brk],
+        "columnBreaks": [each.id for each in sheet.col_breaks.brk],
+        "titleColumns": sheet.print_title_cols and sheet.print_title_cols.replace("$", ""),
         "printArea": sheet.print_area.rpartition("!")[2].replace("$", "") or None,
         "titleRows": sheet.print_title_rows and sheet.print_title_rows.replace("$", ""),
     }

@@ -206,6 +206,9 @@
     const note = (name) => (area) => (sheet[name] = area?.address ?? null);
     return {
       name: sheet.name,
+      visibility: sheet.hidden ? "Hidden" : "Visible",
+      horizontalPageBreaks: { add: (area) => sheet.rowBreaks.push(area.rowIndex) },
+      verticalPageBreaks: { add: (area) => sheet.columnBreaks.push(area.columnIndex) },
       protection: { protected: false },
       charts: collection(sheet.charts),
       get shapes() {
@@ -229,7 +232,18 @@
       },
       freezePanes: { freezeAt: note("frozen"), unfreeze: note("frozen") },
       pageLayout: {
-        zoom: null,
+        set zoom({ horizontalFitToPages, verticalFitToPages }) {
+          sheet.fit = [horizontalFitToPages, verticalFitToPages];
+        },
+        set paperSize(value) {
+          sheet.paper = value;
+        },
+        setPrintMargins(unit, { left, right, top, bottom }) {
+          sheet.margins = [left, right, top, bottom].map((each) => each / { Inches: 1, Points: 72 }[unit]);
+        },
+        headersFooters: {
+          defaultForAllPages: setters(["leftFooter", "rightFooter"], (name, value) => (sheet[name] = value)),
+        },
         set orientation(value) {
           sheet.orientation = value;
         },
@@ -255,12 +269,12 @@
 
   // The add-in's side: proxies that know only how to reach their object, and what has been loaded.
   const OBJECTS = new Set(
-    "worksheets names protection charts shapes tables format font fill borders autoFilter freezePanes pageLayout".split(
+    "worksheets names protection charts shapes tables format font fill borders autoFilter freezePanes pageLayout headersFooters defaultForAllPages horizontalPageBreaks verticalPageBreaks".split(
       " ",
     ),
   );
   const ACTIONS = new Set(
-    "clear select merge unmerge moveTo autofitRows apply remove freezeAt unfreeze setPrintArea setPrintTitleRows setPrintTitleColumns".split(
+    "add setPrintMargins clear select merge unmerge moveTo autofitRows apply remove freezeAt unfreeze setPrintArea setPrintTitleRows setPrintTitleColumns".split(
       " ",
     ),
   );

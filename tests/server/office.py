@@ -5,7 +5,15 @@ import subprocess
 from dataclasses import asdict
 from pathlib import Path
 
+from sheetdesigner.in_place import in_place
+from sheetdesigner.preview import compare
+
 from ..office_bridge import start_script
+
+
+def operations(original, result):
+    compared = compare("", original, result.workbook, result.report, result.outcomes)
+    return in_place(compared.original, compared.designed, result)
 
 
 def differences(cases, folder):

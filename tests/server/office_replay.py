@@ -114,6 +114,10 @@ def on_range(document, sheet, area, operation, scale):
             sheet.setTitleRows(address)
         case "repeat_columns":
             sheet.setTitleColumns(address)
+        case "break_above":
+            area.Rows.getByIndex(0).IsStartOfNewPage = True
+        case "break_before":
+            area.Columns.getByIndex(0).IsStartOfNewPage = True
 
 
 def perform(document, sheet, operation, scale):
@@ -210,6 +214,7 @@ def layout(document, sheet, places):
         sorted((each.Position.Row, each.Position.Column, each.String) for each in sheet.Annotations),
     )
     yield "print", [(a.StartRow, a.StartColumn, a.EndRow, a.EndColumn) for a in sheet.PrintAreas]
+    yield "breaks", [each.Position for each in sheet.RowPageBreaks if each.ManualBreak]
     yield "titles", [sheet.TitleRows.StartRow, sheet.TitleRows.EndRow]
     for shape in sheet.DrawPage:
         if shape.Name:

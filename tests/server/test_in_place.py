@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from sheetdesigner import design
-from sheetdesigner.in_place import in_place
 from sheetdesigner.in_place.cuts import cuts
 from sheetdesigner.in_place.operations import UnsafeInPlaceError
 from sheetdesigner.sheet.measure.ruler import digit_width
@@ -17,12 +16,12 @@ from sheetdesigner.xlsx.workbook import read_workbook
 
 from ..office_bridge import uno_python
 from .kit import SAMPLES, SHARED, long_table, mess, table, workbook
-from .office import differences
+from .office import differences, operations
 
 
 def planned(data):
     result = design(data, rearrange=True)
-    return data, result, in_place(data, result)
+    return data, result, operations(data, result)
 
 
 def referred_to(book, sheet):
@@ -120,7 +119,7 @@ def test_cells_are_not_cut_out_of_a_rule_on_whole_columns():
 
 def test_what_stops_a_move_does_not_stop_fitting():
     data = mess(filtered)
-    assert in_place(data, design(data, fit_only=True)).sheets
+    assert operations(data, design(data, fit_only=True)).sheets
 
 
 def test_a_large_sheet_is_not_changed_in_place(monkeypatch):
@@ -130,7 +129,7 @@ def test_a_large_sheet_is_not_changed_in_place(monkeypatch):
 
 def test_a_designed_workbook_needs_no_operations():
     designed = design(mess()).workbook
-    plan = in_place(designed, design(designed))
+    plan = operations(designed, design(designed))
     assert (plan.sheets, plan.refusal) == ([], None)
 
 

@@ -100,7 +100,7 @@ def test_plan_preview_and_score_agree_with_the_library(server):
     assert plan["report"] == json.loads(result.report.to_json())
     assert base64.b64decode(plan["workbook"]) == result.workbook
     assert "###" in plan["pictures"][0]["before"] and "###" not in plan["pictures"][0]["after"]
-    assert server.post("preview", BUDGET).text == result.preview()
+    assert server.post("preview", BUDGET, name=BUDGET.name).text == result.preview()
     assert server.post("score", BUDGET).json()["sheets"][0]["score"]["total"] == score(BUDGET)[0].score.total
 
 
@@ -113,7 +113,7 @@ def test_health_and_the_description_need_nothing_outside(server):
     assert server.request("GET", "/v1/health").json().items() >= {"model": None, "size_limit": 3}.items()
     described = server.request("GET", "/openapi.json").json()
     assert set(described["paths"]) == {
-        f"/v1/{name}" for name in ("design", "plan", "preview", "score", "health")
+        f"/v1/{name}" for name in ("design", "plan", "preview", "score", "sheets", "health")
     }
     assert "multipart/form-data" in described["paths"]["/v1/design"]["post"]["requestBody"]["content"]
     assert {"Move", "SheetReport", "Problem"} <= set(described["components"]["schemas"])

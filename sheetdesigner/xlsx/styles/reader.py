@@ -29,7 +29,7 @@ _BUILT_IN_FORMATS = {
 }
 
 
-# The share of a cell that a pattern's dots or lines cover. Other dark patterns cover half, light ones a quarter.
+# The share of a cell that a pattern covers. The other dark ones cover half, and the light ones a quarter.
 _COVERAGE = {"darkGray": 0.75, "mediumGray": 0.5, "gray125": 0.125, "gray0625": 0.0625}
 _FONT_FIELDS = ("name", "sz", "b", "i", "color")  # any other element of a font is one of its traits
 _SWITCHED_OFF = ("0", "false", "none", "baseline")
@@ -75,11 +75,13 @@ def read_rule_looks(root: Element | None, theme: Element | None) -> list[Look]:
     return [rule_look(node, palette) for node in root.iterfind("{*}dxfs/{*}dxf")]
 
 
-def rule_look(dxf: Element, palette: list[str]) -> Look:
+def rule_look(dxf: Element, palette: list[str], sides: Sequence[str] = SIDES) -> Look:
     """What a conditional format changes. Unlike a cell, it gives a solid fill as the background colour."""
     flags = {local_name(node): is_true(node.get("val", "1")) for node in dxf.iterfind("{*}font/*")}
     grounds = [*dxf.iterfind("{*}fill//{*}bgColor"), *dxf.iterfind("{*}fill//{*}fgColor"), None]
-    left, right, top, bottom = next((_borders(n, palette) for n in dxf.iterfind("{*}border")), NO_BORDERS)
+    left, right, top, bottom = next(
+        (_borders(n, palette, sides) for n in dxf.iterfind("{*}border")), NO_BORDERS
+    )
     return Look(
         bold=flags.get("b"),
         italic=flags.get("i"),
@@ -143,10 +145,10 @@ def _fill(node: Element, palette: list[str]) -> tuple[str | None, Pattern | None
     return mix(pattern.ground, pattern.colour, coverage), pattern
 
 
-def _borders(node: Element, palette: list[str]) -> Borders:
+def _borders(node: Element, palette: list[str], sides: Sequence[str] = SIDES) -> Borders:
     def edge(side: Element | None) -> Edge | None:
         if side is None or side.get("style", "none") == "none":
             return None
         return Edge(read_colour(side.find("{*}color"), palette) or BLACK, side.get("style", ""))
 
-    return tuple(edge(node.find("{*}" + side)) for side in SIDES)
+    return tuple(edge(node.find("{*}" + side)) for side in sides)

@@ -9,7 +9,7 @@ from ..report import Report
 from ..sheet.job import Outcome
 from .picture import shared_frame, sheet_picture
 
-_TEMPLATE = template(__package__, "page.html")
+_TEMPLATE = template(__package__, "old_page.html")
 
 
 def render_preview(report: Report, outcomes: Sequence[Outcome]) -> str:

@@ -1,0 +1,74 @@
+// The form's choices, and the fields that they become for the server.
+
+import { find, pins } from "./results.js";
+
+// No sheet's or theme's name can hold a slash.
+export const THIS_SHEET = "/this";
+const [FROM_COLOUR, FROM_FILE] = ["/colour", "/file"];
+
+export const [scope, mode, theme, paper] = /** @type {HTMLSelectElement[]} */ (
+  ["#scope", "#mode", "#theme", "#paper"].map((id) => find(id))
+);
+const [colour, themeFile, restyle, formats] = /** @type {HTMLInputElement[]} */ (
+  ["#colour", "#theme-file", "#restyle", "#formats"].map((id) => find(id))
+);
+
+/** @param {string} name */
+const option = (name) => new Option(name[0].toUpperCase() + name.slice(1), name);
+
+/** @param {Health} health */
+export function listServersChoices({ themes, papers, model }) {
+  if (paper.length === 1) {
+    theme.options[0].after(...[...themes, "none"].map(option));
+    paper.append(...papers.map(option));
+  }
+  find("#model").hidden = !model;
+  find("#model").textContent = `Excerpts of the workbook are sent to the model ${model}.`;
+}
+
+/** The chosen sheet stays chosen if the workbook still has it. @param {string[]} names */
+export function listSheets(names) {
+  const [chosen, options] = [scope.value, [...scope.options]];
+  const general = options.filter(({ value }) => value === "" || value === THIS_SHEET);
+  if (
+    options
+      .slice(general.length)
+      .map(({ value }) => value)
+      .join("/") === names.join("/")
+  )
+    return;
+  scope.replaceChildren(...general, ...names.map((name) => new Option(name, name)));
+  scope.value = [THIS_SHEET, ...names].includes(chosen) ? chosen : "";
+}
+
+export function showThemeChoice() {
+  find("#colour-choice").hidden = theme.value !== FROM_COLOUR;
+  find("#file-choice").hidden = theme.value !== FROM_FILE;
+}
+
+/** @param {Workbook} workbook @returns {Promise<[string, string | File][]>} */
+export async function chosenFields({ sheet, mayHideMacros }) {
+  const layout = mode.value || (mayHideMacros ? "fit_only" : "");
+  const lines = formats.value.split("\n").filter((line) => line.trim());
+  return [
+    ["sheet", sheet],
+    [layout, "true"],
+    await themeField(),
+    ["restyle", restyle.checked ? "true" : ""],
+    ["paper", paper.value],
+    ...lines.map((line) => /** @type {[string, string]} */ (["format", line.trim()])),
+    ...[...pins].map((pin) => /** @type {[string, string]} */ (["pin", pin])),
+  ];
+}
+
+/** @returns {Promise<[string, string | File]>} */
+async function themeField() {
+  if (theme.value !== FROM_FILE) return ["theme", theme.value === FROM_COLOUR ? colour.value : theme.value];
+  const chosen = themeFile.files?.[0];
+  if (!chosen) throw new Error("Choose a style file: a .toml file, or a workbook to take after.");
+  const bytes = await chosen.arrayBuffer().catch(() => {
+    themeFile.value = "";
+    throw new Error(`${chosen.name} cannot be read, or has changed since you chose it. Choose it again.`);
+  });
+  return ["theme_file", new File([bytes], chosen.name)];
+}

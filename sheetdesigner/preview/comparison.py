@@ -1,0 +1,148 @@
+"""A workbook before and after. Both are drawn from their files, so the pictures show what was written."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from ..core.geometry import Box
+from ..rendering import SheetPicture, draw_sheet
+from ..report import Report, SheetReport
+from ..sheet.job import Outcome
+from ..sheet.measure.ruler import digit_width
+from ..sheet.model import Component
+from ..text.plain import one_line
+from ..xlsx.address import Area
+from ..xlsx.references.syntax import sheet_prefix
+from ..xlsx.workbook import Workbook, read_workbook
+
+MOST_ROWS = 80  # of one picture; a longer table is folded
+MOST_PICTURED = 60  # sheets
+MOST_PARTS = 200  # that are listed for one sheet
+_KINDS = {"title": "Title", "main-table": "Table", "meta-data": "Note", "summary-data": "Summary"}
+_DRAWING_KINDS = {"chart": "Chart", "picture": "Picture", "shape": "Shape", "control": "Control"}
+_NOT_DRAWN = '<svg xmlns="http://www.w3.org/2000/svg"><text x="8" y="20">Not drawn</text></svg>'
+
+
+class Part(NamedTuple):
+    """A component, as the view lists it."""
+
+    name: str
+    source: Area
+    target: Area
+    boxes: tuple[Box, Box]  # in the two pictures
+    number: int | None  # among those that moved
+    pinned: str | None  # why it may not move
+    pin: str  # the range that pins it
+
+
+@dataclass(frozen=True, eq=False)
+class SheetComparison:
+    place: int  # in the report
+    report: SheetReport
+    outcome: Outcome
+    books: tuple[Workbook, Workbook]
+    is_pictured: bool
+
+    @property
+    def hidden(self) -> bool:
+        return self.outcome.before.sheet.hidden
+
+    @property
+    def changed(self) -> bool:
+        return self.report.action != "unchanged"
+
+    @cached_property
+    def pictures(self) -> tuple[SheetPicture, SheetPicture]:
+        original, designed = self.books
+        before = draw_sheet(original, original.sheets[self.report.name], MOST_ROWS)
+        return before, draw_sheet(
+            designed, designed.sheets[self.report.name], MOST_ROWS
+        ) if self.changed else before
+
+    def svgs(self) -> list[str]:
+        return [each.svg for each in self.pictures] if self.is_pictured else [_NOT_DRAWN] * 2
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        """The components that can be seen. Those that moved come first."""
+        states = self.outcome.before.structure.components, self.outcome.after.structure.components
+        listed = sorted(zip(self.report.components, *states, strict=True), key=lambda each: not each[0].moved)
+        parts: list[Part] = []
+        for told, old, new in listed[:MOST_PARTS]:
+            if name := self._name(old):
+                boxes = _box(self.pictures[0], old), _box(self.pictures[1], new)
+                number, pin = len(parts) + 1 if told.moved else None, _pin(old, states[0])
+                parts.append(
+                    Part(
+                        name,
+                        old.area,
+                        new.area,
+                        boxes,
+                        number,
+                        told.pinned,
+                        f"{sheet_prefix(self.report.name)}{pin}",
+                    )
+                )
+        return parts
+
+    def _name(self, component: Component) -> str | None:
+        """The report's description may quote a hidden cell, so a part is named by words from its picture."""
+        if component.drawing is not None:
+            drawing = self.outcome.before.sheet.drawings[component.drawing]
+            kind, words = _DRAWING_KINDS.get(drawing.kind, "Object"), drawing.text * (drawing.kind == "chart")
+            if drawing.hidden:
+                return None
+        else:
+            area, texts = component.area, self.pictures[0].texts
+            rows, columns = range(area.top, area.bottom + 1)[:5], range(area.left, area.right + 1)[:20]
+            shown = (texts.get(str(Area.cell(row, column)), "") for row in rows for column in columns)
+            kind, words = (
+                _KINDS.get(component.type, "Cells"),
+                next((each for each in shown if each.strip("# ")), ""),
+            )
+        return f"{kind} “{one_line(words, 40)}”" if words.strip() else kind
+
+
+@dataclass(frozen=True)
+class Comparison:
+    name: str  # the file's, or nothing
+    original: Workbook
+    designed: Workbook
+    sheets: list[SheetComparison]
+
+
+def compare(
+    name: str, original: bytes, designed: bytes, report: Report, outcomes: Sequence[Outcome]
+) -> Comparison:
+    before = read_workbook(original, digit_width)
+    # Only a full reading calculates the formulas that have no stored result.
+    is_calculated = any(sheet.data.cells.unknown.any() for sheet in before.sheets.values())
+    after = (
+        before
+        if designed == original
+        else read_workbook(designed, digit_width, None if is_calculated else before)
+    )
+    visible = [outcome for outcome in outcomes if not outcome.before.sheet.hidden]
+    pictured = {each.plan.name for each in sorted(visible, key=lambda each: each.plan.empty)[:MOST_PICTURED]}
+    sheets = [
+        SheetComparison(place, told, outcome, (before, after), told.name in pictured)
+        for place, (told, outcome) in enumerate(zip(report.sheets, outcomes, strict=True))
+    ]
+    return Comparison(name, before, after, sheets)
+
+
+def _box(picture: SheetPicture, component: Component) -> Box:
+    if component.drawing is None:
+        return picture.cells_box(component.area)
+    return picture.drawing_box(component.drawing)
+
+
+def _pin(component: Component, components: Sequence[Component]) -> Area:
+    """A pin holds whatever it touches, so it goes on a corner that no other component covers."""
+    top, left, bottom, right = component.area
+    corners = (Area.cell(row, column) for row in (top, bottom) for column in (left, right))
+    others = [each.area for each in components if each is not component]
+    return next((cell for cell in corners if not any(other.holds(cell) for other in others)), component.area)

@@ -1,0 +1,37 @@
+"""Words a comparison as HTML. The view has no script, so it works in a mail program and in a notebook."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Template
+
+from ..core.templates import template
+from .comparison import Comparison
+
+
+def results_page(comparison: Comparison) -> str:
+    """One self-contained page, which fetches nothing."""
+    style = files(__package__).joinpath("results.css").read_text("utf-8")
+    return _template("page.html").render(comparison=comparison, style=style, in_pane=False, reword=str)
+
+
+def pane_view(comparison: Comparison, reword: Callable[[str], str]) -> str:
+    """The same view with boxes to tick for pins, and with images for the pane to fill in."""
+    return _template("results.html").render(comparison=comparison, in_pane=True, reword=reword)
+
+
+def _sentence(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def _data_address(svg: str) -> str:
+    return "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
+
+
+@cache
+def _template(name: str) -> Template:
+    return template(__package__, name, sentence=_sentence, data_address=_data_address)

@@ -1,0 +1,202 @@
+"""Places each cell's text: aligned, wrapped, shrunk, turned, or running on over empty neighbours."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..core.colours import contrast
+from ..core.geometry import Box
+from ..sheet.measure.cells import INDENT
+from ..xlsx.cells.contents import Kind
+from ..xlsx.cells.strings import TextRun
+from ..xlsx.styles.model import WHITE, Font
+from . import svg
+from .cells import Place, ShownCell, ShownCells
+from .lettering import LINE_SPACING, Line, block_height, is_right_to_left, label, one_line, set_lines, wrapped
+from .values import GAP, shown_runs
+from .window import Window
+
+_PADDING = 1.5  # on each side of the text
+_ICON, _BUTTON = 16, 17
+_STACKED = 255
+_TIGHTEST_SPACING = 1.17  # Excel's lines are this close in a row that is only just tall enough
+_INVISIBLE_BELOW = 1.1  # text with less contrast than this was coloured so as to hide it
+_BLOT = "9A9A9A"
+_SIDES = {"left": "left", "fill": "left", "justify": "left", "right": "right"}
+
+
+class CellText(NamedTuple):
+    box: Box  # the room that the text takes
+    markup: str
+    runs_on: bool = False  # over empty neighbours, whose gridlines it hides
+    words: str = ""  # as they show, or nothing for an icon or a button
+
+
+class TextSetter:
+    def __init__(self, window: Window, palette: Sequence[str], date1904: bool, shows_zeros: bool) -> None:
+        self._window, self._palette, self._date1904, self._shows_zeros = window, palette, date1904, shows_zeros
+
+    def texts(self, cells: ShownCells) -> Iterator[tuple[Place, CellText]]:
+        window = self._window
+        for number in window.rows.numbers:
+            columns = window.columns.numbers[:: -1 if window.mirrored else 1]
+            row = [cells[number, column] for column in columns]
+            for place, cell in enumerate(row):
+                address = number, columns[place]
+                if self._shows_value(cell) and (text := self._text(row, place)):
+                    yield address, text
+                if cell.icon:
+                    box = cell.box._replace(right=cell.box.left + _ICON + 2)
+                    yield address, CellText(box, label(cell.icon.sign, box, Font("DejaVu Sans", 10, colour=cell.icon.colour)))
+                if cell.has_button:
+                    yield address, _filter_button(cell.box, window.mirrored)
+
+    def _shows_value(self, cell: ShownCell) -> bool:
+        is_hidden_zero = cell.value == 0 and not self._shows_zeros
+        return (cell.kind != Kind.EMPTY or cell.unknown) and not cell.hides_value and not is_hidden_zero
+
+    def _text(self, row: Sequence[ShownCell], place: int) -> CellText | None:
+        cell, style = row[place], row[place].style
+        box = self._window.box(cell.merge) if cell.merge else _centred_across(row, place)
+        room = Box(box.left + _PADDING + _ICON * bool(cell.icon), box.top, box.right - _PADDING, box.bottom)
+        indent = style.indent * INDENT if style.horizontal in ("left", "right", "distributed") else 0
+        adapts = style.shrink or style.rotation
+        runs = shown_runs(cell, math.inf if adapts else room.width - indent, self._palette, self._date1904)
+        if not (runs := _visible(runs, style.fill or WHITE)):
+            return None
+        side = self._side(cell, runs[0].text)
+        if side == "right":
+            room = room._replace(right=room.right - indent - 1)
+        elif side == "left":
+            room = room._replace(left=room.left + indent + 0.5)
+        lines = _lines(cell, runs, room)
+        words = "" if cell.masked else "".join(run.text for run in runs).replace(GAP, " ")
+        if style.rotation not in (0, _STACKED):
+            return _turned_text(cell, lines, room, side)._replace(words=words)
+        spacing = min(max(room.height / block_height(lines, 1), _TIGHTEST_SPACING), LINE_SPACING)
+        taken = _aligned(max(line.width for line in lines), block_height(lines, spacing), room, side, style.vertical)
+        if len(lines) > 1 and taken.top < room.top and style.vertical == "center":
+            taken = taken.shifted(0, room.top - taken.top)  # Excel shows the first lines of what overflows
+        may_run_on = cell.kind == Kind.TEXT and not (style.wrap or cell.merge or style.horizontal == "fill")
+        limits = _open_stretch(row, place, taken, box) if may_run_on else box
+        if cell.masked:
+            markup = _blots(lines, room, side, taken.top, spacing)
+        elif GAP in runs[0].text:
+            markup = _pushed_apart(runs[0], room, taken.top, spacing)
+        else:
+            markup = set_lines(lines, room, side, taken.top, spacing)
+        overflows = taken.left < limits.left or taken.right > limits.right or taken.height > box.height + 2
+        seen = Box(max(taken.left, limits.left), box.top, min(taken.right, limits.right), box.bottom)
+        return CellText(seen, svg.clipped(markup, limits) if overflows else markup, limits != box, words)
+
+    def _side(self, cell: ShownCell, text: str) -> str:
+        style = cell.style
+        if style.horizontal != "general":
+            side = _SIDES.get(style.horizontal, "center")
+            return {"left": "right", "right": "left"}.get(side, side) if self._window.mirrored else side
+        if cell.kind == Kind.CONSTANT or style.rotation == _STACKED:
+            return "center"
+        if cell.kind == Kind.TEXT or style.number_format == "@":
+            return "right" if is_right_to_left(text) or style.rotation in (90, *range(91, 180)) else "left"
+        return "right"
+
+
+def _visible(runs: list[TextRun], ground: str) -> list[TextRun]:
+    """Text in the colour of its ground is left out, or it could be read in the picture's source."""
+    kept = [
+        run if contrast(run.font.colour, ground) >= _INVISIBLE_BELOW else run._replace(text=" " * len(run.text))
+        for run in runs
+    ]
+    return kept if any(run.text.strip(GAP + " \n") for run in kept) else []
+
+
+def _lines(cell: ShownCell, runs: list[TextRun], room: Box) -> list[Line]:
+    style = cell.style
+    runs = [run._replace(text=run.text.replace(GAP, "")) if GAP in run.text else run for run in runs]
+    if style.rotation == _STACKED:
+        return [one_line([TextRun(letter, font)], font) for text, font in runs for letter in text]
+    if style.wrap and cell.kind == Kind.TEXT:
+        return wrapped(runs, room.height if style.rotation else room.width + 0.5)
+    line = one_line(runs, style.font)
+    if style.shrink and line.width > room.width > 0 and not style.rotation:
+        scale = room.width / line.width
+        return [one_line([TextRun(text, font._replace(size=font.size * scale)) for text, font in runs], style.font)]
+    if style.horizontal == "fill" and line.width:
+        return [one_line([TextRun(runs[0].text * max(int(room.width / line.width), 1), runs[0].font)], style.font)]
+    return [line]
+
+
+def _aligned(width: float, height: float, room: Box, side: str, vertical: str) -> Box:
+    across = {"left": 0, "center": 0.5, "right": 1}[side]
+    down = {"top": 0, "justify": 0, "bottom": 1}.get(vertical, 0.5)
+    return Box.sized(room.left + (room.width - width) * across, room.top + (room.height - height) * down, width, height)
+
+
+def _is_open(cell: ShownCell) -> bool:
+    return not (cell.filled or cell.merge)
+
+
+def _centred_across(row: Sequence[ShownCell], place: int) -> Box:
+    """The cell's box, or with "centre across selection" that of the empty cells after it too."""
+    last = place
+    while (
+        row[place].style.horizontal == "centerContinuous"
+        and last + 1 < len(row)
+        and _is_open(row[last + 1])
+        and row[last + 1].style.horizontal == "centerContinuous"
+    ):
+        last += 1
+    return row[place].box._replace(right=row[last].box.right)
+
+
+def _open_stretch(row: Sequence[ShownCell], place: int, text: Box, own: Box) -> Box:
+    """The cell's box, with as many empty neighbours as the text runs on over."""
+    first = last = place
+    while text.left < row[first].box.left and first > 0 and _is_open(row[first - 1]):
+        first -= 1
+    while text.right > row[last].box.right and last + 1 < len(row) and _is_open(row[last + 1]):
+        last += 1
+    return own._replace(left=min(row[first].box.left, own.left), right=max(row[last].box.right, own.right))
+
+
+def _pushed_apart(run: TextRun, room: Box, top: float, spacing: float) -> str:
+    start, _, end = run.text.partition(GAP)
+    halves = (start, "left"), (end.replace(GAP, ""), "right")
+    return "".join(
+        set_lines([one_line([TextRun(text, run.font)], run.font)], room, side, top, spacing)
+        for text, side in halves
+        if text.strip()
+    )
+
+
+def _blots(lines: Sequence[Line], room: Box, side: str, top: float, spacing: float) -> str:
+    drawn = []
+    for line in lines:
+        box = _aligned(line.width, line.em * 0.6, room._replace(top=top, bottom=top + line.em * spacing), side, "center")
+        drawn.append(svg.rectangle(box, fill=_BLOT))
+        top += line.em * spacing
+    return "".join(drawn)
+
+
+def _turned_text(cell: ShownCell, lines: Sequence[Line], room: Box, side: str) -> CellText:
+    """The lines are set level about the middle of the room that they take, and then turned."""
+    rotation = cell.style.rotation
+    degrees = -rotation if rotation <= 90 else rotation - 90
+    width, height = max(line.width for line in lines), block_height(lines)
+    cosine, sine = math.cos(math.radians(degrees)), abs(math.sin(math.radians(degrees)))
+    taken = _aligned(width * cosine + height * sine, width * sine + height * cosine, room.grown(-1), side, cell.style.vertical)
+    level = _aligned(width, height, taken, "center", "center")
+    draw = _blots if cell.masked else set_lines
+    markup = draw(lines, level, "center", level.top, LINE_SPACING)
+    markup = svg.turned(markup, degrees, (level.left + level.right) / 2, (level.top + level.bottom) / 2)
+    limits = Box(min(taken.left, room.left), room.top, max(taken.right, room.right), room.bottom)
+    return CellText(limits, svg.clipped(markup, limits))
+
+
+def _filter_button(cell: Box, mirrored: bool) -> CellText:
+    left = cell.left + 1 if mirrored else cell.right - _BUTTON - 1
+    box = Box.sized(left + 0.5, cell.bottom - _BUTTON - 1.5, _BUTTON - 1, _BUTTON - 1)
+    arrow = svg.element("path", d=f"M{svg.number(box.left + 4.5)} {svg.number(box.top + 6.5)}h7l-3.5 4z", fill="595959")
+    return CellText(box, svg.rectangle(box, fill="F7F7F7", stroke="ABABAB") + arrow)

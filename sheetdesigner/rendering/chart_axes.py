@@ -1,0 +1,93 @@
+"""Scales and labels a chart's axes as Excel does when it is left to choose."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, NullLocator
+
+from ..core.arrays import Floats
+from ..core.geometry import PIXELS_PER_POINT
+from ..xlsx.drawings.plot import Axis
+from .chart_text import ChartText
+
+Way = Literal["x", "y"]
+
+_FROM_ZERO_BELOW = 5 / 6  # an axis starts at zero unless the least value is this close to the greatest
+_HEADROOM = 0.05  # of the span of the values
+_MOST_STEPS = 10
+_SLANT = 45  # degrees
+
+
+def scale_values(
+    axes: Axes, way: Way, axis: Axis, values: Floats, code: str, text: ChartText, room: float, headroom: bool = True
+) -> None:
+    """Gives the axis its ends and its ticks. `room` is its length in pixels, roughly."""
+    values = values[np.isfinite(values) & (values > 0 if axis.log else True)]
+    least, most = (float(values.min()), float(values.max())) if len(values) else (float(axis.log), 1.0)
+    code = axis.number_format or code
+    if axis.log:
+        axes.set(**{f"{way}scale": "log"})
+        ticks = 10.0 ** np.arange(math.floor(math.log10(least)), math.floor(math.log10(most)) + 2)
+    else:
+        pitch = text.width(text.shown(most, code), axis.look) + 20 if way == "x" else axis.look.size * 2.4
+        steps = int(np.clip(room / pitch, 2, _MOST_STEPS))
+        ends = _automatic_ends(least, most, _HEADROOM * headroom)
+        low, high = (own if own is not None else end for own, end in zip((axis.minimum, axis.maximum), ends, strict=True))
+        ticks = np.asarray(MaxNLocator(steps, steps=[1, 2, 5, 10]).tick_values(low, high))
+    low = ticks[0] if axis.minimum is None else axis.minimum
+    high = ticks[-1] if axis.maximum is None else axis.maximum
+    ticks = ticks[(ticks >= low - abs(low) * 1e-9) & (ticks <= high + abs(high) * 1e-9)]
+    _set_ticks(axes, way, axis, ticks.tolist(), [text.shown(float(f"{tick:.12g}"), code) for tick in ticks], text)
+    axes.set(**{f"{way}lim": (high, low) if axis.reversed else (low, high)})
+
+
+def _automatic_ends(least: float, most: float, headroom: float) -> tuple[float, float]:
+    if least >= 0 and (least < most * _FROM_ZERO_BELOW or least == most):
+        least = 0
+    elif most <= 0 and (most > least * _FROM_ZERO_BELOW or least == most):
+        most = 0
+    margin = (most - least) * headroom
+    return (least and least - margin), (most and most + margin) if least or most else 1
+
+
+def label_categories(axes: Axes, way: Way, axis: Axis, names: Sequence[str], text: ChartText, room: float) -> None:
+    """Labels lie flat if their words fit, and else they slant. If they still collide, some are left out."""
+    count, look = max(len(names), 1), axis.look
+    slot, line = room / count, look.size * PIXELS_PER_POINT * 1.2
+    sample = names[:: math.ceil(count / 200)]
+    longest_word = max((text.width(word, look) for name in sample for word in name.split()), default=0)
+    if way == "y":
+        turn, every, width = 0.0, math.ceil(line / slot), 200.0
+    elif axis.rotation or (axis.rotation is None and longest_word > slot and longest_word > 2 * line):
+        turn = -axis.rotation if axis.rotation else _SLANT if slot >= line else 90
+        every, width = math.ceil(line / slot), 130
+    else:
+        turn, every = 0, math.ceil((longest_word + 2) / slot)
+        width = slot * every
+    places = range(0, len(names), every)
+    labels = [text.wrapped(names[n], look, width, most_lines=1 if turn else 3) for n in places]
+    slanted = {"ha": "right" if turn > 0 else "left", "rotation_mode": "anchor"} if 0 < abs(turn) < 90 else {}
+    _set_ticks(axes, way, axis, list(places), labels, text, rotation=turn, **slanted)
+
+
+def _set_ticks(
+    axes: Axes, way: Way, axis: Axis, places: Sequence[float], labels: Sequence[str], text: ChartText, **extra: Any
+) -> None:
+    own = axes.xaxis if way == "x" else axes.yaxis
+    has_labels = axis.shown and axis.labels != "none"
+    own.set_minor_locator(NullLocator())
+    own.set_tick_params(length=0, pad=5)
+    if has_labels or axis.gridlines:
+        own.set_ticks(places, labels if has_labels else [""] * len(places), **text.style(axis.look), **extra)
+    else:
+        own.set_ticks([])
+    if axis.gridlines:
+        own.grid(True, color="#" + axis.gridlines, linewidth=0.75)
+    if axis.title:
+        words = text.wrapped(axis.title.text or "Axis Title", axis.title.look, 400, most_lines=2)
+        own.set_label_text(words, **text.style(axis.title.look))

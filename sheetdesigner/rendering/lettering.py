@@ -1,0 +1,147 @@
+"""Sets runs of text in lines, with the same character widths that the columns are fitted by."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.geometry import PIXELS_PER_POINT, Box
+from ..text.fonts import character_ems, face_of
+from ..text.lines import MixedText, Span, broken
+from ..xlsx.cells.strings import TextRun
+from ..xlsx.styles.model import BLACK, Font
+from . import svg
+
+LINE_SPACING = 1.3  # in ems
+_DESCENT = 0.3  # of a line, in ems
+_SCRIPT_SIZE, _SCRIPT_RISES = 0.66, {"superscript": "super", "subscript": "sub"}
+# The fonts that have the widths of each table, for a viewer that lacks the workbook's own.
+_TWINS = {
+    "calibri": ("Calibri", "Carlito", "Arial", "Liberation Sans", "sans-serif"),
+    "times": ("Times New Roman", "Liberation Serif", "serif"),
+    "cambria": ("Cambria", "Caladea", "Times New Roman", "Liberation Serif", "serif"),
+    "verdana": ("Verdana", "DejaVu Sans", "sans-serif"),
+    "courier": ("Courier New", "Liberation Mono", "monospace"),
+}
+_SANS = ("Arial", "Liberation Sans", "Helvetica", "sans-serif")
+_EAST_ASIAN = ("Microsoft YaHei", "Yu Gothic", "Hiragino Sans", "Malgun Gothic", "Noto Sans CJK SC")
+# The widths of these characters are known: Latin, Greek, Cyrillic, punctuation and East Asian scripts.
+_MEASURABLE = re.compile("[ -\u052f\u2000-\u20bf\u2e80-\ud7ff\uff00-\uffef]*")
+_ANCHORS = {"left": None, "center": "middle", "right": "end"}
+
+
+class Line(NamedTuple):
+    runs: list[TextRun]
+    width: float
+    em: float  # of its largest font
+
+
+def families(name: str) -> list[str]:
+    """The font, then the fonts that may stand in for it."""
+    *twins, generic = _TWINS.get(face_of(name, 1, False)[0].table, _SANS)
+    return list(dict.fromkeys([name, *twins, *_EAST_ASIAN, generic]))
+
+
+@lru_cache(maxsize=2**14)
+def text_width(text: str, font: Font) -> float:
+    face, em = face_of(font.name, _size(font), font.bold)
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)
+    return float(character_ems(face, codes).sum()) * em
+
+
+def one_line(runs: Sequence[TextRun], font: Font) -> Line:
+    """`font` gives the height of a line that has no text."""
+    kept = [TextRun(run.text.replace("\n", ""), run.font) for run in runs if run.text]
+    em = max((run.font.size for run in kept), default=font.size) * PIXELS_PER_POINT
+    return Line(kept, sum(text_width(*run) for run in kept), em)
+
+
+def wrapped(runs: Sequence[TextRun], room: float) -> list[Line]:
+    """Breaks the text into lines that are no wider than `room`."""
+    text, font = "".join(run.text for run in runs), runs[0].font
+    face, em = face_of(font.name, font.size, font.bold)
+    if len(runs) > 1:
+        faces = (face_of(run.font.name, _size(run.font), run.font.bold) for run in runs)
+        spans = [Span(len(run.text), own, size / em, 0) for run, (own, size) in zip(runs, faces, strict=True)]
+        text = MixedText.of(text, spans)
+    lines, start = [], 0
+    for words in broken(text, face, np.array([max(room, 1) / em])):
+        start = text.index(words, start)
+        lines.append(one_line(_between(runs, start, start + len(words)), font))
+        start += len(words)
+    return lines
+
+
+def _between(runs: Sequence[TextRun], start: int, end: int) -> list[TextRun]:
+    pieces = []
+    for text, font in runs:
+        pieces.append(TextRun(text[max(start, 0) : max(end, 0)], font))
+        start, end = start - len(text), end - len(text)
+    return pieces
+
+
+def block_height(lines: Sequence[Line], spacing: float = LINE_SPACING) -> float:
+    return sum(line.em for line in lines) * spacing
+
+
+def is_right_to_left(text: str) -> bool:
+    """Whether its first letter is of a script that is written from right to left."""
+    if text.isascii():
+        return False
+    ways = (way for way in map(unicodedata.bidirectional, text) if way in ("L", "R", "AL"))
+    return next(ways, "L") != "L"
+
+
+def set_lines(lines: Sequence[Line], room: Box, horizontal: str, top: float, spacing: float = LINE_SPACING) -> str:
+    """The lines from `top` down, aligned between the sides of `room`."""
+    x = {"left": room.left, "center": (room.left + room.right) / 2, "right": room.right}[horizontal]
+    drawn = []
+    for line in lines:
+        top += line.em * spacing
+        if line.runs:
+            baseline = round(top - line.em * (_DESCENT + (spacing - LINE_SPACING) / 2))
+            drawn.append(_text(line, x, baseline, horizontal))
+    return "".join(drawn)
+
+
+def label(text: str, box: Box, font: Font) -> str:
+    """A few words in the middle of a box."""
+    lines = [one_line([TextRun(text, font)], font)]
+    return set_lines(lines, box, "center", (box.top + box.bottom - block_height(lines)) / 2)
+
+
+def _text(line: Line, x: float, baseline: float, horizontal: str) -> str:
+    text = "".join(run.text for run in line.runs)
+    place: dict[str, svg.Value] = {"x": x, "y": baseline, "text_anchor": _ANCHORS[horizontal]}
+    start, end = ("\u202b", "\u202c") if is_right_to_left(text) else ("", "")
+    if len(line.runs) > 1 or line.runs[0].font.has("vertAlign"):
+        spans = (svg.element("tspan", svg.escaped(run.text), **_font(run.font)) for run in line.runs)
+        return svg.element("text", start + "".join(spans) + end, **place)
+    if len(text) > 1 and _MEASURABLE.fullmatch(text):
+        # A viewer that lacks the font would otherwise show text as cut that fits in the spreadsheet.
+        place |= {"textLength": line.width, "lengthAdjust": "spacingAndGlyphs"}
+    return svg.element("text", start + svg.escaped(text) + end, **place, **_font(line.runs[0].font))
+
+
+def _size(font: Font) -> float:
+    return font.size * (_SCRIPT_SIZE if font.has("vertAlign") else 1)
+
+
+@cache
+def _font(font: Font) -> dict[str, svg.Value]:
+    *named, generic = (re.sub(r"['\\]", "", name) for name in families(font.name))
+    lines = [line for trait, line in (("u", "underline"), ("strike", "line-through")) if font.has(trait)]
+    return {
+        "font_family": ",".join([*(f"'{name}'" for name in named), generic]),
+        "font_size": _size(font) * PIXELS_PER_POINT,
+        "font_weight": "bold" if font.bold else None,
+        "font_style": "italic" if font.italic else None,
+        "fill": None if font.colour == BLACK else font.colour,
+        "text_decoration": " ".join(lines) or None,
+        "baseline_shift": _SCRIPT_RISES.get(dict(font.traits).get("vertAlign", "")),
+    }

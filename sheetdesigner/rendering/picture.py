@@ -1,0 +1,157 @@
+"""Puts a sheet's picture together, layer by layer."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Mask
+from ..core.geometry import Box
+from ..sheet.measure.cells import MeasuredCells
+from ..sheet.measure.ruler import Ruler
+from ..sheet.measure.snapshot import SheetSnapshot
+from ..xlsx.address import Area
+from ..xlsx.grid import Grid
+from ..xlsx.sheet import VIEW, Sheet
+from ..xlsx.styles.model import WHITE, Font, Style
+from ..xlsx.styles.table_styles import styled_tables
+from ..xlsx.workbook import Workbook
+from . import backdrop, frame, svg
+from .cell_text import TextSetter
+from .cells import ShownCells, paint_table, shown_cells
+from .conditions import apply_rules
+from .drawings import Drawn, draw_drawings, outline_drawings, placeholder
+from .lettering import label
+from .window import Window, lines_to_draw
+
+MOST_ROWS = 300
+MOST_PIXELS = 24_000_000  # of a PNG; a larger picture is scaled down
+_LONGEST_RUN_ON = 1400  # pixels; the picture is not widened further for text that runs on to the right
+
+
+@dataclass(frozen=True, repr=False)
+class SheetPicture:
+    """A drawn sheet. Its width and height are pixels at 100% zoom."""
+
+    svg: str
+    width: int
+    height: int
+    texts: Mapping[str, str]  # what each cell shows, by its address
+    _window: Window
+    _corner: tuple[float, float]  # of the cells, past the headings
+    _drawings: Sequence[Box]
+
+    def png(self, scale: float = 1) -> bytes:
+        from resvg_py import svg_to_bytes
+
+        scale = min(scale, (MOST_PIXELS / (self.width * self.height)) ** 0.5)
+        return bytes(svg_to_bytes(self.svg, zoom=scale, dpi=96, text_rendering="geometric_precision"))
+
+    def cells_box(self, area: Area) -> Box:
+        return self._window.box(area).shifted(*self._corner)
+
+    def drawing_box(self, number: int) -> Box:
+        return self._drawings[number].shifted(*self._corner)
+
+    def _repr_svg_(self) -> str:
+        """A notebook shows the picture."""
+        return self.svg
+
+
+def draw_sheet(book: Workbook, sheet: Sheet, most_rows: int = MOST_ROWS) -> SheetPicture:
+    """The sheet as a spreadsheet shows it. If it has more than `most_rows`, long stretches are folded."""
+    under = [sheet.grid.area(each.box(sheet.grid)) for each in sheet.drawings if not each.hidden]
+    window, grid = _window(sheet, book.styles, under, most_rows)
+    cells = shown_cells(sheet, book.styles, window)
+    for table in styled_tables(book, sheet):
+        paint_table(table, window, cells)
+    skipped = apply_rules(book, sheet, window, cells)
+    boxes = [window.placed(each.box(grid)) for each in sheet.drawings]
+    drawings = list(draw_drawings(book, sheet.drawings, boxes))
+    drawings += [Drawn(placeholder(window.box(area), "Control")) for area in sheet.controls]
+    note = f"{skipped} conditional format{' is' if skipped == 1 else 's are'} not drawn" if skipped else ""
+    return _picture(sheet, window, *_layers(sheet, window, cells, drawings, book.palette), boxes, note)
+
+
+def draw_snapshot(snapshot: SheetSnapshot, masked: Mask | None = None, most_rows: int = MOST_ROWS) -> SheetPicture:
+    """A sheet as a plan leaves it, for a model to look at.
+
+    `masked` has an entry for each of `snapshot.sheet.cells`, and a grey blot stands for each value that it
+    marks. Drawings are labelled boxes and conditional formats are left out, since both would tell of values.
+    """
+    sheet, styles = snapshot.sheet, snapshot.measured.styles
+    under = [snapshot.measured.grid.area(box) for box in snapshot.drawings]
+    window, _ = _window(sheet, styles, under, most_rows, snapshot.measured.grid)
+    cells = shown_cells(sheet, styles, window)
+    if masked is not None:
+        rows, columns = np.array([cell.merge[:2] if cell.merge else place for place, cell in cells.items()]).T
+        for cell, found in zip(cells.values(), sheet.cells.find(rows, columns).tolist(), strict=True):
+            cell.masked = found >= 0 and bool(masked[found])
+    boxes = [window.placed(box) for box in snapshot.drawings]
+    layers = _layers(sheet, window, cells, outline_drawings(sheet.drawings, boxes), ())
+    return _picture(sheet, window, *layers, boxes)
+
+
+def _window(
+    sheet: Sheet, styles: Sequence[Style], under: Sequence[Area], most_rows: int, grid: Grid | None = None
+) -> tuple[Window, Grid]:
+    """Only the rows that are drawn are measured, so a huge sheet takes no longer than a long one."""
+    rows, _ = lines_to_draw(sheet, styles, under, most_rows, 0)
+    in_sight = replace(sheet, cells=sheet.cells.take(np.flatnonzero(np.isin(sheet.cells.row, rows))))
+    measured = MeasuredCells(in_sight, styles, Ruler(in_sight, styles))
+    grid = grid or measured.grid
+    runs_on = measured.is_text & ~measured.wrap & ~measured.merged
+    reach = (grid.columns.starts(measured.column) + measured.width)[runs_on].max(initial=0)
+    _, columns = lines_to_draw(sheet, styles, under, most_rows, min(float(reach), _LONGEST_RUN_ON))
+    return Window(rows, columns, grid, sheet.right_to_left), grid
+
+
+def _layers(
+    sheet: Sheet, window: Window, cells: ShownCells, drawings: Sequence[Drawn], palette: Sequence[str]
+) -> tuple[str, dict[str, str]]:
+    """Everything inside the headings, and the words that each cell shows."""
+    shows_zeros = sheet.settings[VIEW].get("showZeros", "1") in ("1", "true")
+    setter = TextSetter(window, palette, sheet.cells.contents.date1904, shows_zeros)
+    covers = [each.hides.grown(0.5) for each in drawings if each.hides]
+    # Text that a drawing covers is left out, or it could be read in the picture's source.
+    texts = [each for each in setter.texts(cells) if not any(_holds(cover, each[1].box) for cover in covers)]
+    ground = []
+    if sheet.shows_gridlines:
+        run_over = (text.box._replace(bottom=text.box.bottom - 1) for _, text in texts if text.runs_on)
+        ground += [backdrop.gridlines(window), *(svg.rectangle(box, fill=WHITE) for box in run_over)]
+    ground += [*backdrop.fills(cells, window), *backdrop.borders(cells, window)]
+    layers = [
+        svg.element("g", "".join(ground), shape_rendering="crispEdges"),
+        *(text.markup for _, text in texts),
+        *frame.pane_lines(window, sheet.frozen),
+        *frame.fold_marks(window),
+        *(each.markup for each in drawings),
+    ]
+    return "".join(layers), {str(Area.cell(*place)): text.words for place, text in texts if text.words}
+
+
+def _holds(outer: Box, inner: Box) -> bool:
+    return all(outer[side] <= inner[side] and inner[side + 2] <= outer[side + 2] for side in (0, 1))
+
+
+def _picture(
+    sheet: Sheet, window: Window, layers: str, texts: dict[str, str], drawings: Sequence[Box], note: str = ""
+) -> SheetPicture:
+    beside, above = frame.heading_width(window), frame.HEADING_HEIGHT
+    width, height = round(window.frame.width) + beside, round(window.frame.height) + above * (1 + bool(note))
+    whole = Box.sized(0 if window.mirrored else -beside, -above, width, height)
+    parts = [svg.element("title", svg.escaped(sheet.name)), svg.rectangle(whole, fill=WHITE), *frame.headings(window)]
+    parts += [svg.clipped(layers, window.frame._replace(left=-1, top=-1)), frame.footnote(window, note)]
+    markup = svg.element(
+        "svg",
+        "".join(parts),
+        xmlns="http://www.w3.org/2000/svg",
+        width=width,
+        height=height,
+        viewBox=f"{whole.left} {whole.top} {width} {height}",
+        **{"xml:space": "preserve"},
+    )
+    return SheetPicture(markup, width, height, texts, window, (-whole.left, -whole.top), drawings)
