@@ -1,53 +1,87 @@
-"""One file in a worker. Neither the job nor its answer holds a path that must exist there."""
+"""The work on one file in a worker. Neither a job nor its answer holds a path that must exist there."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from functools import partial
 from statistics import fmean
+from typing import TypeAlias
 
 from ..core.errors import SheetDesignerError
 from ..options import Options
 from ..workers.pool import Pool
-
-
-@dataclass(frozen=True)
-class Job:
-    data: bytes = field(repr=False)
-    options: Options
-    extras: tuple[str, ...]  # ".json" for the report, ".html" for the preview
-    time_limit: float
+from .links import LinkedRange
 
 
 @dataclass(frozen=True)
 class Answer:
-    files: dict[str, bytes] = field(default_factory=dict, repr=False)  # by what is added to the name
-    figures: dict[str, float] = field(default_factory=dict)  # fields of a Row
+    files: dict[str, bytes] = field(default_factory=dict, repr=False)  # By what is added to the file's name.
+    figures: dict[str, float] = field(default_factory=dict)  # Fields of a Row.
+    links: list[tuple[str, LinkedRange]] = field(default_factory=list)  # Each with the path that it leads to.
     error: SheetDesignerError | None = None
     seconds: float = 0
+
+
+@dataclass(frozen=True)
+class FindLinks:
+    """Lists the cells of other workbooks that one workbook links to."""
+
+    data: bytes = field(repr=False)
+    time_limit: float
+
+    def __call__(self) -> Answer:
+        # Only workers load the engine.
+        from ..sheet.measure.ruler import digit_width
+        from ..xlsx.references.external import external_ranges
+        from ..xlsx.workbook import read_workbook
+
+        ranges = external_ranges(read_workbook(self.data, digit_width))
+        return Answer(links=[(file, LinkedRange(sheet or "", str(area))) for file, sheet, area in ranges])
+
+
+@dataclass(frozen=True)
+class Design:
+    """Designs one workbook."""
+
+    data: bytes = field(repr=False)
+    time_limit: float
+    options: Options
+    extras: tuple[str, ...]  # ".json" asks for the report, and ".html" for the preview.
+    linked: tuple[LinkedRange, ...]
+
+    def __call__(self) -> Answer:
+        from ..api import design  # Only workers load the engine.
+
+        result = design(self.data, **vars(self.options), linked=self._linked_addresses())
+        makers = {".json": result.report.to_json, ".html": result.preview}
+        files = {extra: makers[extra]().encode(errors="replace") for extra in self.extras}
+        figures = {}
+        if sheets := [sheet for sheet in result.report.sheets if sheet.components]:
+            figures = {
+                "score_before": round(fmean(sheet.score_before.total for sheet in sheets), 3),
+                "score_after": round(fmean(sheet.score_after.total for sheet in sheets), 3),
+                "defects_before": sum(sheet.defects_before.total for sheet in sheets),
+                "defects_after": sum(sheet.defects_after.total for sheet in sheets),
+            }
+        # The workbook is written last, so that where it exists, the other files do too.
+        return Answer(files | {"": result.workbook}, figures)
+
+    def _linked_addresses(self) -> list[str]:
+        """A link to a sheet that the workbook no longer has is broken already, and is left out."""
+        from ..xlsx.references.external import worksheet_names
+        from ..xlsx.references.syntax import sheet_prefix
+
+        sheets = {name.lower() for name in worksheet_names(self.data)} if self.linked else set()
+        anywhere = [cells for sheet, cells in self.linked if not sheet]
+        return anywhere + [sheet_prefix(sheet) + cells for sheet, cells in self.linked if sheet in sheets]
+
+
+Job: TypeAlias = FindLinks | Design
 
 
 def run_job(pool: Pool, job: Job) -> Answer:
     with pool.lend() as worker:
         try:
-            answer = worker.run(partial(_design, job), job.time_limit)
+            answer = worker.run(job, job.time_limit)
         except SheetDesignerError as error:
-            answer = Answer(error=error.with_traceback(None))  # its frames would hold the workbook
+            answer = Answer(error=error.with_traceback(None))  # Its frames would keep the workbook in memory.
         return replace(answer, seconds=worker.seconds)
-
-
-def _design(job: Job) -> Answer:
-    from ..api import design  # only workers load the engine
-
-    result = design(job.data, **vars(job.options))
-    makers = {".json": result.report.to_json, ".html": result.preview}
-    files = {extra: makers[extra]().encode(errors="replace") for extra in job.extras}
-    figures = {}
-    if sheets := [sheet for sheet in result.report.sheets if sheet.components]:
-        figures = {
-            "score_before": round(fmean(sheet.score_before.total for sheet in sheets), 3),
-            "score_after": round(fmean(sheet.score_after.total for sheet in sheets), 3),
-            "defects_before": sum(sheet.defects_before.total for sheet in sheets),
-            "defects_after": sum(sheet.defects_after.total for sheet in sheets),
-        }
-    return Answer(files | {"": result.workbook}, figures)  # written last, it vouches for the others

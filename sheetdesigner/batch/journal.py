@@ -19,12 +19,12 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class Entry:
-    """It is recorded before its output is written, so a run that is killed between the two loses nothing."""
+    """One output. It is recorded before it is written, so a run that is killed in between loses nothing."""
 
     file: str
-    stamp: str  # the digest of the input and the recipe
-    output: str  # digests, too
-    replaces: str | None
+    stamp: str  # The digest of the input, the recipe and the cells that other workbooks link to.
+    output: str  # The digest of the output.
+    replaces: str | None  # The digest of the file that was in the output's place.
     figures: dict[str, float]
     format: int = FORMAT
 
@@ -34,7 +34,7 @@ def digest(data: bytes) -> str:
 
 
 def recipe(options: Options, extras: Sequence[str]) -> str:
-    """Everything but the input that decides an output."""
+    """All that decides every output of a batch. A theme counts by its content, so it must be loaded."""
     model, folder = options.model, options.method.exemplars
     replies = model and (model.destination, model.text_only, model.max_tokens, model.temperature, model.seed)
     pictures = [] if folder is None else sorted(Path(folder).rglob("*"))
@@ -45,14 +45,14 @@ def recipe(options: Options, extras: Sequence[str]) -> str:
 
 
 class Journal:
-    """A line of JSON for each output. The last line on a file counts."""
+    """The file has a line of JSON for each output. Of several lines on one output, the last counts."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self.entries: dict[str, Entry] = {}
         with suppress(OSError):
             for line in path.read_bytes().splitlines():
-                with suppress(ValueError, TypeError):  # a torn line, or one of another format
+                with suppress(ValueError, TypeError):  # The line is cut off, or in another format.
                     if (entry := Entry(**json.loads(line))).format == FORMAT:
                         self.entries[entry.file] = entry
         write_files({path: b"".join(map(_line, self.entries.values()))})

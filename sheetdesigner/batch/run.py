@@ -1,4 +1,4 @@
-"""One batch. Only this process reads and writes files; workers get bytes and give bytes."""
+"""Runs one batch. Only this process reads and writes files; workers are sent bytes and return bytes."""
 
 from __future__ import annotations
 
@@ -14,13 +14,14 @@ from ..options import Options
 from ..xlsx.limits import UNPACKED_BYTES
 from . import executors
 from .folders import JOURNAL, SUMMARY, Folders
-from .jobs import Answer, Job
+from .jobs import Answer, Design, FindLinks, Job
 from .journal import Entry, Journal, digest, recipe
+from .links import Links, names_a_workbook
 from .row import Row
 
-TIME_LIMIT, TIME_LIMIT_WITH_MODEL = 300, 3600  # seconds
-_MODEL_FAILURES = 3  # in a row; then the fault is not the files'
-_PULSE = 0.25  # seconds; on Windows, Ctrl+C does not interrupt an endless wait
+TIME_LIMIT, TIME_LIMIT_WITH_MODEL = 300, 3600  # In seconds.
+_MODEL_FAILURES = 3  # After this many in a row, the fault lies with the model and not the files.
+_PULSE = 0.25  # In seconds. On Windows, Ctrl+C does not interrupt an endless wait.
 
 
 def design_folder(
@@ -47,12 +48,11 @@ def design_folder(
         raise UsageError("--jobs and --time-limit must be above 0")
     if scheduler is not None and (options.method.exemplars or (model and model.trace)):
         raise UsageError("a cluster's workers do not see this disk; leave out --exemplars and --trace")
-    if model and not model.in_process:  # not wherever a worker's own environment points
-        options = replace(options, model=replace(model, base_url=model.url))
+    options = _for_workers(options)
     extras = (".json",) * report + (".html",) * preview
     folders = Folders(Path(source), Path(output))
-    batch = _Batch(folders, Job(b"", options, extras, time_limit), overwrite)
-    alone = 1 if model and model.in_process else None  # each worker would load the weights
+    batch = _Batch(folders, options, extras, time_limit, overwrite)
+    alone = 1 if model and model.in_process else None  # Each worker would load the weights.
     rows: list[Row] = []
     running = executors.local(jobs or alone) if scheduler is None else executors.cluster(scheduler, jobs)
     with running as executor:
@@ -61,65 +61,96 @@ def design_folder(
             rows.append(row)
             progress(len(rows), len(folders.sizes))
     rows = sorted(rows + folders.others, key=lambda row: row.file)
-    from .summary import summary_workbook  # pandas and the engine are slow to import
+    from .summary import summary_workbook  # It imports pandas and the engine, which is slow.
 
     write_files({folders.target(SUMMARY): summary_workbook(rows)})
     return rows
 
 
+def _for_workers(options: Options) -> Options:
+    """Settles what a worker would otherwise look up on its own disk or in its own environment."""
+    if options.theme is not None:
+        from ..themes import load_theme
+
+        options = replace(options, theme=load_theme(options.theme) or "none")
+    if (model := options.model) and not model.in_process:
+        options = replace(options, model=replace(model, base_url=model.url))
+    return options
+
+
 class _Batch:
-    def __init__(self, folders: Folders, blank: Job, overwrite: bool) -> None:
-        self._folders, self._blank, self._overwrite = folders, blank, overwrite
-        self._recipe = recipe(blank.options, blank.extras)
+    def __init__(
+        self, folders: Folders, options: Options, extras: tuple[str, ...], time_limit: float, overwrite: bool
+    ) -> None:
+        self._folders, self._options, self._extras = folders, options, extras
+        self._time_limit, self._overwrite = time_limit, overwrite
+        self._recipe = recipe(options, extras)
         self._journal = Journal(folders.target(JOURNAL))
+        self._links = Links(folders.sizes)
+        self._stamps: dict[str, str] = {}
         self._model_failures = 0
         folders.sweep()
 
     def rows(self, executor: executors.Executor) -> Iterator[Row]:
+        """Finds the links among all of the workbooks, and then designs each one."""
+        for name, answer in self._each_file(executor, self._link_job):
+            # A workbook that cannot be read has no links here. It fails when it is designed.
+            for path, cells in answer.links if isinstance(answer, Answer) else ():
+                self._links.add(name, path, cells)
+        for name, answer in self._each_file(executor, self._design_job):
+            yield answer if isinstance(answer, Row) else self._finish(name, answer)
+
+    def _each_file(
+        self, executor: executors.Executor, prepare: Callable[[str, bytes], Job | Row | Answer]
+    ) -> Iterator[tuple[str, Row | Answer]]:
+        """Runs the job that `prepare` makes for each file, largest first. It may give the outcome instead."""
         sizes = self._folders.sizes
-        waiting = sorted(sizes, key=lambda name: (sizes[name], name))  # the largest starts first
-        flying: dict[Future[Answer], tuple[str, str]] = {}
-        while waiting or flying:
-            if waiting and len(flying) < executor.window:
+        waiting = sorted(sizes, key=lambda name: (sizes[name], name))
+        running: dict[Future[Answer], str] = {}
+        while waiting or running:
+            if waiting and len(running) < executor.window:
                 name = waiting.pop()
                 try:
-                    data = read_bytes(self._folders.source / name, UNPACKED_BYTES)
-                    stamp = digest((digest(data) + self._recipe).encode())
-                    row = self._up_to_date(name, stamp)
+                    job = prepare(name, read_bytes(self._folders.source / name, UNPACKED_BYTES))
                 except SheetDesignerError as error:
-                    row = Row(name, "failed", message=str(error))
-                if row:
-                    yield row
+                    job = Row(name, "failed", message=str(error))
+                if isinstance(job, Row | Answer):
+                    yield name, job
                 else:
-                    flying[executor.submit(self._job(name, data))] = name, stamp
+                    running[executor.submit(job)] = name
             else:
-                for future in wait(flying, _PULSE, FIRST_COMPLETED).done:
-                    yield self._finish(*flying.pop(future), _answer(future))
+                for future in wait(running, _PULSE, FIRST_COMPLETED).done:
+                    yield running.pop(future), _answer(future)
 
-    def _job(self, name: str, data: bytes) -> Job:
-        options = self._blank.options
+    def _link_job(self, name: str, data: bytes) -> Job | Answer:
+        return FindLinks(data, self._time_limit) if names_a_workbook(data) else Answer()
+
+    def _design_job(self, name: str, data: bytes) -> Job | Row:
+        options, linked = self._options, self._links.into(name)
+        self._stamps[name] = digest((digest(data) + self._recipe + repr(linked)).encode())
         if (model := options.model) and model.trace:
             options = replace(options, model=replace(model, trace=Path(model.trace, name)))
-        return replace(self._blank, data=data, options=options)
+        return self._up_to_date(name) or Design(data, self._time_limit, options, self._extras, linked)
 
     def _present(self, name: str) -> str | None:
-        """The digest of the output that is there."""
+        """The digest of the output that is there now, if there is one."""
         path = self._folders.target(name)
         return digest(read_bytes(path, UNPACKED_BYTES)) if os.path.isfile(path) else None  # noqa: PTH113
 
-    def _up_to_date(self, name: str, stamp: str) -> Row | None:
+    def _up_to_date(self, name: str) -> Row | None:
         entry, present = self._journal.entries.get(name), self._present(name)
-        if not (entry and present and entry.stamp == stamp):
+        if not (entry and present and entry.stamp == self._stamps[name]):
             return None
         edited = present != entry.output
-        if edited and (self._overwrite or present == entry.replaces):
+        never_written = present == entry.replaces  # The last run ended between the journal and the file.
+        if edited and (self._overwrite or never_written):
             return None
-        if not all(self._present(name + extra) for extra in self._blank.extras):
+        if not all(self._present(name + extra) for extra in self._extras):
             return None
         message = "its output has been edited, and is kept" if edited else ""
         return Row(name, "up to date", **entry.figures, message=message)
 
-    def _finish(self, name: str, stamp: str, answer: Answer) -> Row:
+    def _finish(self, name: str, answer: Answer) -> Row:
         self._model_failures = self._model_failures + 1 if isinstance(answer.error, ModelError) else 0
         if answer.error and (isinstance(answer.error, UsageError) or self._model_failures >= _MODEL_FAILURES):
             raise answer.error
@@ -127,7 +158,7 @@ class _Batch:
         try:
             if answer.error:
                 raise answer.error
-            entry = Entry(name, stamp, digest(answer.files[""]), self._present(name), figures)
+            entry = Entry(name, self._stamps[name], digest(answer.files[""]), self._present(name), figures)
             self._write(name, answer, entry)
         except SheetDesignerError as error:
             return Row(name, "failed", seconds=answer.seconds, message=str(error))
@@ -146,6 +177,6 @@ class _Batch:
 def _answer(future: Future[Answer]) -> Answer:
     if future.cancelled():
         raise SheetDesignerError("the connection to the Dask scheduler was lost; run again to do the rest")
-    if error := future.exception():  # no process could be started, or Dask gave up on the task
+    if error := future.exception():  # No process could be started, or Dask gave up on the task.
         return Answer(error=SheetDesignerError(f"no worker could run it ({type(error).__name__}: {error})"))
     return future.result()

@@ -1,8 +1,9 @@
 import gc
 import json
 import os
+import shutil
 import tracemalloc
-from hashlib import sha256
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -190,10 +191,27 @@ def test_a_wrong_option_stops_the_whole_batch(inbox, tmp_path, options):
     assert exit_status("batch", inbox("a.xlsx"), tmp_path / "out", *options.split()) == 2
 
 
-def test_an_output_of_the_first_release_is_known_and_designed_again(inbox, tmp_path):
+def test_a_batch_that_version_0_1_1_wrote_is_resumed_and_its_edited_output_is_kept(inbox, tmp_path):
+    shutil.copytree(Path(__file__).with_name("format-1"), tmp_path, dirs_exist_ok=True)
+    source, out = inbox("new.xlsx"), tmp_path / "out"
+    (out / "edited.xlsx").write_bytes(b"somebody's work")
+    assert statuses(source, out) == {"edited.xlsx": "failed", "kept.xlsx": "designed", "new.xlsx": "designed"}
+    assert (out / "edited.xlsx").read_bytes() == b"somebody's work"
+    assert statuses(source, out)["kept.xlsx"] == "up to date"
+
+
+@pytest.mark.parametrize("change", [{"restyle": True}, {"formats": {"Price": "0.0"}}, {"paper": "a4"}])
+def test_each_option_decides_whether_an_output_is_up_to_date(inbox, tmp_path, change):
     source, out = inbox("a.xlsx"), tmp_path / "out"
-    out.mkdir()
-    (out / "a.xlsx").write_bytes(written := design(source / "a.xlsx", theme="paper").workbook)
-    entry = {"file": "a.xlsx", "stamp": "0" * 64, "output": sha256(written).hexdigest(), "replaces": None}
-    (out / JOURNAL).write_text(json.dumps(entry | {"figures": {"seconds": 0.1}, "format": 1}) + "\n")
-    assert statuses(source, out) == {"a.xlsx": "designed"}
+    design_folder(source, out, jobs=1)
+    assert statuses(source, out, Options(**change)) == {"a.xlsx": "designed"}
+    assert (out / "a.xlsx").read_bytes() == design(source / "a.xlsx", **change).workbook
+    assert statuses(source, out, Options(**change)) == {"a.xlsx": "up to date"}
+
+
+def test_a_theme_file_counts_by_its_content(inbox, tmp_path):
+    source, out, brand = inbox("a.xlsx"), tmp_path / "out", tmp_path / "brand.toml"
+    for colour, status in (("#C8102E", "designed"), ("#C8102E", "up to date"), ("#00573F", "designed")):
+        brand.write_text(f'colour = "{colour}"')
+        assert statuses(source, out, Options(theme=brand)) == {"a.xlsx": status}
+    assert (out / "a.xlsx").read_bytes() == design(source / "a.xlsx", theme=brand).workbook

@@ -7,8 +7,8 @@ from openpyxl.utils import get_column_letter
 from sheetdesigner.xlsx.address import Area
 from sheetdesigner.xlsx.moves import Moves
 from sheetdesigner.xlsx.plan import Move
-from sheetdesigner.xlsx.references.syntax import References
 from sheetdesigner.xlsx.references.evaluation import read_usage
+from sheetdesigner.xlsx.references.syntax import References
 
 
 def shifted(formulas, down, across):

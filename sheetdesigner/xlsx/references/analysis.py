@@ -83,7 +83,7 @@ class Analysis:
         """A range moves as one. Cells may slide along a whole column or row only if no result would tell."""
         holds = (self.role != Role.PRINT_AREA) & (self.role != Role.SHEET_WIDE_RULE)
         whole = whole_axes(self.areas)
-        slides, partner = self._lanes(whole.any(axis=1))
+        slides, partner = self._lanes(whole[:, 0] | whole[:, 1])
         for demands, which in self._each_sheet(slides & holds):
             demands.lanes.append(self.areas[which])
             demands.pairs.append(np.hstack([self.areas[which], self.areas[partner[which]]]))

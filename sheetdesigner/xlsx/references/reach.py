@@ -33,7 +33,7 @@ class Reach:
         shapes = _shapes(self._sizes.max(axis=0))
 
         margins = np.array([each.margins for each in distinct], np.int32).reshape(-1, 4)
-        widened = np.flatnonzero(margins.any(axis=1)[place])
+        widened = np.flatnonzero(np.take(margins.any(axis=1), place))
         self._widen(widened, margins[place[widened]])
         group = np.array([each.joined for each in distinct], np.int32)[place]
         joined = np.flatnonzero(group)

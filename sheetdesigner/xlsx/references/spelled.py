@@ -12,12 +12,11 @@ from ..areas import as_array
 from ..workbook import Workbook
 from .expression import unquoted
 from .index import Entries
-from .syntax import SHEET_PREFIX, STRING, References, is_address
+from .syntax import ERROR_VALUE, SHEET_PREFIX, STRING, References, is_address
 from .usage import ANY_TEXT, Spelled
 
 _A1_START = re.compile(r"\$?[A-Z]{1,3}\$?(\d+(:\$?[A-Z]{0,3}\$?\d*)?|:)?|\$?\d+:\$?\d*", re.IGNORECASE)
 _R1C1 = re.compile(r"[RC][RC\d\[\]:-]*", re.IGNORECASE)
-_ERROR_VALUE = re.compile(r"#[A-Z/0]+!")
 _WEB_ADDRESS = re.compile(r"(?!file:)[a-z]{3,}:", re.IGNORECASE)
 # A link into a workbook is "#Data!A1", "book.xlsx#Data!A1" or "[book.xlsx]Data!A1". The book may be this one.
 _PLACE_IN_LINK = re.compile(r"(?:^|\.xl[st][xm])#(?P<after_hash>.*)|\](?P<after_book>[^\[\]]*!.*)", re.I)
@@ -111,7 +110,7 @@ def _place_in(link: str) -> str | None:
 
 def _places_in(texts: Iterable[str]) -> set[str]:
     marked = (text for text in texts if "#" in text or "!" in text)
-    links = (text for text in marked if not _WEB_ADDRESS.match(text) and not _ERROR_VALUE.fullmatch(text))
+    links = (text for text in marked if not _WEB_ADDRESS.match(text) and not ERROR_VALUE.fullmatch(text))
     return {place for place in map(_place_in, links) if place is not None}
 
 

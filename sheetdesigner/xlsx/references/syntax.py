@@ -18,6 +18,7 @@ SLOT = "\x01"  # stands for a reference in a skeleton; XML can hold neither this
 STRING = r'"(?:[^"\0]|"")*+"'
 QUOTED = r"'(?:[^'\0]|'')*+'"
 BRACKETS = r"\[(?:[^\[\]'\0]|'[^\0]|\[(?:[^\[\]'\0]|'[^\0])*+\])*+\]"
+ERROR_VALUE = re.compile(r"#[A-Z/0]+!")  # These errors look like links to a sheet.
 _SHEET = r"""[^\s!"'()\[\]{}*+,\-/:;<=>&^%@\0]"""
 _BOOK = r"\[[^\[\]\0]*+\]"
 # In `$E$7:Data!E14` and `INDEX(...):Data!E14`, the colon makes a range and not a span of sheets.
