@@ -54,6 +54,7 @@ TALL_SCRIPT_SPACING = 1.55
 _ARABIC_LETTERS = range(0x0620, 0x06D4)
 _JOINED_SHARE = 0.75  # An Arabic letter inside a word is narrower than the one alone that the table holds.
 _UNLISTED_SYMBOL, _UNLISTED_LETTER = 0.9, 0.62  # ems
+_RARE_IDEOGRAPH = 0x20000  # It stands for all later code points, which are nearly all ideographs.
 _HAS_TWIN = re.compile("calibri$|cambria$|arial$|helvetica$|times|courier|liberation|carlito")
 
 
@@ -96,9 +97,11 @@ def substitute_for(name: str) -> str:
 def character_ems(face: Face, codes: Ints) -> Floats:
     """Returns the width of each of these code points."""
     known = _known_widths(face)
-    for code in set(codes[known[codes] == 0].tolist()):
-        known[code] = _ems(face, code) + 1
-    return known[codes] - 1
+    widths = known.take(codes, mode="clip")
+    if new := set(codes[widths < 0].clip(max=_RARE_IDEOGRAPH).tolist()):
+        known[list(new)] = [_ems(face, code) for code in new]
+        widths = known.take(codes, mode="clip")
+    return widths
 
 
 def is_wide(code: int) -> bool:
@@ -107,8 +110,8 @@ def is_wide(code: int) -> bool:
 
 @cache
 def _known_widths(face: Face) -> Floats:
-    """Holds each code point's width plus one, filled in as it is met. Untouched zeros take no memory."""
-    return np.zeros(0x110000)
+    """Holds each code point's width, or -1 until it is first met."""
+    return np.full(_RARE_IDEOGRAPH + 1, -1.0, np.float32)
 
 
 @cache

@@ -99,7 +99,7 @@ class _Strip:
         advances = character_ems(face, self.codes)
         for characters, span in self.spans():
             advances[characters] = character_ems(span.face, self.codes[characters]) * span.scale
-        self.x = np.concatenate([[0.0], np.cumsum(advances)])
+        self.x = np.concatenate([[0.0], np.cumsum(advances, dtype=float)])
 
     def spans(self) -> Iterator[tuple[slice, Span]]:
         """Yields each span of the mixed texts, with the places of its characters."""

@@ -13,23 +13,27 @@ from ..core.arrays import Floats, Ints, Mask
 from ..core.geometry import PIXELS_PER_POINT, Box
 from .address import LAST_COLUMN, LAST_ROW, Area
 from .markup import is_true
-from .units import TALLEST_ROW, Characters, column_pixels
+from .units import TALLEST_ROW, WIDEST_COLUMN, Characters, column_pixels
 
 Attributes = Mapping[str, str]
+
+_THINNEST_COLUMN, _THINNEST_ROW = 0.4, 2.25  # Characters and points; each is about 3 pixels.
+_ROUNDING = 0.01  # A position this many pixels short of a line is taken to be on it.
 
 
 @dataclass(frozen=True)
 class Lines:
     """The attributes of a sheet's rows, or of its columns. Each distinct set is held once."""
 
-    sets: list[Attributes]  # the first is empty: the line is not in the file
-    kinds: Ints  # by line number; the lines beyond are not in the file
+    sets: list[Attributes]  # The first is empty, and stands for a line that is not in the file.
+    kinds: Ints  # Each line's place in `sets`, by its number. Later lines are not in the file.
 
     def each(self, read: Callable[[Attributes], float]) -> Floats:
-        """What `read` says of each line, by line number."""
+        """Returns what `read` says of each line, by line number."""
         return np.array([read(attributes) for attributes in self.sets], float)[self.kinds]
 
     def where(self, test: Callable[[Attributes], bool], size: int = 0) -> Mask:
+        """Returns the lines that pass a test, in a mask of at least `size` entries."""
         return np.array([test(attributes) for attributes in self.sets], bool)[self.padded(size)]
 
     def padded(self, size: int) -> Ints:
@@ -44,8 +48,9 @@ def is_hidden(line: Attributes) -> bool:
 
 
 def is_concealed(line: Attributes) -> bool:
-    """Hidden, or made too thin to show anything."""
-    return is_hidden(line) or float(line.get("width", 9)) < 0.4 or float(line.get("ht", 9)) < 2.25
+    """Returns whether a row or column is hidden, or was made too thin to show anything."""
+    width, height = float(line.get("width", _THINNEST_COLUMN)), float(line.get("ht", _THINNEST_ROW))
+    return is_hidden(line) or width < _THINNEST_COLUMN or height < _THINNEST_ROW
 
 
 def is_outlined(line: Attributes) -> bool:
@@ -57,7 +62,7 @@ def states_size(line: Attributes) -> bool:
 
 
 def has_chosen_size(line: Attributes) -> bool:
-    """Someone set it, so the spreadsheet no longer fits it."""
+    """Returns whether someone set the line's size, so that the spreadsheet no longer fits it."""
     return is_true(line.get("customHeight") or line.get("customWidth"))
 
 
@@ -74,7 +79,7 @@ def line_style(line: Attributes) -> int:
 class Track:
     """The sizes of the rows, or of the columns. A hidden line has none."""
 
-    sizes: Floats  # by line number; entry 0 is zero, and the lines beyond have the default
+    sizes: Floats  # Pixels by line number. Entry 0 is zero, and later lines have the default.
     default: float
 
     @cached_property
@@ -92,9 +97,9 @@ class Track:
         return float(self._starts[known]) + (line - known) * self.default
 
     def spans(self, first: Ints, last: Ints) -> Floats:
-        """Most spans are one line, and only the others need their ends worked out."""
+        """Returns the pixels from each first line to its last, both included."""
         spans: Floats = np.append(self.sizes, self.default).astype(np.float32).take(first, mode="clip")
-        other = np.flatnonzero(first != last)
+        other = np.flatnonzero(first != last)  # Most spans are one line, which needs no sums.
         spans[other] = self.starts(last[other] + 1) - self.starts(first[other])
         return spans
 
@@ -102,17 +107,17 @@ class Track:
         return float(self.sizes[line]) if line < len(self.sizes) else self.default
 
     def line_at(self, position: float) -> tuple[int, float]:
-        """The line that holds the position, and how far into it that is."""
+        """Returns the line that holds a position, and how far into that line it is."""
         position = max(position, 0)
-        beyond = position + 0.01 - self._starts[-1]
+        beyond = position + _ROUNDING - self._starts[-1]
         if beyond >= 0:
             line = len(self.sizes) + int(beyond // self.default)
         else:
-            line = int(self._starts.searchsorted(position + 0.01, "right")) - 1
+            line = int(self._starts.searchsorted(position + _ROUNDING, "right")) - 1
         return line, max(position - self.start(line), 0)
 
     def padded(self, size: int) -> Floats:
-        """A copy of the sizes with at least `size` entries."""
+        """Returns a copy of the sizes with at least `size` entries."""
         return np.concatenate([self.sizes, np.full(max(size - len(self.sizes), 0), self.default)])
 
 
@@ -129,6 +134,8 @@ class Corner(NamedTuple):
 
 
 class Grid(NamedTuple):
+    """Converts between cells and pixels."""
+
     columns: Track
     rows: Track
 
@@ -147,13 +154,13 @@ class Grid(NamedTuple):
         return Corner(min(row, LAST_ROW), min(column, LAST_COLUMN), x, y)
 
     def area(self, box: Box) -> Area:
-        """The cells under the box."""
+        """Returns the cells under a box."""
         last = self.corner(max(box.right - 0.5, box.left), max(box.bottom - 0.5, box.top))
         return Area(*self.corner(box.left, box.top)[:2], *last[:2])
 
 
 def sheet_grid(rows: Lines, columns: Lines, width: float, height: float, digit: int) -> Grid:
-    """The geometry, given the default width and height."""
+    """Returns the geometry of these rows and columns, given the default width and height."""
     widths = columns.each(lambda column: stated_width(column["width"], digit) if "width" in column else width)
     heights = rows.each(lambda row: stated_height(row["ht"]) if "ht" in row else height)
     widths[columns.where(is_hidden)] = heights[rows.where(is_hidden)] = widths[0] = heights[0] = 0
@@ -161,8 +168,10 @@ def sheet_grid(rows: Lines, columns: Lines, width: float, height: float, digit: 
 
 
 def stated_width(stated: str, digit: int) -> float:
-    return column_pixels(Characters(min(max(0, float(stated)), 255)), digit)
+    """Returns the pixels in a width from the file, kept within Excel's limits."""
+    return column_pixels(Characters(min(max(0, float(stated)), WIDEST_COLUMN)), digit)
 
 
 def stated_height(stated: str | float) -> float:
+    """Returns the pixels in a height from the file, kept within Excel's limits."""
     return min(max(0, float(stated) * PIXELS_PER_POINT), TALLEST_ROW)

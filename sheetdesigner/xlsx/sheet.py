@@ -1,4 +1,4 @@
-"""A worksheet as read."""
+"""A worksheet, as it was read or as a plan leaves it."""
 
 from __future__ import annotations
 
@@ -25,28 +25,30 @@ VIEW, PANE = "sheetViews/sheetView", "sheetViews/sheetView/pane"
 
 
 class Formulas(NamedTuple):
-    cells: Ints  # indexes into the sheet's cells
+    """A sheet's formulas, in reading order."""
+
+    cells: Ints  # Their indexes among the sheet's cells.
     texts: list[str]
-    attributes: dict[int, dict[str, str]]  # by place in `cells`, for those that have any
+    attributes: dict[int, dict[str, str]]  # By place in `cells`, for the formulas that have any.
 
 
 @dataclass(frozen=True)
 class Sheet:
     name: str
     part: str
-    data: SheetData  # as read; the fields below may be those of a plan
+    data: SheetData  # This stays as it was read, while a plan may change the fields below.
     cells: Cells
     rows: Lines
     columns: Lines
     grid: Grid
-    digit: int  # the pixels in one unit of column width
+    digit: int  # The pixels in one unit of column width.
     merges: Ints
     tables: list[Table]
     filters: list[Filter]
     drawings: list[Drawing]
     vml: dict[str, Vml]
-    settings: dict[str, Attributes]  # of the first element on each path that the reader lists
-    rules: Sequence[Rule] = ()  # its conditional formats
+    settings: dict[str, Attributes]  # The attributes at each of the paths that `sheet_reader` lists.
+    rules: Sequence[Rule] = ()  # Its conditional formats.
     hidden: bool = False
 
     @property
@@ -66,7 +68,7 @@ class Sheet:
         return Formulas(cells, texts, attributes)
 
     def styles_at(self, rows: Ints, columns: Ints) -> Ints:
-        """A cell that is not in the file shows its row's style, or else its column's."""
+        """Returns the style at each position. Where the file has no cell, the row's or column's shows."""
         by_row = self.rows.styles(int(rows.max(initial=0)) + 1)[rows]
         styles = np.where(by_row > 0, by_row, self.columns.styles(LAST_COLUMN + 1)[columns])
         own = self.cells.find(rows, columns)
@@ -111,11 +113,12 @@ class Sheet:
 
     @property
     def own_filter(self) -> str:
-        """The range of the filter that belongs to no table, or nothing."""
+        """The range of the filter that belongs to no table; it is empty if there is no such filter."""
         return self.settings["autoFilter"].get("ref", "")
 
     @property
     def links(self) -> Ints:
+        """The areas that hold a hyperlink."""
         return as_array(Area.parse(node.get("ref", "")) for node in self.root.iter("{*}hyperlink"))
 
     @property
@@ -126,12 +129,12 @@ class Sheet:
 
     @property
     def conditional_formats(self) -> list[Ints]:
-        """The areas of each."""
+        """The areas that each group of conditional formats applies to."""
         return [References(rule_ranges(node)).areas for node in self.root.iter("{*}conditionalFormatting")]
 
     @property
     def frozen(self) -> tuple[int, int]:
-        """The last frozen row and column, or 0."""
+        """The last frozen row and the last frozen column; each is 0 where none is frozen."""
         pane = self.settings[PANE]
         if not pane.get("state", "").startswith("frozen"):
             return 0, 0

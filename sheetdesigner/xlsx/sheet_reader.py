@@ -1,4 +1,4 @@
-"""Reads a worksheet, but for its cell data."""
+"""Reads everything of a worksheet except its cells, which `cells/sheet_data.py` streams."""
 
 from __future__ import annotations
 
@@ -46,7 +46,11 @@ def read_sheet(
         vml={owner: Vml(package.read(owner)) for owner in package.linked(part, "vmlDrawing")},
         settings={path: _setting(root, path) for path in _SETTINGS},
     )
-    _ = sheet.frozen, rows.styles(), columns.styles()  # damage shows here, not later
+    _ = (
+        sheet.frozen,
+        rows.styles(),
+        columns.styles(),
+    )  # Damage is to be reported now, and not in a later step.
     return sheet
 
 

@@ -7,11 +7,12 @@ from typing import NewType
 
 from ..core.geometry import PIXELS_PER_POINT
 
-Characters = NewType("Characters", float)  # digits of the Normal font, padding included
+Characters = NewType("Characters", float)  # Digits of the Normal font, padding included.
 Points = NewType("Points", float)
 Emu = NewType("Emu", int)
 
 EMU_PER_PIXEL = 9525
+WIDEST_COLUMN = Characters(255)
 TALLEST_ROW = 409.5 * PIXELS_PER_POINT
 
 
@@ -24,13 +25,16 @@ def to_emu(pixels: float) -> Emu:
 
 
 def to_characters(pixels: float, digit: int) -> Characters:
-    return Characters(min(ceil(pixels / digit * 256) / 256, 255))
+    """Returns the width to store for a column. The file counts in 256ths of a digit."""
+    return Characters(min(ceil(pixels / digit * 256) / 256, WIDEST_COLUMN))
 
 
 def column_pixels(width: Characters, digit: int) -> float:
+    """Returns a stored width in pixels, by the formula in ECMA-376 for the `col` element."""
     return float(int((256 * width + 128 // digit) / 256 * digit))
 
 
 def default_column_pixels(digits: int, digit: int) -> float:
+    """Excel pads the default number of digits, and rounds up to a multiple of 8 pixels."""
     padding = 2 * max(2, ceil(digit / 4)) + 1
     return float(ceil((digits * digit + padding) / 8) * 8)

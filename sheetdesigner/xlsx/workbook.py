@@ -1,4 +1,4 @@
-"""A workbook as read."""
+"""Reads a workbook: its sheets, styles, strings and names."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ _STYLES_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.styl
 
 class Name(NamedTuple):
     name: str
-    scope: str | None  # a sheet's name
+    scope: str | None  # The name of the sheet that it belongs to, or None for the whole workbook.
     node: Element
 
 
@@ -41,14 +41,14 @@ class Name(NamedTuple):
 class Workbook:
     package: Package
     part: str
-    tabs: list[str]  # every sheet's name in order, chart sheets too
-    sheets: dict[str, Sheet]  # the worksheets
+    tabs: list[str]  # Every sheet's name in order, with chart sheets.
+    sheets: dict[str, Sheet]  # The worksheets, by name.
     styles: list[Style]
     strings: Objects
     names: list[Name]
     date1904: bool
-    rule_looks: list[Look]  # by `dxfId`
-    palette: list[str]  # the theme's colours, in the order in which cells count them
+    rule_looks: list[Look]  # What conditional formats refer to by `dxfId`.
+    palette: list[str]  # The theme's colours, in the order in which cells count them.
 
     @cached_property
     def has_macros(self) -> bool:
@@ -56,6 +56,7 @@ class Workbook:
 
     @property
     def extension(self) -> str:
+        """The extension under which Excel opens a file of this kind, such as ".xlsm"."""
         kind = self.package.content_type(self.part)
         return ".xl" + ("t" if "template" in kind else "s") + ("m" if "macroEnabled" in kind else "x")
 
@@ -64,7 +65,7 @@ class Workbook:
         return as_list(References([each.node.text or "" for each in own]).areas)
 
     def styles_tree(self) -> Element:
-        """The style sheet, to be changed. A workbook without one gets one."""
+        """Returns the style sheet, to be changed and saved. A workbook without one gets one."""
         if not self.package.linked(self.part, "styles"):
             namespace = etree.QName(self.package.xml(self.part)).namespace
             empty = parse(f'<styleSheet xmlns="{namespace}"/>'.encode())
@@ -133,7 +134,7 @@ def _read_sheets(book: Workbook, parts: Mapping[str, str], digit: int, like: Wor
                 )
             sheet = read_sheet(book.package, name, part, data, digit, book.styles[0].font.size)
             if not like:
-                _ = sheet.cells.kind  # a damaged value shows here, not later
+                _ = sheet.cells.kind  # A damaged value is to be reported now, and not in a later step.
             used = sheet.cells.style, sheet.rows.styles(), sheet.columns.styles()
             if any(not 0 <= each.min(initial=0) <= each.max(initial=0) < len(book.styles) for each in used):
                 raise ValueError("it uses a format that the workbook lacks")

@@ -87,7 +87,8 @@ class MeasuredCells:
 
     @cached_property
     def wrap(self) -> Mask:
-        return np.logical_and(self.by_style(lambda style: style.wrap, bool), self.is_text)
+        wraps: Mask = self.by_style(lambda style: style.wrap, bool)
+        return wraps & self.is_text
 
     @cached_property
     def rotated(self) -> Mask:
@@ -101,10 +102,11 @@ class MeasuredCells:
     @cached_property
     def invisible(self) -> Mask:
         """Nobody can see these, because of their number format or because they have their fill's colour."""
-        unseen = self.by_style(_is_camouflaged, bool)
+        unseen: Mask = self.by_style(_is_camouflaged, bool)
         if unseen.any():
             unseen &= ~self.ruler.recoloured[self.source] & ~self.ruler.have(Trait.RICH, self.source)
-        return np.logical_or(unseen, self.safe_widths() == 0)
+        unseen |= self.safe_widths() == 0
+        return unseen
 
     @cached_property
     def adapts(self) -> Mask:

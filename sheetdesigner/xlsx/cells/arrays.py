@@ -15,12 +15,12 @@ from .contents import Contents
 
 @dataclass(frozen=True)
 class Cells:
-    """Moving or restyling cells makes new arrays of these four; their contents are never copied."""
+    """Each array has an entry for each cell. A move or a restyle makes new arrays and shares `contents`."""
 
     row: Ints
     column: Ints
     style: Ints
-    source: Ints  # the cell's place in `contents`
+    source: Ints  # The cell's place in `contents`, which no move changes.
     contents: Contents
 
     def __len__(self) -> int:
@@ -28,10 +28,12 @@ class Cells:
 
     @property
     def key(self) -> Ints:
+        """Holds one number for each cell's position, which sorts in reading order."""
         return keys(self.row, self.column)
 
     @cached_property
     def kind(self) -> Ints:
+        """Holds the `Kind` of each cell's value, whether that is stored or was calculated."""
         return self.contents.values.kind[self.source]
 
     @cached_property
@@ -40,6 +42,7 @@ class Cells:
 
     @cached_property
     def filled(self) -> Mask:
+        """The cells that hold a value or a formula, even one that shows nothing."""
         return self.contents.filled[self.source]
 
     @cached_property
@@ -48,9 +51,11 @@ class Cells:
         return self.contents.unknown[self.source]
 
     def numbers(self, which: Ints) -> Floats:
+        """Returns these cells' numbers, with 0 for a cell that holds none."""
         return self.contents.values.number[self.source[which]]
 
     def texts(self, which: Ints) -> Objects:
+        """Returns these cells' texts, with an empty one for a cell that holds none."""
         values = self.contents.values
         return values.strings[values.text[self.source[which]]]
 
@@ -60,13 +65,14 @@ class Cells:
         )
 
     def with_blanks(self, rows: Ints, columns: Ints, styles: Ints) -> Cells:
+        """Returns these cells together with new, empty ones that only carry a style."""
         blank = np.full(len(rows), len(self.contents.filled) - 1)
         pairs = (self.row, rows), (self.column, columns), (self.style, styles), (self.source, blank)
         row, column, style, source = (np.concatenate(pair, dtype=np.int32) for pair in pairs)
         return Cells(row, column, style, source, self.contents).in_order()
 
     def is_in_order(self) -> bool:
-        """With no two in one place."""
+        """Returns whether the cells are in reading order, with no two in one place."""
         row, column = self.row, self.column
         return bool(((row[1:] > row[:-1]) | (row[1:] == row[:-1]) & (column[1:] > column[:-1])).all())
 
@@ -74,6 +80,7 @@ class Cells:
         return self if self.is_in_order() else self.take(np.argsort(self.key, kind="stable"))
 
     def within(self, area: Area) -> Ints:
+        """Returns the indexes of the cells in an area."""
         return cells_within(self.row, self.column, area)
 
     def count_filled(self, area: Area) -> int:
@@ -81,7 +88,7 @@ class Cells:
         return int(np.count_nonzero(held & self.filled[rows]))
 
     def find(self, rows: Ints, columns: Ints) -> Ints:
-        """The index of each of these cells, or -1."""
+        """Returns the index of the cell at each of these positions, or -1 where the file has none."""
         wanted = keys(rows, columns)
         if not len(self) or not len(wanted):
             return np.full(len(wanted), -1)

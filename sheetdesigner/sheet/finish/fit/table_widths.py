@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....core.arrays import Floats, Ints, Mask, batches, groups
+from ....xlsx.areas import keys
 from ....xlsx.grid import Track
 from ...measure.cells import MeasuredCells
 from ...model import Component
@@ -52,7 +53,6 @@ _WORTH_A_LINE = 1.15  # A column grows by up to this factor to keep its heading 
 _ALIKE, _ALIKE_PIXELS = 1.5, 16  # Columns share a width only if that stretches none by more than these.
 _WIDEST_ALIKE_TEXT = 130  # Columns of short words, as in a roster, look like a grid; longer ones do not.
 _FIGURES = "amount", "number", "percent", "scaled percent", "mixed"
-_LONGEST_DISTINCT = 1023  # Cells that are wider still all ask for the same.
 
 
 def comfortable_widths(
@@ -112,15 +112,15 @@ class TableColumns:
     def sized(self, columns: Track, free: Mask, may_shrink: Mask) -> Track:
         """Returns the columns with the free ones sized afresh."""
         measured = self._measured
-        cells = self._one_of_each_width(np.flatnonzero(self._cells & free[measured.column]))
-        single = measured.column[cells] == measured.right[cells]
+        single = measured.column == measured.right
+        cells = self._one_of_each_width(np.flatnonzero(self._cells & free[measured.column] & single))
         has_body = np.zeros(len(free), bool)  # A column that is yet to be filled in keeps its room.
-        has_body[measured.column[cells[single & (self._parts[cells] == Part.BODY)]]] = True
+        has_body[measured.column[cells[self._parts[cells] == Part.BODY]]] = True
         least = Track(np.where(free & may_shrink & has_body, 0, columns.sizes), columns.default)
         by_spacing: dict[Spacing, Track] = {}
         for spacing, page in _SPACINGS:
             if spacing not in by_spacing:
-                by_spacing[spacing] = self.evened(self._spaced(least, cells[single], spacing), free)
+                by_spacing[spacing] = self.evened(self._spaced(least, cells, spacing), free)
             if by_spacing[spacing].start(int(measured.right.max()) + 1) <= page:
                 break
         return by_spacing[spacing]
@@ -162,17 +162,15 @@ class TableColumns:
         return widened(measured, headings[nearly], one_line[nearly], Track(sizes, least.default))
 
     def _one_of_each_width(self, cells: Ints) -> Ints:
-        """Returns the unusual cells, and one of the others for each column, kind and width in pixels."""
-        measured = self._measured
-        chosen = np.full((int(measured.column.max(initial=0)) + 1, 2, _LONGEST_DISTINCT + 1), -1, np.int32)
-        unusual = []
+        """Returns one cell for each column, part, kind and width, as a long table has few that differ."""
+        measured, chosen = self._measured, [cells[:0]]
         for part in batches(cells):
-            plain = (self._parts[part] == Part.BODY) & ~measured.adapts[part] & ~measured.merged[part]
-            unusual.append(part[~plain])
-            part = part[plain]
-            pixels = np.ceil(_natural_widths(measured, part)).clip(max=_LONGEST_DISTINCT).astype(np.int32)
-            chosen[measured.column[part], measured.is_text[part].astype(np.int8), pixels] = part
-        return np.concatenate([chosen[chosen >= 0], *unusual])
+            kind = (self._parts[part] * 2 + measured.is_text[part]) * 2 + measured.adapts[part]
+            pixels = np.ceil(_natural_widths(measured, part)).clip(max=WIDEST * 2).astype(np.int64)
+            chosen.append(
+                part[np.unique(keys(measured.column[part], pixels * 16 + kind), return_index=True)[1]]
+            )
+        return np.concatenate(chosen)
 
 
 def _meanings(block: Component) -> Iterator[tuple[int, str, bool]]:
