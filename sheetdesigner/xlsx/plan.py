@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ..core.geometry import Box
 from .address import Area
@@ -62,7 +62,6 @@ class SheetPlan:
     frozen: tuple[int, int] | None = None  # the last frozen row and column; (0, 0) thaws the sheet
     filter: Area | None = None  # a list that gets filter buttons
     hide_gridlines: bool = False
-    page: Literal["portrait", "landscape"] | None = None  # and printed one page wide
     print_area: Area | None = None
     printing: PageEdit | None = None
     charts: list[ChartEdit] = field(default_factory=list)

@@ -2,28 +2,24 @@
 
 from __future__ import annotations
 
-from itertools import groupby
-
 from ..core.arrays import runs
-from .address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area
+from .address import WHOLE_SHEET, Area
 from .areas import as_list
-from .markup import Element, add, child, is_true, remove
-from .moves import Moves, moved_line
+from .markup import Element, add, child, remove
+from .moves import Moves
+from .page.writer import follow_breaks, write_page
 from .plan import SheetPlan
 from .sheet import Sheet
+from .sheet_markup import sheet_child
 from .units import to_characters
 
-_ORDER = """sheetPr dimension sheetViews sheetFormatPr cols sheetData sheetCalcPr sheetProtection
-    protectedRanges scenarios autoFilter sortState dataConsolidate customSheetViews mergeCells phoneticPr
-    conditionalFormatting dataValidations hyperlinks printOptions pageMargins pageSetup""".split()
 
-
-def edit_sheet(before: Sheet, after: Sheet, plan: SheetPlan) -> None:
-    root = before.root
+def edit_sheet(root: Element, after: Sheet, plan: SheetPlan) -> None:
+    """`root` is a copy of the sheet's tree, and `after` is the sheet as the plan leaves it."""
     if plan.widths or plan.column_moves:
         _write_columns(root, after)
     if plan.merges or (plan.moves and len(after.merges)):
-        merges = _emptied(child(root, "mergeCells", _ORDER))
+        merges = _emptied(sheet_child(root, "mergeCells"))
         merges.set("count", str(len(after.merges)))
         for area in as_list(after.merges):
             add(merges, "mergeCell", ref=str(area))
@@ -33,19 +29,16 @@ def edit_sheet(before: Sheet, after: Sheet, plan: SheetPlan) -> None:
             node.set("ref", str(used))
     if plan.moves:
         _follow_views(root, plan)
-        _follow_breaks(root, plan)
+        follow_breaks(root, plan)
         _follow_ignored_errors(root, plan)
     if plan.frozen:
         _freeze(_view(root), *plan.frozen)
     if plan.filter:
-        child(root, "autoFilter", _ORDER).set("ref", str(plan.filter))
+        sheet_child(root, "autoFilter").set("ref", str(plan.filter))
     if plan.hide_gridlines:
         _view(root).set("showGridLines", "0")
-    if plan.page:
-        properties = child(root, "sheetPr", _ORDER)
-        child(properties, "pageSetUpPr", ("tabColor", "outlinePr", "pageSetUpPr")).set("fitToPage", "1")
-        setup = {"orientation": plan.page, "fitToWidth": "1", "fitToHeight": "0"}
-        child(root, "pageSetup", _ORDER).attrib.update(setup)
+    if plan.printing:
+        write_page(root, plan.printing)
 
 
 def _emptied(node: Element) -> Element:
@@ -59,11 +52,11 @@ def _write_columns(root: Element, sheet: Sheet) -> None:
     usual = {"width": repr(to_characters(sheet.grid.columns.default, sheet.digit))}  # without one, it is 0
     for first, last in runs(sheet.columns.kinds):
         if attributes := sheet.columns.sets[sheet.columns.kinds[first]]:
-            add(child(root, "cols", _ORDER), "col", min=str(first), max=str(last), **{**usual, **attributes})
+            add(sheet_child(root, "cols"), "col", min=str(first), max=str(last), **{**usual, **attributes})
 
 
 def _view(root: Element) -> Element:
-    view = child(child(root, "sheetViews", _ORDER), "sheetView", ("sheetView",))
+    view = child(sheet_child(root, "sheetViews"), "sheetView", ("sheetView",))
     view.set("workbookViewId", view.get("workbookViewId", "0"))
     return view
 
@@ -94,24 +87,6 @@ def _follow_views(root: Element, plan: SheetPlan) -> None:
             node.attrib.pop("activeCellId", None)
             address = str(cell) if WHOLE_SHEET.holds(cell) else "A1"
             node.attrib.update({"activeCell": address, "sqref": address})
-
-
-def _follow_breaks(root: Element, plan: SheetPlan) -> None:
-    for name, moves, last in (("row", plan.row_moves, LAST_ROW), ("col", plan.column_moves, LAST_COLUMN)):
-        for breaks in list(root.iter(f"{{*}}{name}Breaks")):
-            # A break's id is the line before it, and it belongs to the line after.
-            lines = [
-                (moved_line(int(node.get("id", 0)) + 1, moves) - 1, node) for node in breaks.iterfind("*")
-            ]
-            _emptied(breaks)
-            for line, twins in groupby(sorted(lines, key=lambda each: each[0]), key=lambda each: each[0]):
-                if 0 < line < last:
-                    breaks.append(node := next(twins)[1])
-                    node.set("id", str(line))
-            manual = sum(is_true(node.get("man")) for node in breaks)
-            breaks.attrib.update({"count": str(len(breaks)), "manualBreakCount": str(manual)})
-            if not len(breaks):
-                remove(breaks)
 
 
 def _follow_ignored_errors(root: Element, plan: SheetPlan) -> None:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 from ...core.geometry import Box
-from ..address import LAST_COLUMN, LAST_ROW
+from ..address import LAST_COLUMN, LAST_ROW, Area
 from ..grid import Corner, Grid
 from ..markup import Element, is_true, link_id, local_name
 from ..package.archive import Package
@@ -114,8 +114,15 @@ def shift_anchors(node: Element, down: int, across: int) -> None:
             write_corner(end, corner.shifted(down, across))
 
 
-def place(drawing: Drawing, box: Box, start: Corner, end: Corner) -> None:
-    for anchor in drawing.node.iter(*_ANCHORS):
+def offset_of(node: Element, offset: Callable[[Area], tuple[int, int]]) -> tuple[int, int]:
+    """How far the cell under a drawing's top-left corner moves, down and across."""
+    corner = read_corner(next(node.iter("{*}from"), None))
+    return offset(Area.cell(corner.row, corner.column)) if corner else (0, 0)
+
+
+def place(drawing: Element, box: Box, start: Corner, end: Corner) -> None:
+    """Anchor a drawing at a box, whose corners lie in the cells that `start` and `end` name."""
+    for anchor in drawing.iter(*_ANCHORS):
         for name, corner in (("from", start), ("to", end)):
             for node in anchor.iterfind("{*}" + name):
                 write_corner(node, corner)

@@ -38,6 +38,8 @@ class LegendEdit:
 @dataclass(frozen=True)
 class LabelsEdit:
     shows: frozenset[str] | None = None
+    position: Literal["outEnd"] | None = None
+    fill: str | None = None
     look: TextEdit | None = None
 
 

@@ -6,6 +6,15 @@ import math
 
 from ..markup import Element, local_name
 
+# The switches of data labels, in the schema's order, each with its name in `Labels.shows`.
+LABEL_PARTS = {
+    "showLegendKey": "key",
+    "showVal": "value",
+    "showCatName": "category",
+    "showSerName": "series",
+    "showPercent": "percent",
+    "showBubbleSize": "size",
+}
 _AXES = ("{*}catAx", "{*}dateAx", "{*}valAx")
 
 

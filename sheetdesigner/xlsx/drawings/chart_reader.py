@@ -4,7 +4,18 @@ from __future__ import annotations
 
 from ..markup import Element, is_true, local_name
 from ..package.archive import Package
-from .chart_markup import all_axes, all_series, find, find_all, flag, groups, number, to_number, value
+from .chart_markup import (
+    LABEL_PARTS,
+    all_axes,
+    all_series,
+    find,
+    find_all,
+    flag,
+    groups,
+    number,
+    to_number,
+    value,
+)
 from .paint import Paint, Scheme
 from .plot import (
     ROUND_KINDS,
@@ -29,10 +40,7 @@ _KINDS: dict[str, ChartKind] = {
 }
 _GROUPINGS: dict[str, Grouping] = {"stacked": "stacked", "percentStacked": "percent"}
 _SIDES: dict[str, Side] = {"l": "left", "t": "top", "b": "bottom"}
-_LABEL_PARTS = {
-    **{"showVal": "value", "showPercent": "percent", "showCatName": "category"},
-    **{"showSerName": "series", "showLegendKey": "key"},
-}
+_ACCENTS = 54  # after which the automatic colours repeat
 _EMU_PER_POINT = 12_700
 _OLD_GREY = "868686"  # Excel 2007's axes, gridlines and border
 
@@ -66,8 +74,9 @@ class _Reader:
         # Excel takes a missing switch to be off in a file from Excel 2007, as XlsxWriter's claim to be.
         # In any other it is on, and that hides the axes of openpyxl's charts.
         about = map(package.xml, package.linked("", "extended-properties"))
-        self.missing_is_on = not any(each.findtext("{*}AppVersion", "").startswith("12") for each in about)
+        from_2007 = any(each.findtext("{*}AppVersion", "").startswith("12") for each in about)
         self.scripted = self.root.prefix is None  # only openpyxl writes charts without a prefix
+        self.missing_is_on = self.scripted or not from_2007
         self.style = self._style()
         self.axes = self._axis_roles()
 
@@ -89,11 +98,16 @@ class _Reader:
         stated = flag(node, path)
         return self.missing_is_on if stated is None else stated
 
+    def _is_settled(self, node: Element | None, path: str) -> bool:
+        """Whether a switch is as its author meant, and not on merely because a script left it out."""
+        return flag(node, path) is not None or not self.missing_is_on
+
     def plot(self) -> Plot:
         root, chart, area = self.root, find(self.root, "chart"), find(self.root, "chart/plotArea")
         pairs = all_series(root)
         series = tuple(self._series(group, node, alone=len(pairs) == 1) for group, node in pairs)
-        gap = next((number(group, "gapWidth", 150) for group in groups(root) if "bar" in group.tag), 150)
+        bars = (group for group in groups(root) if local_name(group).startswith("bar"))
+        gap = number(next(bars, None), "gapWidth", 150)
         dark = self.style >= _FIRST_DARK_STYLE
         background = self.scheme.paint(find(root, "spPr")) or Paint("000000" if dark else "FFFFFF")
         border = self.scheme.paint(find(root, "spPr/ln"))
@@ -111,6 +125,7 @@ class _Reader:
             plot_fill=(self.scheme.paint(find(area, "spPr")) or Paint(None)).colour,
             border=(border or Paint(_OLD_GREY)).colour,
             rounded=self._switch(root, "roundedCorners"),
+            accents=tuple(map(self._automatic, range(_ACCENTS))),
             pivot=find(root, "pivotSource") is not None,
             chosen=_named(
                 title=find(chart, "title") is not None or flag(chart, "autoTitleDeleted"),
@@ -118,7 +133,7 @@ class _Reader:
                 gap=gap not in _DEFAULT_GAPS,
                 background=background.colour != "FFFFFF" or not background.plain,
                 border=_is_chosen_line(border),
-                rounded=flag(root, "roundedCorners") is not None,
+                rounded=self._is_settled(root, "roundedCorners"),
             ),
         )
 
@@ -136,7 +151,7 @@ class _Reader:
         text = "\n".join(lines).strip() or _data(find(node, "tx")).text
         chosen = _named(
             text=text or find(node, "tx/strRef") is not None,
-            overlay=flag(node, "overlay") is not None,
+            overlay=self._is_settled(node, "overlay"),
             place=find(node, "layout/manualLayout") is not None,
         )
         return Title(text, self._look(node, usual), self._switch(node, "overlay"), chosen)
@@ -145,19 +160,23 @@ class _Reader:
         if node is None:
             return None
         side = _SIDES.get(value(node, "legendPos"), "right")
+        # Excel put the legend on the right until 2013, and since then it puts it below, in grey.
+        look = self._look(node, TextLook())
+        is_modern = look.colour != TextLook().colour and find(self.root, "pivotSource") is None
         chosen = _named(
-            side=side in ("left", "top"),  # older programs put it on the right, and newer ones below
-            overlay=flag(node, "overlay") is not None,
+            side=side in ("left", "top") or (side == "right" and is_modern),
+            overlay=self._is_settled(node, "overlay"),
             place=find(node, "layout/manualLayout") is not None,
             entries=find(node, "legendEntry") is not None,
         )
-        return Legend(side, self._look(node, TextLook()), self._switch(node, "overlay"), chosen)
+        return Legend(side, look, self._switch(node, "overlay"), chosen)
 
     def _look(self, owner: Element | None, usual: TextLook) -> TextLook:
         """The look of an element's text, which inherits from the whole chart's."""
         paths = ("txPr/p/pPr/defRPr", "tx/rich/p/pPr/defRPr", "tx/rich/p/r/rPr")
         stated = find_all(self.root, paths[0]) + [each for path in paths for each in find_all(owner, path)]
-        font, size, bold, chosen = None, usual.size, usual.bold, set()
+        font, size, bold = None, usual.size, usual.bold
+        chosen: set[str] = set()
         colour = "FFFFFF" if self.style >= _FIRST_DARK_STYLE else usual.colour
         for properties in stated:
             face = next((each.get("typeface", "") for each in find_all(properties, "latin")), "")
@@ -188,19 +207,21 @@ class _Reader:
             shown=not self._switch(node, "delete"),
             title=None if title is None else self._title(title, TextLook(bold=True)),
             number_format=code,
+            linked=any(is_true(each.get("sourceLinked")) for each in find_all(node, "numFmt")),
             minimum=to_number(value(node, "scaling/min")),
             maximum=to_number(value(node, "scaling/max")),
             log=find(node, "scaling/logBase") is not None,
             reversed=value(node, "scaling/orientation") == "maxMin",
             dates=local_name(node) == "dateAx",
-            labels=next((each for each in ("low", "high", "none") if each == labels), "nextTo"),  # type: ignore[arg-type]
+            labels=next((each for each in ("low", "high", "none") if each == labels), "nextTo"),
             rotation=turn / 60_000 if turn is not None and abs(turn) <= 90 * 60_000 else None,
             gridlines=(gridlines or Paint(_OLD_GREY)).colour if has_gridlines else None,
             line=(line or Paint(_OLD_GREY)).colour,
             look=self._look(node, TextLook()),
             chosen=_named(
-                shown=flag(node, "delete") is not None,
-                number_format=code,
+                shown=self._is_settled(node, "delete"),
+                number_format=code
+                or any(find(node, each) is not None for each in ("majorUnit", "dispUnits")),
                 gridlines=_is_chosen_line(gridlines),
                 line=_is_chosen_line(line),
             ),
@@ -240,15 +261,15 @@ class _Reader:
             dashed=value(node, "spPr/ln/prstDash", "solid") != "solid",
             smooth=joined and kind != "radar" and self._switch(node, "smooth"),
             marker={"none": None, "auto": "diamond"}.get(marker, marker),
-            labels=self._labels(group, node),
+            labels=self._labels(group, node, kind),
+            trendline=find(node, "trendline") is not None,
             secondary=any(axes[:2]),
             chosen=_named(
                 colour=styled or not colour or not all(self.scheme.is_automatic(p, place) for p in paints),
                 points=not all(self.scheme.is_automatic(paint, n) for n, paint in points.items())
                 or (points and not varies),
-                varies=flag(group, "varyColors") is not None,
-                smooth=flag(node, "smooth") is not None,
-                marker=marker != "auto",
+                varies=self._is_settled(group, "varyColors"),
+                smooth=self._is_settled(node, "smooth"),
             ),
         )
 
@@ -272,16 +293,27 @@ class _Reader:
             return self.scheme.automatic(place)
         return self.scheme.automatic(column - 2 + 6 * place) if column else ("5F5F5F", "B3B3B3")[place % 2]
 
-    def _labels(self, group: Element, series: Element) -> Labels | None:
+    def _labels(self, group: Element, series: Element, kind: ChartKind) -> Labels | None:
         node = next((each for owner in (series, group) for each in find_all(owner, "dLbls")), None)
         if node is None or flag(node, "delete"):
             return None
-        shows = {part for name, part in _LABEL_PARTS.items() if self._switch(node, name)}
-        if "pie" not in group.tag.lower() and "doughnut" not in group.tag:
+        shows = {part for name, part in LABEL_PARTS.items() if self._switch(node, name)}
+        if kind not in ROUND_KINDS:
             shows.discard("percent")
-        chosen = _named(shows=all(flag(node, name) is not None for name in _LABEL_PARTS))
-        position, look = value(node, "dLblPos"), self._look(node, TextLook())
-        return Labels(frozenset(shows), position, _own_format(node), look, chosen) if shows else None
+        if kind != "bubble":
+            shows.discard("size")
+        if not shows:
+            return None
+        position = value(node, "dLblPos")
+        return Labels(
+            shows=frozenset(shows),
+            position=position,
+            number_format=_own_format(node),
+            look=self._look(node, TextLook()),
+            fill=(self.scheme.paint(find(node, "spPr")) or Paint(None)).colour,
+            asked=frozenset(part for name, part in LABEL_PARTS.items() if flag(node, name) and part in shows),
+            chosen=_named(position=position not in ("", "bestFit"), points=find(node, "dLbl") is not None),
+        )
 
 
 def _is_chosen_line(paint: Paint | None) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..markup import Element, local_name
 from ..styles.colours import drawing_colour, theme_colours, tinted
 
-_FILLS = ("{*}noFill", "{*}solidFill", "{*}gradFill", "{*}pattFill", "{*}blipFill")
+FILLS = ("{*}noFill", "{*}solidFill", "{*}gradFill", "{*}pattFill", "{*}blipFill")
 _OPAQUE = ("100000", "100%")
 _UNKNOWN = "808080"  # stands for a picture, or a colour that cannot be read
 
@@ -66,7 +66,7 @@ class Scheme:
 
     def paint(self, owner: Element | None) -> Paint | None:
         """The fill that a shape's, a line's or a font's properties state. None: it is automatic."""
-        fill = None if owner is None else next(owner.iterchildren(*_FILLS), None)
+        fill = None if owner is None else next(owner.iterchildren(*FILLS), None)
         if fill is None:
             return None
         if local_name(fill) == "noFill":

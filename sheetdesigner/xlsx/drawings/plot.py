@@ -26,6 +26,7 @@ class Data:
     reference: str = ""  # as written, from before any move; empty if the values were typed into the chart
     values: tuple[float | str | None, ...] = ()
     number_format: str = "General"
+    computed: bool = False  # formulas give it, so it may change; only `with_cells` knows
 
     @property
     def numbers(self) -> list[float]:
@@ -67,11 +68,13 @@ class Legend:
 class Labels:
     """The data labels of a series."""
 
-    shows: frozenset[str]  # of "value", "percent", "category", "series" and "key"
+    shows: frozenset[str]  # of "value", "percent", "category", "series", "size" and "key"
     position: str = ""  # as the file has it, such as "outEnd" or "ctr"; empty for the kind's usual one
     number_format: str | None = None  # None: that of the values
     look: TextLook = TextLook()
-    chosen: frozenset[str] = frozenset()  # of "shows"
+    fill: str | None = None
+    asked: frozenset[str] = frozenset()  # what `shows` would be, had a script not left switches out
+    chosen: frozenset[str] = frozenset()  # of "position", and "points" if some have labels of their own
 
 
 @dataclass(frozen=True)
@@ -90,8 +93,9 @@ class Series:
     smooth: bool = False
     marker: str | None = None  # "circle", "square", "diamond" and so on
     labels: Labels | None = None
+    trendline: bool = False
     secondary: bool = False  # it is drawn against the secondary axes
-    chosen: frozenset[str] = frozenset()  # of "colour", "points", "varies", "smooth" and "marker"
+    chosen: frozenset[str] = frozenset()  # of "colour", "points", "varies" and "smooth"
 
 
 @dataclass(frozen=True)
@@ -101,6 +105,7 @@ class Axis:
     shown: bool = True
     title: Title | None = None
     number_format: str | None = None  # None: that of the cells
+    linked: bool = True  # the file says so, where `number_format` is None
     minimum: float | None = None
     maximum: float | None = None
     log: bool = False
@@ -130,6 +135,7 @@ class Plot:
     border: str | None = None
     rounded: bool = False  # its border's corners
     pivot: bool = False  # it shows a pivot table
+    accents: tuple[str, ...] = ()  # the automatic colours, in order
     chosen: frozenset[str] = frozenset()  # of "title", "layout", "gap", "background", "border", "rounded"
 
     @property

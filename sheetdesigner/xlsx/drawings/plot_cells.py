@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import cycle
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...core.arrays import Ints
 from ..address import Area
 from ..areas import as_list
 from ..cells.contents import Kind
 from ..references.syntax import SLOT, References, sheet_names
 from .chart_reader import MOST_POINTS
-from .plot import Data, Plot
+from .plot import Data, Plot, Series
 
 if TYPE_CHECKING:
     from ..sheet import Sheet
@@ -22,17 +24,20 @@ if TYPE_CHECKING:
 
 def with_cells(plot: Plot, book: Workbook) -> Plot:
     """The plot with its cells' values and number formats. A chart's own copy stays where they have none."""
-    series = tuple(
-        replace(
-            each,
-            name=_filled(each.name, book),
-            categories=_filled(each.categories, book, lowest_level=True),
-            values=_filled(each.values, book),
-            sizes=_filled(each.sizes, book),
-        )
-        for each in plot.series
+    return replace(plot, series=tuple(_filled_series(each, plot, book) for each in plot.series))
+
+
+def _filled_series(series: Series, plot: Plot, book: Workbook) -> Series:
+    values = _filled(series.values, book)
+    automatic = zip(range(len(values.values) if series.varies else 0), cycle(plot.accents))
+    return replace(
+        series,
+        name=_filled(series.name, book),
+        categories=_filled(series.categories, book, lowest_level=True),
+        values=values,
+        sizes=_filled(series.sizes, book),
+        point_colours={**dict(automatic), **series.point_colours},
     )
-    return replace(plot, series=series)
 
 
 def ranges(data: Data, book: Workbook) -> Iterator[tuple[Sheet, Area]]:
@@ -50,7 +55,7 @@ def ranges(data: Data, book: Workbook) -> Iterator[tuple[Sheet, Area]]:
 
 def _filled(data: Data, book: Workbook, lowest_level: bool = False) -> Data:
     values: list[float | str | None] = []
-    code = None
+    code, computed = None, False
     for sheet, area in ranges(data, book):
         if lowest_level and min(area.rows, area.columns) > 1:
             area = (
@@ -58,16 +63,18 @@ def _filled(data: Data, book: Workbook, lowest_level: bool = False) -> Data:
                 if area.rows >= area.columns
                 else area._replace(top=area.bottom)
             )
-        own, style = _read(sheet, area, MOST_POINTS - len(values))
+        own, filled = _read(sheet, area, MOST_POINTS - len(values))
         values += own
-        code = code or (None if style is None else book.styles[style].number_format)
+        computed = computed or bool(sheet.cells.has_formula[filled].any())
+        if code is None and len(filled):
+            code = book.styles[sheet.cells.style[filled[0]]].number_format
     if all(each is None for each in values) and any(each is not None for each in data.values):
         values = list(data.values)
-    return replace(data, values=tuple(values or data.values), number_format=code or data.number_format)
+    return Data(data.reference, tuple(values or data.values), code or data.number_format, computed)
 
 
-def _read(sheet: Sheet, area: Area, most: int) -> tuple[list[float | str | None], int | None]:
-    """The area's first values in reading order, and the style of its first cell that holds anything."""
+def _read(sheet: Sheet, area: Area, most: int) -> tuple[list[float | str | None], Ints]:
+    """The area's first values in reading order, and which of the sheet's cells hold them."""
     cells = sheet.cells
     last_row = int(cells.row[-1]) if len(cells) else area.top
     rows = min(area.rows, max(last_row - area.top + 1, 1), most)
@@ -79,4 +86,4 @@ def _read(sheet: Sheet, area: Area, most: int) -> tuple[list[float | str | None]
     kinds = np.where(cells.unknown[found], Kind.EMPTY, kinds)
     values[places[kinds == Kind.NUMBER]] = cells.numbers(found[kinds == Kind.NUMBER]).tolist()
     values[places[kinds == Kind.TEXT]] = cells.texts(found[kinds == Kind.TEXT])
-    return values.tolist(), int(cells.style[filled[0]]) if len(filled) else None
+    return values.tolist(), filled

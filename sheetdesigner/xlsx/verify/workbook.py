@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from ...core.errors import InputError, VerificationError
+from ..markup import remove
 from ..moves import Moves
+from ..name_writer import FILTER_DATABASE
 from ..plan import SheetPlan
 from ..references.index import Index, build_index
+from ..references.syntax import References
 from ..styles.model import Font
 from ..workbook import Workbook, read_workbook
 from .cells import cell_faults
+from .charts import chart_faults
 from .references import reference_faults
 
 
@@ -21,6 +26,7 @@ def verify(
     digit_width: Callable[[Font], int],
     plans: Sequence[SheetPlan],
 ) -> None:
+    """Raise a VerificationError if anything was lost, or means something else than it did."""
     try:
         fault = next(_faults(old, index, read_workbook(written, digit_width, like=old), plans), None)
     except InputError as error:
@@ -34,14 +40,41 @@ def verify(
 def _faults(old: Workbook, index: Index, new: Workbook, plans: Sequence[SheetPlan]) -> Iterator[str]:
     moves = {plan.name: plan.moves for plan in plans if plan.moves}
     restyles = {plan.name: plan.restyles for plan in plans}
-    if lost := set(old.package.parts()) - set(new.package.parts()):
+    rebuilt = old.package.linked(old.part, "calcChain")  # Excel makes it anew.
+    if lost := set(old.package.parts()) - {*new.package.parts(), *rebuilt}:
         yield f"{min(lost)} is missing"
     if old.tabs != new.tabs:
         yield "the sheets differ"
     for name, sheet in old.sheets.items():
-        if new.sheets[name].cells is not sheet.cells or name in moves:
+        if not new.package.same(sheet.part, old.package) or name in moves:
             yield from cell_faults(
                 old, new, name, Moves(moves.get(name, [])), bool(moves), restyles.get(name, [])
             )
+    charts = (edit.part for plan in plans for edit in plan.charts)
+    yield from chart_faults(old.package, new.package, charts, bool(moves))
     if moves:
+        for plan in (plan for plan in plans if plan.filter):
+            new = _without_filter(old, new, plan)
         yield from reference_faults(index, build_index(new), moves)
+
+
+def _without_filter(old: Workbook, new: Workbook, plan: SheetPlan) -> Workbook:
+    """Take a new filter out of the workbook that was read back, so that its references pair up again.
+
+    Excel keeps the name of a filter that was removed. If the input had such a name, it is put back.
+    """
+    for node in new.sheets[plan.name].root.findall("{*}autoFilter"):
+        remove(node)
+    was, now = (
+        [
+            each
+            for each in book.names
+            if (each.name.lower(), each.scope) == (FILTER_DATABASE.lower(), plan.name)
+        ]
+        for book in (old, new)
+    )
+    if not was:
+        return replace(new, names=[each for each in new.names if each not in now])
+    references = References([was[0].node.text or ""])
+    now[0].node.text = next(references.shifted(*Moves(plan.moves).of_areas(references.areas).T))
+    return new

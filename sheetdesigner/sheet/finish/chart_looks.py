@@ -1,0 +1,265 @@
+"""Decides, property by property, what a chart takes from the house style."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from ...core.colours import CHARCOAL, READABLE, WHITE, contrast, mix, readable_text
+from ...core.house_style import HouseStyle
+from ...text.numbers import is_date, is_general
+from ...xlsx.drawings.chart_edit import (
+    AxisEdit,
+    ChartEdit,
+    LabelsEdit,
+    LegendEdit,
+    SeriesEdit,
+    TextEdit,
+    TitleEdit,
+    edited,
+)
+from ...xlsx.drawings.plot import ROUND_KINDS, XY_KINDS, Axis, Labels, Plot, Series, TextLook, Title
+from .chart_colours import Colours, is_on_pale_ground
+
+Edit = TypeVar("Edit")
+
+_COMMON_KINDS = ("column", "bar", "line", "area", "pie", "doughnut", "scatter")
+_TITLE_SIZE, _TEXT_SIZE = 12, 9  # points
+_GAP = 70  # between groups of bars, in percent of a bar
+_HISTOGRAM_GAP = 30  # Bars nearer than this were closed up to show a distribution.
+_MOST_BELOW = 8  # entries of a legend; more read better in a column on the right
+_OLD_PLOT_FILL = "C0C0C0"  # Excel 2003's
+_LEGIBLE = 3  # the least contrast of a label with the slice that it stands on
+_INSIDE = ("ctr", "inEnd", "inBase")
+_WHOLE_STEPS = 15  # An axis that spans this much has whole numbers at its ticks.
+_THOUSANDS = 10_000  # from which a number is no year, and takes separators
+_DECIMALS = re.compile(r'("[^"]*"|\[[^\]]*\])|(?<=[0#])\.[0#]+')
+_SCALED = re.compile(r"[0#],+(?![0#,])|E[+-]|/", re.IGNORECASE)  # thousands, exponents and fractions
+
+
+def is_common(plot: Plot) -> bool:
+    """Other kinds are not styled. They only get the axes and the room that a script forgot to ask for."""
+    return not plot.three_d and all(each.kind in _COMMON_KINDS for each in plot.series)
+
+
+class ChartStyler:
+    """Each edit names only what differs, so a finished chart gets none."""
+
+    def __init__(self, plot: Plot, theme: HouseStyle, restyle: bool) -> None:
+        self.plot, self.theme, self.restyle = plot, theme, restyle
+        self.styles = is_common(plot)
+        self.colours = self.styles and is_on_pale_ground(edited(plot, self.ground("")))
+
+    def ground(self, part: str) -> ChartEdit:
+        """The edit of the background, on which all the other colours depend."""
+        plot, clears = self.plot, self.styles and self.restyle
+        is_old = self.styles and plot.plot_fill == _OLD_PLOT_FILL
+        return ChartEdit(
+            part,
+            background=WHITE if clears and plot.background not in (None, WHITE) else None,
+            plot_fill=WHITE if is_old or (clears and plot.plot_fill not in (None, WHITE)) else None,
+        )
+
+    def edit(self, part: str, colours: Colours, title: str | None) -> ChartEdit:
+        """`title` is for a chart that needs one. It is empty to leave the words to Excel."""
+        plot = self.plot
+        series = {n: self._series(each, n, colours) for n, each in enumerate(plot.series) if self.styles}
+        axes = {n: self._axis(each) for n, each in enumerate(plot.axes)}
+        drops_legend = self._has_needless_legend(bool(title or plot.heading))
+        return replace(
+            self.ground(part),
+            title=self._title(title),
+            legend=None if drops_legend else self._legend(),
+            drop_legend=drops_legend,
+            series={n: each for n, each in series.items() if each},
+            axes={n: each for n, each in axes.items() if each},
+            gap=self._gap(),
+            border=self._line(plot.border, "border" in plot.chosen, self.theme.rule),
+            rounded=False if plot.rounded and self.styles and self._is_free("rounded", plot) else None,
+        )
+
+    def with_axis_formats(self, edit: ChartEdit, formats: Sequence[str]) -> ChartEdit:
+        """Add number formats to an edit, given that of each series' cells."""
+        axes = dict(edit.axes)
+        for place, axis in enumerate(self.plot.axes):
+            if self.styles and axis.role == "value" and "number_format" not in axis.chosen:
+                own = [n for n, each in enumerate(self.plot.series) if each.secondary == axis.secondary]
+                series = [self.plot.series[n] for n in own]
+                if own and (code := _axis_format(axis, series, formats[own[0]])):
+                    axes[place] = replace(axes.get(place, AxisEdit()), number_format=code)
+        return replace(edit, axes=axes)
+
+    def _is_free(self, name: str, owner: Plot | Axis | TextLook) -> bool:
+        return self.restyle or name not in owner.chosen
+
+    def _text(self, look: TextLook, size: float, colour: str, bold: bool | None = None) -> TextEdit | None:
+        if not self.styles:
+            return None
+        resizes = self._is_free("size", look) and look.size > size
+        recolours = self.colours and self._is_free("colour", look)
+        return _differing(
+            look,
+            TextEdit(
+                font=self.theme.font if self._is_free("font", look) else None,
+                size=size if resizes else None,
+                bold=bold if resizes and recolours else None,
+                colour=colour if recolours else None,
+            ),
+        )
+
+    def _line(self, colour: str | None, chosen: bool, wanted: str) -> str | None:
+        """A line that is not drawn stays so."""
+        return (
+            wanted if self.colours and colour not in (None, wanted) and (self.restyle or not chosen) else None
+        )
+
+    def _title(self, text: str | None) -> TitleEdit | None:
+        title = self.plot.title
+        if text is not None:
+            return self._new_title(text)
+        return self._existing_title(title, _TITLE_SIZE, self.theme.accent, bold=True) if title else None
+
+    def _new_title(self, text: str) -> TitleEdit:
+        """It keeps whatever the author chose for the placeholder that it replaces."""
+        old = self.plot.title.look if self.plot.title else TextLook()
+        colour = self.theme.accent if self.colours else readable_text(self.plot.background or WHITE)
+        look = TextEdit(
+            font=self.theme.font if self._is_free("font", old) else old.font,
+            size=_TITLE_SIZE if self._is_free("size", old) else old.size,
+            bold=True,
+            colour=colour if self._is_free("colour", old) else old.colour,
+        )
+        return TitleEdit(text or None, overlay=False, look=look)
+
+    def _existing_title(self, title: Title, size: float, colour: str, bold: bool) -> TitleEdit | None:
+        overlay = None if "overlay" in title.chosen else False
+        return _differing(title, TitleEdit(overlay=overlay, look=self._text(title.look, size, colour, bold)))
+
+    def _has_needless_legend(self, titled: bool) -> bool:
+        legend, (series, *others) = self.plot.legend, self.plot.series
+        if not (legend and titled and self.styles) or others:
+            return False
+        explains = (
+            series.kind in ROUND_KINDS or series.trendline or (series.varies and "varies" in series.chosen)
+        )
+        return not explains and (self.restyle or "place" not in legend.chosen)
+
+    def _legend(self) -> LegendEdit | None:
+        plot, legend = self.plot, self.plot.legend
+        if legend is None:
+            return None
+        entries = len(plot.series[0].values.values) if plot.series[0].varies else len(plot.series)
+        is_placed = "layout" in plot.chosen or "place" in legend.chosen
+        moves = (
+            self.styles
+            and entries <= _MOST_BELOW
+            and not is_placed
+            and (self.restyle or "side" not in legend.chosen)
+        )
+        edit = LegendEdit(
+            side="bottom" if moves else None,
+            overlay=None if "overlay" in legend.chosen else False,
+            look=self._text(legend.look, _TEXT_SIZE, self.theme.muted),
+        )
+        return _differing(legend, edit)
+
+    def _axis(self, axis: Axis) -> AxisEdit | None:
+        # A second category axis only carries the second scale, and Excel itself hides it.
+        wanted = not (axis.secondary and axis.role == "category")
+        shown = axis.shown if "shown" in axis.chosen else wanted
+        edit = AxisEdit(
+            shown=None if "shown" in axis.chosen else wanted,
+            gridlines=self._line(axis.gridlines, "gridlines" in axis.chosen, self.theme.rule),
+        )
+        if shown:
+            title, muted = axis.title, self.theme.muted
+            edit = replace(
+                edit,
+                labels="low" if self._has_labels_among_bars(axis) else None,
+                line=self._line(axis.line, "line" in axis.chosen, mix(self.theme.rule, muted, 0.2)),
+                look=self._text(axis.look, _TEXT_SIZE, muted),
+                title=self._existing_title(title, _TEXT_SIZE, muted, bold=False) if title else None,
+            )
+        return None if edit == AxisEdit() else edit
+
+    def _has_labels_among_bars(self, axis: Axis) -> bool:
+        """Category labels stand at zero, where negative values run over them."""
+        is_free = self.styles and axis.role == "category" and axis.labels == "nextTo" and not axis.secondary
+        values = (each.values.numbers for each in self.plot.series if each.kind not in XY_KINDS)
+        upright = not any(each.reversed for each in self.plot.axes if each.role == "value")
+        return is_free and upright and any(min(numbers, default=0) < 0 for numbers in values)
+
+    def _gap(self) -> float | None:
+        plot = self.plot
+        has_bars = self.styles and any(each.kind in ("column", "bar") for each in plot.series)
+        is_free = self._is_free("gap", plot) and plot.gap >= _HISTOGRAM_GAP
+        return _GAP if has_bars and is_free and plot.gap != _GAP else None
+
+    def _series(self, series: Series, place: int, colours: Colours) -> SeriesEdit | None:
+        points = {
+            point: colour
+            for (owner, point), colour in colours.items()
+            if owner == place and point is not None
+        }
+        colour = colours.get((place, None))
+        edit = SeriesEdit(
+            colour=colour,
+            point_colours=points or None,
+            varies=False if series.kind not in ROUND_KINDS and "varies" not in series.chosen else None,
+            smooth=False if series.kind == "line" and "smooth" not in series.chosen else None,
+        )
+        edit = _differing(series, edit) or SeriesEdit()
+        if series.labels:
+            edit = replace(edit, labels=self._labels(series.labels, series, edit))
+        return None if edit == SeriesEdit() else edit
+
+    def _labels(self, labels: Labels, series: Series, edit: SeriesEdit) -> LabelsEdit | None:
+        """Labels that stand on a bar or a slice must read on its new colour."""
+        result = LabelsEdit(shows=labels.asked or None)
+        recoloured = edit.colour or edit.point_colours
+        if recoloured and series.kind == "pie" and "position" not in labels.chosen and not labels.look.chosen:
+            result = replace(result, position="outEnd")
+        if not _is_inside(series, result.position or labels.position) or labels.fill:
+            look = None if labels.fill else self._text(labels.look, _TEXT_SIZE, self.theme.muted)
+            result = replace(result, look=look)
+        elif edit.point_colours and any(
+            contrast(labels.look.colour, each) < _LEGIBLE for each in edit.point_colours.values()
+        ):
+            result = replace(result, fill=WHITE, look=TextEdit(self.theme.font, colour=CHARCOAL))
+        elif edit.colour and contrast(labels.look.colour, edit.colour) < READABLE:
+            result = replace(result, look=TextEdit(self.theme.font, colour=readable_text(edit.colour)))
+        return _differing(labels, result)
+
+
+def _is_inside(series: Series, position: str) -> bool:
+    if series.kind in ("column", "bar"):
+        return position in _INSIDE or (not position and series.grouping != "standard")
+    return series.kind in ("area", "doughnut") or (series.kind == "pie" and position != "outEnd")
+
+
+def _axis_format(axis: Axis, series: Sequence[Series], code: str) -> str | None:
+    """The cells' format, without decimals where every tick is whole. None lets the axis follow the cells."""
+    numbers = [number for each in series for number in each.values.numbers]
+    if not numbers or series[0].grouping == "percent" or is_date(code) or axis.log:
+        return None
+    low, high = min(numbers), max(numbers)
+    if is_general(code):
+        return "#,##0" if max(high, -low) >= _THOUSANDS and high - low >= _WHOLE_STEPS else None
+    if low < high / 2:  # Excel then starts the axis at zero.
+        low = min(low, 0)
+    span = (high if axis.maximum is None else axis.maximum) - (low if axis.minimum is None else axis.minimum)
+    has_whole_ticks = span * (100 if "%" in code else 1) >= _WHOLE_STEPS and not _SCALED.search(code)
+    trimmed = _DECIMALS.sub(r"\1", code) if has_whole_ticks else code
+    return None if trimmed == code and axis.linked else trimmed
+
+
+def _differing(shown: object, edit: Edit) -> Edit | None:
+    """The edit without what is so already, or None if that is all of it."""
+    changes: dict[str, Any] = {
+        name: value
+        for name, value in vars(edit).items()
+        if value is not None and value != getattr(shown, name)
+    }
+    return type(edit)(**changes) if changes else None

@@ -1,0 +1,151 @@
+"""Finishes charts. What a program left at its default changes; the data, the type and the author's
+choices do not.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from ...core.house_style import HouseStyle
+from ...xlsx.address import Area
+from ...xlsx.drawings.chart_edit import ChartEdit, edited
+from ...xlsx.drawings.chart_parts import chart_sheet_charts, charts_on
+from ...xlsx.drawings.chart_reader import read_plot
+from ...xlsx.drawings.plot import Data, Plot
+from ...xlsx.drawings.plot_cells import ranges, with_cells
+from ...xlsx.moves import Moves
+from ...xlsx.package.archive import Package
+from ...xlsx.workbook import Workbook
+from ..changes import Change, Wording
+from ..draft import Draft
+from ..job import Job
+from .chart_colours import Colours, plan_colours
+from .chart_looks import ChartStyler, is_common
+from .chart_titles import has_caption, title_for
+
+AXES = Wording(
+    "chart-axes", "showed a chart's axes", "showed the axes of {count} charts", "a chart has no axes"
+)
+OVERLAY = Wording(
+    "chart-overlay",
+    "moved a chart's title or legend off its plot",
+    "moved the title or legend of {count} charts off the plot",
+    "a chart's title or legend covers its plot",
+)
+TITLE = Wording("chart-title", "gave a chart a title", "gave {count} charts a title", "a chart has no title")
+LEGEND = Wording(
+    "chart-legend",
+    "removed the legend of a chart with one series",
+    "removed the legends of {count} charts with one series",
+    "a chart with one series has a legend",
+)
+STYLE = Wording(
+    "chart-style", "styled a chart", "styled {count} charts", "a chart has a program's default look"
+)
+
+_LOWEST_TITLED = 170  # pixels; a lower chart has no room for a title
+_Survey = tuple[dict[str, Plot], dict[str, Colours]]
+_surveys: WeakKeyDictionary[Package, dict[tuple[HouseStyle, bool], _Survey]] = WeakKeyDictionary()
+
+
+def finish_charts(job: Job, draft: Draft) -> None:
+    theme, book = job.settings.theme, job.book
+    own, apart = charts_on(book.package, job.sheet.part), chart_sheet_charts(book.package, book.part)
+    if theme is None or not (own or apart):
+        return
+    plots, colours = _survey(book, theme, job.settings.restyle)
+    # A chart sheet is finished along with the worksheet that it reads.
+    parts = [part for part in own + apart if part in plots and (part in own or _reads(plots[part], job))]
+    titles = {plots[part].heading for part in parts if "title" in plots[part].chosen}
+    for part in parts:
+        plot = plots[part]
+        styler = ChartStyler(plot, theme, job.settings.restyle)
+        title = _missing_title(plot, job, part, titles)
+        titles.add(title or "")
+        edit = styler.edit(part, colours.get(part, {}), title)
+        if edit != ChartEdit(part):
+            draft.plan.charts.append(styler.with_axis_formats(edit, _value_formats(plot, job, draft)))
+            cells = _cells_under(job, part)
+            draft.changes += [Change(wording, cells) for wording in _wordings(plot, edit)]
+
+
+def _survey(book: Workbook, theme: HouseStyle, restyle: bool) -> _Survey:
+    """Every chart of the workbook with its colours to be, worked out once for all the sheets."""
+    known = _surveys.setdefault(book.package, {})
+    if (theme, restyle) not in known:
+        parts = [part for sheet in book.sheets.values() for part in charts_on(book.package, sheet.part)]
+        read = {
+            part: read_plot(book.package, part)
+            for part in parts + chart_sheet_charts(book.package, book.part)
+        }
+        plots = {part: with_cells(plot, book) for part, plot in read.items() if plot and _has_data(plot)}
+        grounded = {
+            part: edited(plot, ChartStyler(plot, theme, restyle).ground(part))
+            for part, plot in plots.items()
+            if is_common(plot)
+        }
+        known[theme, restyle] = plots, plan_colours(grounded, book, theme, restyle)
+    return known[theme, restyle]
+
+
+def _has_data(plot: Plot) -> bool:
+    return any(each.values != Data() for each in plot.series)
+
+
+def _reads(plot: Plot, job: Job) -> bool:
+    sources = (sheet.name for each in plot.series for sheet, _ in ranges(each.values, job.book))
+    return next(sources, next(iter(job.book.sheets))) == job.sheet.name
+
+
+def _cells_under(job: Job, part: str) -> Area | None:
+    boxes = (
+        box for each, box in zip(job.sheet.drawings, job.before.drawings, strict=True) if each.chart == part
+    )
+    return next(map(job.sheet.grid.area, boxes), None)
+
+
+def _missing_title(plot: Plot, job: Job, part: str, taken: set[str]) -> str | None:
+    """A title for a chart that lacks one and has room for it. It is empty to leave the words to Excel."""
+    has_words = plot.title is not None and "text" in plot.title.chosen
+    was_deleted = plot.title is None and "title" in plot.chosen
+    if has_words or was_deleted or plot.pivot or not is_common(plot):
+        return None
+    name = plot.series[0].name if len(plot.series) == 1 else Data()
+    if "title" in plot.chosen and name != Data():
+        return None  # Excel shows the series' name, and keeps it up to date.
+    if plot.title is None:
+        cells = _cells_under(job, part)
+        is_cramped = cells is not None and job.sheet.grid.box(cells).height < _LOWEST_TITLED
+        if "layout" in plot.chosen or is_cramped or (cells and has_caption(job, cells)):
+            return None
+    title = None if name.computed else title_for(plot, job, taken)
+    return "" if title is None and name != Data() else title
+
+
+def _value_formats(plot: Plot, job: Job, draft: Draft) -> list[str]:
+    """The number format of each series' cells, as the plan leaves them."""
+    formats = []
+    for series in plot.series:
+        own = [area for sheet, area in ranges(series.values, job.book) if sheet.name == job.sheet.name]
+        cells = draft.measured.sheet.cells
+        found = [
+            n for area in own[:1] for n in cells.within(Moves(draft.plan.moves).area(area))[:50].tolist()
+        ]
+        styles = (draft.measured.styles[cells.style[n]] for n in found if cells.filled[n])
+        formats.append(next((style.number_format for style in styles), series.values.number_format))
+    return formats
+
+
+def _wordings(plot: Plot, edit: ChartEdit) -> list[Wording]:
+    after = edited(plot, edit)
+    pairs = (plot.title, after.title), (plot.legend, after.legend)
+    mended = {
+        AXES: any(axis.shown for axis in edit.axes.values()),
+        OVERLAY: any(old and new and old.overlay and not new.overlay for old, new in pairs),
+        TITLE: after.heading != plot.heading,
+        LEGEND: edit.drop_legend,
+    }
+    wordings = [wording for wording, done in mended.items() if done]
+    is_styled = is_common(plot) and replace(edit, drop_legend=False) != ChartEdit(edit.part)
+    return [*wordings, STYLE] if is_styled or not wordings else wordings

@@ -1,0 +1,98 @@
+"""Works out where a sheet's pages end, and where to end one early so that no chart or short table is cut."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import ceil
+from typing import NamedTuple
+
+from ...xlsx.grid import Track
+from ...xlsx.page.setup import Span
+
+# A printer's rows and columns differ a little from the screen's, so a page is planned this much shorter.
+SLACK = 0.04
+SHORT_TABLE = 0.6  # of a page; to keep a longer one whole would leave too much paper blank
+_MOST_PAGES = 200  # that are laid out one by one; further ones are only counted
+
+
+class Block(NamedTuple):
+    """The rows, or the columns, of something that is best printed on one page."""
+
+    first: int
+    last: int
+    is_drawing: bool
+
+    def is_cut_before(self, line: int) -> bool:
+        return self.first < line <= self.last
+
+
+@dataclass
+class Pages:
+    """The pages along one axis."""
+
+    starts: list[int]  # each page's first line
+    count: int = 1
+    breaks: list[int] = field(default_factory=list)  # the starts that need a manual break
+    cut_drawings: int = 0
+
+
+@dataclass(frozen=True)
+class Strip:
+    """The rows, or the columns, that print."""
+
+    track: Track
+    span: Span
+    blocks: Sequence[Block]
+
+    @property
+    def length(self) -> float:
+        return self.length_of(*self.span)
+
+    def length_of(self, first: int, last: int) -> float:
+        return self.track.start(last + 1) - self.track.start(first)
+
+    def paginate(self, room: float, repeated: Span | None, authors: Sequence[int] | None = None) -> Pages:
+        """`room` is a page's length at the sheet's size. With the author's breaks, no other is added."""
+        room *= 1 - SLACK
+        titles = min(self.length_of(*repeated), room / 2) if repeated else 0
+        whole = [each for each in self.blocks if authors is None and self._stays_whole(each, room - titles)]
+        start, last = self.span
+        pages, guessed = Pages([start]), 0
+        while len(pages.starts) < _MOST_PAGES:
+            free = room - (titles if repeated and start > repeated[1] else 0)
+            full = max(self.track.line_at(self.track.start(start) + free)[0], start + 1)
+            end = min([full, *(line for line in authors or () if line > start)])
+            if end <= last:
+                end = _clear_of(whole, start, end)
+            # The ends of earlier pages were guessed, so a drawing near the top may really be on the last.
+            doubt = self.track.start(start) + 2 * SLACK * room * guessed
+            tops = (each.first for each in whole if each.is_drawing and start < each.first < end)
+            end = min([end, *(top for top in tops if self.track.start(top) < doubt)])
+            if end > last:
+                break
+            is_manual = authors is None and (end < full or any(each.first == end for each in whole))
+            pages.breaks += [end] * is_manual
+            guessed = 0 if is_manual else guessed + 1
+            pages.starts.append(start := end)
+        beyond = (
+            ceil(self.length_of(start, last) / (room - titles)) if len(pages.starts) == _MOST_PAGES else 1
+        )
+        pages.count = len(pages.starts) - 1 + beyond
+        drawings = (each for each in self.blocks if each.is_drawing)
+        pages.cut_drawings = sum(any(map(each.is_cut_before, pages.starts)) for each in drawings)
+        return pages
+
+    def _stays_whole(self, block: Block, room: float) -> bool:
+        return self.length_of(block.first, block.last) <= room * (1 if block.is_drawing else SHORT_TABLE)
+
+
+def _clear_of(blocks: Sequence[Block], start: int, end: int) -> int:
+    """The latest line up to `end` before which a page can end and cut no block, or at least no drawing."""
+    for spared in (blocks, [each for each in blocks if each.is_drawing]):
+        line = end
+        while line > start and (cut := [each.first for each in spared if each.is_cut_before(line)]):
+            line = min(cut)
+        if line > start:
+            return line
+    return end

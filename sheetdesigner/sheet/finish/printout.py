@@ -1,0 +1,87 @@
+"""What a sheet puts on paper: how far it reaches, and which rows and columns belong together or repeat."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...xlsx.address import Area, bounding_range
+from ...xlsx.page.setup import PageSetup
+from ..measure.cells import LEFT, MeasuredCells
+from ..measure.snapshot import SheetSnapshot
+from ..model import Component
+from .pagination import Block, Strip
+
+_CAPTION_REACH = 2  # rows; a caption this near above a table or chart goes on the same page
+_FONT_SAMPLE = 1000  # cells
+_MOST_BLOCKS = 400  # A sheet with more is a canvas, and no break would spare them all.
+
+
+@dataclass(frozen=True)
+class Printout:
+    rows: Strip
+    columns: Strip
+    tables: list[Component]  # those that print
+    font_size: float  # that of most of its text, in pixels
+
+
+def printout_of(after: SheetSnapshot, setup: PageSetup) -> Printout | None:
+    """None if nothing prints."""
+    measured, grid = after.measured, after.measured.grid
+    shown = zip(after.sheet.drawings, after.drawings, strict=True)
+    drawings = [grid.area(box) for each, box in shown if not each.hidden and box.area]
+    if not (inked := [*drawings, *_inked_cells(measured)]):
+        return None
+    printed = bounding_range(inked)._replace(top=1, left=1)
+    if setup.print_area:
+        # Each part of a print area starts a page of its own, so the widest sets the scale.
+        area = max(setup.print_area, key=lambda each: grid.box(each).width)
+        printed = area.within(printed) if area.meets(printed) and _is_open_ended(area) else area
+    blocks = [each for each in after.structure.blocks if each.area.meets(printed)]
+    tables = [each for each in blocks if each.form == "table"]
+    captions = [each.area for each in blocks if each.purpose in ("title", "caption")]
+    whole = [(area, True) for area in drawings if area.meets(printed)]
+    whole += [(each.area, False) for each in blocks if each.area.rows > 1]
+    whole = whole[:_MOST_BLOCKS]
+    down = [Block(_top_with_caption(area, captions), area.bottom, floats) for area, floats in whole]
+    across = [Block(area.left, area.right, floats) for area, floats in whole]
+    sizes = measured.font_size[:: len(measured) // _FONT_SAMPLE + 1]
+    return Printout(
+        Strip(grid.rows, (printed.top, printed.bottom), down),
+        Strip(grid.columns, (printed.left, printed.right), across),
+        tables,
+        float(np.median(sizes)) if len(sizes) else 0,
+    )
+
+
+def _is_open_ended(area: Area) -> bool:
+    return area in (area.whole_rows, area.whole_columns)
+
+
+def _top_with_caption(area: Area, captions: list[Area]) -> int:
+    above = area._replace(top=area.top - _CAPTION_REACH, bottom=area.top - 1)
+    return min([area.top, *(caption.top for caption in captions if caption.meets(above))])
+
+
+def _inked_cells(measured: MeasuredCells) -> list[Area]:
+    """Ranges that between them reach as far as the values, the fills and borders, and overflowing text."""
+    cells, reached = measured.sheet.cells, []
+    painted = np.array([style.visible for style in measured.styles])[cells.style]
+    if painted.any():
+        reached.append(Area.cell(int(cells.row[painted].max()), int(cells.column[painted].max())))
+    if len(measured):
+        reached.append(Area(1, 1, int(measured.bottom.max()), int(measured.right.max())))
+        reached += _overflow(measured)
+    return reached
+
+
+def _overflow(measured: MeasuredCells) -> list[Area]:
+    """The furthest cell that text runs on into. Only the last cell of a row can run past the others."""
+    ends = np.flatnonzero(np.diff(measured.row, append=0))
+    flows = measured.is_text[ends] & ~(measured.wrap[ends] | measured.merged[ends] | measured.adapts[ends])
+    if not len(ends := ends[flows & (measured.side[ends] == LEFT)]):
+        return []
+    columns = measured.grid.columns
+    furthest = float((columns.starts(measured.column[ends]) + measured.width[ends]).max())
+    return [Area.cell(*measured.grid.corner(furthest, 0)[:2])]
