@@ -78,14 +78,15 @@ def set_up_print(job: Job, draft: Draft, after: SheetSnapshot) -> None:
     stated = read_page_setup(job.book, job.sheet, draft.plan)
     paper = None if stated.paper else asked or (None if stated.implies_letter else usual_paper(job.book))
     setup = replace(stated, paper=stated.paper or paper)
-    edit = PageEdit()
+    edit, is_too_wide = PageEdit(), False
     if theme and (printout := printout_of(after, setup)):
+        is_too_wide = printout.columns.length > setup.room[0]
         being_finished = not draft.plan.empty and not job.marks
         edit = _page_edit(printout, setup, job.sheet.name, being_finished)
     # A set-up that names no paper means Letter, so the paper goes with any change.
     if edit != PageEdit() or (asked and paper):
         draft.plan.printing = replace(edit, paper=paper)
-        for wording in _wordings(edit) or [PAPER]:
+        for wording in _wordings(edit, is_too_wide) or [PAPER]:
             draft.note(wording)
 
 
@@ -147,7 +148,7 @@ def _best_layout(printout: Printout, setup: PageSetup) -> _Layout:
     least = min((each.cut_drawings, each.pages) for each in readable)
     best = _plainest([each for each in readable if (each.cut_drawings, each.pages) == least])
     is_gain = natural.across.count > 1 or best.pages == 1 or natural.cut_drawings or natural.edit.row_breaks
-    return best if is_gain else natural
+    return best if is_gain else _one_page_wide(printout, setup, PageEdit())
 
 
 def _plainest(layouts: list[_Layout]) -> _Layout:
@@ -271,9 +272,11 @@ def _labels(table: Component, printout: Printout, pages: Pages) -> Span | None:
     return table.area.left, table.area.left + count - 1
 
 
-def _wordings(edit: PageEdit) -> list[Wording]:
+def _wordings(edit: PageEdit, is_too_wide: bool) -> list[Wording]:
     across, down = edit.fit or (0, 0)
     size = ONE_PAGE if down == 1 else ONE_PAGE_WIDE if across == 1 else PAGES_WIDE
+    if size == ONE_PAGE_WIDE and not is_too_wide:
+        size = size._replace(problem=None)  # It only keeps the sheet so if a column is widened.
     return [
         *[size] * bool(edit.fit or edit.scale),
         *[REPEATED_HEADER] * bool(edit.repeat_rows),
