@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..core.colours import contrast
-from ..core.geometry import Box
+from ..core.geometry import PIXELS_PER_POINT, Box
 from ..sheet.measure.cells import INDENT
+from ..text.fonts import line_pixels
 from ..xlsx.cells.contents import Kind
 from ..xlsx.cells.strings import TextRun
 from ..xlsx.styles.model import WHITE, Font
@@ -21,7 +22,7 @@ from .window import Window
 _PADDING = 1.5  # on each side of the text
 _ICON, _BUTTON = 16, 17
 _STACKED = 255
-_TIGHTEST_SPACING = 1.17  # Excel's lines are this close in a row that is only just tall enough
+_SQUEEZE = 0.86  # lines close up to this share of their height in a row that is only just tall enough
 _INVISIBLE_BELOW = 1.1  # text with less contrast than this was coloured so as to hide it
 _BLOT = "9A9A9A"
 _SIDES = {"left": "left", "fill": "left", "justify": "left", "right": "right"}
@@ -75,7 +76,8 @@ class TextSetter:
         words = "" if cell.masked else "".join(run.text for run in runs).replace(GAP, " ")
         if style.rotation not in (0, _STACKED):
             return _turned_text(cell, lines, room, side)._replace(words=words)
-        spacing = min(max(room.height / block_height(lines, 1), _TIGHTEST_SPACING), LINE_SPACING)
+        usual = line_pixels(style.font.name, 1) / PIXELS_PER_POINT
+        spacing = min(max(room.height / block_height(lines, 1), usual * _SQUEEZE), usual)
         taken = _aligned(max(line.width for line in lines), block_height(lines, spacing), room, side, style.vertical)
         if len(lines) > 1 and taken.top < room.top and style.vertical == "center":
             taken = taken.shifted(0, room.top - taken.top)  # Excel shows the first lines of what overflows

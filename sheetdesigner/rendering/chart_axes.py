@@ -55,22 +55,23 @@ def _automatic_ends(least: float, most: float, headroom: float) -> tuple[float, 
     return (least and least - margin), (most and most + margin) if least or most else 1
 
 
-def label_categories(axes: Axes, way: Way, axis: Axis, names: Sequence[str], text: ChartText, room: float) -> None:
+def label_categories(axes: Axes, way: Way, axis: Axis, names: Sequence[str], text: ChartText, room: tuple[float, float]) -> None:
     """Labels lie flat if their words fit, and else they slant. If they still collide, some are left out."""
     count, look = max(len(names), 1), axis.look
-    slot, line = room / count, look.size * PIXELS_PER_POINT * 1.2
+    slot, line = room[way == "y"] / count, look.size * PIXELS_PER_POINT * 1.2
     sample = names[:: math.ceil(count / 200)]
     longest_word = max((text.width(word, look) for name in sample for word in name.split()), default=0)
     if way == "y":
-        turn, every, width = 0.0, math.ceil(line / slot), 200.0
+        turn, every, width = 0.0, math.ceil(line / slot), room[0]
     elif axis.rotation or (axis.rotation is None and longest_word > slot and longest_word > 2 * line):
         turn = -axis.rotation if axis.rotation else _SLANT if slot >= line else 90
-        every, width = math.ceil(line / slot), 130
+        every, width = math.ceil(line / slot), room[1] * 0.65
     else:
         turn, every = 0, math.ceil((longest_word + 2) / slot)
         width = slot * every
+    most_lines = max(int(slot / line), 1) if way == "y" else 1 if turn else 3
     places = range(0, len(names), every)
-    labels = [text.wrapped(names[n], look, width, most_lines=1 if turn else 3) for n in places]
+    labels = [text.wrapped(names[n], look, width, most_lines=most_lines) for n in places]
     slanted = {"ha": "right" if turn > 0 else "left", "rotation_mode": "anchor"} if 0 < abs(turn) < 90 else {}
     _set_ticks(axes, way, axis, list(places), labels, text, rotation=turn, **slanted)
 

@@ -113,10 +113,14 @@ def draw_series(figure: Figure, plot: Plot, text: ChartText, room: tuple[float, 
     """Draws every kind of chart that has two straight axes. `room` is the plot's size in pixels, roughly."""
     count = max((len(each.values.values) for each in plot.series), default=0)
     names, is_level = _category_names(plot, count, text), plot.kind == "bar"
+    category = plot.axis("category") or Axis("category")
     along: Way = "y" if is_level else "x"
     across: Way = "x" if is_level else "y"
+    if is_level and names:  # the names stand beside the plot and take its room
+        longest = max(text.width(name, category.look) for name in names[:MOST_LABELS])
+        room = room[0] - min(longest, room[0] / 2), room[1]
     primary = figure.add_subplot(facecolor=_paint(plot.plot_fill))
-    category, everything = plot.axis("category") or Axis("category"), []
+    everything: list[_Laid] = []
     for secondary in sorted({each.secondary for each in plot.series} | {False}):
         axes = primary if not secondary else primary.twiny() if is_level else primary.twinx()
         own = [each for each in plot.series if each.secondary == secondary]
@@ -134,7 +138,7 @@ def draw_series(figure: Figure, plot: Plot, text: ChartText, room: tuple[float, 
         places = np.concatenate([each.along for each in everything])
         scale_values(primary, "x", category, places, plot.series[0].categories.number_format, text, room[0])
     else:
-        label_categories(primary, along, category, names, text, room[is_level])
+        label_categories(primary, along, category, names, text, room)
         margin = 0 if all(each.kind == "area" for each in plot.series) and count > 1 else 0.5
         primary.set(**{f"{along}lim": (-margin, max(count, 1) - 1 + margin)[:: -1 if category.reversed else 1]})
     return _keys(plot, names)

@@ -3,6 +3,8 @@
 import base64
 import io
 import json
+import os
+import time
 
 import pytest
 from PIL import Image
@@ -43,6 +45,35 @@ def offers(page):
     return page.locator("#actions button").all_inner_texts()
 
 
+def pin(page, name):
+    page.get_by_text("Pin what must stay in place").click()
+    page.get_by_role("checkbox", name=name).check()
+
+
+def edit_in_excel(page, data):
+    """The user turns the open workbook into this one."""
+    state = {"file": base64.b64encode(data).decode(), "sheets": read_sheets(data)}
+    page.evaluate("state => { Object.assign(host, state) }", state)
+
+
+def drop(page, *files):
+    script = """files => { const dataTransfer = new DataTransfer();
+        for (const [name, bytes] of files) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+        document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true})) }"""
+    page.evaluate(script, [[name, list(data)] for name, data in files])
+
+
+def downloaded(page):
+    with page.expect_download() as download:
+        press(page, "Download")
+    return download.value.path().read_bytes()
+
+
+def two_sheets(book, sheet):
+    for each in (sheet, book.add_worksheet("Other")):
+        table(each, 4, 3)
+
+
 def comparable(sheet):
     """Without formulas' text, which the stand-in does not rewrite, and lines of the usual size."""
     facts = dict(sheet)
@@ -67,15 +98,30 @@ def furnished(book, sheet):
     sheet.repeat_rows(5)
 
 
+def declared(book, sheet):
+    sheet.add_table("E6:G12", {"columns": [{"header": each} for each in ("Item", "Units sold", "Price")]})
+    sheet.merge_range("E3:G3", "Stock on hand")
+    book.define_name("prices", "=Data!$L$21:$L$24")
+
+
 CASES = {each.stem: each.read_bytes() for each in SAMPLES[::3]} | {
     "furnished": mess(furnished, rows=12),
     "long": long_table(60),
+    "declared": mess(declared),
 }
 
 
-@pytest.mark.parametrize("name", CASES)
-def test_applying_in_place_gives_the_written_file_in_one_undo_step(excel, name):
-    page = excel(CASES[name])
+@pytest.mark.parametrize(
+    ("name", "host"),
+    [
+        *((name, {}) for name in CASES),
+        ("long", {"digit": 6, "replyBytes": 3000}),
+        ("long", {"refusesGroups": True}),
+        ("long", {"notUndoable": ["columnWidth"]}),
+    ],
+)
+def test_applying_in_place_gives_the_written_file(excel, name, host):
+    page = excel(CASES[name], **host)
     page.get_by_label("Sheets").select_option("All sheets")
     press(page, "Design", "Apply in place")
     says(page, "Applied, and the values were read back and match")
@@ -89,15 +135,17 @@ def test_applying_in_place_gives_the_written_file_in_one_undo_step(excel, name):
         assert ours == theirs | {
             kind: [each.expected for each in theirs[kind]] for kind in ("charts", "shapes")
         }
-    assert page.evaluate("[host.undoSteps, host.lent]") == [1, 0]
+    is_grouped = not host.keys() & {"refusesGroups", "notUndoable"}
+    says(page, "Undo takes it all back" if is_grouped else "Undo may not")
+    assert page.evaluate("[host.undoSteps == 1, host.lent]") == [is_grouped, 0]
 
 
 def test_the_new_workbook_follows_the_choices_and_leaves_the_open_one_alone(excel):
-    data = workbook(lambda book, sheet: [table(each, 4, 3) for each in (sheet, book.add_worksheet("Other"))])
+    data = workbook(two_sheets)
     page = excel(data, active=1)
     before = held(page)
-    page.get_by_label("Layout").select_option("Fit only")
-    page.get_by_label("Theme").select_option("Forest")
+    page.get_by_label("Layout", exact=False).first.select_option("Fit only")
+    page.locator("#theme").select_option("Forest")
     press(page, "Design", "Open as a new workbook")
     assert opened(page) == [design(data, sheets="Other", fit_only=True, theme="forest").workbook]
     assert held(page) == before
@@ -106,11 +154,11 @@ def test_the_new_workbook_follows_the_choices_and_leaves_the_open_one_alone(exce
 def test_a_pin_holds_its_component_and_withdraws_the_old_design(excel):
     page = excel()
     press(page, "Design")
-    page.get_by_role("checkbox", name="at C6:G15").check()
+    pin(page, "at C6:G15")
     assert offers(page) == ["Design again"]
     press(page, "Design again", "Open as a new workbook")
     # The chart that lies over the table is not pinned with it.
-    expect(page.get_by_role("listitem").filter(has_text="you pinned it")).to_contain_text("Stays at C6:G15")
+    expect(page.get_by_role("listitem").filter(has_text="you pinned it")).to_contain_text("at C6:G15")
     expect(page.get_by_role("checkbox", name="at C6:G15")).to_be_checked()
     assert opened(page) == [design(BUDGET, sheets="Budget", pins="Budget!C6").workbook]
 
@@ -135,6 +183,71 @@ def test_a_workbook_that_changed_since_its_design_is_not_touched(excel, edit):
     assert held(page) == edited
 
 
+def test_a_new_workbook_has_the_edits_made_since_design(excel):
+    page = excel(mess())
+    press(page, "Design")
+    edit_in_excel(page, edited := mess(lambda _, sheet: sheet.write("F7", 999)))
+    press(page, "Open as a new workbook")
+    assert opened(page) == [design(edited).workbook]
+
+
+def test_a_format_set_since_design_is_not_painted_over(excel):
+    page = excel(mess())
+    press(page, "Design")
+    marked = mess(lambda book, sheet: sheet.write("E6", "Item", book.add_format({"bg_color": "yellow"})))
+    edit_in_excel(page, marked)
+    press(page, "Apply in place")
+    says(page, "has changed since it was designed")
+
+
+def test_cells_that_cannot_be_read_leave_the_new_workbook(excel):
+    page = excel(mess(lambda _, sheet: sheet.write("A1", "long " * 900)), replyBytes=3000)
+    press(page, "Design")
+    says(page, "did not let the cells be read")
+    assert offers(page) == ["Open as a new workbook"]
+
+
+def test_any_sheet_can_be_chosen_at_once_and_pins_outlast_the_choice(excel):
+    page = excel(data := workbook(two_sheets))
+    page.get_by_label("Sheets").select_option("Other")
+    press(page, "Design")
+    pin(page, "at D5:F11")
+    for choice in ("Data", "All sheets"):
+        page.get_by_label("Sheets").select_option(choice)
+        press(page, "Design")
+    press(page, "Open as a new workbook")
+    assert opened(page) == [design(data, pins="Other!D5").workbook]
+
+
+def test_each_option_reaches_the_design(excel, tmp_path):
+    page = excel(data := mess())
+    page.get_by_text("More options").click()
+    page.get_by_label("Replace the author's decoration").check()
+    page.get_by_label("Paper").last.select_option("A3")
+    page.get_by_label("Number formats").fill("Price=0.000\n\nUnits sold=0.0")
+    page.locator("#theme").select_option("From a colour…")
+    page.locator("#colour").fill("#336600")
+    press(page, "Design", "Open as a new workbook")
+    (style := tmp_path / "brand.toml").write_text('colour = "#C8102E"')
+    page.locator("#theme").select_option("From a file…")
+    page.get_by_label("Style file").set_input_files(style)
+    press(page, "Design", "Open as a new workbook")
+    options = {"restyle": True, "paper": "a3", "formats": {"Price": "0.000", "Units sold": "0.0"}}
+    assert opened(page) == [design(data, theme=theme, **options).workbook for theme in ("#336600", style)]
+
+
+def test_a_footer_button_leaves_the_page_where_it_is(excel):
+    page = excel()
+    page.set_viewport_size({"width": 320, "height": 500})
+    press(page, "Design")
+    page.evaluate("scrollTo(0, 300)")
+    for name in ("Open as a new workbook", "Apply in place"):
+        button(page, name).dispatch_event("click")
+        says(page, name[:4])
+        expect(page.locator("#working")).to_be_hidden()
+        assert page.evaluate("scrollY") == 300
+
+
 def test_cells_move_only_onto_empty_ones(excel):
     page = excel()
     press(page, "Design")
@@ -157,8 +270,9 @@ def test_a_failure_is_told_and_the_original_is_offered(excel, fault, words):
     page = excel(**fault)
     press(page, "Design", "Apply in place")
     says(page, words)
-    assert offers(page) == ["Open the original", "Open as a new workbook"]
-    press(page, "Open the original")
+    assert offers(page) == ["Open the original", "Open the original's design"]
+    edit_in_excel(page, mess())
+    press(page, "Design", "Open the original")
     assert opened(page) == [BUDGET.read_bytes()]
 
 
@@ -232,7 +346,7 @@ def test_a_stopped_server_is_told_in_an_open_pane_and_in_one_opened_later(excel,
         page = excel(url=own.url)
         page.evaluate("navigator.serviceWorker.ready.then(() => {})")
     press(page, "Design")
-    says(page, "server is not running")
+    says(page, f"sheetdesigner serve --port {own.url.rpartition(':')[2]}")
     page.reload()
     expect(page.get_by_role("alert")).to_contain_text("server is not running")
 
@@ -251,7 +365,7 @@ def test_the_keyboard_reaches_everything_at_320_pixels(excel):
     expect(button(page, "Design")).to_be_enabled()
 
     def tab_to(target, key):
-        for _ in range(20):
+        for _ in range(30):
             page.keyboard.press("Tab")
             if target.evaluate("element => element === document.activeElement"):
                 return page.keyboard.press(key)
@@ -260,7 +374,12 @@ def test_the_keyboard_reaches_everything_at_320_pixels(excel):
     tab_to(button(page, "Design"), "Enter")
     says(page, "ready")
     assert page.evaluate("document.documentElement.scrollWidth") == 320
-    tab_to(page.get_by_role("checkbox").first, "Space")
+    tab_to(page.get_by_role("radio", name="Readable"), "ArrowRight")
+    expect(page.get_by_role("radio", name="100%")).to_be_checked()
+    tab_to(page.get_by_role("group", name="Budget, after"), "ArrowRight")
+    page.wait_for_function("document.activeElement.scrollLeft > 0")
+    tab_to(page.get_by_text("Pin what must stay in place"), "Enter")
+    tab_to(page.locator("[name=pin]").first, "Space")
     tab_to(button(page, "Design again"), "Enter")
     says(page, "ready")
     tab_to(button(page, "Apply in place"), "Enter")
@@ -276,14 +395,12 @@ def test_a_workbooks_words_stay_text(excel):
 
     page = excel(workbook(fill), active=1)
     press(page, "Design")
-    page.get_by_role("checkbox").last.check()
+    pin(page, "Table")
     press(page, "Design again")
-    expect(page.get_by_role("heading", level=2)).to_have_text(markup)
+    expect(page.get_by_role("heading", level=3)).to_have_text(markup)
     says(page, "ready")
-    assert (
-        page.locator("#results img").evaluate_all("all => all.map(each => each.naturalWidth > 0)")
-        == [True] * 2
-    )
+    assert page.locator("#results img").count() == 2
+    page.wait_for_function("[...document.querySelectorAll('#results img')].every(each => each.naturalWidth)")
     assert page.evaluate("document.documentElement.scrollWidth") == 320
 
 
@@ -291,10 +408,7 @@ def test_a_browser_takes_a_dropped_workbook_and_downloads_its_design(page, serve
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     page.goto(server.url)
-    drop = """bytes => { const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([new Uint8Array(bytes)], "Büdget 1.2.xlsx"));
-        document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true})) }"""
-    page.evaluate(drop, list(BUDGET.read_bytes()))
+    drop(page, ("Büdget 1.2.xlsx", BUDGET.read_bytes()))
     expect(page.get_by_alt_text("Budget, after")).to_be_visible()
     with page.expect_download() as download:
         press(page, "Download")
@@ -307,3 +421,29 @@ def test_a_browser_takes_a_dropped_workbook_and_downloads_its_design(page, serve
     )
     expect(page.get_by_role("alert")).to_contain_text("notes.xlsx: ")
     assert offers(page) == []
+
+
+def test_a_browser_never_downloads_the_design_of_an_older_version(page, server, tmp_path):
+    (path := tmp_path / "book.xlsx").write_bytes(mess())
+    page.goto(server.url)
+    page.locator("#file").set_input_files(path)
+    says(page, "ready")
+    path.write_bytes(edited := mess(rows=9))
+    os.utime(path, (time.time() + 5,) * 2)
+    press(page, "Download")
+    says(page, "has changed since you chose it")
+    assert page.locator("#file").input_value() == ""  # a browser reports only a choice that differs
+    page.locator("#file").set_input_files(path)
+    says(page, "ready")
+    assert downloaded(page) == design(edited).workbook
+
+
+def test_a_file_dropped_during_a_design_takes_its_place(page, server):
+    page.goto(server.url)
+    page.context.route("**/v1/plan", lambda route: None, times=1)
+    with page.expect_request("**/v1/plan"):
+        drop(page, ("slow.xlsx", workbook(two_sheets)))
+    assert page.locator("#scope option").all_inner_texts() == ["All sheets", "Data", "Other"]
+    drop(page, ("next.xlsx", data := mess()), ("third.xlsx", b""))
+    says(page, "Only next.xlsx was taken")
+    assert downloaded(page) == design(data).workbook

@@ -104,6 +104,20 @@ def test_plan_preview_and_score_agree_with_the_library(server):
     assert server.post("score", BUDGET).json()["sheets"][0]["score"]["total"] == score(BUDGET)[0].score.total
 
 
+def test_the_panes_messages_name_no_flag_and_no_library(server):
+    clash = server.post("plan", BUDGET, fit_only="true", rearrange="true").json()["detail"]
+    assert "“Fit only”" in clash and "--" not in clash
+    whole = BUDGET.read_bytes()
+    start = whole.index(b"xl/worksheets/sheet1.xml") + 40
+    damaged = server.post("plan", whole[:start] + bytes(99) + whole[start + 99 :]).json()["detail"]
+    assert "the workbook is damaged; " in damaged
+
+
+def test_the_visible_worksheets_are_listed(server):
+    data = workbook(lambda book, _: [book.add_worksheet("Secret").hide(), book.add_worksheet("Last")])
+    assert server.post("sheets", data).json() == {"sheets": ["Data", "Last"]}
+
+
 def test_half_a_character_does_not_break_a_plan(server):
     data = workbook(lambda _, sheet: table(sheet, 3, 3, name="HALF"), [(b"HALF", b"_xD83D_ _xFFFF_")])
     assert server.post("plan", data).status_code == 200
