@@ -127,10 +127,11 @@ function border(range, address, { side, line, colour }) {
 }
 
 /** @param {Excel.PageLayout} layout @param {Page} operation */
-function page(layout, { paper, orientation, fit, margins, footer }) {
+function page(layout, { paper, orientation, fit, scale, margins, footer }) {
   if (paper) layout.paperSize = apiName(paper);
   if (orientation) layout.orientation = apiName(orientation);
   if (fit) layout.zoom = { horizontalFitToPages: fit[0], verticalFitToPages: fit[1] };
+  if (scale) layout.zoom = { scale };
   if (margins) layout.setPrintMargins("Inches", margins);
   if (footer) layout.headersFooters.defaultForAllPages.set({ leftFooter: footer[0], rightFooter: footer[1] });
 }

@@ -60,6 +60,7 @@ interface Page {
   paper: string | null;
   orientation: string | null;
   fit: [number, number] | null;
+  scale: number | null;
   margins: Record<string, number> | null;
   footer: [string, string] | null;
 }

@@ -83,6 +83,7 @@ class Page:
     paper: str | None = None
     orientation: str | None = None
     fit: tuple[int, int] | None = None  # the pages across and down; 0 is as many as it takes
+    scale: int | None = None  # in percent
     margins: dict[str, float] | None = None  # in inches
     footer: tuple[str, str] | None = None  # its left and right sections
     op: Literal["page"] = "page"

@@ -104,7 +104,7 @@ def _operations(index: Index, written: Workbook, plan: SheetPlan) -> Iterator[Op
 
 def _page(edit: PageEdit) -> Iterator[Operation]:
     margins = edit.margins._asdict() if edit.margins else None
-    yield Page(edit.paper, edit.orientation, edit.fit, margins, edit.footer)
+    yield Page(edit.paper, edit.orientation, edit.fit, edit.scale, margins, edit.footer)
     if edit.row_breaks:
         yield OnRanges("break_above", [str(Area.cell(row, 1)) for row in edit.row_breaks])
     if edit.column_breaks:

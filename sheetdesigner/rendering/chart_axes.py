@@ -34,7 +34,7 @@ def scale_values(
         axes.set(**{f"{way}scale": "log"})
         ticks = 10.0 ** np.arange(math.floor(math.log10(least)), math.floor(math.log10(most)) + 2)
     else:
-        pitch = text.width(text.shown(most, code), axis.look) + 20 if way == "x" else axis.look.size * 2.4
+        pitch = text.width(text.shown(most, code), axis.look) + 20 if way == "x" else axis.look.size * 2
         steps = int(np.clip(room / pitch, 2, _MOST_STEPS))
         ends = _automatic_ends(least, most, _HEADROOM * headroom)
         low, high = (own if own is not None else end for own, end in zip((axis.minimum, axis.maximum), ends, strict=True))

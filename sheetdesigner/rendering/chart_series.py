@@ -236,7 +236,7 @@ def _draw_labels(axes: Axes, laid: _Laid, names: Sequence[str], text: ChartText,
             offset,
             textcoords="offset points",
             ha=horizontal, va=vertical, in_layout=False,
-            **text.style(series.labels.look),
+            **text.label_style(series.labels),
         )
 
 
@@ -271,7 +271,7 @@ def draw_pies(figure: Figure, plot: Plot, text: ChartText) -> list[Key]:
             reach = 1.18 if is_outside else radius - width * (0.5 if hole else 0.35)
             angle = 2 * math.pi * (shares[:place].sum() + shares[place] / 2)
             words = _label(series, place, names[place], float(shares[place]), text)
-            style = text.style(series.labels.look)
+            style = text.label_style(series.labels)
             axes.text(reach * math.sin(angle), reach * math.cos(angle), words, ha="center", va="center", **style)
     reach = 1.25 if any(each.labels for each in rings) and not hole else 1.02
     axes.set(xlim=(-reach, reach), ylim=(-reach, reach))

@@ -10,7 +10,7 @@ from matplotlib.font_manager import FontProperties, fontManager
 from ..text.numbers import displayed
 from ..text.plain import printable
 from ..xlsx.cells.strings import TextRun
-from ..xlsx.drawings.plot import TextLook
+from ..xlsx.drawings.plot import Labels, TextLook
 from ..xlsx.styles.model import Font
 from .lettering import families, text_width, wrapped
 
@@ -33,6 +33,10 @@ class ChartText:
         font = self._font(look)
         properties = FontProperties(_installed(font.name), size=font.size, weight="bold" if font.bold else "normal")
         return {"fontproperties": properties, "color": "#" + look.colour}
+
+    def label_style(self, labels: Labels) -> dict[str, Any]:
+        chip = labels.fill and {"facecolor": "#" + labels.fill, "linewidth": 0, "pad": 1.5}
+        return self.style(labels.look) | {"bbox": chip or None}
 
     def width(self, text: str, look: TextLook) -> float:
         return max(text_width(line, self._font(look)) for line in text.split("\n"))

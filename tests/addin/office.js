@@ -232,8 +232,8 @@
       },
       freezePanes: { freezeAt: note("frozen"), unfreeze: note("frozen") },
       pageLayout: {
-        set zoom({ horizontalFitToPages, verticalFitToPages }) {
-          sheet.fit = [horizontalFitToPages, verticalFitToPages];
+        set zoom({ horizontalFitToPages, verticalFitToPages, scale }) {
+          sheet.fit = scale ?? [horizontalFitToPages, verticalFitToPages];
         },
         set paperSize(value) {
           sheet.paper = value;

@@ -1,0 +1,79 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ..books import FRUIT, make, parts, png, zipped
+from .kit import Seen
+
+TEAL, ORANGE = (0, 128, 128), (255, 102, 0)
+
+
+def charted(kind, subtype=None, rows=FRUIT, more=lambda sheet, chart: None, **series):
+    def fill(book, sheet):
+        chart = book.add_chart({"type": kind} | ({"subtype": subtype} if subtype else {}))
+        paint = {"color": "#FF6600"}
+        for column in "BC":
+            cells = {"name": f"=Data!${column}$1", "values": f"=Data!${column}$2:${column}$5"}
+            looks = {"fill": paint, "line": paint, "points": [{"fill": paint}]}
+            chart.add_series(cells | {"categories": "=Data!$A$2:$A$5"} | looks | series)
+        chart.set_title({"name": "Costs $5 & <b>$6"})
+        more(sheet, chart)
+        sheet.insert_chart("E8", chart)
+
+    return Seen(fill, A1=rows)
+
+
+@pytest.mark.parametrize(
+    "kind",
+    ["column", "bar stacked", "line", "area percent_stacked", "pie", "doughnut", "scatter straight", "radar"],
+)
+def test_a_chart_is_drawn_with_its_title_legend_and_colours(kind):
+    seen = charted(*kind.split())
+    assert ORANGE in seen.colours(seen.picture.drawing_box(0))
+    assert "Costs $5 & <b>$6" in seen.words
+    assert seen.words.count("Apples" if kind in ("pie", "doughnut") else "Price") == 2
+
+
+def test_an_axis_starts_at_zero_in_its_format_and_labels_show_the_values():
+    seen = charted(
+        "column",
+        more=lambda _, chart: chart.set_y_axis({"num_format": '0" kg"'}),
+        data_labels={"value": True},
+    )
+    assert {"0 kg", "45 kg"} <= set(seen.words) and seen.words.count("13") == 3  # a cell, a row and a label
+
+
+def test_a_chart_leaves_out_hidden_rows():
+    seen = charted("column", more=lambda sheet, _: sheet.set_row(2, options={"hidden": True}))
+    assert "Pears" not in seen.svg and seen.words.count("Plums") == 2
+
+
+VALUES = st.one_of(st.none(), st.just("n/a"), st.sampled_from([0, -1e-300, 1e300]), st.floats(-99, 99))
+
+
+@settings(max_examples=12)
+@given(
+    st.sampled_from(["column", "line", "pie", "scatter", "radar", "area"]),
+    st.lists(VALUES, min_size=4, max_size=4),
+)
+def test_any_values_give_a_chart_or_a_placeholder(kind, values):
+    words = charted(kind, rows=[[each] * 3 for each in ["name", *values]], data_labels={"value": True}).words
+    assert "Costs $5 & <b>$6" in words or "Chart (not drawn)" in words
+
+
+def test_a_picture_and_a_text_box_are_drawn():
+    def fill(_, sheet):
+        sheet.insert_image("B2", "logo.png", png())
+        sheet.insert_textbox("F2", "Read me first", {"fill": {"color": "#FF6600"}})
+
+    seen = Seen(fill)
+    assert (seen.colour("B3"), seen.colour("G6")) == (TEAL, ORANGE) and "Read me first" in seen.words
+
+
+def test_what_cannot_be_drawn_is_a_labelled_placeholder():
+    def fill(_, sheet):
+        sheet.insert_image("B2", "logo.png", png())
+        sheet.insert_button("F2", {"caption": "Go"})
+
+    words = Seen(zipped(parts(make(fill)) | {"xl/media/image1.png": b"a metafile"})).words
+    assert {"Picture (not drawn)", "Control"} <= set(words)
