@@ -1,29 +1,36 @@
-"""Native charts, and matplotlib figures as pictures."""
+"""A report's native charts, and matplotlib figures as pictures. The engine's chart pass styles the charts."""
 
 from __future__ import annotations
 
 import io
 import re
-from itertools import cycle
+from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 from ..core.errors import UsageError
-from ..core.house_style import HouseStyle
 from ..text.plain import printable
+from ..xlsx.drawings.plot_words import listed
 from .blocks import Block
 from .page import Page
 from .parts import Chart
-from .values import NUMBER, Column, label_of
+from .values import NUMBER, label_of
 
 _CHART_SIZE = {"width": 560, "height": 340}
 _WIDEST_PICTURE = 900
 _SCREEN_DPI = 96
 _MOST_SERIES = 255  # Excel's limit
-_AFTER_ACCENT = ["#E69F00", "#56B4E9", "#009E73", "#D55E00", "#CC79A7", "#0072B2", "#999999"]  # Okabe and Ito
+_MOST_NAMES = 3  # of series, in a title
+_MARKS: dict[str, dict[str, Any]] = {
+    "pie": {"data_labels": {"percentage": True, "position": "outside_end"}},
+    # A doughnut's labels have no position, and Excel is reported to refuse a file that gives them one.
+    "doughnut": {"data_labels": {"percentage": True}},
+    "scatter": {"marker": {"type": "circle", "size": 6}},
+}
 
 
 def add_figure(page: Page, figure: Any) -> None:
-    """Drawn at twice the screen's resolution, to stay sharp in print."""
+    """The figure is drawn at twice the screen's resolution, to stay sharp in print."""
     figure.savefig(picture := io.BytesIO(), format="png", dpi=2 * _SCREEN_DPI, bbox_inches="tight")
     width, height = figure.get_size_inches() * _SCREEN_DPI
     scale = min(_WIDEST_PICTURE / width, 1)
@@ -33,36 +40,52 @@ def add_figure(page: Page, figure: Any) -> None:
     page.sheet.insert_image(page.reserve(height * scale), 0, "figure.png", {"image_data": picture, **options})
 
 
-def add_chart(book: Any, page: Page, chart: Chart, block: Block, home: Page) -> None:
-    """`home` is the page that has the chart's table."""
+def add_chart(
+    book: Any, page: Page, chart: Chart, block: Block, home: Page, titles: set[str] | None = None
+) -> None:
+    """`home` is the page that has the chart's table. `titles` gathers those of the report's charts."""
     xs, ys = _columns(chart, block)
-    theme, (area, depth) = page.theme, home.tables[block]
-    first, last, is_round = area.top - 1 + depth, area.bottom - 1, chart.kind in ("pie", "doughnut")
+    area, depth = home.tables[block]
+    first, last = area.top - 1 + depth, area.bottom - 1
     drawn = book.add_chart({"type": chart.kind, **({"subtype": "stacked"} if chart.stacked else {})})
-    colours = [f"#{theme.accent}", *_AFTER_ACCENT]
-    for column, colour in zip(ys, cycle(colours)):
+    for column in ys:
         series = {
             "name": [home.sheet.name, first - 1, column] if depth == 1 else _literal(block.name(column)),
             "categories": [home.sheet.name, first, xs[0], last, xs[-1]],
             "values": [home.sheet.name, first, column, last, column],
         }
-        drawn.add_series(series | (_slices(colours, block.rows) if is_round else _marks(chart, colour)))
-    muted = {"color": f"#{theme.muted}"}
-    title = label_of(chart.title) or (block.name(ys[0]) if len(ys) == 1 else label_of(block.table.caption))
-    font = {"size": 12, "color": f"#{theme.accent}"}
-    drawn.set_title({"name": _literal(title), "name_font": font} if title else {"none": True})
-    drawn.set_legend(
-        {"position": "right" if is_round else "bottom", "font": muted, "none": len(ys) == 1 and not is_round}
+        drawn.add_series(series | _MARKS.get(chart.kind, {}))
+    titles = set() if titles is None else titles
+    title = label_of(chart.title) or next(
+        each for each in _titles(chart, block, xs, ys) if each not in titles
     )
-    if not is_round:
-        _style_axes(drawn, chart, block, xs[0], ys[0], theme)
-    drawn.set_chartarea({"border": {"color": f"#{theme.rule}"}})
+    titles.add(title)
+    drawn.set_title({"name": _literal(title)})
+    if chart.kind == "scatter":
+        drawn.set_x_axis({"name": _literal(block.name(xs[0]))})
+    if chart.kind == "bar":  # It reads from the top down, like its table, with the scale at the foot.
+        drawn.set_x_axis({"label_position": "high", "line": {"none": True}})
+        drawn.set_y_axis({"reverse": True})
     drawn.set_size(_CHART_SIZE)
     page.sheet.insert_chart(page.reserve(_CHART_SIZE["height"]), 0, drawn, {"description": printable(title)})
 
 
+def _titles(chart: Chart, block: Block, xs: list[int], ys: list[int]) -> Iterator[str]:
+    """Ever more exact titles, of which a chart takes the first that no other has."""
+    names, caption = [block.name(column).strip() for column in ys], label_of(block.table.caption)
+    subject = listed(names) if all(names) and len(names) <= _MOST_NAMES else caption or "Values"
+    across = listed([name for column in xs if (name := block.name(column).strip())])
+    title = f"{subject} {'against' if chart.kind == 'scatter' else 'by'} {across}" if across else subject
+    yield title
+    if caption and caption not in (subject, title):
+        yield f"{caption}: {title}"
+    yield f"{title} ({'stacked ' * chart.stacked}{chart.kind} chart)"
+    yield from (f"{title} ({number})" for number in count(2))
+
+
 def _columns(chart: Chart, block: Block) -> tuple[list[int], list[int]]:
     xs = [*range(max(block.index_levels, 1))] if chart.x is None else block.find(chart.x)[:1]
+    xs = xs[-1:] if chart.kind == "scatter" else xs  # Its x values cannot have levels.
     numeric = [n for n, column in enumerate(block.columns) if NUMBER in column.formats or not block.rows]
     if chart.y is None:
         ys = [n for n in numeric if n >= block.index_levels and n not in xs]
@@ -86,39 +109,3 @@ def _columns(chart: Chart, block: Block) -> tuple[list[int], list[int]]:
 def _literal(text: str) -> str:
     """XlsxWriter takes a name like Sheet!A1 for a reference; a word joiner, which does not show, stops it."""
     return re.sub(r"!(?=\$?[A-Z]+\$?\d)", "!\u2060", text)
-
-
-def _marks(chart: Chart, colour: str) -> dict[str, Any]:
-    fill = {"fill": {"color": colour}, "border": {"none": True}}
-    if chart.kind == "line":
-        return {"line": {"color": colour, "width": 2}}
-    return (
-        {"marker": {"type": "circle", "size": 6, **fill}} if chart.kind == "scatter" else {**fill, "gap": 60}
-    )
-
-
-def _slices(colours: list[str], count: int) -> dict[str, Any]:
-    points = [{"fill": {"color": colour}, "border": {"color": "white"}} for colour in colours[:count]]
-    return {"points": points, "data_labels": {"percentage": True, "position": "outside_end"}}
-
-
-def _scale_format(column: Column) -> str | None:
-    """A scale that spans tens needs no decimals."""
-    numbers = [value for value, kind in column.cells if kind == NUMBER and isinstance(value, float)]
-    code = next(iter(column.formats.values()), None)
-    wide = numbers and max(numbers) - min(numbers) >= 20
-    return re.sub(r"(?<=##0)\.0+", "", code) if code and wide else code
-
-
-def _style_axes(drawn: Any, chart: Chart, block: Block, x: int, y: int, theme: HouseStyle) -> None:
-    rule, muted = {"color": f"#{theme.rule}"}, {"color": f"#{theme.muted}"}
-    across = {"num_font": muted, "line": rule, "label_position": "low", "reverse": chart.kind == "bar"}
-    up = {"num_font": muted, "line": {"none": True}, "major_gridlines": {"visible": True, "line": rule}}
-    for axis, column in ((across, x), (up, y)):
-        axis["num_format"] = _scale_format(block.columns[column])
-    if chart.kind == "scatter":
-        across |= {"name": _literal(block.name(x)), "name_font": {**muted, "bold": False}}
-    if chart.kind == "bar":  # it reads from the top down, like its table, with the scale at the foot
-        across, up = up | {"label_position": "high"}, across
-    drawn.set_x_axis(across)
-    drawn.set_y_axis(up)

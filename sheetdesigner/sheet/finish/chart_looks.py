@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -20,7 +20,7 @@ from ...xlsx.drawings.chart_edit import (
     TitleEdit,
     edited,
 )
-from ...xlsx.drawings.plot import ROUND_KINDS, XY_KINDS, Axis, Labels, Plot, Series, TextLook, Title
+from ...xlsx.drawings.plot import ROUND_KINDS, XY_KINDS, Axis, Data, Labels, Plot, Series, TextLook, Title
 from .chart_colours import Colours, is_on_pale_ground
 
 Edit = TypeVar("Edit")
@@ -80,15 +80,19 @@ class ChartStyler:
             rounded=False if plot.rounded and self.styles and self._is_free("rounded", plot) else None,
         )
 
-    def with_axis_formats(self, edit: ChartEdit, formats: Sequence[str]) -> ChartEdit:
-        """Add number formats to an edit, given that of each series' cells."""
+    def with_axis_formats(self, edit: ChartEdit, format_of: Callable[[Data], str]) -> ChartEdit:
+        """Add number formats to an edit. `format_of` gives that of a series' cells."""
         axes = dict(edit.axes)
         for place, axis in enumerate(self.plot.axes):
-            if self.styles and axis.role == "value" and "number_format" not in axis.chosen:
-                own = [n for n, each in enumerate(self.plot.series) if each.secondary == axis.secondary]
-                series = [self.plot.series[n] for n in own]
-                if own and (code := _axis_format(axis, series, formats[own[0]])):
-                    axes[place] = replace(axes.get(place, AxisEdit()), number_format=code)
+            series = [each for each in self.plot.series if each.secondary == axis.secondary]
+            if not (self.styles and series) or "number_format" in axis.chosen:
+                continue
+            if axis.role == "value" and series[0].grouping != "percent":
+                data = [each.values for each in series]
+            else:
+                data = [each.categories for each in series if each.kind in XY_KINDS]
+            if data and (code := _axis_format(axis, data, format_of(data[0]))):
+                axes[place] = replace(axes.get(place, AxisEdit()), number_format=code)
         return replace(edit, axes=axes)
 
     def _is_free(self, name: str, owner: Plot | Axis | TextLook) -> bool:
@@ -239,10 +243,10 @@ def _is_inside(series: Series, position: str) -> bool:
     return series.kind in ("area", "doughnut") or (series.kind == "pie" and position != "outEnd")
 
 
-def _axis_format(axis: Axis, series: Sequence[Series], code: str) -> str | None:
+def _axis_format(axis: Axis, data: Sequence[Data], code: str) -> str | None:
     """The cells' format, without decimals where every tick is whole. None lets the axis follow the cells."""
-    numbers = [number for each in series for number in each.values.numbers]
-    if not numbers or series[0].grouping == "percent" or is_date(code) or axis.log:
+    numbers = [number for each in data for number in each.numbers]
+    if not numbers or is_date(code) or axis.log:
         return None
     low, high = min(numbers), max(numbers)
     if is_general(code):

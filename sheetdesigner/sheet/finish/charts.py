@@ -5,6 +5,7 @@ choices do not.
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from ...core.house_style import HouseStyle
@@ -65,7 +66,7 @@ def finish_charts(job: Job, draft: Draft) -> None:
         titles.add(title or "")
         edit = styler.edit(part, colours.get(part, {}), title)
         if edit != ChartEdit(part):
-            draft.plan.charts.append(styler.with_axis_formats(edit, _value_formats(plot, job, draft)))
+            draft.plan.charts.append(styler.with_axis_formats(edit, partial(_cell_format, job, draft)))
             cells = _cells_under(job, part)
             draft.changes += [Change(wording, cells) for wording in _wordings(plot, edit)]
 
@@ -123,18 +124,15 @@ def _missing_title(plot: Plot, job: Job, part: str, taken: set[str]) -> str | No
     return "" if title is None and name != Data() else title
 
 
-def _value_formats(plot: Plot, job: Job, draft: Draft) -> list[str]:
-    """The number format of each series' cells, as the plan leaves them."""
-    formats = []
-    for series in plot.series:
-        own = [area for sheet, area in ranges(series.values, job.book) if sheet.name == job.sheet.name]
-        cells = draft.measured.sheet.cells
-        found = [
-            n for area in own[:1] for n in cells.within(Moves(draft.plan.moves).area(area))[:50].tolist()
-        ]
-        styles = (draft.measured.styles[cells.style[n]] for n in found if cells.filled[n])
-        formats.append(next((style.number_format for style in styles), series.values.number_format))
-    return formats
+def _cell_format(job: Job, draft: Draft, data: Data) -> str:
+    """The number format of the data's first cell, as the plan leaves it."""
+    cells = draft.measured.sheet.cells
+    for sheet, area in ranges(data, job.book):
+        if sheet.name == job.sheet.name:
+            found = cells.within(Moves(draft.plan.moves).area(area))
+            for style in cells.style[found[cells.filled[found]][:1]].tolist():
+                return str(draft.measured.styles[style].number_format)
+    return data.number_format
 
 
 def _wordings(plot: Plot, edit: ChartEdit) -> list[Wording]:

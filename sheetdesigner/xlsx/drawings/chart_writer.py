@@ -40,6 +40,7 @@ _ORDER = {
 }
 _LINE_GROUPS = ("lineChart", "scatterChart")
 _SIDES = {"left": "l", "right": "r", "top": "t", "bottom": "b"}
+_SEE_THROUGH = "65000"  # 65% opaque
 _SERIES_LINE, _THIN_LINE = "25400", "9525"  # 2 points and 0.75, in EMU
 
 
@@ -109,6 +110,8 @@ def _write_series(group: Element, series: Element, edit: SeriesEdit) -> None:
             _colour_line(series, edit.colour)
         else:
             _colour_shape(series, edit.colour)
+        if _hides_other_areas(group):
+            add(find_all(series, "spPr/solidFill/srgbClr")[0], "alpha", val=_SEE_THROUGH)
         for line in find_all(series, "trendline/spPr/ln"):
             if value(line, "solidFill/schemeClr").startswith("accent"):  # Excel matched it to the series
                 _fill(line, edit.colour)
@@ -124,6 +127,11 @@ def _write_series(group: Element, series: Element, edit: SeriesEdit) -> None:
         _fill(_child(point, "spPr"), colour)
     if edit.labels:
         _write_labels(group, series, edit.labels)
+
+
+def _hides_other_areas(group: Element) -> bool:
+    overlaid = local_name(group) == "areaChart" and value(group, "grouping", "standard") == "standard"
+    return overlaid and len(find_all(group, "ser")) > 1
 
 
 def _colour_line(series: Element, colour: str) -> None:
