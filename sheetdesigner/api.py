@@ -2,34 +2,31 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
-from .core.errors import InputError, OutputError, UsageError
-from .core.files import PathName, Source, read_bytes, require_distinct, write_files
-from .core.house_style import DEFAULT_THEME
-from .options import PAPER, Method, model_settings
-from .report import Report, SheetScore, sheet_report, sheet_score
-from .sheet.job import Mode, Outcome, Settings
+from .core.errors import OutputError
+from .core.files import PathName, require_distinct, write_files
+from .options import PAPER, Method, Options, model_settings
+from .planning import plan_workbook, settings_of
+from .report import Finding, Report, SheetScore, findings, sheet_report, sheet_score
+from .sheet.job import Job, Outcome, Settings
 from .sheet.measure.ruler import digit_width
-from .sheet.measure.snapshot import survey
-from .sheet.pipeline import design_sheet
-from .themes import ThemeSource, load_theme
-from .xlsx import limits
-from .xlsx.address import Area
+from .sheet.model import Declared
+from .sources import Names, WorkbookSource, chosen_sheets, naming, path_of, read_source
+from .themes import ThemeSource
 from .xlsx.plan import SheetPlan
 from .xlsx.references.dependencies import Dependencies
-from .xlsx.references.syntax import sheet_names
 from .xlsx.verify.workbook import verify
-from .xlsx.workbook import Workbook, read_workbook
+from .xlsx.workbook import Workbook
 from .xlsx.write import write_workbook
 
 if TYPE_CHECKING:
     from .models import ModelSettings
+
+_read, _naming, _chosen = read_source, naming, chosen_sheets
 
 
 @dataclass(frozen=True)
@@ -37,6 +34,8 @@ class Result:
     workbook: bytes = field(repr=False)
     report: Report
     outcomes: list[Outcome] = field(repr=False)
+    original: bytes = field(repr=False)
+    name: str = ""  # of the input's file
 
     @property
     def plans(self) -> list[SheetPlan]:
@@ -44,9 +43,9 @@ class Result:
 
     def preview(self) -> str:
         """One self-contained HTML page with each sheet before and after."""
-        from .preview import render_preview  # Jinja2 is slow to import
+        from .preview import compare, results_page  # Jinja2 is slow to import
 
-        return render_preview(self.report, self.outcomes)
+        return results_page(compare(self.name, self.original, self.workbook, self.report, self.outcomes))
 
     def _repr_html_(self) -> str:
         """A notebook shows the preview, in a frame that keeps the two pages' styles apart."""
@@ -57,101 +56,102 @@ class Result:
 
 
 def design(
-    source: Source,
-    output: PathName | None = None,
+    source: WorkbookSource,
+    output: PathName | IO[bytes] | None = None,
     *,
     report: PathName | None = None,
     preview: PathName | None = None,
-    sheets: Iterable[str] | str = (),
+    sheets: Names = (),
     fit_only: bool = False,
     rearrange: bool = False,
     theme: ThemeSource | None = None,
     restyle: bool = False,
     formats: Mapping[str, str] | None = None,
     paper: str | None = None,
-    pins: Iterable[str] | str = (),
-    linked: Iterable[str] | str = (),
+    pins: Names = (),
+    linked: Names = (),
     model: str | ModelSettings | None = None,
     base_url: str | None = None,
     method: Method = PAPER,
 ) -> Result:
-    """Design a workbook, given as a path or as bytes, and write whichever of the three files are named.
+    """Design a workbook, and write whichever of the three files are named.
 
     Raises a SheetDesignerError, having written nothing, if the input is refused or the result is not sound.
     """
-    if fit_only and rearrange:
-        raise UsageError("--fit-only and --rearrange contradict each other; give one")
-    mode: Mode = "fit-only" if fit_only else "rearrange" if rearrange else "auto"
-    settings = Settings(
-        mode,
-        load_theme(theme or ("none" if fit_only else DEFAULT_THEME)),
-        restyle,
-        formats or {},
-        paper,
-        searches=method.uses("search"),
-        reflects=method.uses("reflection"),
-        ranks=method.uses("ranker"),
-    )
-    if (asked := model_settings(model, base_url)) is None and method.needs_model:
-        raise UsageError("these options are about a model; name one with --model")
-    named = (each for each in (source, output, report, preview) if each is not None)
-    require_distinct(*(Path(each) for each in named if not isinstance(each, bytes)))
-    with _naming(source):
-        book = _read(source)
-        if output is not None:
-            _require_extension(Path(output), book)
-        dependencies, pinned = Dependencies(book), _pins(book, _listed(pins))
-        read_elsewhere = _pins(book, _listed(linked))
-        work = {
-            name: replace(settings, pins=pinned.get(name, ()), linked=read_elsewhere.get(name, ()))
-            for name in _chosen(book, _listed(sheets))
-        }
-        if asked is None:
-            outcomes, usage = [design_sheet(dependencies, book.sheets[n], work[n]) for n in work], None
-        else:
-            from .sheet.assist.pipeline import design_with_model
+    asked = model_settings(model, base_url)
+    options = Options(sheets, fit_only, rearrange, theme, pins, asked, method, restyle, formats, paper)
+    return design_with(options, source, output, report, preview, linked=linked)
 
-            outcomes, usage = design_with_model(dependencies, work, asked, method)
-        plans = [outcome.plan for outcome in outcomes]
-        data = write_workbook(book, dependencies.index, plans)
+
+def design_with(
+    options: Options,
+    source: WorkbookSource,
+    output: PathName | IO[bytes] | None,
+    report: PathName | None,
+    preview: PathName | None,
+    *,
+    linked: Names = (),
+    declared: Mapping[str, Sequence[Declared]] | None = None,
+) -> Result:
+    """The work of `design`, for callers within the product that may know a sheet's structure."""
+    settings = settings_of(options)
+    require_distinct(*filter(None, map(path_of, (source, output, report, preview))))
+    with naming(source):
+        book = read_source(source)
+        if path := path_of(output):
+            _require_extension(path, book)
+        planned = plan_workbook(book, options, settings, linked, declared)
+        plans, index = [outcome.plan for outcome in planned.outcomes], planned.dependencies.index
+        data = write_workbook(book, index, plans)
         if data is not book.package.data:
-            verify(book, dependencies.index, data, digit_width, plans)
-    result = Result(data, Report([sheet_report(outcome) for outcome in outcomes], usage), outcomes)
-    files = {} if output is None else {Path(output): data}
+            verify(book, index, data, digit_width, plans)
+    told = Report([sheet_report(outcome) for outcome in planned.outcomes], planned.usage, planned.notes)
+    name = path.name if (path := path_of(source)) else ""
+    result = Result(data, told, planned.outcomes, book.package.data, name)
+    _write(result, output, report, preview)
+    return result
+
+
+def check(
+    source: WorkbookSource,
+    *,
+    sheets: Names = (),
+    fit_only: bool = False,
+    rearrange: bool = False,
+    theme: ThemeSource | None = None,
+    restyle: bool = False,
+    formats: Mapping[str, str] | None = None,
+    paper: str | None = None,
+    pins: Names = (),
+) -> list[Finding]:
+    """What `design` would mend with the same options. It is empty for a finished workbook."""
+    options = Options(sheets, fit_only, rearrange, theme, pins, restyle=restyle, formats=formats, paper=paper)
+    settings = settings_of(options)
+    with naming(source):
+        planned = plan_workbook(read_source(source), options, settings)
+    return [finding for outcome in planned.outcomes for finding in findings(outcome)]
+
+
+def score(source: WorkbookSource, *, sheets: Names = ()) -> list[SheetScore]:
+    """The criteria and the defects of each worksheet, as it is."""
+    with naming(source):
+        book = read_source(source)
+        dependencies = Dependencies(book)
+        jobs = (Job(dependencies, book.sheets[name], Settings()) for name in chosen_sheets(book, sheets))
+        return [sheet_score(job.before) for job in jobs]
+
+
+def _write(
+    result: Result, output: PathName | IO[bytes] | None, report: PathName | None, preview: PathName | None
+) -> None:
+    files = {path: result.workbook} if (path := path_of(output)) else {}
     if report is not None:
         files[Path(report)] = result.report.to_json().encode()
     if preview is not None:
         files[Path(preview)] = result.preview().encode(errors="replace")
     write_files(files)
-    return result
-
-
-def score(source: Source, *, sheets: Iterable[str] | str = ()) -> list[SheetScore]:
-    """The criteria and the defects of each worksheet, as it is."""
-    with _naming(source):
-        book = _read(source)
-        dependencies = Dependencies(book)
-        return [
-            sheet_score(survey(dependencies, book.sheets[name])[1]) for name in _chosen(book, _listed(sheets))
-        ]
-
-
-def _read(source: Source) -> Workbook:
-    return read_workbook(read_bytes(source, limits.UNPACKED_BYTES), digit_width)
-
-
-@contextmanager
-def _naming(source: Source) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        if isinstance(source, bytes):
-            raise
-        raise InputError(f"{os.fspath(source)}: {error}") from error
-
-
-def _listed(names: Iterable[str] | str) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
+    if output is not None and hasattr(output, "write"):
+        output.write(result.workbook)
 
 
 def _require_extension(output: Path, book: Workbook) -> None:
@@ -161,28 +161,3 @@ def _require_extension(output: Path, book: Workbook) -> None:
         raise OutputError(
             f"Excel would not open {output}, as the workbook is {book.extension}; end the name with that"
         )
-
-
-def _chosen(book: Workbook, names: Sequence[str]) -> list[str]:
-    known = {name.lower(): name for name in book.sheets}
-    for name in names:
-        if name.lower() not in known:
-            raise InputError(
-                f"it has no worksheet {name!r}; its worksheets are {', '.join(map(repr, book.sheets))}"
-            )
-    wanted = {name.lower() for name in names}
-    return [name for key, name in known.items() if key in wanted or not names]
-
-
-def _pins(book: Workbook, ranges: Sequence[str]) -> dict[str, list[Area]]:
-    """A range without a sheet's name applies to every sheet."""
-    pins: dict[str, list[Area]] = {}
-    for text in ranges:
-        prefix, _, address = text.rpartition("!")
-        try:
-            area = Area.parse(address)
-        except ValueError:
-            raise UsageError(f"cannot pin {text!r}; give a range such as B2:F20 or Budget!B2") from None
-        for name in _chosen(book, sheet_names(prefix) if prefix else []):
-            pins.setdefault(name, []).append(area)
-    return pins

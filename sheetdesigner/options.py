@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -24,11 +24,11 @@ _WHERE_AND_CODE = re.compile(r'(.+?)=((?:"[^"]*"|\[[^\]]*\]|[^=])+)', re.DOTALL)
 class Options:
     """Keywords of `design`, for calling it as `design(source, output, **vars(options))`."""
 
-    sheets: Sequence[str] = ()
+    sheets: Iterable[str] | str = ()
     fit_only: bool = False
     rearrange: bool = False
     theme: ThemeSource | None = None
-    pins: Sequence[str] = ()
+    pins: Iterable[str] | str = ()
     model: ModelSettings | None = None
     method: Method = PAPER
     restyle: bool = False

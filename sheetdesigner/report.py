@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from .sheet.changes import summary
@@ -11,8 +11,36 @@ from .sheet.job import Outcome
 from .sheet.measure.defects import Defects
 from .sheet.measure.score import Score
 from .sheet.measure.snapshot import SheetSnapshot
-from .sheet.model import ComponentType
-from .xlsx.address import Area
+from .sheet.model import AuthorMarks, Component, ComponentType, Meaning, Purpose, RowRole
+from .xlsx.address import Area, column_letters
+
+
+@dataclass(frozen=True)
+class ColumnReport:
+    column: str
+    heading: str
+    meaning: Meaning
+    confidence: float
+
+
+@dataclass(frozen=True)
+class RowReport:
+    row: int
+    role: RowRole
+    confidence: float
+
+
+@dataclass(frozen=True)
+class TableReport:
+    """Rows and columns are those of the input."""
+
+    header_rows: int
+    label_columns: int
+    is_list: bool
+    columns: list[ColumnReport]
+    rows: list[RowReport]  # those that are not ordinary ones
+    row_meanings: dict[str, Meaning]  # by the row's number, where the rows are the measures
+    marks: list[str]  # what the author formatted
 
 
 @dataclass(frozen=True)
@@ -23,6 +51,9 @@ class ComponentReport:
     target: str
     description: str
     pinned: str | None  # why it may not move, or may move only one way
+    purpose: Purpose
+    confidence: float
+    table: TableReport | None
 
     @property
     def moved(self) -> bool:
@@ -34,6 +65,16 @@ class ChangeReport:
     kind: str
     range: str | None  # in the input; None for the whole sheet
     problem: str | None  # what was mended; None where something was only kept or explained
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that a run would mend."""
+
+    sheet: str
+    range: str | None  # None for the whole sheet
+    kind: str
+    problem: str
 
 
 @dataclass(frozen=True)
@@ -53,6 +94,7 @@ class SheetReport:
     proposer: str | None
     components: list[ComponentReport]
     relations: list[tuple[str, str]]
+    links: list[tuple[str, str, str]]  # two components that line up on purpose, and why
     score_before: Score
     score_after: Score
     defects_before: Defects
@@ -65,6 +107,7 @@ class SheetReport:
 class Report:
     sheets: list[SheetReport]
     model: dict[str, Any] | None = None  # calls, tokens and time by stage; see docs/models.md
+    notes: list[str] = field(default_factory=list)  # about the whole workbook
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -82,7 +125,15 @@ def sheet_report(outcome: Outcome) -> SheetReport:
     pairs = zip(before.structure.components, after.structure.components, strict=True)
     components = [
         ComponentReport(
-            old.id, old.type, _range(old.area), _range(new.area), old.description, outcome.pins.get(number)
+            old.id,
+            old.type,
+            _range(old.area),
+            _range(new.area),
+            old.description,
+            outcome.pins.get(number),
+            old.purpose,
+            old.confidence,
+            _table_report(old),
         )
         for number, (old, new) in enumerate(pairs)
     ]
@@ -95,6 +146,10 @@ def sheet_report(outcome: Outcome) -> SheetReport:
         proposer=outcome.proposer,
         components=components,
         relations=[(components[a].id, components[b].id) for a, b in before.structure.relations],
+        links=[
+            (components[each.first].id, components[each.second].id, each.reason)
+            for each in before.structure.links
+        ],
         score_before=before.score,
         score_after=after.score,
         defects_before=before.defects,
@@ -105,6 +160,44 @@ def sheet_report(outcome: Outcome) -> SheetReport:
             for wording, cells in outcome.changes
         ],
     )
+
+
+def findings(outcome: Outcome) -> list[Finding]:
+    mended = [change for change in outcome.changes if not outcome.plan.empty]
+    return [
+        Finding(outcome.plan.name, cells and str(cells), wording.kind, wording.problem)
+        for wording, cells in mended
+        if wording.problem
+    ]
+
+
+def _table_report(component: Component) -> TableReport | None:
+    if not (table := component.table):
+        return None
+    top, left = component.area[:2]
+    return TableReport(
+        component.header_rows,
+        table.label_columns,
+        table.is_list,
+        [
+            ColumnReport(column_letters(number), each.heading, each.meaning, each.confidence)
+            for number, each in enumerate(table.columns, left)
+        ],
+        [RowReport(top + each.offset, each.role, each.confidence) for each in table.special_rows],
+        {str(top + offset): meaning for offset, meaning in table.row_meanings.items()},
+        _marks_in_words(table.marks),
+    )
+
+
+def _marks_in_words(marks: AuthorMarks) -> list[str]:
+    present = {
+        "painted header": marks.header_fill,
+        "borders": marks.ruled,
+        "marked totals": marks.ladder,
+        "banding": marks.body_fills,
+        "highlights": marks.highlights,
+    }
+    return [words for words, mark in present.items() if mark]
 
 
 def _range(area: Area) -> str:

@@ -24,8 +24,8 @@ def command(
 ) -> None:
     """Turn a raw workbook into one that looks designed, with nothing lost.
 
-    Other commands, each with its own --help: score, batch, serve, addin, poster. Also --version.
+    Other commands, each with its own --help: check, render, score, batch, serve, addin, poster. Also --version.
     """
     done = design(source, output, report=report, preview=preview, **vars(options)).report
-    for line in chain(*map(sheet_lines, done.sheets), model_lines(done)):
+    for line in chain(*map(sheet_lines, done.sheets), done.notes, model_lines(done)):
         print(printable(line))

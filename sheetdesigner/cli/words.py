@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from textwrap import wrap
 from typing import TYPE_CHECKING
 
 from ..text.plain import printable
 
 if TYPE_CHECKING:
-    from ..report import Report, SheetReport
+    from ..report import Finding, Report, SheetReport
     from ..sheet.measure.defects import Defects
 
 _DEFECTS = {
@@ -19,6 +20,7 @@ _DEFECTS = {
     "charts_over_charts": ("chart over another", "charts over others"),
 }
 _MOST_LISTED = 6
+_LINE = 100  # characters
 
 
 def complain(problem: object) -> None:
@@ -31,26 +33,42 @@ def defects_in_words(defects: Defects, less: Defects | None = None) -> str:
 
 
 def sheet_lines(sheet: SheetReport) -> Iterator[str]:
-    action = f"{sheet.action} and themed" if sheet.themed else sheet.action
-    scores = f", score {sheet.score_before.total:.2f} -> {sheet.score_after.total:.2f}"
-    yield f"{sheet.name}: {action}{scores if sheet.components else ''}"
-    moved = [
-        f"{each.id} {each.source.partition(':')[0]} -> {each.target.partition(':')[0]}"
-        for each in sheet.components
-        if each.moved
-    ]
+    """What was done comes first, and then what was left and why."""
+    done = ", ".join(sheet.summary)
+    if sheet.action == "unchanged":
+        untouched = sheet.reason in ("it is protected", "it is empty")
+        done = (
+            f"unchanged, as {sheet.reason}"
+            if untouched
+            else "; ".join(filter(None, ["nothing to mend", done]))
+        )
+    yield from wrap(f"{sheet.name}: {done}", _LINE, subsequent_indent="    ", break_on_hyphens=False)
+    moved = [f"{each.source} to {each.target.partition(':')[0]}" for each in sheet.components if each.moved]
     pinned: dict[str, list[str]] = {}
     for component in sheet.components:
-        if component.pinned:
-            pinned.setdefault(component.pinned, []).append(component.id)
+        if component.pinned and (
+            sheet.action == "rearranged" or "pinned" in f"{sheet.reason} {component.pinned}"
+        ):
+            pinned.setdefault(component.pinned, []).append(component.source)
+    scores = f"{sheet.score_before.total:.2f} -> {sheet.score_after.total:.2f} of 6"
     details = [
-        ("moved", _listed(moved)),
-        ("kept", sheet.reason),
-        *(("pinned", f"{_listed(ids)}: {reason}") for reason, ids in list(pinned.items())[:3]),
         ("mended", defects_in_words(sheet.defects_before, less=sheet.defects_after)),
+        ("moved", _listed(moved)),
+        ("kept", f"the arrangement, as {sheet.reason}" if sheet.action == "fitted" else None),
+        *(("pinned", f"{_listed(ranges)}: {reason}") for reason, ranges in list(pinned.items())[:3]),
         ("left", defects_in_words(sheet.defects_after)),
+        ("score", scores if sheet.action == "rearranged" else None),
     ]
     yield from (f"  {label:<7}{text}" for label, text in details if text)
+
+
+def finding_lines(findings: Iterable[Finding]) -> Iterator[str]:
+    """One line for each problem of each sheet, with the first few ranges that have it."""
+    ranges: dict[tuple[str, str], list[str]] = {}
+    for finding in findings:
+        ranges.setdefault((finding.sheet, finding.problem), []).extend(filter(None, [finding.range]))
+    for (sheet, problem), where in ranges.items():
+        yield f"{sheet}{'!' if where else ''}{_listed(where)}: {problem}"
 
 
 def model_lines(report: Report) -> Iterator[str]:

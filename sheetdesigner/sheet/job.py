@@ -12,12 +12,17 @@ from ..xlsx.address import Area
 from ..xlsx.plan import SheetPlan
 from ..xlsx.references.demands import Demands
 from ..xlsx.references.dependencies import Dependencies
+from ..xlsx.references.lookup import FormulaLookup
 from ..xlsx.sheet import Sheet
-from .arrange.verdict import design_marks
+from .arrange.designed import why_designed
 from .assist.assistant import Assistant
 from .changes import Change
-from .finish.painting import is_unstyled
-from .measure.snapshot import SheetSnapshot, survey
+from .measure.cells import MeasuredCells
+from .measure.ruler import Ruler
+from .measure.snapshot import SheetSnapshot
+from .model import Declared
+from .understand.content import Content
+from .understand.describe import understand
 
 Mode = Literal["auto", "fit-only", "rearrange"]
 
@@ -31,6 +36,7 @@ class Settings:
     paper: str | None = None
     pins: Sequence[Area] = ()  # the user's
     linked: Sequence[Area] = ()  # cells that another workbook reads
+    declared: Sequence[Declared] = ()  # all of the sheet's blocks, where the caller knows them
     assistant: Assistant | None = None
     searches: bool = True  # the ablations
     reflects: bool = True
@@ -47,20 +53,27 @@ class Outcome:
     themed: bool = False
     proposer: str | None = None
     changes: Sequence[Change] = ()
+    matched_formats: frozenset[str] = (
+        frozenset()
+    )  # the keys of the user's formats that name some of its cells
 
 
 class Job:
     def __init__(self, dependencies: Dependencies, sheet: Sheet, settings: Settings) -> None:
         self.dependencies, self.sheet, self.settings = dependencies, sheet, settings
-        self.book = dependencies.book
-        self.content, self.before = survey(dependencies, sheet)
-        self.structure = self.before.structure
-        self.marks = design_marks(self.content, self.before.measured)  # why it looks designed, if it does
+        self.book = book = dependencies.book
+        self.content = Content(sheet, book.styles, FormulaLookup(dependencies.index))
+        measured = MeasuredCells(sheet, book.styles, Ruler(sheet, book.styles))
+        self.structure = understand(self.content, dependencies.reads(sheet), measured.grid, settings.declared)
+        boxes = [drawing.box(measured.grid) for drawing in sheet.drawings]
+        self.before = SheetSnapshot(measured, self.structure, boxes)
+        self.marks = why_designed(self.before)  # why it looks designed, if it does
 
     @cached_property
     def unstyled(self) -> bool:
-        """Whether nobody formatted its tables."""
-        return not self.marks and is_unstyled(self.content, self.structure)
+        """Whether nobody painted its tables."""
+        marks = (block.table.marks for block in self.structure.blocks if block.table)
+        return not self.marks and not any(each.header_fill or each.ruled or each.body_fills for each in marks)
 
     @property
     def demands(self) -> Demands:

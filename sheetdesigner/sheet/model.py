@@ -41,6 +41,7 @@ class Column:
     heading: str  # of the lowest level that has one
     meaning: Meaning
     confidence: float = 1.0
+    like: int = -1  # the offset of the first column in the same unit, as Budget is for Actual and Variance
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,19 @@ class SpecialRow:
 
 
 @dataclass(frozen=True)
+class AuthorMarks:
+    """What the author formatted in a table, property by property. An exporter's habits are no marks."""
+
+    header_fill: str | None = None  # the colour that most of the header is painted
+    header_text: str | None = None
+    ruled: bool = False  # many of its rows have borders
+    ladder: bool = False  # totals or sections have rules or fills
+    body_fills: frozenset[str] = frozenset()  # colours that band or cover the body, and so mark nothing
+    font: tuple[str, float] | None = None  # the face and size of most of the body
+    highlights: tuple[tuple[int, int], ...] = ()  # the row and column offsets of the first highlighted cells
+
+
+@dataclass(frozen=True)
 class Table:
     """The inside of a block of rows and columns. Offsets count from its corner, so no move changes them."""
 
@@ -61,6 +75,18 @@ class Table:
     special_rows: tuple[SpecialRow, ...] = ()
     row_meanings: Mapping[int, Meaning] = field(default_factory=dict)  # where the rows are the measures
     is_list: bool = False  # records under one header with no total, which people add to, sort and filter
+    marks: AuthorMarks = AuthorMarks()
+
+
+@dataclass(frozen=True)
+class Declared:
+    """A block whose structure the caller knows, so that it need not be guessed."""
+
+    area: Area
+    purpose: Purpose
+    form: Form = "text"
+    header_rows: int = 0
+    label_columns: int | None = None
 
 
 @dataclass(frozen=True)
@@ -86,6 +112,10 @@ class Component:
     purpose: Purpose = "drawing"
     table: Table | None = None  # for the forms "table" and "pairs"
     confidence: float = 1.0  # from 0 to 1, in its purpose and its header
+
+    @property
+    def body(self) -> Area:
+        return self.area._replace(top=self.area.top + self.header_rows)
 
     @property
     def header(self) -> Area:

@@ -11,10 +11,12 @@ from ..xlsx.sheet import Sheet
 from .arrange.arrangers import Arranger
 from .arrange.choose import best_outcome
 from .draft import Draft
+from .finish.chosen_formats import chosen_formats
 from .finish.fit import fit_cells
+from .finish.numbers import format_numbers
 from .finish.printing import set_up_print
 from .finish.tables import finish_tables
-from .finish.view import add_filter, freeze_header
+from .finish.view import add_filter, freeze_panes
 from .job import Job, Outcome, Settings
 
 
@@ -27,6 +29,7 @@ def design_sheet(dependencies: Dependencies, sheet: Sheet, settings: Settings) -
     else:
         labels = settings.assistant.describe(job.before) if settings.assistant else labels
         outcome = best_outcome(job, labels, partial(_run_passes, job))
+        outcome = replace(outcome, matched_formats=frozenset(key for key, _, _ in chosen_formats(job)))
     outcome.before.settle()
     outcome.after.settle()
     if labels is job.structure:
@@ -37,12 +40,13 @@ def design_sheet(dependencies: Dependencies, sheet: Sheet, settings: Settings) -
 def _run_passes(job: Job, arranger: Arranger) -> Outcome:
     """A sheet that stays in place gets the same finish as one that moves."""
     draft = Draft(job.before)
-    finish_tables(job, draft)
     add_filter(job, draft)
+    format_numbers(job, draft)
+    finish_tables(job, draft)
     arranger.place_cells(draft)
     fit_cells(job, draft)
     after = draft.place(arranger.place_drawings(draft))
-    freeze_header(job, draft, after)
+    freeze_panes(job, draft, after)
     set_up_print(job, draft, after)
     after = job.before if draft.plan.empty else after
     return Outcome(draft.plan, job.before, after, themed=bool(draft.styled), changes=draft.changes)

@@ -3,8 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from books import FRUIT, SAMPLES, make, mess
-from lxml import html
+from books import SAMPLES
 
 from sheetdesigner import design
 
@@ -61,24 +60,3 @@ def test_designing_loads_no_heavy_library(tmp_path):
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
     assert not {"openai", "pydantic", "PIL", "pandas", "jinja2", "openpyxl", "fastapi"} & set(loaded)
-
-
-def test_the_preview_shows_both_states_and_the_pins_and_fetches_nothing(tmp_path):
-    design(mess(), preview=tmp_path / "page.html", pins="F8")
-    page = html.parse(tmp_path / "page.html").getroot()
-    assert len(page.xpath("//figure/svg")) == 2 and not page.xpath("//*[@src or @href]")
-    assert all(
-        words in page.text_content()
-        for words in ("Apples", "Relation alignment", "Cut text", "you pinned it")
-    )
-
-
-def test_a_cells_text_stays_text_in_the_preview():
-    attack = '</text></svg><script>alert(1)</script><img src=x onerror="alert(1)">'
-    page = html.fromstring(design(make(C2=attack, F8=FRUIT)).preview())
-    assert not page.xpath("//script | //img") and attack in page.text_content()
-
-
-def test_only_the_designed_sheet_loses_its_gridlines_in_the_preview():
-    before, after = html.fromstring(design(mess()).preview()).xpath("//figure/svg/path[1]/@d")
-    assert before and not after

@@ -1,25 +1,102 @@
-"""What makes a long list easy to work with: a frozen header and filter buttons."""
+"""What makes a long table easy to work with: filter buttons, and a header and labels that stay in view."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from ..changes import Wording
 from ..draft import Draft
 from ..job import Job
 from ..measure.snapshot import SheetSnapshot
+from ..model import Component
+from ..understand.headers import LIKELY
 
-_LONG_TABLE = 30  # rows; more than a screen shows
-_MOST_FROZEN = 180  # pixels
+FILTER = Wording("filter", "added filter buttons", "", "a long list has no filter buttons")
+FROZEN_HEADER = Wording("freeze", "froze the header", "", "the header scrolls away")
+FROZEN_LABELS = Wording("freeze-labels", "froze the row labels", "", "the row labels scroll away")
+
+_LONG_LIST = 20  # records
+_SCREEN_ROWS, _SCREEN_WIDTH = 28, 1400
+_MOST_FROZEN_HEIGHT, _MOST_FROZEN_WIDTH = 300, 420  # pixels, so that most of a laptop's screen still scrolls
 
 
 def add_filter(job: Job, draft: Draft) -> None:
-    pass
+    """A sheet can have one filter of its own, which goes to its longest list."""
+    if not job.settings.theme or job.sheet.own_filter or job.marks:
+        return
+    lists = [block for block in job.structure.blocks if block.table and block.table.is_list]
+    longest = max(lists, key=lambda block: block.area.rows, default=None)
+    if longest and longest.body.rows >= _LONG_LIST and _is_safe_to_sort(job, longest):
+        draft.plan.filter = longest.area._replace(top=longest.header.bottom)
+        draft.note(FILTER, longest.header)
 
 
-def freeze_header(job: Job, draft: Draft, after: SheetSnapshot) -> None:
-    tables = [block for block in after.structure.blocks if block.form == "table"]
-    longest = max(tables or after.structure.components, key=lambda table: table.area.rows)
-    header = longest.header.bottom
-    is_long = longest.area.rows > _LONG_TABLE and longest.header_rows
-    heads_all_below = all(table.area.top < longest.area.top + _LONG_TABLE for table in tables)
-    in_sight = after.measured.grid.rows.start(header + 1) < _MOST_FROZEN
-    if draft.styled and is_long and heads_all_below and in_sight and not after.sheet.has_panes:
-        draft.plan.frozen = header, 0
+def _is_safe_to_sort(job: Job, block: Component) -> bool:
+    """Filtering must hide nothing but its own rows, and sorting must move whole records."""
+    assert block.table
+    area, sheet = block.area._replace(top=block.header.bottom), job.sheet
+    others = [each.area for each in job.structure.components if each is not block and each.form != "blank"]
+    if block.confidence < LIKELY and block.area[:2] != (1, 1):
+        return False
+    if area.columns < 2 or any(
+        column.meaning == "empty" and not column.heading for column in block.table.columns
+    ):
+        return False
+    if job.content.merges(area) or any(table.area.meets(area) for table in sheet.tables):
+        return False
+    cells = [each.area for each in job.structure.blocks if each is not block and each.form != "blank"]
+    below = area._replace(top=area.bottom + 1, bottom=area.bottom + 1)
+    if any(other.meets(block.body.whole_rows) for other in others) or any(map(below.meets, cells)):
+        return False
+    return not _reads_other_records(job, block)
+
+
+def _reads_other_records(job: Job, block: Component) -> bool:
+    """A running balance, or a formula that spills, would be scrambled by sorting."""
+    body = block.body
+    for row in job.content.head(body._replace(top=body.top + 2), 2):
+        for value in row.values:
+            formula = job.content.formula(row.number, value.column) if value.calculated else None
+            for sheet, area in formula.references if formula else ():
+                is_whole = area.top <= body.top and area.bottom >= body.bottom
+                if (
+                    sheet == job.sheet.name
+                    and area.meets(body)
+                    and not is_whole
+                    and area[::2] != (row.number,) * 2
+                ):
+                    return True
+    cells = job.sheet.cells
+    first = cells.within(body._replace(bottom=body.top))
+    return cells.contents.hold_an_array_formula(cells.source[first[cells.has_formula[first]]])
+
+
+def freeze_panes(job: Job, draft: Draft, after: SheetSnapshot) -> None:
+    tables = [block for block in after.structure.blocks if block.form == "table" and block.header_rows]
+    if not job.settings.theme or not tables or job.sheet.has_panes:
+        return
+    main, (columns, rows) = max(tables, key=lambda table: table.area.size), after.measured.grid
+    assert main.table
+    last_row = last_column = 0
+    if (
+        main.area.bottom > _SCREEN_ROWS
+        and _heads_all_below(main, tables)
+        and rows.start(main.body.top) <= _MOST_FROZEN_HEIGHT
+    ):
+        last_row = main.header.bottom
+        draft.note(FROZEN_HEADER, main.header)
+    labels = main.area.left + max(main.table.label_columns, 1) - 1
+    while labels > main.area.left and columns.start(labels + 1) > _MOST_FROZEN_WIDTH:
+        labels -= 1
+    is_wide = columns.start(main.area.right + 1) > _SCREEN_WIDTH and main.body.rows > 1
+    if is_wide and columns.start(labels + 1) <= _MOST_FROZEN_WIDTH and not job.marks:
+        last_column = labels
+        draft.note(FROZEN_LABELS, main.area._replace(right=labels))
+    if last_row or last_column:
+        draft.plan.frozen = last_row, last_column
+
+
+def _heads_all_below(main: Component, tables: Sequence[Component]) -> bool:
+    """A frozen header would mislead over another table that scrolls up under it."""
+    is_long = main.body.rows >= _LONG_LIST
+    return is_long and all(table.area.top <= main.body.top + _LONG_LIST for table in tables)

@@ -8,13 +8,9 @@ from dataclasses import replace
 from functools import cached_property
 
 from ...core.geometry import Box
-from ...xlsx.references.dependencies import Dependencies
 from ...xlsx.sheet import Sheet
 from ...xlsx.styles.model import Style
 from ..model import SheetModel
-from ..understand.content import Content
-from ..understand.describe import describe
-from ..understand.detect.blocks import find_blocks
 from .cells import MeasuredCells
 from .defects import Defects, count_defects
 from .ruler import Ruler
@@ -63,15 +59,6 @@ class SheetSnapshot:
     @cached_property
     def defects(self) -> Defects:
         return count_defects(self.measured, self.drawings)
-
-
-def survey(dependencies: Dependencies, sheet: Sheet) -> tuple[Content, SheetSnapshot]:
-    """Measures a sheet as it was read, and works out what it is made of."""
-    styles = dependencies.book.styles
-    measured, content = _measure(sheet, styles), Content(sheet, styles)
-    structure = describe(content, find_blocks(content), dependencies.reads(sheet), measured.grid)
-    drawings = [drawing.box(measured.grid) for drawing in sheet.drawings]
-    return content, SheetSnapshot(measured, structure, drawings)
 
 
 def _measure(sheet: Sheet, styles: Sequence[Style]) -> MeasuredCells:

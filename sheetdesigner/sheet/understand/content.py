@@ -1,89 +1,135 @@
-"""A look at the rows of a block: what kind of value stands where, and which row is a header."""
+"""The rows of a block as plain objects, with the features that the rules of understanding ask about."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from functools import cache, cached_property
+from collections.abc import Iterable, Sequence
+from enum import Enum
+from functools import cache, cached_property, lru_cache
 from itertools import groupby, pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ...core.arrays import Ints
 from ...text.numbers import is_date
 from ...xlsx.address import Area
+from ...xlsx.areas import as_list, meeting
 from ...xlsx.cells.contents import Kind
+from ...xlsx.references.lookup import Formula, FormulaLookup
 from ...xlsx.sheet import Sheet
 from ...xlsx.styles.model import Style
 
-SAMPLE_ROWS, SAMPLE_COLUMNS = 24, 60
-_TYPED_NUMBER = re.compile(r"[-+(<>$€£¥]* ?\d[\d.,'/:\- \xa0]*[%)€]*")
-_NO_VALUE = re.compile(r"[-–—.*_ ]*|n/?a|n\.a\.|nan|null|x", re.IGNORECASE)
-_FACT = re.compile(
-    r".*[:：]|.* by|author|owner|version|currency|source|(last )?updated|as of|report date|fiscal year",
-    re.IGNORECASE,
-)
-_VALUE = re.compile(r"values?|amount|total|result|figure|count|number|actual|details?", re.IGNORECASE)
+if TYPE_CHECKING:
+    from .headers import Header
+
+SAMPLE_ROWS, SAMPLE_COLUMNS = 24, 60  # of a block, which is enough to tell its shape
+PROSE = 30  # characters from which a lone text is a sentence rather than a label
+_SHORTEST_REPEATED = 12  # characters; shorter texts that fill a row, such as "Yes", are values
+_TYPED_NUMBER = re.compile(r"[-+(<>$€£¥]* ?\d[\d.,'/:\- \xa0]*[%)€x]*(?: ?\(.*\d\))?")
+_PLACEHOLDER = re.compile(r"[-–—.*_ ]*|n[/.]?[am]\.?|nan|null|none|tb[acd]|x", re.IGNORECASE)
+_TYPED_YEAR = re.compile(r"(19|20)\d\d")
+
+
+class Sort(Enum):
+    WORD = "word"
+    FIGURE = "figure"  # a number or a date, even if typed as text; an error; a result that is not known
+    PLACEHOLDER = "placeholder"  # a dash, "n/a", or a formula that shows nothing
+
+
+class Value(NamedTuple):
+    column: int
+    sort: Sort
+    text: str  # without spaces around it; empty for a number
+    number: float | None
+    style: Style
+    calculated: bool
+    indent: int  # leading spaces, and steps of the cell's own indent
+
+
+def is_year(number: float) -> bool:
+    return 1900 <= number <= 2100 and number % 1 == 0
 
 
 class Row:
     """The values of one row of a block."""
 
-    def __init__(self, number: int, cells: list[tuple[int, str, float | None, Style]]) -> None:
-        self.number = number
-        self.columns = [cell[0] for cell in cells]
-        self.texts = [cell[1].strip() for cell in cells]
-        self.values = [cell[2] for cell in cells]
-        self.styles = [cell[3] for cell in cells]
+    def __init__(self, number: int, values: list[Value]) -> None:
+        self.number, self.values = number, values
+        self.first = values[0]
+        self.words = [value for value in values if value.sort is Sort.WORD]
+        self.figures = [value for value in values if value.sort is Sort.FIGURE]
 
     @cached_property
-    def numeric(self) -> dict[int, bool]:
-        """For each column, whether it holds a number, typed as text or not. A dash says neither."""
-        return {
-            column: value is not None or bool(_TYPED_NUMBER.fullmatch(text))
-            for column, text, value in zip(self.columns, self.texts, self.values, strict=True)
-            if value is not None or not _NO_VALUE.fullmatch(text)
-        }
+    def texts(self) -> list[str]:
+        return [value.text for value in self.values]
+
+    @cached_property
+    def columns(self) -> set[int]:
+        return {value.column for value in self.values}
 
     @cached_property
     def lone(self) -> bool:
-        """One text, or one that an export repeated across a merge."""
-        alike = len(set(self.texts)) == 1 and (len(self.texts) == 1 or len(self.texts[0]) > 12)
-        return alike and self.values[0] is None
+        """Whether it is one text, or one that an export repeated across a merge."""
+        repeated = len(self.first.text) > _SHORTEST_REPEATED and len(set(self.texts)) == 1
+        return bool(self.first.text) and (len(self.values) == 1 or repeated)
 
     @cached_property
-    def periods(self) -> bool:
-        """Whether its numbers are successive years, dates or counts, as column heads are."""
-        pairs = [(v, s) for v, s in zip(self.values, self.styles, strict=True) if v is not None]
-        typed = [float(text) for text in self.texts if re.fullmatch(r"(19|20)[0-9]{2}", text)]
-        values = [value for value, _ in pairs] or typed
-        if len(values) < 2 or len(values) < sum(self.numeric.values()):
+    def has_periods(self) -> bool:
+        """Whether its figures are successive years, dates or counts, as headings are."""
+        numbers = [
+            float(each.text) if _TYPED_YEAR.fullmatch(each.text) else each.number for each in self.figures
+        ]
+        series = [number for number in numbers if number is not None]
+        if len(series) < 2 or len(series) < len(numbers) * 0.75:
             return False
-        steps = [b - a for a, b in pairwise(values)]
-        years = all(1900 <= value <= 2100 and value % 1 == 0 for value in values)
-        dates = len(pairs) > 2 and all(is_date(style.number_format) for _, style in pairs)
-        ordered = sum(step > 0 for step in steps) >= 0.75 * len(steps) or all(step < 0 for step in steps)
-        return ((years or dates) and ordered) or (len(steps) > 3 and set(steps) == {1})
+        steps = [later - earlier for earlier, later in pairwise(series)]
+        ordered = max(sum(step >= 0 for step in steps), sum(step <= 0 for step in steps)) >= 0.7 * len(steps)
+        dated = sum(is_date(each.style.number_format) for each in self.figures) >= max(len(series) * 0.8, 3)
+        counted = (
+            len(steps) >= 3
+            and sum(step == 1 for step in steps) >= max(len(steps) * 0.8, 3)
+            and series[0] < 32
+        )
+        return counted or (dated and ordered and any(steps)) or all(map(is_year, series))
 
     @cached_property
-    def wordy(self) -> bool:
-        """Whether it could be a header."""
-        return self.periods or not any(value is not None for value in self.values)
+    def could_head(self) -> bool:
+        """Whether it holds only what a header can: words, periods, and figures typed as text."""
+        return self.has_periods or all(value.text for value in self.figures)
 
     @cached_property
     def emphasised(self) -> bool:
-        marked = sum(style.font.bold or style.is_coloured for style in self.styles)
-        return marked > len(self.styles) * 0.7
+        marked = sum(value.style.font.bold or value.style.is_coloured for value in self.values)
+        return marked > len(self.values) * 0.7
+
+    @property
+    def is_labelled_value(self) -> bool:
+        return self.first.text.endswith((":", "：", "="))
+
+
+def figure_columns(rows: Iterable[Row]) -> dict[int, bool]:
+    """For each column with values in these rows, whether at least half of them are figures."""
+    votes: Counter[int] = Counter()
+    for row in rows:
+        for value in row.figures:
+            votes[value.column] += 1
+        for value in row.words:
+            votes[value.column] -= 1
+    return {column: vote >= 0 for column, vote in votes.items()}
 
 
 class Content:
-    def __init__(self, sheet: Sheet, styles: Sequence[Style]) -> None:
-        self.sheet, self.styles = sheet, styles
-        self._read = cache(self._read_rows)
+    def __init__(self, sheet: Sheet, styles: Sequence[Style], formulas: FormulaLookup) -> None:
+        self.sheet, self.styles, self.formulas = sheet, styles, formulas
+        self._rows_in = cache(lambda area: self.rows(sheet.cells.within(area)))
+        self.formula = cache(self._find_formula)
+        self.headers: dict[Area, Header] = {}  # those found so far, since detection asks for each many times
 
-    def head(self, area: Area) -> Sequence[Row]:
-        """The first rows that hold a value."""
-        return self._read(area.within(Area(*area[:2], area.top + SAMPLE_ROWS, area.left + SAMPLE_COLUMNS)))
+    def head(self, area: Area, rows: int = SAMPLE_ROWS) -> Sequence[Row]:
+        """The rows that hold a value, among the area's first."""
+        return self._rows_in(area.within(Area(*area[:2], area.top + rows, area.left + SAMPLE_COLUMNS)))
 
     def tail(self, area: Area) -> Sequence[Row]:
         return self.head(area._replace(top=max(area.top, area.bottom - SAMPLE_ROWS)))
@@ -95,53 +141,50 @@ class Content:
     def is_text(self, area: Area) -> bool:
         return bool(self.head(area)) and not self.records(area)
 
-    def numeric_columns(self, rows: Sequence[Row]) -> dict[int, bool]:
-        """For each column with values in these rows, whether most are numbers."""
-        votes: Counter[int] = Counter()
-        for row in rows:
-            for column, numeric in row.numeric.items():
-                votes[column] += 1 if numeric else -1
-        return {column: vote >= 0 for column, vote in votes.items()}
+    def merges(self, area: Area) -> list[Area]:
+        merges = self.sheet.merges
+        return as_list(merges[meeting(merges, area)]) if len(merges) else []
 
-    def header(self, area: Area) -> list[Row]:
-        """The rows that head the block's columns, where its values or formats show that some do."""
-        rows = self.records(area)
-        if len(rows) < 2 or not rows[0].wordy:
-            return []
-        depth = next((n for n, row in enumerate(rows[:5]) if not row.wordy or (n and _has_figures(row))), 0)
-        numeric = self.numeric_columns(rows[depth:])
-        labels = [row for row in rows[:depth] if any(numeric.get(column) for column in row.columns)]
-        named = labels and (labels[0].periods or not _has_figures(labels[0]))
-        if named and (area.columns > 2 or _heads_two_columns(rows, depth)):
-            full = next(
-                (n for n, row in enumerate(rows[:depth]) if len(row.columns) == len(numeric)), depth - 1
-            )
-            repeats = full + 1 < depth and len(set(rows[full].texts)) < len(rows[full].texts)
-            return rows[: depth if repeats or rows[depth - 1].emphasised else full + 1]
-        if rows[0].texts[0].endswith(":"):  # a label with its value
-            return []
-        depth = next((n for n, row in enumerate(rows[:4]) if not (row.emphasised and row.wordy)), 0)
-        return rows[:depth]
-
-    def _read_rows(self, area: Area) -> list[Row]:
+    def rows(self, which: Ints) -> list[Row]:
+        """These of the sheet's cells, which must be in reading order, row by row."""
         cells = self.sheet.cells
-        which = cells.within(area)
-        which = which[(cells.kind[which] != Kind.EMPTY) | cells.has_formula[which]]
-        numbers = np.where(cells.kind[which] == Kind.TEXT, None, cells.numbers(which))  # type: ignore[call-overload]
-        columns = cells.column[which].tolist(), cells.texts(which).tolist(), numbers.tolist()
-        found = zip(*columns, (self.styles[style] for style in cells.style[which].tolist()), strict=True)
-        runs = groupby(cells.row[which].tolist())
-        return [Row(number, [next(found) for _ in run]) for number, run in runs]
+        which = which[cells.filled[which]]
+        kinds = np.where(cells.unknown[which], _UNKNOWN, cells.kind[which]).tolist()
+        fields = cells.column[which], cells.texts(which), cells.numbers(which), cells.style[which]
+        values = map(
+            self._value, kinds, *(each.tolist() for each in fields), cells.has_formula[which].tolist()
+        )
+        pairs = (pair for pair in zip(cells.row[which].tolist(), values, strict=True) if pair[1])
+        return [
+            Row(number, [value for _, value in run if value])
+            for number, run in groupby(pairs, lambda pair: pair[0])
+        ]
+
+    def _value(
+        self, kind: int, column: int, text: str, number: float, style_id: int, calculated: bool
+    ) -> Value | None:
+        style = self.styles[style_id]
+        if kind == _NUMBER:
+            return Value(column, Sort.FIGURE, "", number, style, calculated, 0)
+        if kind in (_UNKNOWN, _CONSTANT):
+            return Value(column, Sort.FIGURE, "", None, style, calculated, 0)
+        stripped, sort, spaces = _read_text(text)
+        if not (stripped or calculated):
+            return None
+        return Value(column, sort, stripped, None, style, calculated, spaces + style.indent)
+
+    def _find_formula(self, row: int, column: int) -> Formula | None:
+        return self.formulas.at(self.sheet.name, row, column)
 
 
-def _heads_two_columns(rows: Sequence[Row], depth: int) -> bool:
-    """Labelled facts, such as an owner and then a date, also start with words."""
-    if depth > 1 or _FACT.fullmatch(rows[0].texts[0]):
-        return rows[0].emphasised and not rows[depth].emphasised and not rows[0].texts[0].endswith(":")
-    formats = {row.styles[-1].number_format for row in rows[1 : max(len(rows) - 1, 4)]}  # a total may differ
-    alike = len(formats) == 1 and sum(map(_has_figures, rows)) * 2 > len(rows) and len(rows) > 2
-    return alike or rows[0].emphasised or bool(_VALUE.fullmatch(rows[0].texts[-1]))
+_NUMBER, _CONSTANT, _UNKNOWN = int(Kind.NUMBER), int(Kind.CONSTANT), -1
 
 
-def _has_figures(row: Row) -> bool:
-    return any(row.numeric.values())
+@lru_cache(maxsize=8192)
+def _read_text(text: str) -> tuple[str, Sort, int]:
+    """The text without spaces around it, its sort, and the number of spaces before it."""
+    stripped = text.strip()
+    if _PLACEHOLDER.fullmatch(stripped):
+        return stripped, Sort.PLACEHOLDER, 0
+    sort = Sort.FIGURE if len(stripped) < 2 * PROSE and _TYPED_NUMBER.fullmatch(stripped) else Sort.WORD
+    return stripped, sort, len(text) - len(text.lstrip())

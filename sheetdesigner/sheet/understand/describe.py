@@ -1,82 +1,58 @@
-"""Pre-processing without a model: each component's type and description, the relations and the topic."""
+"""Builds a sheet's model: finds its blocks, or takes them as declared, and reads each one."""
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ...text.plain import one_line
 from ...xlsx.address import Area
 from ...xlsx.areas import Locator, as_array
+from ...xlsx.drawings.anchors import Drawing
+from ...xlsx.drawings.plot_cells import with_cells
+from ...xlsx.drawings.plot_words import describe_plot
 from ...xlsx.grid import Grid
 from ...xlsx.references.dependencies import Reads
-from ..model import LONGEST_DESCRIPTION, TYPE_LETTERS, Component, ComponentType, Form, SheetModel
+from ..model import (
+    LONGEST_DESCRIPTION,
+    TYPE_LETTERS,
+    Component,
+    ComponentType,
+    Declared,
+    Form,
+    Purpose,
+    SheetModel,
+)
 from .content import Content
+from .detect.blocks import find_blocks
 from .links import find_links
+from .marks import is_concealed
+from .purposes import Shape, purpose_of, shape_of, summarises
+from .quantities import Quantities
 from .relations import find_relations
-from .titles import is_caption, sheet_title
+from .tables import TableReader
+from .titles import captioned, sheet_title
 from .topics import topic_of
 
-_FIGURE = re.compile(
-    r"\b(total|sum|average|avg|mean|median|max|min|highest|lowest|count|summary|kpi)", re.IGNORECASE
-)
+_MOST_PASSES = 3  # over the tables, in which percentages spread to the cells that are calculated from them
+_TYPES: dict[Purpose, ComponentType] = {"title": "title", "caption": "title", "key figures": "summary-data"}
 
 
-def describe(content: Content, blocks: Sequence[Area], reads: Reads, grid: Grid) -> SheetModel:
+def understand(content: Content, reads: Reads, grid: Grid, declared: Sequence[Declared] = ()) -> SheetModel:
+    """Blocks that are `declared` must cover every value of the sheet."""
+    declared = sorted(declared, key=lambda each: each.area)
+    blocks = [each.area for each in declared] or find_blocks(content)
     drawings = [(number, each) for number, each in enumerate(content.sheet.drawings) if not each.hidden]
     relations = find_relations(as_array(blocks), reads, [drawing for _, drawing in drawings])
-    sources: dict[int, list[Area]] = {}
-    for source, reader in relations:
-        sources.setdefault(reader, []).append(blocks[source])
-    forms = [_form(content, area, n in sources) for n, area in enumerate(blocks)]
-    title = sheet_title(content, blocks, [form for form, _ in forms])
-    tabular = [area for area, (form, _) in zip(blocks, forms, strict=True) if form == "table"]
-    tables, largest = Locator(as_array(tabular)), max((area.size for area in tabular), default=0)
-    counts: Counter[str] = Counter()
-
-    def identify(kind: ComponentType) -> str:
-        counts[kind] += 1
-        return f"{TYPE_LETTERS[kind]}{counts[kind]}"
-
-    components = []
-    for number, (area, (form, header_rows)) in enumerate(zip(blocks, forms, strict=True)):
-        kind: ComponentType = "meta-data"
-        if form == "text" and (number == title or is_caption(content, area, tables)):
-            kind = "title"
-        elif form in ("table", "pairs") and _summarises(content, area, sources.get(number, []), largest):
-            kind = "summary-data"
-        elif form == "table":
-            kind = "main-table"
-        labelled = any(value is None for row in content.head(area) for value in row.values)
-        components.append(
-            Component(
-                identify(kind),
-                kind,
-                form,
-                area,
-                _words(content, area, form),
-                header_rows,
-                labelled,
-                purpose="title"
-                if number == title
-                else "caption"
-                if kind == "title"
-                else "note"
-                if form == "text"
-                else "blank"
-                if form == "blank"
-                else "table"
-                if form == "table"
-                else "key figures"
-                if kind == "summary-data"
-                else "facts",
-            )
-        )
+    components = _Blocks(content, blocks, relations, declared).components()
     for number, drawing in drawings:
-        words = f"{drawing.kind.title()}: {one_line(drawing.text or drawing.name, LONGEST_DESCRIPTION)}"
-        area = grid.area(drawing.box(grid))
-        components.append(Component(identify("chart"), "chart", "drawing", area, words, drawing=number))
+        description = one_line(_drawing_words(content, drawing), LONGEST_DESCRIPTION)
+        components.append(
+            Component("", "chart", "drawing", grid.area(drawing.box(grid)), description, drawing=number)
+        )
+    components = _identified(components)
+    title = next((number for number, each in enumerate(components) if each.purpose == "title"), None)
     heading = content.sheet.name + ("" if title is None else " " + components[title].description)
     labels = " ".join(text for area in blocks[:50] for row in content.head(area)[:6] for text in row.texts)
     return SheetModel(
@@ -84,61 +60,128 @@ def describe(content: Content, blocks: Sequence[Area], reads: Reads, grid: Grid)
     )
 
 
-def _form(content: Content, area: Area, derived: bool) -> tuple[Form, int]:
-    """The block's form, and how many rows head it."""
-    for table in content.sheet.tables:
-        if table.area == area:
-            return "table", table.header_rows
-    rows, records = content.head(area), content.records(area)
-    if not rows:
-        return "blank", 0
-    if not records:
-        short = max(len(row.texts[0]) for row in rows) < 30
-        listed = area.columns == 1 and area.rows > 4 and len(rows) > 4 and short
-        return ("table", 1) if listed else ("text", 0)
-    if sum(row.lone for row in rows) > len(rows) * 0.6 and not content.header(area):
-        return "text", 0  # prose with a year or a label here and there
-    if area.columns == 1:
-        return ("table", int(rows[0].lone)) if area.rows > 2 else ("pairs", 0)
-    if header := content.header(area):
-        return "table", header[-1].number - area.top + 1
-    labelled = all(row.values[0] is None for row in records)
-    colons = sum(row.texts[0].endswith((":", "：")) for row in records) * 2 > len(records)
-    if area.rows == 1 or (labelled and area.columns == 2 and (area.rows <= 8 or derived)) or colons:
-        return "pairs", 0
-    first = rows[0]
-    names = first.wordy and len(set(first.texts)) == len(first.texts) >= area.columns - 1 and not first.lone
-    return "table", int(names and len(records) > 2 and not first.texts[0].endswith(":"))
+def _drawing_words(content: Content, drawing: Drawing) -> str:
+    if drawing.plot and not drawing.text:
+        return describe_plot(with_cells(drawing.plot, content.formulas.book))
+    return f"{drawing.kind.title()}: {drawing.text or drawing.name}"
 
 
-def _summarises(content: Content, area: Area, sources: Sequence[Area], largest: int) -> bool:
-    size, rows = area.size, content.records(area)
-    if any(table.area == area and table.kind == "pivot" for table in content.sheet.tables):
-        return size < largest
-    if size >= largest or area.rows > 25 or not any(any(row.numeric.values()) for row in rows):
-        return False
-    cells = content.sheet.cells
-    calculated = cells.has_formula[cells.within(area)].sum()
-    figures = sum(sum(row.numeric.values()) for row in rows)
-    if calculated * 2 >= figures and any(source.size > size for source in sources):
-        return True
-    named = sum(bool(_FIGURE.search(row.texts[0])) for row in rows)
-    return named * 2 >= len(rows) or (area.columns == 2 and calculated * 2 > area.rows)
+def _identified(components: Sequence[Component]) -> list[Component]:
+    counts: Counter[str] = Counter()
+    identified = []
+    for component in components:
+        counts[component.type] += 1
+        identified.append(replace(component, id=f"{TYPE_LETTERS[component.type]}{counts[component.type]}"))
+    return identified
 
 
-def _words(content: Content, area: Area, form: Form) -> str:
-    """Only what is visible: a description may be sent to a model."""
+class _Blocks:
+    def __init__(
+        self,
+        content: Content,
+        areas: list[Area],
+        relations: Sequence[tuple[int, int]],
+        declared: Sequence[Declared],
+    ) -> None:
+        self.content, self.areas, self.declared = content, areas, declared
+        self.sources: dict[int, list[Area]] = {}
+        for source, reader in relations:
+            self.sources.setdefault(reader, []).append(areas[source])
+        self.read_by_formulas = {source for source, reader in relations if reader < len(areas)}
+        self.shapes = [Shape(each.form, each.header_rows, 1.0) for each in declared] or [
+            shape_of(content, area, number in self.sources) for number, area in enumerate(areas)
+        ]
+        self.tabular = [
+            number for number, shape in enumerate(self.shapes) if shape.form in ("table", "pairs")
+        ]
+        self.captions = self._find_captions()
+        self.caption_texts = {
+            table: content.head(areas[text])[0].first.text for text, table in self.captions.items()
+        }
+
+    def components(self) -> list[Component]:
+        purposes = [each.purpose for each in self.declared] or self._purposes()
+        largest = max(
+            (area.size for area, shape in zip(self.areas, self.shapes, strict=True) if shape.form == "table"),
+            default=0,
+        )
+        quantities = Quantities(self.content)
+        readers = {number: self._reader(quantities, number) for number in self.tabular}
+        for _ in range(_MOST_PASSES):
+            known = len(quantities.percentages)
+            tables = {number: reader.read() for number, reader in readers.items()}
+            if len(quantities.percentages) == known or not self.content.sheet.cells.has_formula.any():
+                break
+        return [
+            Component(
+                "",
+                self._type(number, purposes[number], largest),
+                shape.form,
+                area,
+                _description(self.content, area, shape.form),
+                shape.header_rows,
+                labelled=any(row.words for row in self.content.head(area)),
+                purpose=purposes[number],
+                table=tables.get(number),
+                confidence=shape.confidence,
+            )
+            for number, (area, shape) in enumerate(zip(self.areas, self.shapes, strict=True))
+        ]
+
+    def _reader(self, quantities: Quantities, number: int) -> TableReader:
+        label_columns = self.declared[number].label_columns if self.declared else None
+        caption = self.caption_texts.get(number, "")
+        return TableReader(
+            quantities, self.areas[number], self.shapes[number].header_rows, caption, label_columns
+        )
+
+    def _find_captions(self) -> dict[int, int]:
+        """For each text that is a caption, the block that it stands over."""
+        tables = Locator(as_array(self.areas[number] for number in self.tabular))
+        texts = (number for number, shape in enumerate(self.shapes) if shape.form == "text")
+        found = {number: captioned(self.content, self.areas[number], tables) for number in texts}
+        return {text: self.tabular[table] for text, table in found.items() if table is not None}
+
+    def _purposes(self) -> list[Purpose]:
+        forms = [shape.form for shape in self.shapes]
+        title = sheet_title(self.content, self.areas, forms, set(self.captions))
+
+        def purpose(number: int, area: Area) -> Purpose:
+            if forms[number] == "blank":
+                return "blank"
+            if forms[number] == "text":
+                return "title" if number == title else "caption" if number in self.captions else "note"
+            caption, sources = self.caption_texts.get(number, ""), self.sources.get(number, [])
+            is_read = number in self.read_by_formulas or self.content.formulas.is_read_elsewhere(
+                self.content.sheet.name, area
+            )
+            return purpose_of(self.content, area, forms[number], caption, sources, is_read)
+
+        return [purpose(number, area) for number, area in enumerate(self.areas)]
+
+    def _type(self, number: int, purpose: Purpose, largest: int) -> ComponentType:
+        """The paper's type, which is coarser than the purpose."""
+        if purpose in _TYPES:
+            return _TYPES[purpose]
+        if self.shapes[number].form != "table":
+            return "meta-data"
+        is_summary = summarises(self.content, self.areas[number], self.sources.get(number, []), largest)
+        return "summary-data" if is_summary else "main-table"
+
+
+def _description(content: Content, area: Area, form: Form) -> str:
+    """It quotes only what is visible, since it may be sent to a model."""
+    if form == "blank":
+        return "Formatted empty cells"
     columns, heights = content.sheet.grid
     rows = [
-        [text for column, text in zip(row.columns, row.texts, strict=True) if columns.size(column)]
+        [value.text for value in row.values if columns.size(value.column) and not is_concealed(value.style)]
         for row in content.head(area)[:4]
         if heights.size(row.number)
     ]
-    if form == "blank":
-        return "Formatted empty cells"
     if form == "table":
-        heads = ", ".join(filter(None, rows[0] if rows else []))
+        headings = ", ".join(filter(None, rows[0] if rows else []))
         size = f"{area.rows} rows by {area.columns} columns"
-        return one_line(f"{size}: {heads}" if heads else size, LONGEST_DESCRIPTION)
+        return one_line(f"{size}: {headings}" if headings else size, LONGEST_DESCRIPTION)
     labels = ", ".join(row[0].rstrip(":") for row in rows if row and row[0])
     return one_line(labels or "Figures", LONGEST_DESCRIPTION)

@@ -8,50 +8,83 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...xlsx.address import Area
-from ...xlsx.areas import Locator, as_array
+from ...xlsx.areas import Locator, as_array, meeting
 from ..model import Form
-from .content import Content
+from .content import PROSE, Content
+from .detect.cuts import is_note
 
-_REMARK = re.compile(
-    r"(notes?|sources?|n\.?b\.?|prepared (by|on|for)|(last )?updated( on|:| \d)|author)\b|[*(注]|.*(://|[.:;。：]$)",
-    re.I,
-)
-
-
-def sheet_title(content: Content, blocks: Sequence[Area], forms: Sequence[Form]) -> int | None:
-    """The largest heading that does not merely caption one table among several; else the first."""
-    tables = [area for area, form in zip(blocks, forms, strict=True) if form != "text"]
-    below = Locator(as_array(tables))
-    captions = {n for n, area in enumerate(blocks) if forms[n] == "text" and is_caption(content, area, below)}
-    texts = [n for n, area in enumerate(blocks) if forms[n] == "text" and n not in captions]
-    only = sum(not _REMARK.match(content.head(blocks[n])[0].texts[0]) for n in texts) == 1
-    first_table = min((area.top for area in tables), default=blocks[0].top if blocks else 0)
-    ranks = {}
-    for number, area in enumerate(blocks):
-        if forms[number] != "text" or area.rows > 3:
-            continue
-        row = content.head(area)[0]
-        font, text = row.styles[0].font, row.texts[0]
-        first, large = area.top == blocks[0].top, font.size > content.styles[0].font.size + 1
-        is_remark = _REMARK.match(text) and not large
-        if not 2 < len(text) <= 120 or is_remark or (number in captions and not first):
-            continue
-        neighbours = np.array([area.left - 2, area.left - 1, area.right + 1, area.right + 2])
-        beside = below.find(np.full(len(neighbours), area.top), neighbours)
-        # A line further down is the title only if nothing else could be, or if its font says so.
-        leads = only or area.top <= first_table or large
-        if first or (leads and (beside < 0).all()):
-            ranks[number] = font.size, font.bold, number not in captions, -number
-    best = max(ranks, key=ranks.__getitem__, default=None)
-    if best is None or best not in captions:
-        return best
-    sizes = (content.head(blocks[other])[0].styles[0].font.size for other in captions - {best})
-    touching = below.find(np.array([blocks[best].bottom + 1]), np.array([blocks[best].left]))[0] >= 0
-    return None if touching and any(size >= ranks[best][0] for size in sizes) else best
+_SENTENCE = re.compile(r".*://|.*\s.*\s.*\s.*[a-zа-я)][.;?!]$|.*[。；]$|[(=]", re.DOTALL)
+_LONGEST_TITLE = 140  # characters
+_CAPTION_GAP = 2  # blank rows between a caption and its table
 
 
-def is_caption(content: Content, area: Area, tables: Locator) -> bool:
+def is_remark(text: str) -> bool:
+    """It is a sentence, an address or a note, and so heads nothing."""
+    return len(text) > _LONGEST_TITLE or bool(_SENTENCE.match(text)) or is_note(text)
+
+
+def captioned(content: Content, area: Area, tables: Locator) -> int | None:
+    """The table that this text stands over as its caption."""
     rows = content.head(area)
-    if len(rows) > 2 or _REMARK.match(rows[0].texts[0].rstrip(":：")):
+    if len(rows) > 2 or is_remark(rows[0].first.text.rstrip(":：")):
+        return None
+    below = tables.find(np.arange(1, _CAPTION_GAP + 2) + area.bottom, np.full(_CAPTION_GAP + 1, area.left))
+    return next((int(table) for table in below if table >= 0), None)
+
+
+def sheet_title(
+    content: Content, blocks: Sequence[Area], forms: Sequence[Form], captions: set[int]
+) -> int | None:
+    """The text that leads the sheet. One further down is the title only if nothing else explains it."""
+    solid = as_array(area for area, form in zip(blocks, forms, strict=True) if form in ("table", "pairs"))
+    first_row = min(
+        (area.top for area, form in zip(blocks, forms, strict=True) if form != "blank"), default=0
+    )
+    candidates = [
+        number
+        for number, area in enumerate(blocks)
+        if forms[number] == "text"
+        and _could_be_the_title(content, area, area.top == first_row, solid, number in captions)
+    ]
+    leading = [
+        number for number in candidates if blocks[number].top <= solid[:, 0].min(initial=blocks[number].top)
+    ]
+    large = [
+        number for number in candidates if _size(content, blocks[number]) > content.styles[0].font.size + 1
+    ]
+    if not (leading or large):
+        return candidates[0] if len(candidates) == 1 and _is_adrift(blocks[candidates[0]], solid) else None
+    best = max(sorted({*leading, *large}), key=lambda number: _size(content, blocks[number]))
+    touches = bool(meeting(solid, blocks[best].grown(1, 0)).any())
+    peers = [
+        other for other in captions - {best} if _size(content, blocks[other]) >= _size(content, blocks[best])
+    ]
+    return None if best in captions and touches and peers else best
+
+
+def _could_be_the_title(
+    content: Content, area: Area, is_first: bool, solid: np.ndarray, is_caption: bool
+) -> bool:
+    text = content.head(area)[0].first.text
+    is_large = _size(content, area) > content.styles[0].font.size + 1
+    if len(text) < 2 or len(text) > _LONGEST_TITLE or (is_remark(text) and not is_large):
         return False
-    return bool((tables.find(np.arange(1, 4) + area.bottom, np.full(3, area.left)) >= 0).any())
+    if is_caption and not is_first:
+        return False
+    # A text in the rows of a table, to its right, is a remark on it.
+    to_the_left = Area(area.top, 1, area.top, area.left)
+    return (
+        is_large
+        or not meeting(solid, to_the_left).any()
+        or (is_first and not meeting(solid, Area.cell(1, 1)).any() and len(text) < PROSE)
+    )
+
+
+def _is_adrift(area: Area, solid: np.ndarray) -> bool:
+    """On a sheet that was thrown together, the title may lie anywhere, but near no table."""
+    starts_in_corner = bool((solid[:, :2].max(axis=1) <= 2).any())
+    return not starts_in_corner and not meeting(solid, area.grown(_CAPTION_GAP, 2)).any()
+
+
+def _size(content: Content, area: Area) -> float:
+    return content.head(area)[0].first.style.font.size

@@ -89,6 +89,10 @@ class StyleWriter:
                 _drop(font, name)
             if wanted:
                 child(font, name, _FONT_ORDER).attrib.update(attributes)
+        for name in ("sz", "name"):  # openpyxl leaves these out, and Excel then picks its own
+            stated = self._pools["font"][0].find("{*}" + name)
+            if stated is not None and font.find("{*}" + name) is None:
+                child(font, name, _FONT_ORDER).attrib.update(dict(stated.items()))
         if look.font:  # the theme's font would overrule the name, and the other two describe the old face
             _drop(font, "scheme", "family", "charset")
         return font

@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from ....xlsx.address import Area
-from ....xlsx.areas import as_list, meeting
 from ....xlsx.cells.contents import Kind
-from ..content import Content, Row
+from .. import words
+from ..content import PROSE, Content, Row, figure_columns
+from ..headers import EVIDENT, find_header
 
-NOTE = re.compile(r"(notes?|sources?|quelle|fuente|nota)\b|[*†‡※注]|备注|说明|\(?[0-9a-z][)/]", re.IGNORECASE)
-PROSE = 30  # characters from which a lone text is a sentence rather than a label
+_FOOTNOTE_MARK = re.compile(r"[*†‡※]|\(?[0-9a-z][)/]", re.IGNORECASE)
+_MOST_TRIED = 400  # rows of an island that are looked at as a further table's header
+
+
+def is_note(text: str) -> bool:
+    return bool(_FOOTNOTE_MARK.match(text)) or words.NOTE.begin(text)
 
 
 def cut(content: Content, island: Area) -> Iterator[Area]:
-    """Tables that touch, and each one's caption and footnote."""
+    """The tables that touch, with each one's caption and footnote apart from it."""
     if island.rows < 3 or island.columns < 2:
         yield island
         return
@@ -26,82 +31,118 @@ def cut(content: Content, island: Area) -> Iterator[Area]:
     for top, after in pairwise(tops):
         area = island._replace(top=top, bottom=after - 1)
         first, last = _after_caption(content, area), _before_footnote(content, area)
-        bands = (
-            [(top, first - 1), (first, last), (last + 1, after - 1)] if first < last else [(top, after - 1)]
-        )
-        for start, end in bands:
-            if start <= end:
-                yield from _side_by_side(content, area._replace(top=start, bottom=end))
+        edges = [top, first, last + 1, after] if first < last else [top, after]
+        for start, end in pairwise(edges):
+            if start < end:
+                yield from _side_by_side(content, area._replace(top=start, bottom=end - 1))
 
 
 def _side_by_side(content: Content, area: Area) -> list[Area]:
-    """Tables that touch sideways: each under its own merged heading, with its own labels and figures."""
-    merges = content.sheet.merges[meeting(content.sheet.merges, area)]
-    heads = sorted(as_list(merges[merges[:, 0] == area.top]))
-    parts = [area._replace(left=head.left, right=head.right) for head in heads]
-    if len(parts) < 2 or sum(part.columns for part in parts) != area.columns or area.rows < 4:
+    """Tables that touch sideways each have their own labels and figures, and no merge across them."""
+    if area.rows < 4 or area.columns < 4:
         return [area]
-    figures = [content.numeric_columns(content.head(part)[2:]) for part in parts]
-    standalone = all(
-        own.get(part.left) is False and any(own.values()) for own, part in zip(figures, parts, strict=True)
-    )
-    whole = all(any(part.holds(merge) for part in parts) for merge in as_list(merges))
-    return parts if standalone and whole else [area]
+    merges = content.merges(area)
+    for lefts in (_under_merged_headings(area, merges), _where_headings_repeat(content, area)):
+        parts = [
+            area._replace(left=left, right=after - 1) for left, after in pairwise([*lefts, area.right + 1])
+        ]
+        if len(parts) > 1 and all(_has_labels_and_figures(content, part) for part in parts):
+            if all(any(part.holds(merge) for part in parts) for merge in merges):
+                return parts
+    return [area]
+
+
+def _under_merged_headings(area: Area, merges: Sequence[Area]) -> list[int]:
+    headings = sorted(merge for merge in merges if merge.top == area.top)
+    return [each.left for each in headings] if sum(each.columns for each in headings) == area.columns else []
+
+
+def _where_headings_repeat(content: Content, area: Area) -> list[int]:
+    """The two sides of a balance sheet have the same headings, but for that of their labels."""
+    header, half = find_header(content, area).rows, area.columns // 2
+    if not header or area.columns % 2:
+        return []
+    headings = {value.column - area.left: value.text or value.number for value in header[-1].values}
+    repeats = all(headings.get(offset, "?") == headings.get(offset + half) for offset in range(1, half))
+    return [area.left, area.left + half] if repeats else []
+
+
+def _has_labels_and_figures(content: Content, area: Area) -> bool:
+    figures = figure_columns(content.head(area)[2:])
+    return figures.get(area.left) is False and any(figures.values())
 
 
 def _cuts_no_merge(content: Content, area: Area, row: int) -> bool:
-    top, left, bottom, right = content.sheet.merges.T
-    return not ((top < row) & (row <= bottom) & (left <= area.right) & (area.left <= right)).any()
+    return all(merge.top == row for merge in content.merges(area._replace(top=row, bottom=row)))
 
 
 def _table_starts(content: Content, island: Area) -> list[int]:
-    """Rows where a second header, or its caption, follows rows of figures."""
+    """The rows where a second header, or its caption, follows rows of figures."""
     cells = content.sheet.cells
     which = cells.within(island)
     which = which[cells.filled[which]]
     if not len(which) or island.rows < 4:
         return []
     firsts = np.flatnonzero(np.diff(cells.row[which], prepend=0))
-    counts = np.diff(firsts, append=len(which))
-    figures = np.add.reduceat(cells.kind[which] != Kind.TEXT, firsts) > 0
-    leads = which[firsts]
-    bold = np.array([style.font.bold for style in content.styles])[cells.style[leads]]
-    lone, header = (counts == 1) & ~figures, content.header(island)
-    again = cells.texts(leads) == (header[0].texts[0] if header else None)
-    hinted = (counts > 1) & ~figures & (np.r_[False, lone[:-1]] | bold | again) & np.r_[figures[1:], False]
-    starts = []
-    for place in np.flatnonzero(hinted & (np.cumsum(figures) > 0)).tolist():
-        own = content.header(island._replace(top=int(cells.row[leads[place]])))
-        if not own or counts[place] < counts[place + 1] * 0.6:
+    numbers, counts = cells.row[which[firsts]].tolist(), np.diff(firsts, append=len(which))
+    figures = np.add.reduceat(cells.kind[which] != Kind.TEXT, firsts, dtype=np.int32) > 0
+    lone = (counts == 1) & ~figures
+    wordy = (counts > 1) & ~figures & np.r_[figures[1:], False] & (np.cumsum(figures) > 0)
+    header, starts = find_header(content, island).rows, []
+    for place in np.flatnonzero(wordy)[:_MOST_TRIED].tolist():
+        if counts[place] < counts[place + 1] * 0.6:
             continue
-        repeated = bool(header) and own[0].texts == header[0].texts
+        own = find_header(content, island._replace(top=numbers[place]))
+        if own.confidence < EVIDENT:
+            continue
+        repeated = bool(header) and own.rows[0].texts == header[-1].texts
         captioned = lone[place - 1]
         while lone[place - 1]:
             place -= 1
-        row = int(cells.row[leads[place]])
-        if (captioned or repeated or own[0].emphasised) and _cuts_no_merge(content, island, row):
-            starts.append(row)
+        if (captioned or repeated or own.rows[0].emphasised) and _cuts_no_merge(
+            content, island, numbers[place]
+        ):
+            starts.append(numbers[place])
     return starts
 
 
 def _after_caption(content: Content, area: Area) -> int:
+    """The first row of the table itself."""
     rows = content.head(area)
-    merges = content.sheet.merges
-    count = 0
-    for row in rows:
-        own = merges[(merges[:, 0] == row.number) & (merges[:, 1] == row.columns[0])]
-        banner = len(own) and own[0, 3] - own[0, 1] + 1 >= area.columns * 0.9
-        at_edge = row.columns[0] == area.left or (row.columns[0] == area.right and area.columns > 3)
-        large = row.styles[0].font.size > rows[-1].styles[0].font.size + 1
-        if not (row.lone and (at_edge or banner or large or len(row.texts[0]) > 2 * PROSE)):
-            break
-        count += 1
-    if not count or sum(not row.lone for row in rows[count:]) < 2:
+    count = next((n for n, row in enumerate(rows) if not _is_a_caption(content, area, row, rows[-1])), 0)
+    if not count or not any(not row.lone for row in rows[count:]):
         return area.top
-    return rows[count].number if _cuts_no_merge(content, area, rows[count].number) else area.top
+    if _is_a_section(content, area, rows[:count], rows[count]):
+        count -= 1
+    return rows[count].number if count and _cuts_no_merge(content, area, rows[count].number) else area.top
+
+
+def _is_a_caption(content: Content, area: Area, row: Row, last: Row) -> bool:
+    """A lone text in the middle of the top row may instead be a heading over a group of columns."""
+    if not row.lone:
+        return _is_a_line_of_facts(row, area)
+    value = row.first
+    merges = content.merges(Area.cell(row.number, value.column))
+    banner = any(merge.columns >= area.columns * 0.9 for merge in merges)
+    at_edge = value.column == area.left or (value.column == area.right and area.columns > 3)
+    large = value.style.font.size > last.first.style.font.size + 1
+    return at_edge or banner or large or len(value.text) > 2 * PROSE
+
+
+def _is_a_line_of_facts(row: Row, area: Area) -> bool:
+    """Such a line, like `Unit: EUR`, often stands between a title and the header."""
+    sparse = len(row.values) * 2 <= area.columns
+    return sparse and area.columns > 3 and any(re.search("[:：]", value.text) for value in row.words)
+
+
+def _is_a_section(content: Content, area: Area, lines: Sequence[Row], after: Row) -> bool:
+    """The last line before rows of figures with no header heads those rows, and so stays with them."""
+    headless = not find_header(content, area._replace(top=after.number)).rows
+    return headless and lines[-1].lone and bool(after.figures) and area.columns > 2 and lines[-1].number > 1
 
 
 def _before_footnote(content: Content, area: Area) -> int:
+    """The last row of the table itself."""
     rows = list(content.tail(area))
     notes: list[Row] = []
     while rows and rows[-1].lone:
@@ -109,7 +150,8 @@ def _before_footnote(content: Content, area: Area) -> int:
     records = [row for row in rows if not row.lone]
     if not notes or len(records) < 2:
         return area.bottom
-    prose = any(len(row.texts[0]) > PROSE or NOTE.match(row.texts[0]) for row in notes)
-    dense = len(records) == len(rows) and min(len(row.columns) for row in records) > 3
+    longest_label = max(len(row.first.text) for row in records)
+    prose = any(len(row.first.text) > max(PROSE, longest_label) or is_note(row.first.text) for row in notes)
+    dense = len(records) == len(rows) and min(len(row.values) for row in records) > 3
     parted = (prose or dense) and _cuts_no_merge(content, area, notes[0].number)
     return notes[0].number - 1 if parted else area.bottom

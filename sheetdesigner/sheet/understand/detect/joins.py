@@ -3,77 +3,162 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
 from ....core.arrays import linked
+from ....text.numbers import is_date
 from ....xlsx.address import Area, bounding_range
-from ....xlsx.areas import as_array, as_list, bounding_ranges, fuse, listed_pairs, near_pairs
-from ..content import Content
-from .cuts import NOTE, PROSE
+from ....xlsx.areas import as_array, as_list, bounding_ranges, fuse, listed_pairs, meeting
+from .. import words
+from ..content import PROSE, Content, Row, figure_columns, is_year
+from ..headers import LIKELY, MOST_LEVELS, find_header
 from .islands import SPACER_ROWS
+
+_SPACER_COLUMNS = 2
+_LABEL_RUN = 6  # blank columns over which a long label may run on before its figures
+_MOST_HEADINGS = 3  # lines of text between two stretches of one table
 
 
 def join_across(content: Content, blocks: list[Area]) -> list[Area]:
-    """Over spacer columns."""
+    """Joins blocks over spacer columns, until none is left to join."""
     while len(blocks) > 1:
         areas = as_array(blocks)
-        first, second = near_pairs(areas, columns=3)
-        sides = [
-            sorted((blocks[a], blocks[b]), key=lambda area: area.left)
-            for a, b in zip(first, second, strict=True)
+        pairs = [
+            (a, b)
+            for a, b in listed_pairs(areas, columns=_LABEL_RUN + 1)
+            if _are_the_same_rows(content, *sorted((blocks[a], blocks[b]), key=lambda area: area.left))
+            and not _has_a_block_between(areas, blocks[a], blocks[b])
         ]
-        joins = np.array([_carries_on(content, *pair) for pair in sides], bool)
-        if not joins.any():
+        if not pairs:
             break
-        blocks = as_list(fuse(bounding_ranges(areas, linked(len(areas), first[joins], second[joins]))[0]))
+        blocks = as_list(fuse(bounding_ranges(areas, linked(len(areas), *np.array(pairs).T))[0]))
     return blocks
 
 
-def _carries_on(content: Content, left: Area, right: Area) -> bool:
-    """Whether the block on the right is more columns of the same rows."""
+def _has_a_block_between(areas: np.ndarray, one: Area, other: Area) -> bool:
+    top, left, bottom, right = one.within(other)
+    return left - right > 2 and bool(meeting(areas, Area(top, right + 1, bottom, left - 1)).any())
+
+
+def _are_the_same_rows(content: Content, left: Area, right: Area) -> bool:
+    """Whether the block on the right is more columns of the rows on the left."""
     gap = right.left - left.right - 1
     ours, theirs = content.head(left), content.head(right)
-    if gap == 0 or not ours or not theirs:
+    if gap <= 0 or not ours or not theirs:
+        return False
+    if _labels_its_figures(content, left, right):
+        return True
+    if left.rows == right.rows == 1:
+        return _are_one_line(ours[0], theirs[0], gap)
+    if gap > _SPACER_COLUMNS or min(left.rows, right.rows) < 2:
         return False
     level = abs(left.top - right.top) <= 3 and abs(left.bottom - right.bottom) <= (left.rows > 5)
-    if left.rows == right.rows == 1:
-        return gap == 1 and max(len(text) for text in ours[0].texts + theirs[0].texts) < PROSE
-    if min(left.rows, right.rows) < 2:
-        return False
-    figures = content.numeric_columns(theirs[1:])
-    unlabelled = figures.get(right.left, False) and all(figures.values())
+    unlabelled = _is_unlabelled(content, right)
     if level and (unlabelled or left.columns == 1 or right.columns == 1):
         return gap == 1 or left.top == right.top or unlabelled
     if level and gap == 1:
-        own_labels = not figures.get(right.left, False) and any(figures.values())
-        repeats = bool(set(theirs[0].texts) & set(ours[0].texts) - {""}) and theirs[0].wordy
-        return not own_labels and not (repeats and any(figures.values())) and left.rows > 3
+        return left.rows > 3 and not _stands_alone(content, left, right)
     within = left.top <= right.top and right.bottom <= left.bottom
-    return gap == 1 and within and unlabelled and not content.header(right)
+    return gap == 1 and within and unlabelled and not find_header(content, right).rows
+
+
+def _body(content: Content, area: Area) -> Sequence[Row]:
+    return content.head(area)[len(find_header(content, area).rows) :]
+
+
+def _is_unlabelled(content: Content, area: Area) -> bool:
+    """It is figures from its first column on, and that column is no index of years or dates."""
+    body = _body(content, area)
+    figures = figure_columns(body)
+    leading = [row.first for row in body if row.first.column == area.left and row.first.number is not None]
+    indexed = (
+        len(leading) > 2
+        and area.columns > 1
+        and all(is_year(value.number or 0) or is_date(value.style.number_format) for value in leading)
+    )
+    return figures.get(area.left, False) and sum(figures.values()) >= 0.8 * len(figures) and not indexed
+
+
+def _labels_its_figures(content: Content, left: Area, right: Area) -> bool:
+    """The left block is only labels, and the right one only figures, in the same rows."""
+    shared = left.within(right)
+    labels = content.head(left._replace(top=shared.top, bottom=shared.bottom))
+    if not labels or left.columns > 3 or sum(bool(row.figures) for row in content.head(left)) * 3 > left.rows:
+        return False
+    if any(len(row.first.text) > 3 * PROSE for row in labels):
+        return False
+    header = find_header(content, right)
+    figures = [
+        row for row in content.head(right._replace(top=shared.top, bottom=shared.bottom)) if row.figures
+    ]
+    if header.rows and shared.bottom <= header.rows[-1].number:
+        return False
+    if not figures or not _is_unlabelled(content, right):
+        return False
+    labelled = {row.number for row in labels}
+    matched = sum(row.number in labelled for row in figures)
+    return (
+        matched >= 0.6 * len(figures)
+        and shared.rows * 3 >= min(left.rows, right.rows) * 2
+        and (shared.rows > 1 or right.rows <= 2)
+    )
+
+
+def _are_one_line(ours: Row, theirs: Row, gap: int) -> bool:
+    """They are the headings, or the figures, of one row."""
+    if max(len(text) for text in ours.texts + theirs.texts) >= PROSE:
+        return False
+    return gap == 1 or (bool(ours.figures) and not theirs.words and gap <= 3)
+
+
+def _stands_alone(content: Content, left: Area, right: Area) -> bool:
+    """The right block has figures with labels of its own, or repeats the headings of the left one."""
+    ours, theirs = content.head(left)[0], content.head(right)[0]
+    figures = figure_columns(_body(content, right))
+    repeats = theirs.could_head and bool(set(theirs.texts) & set(ours.texts) - {""})
+    return any(figures.values()) and (repeats or not figures.get(right.left, False))
 
 
 def join_down(content: Content, blocks: list[Area]) -> list[Area]:
-    """Over spacer rows, and over the headings that stand in them."""
+    """Joins blocks over spacer rows, and over the section headings that stand in them."""
     blocks = sorted(blocks)
     above = defaultdict(list)
-    for first, second in listed_pairs(as_array(blocks), SPACER_ROWS + 1):
+    for first, second in listed_pairs(as_array(blocks), SPACER_ROWS + 1, 0):
         above[second].append(first)
     table_of = list(range(len(blocks)))  # the block's own table, or the one that a heading hangs under
     headings = [0] * len(blocks)
     tables = dict(enumerate(blocks))
     for number, block in enumerate(blocks):
-        if not above[number] or not content.head(block):
+        if not content.head(block):
             continue
-        nearest = max(above[number], key=lambda other: (blocks[other].bottom, blocks[other].columns))
-        table, gap = table_of[nearest], block.top - blocks[nearest].bottom - 1
-        if content.is_text(block):
-            short = block.rows <= 2 and not NOTE.match(content.head(block)[0].texts[0])
-            if short and headings[nearest] < 3 and not content.is_text(tables[table]):
-                table_of[number], headings[number] = table, headings[nearest] + 1
-        elif _continues(content, tables[table], block, gap):
-            tables[table], table_of[number] = bounding_range([tables[table], tables.pop(number)]), table
+        nearest_first = sorted(
+            above[number], key=lambda other: (-blocks[other].bottom, -blocks[other].columns)
+        )
+        for other in _within_reach(content, blocks, nearest_first):
+            table, gap = table_of[other], block.top - blocks[other].bottom - 1
+            while table not in tables:
+                table = table_of[table]
+            if content.is_text(block):
+                if _could_be_a_section(content, block) and headings[other] < _MOST_HEADINGS:
+                    if not content.is_text(tables[table]):
+                        table_of[number], headings[number] = table, headings[other] + 1
+                        break
+            elif _continues(content, tables[table], block, gap):
+                tables[table], table_of[number] = bounding_range([tables[table], tables.pop(number)]), table
+                break
     return as_list(fuse(as_array(tables.values())))
+
+
+def _within_reach(content: Content, blocks: Sequence[Area], nearest_first: Sequence[int]) -> list[int]:
+    """The nearest block above, and the one beyond it if that is only a line of text."""
+    passed = next((n for n, other in enumerate(nearest_first) if not content.is_text(blocks[other])), 0)
+    return list(nearest_first[: passed + 1])
+
+
+def _could_be_a_section(content: Content, block: Area) -> bool:
+    return block.rows <= 2 and not words.NOTE.begin(content.head(block)[0].first.text)
 
 
 def _continues(content: Content, table: Area, block: Area, gap: int) -> bool:
@@ -81,22 +166,52 @@ def _continues(content: Content, table: Area, block: Area, gap: int) -> bool:
     upper, lower = content.records(table), content.records(block)
     if not upper or not lower:
         return False
-    shared = min(table.right, block.right) - max(table.left, block.left) + 1
+    if _is_only_a_header(content, table):
+        return _heads(table, upper, block, lower, find_header(content, block).confidence >= LIKELY)
+    if find_header(content, block).confidence >= LIKELY or (
+        lower[0].could_head and lower[0].texts == upper[0].texts
+    ):
+        return False
+    shared = table.within(block).columns
     same_columns = table[1::2] == block[1::2]
-    if gap > 2 and not same_columns:
+    if gap > 2 and not (same_columns or shared > 3):
         return False
-    header = content.header(table)
-    if content.header(block) or (lower[0].wordy and lower[0].texts == upper[0].texts):
+    if block.left < table.left - 2 or (
+        block.right > table.right + 1 and shared < max(3, 0.6 * block.columns)
+    ):
         return False
-    if len(upper) <= 4 and all(row.wordy for row in upper) and not header:  # nothing but a header so far
-        prose = len(set(upper[0].texts)) < 2 or upper[0].texts[0].endswith(":")
-        return shared >= 0.6 * max(table.columns, block.columns) and shared > 1 and not prose
-    if block.left < table.left - 1 or block.right > table.right + 1:
-        return False
-    ours = content.numeric_columns(upper[len(header) :])
-    theirs = content.numeric_columns(lower)
+    ours, theirs = figure_columns(_body(content, table)), figure_columns(lower)
     votes = [ours[column] == numeric for column, numeric in theirs.items() if column in ours]
     if not votes or sum(votes) < 0.7 * len(votes):
         return False
-    totals = block.rows == 1 and gap <= 1 and any(theirs.values()) and all(votes)
-    return totals or (shared >= 0.7 * table.columns and (shared > 2 or same_columns))
+    is_total = block.rows == 1 and gap <= 1 and any(theirs.values()) and all(votes)
+    return is_total or (shared >= 0.6 * table.columns and (shared > 2 or same_columns))
+
+
+def _is_only_a_header(content: Content, area: Area) -> bool:
+    rows = content.records(area)
+    if len(rows) > MOST_LEVELS or not all(
+        row.could_head and (row.has_periods or not row.figures) for row in rows
+    ):
+        return False
+    return (
+        len(rows) <= 3 or any(row.has_periods for row in rows) or len({len(row.values) for row in rows}) > 1
+    )
+
+
+def _heads(
+    table: Area, upper: Sequence[Row], block: Area, lower: Sequence[Row], has_own_header: bool
+) -> bool:
+    """Headings that stand apart belong to the block below if they stand over most of its columns."""
+    if upper[0].is_labelled_value or (len(set(upper[0].texts)) < 2 and not upper[0].has_periods):
+        return False
+    if has_own_header or lower[0].texts == upper[0].texts != [""] * len(upper[0].texts):
+        return False
+    headed = {column for row in upper for column in row.columns}
+    columns = figure_columns(lower)
+    wanted = {column for column, numeric in columns.items() if numeric} or set(columns)
+    return (
+        len(headed & set(columns)) > 1
+        and len(headed & wanted) >= 0.6 * len(wanted)
+        and block.columns * 3 > table.columns
+    )

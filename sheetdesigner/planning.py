@@ -1,0 +1,84 @@
+"""Turns a caller's options into a plan for each sheet. `design` writes those plans, and `check` lists them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from .core.errors import UsageError
+from .core.house_style import DEFAULT_THEME
+from .options import Options
+from .sheet.job import Mode, Outcome, Settings
+from .sheet.model import Declared
+from .sheet.pipeline import design_sheet
+from .sources import Names, chosen_sheets, ranges_by_sheet
+from .text.format_codes import require_valid_format
+from .themes import load_theme
+from .xlsx.references.dependencies import Dependencies
+from .xlsx.workbook import Workbook
+
+
+@dataclass(frozen=True)
+class Planned:
+    dependencies: Dependencies
+    outcomes: list[Outcome]
+    usage: dict[str, Any] | None  # of the model, if one was named
+    notes: list[str]  # about the whole workbook
+
+
+def settings_of(options: Options) -> Settings:
+    """Refuses a wrong call before any file is read."""
+    if options.fit_only and options.rearrange:
+        raise UsageError("--fit-only and --rearrange contradict each other; give one")
+    if options.model is None and options.method.needs_model:
+        raise UsageError("these options are about a model; name one with --model")
+    theme = load_theme(options.theme or ("none" if options.fit_only else DEFAULT_THEME))
+    if options.restyle and theme is None:
+        raise UsageError("--restyle needs a theme to restyle with; name one with --theme")
+    for code in (options.formats or {}).values():
+        require_valid_format(code)
+    mode: Mode = "fit-only" if options.fit_only else "rearrange" if options.rearrange else "auto"
+    return Settings(
+        mode,
+        theme,
+        options.restyle,
+        options.formats or {},
+        options.paper,
+        searches=options.method.uses("search"),
+        reflects=options.method.uses("reflection"),
+        ranks=options.method.uses("ranker"),
+    )
+
+
+def plan_workbook(
+    book: Workbook,
+    options: Options,
+    settings: Settings,
+    linked: Names = (),
+    declared: Mapping[str, Sequence[Declared]] | None = None,
+) -> Planned:
+    dependencies = Dependencies(book)
+    pins, links = ranges_by_sheet(book, options.pins), ranges_by_sheet(book, linked)
+    work = {
+        name: replace(
+            settings,
+            pins=pins.get(name, ()),
+            linked=links.get(name, ()),
+            declared=(declared or {}).get(name, ()),
+        )
+        for name in chosen_sheets(book, options.sheets)
+    }
+    if options.model is None:
+        outcomes, usage = [design_sheet(dependencies, book.sheets[name], work[name]) for name in work], None
+    else:
+        from .sheet.assist.pipeline import design_with_model
+
+        outcomes, usage = design_with_model(dependencies, work, options.model, options.method)
+    matched = {key for outcome in outcomes for key in outcome.matched_formats}
+    notes = [
+        f"no heading, label or range is {key!r}, so its format was not used"
+        for key in settings.formats
+        if key not in matched
+    ]
+    return Planned(dependencies, outcomes, usage, notes)

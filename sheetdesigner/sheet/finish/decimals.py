@@ -1,0 +1,97 @@
+"""How many decimals a column or a row of numbers shows, and the format code for that."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from math import floor, log10
+
+import numpy as np
+
+from ...core.arrays import Floats, Ints, Mask
+from ...core.house_style import Negatives
+
+MOST_DECIMALS = 6
+SCIENTIFIC = "0.00E+00"
+_TYPED_WHOLE = 3  # a typed value of up to this many decimals is never rounded
+_LIKELY_TYPED = 4  # and if all the values have at most this many, somebody chose them
+_CENTS_MATTER_BELOW = 100_000
+_NOISE = 1e-9  # what is left of a zero after floating-point sums
+_NEGLIGIBLE = 1e-6  # of the largest value around it
+
+
+class Figures:
+    """Numbers as they will be shown: a percentage is given times 100, with a `shift` of 2."""
+
+    def __init__(self, values: Floats, typed: Mask, shift: int = 0) -> None:
+        self.sizes, self.typed, self.shift = np.abs(np.nan_to_num(values)) * 10.0**shift, typed, shift
+        self.largest = float(self.sizes.max(initial=0))
+
+    @cached_property
+    def places(self) -> Ints:
+        """The decimals that each value has, or one more than the most that are ever shown."""
+        places = np.zeros(len(self.sizes), np.int8)
+        open_ = np.flatnonzero(np.abs(self.sizes - np.rint(self.sizes)) > self.sizes * 2e-15 + _NOISE)
+        for count in range(1, MOST_DECIMALS + 2):
+            places[open_] = count
+            scaled = self.sizes[open_] * 10**count
+            open_ = open_[np.abs(scaled - np.rint(scaled)) > scaled * 2e-15 + _NOISE * 10**count]
+        return places
+
+    @cached_property
+    def exact(self) -> int:
+        return int(self.places.max(initial=0))
+
+    @cached_property
+    def typed_decimals(self) -> int:
+        """The fewest at which each short typed value shows whole."""
+        places = self.places[self.typed]
+        return int(places[places + self.shift <= _TYPED_WHOLE].max(initial=0))
+
+    @cached_property
+    def typical(self) -> float:
+        sizes = self.sizes[self.sizes > _NOISE]
+        return float(np.median(sizes[:: len(sizes) // 2000 + 1])) if len(sizes) else 0.0
+
+    def decimals(self) -> int:
+        """As few as tell the values apart."""
+        if self.exact + self.shift <= _LIKELY_TYPED and self.typed.all() and self.typical < 1000:
+            return self.exact
+        if self.exact <= 2 and not self.shift and self.typical < _CENTS_MATTER_BELOW:
+            return self.exact
+        wanted = self._by_size()
+        spread = self.largest - float(self.sizes.min(initial=self.largest))
+        while (
+            len(self.sizes) > 2
+            and _NOISE < spread < 5 * 10.0**-wanted
+            and spread > self.largest * _NEGLIGIBLE
+        ):
+            wanted += 1
+        return max(min(wanted, self.exact, MOST_DECIMALS), self.typed_decimals)
+
+    def _by_size(self) -> int:
+        if self.shift:
+            return 1 if self.typical >= 1 or not self.typical else min(1 - floor(log10(self.typical)), 3)
+        if self.typical >= 1 or not self.typical:
+            return 0 if self.typical >= 1000 else 2
+        return 2 - floor(log10(self.typical))
+
+    def shown_as_zero(self, decimals: int, largest_around: Floats | float) -> Mask:
+        """Which values matter, and yet would show as zero."""
+        matters = self.sizes > np.maximum(
+            np.minimum(largest_around, self.largest) * _NEGLIGIBLE, _NOISE * 10**self.shift
+        )
+        hidden: Mask = matters & (self.sizes <= 0.5 * 10.0**-decimals)
+        return hidden
+
+
+def decimals_to_show(size: float) -> int:
+    """The decimals that give a small value one digit that counts."""
+    return -floor(log10(size))
+
+
+def format_code(decimals: int, percent: bool = False, negatives: Negatives = "minus") -> str:
+    if decimals > MOST_DECIMALS:
+        return SCIENTIFIC
+    fraction = "." + "0" * decimals if decimals else ""
+    code = f"0{fraction}%" if percent else f"#,##0{fraction}"
+    return {"minus": code, "parentheses": f"{code}_);({code})", "red": f"{code};[Red]-{code}"}[negatives]

@@ -1,0 +1,117 @@
+"""Whose formatting wins in one cell: the house style's, or the author's."""
+
+from __future__ import annotations
+
+import re
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import Ints
+from ...core.colours import contrast, luminance
+from ...text.lines import MixedText
+from ...xlsx.areas import Locator
+from ...xlsx.cells.arrays import Cells
+from ...xlsx.sheet import Sheet
+from ...xlsx.styles.model import BLACK, NO_EDGE, NO_FILL, SIDES, WHITE, Look, Style
+from ..understand.marks import is_concealed, is_exported
+from .canvas import Wish
+
+READABLE = 4.5  # contrast
+_PALE = 0.6  # luminance from which a colour is a tint, under which any dark text can be read
+# Another face would turn these into other signs, or break the way that their characters line up.
+_SPECIAL_FACE = re.compile(
+    r"dings|symbol|marlett|code|ean|upc|mono|courier|consol|ocr|micr\b|mt extra", re.IGNORECASE
+)
+_COLOUR_IN_FORMAT = re.compile(
+    r"\[(black|blue|cyan|green|magenta|red|white|yellow|color ?\d+)\]", re.IGNORECASE
+)
+_EXPORTED = frozenset({*SIDES, "bold", "horizontal"})
+
+
+class Condition(IntEnum):
+    """What else may colour a cell, and so limits the colours that it can safely be given."""
+
+    NONE = 0
+    RECOLOURED = 1  # a rule may change its fill or its text, or its text has colours of its own
+    FADED = 2  # a rule may turn its text pale, which is how people hide a zero or an error
+
+
+def conditions(sheet: Sheet, cells: Cells) -> Ints:
+    found = np.zeros(len(cells), np.int8)
+    values = cells.contents.values
+    is_mixed = np.fromiter(
+        (isinstance(text, MixedText) for text in values.strings), bool, len(values.strings)
+    )
+    if is_mixed.any():
+        found[is_mixed[values.text[cells.source]]] = Condition.RECOLOURED
+    for condition in (Condition.RECOLOURED, Condition.FADED):
+        if areas := [rule.areas for rule in sheet.rules if _condition_of(rule.kind, rule.look) == condition]:
+            found[Locator(np.concatenate(areas)).find(cells.row, cells.column) >= 0] = condition
+    return found
+
+
+def _condition_of(kind: str, look: Look) -> Condition:
+    if look.colour and not look.fill and luminance(look.colour) > _PALE:
+        return Condition.FADED
+    recolours = look.colour or look.fill or kind in ("colorScale", "dataBar")
+    return Condition.RECOLOURED if recolours else Condition.NONE
+
+
+def takes_any_colours(style: Style, condition: int, normal: Style) -> bool:
+    """Whether the cell could be turned to light text on a dark fill."""
+    is_plain = style.font.colour in (BLACK, normal.font.colour) and not _COLOUR_IN_FORMAT.search(
+        style.number_format
+    )
+    return condition == Condition.NONE and is_plain
+
+
+def settle(wish: Wish, style: Style, condition: int, normal: Style) -> Look:
+    """The part of the wish that this cell takes, less what it has already."""
+    wanted, replaces = wish.look.changes(), wish.replaces
+    if is_exported(style):
+        wanted = dict.fromkeys(SIDES, NO_EDGE) | {"bold": False} | wanted
+        replaces |= _EXPORTED
+    left_plain = {
+        "font": style.font.name == normal.font.name,
+        "size": style.font.size == normal.font.size,
+        "bold": not style.font.bold,
+        "colour": style.font.colour in (BLACK, normal.font.colour),
+        "fill": not style.is_coloured,
+        "horizontal": style.horizontal == "general" and not style.rotation,
+        "vertical": style.vertical == "bottom" and not style.rotation,
+        "indent": not style.indent,
+        **{side: edge is None for side, edge in zip(SIDES, style.borders, strict=True)},
+    }
+    taken = {name: value for name, value in wanted.items() if name in replaces or left_plain[name]}
+    if _SPECIAL_FACE.search(style.font.name):
+        taken.pop("font", None)
+        taken.pop("size", None)
+    if taken.get("horizontal", style.horizontal) not in ("left", "right") or style.rotation:
+        taken.pop("indent", None)
+    _keep_readable(taken, style, condition)
+    return Look(
+        **{name: value for name, value in taken.items() if style.with_look(Look(**{name: value})) != style}
+    )
+
+
+def _keep_readable(taken: dict[str, Any], style: Style, condition: int) -> None:
+    """Drops the colours that would make the text hard to read in any state, or show what was hidden."""
+    fill = taken.get("fill")
+    if is_concealed(style) or (condition == Condition.FADED and fill):
+        fill = taken["fill"] = taken["colour"] = None
+    elif fill and style.is_reversed and not taken.get("colour"):
+        taken["colour"] = BLACK  # pale text cannot outlive its dark fill
+    if condition and not (fill and style.is_reversed):
+        taken["colour"] = None
+    was = contrast(style.font.colour, style.fill or WHITE)
+    ground = WHITE if fill == NO_FILL else fill or style.fill or WHITE
+    if taken.get("colour") and contrast(taken["colour"], ground) < READABLE:
+        taken["colour"] = None
+    is_readable = contrast(taken.get("colour") or style.font.colour, ground) >= min(READABLE, was * 0.85)
+    if fill and (not is_readable or (condition and luminance(ground) < _PALE)):
+        taken["fill"] = taken["colour"] = None
+    for name in ("fill", "colour"):
+        if not taken.get(name):
+            taken.pop(name, None)

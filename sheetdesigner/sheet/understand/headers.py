@@ -1,0 +1,238 @@
+"""Finds the rows that head a block's columns."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple
+
+from ...text.numbers import is_date
+from ...xlsx.address import Area
+from . import words
+from .content import PROSE, Content, Row, Sort, Value, figure_columns, is_year
+
+MOST_LEVELS = 5
+EVIDENT, LIKELY, PLAUSIBLE = 0.95, 0.8, 0.6  # confidences
+_LONGEST_HEADING = 2 * PROSE  # characters, for the typical heading of a row
+
+
+class Header(NamedTuple):
+    rows: Sequence[Row] = ()
+    confidence: float = 0
+
+    def depth(self, area: Area) -> int:
+        """The rows from the top of the block to the last of the header."""
+        return self.rows[-1].number - area.top + 1 if self.rows else 0
+
+
+NO_HEADER = Header()
+
+
+def find_header(content: Content, area: Area) -> Header:
+    if area not in content.headers:
+        content.headers[area] = _find_header(content, area)
+    return content.headers[area]
+
+
+def _find_header(content: Content, area: Area) -> Header:
+    rows = content.head(area)
+    if area.columns == 1:
+        return _of_one_column(rows, area)
+    start = next((number for number, row in enumerate(rows[:MOST_LEVELS]) if not row.lone), None)
+    if start is None or (len(rows) == 1 and area.rows == 1):
+        return NO_HEADER
+    first, below = rows[start], rows[start + 1 :]
+    confidence = _confidence(first, [row for row in below if not row.lone], area)
+    if not confidence:
+        return _lone_heading(rows, start, area) if start else _under_a_stray_line(content, area, rows)
+    levels = [first, *_further_levels(content, area, first, below)]
+    return Header([*rows[:start], *levels], confidence)
+
+
+def _confidence(first: Row, body: Sequence[Row], area: Area) -> float:
+    """How sure it is that the first row heads the others; 0 if it does not."""
+    if first.is_labelled_value and len(first.words) <= 2 and not first.has_periods:
+        return 0
+    if not body:
+        return PLAUSIBLE if first.could_head and len(first.words) > 1 else 0
+    if _is_set_apart(first, body):
+        return EVIDENT
+    if not (first.could_head or _names_a_period(first, body)):
+        return 0
+    if first.has_periods:
+        return 0 if _has_records_like(first, body) else EVIDENT
+    if _stands_over_figures(first, body):
+        return 0 if _is_a_fact(first, body) else EVIDENT
+    return _confidence_over_text(first, body, area)
+
+
+def _is_set_apart(first: Row, body: Sequence[Row]) -> bool:
+    """The author made it bold or painted it, and it is no row of totals."""
+    plain = sum(not row.emphasised for row in body[:MOST_LEVELS]) * 2 >= len(body[:MOST_LEVELS])
+    return first.emphasised and plain and (first.could_head or len(first.words) > len(first.figures))
+
+
+def _names_a_period(first: Row, body: Sequence[Row]) -> bool:
+    """Among words, a year or a date heads a column of other figures, as in `Item | 2025 | Change`."""
+
+    def is_period(value: Value) -> bool:
+        return value.number is not None and (is_year(value.number) or is_date(value.style.number_format))
+
+    columns = {value.column for value in first.figures}
+    below = [value for row in body[:8] for value in row.figures if value.column in columns]
+    return (
+        all(map(is_period, first.figures)) and len(below) > 1 and sum(map(is_period, below)) * 4 < len(below)
+    )
+
+
+def _has_records_like(first: Row, body: Sequence[Row]) -> bool:
+    """Periods head nothing if most rows have them, as in a list with a start year and an end year."""
+    return len(body) > 2 and sum(row.has_periods for row in body) * 3 > len(body) * 2
+
+
+def _stands_over_figures(first: Row, body: Sequence[Row]) -> bool:
+    """Words stand over most of the columns of figures that the row reaches."""
+    data = [row for row in body if row.figures and not row.has_periods] or body
+    figures = figure_columns(data)
+    over = [
+        value for value in first.values if figures.get(value.column) and value.sort is not Sort.PLACEHOLDER
+    ]
+    headings = [value for value in over if _is_a_heading(value) or value.number is not None]
+    return bool(headings) and len(headings) * 2 >= len(over)
+
+
+def _is_a_heading(value: Value) -> bool:
+    """A mark such as "F" for a withheld figure is a word too, but a row of figures never has only those."""
+    return value.sort is Sort.WORD or words.PERIOD.occur_in(value.text)
+
+
+def _is_a_fact(first: Row, body: Sequence[Row]) -> bool:
+    """`Owner | Stores team` heads nothing, while `Source | Visits` stands over figures of one kind."""
+    if len(first.values) != 2 or first.values[1].column != first.first.column + 1:
+        return False
+    if words.HEADING.make_up(first.texts[1]) or words.AMOUNT.make_up(first.texts[1]):
+        return False
+    values = [row.values[-1] for row in body]
+    figures = [value for value in values if value.sort is Sort.FIGURE]
+    sizes = [abs(value.number) for value in figures if value.number]
+    one_format = (
+        len({value.style.number_format for value in figures[:-1] or figures}) == 1
+    )  # a total may differ
+    alike = (
+        one_format and len(figures) == len(values) and max(sizes, default=0) <= 1000 * min(sizes, default=0)
+    )
+    if words.FACT.make_up(first.first.text):
+        return not alike or len(figures) < 3
+    return not alike and len(figures) * 4 < len(values) * 3
+
+
+def _confidence_over_text(first: Row, body: Sequence[Row], area: Area) -> float:
+    texts = [value.text for value in first.words]
+    if len(texts) < 2 or first.figures or median(map(len, texts)) > _LONGEST_HEADING:
+        return 0
+    columns = [
+        [each for row in body for each in row.words if each.column == value.column] for value in first.words
+    ]
+    recurring = sum(
+        text in [each.text for each in column] for text, column in zip(texts, columns, strict=True)
+    )
+    if recurring * 3 > len(texts):
+        return 0
+    named = sum(words.HEADING.end(text) for text in texts) / len(texts)
+    distinct = sum(_differs_from(text, column) for text, column in zip(texts, columns, strict=True)) / len(
+        texts
+    )
+    if named > 0.5 or (named + distinct > 0.5 and not words.FACT.make_up(texts[0])):
+        return LIKELY
+    is_full = len(texts) >= max(len(row.values) for row in body) and len(set(texts)) == len(texts)
+    is_a_list = len(body) > 1 and (len(texts) > 2 or len(body) > 7 or area[:2] == (1, 1))
+    return PLAUSIBLE if is_full and is_a_list and not any(row.is_labelled_value for row in body[:3]) else 0
+
+
+def _differs_from(heading: str, column: Sequence[Value]) -> bool:
+    """The values below it repeat, have digits, or are much longer, and it is not so."""
+    texts = [value.text for value in column]
+    if len(texts) < 2:
+        return not texts
+    with_digits = sum(bool(re.search(r"[\d@]", text)) for text in texts) > 0.8 * len(texts)
+    repeats = len(set(texts)) <= 0.6 * len(texts)
+    longer = min(map(len, texts)) > 1.5 * len(heading)
+    return repeats or longer or (with_digits and not re.search(r"[\d@]", heading))
+
+
+def _further_levels(content: Content, area: Area, first: Row, below: Sequence[Row]) -> list[Row]:
+    merges = content.merges(area._replace(top=first.number, bottom=first.number + MOST_LEVELS))
+    levels = [first]
+    for number, row in enumerate(below[: MOST_LEVELS - 1]):
+        body = [each for each in below[number + 1 :] if not each.lone]
+        if row.number > levels[-1].number + 2 or not (body or merges):
+            break
+        if not (_is_a_level(row, levels, body, merges) or _names_the_index(row, levels)):
+            break
+        levels.append(row)
+    return levels[1:]
+
+
+def _is_a_level(row: Row, levels: Sequence[Row], body: Sequence[Row], merges: Sequence[Area]) -> bool:
+    if not (row.could_head or _names_a_period(row, body)) or row.lone:
+        return False
+    if row.has_periods:
+        return not _has_records_like(row, body)
+    if (
+        any(merge.top <= levels[-1].number < row.number <= merge.bottom for merge in merges)
+        and not row.figures
+    ):
+        return True
+    data = [each for each in body if each.figures and not each.has_periods]
+    figures = {column for column, numeric in figure_columns(data).items() if numeric}
+    if not figures:
+        grouped = any(merge.bottom == levels[-1].number and merge.columns > 1 for merge in merges)
+        return grouped and len(row.words) > len(levels[-1].values)
+    headed = {value.column for value in row.values if _is_a_heading(value)} & figures
+    unheaded = figures - {column for level in levels for column in level.columns}
+    return len(headed) * 2 >= len(figures) + bool(row.figures) or (
+        bool(headed & unheaded) and not row.figures
+    )
+
+
+def _names_the_index(row: Row, levels: Sequence[Row]) -> bool:
+    """Under a header of several levels, pandas gives the names of the index a row of their own."""
+    in_corner = max(row.columns) < min(min(level.columns) for level in levels)
+    boxed = all(row.first.style.borders) and row.first.style == levels[-1].values[-1].style
+    return len(levels) > 1 and in_corner and not row.figures and (len(row.words) > 1 or boxed)
+
+
+def _lone_heading(rows: Sequence[Row], start: int, area: Area) -> Header:
+    """One word heads the figures of a block with row labels, as in a Series from pandas."""
+    heading = rows[start - 1].first
+    over_figures = figure_columns(rows[start:]).get(heading.column) and heading.column > area.left
+    return Header(rows[:start], PLAUSIBLE) if over_figures and len(heading.text) <= PROSE else NO_HEADER
+
+
+def _under_a_stray_line(content: Content, area: Area, rows: Sequence[Row]) -> Header:
+    """A short line, such as a title with a date beside it, may touch the header under it."""
+    if len(rows) < 4 or len(rows[0].values) * 2 > len(rows[1].values) or area.columns < 4:
+        return NO_HEADER
+    header = find_header(content, area._replace(top=rows[1].number))
+    return Header([rows[0], *header.rows], PLAUSIBLE) if header.confidence >= EVIDENT else NO_HEADER
+
+
+def _of_one_column(rows: Sequence[Row], area: Area) -> Header:
+    if len(rows) < 2 or rows[0].first.sort is not Sort.WORD or len(rows[0].first.text) > _LONGEST_HEADING:
+        return NO_HEADER
+    heading, body = rows[0].first.text, rows[1:]
+    if sum(bool(row.figures) for row in body) * 2 > len(body):
+        return Header(rows[:1], EVIDENT)
+    column = [row.first for row in body]
+    if len(body) < 2 or median(len(value.text) for value in column) > 2 * PROSE or rows[0].is_labelled_value:
+        return NO_HEADER
+    if (words.HEADING.end(heading) and len(heading) <= PROSE) or (
+        len(body) > 3 and _is_set_apart(rows[0], body)
+    ):
+        return Header(rows[:1], LIKELY)
+    short = max(len(row.first.text) for row in rows) <= PROSE
+    listed = len(body) > 3 and (_differs_from(heading, column) or (short and area.top == 1))
+    return (
+        Header(rows[:1], PLAUSIBLE) if listed and heading not in [each.text for each in column] else NO_HEADER
+    )

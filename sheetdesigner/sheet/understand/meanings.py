@@ -1,0 +1,193 @@
+"""What the numbers of one column, or of one row, stand for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ...core.arrays import Floats
+from ..model import Meaning
+from . import words
+from .headers import EVIDENT, LIKELY, PLAUSIBLE
+from .quantities import Evidence
+
+_LARGEST_RATE = 1.5  # a typed fraction beyond this is seldom meant as a percentage
+_LARGEST_CALCULATED_RATE = 20
+_UNIT_IN_BRACKETS = re.compile(r"[(\[（]\s*(?:in )?[%％]\s*[)\]）]|\b(?:in|en) %")
+_DATE_SERIALS = 25_000, 60_000  # the years 1968 to 2064
+
+
+@dataclass
+class Series:
+    """A column or a row of numbers, with all that is known about it."""
+
+    label: str
+    values: Floats
+    context: str = ""  # the headings above its own, or the section that it is in
+    typed_share: float = 1.0
+    percent_share: float = 0.0  # of its cells that the author formatted so
+    date_share: float = 0.0
+    formatted_share: float = 0.0
+    evidence: Sequence[Evidence] = ()  # from a few of its formulas
+    leads_table: bool = False  # it is the first column
+    # Each gives the share of its cells that formulas use in that way.
+    used_as_rate: Callable[[], float] = field(default=lambda: 0.0)
+    used_as_factor: Callable[[], float] = field(default=lambda: 0.0)
+    used_as_scaled: Callable[[], float] = field(default=lambda: 0.0)
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """The values without their signs, and without zeros."""
+        return np.abs(self.values[self.values != 0])
+
+    @cached_property
+    def typical(self) -> float:
+        return float(np.median(self.sizes[:: len(self.sizes) // 1000 + 1])) if len(self.sizes) else 0.0
+
+    @cached_property
+    def whole(self) -> bool:
+        return bool((self.values == np.rint(self.values)).all())
+
+    def mostly_within(self, limit: float) -> bool:
+        return not len(self.sizes) or float((self.sizes <= limit).mean()) >= 0.8
+
+    def formulas_say(self, evidence: Evidence) -> bool:
+        return sum(each == evidence for each in self.evidence) * 2 >= len(self.evidence) > 0
+
+
+def meaning_of(series: Series) -> tuple[Meaning, float]:
+    """The first rule that applies decides, and gives its confidence."""
+    if series.date_share > 0.5 or _is_an_unformatted_date(series):
+        return "date", EVIDENT
+    if series.percent_share > 0.5 * series.formatted_share:
+        return "percent", EVIDENT
+    if _is_already_scaled(series):
+        return "scaled percent", LIKELY
+    if confidence := _percent_confidence(series):
+        return "percent", confidence
+    if _are_years(series):
+        return "year", EVIDENT
+    if confidence := _code_confidence(series):
+        return "code", confidence
+    if series.typical >= 100 or words.AMOUNT.occur_in(series.label):
+        return "amount", LIKELY
+    could_be_a_rate = not series.whole and series.mostly_within(1)
+    return "number", PLAUSIBLE if could_be_a_rate else LIKELY
+
+
+def _says_percent(label: str) -> bool:
+    """A rate within a label, as in "VAT at 20%", does not say what the figures are."""
+    return "%" in re.sub(r"\d\s?%", "", words.normalised(label)) or words.PERCENT.occur_in(label)
+
+
+def _is_already_scaled(series: Series) -> bool:
+    if series.formulas_say(Evidence.SCALED):
+        return True
+    if (
+        not _says_percent(series.label)
+        or series.formulas_say(Evidence.PERCENT)
+        or series.formulas_say(Evidence.QUOTIENT)
+    ):
+        return False
+    return (
+        not series.mostly_within(_LARGEST_RATE)
+        or series.used_as_scaled() > 0.5
+        or _is_typed_in_percent(series)
+    )
+
+
+def _is_typed_in_percent(series: Series) -> bool:
+    """Under "Inflation (%)", 0.4, 0.9 and 1.3 are already in percent."""
+    has_unit = bool(_UNIT_IN_BRACKETS.search(series.label))
+    return has_unit and series.typed_share > 0.5 and series.sizes.max(initial=0) > 1
+
+
+def _percent_confidence(series: Series) -> float:
+    label = series.label
+    if series.formatted_share > 0.5 or not series.mostly_within(_LARGEST_CALCULATED_RATE):
+        return 0
+    is_quotient = series.formulas_say(Evidence.QUOTIENT)
+    if _says_percent(label):
+        is_flag = (
+            series.whole and series.typed_share > 0.5 and len(series.sizes) > 0 and series.sizes.max() > 1
+        )
+        return 0 if is_flag else EVIDENT
+    is_plain = words.PLAIN_RATIO.occur_in(label) and not words.RATE.end(label)
+    if series.formulas_say(Evidence.PERCENT):
+        is_multiple = (is_plain or words.RATIO.occur_in(label)) and not series.typical < 1
+        return (
+            0
+            if is_multiple or (is_plain and not words.CHANGE.occur_in(label) and series.typical > 0.5)
+            else EVIDENT
+        )
+    if not len(series.sizes) and not is_quotient:
+        return 0
+    if (
+        not series.mostly_within(_LARGEST_RATE)
+        or (series.whole and not is_quotient)
+        or series.used_as_scaled() > 0.5
+    ):
+        return 0
+    if series.used_as_rate() >= 0.5:
+        return EVIDENT
+    if words.PLAIN_RATIO.occur_in(label) and (
+        is_plain or not words.RATE.occur_in(re.sub(r"(?i)rates?|率|share", "", label))
+    ):
+        return 0
+    if words.RATE.occur_in(label) and series.typical < 1:
+        return LIKELY
+    if series.typical < 1 and (_says_percent(series.context) or words.RATE.end(series.context)):
+        return PLAUSIBLE
+    return PLAUSIBLE if is_quotient and words.CHANGE.occur_in(label) else 0
+
+
+def _is_an_unformatted_date(series: Series) -> bool:
+    in_range = (
+        bool(len(series.sizes))
+        and _DATE_SERIALS[0] < series.sizes.min() <= series.sizes.max() < _DATE_SERIALS[1]
+    )
+    return in_range and words.DATE.occur_in(series.label) and not words.AMOUNT.occur_in(series.label)
+
+
+def _are_years(series: Series) -> bool:
+    if not (series.whole and len(series.sizes)) or series.values.min() < 0:
+        return False
+    first, last = series.sizes.min(), series.sizes.max()
+    if (
+        words.YEAR.occur_in(series.label)
+        and first >= 1000
+        and last <= 2200
+        and not words.AMOUNT.occur_in(series.label)
+    ):
+        return True
+    return bool(first >= 1900 and last <= 2100) and not words.AMOUNT.end(series.label)
+
+
+def _code_confidence(series: Series) -> float:
+    label = series.label
+    if not series.whole or not len(series.sizes) or series.values.min() < 0 or words.COUNT_OF.occur_in(label):
+        return 0
+    named = words.CODE.end(label) or label.rstrip(" .").endswith("#") or words.NUMBERED_THING.make_up(label)
+    if named and not words.AMOUNT.end(label):
+        return EVIDENT
+    if words.AMOUNT.occur_in(label):
+        return 0
+    if words.CODE.occur_in(label):
+        return LIKELY
+    return PLAUSIBLE if _look_like_codes(series) else 0
+
+
+def _look_like_codes(series: Series) -> bool:
+    """Codes are typed and equally long. They are very long, lie close together, or lead the table."""
+    smallest, largest = series.sizes.min(), series.sizes.max()
+    digits = len(f"{smallest:.0f}")
+    if series.typed_share < 0.5 or digits < 4 or digits != len(f"{largest:.0f}"):
+        return False
+    if (series.sizes % 100 == 0).all() and not series.leads_table:
+        return False
+    close = len(series.sizes) > 2 and 0 < largest - smallest < max(largest * 0.002, len(series.sizes) * 2)
+    return bool(digits >= 10 or close or series.leads_table)

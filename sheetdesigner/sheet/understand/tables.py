@@ -1,0 +1,291 @@
+"""Reads the inside of a table: its label columns, its special rows and what its numbers mean."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ...core.arrays import Ints, groups, linked
+from ...text.numbers import displayed, is_date, is_general
+from ...xlsx.address import Area
+from ...xlsx.cells.contents import Kind
+from ..model import Column, Meaning, Table
+from . import words
+from .content import Content, Row, Value, figure_columns, is_year
+from .headers import EVIDENT, LIKELY
+from .marks import author_marks
+from .meanings import Series, meaning_of
+from .quantities import Quantities, shows_percent
+from .rows import READ_WHOLE, body_rows, label_of, special_rows
+
+_MOST_LABEL_COLUMNS = 4
+_SAMPLED_FORMULAS = 3  # of each column or row
+_OWN_MEANINGS: tuple[Meaning, ...] = ("date", "year", "code", "percent", "scaled percent")
+
+
+class TableReader:
+    """One is made for each block of rows and columns, and asked again as percentages are found elsewhere."""
+
+    def __init__(
+        self,
+        quantities: Quantities,
+        area: Area,
+        header_rows: int,
+        caption: str,
+        label_columns: int | None = None,
+    ) -> None:
+        self.quantities, self.area, self.caption = quantities, area, caption
+        self.content = content = quantities.content
+        self.body = area._replace(top=area.top + header_rows)
+        self.header = content.rows(content.sheet.cells.within(area._replace(bottom=self.body.top - 1)))
+        self.rows = body_rows(content, self.body) if self.body.rows > 0 else []
+        self.headings = _headings(content, area, self.header)
+        self.label_columns = self._count_label_columns() if label_columns is None else label_columns
+        self.special_rows = special_rows(content, area, self.rows, self.header, self.label_columns)
+        self.marks = author_marks(content, area, self.header, self.rows, self.special_rows)
+        self._find_numbers()
+
+    def read(self) -> Table:
+        by_rows = self._rows_are_measures()
+        row_meanings = self._row_meanings(by_rows)
+        rate_rows = [
+            self.area.top + offset for offset, meaning in row_meanings.items() if "percent" in meaning
+        ]
+        columns = [self._column(offset, by_rows, rate_rows) for offset in range(self.area.columns)]
+        like = self._like_columns(columns)
+        columns = [replace(column, like=int(first)) for column, first in zip(columns, like, strict=True)]
+        table = Table(
+            tuple(columns),
+            self.label_columns,
+            self.special_rows,
+            row_meanings,
+            self._is_list(by_rows),
+            self.marks,
+        )
+        self._note_percentages(table)
+        return table
+
+    def _count_label_columns(self) -> int:
+        """The columns before the first of figures. Dates, years or a serial number may lead them."""
+        figures = figure_columns(row for row in self.rows if not row.lone)
+        present = sorted(figures)
+        if len(present) < 2 or not any(figures.values()):
+            return int(len(present) > 1)
+        leading = present[0]
+        rest = present[1:] if figures[leading] and self._is_an_index(leading) else present
+        first_figure = next((column for column in rest if figures[column]), leading + 1)
+        labels = [column for column in present if column < first_figure]
+        return (
+            first_figure - self.area.left
+            if len(labels) <= _MOST_LABEL_COLUMNS
+            else leading - self.area.left + 1
+        )
+
+    def _is_an_index(self, column: int) -> bool:
+        values = [row.first for row in self.rows if row.first.column == column and row.figures]
+        numbers = [value.number for value in values if value.number is not None]
+        counts = len(numbers) > 1 and all(b - a == 1 for a, b in zip(numbers[:5], numbers[1:6], strict=False))
+        dated = all(is_date(value.style.number_format) for value in values)
+        named = words.CODE.end(self.headings[column - self.area.left][-1])
+        return not numbers or counts or dated or named or all(map(is_year, numbers))
+
+    def _find_numbers(self) -> None:
+        """The body's numbers and its formulas of unknown result, without those of repeated headers."""
+        cells = self.content.sheet.cells
+        which = cells.within(self.body)
+        for special in self.special_rows:
+            if special.role == "header":
+                which = which[cells.row[which] != self.area.top + special.offset]
+        kinds, offsets = cells.kind[which], cells.column[which] - self.area.left
+        is_number = (kinds == Kind.NUMBER) | cells.unknown[which]
+        self._word_counts = np.bincount(
+            offsets[(kinds >= Kind.TEXT) & ~is_number], minlength=self.area.columns
+        )
+        self._numbers = which[is_number]
+        self._by_column = {offset: self._numbers[part] for offset, part in groups(offsets[is_number])}
+
+    def _rows_are_measures(self) -> bool:
+        """Each row is then a quantity of its own, as in a statement, and the columns are its periods or cases."""
+        if not self.label_columns or self.body.rows > READ_WHOLE or not any(map(label_of, self.rows[:5])):
+            return False
+        if not self.header:
+            return True
+        figures = [offset for offset in self._by_column if offset >= self.label_columns]
+        periods = sum(words.PERIOD.occur_in(" ".join(self.headings[offset])) for offset in figures)
+        if any(row.has_periods for row in self.header) or periods * 2 > len(figures) > 1:
+            return True
+        if len(figures) == 1:
+            return self._mixes_quantities(figures[0])
+        return self._rows_are_more_even_than_columns()
+
+    def _mixes_quantities(self, offset: int) -> bool:
+        """Under a heading such as "Value" stand amounts, rates and counts alike."""
+        sizes = np.abs(self.content.sheet.cells.numbers(self._by_column[offset]))
+        if _names_a_rate(self.headings[offset][-1]):
+            return False
+        labels = [label_of(row) for row in self.rows]
+        named = any(each.end(label) for label in labels for each in (words.YEAR, words.CODE, words.RATE))
+        has_fractions = bool(((sizes > 0) & (sizes < 1)).any())
+        return (named or (has_fractions and any(map(_names_a_rate, labels)))) and len(set(labels)) == len(
+            labels
+        )
+
+    def _rows_are_more_even_than_columns(self) -> bool:
+        cells = self.content.sheet.cells
+        which = self._numbers[cells.column[self._numbers] >= self.area.left + self.label_columns]
+        which = which[cells.numbers(which) != 0]
+        magnitudes = np.log10(np.abs(cells.numbers(which)))
+
+        def spread(lines: Ints) -> float:
+            lines = lines - lines.min(initial=0)
+            means = np.bincount(lines, magnitudes) / np.maximum(np.bincount(lines), 1)
+            return float(np.abs(magnitudes - means[lines]).mean())
+
+        return len(which) > 5 and spread(cells.row[which]) * 2 + 0.2 < spread(cells.column[which])
+
+    def _row_meanings(self, by_rows: bool) -> dict[int, Meaning]:
+        """Where the columns are the measures, only a row of percentages has a meaning of its own."""
+        if not self.label_columns or self.body.rows > READ_WHOLE:
+            return {}
+        cells, labels = self.content.sheet.cells, {row.number: label_of(row) for row in self.rows}
+        rated = [o for o in self._by_column if _names_a_rate(self.headings[o][-1])] if by_rows else []
+        offsets = cells.column[self._numbers] - self.area.left
+        which = self._numbers[(offsets >= self.label_columns) & ~np.isin(offsets, rated)]
+        sections = [
+            self.area.top + each.offset for each in self.special_rows if each.role in ("section", "header")
+        ]
+        found: dict[int, Meaning] = {}
+        for offset, part in groups(cells.row[which] - self.area.top):
+            number = self.area.top + offset
+            if not by_rows and not self._could_be_rates(which[part], labels.get(number, "")):
+                continue
+            section = next((labels.get(row, "") for row in reversed(sections) if row < number), None)
+            context = f"{self.caption} {self.headings[0][-1]}".strip() if section is None else section
+            meaning, _ = meaning_of(self._series(which[part], labels.get(number, ""), context))
+            if by_rows or meaning == "percent":
+                found[offset] = meaning
+        return found
+
+    def _could_be_rates(self, which: Ints, label: str) -> bool:
+        """In a list, a record that is named like a rate is still a record."""
+        cells = self.content.sheet.cells
+        is_small = np.abs(cells.numbers(which)).max() < 10
+        return bool(
+            is_small and (cells.has_formula[which].all() or _names_a_rate(label)) and len(self.special_rows)
+        )
+
+    def _column(self, offset: int, by_rows: bool, rate_rows: Sequence[int]) -> Column:
+        *groups_above, heading = self.headings[offset]
+        which = self._by_column.get(offset, self._numbers[:0])
+        if not len(which):
+            return Column(heading, "text" if self._word_counts[offset] else "empty")
+        if len(which) * 2 < self._word_counts[offset] and not (by_rows and offset >= self.label_columns):
+            return Column(heading, "text", LIKELY)
+        if rate_rows:
+            others = which[~np.isin(self.content.sheet.cells.row[which], rate_rows)]
+            which = others if len(others) else which
+        series = self._series(which, heading, " ".join([*groups_above, self.caption]).strip())
+        if groups_above and not any(
+            each.occur_in(heading) for each in (words.AMOUNT, words.RATE, words.CODE)
+        ):
+            series.label = f"{groups_above[-1]} {heading}" if heading.lower() != "count" else heading
+        series.leads_table = offset == 0 and bool(self.header) and self.area.columns > 1
+        meaning, confidence = meaning_of(series)
+        if by_rows and offset >= self.label_columns:
+            stands_apart = meaning in _OWN_MEANINGS and confidence >= LIKELY and len(self._by_column) > 1
+            if not stands_apart or (meaning == "percent" and not _names_a_rate(heading) and rate_rows):
+                return Column(heading, "mixed", EVIDENT)
+        return Column(heading, meaning, confidence)
+
+    def _series(self, which: Ints, label: str, context: str) -> Series:
+        cells, quantities = self.content.sheet.cells, self.quantities
+        sample = which[:: len(which) // 200 + 1]
+        codes = [self.content.styles[style].number_format for style in cells.style[sample].tolist()]
+        formatted = [code for code in codes if not is_general(code)]
+        calculated = sample[cells.has_formula[sample]]
+        tried = calculated[
+            len(calculated) // (2 * _SAMPLED_FORMULAS) :: len(calculated) // _SAMPLED_FORMULAS + 1
+        ]
+        places = cells.row[sample], cells.column[sample]
+        return Series(
+            label,
+            cells.numbers(which),
+            context,
+            typed_share=1 - len(calculated) / len(sample),
+            percent_share=sum(map(shows_percent, formatted)) / len(codes),
+            date_share=sum(map(is_date, formatted)) / len(codes),
+            formatted_share=len(formatted) / len(codes),
+            evidence=[quantities.evidence(int(cells.row[cell]), int(cells.column[cell])) for cell in tried],
+            used_as_rate=partial(quantities.share_used_as_rate, *places),
+            used_as_factor=partial(quantities.share_used_as_factor, *places),
+            used_as_scaled=partial(quantities.share_used_as_scaled, *places),
+        )
+
+    def _like_columns(self, columns: Sequence[Column]) -> Ints:
+        """For each column, the first that is in the same unit: one is added to the other, or both are periods."""
+        cells, left = self.content.sheet.cells, self.area.left
+        plain = [offset for offset in self._by_column if columns[offset].meaning in ("amount", "number")]
+        periods = [offset for offset in plain if words.PERIOD.make_up(columns[offset].heading)]
+        pairs = [(periods[0], offset) for offset in periods[1:]]
+        for offset in plain:
+            if cells.has_formula[cell := self._by_column[offset][0]]:
+                row = int(cells.row[cell])
+                areas = [
+                    each
+                    for each in self.quantities.added(row, left + offset)
+                    if each.top == each.bottom == row
+                ]
+                pairs += [
+                    (offset, other)
+                    for other in plain
+                    if any(a.left <= left + other <= a.right for a in areas)
+                ]
+        return linked(len(columns), *np.array(pairs, np.int64).reshape(-1, 2).T)
+
+    def _is_list(self, by_rows: bool) -> bool:
+        spaced = (
+            len(self.rows) < self.body.rows <= READ_WHOLE
+            and self.rows[-1].number - self.body.top >= len(self.rows)
+            if self.rows
+            else False
+        )
+        return bool(self.header) and len(self.rows) > 1 and not (by_rows or self.special_rows or spaced)
+
+    def _note_percentages(self, table: Table) -> None:
+        area, body = self.area, self.body
+        found = [
+            body._replace(left=area.left + offset, right=area.left + offset)
+            for offset, column in enumerate(table.columns)
+            if column.meaning == "percent"
+        ]
+        found += [
+            Area(area.top + offset, area.left + table.label_columns, area.top + offset, area.right)
+            for offset, meaning in table.row_meanings.items()
+            if meaning == "percent"
+        ]
+        self.quantities.percentages += [each for each in found if each not in self.quantities.percentages]
+
+
+def _names_a_rate(heading: str) -> bool:
+    return "%" in heading or words.PERCENT.occur_in(heading) or words.RATE.end(heading)
+
+
+def _headings(content: Content, area: Area, header: Sequence[Row]) -> list[list[str]]:
+    """For each column, its headings from the top level down, or one empty text."""
+    headings: list[list[str]] = [[] for _ in range(area.columns)]
+    merges = content.merges(area._replace(bottom=header[-1].number)) if header else []
+    ends = {merge[:2]: merge.right for merge in merges}
+    for row in header:
+        for value in row.values:
+            for column in range(
+                value.column, min(ends.get((row.number, value.column), value.column), area.right) + 1
+            ):
+                headings[column - area.left].append(_shown(value))
+    return [each or [""] for each in headings]
+
+
+def _shown(value: Value) -> str:
+    return value.text if value.number is None else displayed(value.number, value.style.number_format)
