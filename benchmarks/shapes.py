@@ -1,8 +1,11 @@
 """Workbooks of different shapes for timing. Each takes a size, so that growth can be measured."""
 
+import re
+import zipfile
 from random import Random
 
 import xlsxwriter
+from xlsxwriter.utility import xl_rowcol_to_cell
 
 from .raw_sheets import phrase
 
@@ -21,6 +24,18 @@ def long_table(book, rows):
         sheet.write(row, 8, 46000 + row % 365, day)
         sheet.write_row(row, 9, [units, price, random.randint(0, 30) / 100, random.random() * 100])
         sheet.write_formula(row, 13, f"=J{row + 1}*K{row + 1}", money, units * price)
+
+
+def many_formulas(book, rows):
+    """Ten formulas in each row, away from the corner so that every one must be rewritten."""
+    sheet = book.add_worksheet("Data")
+    sheet.write("H3", "Growth by month")
+    sheet.write_row("E12", ["Start", *(f"Month {n}" for n in range(1, 11))])
+    for row in range(12, rows + 12):
+        sheet.write(row, 4, row)
+        for column in range(5, 15):
+            before = xl_rowcol_to_cell(row, column - 1)
+            sheet.write_formula(row, column, f"={before}+$E{row + 1}", None, row * (column - 3))
 
 
 def wide(book, columns):
@@ -44,6 +59,19 @@ def many_sheets(book, count):
         sheet.write_row(0, 0, ["Item", "Units", "Revenue"])
         for row in range(1, 50):
             sheet.write_row(row, 0, [phrase(random, 3), row, row * 1234.5])
+
+
+def many_messy_sheets(book, count):
+    """Each sheet has a title and three small tables, scattered so that all must move."""
+    random = Random(0)
+    for _ in range(count):
+        sheet = book.add_worksheet()
+        sheet.write(1, random.randint(2, 6), phrase(random, 3))
+        for top, left in ((6, 2), (9, 10), (24, 5)):
+            top, left = top + random.randint(0, 3), left + random.randint(0, 2)
+            sheet.write_row(top, left, ["Item", "Units", "Revenue"])
+            for row in range(1, 8):
+                sheet.write_row(top + row, left, [phrase(random, 2), row, row * 1234.5])
 
 
 def many_components(book, count):
@@ -77,9 +105,11 @@ def many_rules(book, count):
 
 SIZES = {
     long_table: 100_000,
+    many_formulas: 100_000,
     wide: 2_000,
     text_heavy: 30_000,
     many_sheets: 200,
+    many_messy_sheets: 500,
     many_components: 2_000,
     many_styles: 20_000,
     many_rules: 10_000,
@@ -92,3 +122,12 @@ def write_shape(shape, size, folder):
         with xlsxwriter.Workbook(path) as book:
             shape(book, size)
     return path
+
+
+def in_unusual_xml(path):
+    """A copy of the workbook as some exporters spell it: with no addresses on cells that follow another."""
+    unusual = path.with_stem(path.stem + "-unusual")
+    with zipfile.ZipFile(path) as source, zipfile.ZipFile(unusual, "w", zipfile.ZIP_DEFLATED) as target:
+        for name in source.namelist():
+            target.writestr(name, re.sub(rb'</c><c r="\w+"', b"</c><c", source.read(name)))
+    return unusual
