@@ -1,4 +1,4 @@
-"""Turns a caller's options into a plan for each sheet. `design` writes those plans, and `check` lists them."""
+"""Turns a caller's options into a plan for each sheet, which `design` writes and `check` lists."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import Any
 from .core.errors import UsageError
 from .core.house_style import DEFAULT_THEME
 from .options import Options
+from .sheet.finish.paper import paper_named
 from .sheet.job import Mode, Outcome, Settings
 from .sheet.model import Declared
 from .sheet.pipeline import design_sheet
@@ -36,6 +37,8 @@ def settings_of(options: Options) -> Settings:
     theme = load_theme(options.theme or ("none" if options.fit_only else DEFAULT_THEME))
     if options.restyle and theme is None:
         raise UsageError("--restyle needs a theme to restyle with; name one with --theme")
+    if options.paper:
+        paper_named(options.paper)
     for code in (options.formats or {}).values():
         require_valid_format(code)
     mode: Mode = "fit-only" if options.fit_only else "rearrange" if options.rearrange else "auto"

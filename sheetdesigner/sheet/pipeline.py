@@ -11,6 +11,7 @@ from ..xlsx.sheet import Sheet
 from .arrange.arrangers import Arranger
 from .arrange.choose import best_outcome
 from .draft import Draft
+from .finish.charts import finish_charts
 from .finish.chosen_formats import chosen_formats
 from .finish.fit import fit_cells
 from .finish.numbers import format_numbers
@@ -45,6 +46,7 @@ def _run_passes(job: Job, arranger: Arranger) -> Outcome:
     finish_tables(job, draft)
     arranger.place_cells(draft)
     fit_cells(job, draft)
+    finish_charts(job, draft)
     after = draft.place(arranger.place_drawings(draft))
     freeze_panes(job, draft, after)
     set_up_print(job, draft, after)
