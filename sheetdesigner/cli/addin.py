@@ -7,10 +7,10 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option, confirm
 
-from ..addin.sideload import Step, install_steps, uninstall_steps, write_manifest
+from ..addin import sideload
 from ..core.errors import SheetDesignerError
-from ..server.certificate import Certificate
-from ..server.settings import PORT
+from ..server import certificate as certificates
+from ..server import settings
 from .options import app_folder
 from .words import complain
 
@@ -24,24 +24,24 @@ def command(
     action: Annotated[Action, Argument()],
     port: Annotated[
         int, Option(min=1, max=65535, metavar="N", help="The port that `serve` is given.")
-    ] = PORT,
+    ] = settings.PORT,
     yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Add the Design button to your Excel and trust the server's certificate, or undo both."""
     folder = app_folder()
     if action is Action.install:
-        _install(folder / "manifest.xml", Certificate(folder), port, yes)
+        _install(folder / "manifest.xml", certificates.Certificate(folder), port, yes)
     else:
-        _uninstall(folder / "manifest.xml", Certificate(folder), yes)
+        _uninstall(folder / "manifest.xml", certificates.Certificate(folder), yes)
 
 
-def _install(manifest: Path, certificate: Certificate, port: int, yes: bool) -> None:
-    steps = _agreed(install_steps(platform.system(), manifest, certificate.path), yes)
+def _install(manifest: Path, certificate: certificates.Certificate, port: int, yes: bool) -> None:
+    steps = _agreed(sideload.install_steps(platform.system(), manifest, certificate.path), yes)
     certificate.ensure()
-    write_manifest(manifest, port)
+    sideload.write_manifest(manifest, port)
     for step in steps:
         step.run()
-    serve = "sheetdesigner serve" if port == PORT else f"sheetdesigner serve --port {port}"
+    serve = "sheetdesigner serve" if port == settings.PORT else f"sheetdesigner serve --port {port}"
     if steps:
         print(f"Done. Run `{serve}`, restart Excel, and choose Home > Add-ins > SheetDesigner.")
     else:
@@ -56,8 +56,8 @@ def _install(manifest: Path, certificate: Certificate, port: int, yes: bool) -> 
         )
 
 
-def _uninstall(manifest: Path, certificate: Certificate, yes: bool) -> None:
-    steps, failed = _agreed(uninstall_steps(platform.system(), certificate.thumbprint), yes), False
+def _uninstall(manifest: Path, certificate: certificates.Certificate, yes: bool) -> None:
+    steps, failed = _agreed(sideload.uninstall_steps(platform.system(), certificate.thumbprint), yes), False
     for step in steps:
         try:
             step.run()
@@ -74,7 +74,7 @@ def _uninstall(manifest: Path, certificate: Certificate, yes: bool) -> None:
         print("Remove the certificate from your browser, and clear its data for Excel on the web.")
 
 
-def _agreed(steps: list[Step], yes: bool) -> list[Step]:
+def _agreed(steps: list[sideload.Step], yes: bool) -> list[sideload.Step]:
     if steps and not yes:
         print("For your account only, this will:", *(f"- {step.purpose}" for step in steps), sep="\n")
         confirm("Go on?", abort=True)

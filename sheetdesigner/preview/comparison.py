@@ -88,6 +88,10 @@ class SheetComparison:
                 )
         return parts
 
+    @property
+    def moved(self) -> list[Part]:
+        return [part for part in self.parts if part.number]
+
     def _name(self, component: Component) -> str | None:
         """The report's description may quote a hidden cell, so a part is named by words from its picture."""
         if component.drawing is not None:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ..core.geometry import Box
@@ -72,8 +73,8 @@ def _pattern(pattern: Pattern, name: str) -> str:
     return svg.element("pattern", tile, id=name, width=4, height=4, patternUnits="userSpaceOnUse")
 
 
-def borders(cells: ShownCells, window: Window) -> Iterator[str]:
-    """Draws each border that two cells share once, and none inside a merge."""
+def borders(cells: ShownCells, window: Window, run_over: Sequence[Box]) -> Iterator[str]:
+    """Draws each border that two cells share once, and none inside a merge or through text that runs on."""
     edges: dict[tuple[float, float, float, float], Edge | None] = {}
     for cell in cells.values():
         if not any(cell.style.borders):
@@ -86,6 +87,10 @@ def borders(cells: ShownCells, window: Window) -> Iterator[str]:
             is_upright = side[0] == side[2]
             if edge and (side[0] in outer[::2] if is_upright else side[1] in outer[1::2]):
                 edges[side] = shared_edge(edges.get(side), edge)
+    boundaries = sorted({x for x, *_ in edges})
+    for box in run_over:
+        for x in boundaries[bisect_right(boundaries, box.left) : bisect_left(boundaries, box.right)]:
+            edges.pop((x, box.top, x, box.bottom), None)
     steps: dict[Edge, list[str]] = defaultdict(list)
     for (x, y, to_x, to_y), edge in edges.items():
         if edge:

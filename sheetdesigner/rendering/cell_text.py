@@ -91,7 +91,7 @@ class TextSetter:
             markup = set_lines(lines, room, side, taken.top, spacing)
         overflows = taken.left < limits.left or taken.right > limits.right or taken.height > box.height + 2
         seen = Box(max(taken.left, limits.left), box.top, min(taken.right, limits.right), box.bottom)
-        return CellText(seen, svg.clipped(markup, limits) if overflows else markup, limits != box, words)
+        return CellText(seen, svg.clipped(markup, limits) if overflows else markup, limits != cell.box and not cell.merge, words)
 
     def _side(self, cell: ShownCell, text: str) -> str:
         style = cell.style

@@ -138,6 +138,8 @@ def draw_series(figure: Figure, plot: Plot, text: ChartText, room: tuple[float, 
         places = np.concatenate([each.along for each in everything])
         scale_values(primary, "x", category, places, plot.series[0].categories.number_format, text, room[0])
     else:
+        if is_level and category.reversed:  # the values' axis stays beside the first category
+            primary.xaxis.set(ticks_position="top", label_position="top")
         label_categories(primary, along, category, names, text, room)
         margin = 0 if all(each.kind == "area" for each in plot.series) and count > 1 else 0.5
         primary.set(**{f"{along}lim": (-margin, max(count, 1) - 1 + margin)[:: -1 if category.reversed else 1]})

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 
 from ..core.geometry import PIXELS_PER_POINT
 from ..xlsx.drawings.figures import Frame
-from ..xlsx.drawings.plot import ROUND_KINDS, Data, Plot, Series
+from ..xlsx.drawings.plot import ROUND_KINDS, Data, Plot, Series, TextLook
 from ..xlsx.drawings.plot_cells import ranges, with_cells
 from ..xlsx.workbook import Workbook
 from . import svg
@@ -25,6 +25,7 @@ from .chart_text import ChartText
 MOST_SERIES, MOST_KEYS = 60, 30
 _LEAST_SIZE = 40  # pixels
 _DPI = 96
+_TITLE_ROOM, _LABEL_ROOM = 40, 30  # roughly the pixels that a title takes from the plot, and a line of labels
 _SETTINGS: Any = {
     "svg.fonttype": "none",  # text stays text
     "svg.hashsalt": "sheetdesigner",  # the same chart gives the same bytes
@@ -33,6 +34,7 @@ _SETTINGS: Any = {
     "axes.axisbelow": True,
 }
 _LEGEND_PLACES = {"right": "center right", "left": "center left", "top": "upper center", "bottom": "lower center"}
+_ASIDE = TextLook(size=7, colour="6B7280")
 _KEY_EMS = 3  # the room for a legend's key and the gaps round it
 _AROUND_THE_DRAWING = re.compile(r"<metadata>.*?</metadata>|<style.*?</style>| id=\"[a-z_.\d]+_\d+\"|\n *(?=<)", re.DOTALL)
 
@@ -84,7 +86,9 @@ def _without_hidden(series: Series, book: Workbook) -> Series | None:
 def _draw(figure: Figure, plot: Plot, text: ChartText, width: float, height: float) -> None:
     figure.get_layout_engine().set(w_pad=0.1, h_pad=0.08)  # type: ignore[union-attr, call-arg]
     has_side_legend = plot.legend and plot.legend.side in ("left", "right")
-    room = width * (0.65 if has_side_legend else 0.88), height * 0.7
+    above = _TITLE_ROOM * bool(plot.title and not plot.title.overlay)
+    below = _LABEL_ROOM * (1 + bool(plot.legend and not has_side_legend))
+    room = max(width * (0.8 if has_side_legend else 1) - 2 * _LABEL_ROOM, 20), max(height - above - below, 20)
     if plot.kind in ROUND_KINDS:
         keys = draw_pies(figure, plot, text)
     else:
@@ -92,6 +96,10 @@ def _draw(figure: Figure, plot: Plot, text: ChartText, width: float, height: flo
     if plot.title:
         heading = text.wrapped(plot.heading or "Chart Title", plot.title.look, width * 0.85)
         figure.suptitle(heading, in_layout=not plot.title.overlay, **text.style(plot.title.look))
+    if any(each.trendline for each in plot.series):
+        figure.text(0.99, 0.01, "Trendline not drawn", ha="right", va="bottom", **text.style(_ASIDE))
+    if has_side_legend and plot.grouping != "standard" and plot.kind != "bar":
+        keys.reverse()  # the keys stand in the order of the stack
     if plot.legend and keys:
         _legend(figure, plot, keys[:MOST_KEYS], text, width, height)
 

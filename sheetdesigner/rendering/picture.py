@@ -25,6 +25,7 @@ from .cells import ShownCells, paint_table, shown_cells
 from .conditions import apply_rules
 from .drawings import Drawn, draw_drawings, outline_drawings, placeholder
 from .lettering import label
+from .sparklines import draw_sparklines
 from .window import Window, lines_to_draw
 
 MOST_ROWS = 300
@@ -70,7 +71,7 @@ def draw_sheet(book: Workbook, sheet: Sheet, most_rows: int = MOST_ROWS) -> Shee
         paint_table(table, window, cells)
     skipped = apply_rules(book, sheet, window, cells)
     boxes = [window.placed(each.box(grid)) for each in sheet.drawings]
-    drawings = list(draw_drawings(book, sheet.drawings, boxes))
+    drawings = [*map(Drawn, draw_sparklines(book, sheet, window)), *draw_drawings(book, sheet.drawings, boxes)]
     drawings += [Drawn(placeholder(window.box(area), "Control")) for area in sheet.controls]
     note = f"{skipped} conditional format{' is' if skipped == 1 else 's are'} not drawn" if skipped else ""
     return _picture(sheet, window, *_layers(sheet, window, cells, drawings, book.palette), boxes, note)
@@ -118,11 +119,10 @@ def _layers(
     covers = [each.hides.grown(0.5) for each in drawings if each.hides]
     # Text that a drawing covers is left out, or it could be read in the picture's source.
     texts = [each for each in setter.texts(cells) if not any(_holds(cover, each[1].box) for cover in covers)]
-    ground = []
+    ground, run_over = [], [text.box for _, text in texts if text.runs_on]
     if sheet.shows_gridlines:
-        run_over = (text.box._replace(bottom=text.box.bottom - 1) for _, text in texts if text.runs_on)
-        ground += [backdrop.gridlines(window), *(svg.rectangle(box, fill=WHITE) for box in run_over)]
-    ground += [*backdrop.fills(cells, window), *backdrop.borders(cells, window)]
+        ground += [backdrop.gridlines(window), *(svg.rectangle(box._replace(bottom=box.bottom - 1), fill=WHITE) for box in run_over)]
+    ground += [*backdrop.fills(cells, window), *backdrop.borders(cells, window, run_over)]
     layers = [
         svg.element("g", "".join(ground), shape_rendering="crispEdges"),
         *(text.markup for _, text in texts),

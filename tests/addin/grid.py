@@ -78,7 +78,9 @@ def _sheet(sheet, values):
         "orientation": (sheet.page_setup.orientation or "portrait").title(),
         "hidden": sheet.sheet_state != "visible",
         "paper": PAPERS.get(sheet.page_setup.paperSize),
-        "fit": [1 if n is None else n for n in (setup.fitToWidth, setup.fitToHeight)] if fitted else setup.scale,
+        "fit": [1 if n is None else n for n in (setup.fitToWidth, setup.fitToHeight)]
+        if fitted
+        else setup.scale,
         "margins": [getattr(sheet.page_margins, side) for side in ("left", "right", "top", "bottom")],
         "leftFooter": sheet.oddFooter.left.text or "",
         "rightFooter": sheet.oddFooter.right.text or "",

@@ -43,6 +43,11 @@ def test_text_runs_on_only_over_empty_cells():
     assert seen.ink("C1") and seen.ink("B2") and not seen.ink("C2")
 
 
+def test_a_border_gives_way_to_text_that_runs_over_it():
+    seen = Seen(write("A1", "a long heading that runs on", right=1, border_color="red"))
+    assert RED not in seen.colours(seen.box("A1:B1"))
+
+
 def test_wrapped_text_grows_its_row_and_shrunk_text_fits_its_cell():
     wrapped, shrunk = (
         Seen(write("A1", "several words to set", **{way: True})) for way in ("text_wrap", "shrink")

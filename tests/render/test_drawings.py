@@ -70,6 +70,12 @@ def test_a_picture_and_a_text_box_are_drawn():
     assert (seen.colour("B3"), seen.colour("G6")) == (TEAL, ORANGE) and "Read me first" in seen.words
 
 
+def test_a_sparkline_is_drawn_in_its_cell():
+    line = {"range": "Data!B2:B5", "type": "column", "series_color": "#FF6600"}
+    seen = Seen(lambda _, sheet: sheet.add_sparkline("E2", line), A1=FRUIT)
+    assert ORANGE in seen.colours(seen.box("E2")) - seen.colours(seen.box("E3:E5"))
+
+
 def test_what_cannot_be_drawn_is_a_labelled_placeholder():
     def fill(_, sheet):
         sheet.insert_image("B2", "logo.png", png())
