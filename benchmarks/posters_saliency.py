@@ -1,8 +1,8 @@
-"""Fits the built-in saliency map's weights, and tests them on photos that the fit has not seen.
+"""Fits the built-in saliency map's weights on the photos that are not held out.
 
     python -m benchmarks.posters_saliency FOLDER
 
-FOLDER is as for posters.py. The first line of output is WEIGHTS in sheetdesigner/poster/saliency.py.
+FOLDER is as for posters.py. The output is WEIGHTS in sheetdesigner/poster/picture/saliency.py.
 """
 
 import sys
@@ -11,11 +11,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from sheetdesigner.poster import design_poster, saliency
+from sheetdesigner.poster.picture import saliency
 
-from .posters import WORDS, judge, summarise
+from .posters import photos_in
 
-FOLDS = 7
 RIDGE = 140
 
 
@@ -32,23 +31,12 @@ def fit(samples):
 
 
 def main():
-    folder = Path(sys.argv[1])
-    pairs = [(folder / "photos" / f"{mask.stem}.jpg", mask) for mask in sorted((folder / "masks").iterdir())]
-    samples = [
-        (
-            saliency.cues(Image.open(photo).convert("RGB")),
-            np.asarray(Image.open(mask).convert("L").resize((saliency.SIDE,) * 2, Image.Resampling.BOX))
-            / 255,
-        )
-        for photo, mask in pairs
-    ]
-    print(fit(samples), flush=True)
-    rows = []
-    for fold in range(FOLDS):
-        saliency.WEIGHTS.update(fit([each for index, each in enumerate(samples) if index % FOLDS != fold]))
-        for photo, mask in pairs[fold::FOLDS]:
-            rows += [judge(design_poster(photo, words)[0], mask) for words in WORDS]
-    summarise(rows)
+    folder, samples = Path(sys.argv[1]), []
+    for photo in photos_in(folder, "tuning"):
+        if (path := folder / "masks" / f"{photo.stem}.png").exists():
+            mask = Image.open(path).convert("L").resize((saliency.SIDE,) * 2, Image.Resampling.BOX)
+            samples.append((saliency.cues(Image.open(photo).convert("RGB")), np.asarray(mask) / 255))
+    print(fit(samples))
 
 
 if __name__ == "__main__":

@@ -2,69 +2,52 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, get_args
-
-from PIL import Image
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from ..core.errors import InputError, UsageError
 from ..core.files import Source
-from ..core.geometry import Box
-from ..core.loop import run_loop
-from .brief import Brief, Logo, Slot
-from .field import Grid, Size
-from .fonts import load_face
-from .framing import DEFAULT_LONGEST_SIDE, parse_size
-from .layout import Layout
-from .learned import learned_saliency
-from .pictures import flattened, load_picture, name_of
-from .ranking import poster_ranker
-from .render import render
+from ..core.ranker import Ranker
+from ..themes import ThemeSource
+from .branding import Branding
+from .canvas import DEFAULT_LONGEST_SIDE, Canvas, Size, parse_size
+from .layout.brief import Brief
+from .layout.elements import Design
+from .layout.ranking import poster_ranker
+from .layout.search import Pool, full_bleed_scene, search, winners
+from .picture.files import flattened, load_picture
+from .picture.framing import LARGEST_ZOOM
+from .picture.learned import learned_saliency
+from .picture.photo import Photo
+from .picture.saliency import estimated_saliency, mask_saliency
 from .report import poster_report
-from .saliency import estimated_saliency, mask_saliency
-from .scene import Scene
-from .search import Search
-from .typeset import MIN_SIZE, Text
+from .result import Poster
 
 if TYPE_CHECKING:
     from ..models import ModelSettings
+    from .assist.proposers import Consultation
 
 Approach = Literal["both", "vascar", "two-stage"]
-MAX_TEXTS = 8
 MAX_SIZES = 20
 MAX_ROUNDS = 15
-_LONGEST_LOGO_SIDE = 2048
 
 
-@dataclass(frozen=True)
-class Poster:
-    scene: Scene
-    layout: Layout
-    logo: Logo | None
-    report: dict[str, Any]
-
-    @cached_property
-    def image(self) -> Image.Image:
-        return render(self.scene, self.layout, self.logo)
-
-    def without_text(self) -> Image.Image:
-        """What the text is set on."""
-        return render(self.scene, tuple(each for each in self.layout if each.kind != "text"), self.logo)
-
-    def html(self) -> str:
-        """One self-contained page in which the text is still text."""
-        from .page import page
-
-        return page(self.scene, self.layout, self.logo)
+class _Searched(NamedTuple):
+    brief: Brief
+    ranker: Ranker[Design]
+    pool: Pool
+    consultation: Consultation | None
 
 
 def design_poster(
     image: Source,
     texts: Sequence[str],
     *,
+    price: str | None = None,
+    button: str | None = None,
+    small_print: str | None = None,
+    theme: ThemeSource | None = None,
     logo: Source | None = None,
     sizes: Sequence[str | Size] = (),
     font: Source | None = None,
@@ -75,74 +58,90 @@ def design_poster(
     method: Approach = "both",
     rounds: int = MAX_ROUNDS,
     examples: str | Path | None = None,
+    on_error: Callable[[InputError], None] | None = None,
 ) -> list[Poster]:
-    """One poster for each size, or one at the picture's own size. The first text is the headline.
+    """Makes one poster for each size, or one at the picture's own size. The first text is the headline.
 
-    Pictures, the font and the constraints are paths or bytes. Nothing is written.
+    Pictures, the font and the constraints are paths or bytes. Nothing is written. A size that cannot hold the
+    content raises an InputError; with `on_error`, that is called with the error and the size is left out.
     """
-    texts = [texts] if isinstance(texts, str) else texts
-    canvases = list(dict.fromkeys(map(parse_size, [sizes] if isinstance(sizes, str) else sizes)))
-    for wrong, message in (
-        (not 1 <= len(texts) <= MAX_TEXTS, f"give 1 to {MAX_TEXTS} texts with --text, the headline first"),
-        (len(canvases) > MAX_SIZES, f"give at most {MAX_SIZES} sizes in one call"),
-        (mask is not None and learned, "give a mask or ask for the learned saliency map, not both"),
-        (examples is not None and not model, "examples are shown to a model; name one with --model"),
-        (method not in get_args(Approach), f"the method is one of {', '.join(get_args(Approach))}"),
-        (not 0 <= rounds <= MAX_ROUNDS, f"the number of rounds is 0 to {MAX_ROUNDS}"),
-    ):
-        if wrong:
-            raise UsageError(message)
-
-    face = None if font is None else load_face(font)
-    slots = [Slot(f"text{n}", "text", Text(words, n == 1, face)) for n, words in enumerate(texts, 1)]
-    mark = None if logo is None else _load_logo(logo)
-    slots += [Slot("logo1", "logo")] if mark else []
-    picture = load_picture(image, "picture", max([DEFAULT_LONGEST_SIDE, *map(max, canvases)]))
-    briefs = [Brief(Box(0, 0, *size), slots, mark) for size in canvases or [picture.size]]
-    if constraints is not None:
-        from .constraints import constrained
-
-        briefs = [constrained(brief, constraints) for brief in briefs]
-
-    saliency_of = learned_saliency if learned else estimated_saliency
-    saliency: Grid = saliency_of(picture) if mask is None else mask_saliency(mask, picture)
-    picture, posters = flattened(picture), []
+    canvases = canvases_of(sizes)
+    _check_options(mask is not None and learned, examples is not None and not model, method, rounds)
+    branding = Branding(theme, font, logo)
+    slots = branding.slots([texts] if isinstance(texts, str) else texts, price, button, small_print)
+    photo = load_photo(image, canvases, mask, learned)
+    scheme = branding.scheme(photo)
     if model:
-        from .examples import load_examples
-        from .proposers import Consultation
+        from .assist.examples import load_examples
+        from .assist.proposers import Consultation
 
-        bank = load_examples(examples, saliency_of)
-    for brief in briefs:
-        size = int(brief.canvas.width), int(brief.canvas.height)
-        scene = Scene(
-            picture, saliency, size, constraints is not None, pale_stage=bool(mark and mark.is_dark)
-        )
-        search = Search(scene, brief)
-        asked = Consultation(scene, brief, model, bank, method, rounds) if model else None
-        ranker = poster_ranker(scene, brief, asked.thresholds if asked else {})
-        pool = run_loop([search, *(asked.proposers if asked else ())], ranker)
-        best = next((each for each in pool if each.scores["rules"] == 0), None)
-        if best is None:
-            raise _no_layout(brief, search.obstacle)
-        report = poster_report(scene, brief, best)
-        report["saliency"] = "mask" if mask is not None else "learned" if learned else "built-in"
-        if asked:
-            report |= asked.report(pool) | {"advice": [each.advice for each in ranker.advise(best)]}
-        posters.append(Poster(scene, best.candidate, mark, report))
-    return posters
+        bank = load_examples(examples, learned_saliency if learned else estimated_saliency)
+
+    searches = []
+    for canvas in canvases or [Canvas(photo.picture.size)]:
+        try:
+            brief = Brief(canvas, slots, scheme, branding.logo)
+            if constraints is not None:
+                from .layout.constraints import constrained  # pydantic is slow to import
+
+                brief = constrained(brief, constraints)
+            asked = (
+                Consultation(full_bleed_scene(photo, brief), brief, model, bank, method, rounds)
+                if model
+                else None
+            )
+            ranker = poster_ranker(brief, asked.thresholds if asked else None)
+            searches.append(
+                _Searched(
+                    brief, ranker, search(photo, brief, ranker, asked.proposers if asked else ()), asked
+                )
+            )
+        except InputError as error:
+            if on_error is None:
+                raise
+            on_error(error)
+    return _finished(searches, branding, "mask" if mask is not None else "learned" if learned else "built-in")
 
 
-def _load_logo(source: Source) -> Logo:
-    drawn = load_picture(source, "logo", _LONGEST_LOGO_SIDE)
-    if drawn.mode == "RGBA" and not drawn.getbbox():
-        raise InputError(f"{name_of(source, 'logo')} is wholly transparent; choose another file")
-    return Logo(drawn)
+def canvases_of(sizes: Sequence[str | Size]) -> list[Canvas]:
+    distinct = dict.fromkeys(map(parse_size, [sizes] if isinstance(sizes, str) else sizes))
+    if len(distinct) > MAX_SIZES:
+        raise UsageError(f"give at most {MAX_SIZES} sizes in one call")
+    return list(map(Canvas, distinct))
 
 
-def _no_layout(brief: Brief, obstacle: str) -> InputError:
-    where = f"{brief.canvas.width}x{brief.canvas.height}"
-    if brief.task != "unconstrained" and obstacle:
-        return InputError(f"the search found no layout on {where} that keeps the constraints: {obstacle}")
-    return InputError(
-        f"the text does not fit on {where} at {MIN_SIZE} pixels or more; shorten it or choose a larger --size"
+def load_photo(
+    image: Source, canvases: Sequence[Canvas], mask: Source | None = None, learned: bool = False
+) -> Photo:
+    """Reads a picture at the resolution that the canvases need, and finds its subject and heads."""
+    needed = max((max(canvas.size) for canvas in canvases), default=0)
+    longest_side = max(DEFAULT_LONGEST_SIDE, 2 * needed if needed > DEFAULT_LONGEST_SIDE / 2 else 0)
+    picture = load_picture(
+        image, "picture", longest_side, max(round(LARGEST_ZOOM * needed), 640) if needed else None
     )
+    if mask is not None:
+        return Photo(flattened(picture), mask_saliency(mask, picture))
+    return Photo(flattened(picture), learned_saliency(picture) if learned else estimated_saliency(picture))
+
+
+def _check_options(mask_and_learned: bool, examples_alone: bool, method: str, rounds: int) -> None:
+    if mask_and_learned:
+        raise UsageError("give a mask or ask for the learned saliency map, not both")
+    if examples_alone:
+        raise UsageError("examples are shown to a model; name one with --model")
+    if method not in get_args(Approach):
+        raise UsageError(f"the method is one of {', '.join(get_args(Approach))}")
+    if not 0 <= rounds <= MAX_ROUNDS:
+        raise UsageError(f"the number of rounds is 0 to {MAX_ROUNDS}")
+
+
+def _finished(searches: Sequence[_Searched], branding: Branding, saliency: str) -> list[Poster]:
+    posters = []
+    bests = winners([(each.brief, each.ranker, each.pool) for each in searches])
+    for (brief, ranker, pool, consultation), best in zip(searches, bests, strict=True):
+        report = poster_report(brief, best, branding.notes) | {"saliency": saliency}
+        if consultation:
+            advice = [criterion.advice for criterion in ranker.advise(best) if criterion.advice]
+            report |= consultation.report(pool) | {"advice": advice}
+        posters.append(Poster(best.candidate.scene, best.candidate.layout, branding.logo, report))
+    return posters

@@ -2,30 +2,50 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from math import ceil
 from typing import Any
 
 from ..core.ranker import Ranked
-from .brief import Brief
-from .colours import css
-from .layout import Element, Layout, as_list, whole
-from .metrics import fused, measure
-from .scene import Scene
+from .boxes import as_list, whole
+from .layout.brief import Brief, on_heads
+from .layout.elements import Design, Element
+from .layout.metrics import fused, measure
+from .paint.scheme import css
+from .picture.framing import enlargement
+
+SOFT_FROM = 2  # a photo that is enlarged more looks blurred; on A4 it has less than 150 dots to the inch
 
 
-def poster_report(scene: Scene, brief: Brief, best: Ranked[Layout]) -> dict[str, Any]:
-    metrics = {**measure(scene, best.candidate), "fused": fused(best.scores)}
+def poster_report(brief: Brief, best: Ranked[Design], notes: Sequence[str] = ()) -> dict[str, Any]:
+    scene, layout, treatment = best.candidate
+    metrics = {**measure(scene, layout), "fused": fused(best.scores)}
     return {
-        "canvas": list(scene.size),
+        "canvas": list(scene.canvas.size),
         "task": brief.task,
-        "elements": [_described(element) for element in best.candidate],
+        "treatment": treatment,
+        "elements": [_described(element) for element in layout],
         "picture": {
             "box": as_list(whole(scene.framing.pane)),
             "crop": [round(float(share), 4) for share in as_list(scene.framing.crop)],
+            "enlargement": round(enlargement(scene.photo, scene.framing), 2),
         },
+        "panel": scene.panel and {"box": as_list(scene.panel.box), "colour": css(scene.panel.colour)},
+        "heads": [as_list(whole(head)) for head in scene.heads],
+        "warnings": [*notes, *_warnings(best.candidate)],
         "metrics": {name: value and round(value, 5) for name, value in metrics.items()},
         "score": round(best.total, 4),
         "proposer": best.proposer,
     }
+
+
+def _warnings(design: Design) -> Iterator[str]:
+    scene = design.scene
+    if (factor := enlargement(scene.photo, scene.framing)) > SOFT_FROM:
+        needed = ceil(scene.photo.picture.width * factor / SOFT_FROM)
+        yield f"the photo is enlarged {factor:.1f} times and may look soft; use one {needed} pixels wide"
+    for element in on_heads(scene, design.layout):
+        yield f"{element.id} covers a face, where the constraints put it"
 
 
 def _described(element: Element) -> dict[str, Any]:
@@ -36,15 +56,19 @@ def _described(element: Element) -> dict[str, Any]:
     }
     if setting := element.setting:
         return described | {
+            "role": element.role,
             "text": setting.text.words,
             "lines": list(setting.lines),
             "font": f"{setting.text.face.family} {setting.text.face.style}",
             "font_size": setting.size,
             "align": element.side,
             "colour": css(element.colour),
+            "fill": element.fill and css(element.fill),
             "outline": element.outline and css(element.outline),
             "contrast": round(element.contrast, 2),
         }
+    if element.kind == "logo":
+        return described | {"fill": element.fill and css(element.fill)}
     if element.kind == "underlay":
         described |= {"style": "fade" if element.fade else "card", "opacity": element.opacity}
-    return described if element.kind == "logo" else described | {"colour": css(element.colour)}
+    return described | {"colour": css(element.colour)}

@@ -14,7 +14,7 @@ from ..core.house_style import THEMES, HouseStyle
 ThemeSource: TypeAlias = PathName | HouseStyle
 
 MAX_BYTES = 100 * 2**20
-_WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xltx", ".xltm")
+WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xltx", ".xltm")
 _CHOICES = f"{', '.join(THEMES)}, none, a colour in quotes such as '#C8102E', a .toml file or a workbook"
 
 
@@ -63,4 +63,4 @@ def theme_from_bytes(data: bytes, name: str, folder: Path | None = None) -> Hous
 
 
 def _is_style_file(name: str) -> bool:
-    return name.lower().endswith((".toml", *_WORKBOOK_ENDINGS))
+    return name.lower().endswith((".toml", *WORKBOOK_ENDINGS))

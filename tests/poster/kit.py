@@ -1,7 +1,7 @@
 """Drawn photos, and checks that read only a poster's pixels and report."""
 
 import io
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -33,6 +33,36 @@ def logo(colour="navy"):
     mark = Image.new("RGBA", (240, 120))
     ImageDraw.Draw(mark).polygon([(20, 110), (120, 10), (220, 110)], colour)
     return as_file(mark)
+
+
+def wide_logo(colour="navy"):
+    """It is three times as wide as it is high."""
+    mark = Image.new("RGBA", (300, 100))
+    ImageDraw.Draw(mark).ellipse((0, 0, 299, 99), colour)
+    return as_file(mark)
+
+
+def is_red(image):
+    return (abs(np.asarray(image).astype(int) - (200, 40, 30)) < 12).all(2)
+
+
+def on_canvas(poster, box, size):
+    """Where a box on a photo of this size lies on the poster."""
+    (x, y, width, height), pane = (
+        poster.report["picture"]["crop"],
+        Box.sized(*poster.report["picture"]["box"]),
+    )
+    left, right = (pane.left + (edge / size[0] - x) / width * pane.width for edge in box[::2])
+    top, bottom = (pane.top + (edge / size[1] - y) / height * pane.height for edge in box[1::2])
+    return Box(left, top, right, bottom)
+
+
+def assert_in_order_and_apart(poster):
+    assert_sound(poster)
+    lines = [Box.sized(*each["box"]) for each in elements(poster, "text") if each["id"].startswith("text")]
+    assert all(later.top > earlier.bottom for earlier, later in pairwise(lines))
+    for mark in boxes(poster, "logo"):
+        assert min(mark.gap(box) for box in boxes(poster, "text")) >= 0.25 * mark.height
 
 
 def elements(poster, *kinds):

@@ -45,6 +45,28 @@ def test_the_page_is_self_contained_and_its_text_stays_text(folder):
     assert source.count("url(") == source.count("url(data:") == 3
 
 
+def test_a_size_that_does_not_fit_fails_alone(folder, capsys):
+    assert run("in.jpg ad.png --text Unbreakably_long_word --size 20x20,300x250") == 1
+    assert "does not fit on 20x20" in capsys.readouterr().err
+    assert [path.name for path in folder.glob("ad*")] == ["ad-300x250.png"]
+
+
+def test_the_roles_and_the_theme_reach_the_poster(folder):
+    (folder / "brand.toml").write_text('colour = "#C8102E"\n[poster]\nlogo = "logo.png"\n')
+    line = "in.jpg ad.webp --text Sale --price €9 --button Buy --small-print Terms --theme brand.toml"
+    assert run(line, "--report", "r.json") == 0
+    report = json.loads((folder / "r.json").read_text())
+    assert [each["id"] for each in report["elements"]] == ["text1", "price", "button", "small-print", "logo1"]
+    assert Image.open("ad.webp").format == "WEBP"
+
+
+def test_a_small_photo_on_a_large_canvas_gets_a_word(capsys):
+    assert run("in.jpg ad.jpg --text Hi --size 1600x1200") == 0
+    assert "the photo is enlarged" in capsys.readouterr().err
+    assert run("in.jpg ad.jpg --text Hi --size 600x400") == 0
+    assert not capsys.readouterr().err
+
+
 def test_a_named_model_is_asked(folder):
     with ModelServer("Text at the top.") as server:
         line = "in.jpg out.png --text Hi --report r.json --method two-stage --model m --base-url"
@@ -58,11 +80,10 @@ def test_a_named_model_is_asked(folder):
         ("in.jpg in.jpg --text Hi", 1, "same file"),
         ("in.jpg logo.png --logo logo.png --text Hi", 1, "same file"),
         ("in.jpg out.png --text Hi --report nowhere/r.json", 1, "folder does not exist"),
-        (
-            "in.jpg out.png --text Unbreakably_long_word --size 300x250 --size 20x20",
-            1,
-            "does not fit on 20x20",
-        ),
+        ("in.jpg out.png --text Unbreakably_long_word --size 20x20", 1, "does not fit on 20x20"),
+        ("in.jpg out.png --text Hi --max-kb 1", 1, "the cap is 1; write .jpg"),
+        ("in.jpg out.png --text Hi --theme mauve", 2, "no theme"),
+        ("in.jpg out.png", 2, "--text"),
         ("in.jpg out.png --text Hi --constraints logo.png", 1, "Invalid JSON"),
         ("in.jpg out.gif --text Hi", 2, "must end in"),
         ("in.jpg out.png --text Hi --base-url http://localhost", 2, "needs --model"),
@@ -79,6 +100,6 @@ def test_a_failure_is_one_line_and_writes_nothing(folder, capsys, line, status, 
 def test_the_default_path_loads_no_model_library():
     program = (
         "import sys; from sheetdesigner.poster import design_poster; design_poster('in.jpg', ['Hi']);"
-        "print({'openai', 'torch', 'pydantic', 'jinja2'} & {*sys.modules})"
+        "print({'openai', 'torch', 'pydantic', 'jinja2', 'lxml', 'fontTools'} & {*sys.modules})"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "set()\n"

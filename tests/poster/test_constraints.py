@@ -12,9 +12,9 @@ from sheetdesigner.core.errors import InputError
 from sheetdesigner.core.geometry import Box
 from sheetdesigner.poster import design_poster
 
-from .kit import WORDS, assert_sound, elements, logo, photo
+from .kit import WORDS, assert_in_order_and_apart, assert_sound, elements, logo, photo, wide_logo
 
-LAYOUTS = json.loads(files("sheetdesigner.poster").joinpath("examples.json").read_text())["examples"]
+LAYOUTS = json.loads(files("sheetdesigner.poster").joinpath("assist/examples.json").read_text())["examples"]
 TASKS = ["categories", "sizes", "completion", "refinement", "relationships"]
 
 
@@ -103,11 +103,31 @@ def test_numbers_scale_from_the_files_own_canvas():
 
 
 def test_text_that_may_have_no_underlay_gets_an_outline():
-    bare = {"task": "categories", "elements": [{"type": "text"}]}
+    bare = {"task": "sizes", "elements": [{"type": "text", "size": [300, 60]}]}
     (poster,) = design_poster(photo(noise=250), WORDS[:1], constraints=bare)
     (text,) = poster.report["elements"]
     assert text["outline"]
     assert text["contrast"] >= 4.5
+
+
+@pytest.mark.parametrize("task", ["categories", "completion", "relationships"])
+def test_a_mobile_banner_keeps_its_order_and_gaps_under_constraints(task):
+    listed = [{"type": "text"}] * 3 + [{"type": "logo"}]
+    if task == "completion":
+        listed = [{"type": "logo", "box": [6, 15, 60, 20]}]
+    relations = [["logo1", "left", "text2"]] * (task == "relationships")
+    constraints = {"task": task, "elements": listed, "relations": relations}
+    (poster,) = design_poster(
+        photo(noise=40), WORDS, logo=wide_logo(), sizes=["mobile-banner"], constraints=constraints
+    )
+    assert_in_order_and_apart(poster)
+
+
+def test_a_price_and_a_button_join_the_listed_elements():
+    listed = {"task": "sizes", "elements": [{"type": "text", "size": [300, 60]}]}
+    (poster,) = design_poster(photo(), WORDS[:1], price="€9", button="Buy", constraints=listed)
+    assert_sound(poster)
+    assert [each["role"] for each in elements(poster, "text")] == ["headline", "price", "button"]
 
 
 def texts(*details):

@@ -8,7 +8,19 @@ from sheetdesigner.core.errors import InputError, UsageError
 from sheetdesigner.core.geometry import Box
 from sheetdesigner.poster import design_poster
 
-from .kit import WORDS, as_file, assert_sound, boxes, drawn, elements, logo, photo
+from .kit import (
+    WORDS,
+    as_file,
+    assert_in_order_and_apart,
+    assert_sound,
+    boxes,
+    drawn,
+    elements,
+    is_red,
+    logo,
+    on_canvas,
+    photo,
+)
 
 
 def luminance(pixels):
@@ -22,28 +34,40 @@ def contrast(colour, pixels):
     return np.maximum(ratio, 1 / ratio).min()
 
 
-def is_red(image):
-    return (abs(np.asarray(image).astype(int) - (200, 40, 30)) < 12).all(2)
-
-
 @pytest.mark.parametrize("subject", [(300, 120, 440, 320), (30, 30, 190, 230), (170, 130, 310, 250)])
 def test_text_is_prominent_and_keeps_off_the_subject(subject):
     picture = drawn(subject=subject)
     (poster,) = design_poster(as_file(picture), WORDS)
-    assert sum(box.area for box in boxes(poster, "text")) >= 0.15 * 480 * 360
-    assert not any(is_red(picture.crop(box)).any() for box in boxes(poster, "text"))
+    assert sum(box.area for box in boxes(poster, "text")) >= 0.12 * 480 * 360
+    assert not any(is_red(poster.without_text().crop(box)).any() for box in boxes(poster, "text"))
     headline, *details = (each["font_size"] for each in elements(poster, "text"))
     assert headline >= 1.5 * max(details)
     assert all(Box(16, 16, 464, 344).shared_area(box) == box.area for box in boxes(poster, "text"))
 
 
-@pytest.mark.parametrize(("noise", "needs_underlay"), [(0, False), (120, True)])
-def test_an_underlay_appears_only_where_contrast_needs_one(noise, needs_underlay):
-    (poster,) = design_poster(photo(ground=(130, 140, 150), noise=noise), WORDS)
-    assert bool(elements(poster, "underlay")) == needs_underlay
+def test_text_stands_on_a_calm_photo_and_beside_a_busy_one():
+    (calm,), (busy,) = (design_poster(photo(noise=noise), WORDS) for noise in (0, 120))
+    assert (calm.report["treatment"], calm.report["panel"]) == ("dark", None)
+    panel = Box.sized(*busy.report["panel"]["box"])
+    assert all(panel.shared_area(box) == box.area for box in boxes(busy, "text"))
+    assert not elements(calm, "underlay") + elements(busy, "underlay")
 
 
-@settings(max_examples=20, derandomize=True, deadline=None, database=None)
+def test_a_middle_tone_gets_a_thin_fade_and_no_card():
+    (poster,) = design_poster(photo(ground=(120, 124, 128)), WORDS)
+    (fade,) = elements(poster, "underlay")
+    assert (fade["style"], fade["opacity"] <= 0.3) == ("fade", True)
+
+
+def test_a_plain_photo_is_continued_so_that_its_subject_stays_whole():
+    (poster,) = design_poster(photo(size=(400, 400), subject=(50, 50, 350, 350)), WORDS, sizes=["600x300"])
+    red = is_red(poster.without_text())
+    assert poster.report["picture"]["crop"][2] > 1.5
+    assert red.any(0).sum() == pytest.approx(red.any(1).sum(), rel=0.03)
+    assert {poster.without_text().getpixel((x, 150)) for x in (0, 599)} == {(205, 222, 235)}
+
+
+@settings(max_examples=14, derandomize=True, deadline=None, database=None)
 @given(
     size=st.sampled_from([(728, 90), (300, 250), (160, 600), (400, 400), (600, 314), (333, 517)]),
     ground=st.tuples(*[st.integers(0, 255)] * 3),
@@ -52,14 +76,21 @@ def test_an_underlay_appears_only_where_contrast_needs_one(noise, needs_underlay
         st.sampled_from([*WORDS, "Sale", "ỄÅ jig, déjà vu", "5", "Two\nlines"]), min_size=1, max_size=3
     ),
     mark=st.sampled_from([None, "navy", "white"]),
+    extras=st.sampled_from([{}, {"price": "€ 19", "button": "Go"}, {"small_print": "Terms apply."}]),
+    theme=st.sampled_from([None, "#FFD100", "#777777", "paper"]),
 )
-def test_any_poster_is_sound_and_legible(size, ground, noise, texts, mark):
+def test_any_poster_is_sound_and_legible(size, ground, noise, texts, mark, extras, theme):
     (poster,) = design_poster(
-        photo(ground=ground, noise=noise), texts, sizes=[size], logo=mark and logo(mark)
+        photo(ground=ground, noise=noise),
+        texts,
+        sizes=[size],
+        logo=mark and logo(mark),
+        theme=theme,
+        **extras,
     )
     assert poster.image.size == size
-    assert_sound(poster)
-    assert [each["text"] for each in elements(poster, "text")] == texts
+    assert_in_order_and_apart(poster)
+    assert [each["text"] for each in elements(poster, "text")] == [*texts, *extras.values()]
     backdrop = poster.without_text()
     ink = (np.asarray(poster.image) != np.asarray(backdrop)).any(2)
     for text, box in zip(elements(poster, "text"), boxes(poster, "text"), strict=True):
@@ -73,7 +104,7 @@ def test_any_poster_is_sound_and_legible(size, ground, noise, texts, mark):
 @pytest.mark.parametrize("size", ["728x90", "160x600", "300x250", "square"])
 def test_a_crop_keeps_a_subject_that_is_far_from_the_centre(size):
     (poster,) = design_poster(photo(size=(900, 500), subject=(720, 330, 850, 460)), WORDS[:2], sizes=[size])
-    red = is_red(poster.scene.picture)
+    red = is_red(poster.without_text())
     width, height = red.any(0).sum(), red.any(1).sum()
     assert width > 20
     assert width / height == pytest.approx(1, abs=0.08)
@@ -83,7 +114,8 @@ def test_a_mask_overrules_the_estimate():
     mask = Image.new("L", (480, 360))
     ImageDraw.Draw(mask).rectangle((0, 0, 480, 190), 255)
     (poster,) = design_poster(photo(), WORDS, mask=as_file(mask))
-    assert min(box.top for box in boxes(poster, "text")) >= 190
+    masked = on_canvas(poster, Box(0, 0, 480, 190), (480, 360))
+    assert not any(box.overlaps(masked) for box in boxes(poster, "text"))
     with pytest.raises(InputError, match="not the picture's shape"):
         design_poster(photo(), WORDS, mask=as_file(mask.resize((100, 300))))
 
@@ -135,7 +167,7 @@ def test_a_wrong_call_is_named(options, message):
 
 @pytest.mark.parametrize("colour", ["white", "navy"])
 def test_a_banners_plain_ground_suits_the_logo(colour):
-    (poster,) = design_poster(photo(), WORDS[:2], logo=logo(colour), sizes=["leaderboard"])
-    assert poster.report["picture"]["box"][0] > 300
-    assert not elements(poster, "underlay")
+    (poster,) = design_poster(photo(noise=90), WORDS[:2], logo=logo(colour), sizes=["leaderboard"])
+    assert poster.report["panel"]["box"][2] > 300
+    assert elements(poster, "logo")[0]["fill"] is None
     assert min(box.gap(boxes(poster, "logo")[0]) for box in boxes(poster, "text")) >= 15

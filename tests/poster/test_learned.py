@@ -4,7 +4,7 @@ import pytest
 
 from sheetdesigner.core.geometry import Box
 from sheetdesigner.poster import design_poster
-from sheetdesigner.poster.learned import LEARNED_MODEL
+from sheetdesigner.poster.picture.learned import LEARNED_MODEL
 
 from .kit import WORDS, boxes, photo
 

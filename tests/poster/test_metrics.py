@@ -7,9 +7,12 @@ import pytest
 from PIL import Image
 
 from sheetdesigner.core.geometry import Box
-from sheetdesigner.poster.layout import Element
-from sheetdesigner.poster.metrics import fused, measure, normalised
-from sheetdesigner.poster.scene import Scene
+from sheetdesigner.poster.canvas import Canvas
+from sheetdesigner.poster.layout.elements import Element
+from sheetdesigner.poster.layout.metrics import fused, measure, normalised
+from sheetdesigner.poster.picture.framing import Framing
+from sheetdesigner.poster.picture.photo import Photo
+from sheetdesigner.poster.picture.scene import Scene
 
 
 def measured(*elements):
@@ -18,7 +21,9 @@ def measured(*elements):
     picture.paste("white", (180, 0, 240, 350))
     saliency[:, :120] = 1
     layout = tuple(Element(kind, Box.sized(*box)) for kind, *box in elements)
-    return measure(Scene(picture, saliency, picture.size), layout)
+    canvas = Canvas(picture.size)
+    scene = Scene(Photo(picture, saliency, heads=()), canvas, Framing(canvas.box, Box(0, 0, 1, 1)))
+    return measure(scene.exact, layout)
 
 
 def test_occlusion_and_utility_count_shared_ground_once():

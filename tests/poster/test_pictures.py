@@ -8,7 +8,7 @@ from PIL import Image, ImageCms, ImageDraw
 from sheetdesigner.core.errors import InputError
 from sheetdesigner.core.geometry import Box
 from sheetdesigner.poster import design_poster
-from sheetdesigner.poster.pictures import load_picture
+from sheetdesigner.poster.picture.files import load_picture
 
 from .kit import WORDS, as_file, boxes, drawn, photo
 
@@ -65,7 +65,8 @@ def test_fifty_megapixels_are_reduced():
 @pytest.mark.parametrize("size", [(1, 1), (3000, 2), (2, 3000)])
 def test_a_sliver_of_a_picture_still_fills_a_canvas(size):
     (poster,) = design_poster(as_file(Image.new("RGB", size, "teal")), ["Hello"], sizes=["300x250"])
-    assert poster.scene.picture.getpixel((299, 249)) == (0, 128, 128)
+    left, top, width, height = poster.report["picture"]["box"]
+    assert poster.without_text().getpixel((left + width - 1, top + height - 1)) == (0, 128, 128)
 
 
 REFUSED = {

@@ -4,16 +4,17 @@ import pytest
 
 from sheetdesigner.core.errors import InputError
 from sheetdesigner.poster import design_poster
-from sheetdesigner.poster.typeset import Text
+from sheetdesigner.poster.text.fonts import Typefaces
+from sheetdesigner.poster.text.typeset import Text
 
 from .kit import elements, photo
 
-MEDIUM = files("sheetdesigner.poster").joinpath("inter/Inter-Medium.otf").read_bytes()
+MEDIUM = files("sheetdesigner.poster").joinpath("text/inter/Inter-Medium.otf").read_bytes()
 
 
 def cjk(words):
     try:
-        return Text(words, True, None)
+        return Text(words, "headline", Typefaces())
     except InputError:
         pytest.skip("no CJK font is installed")
 
@@ -33,11 +34,25 @@ def in_two(text):
     ],
 )
 def test_lines_are_balanced_and_break_with_the_sense(words, lines):
-    assert in_two(Text(words, True, None)) == lines
+    assert in_two(Text(words, "headline", Typefaces())) == lines
+
+
+@pytest.mark.parametrize(
+    "together",
+    ["100 km", "20 % off", "7 pm", "€ 25", "25 €", "CHF 40", "1 299", "12 September", "July 14", "3 nights"],
+)
+def test_a_number_stays_with_its_unit_at_any_width(together):
+    text = Text(f"Really {together} altogether", "headline", Typefaces())
+    settings = [setting for width in range(30, 160, 5) if (setting := text.wrapped(10, width))]
+    assert max(len(setting.lines) for setting in settings) >= 2
+    assert all(any(together.removesuffix(" off") in line for line in each.lines) for each in settings)
 
 
 def test_the_users_own_breaks_stay():
-    assert Text("A\nmuch longer line", True, None).wrapped(10, 1000).lines == ("A", "much longer line")
+    assert Text("A\nmuch longer line", "headline", Typefaces()).wrapped(10, 1000).lines == (
+        "A",
+        "much longer line",
+    )
 
 
 def test_ideographs_break_anywhere_but_before_closing_marks():

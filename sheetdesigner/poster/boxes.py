@@ -1,0 +1,44 @@
+"""What posters need of boxes beyond core/geometry.py. Where noted, edges may be arrays of many places."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ..core.geometry import Box
+
+
+def contains(outer: Box, inner: Box) -> Any:
+    """Whether `inner` lies wholly inside `outer`. Edges may be arrays."""
+    across = (outer.left <= inner.left) & (inner.right <= outer.right)
+    return across & (outer.top <= inner.top) & (inner.bottom <= outer.bottom)
+
+
+def clearance(one: Box, other: Box) -> Any:
+    """The room between two boxes, which is negative where they overlap. Edges may be arrays."""
+    across = np.maximum(one.left - other.right, other.left - one.right)
+    return np.maximum(across, np.maximum(one.top - other.bottom, other.top - one.bottom))
+
+
+def follows(box: Box, earlier: Box) -> Any:
+    """Whether a reader comes to `box` after `earlier`. Edges may be arrays."""
+    return (box.top >= earlier.bottom) | ((box.left >= earlier.right) & (box.bottom > earlier.top))
+
+
+def clipped(box: Box, to: Box) -> Box:
+    return Box(*(min(max(edge, to[index % 2]), to[index % 2 + 2]) for index, edge in enumerate(box)))
+
+
+def scaled(box: Box, across: float, down: float) -> Box:
+    return Box(box.left * across, box.top * down, box.right * across, box.bottom * down)
+
+
+def whole(box: Box) -> Box:
+    """The nearest box in whole pixels."""
+    return Box.sized(*map(round, as_list(box)))
+
+
+def as_list(box: Box) -> list[float]:
+    """The form that reports and constraints use: left, top, width and height."""
+    return [box.left, box.top, box.width, box.height]

@@ -1,0 +1,1 @@
+"""Where the texts and the logo go: the rules, the proposers and the ranker."""

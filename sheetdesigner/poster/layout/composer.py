@@ -1,0 +1,217 @@
+"""The built-in proposer for free elements: it places a lockup, then frames the photo to suit.
+
+It revises by the ranker's advice: a lost subject makes it give the photo more room, and small type the text.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from ...core.geometry import Axis, Box, bounds
+from ...core.loop import Feedback
+from ..paint.finish import finish
+from ..picture.framing import frame
+from ..picture.photo import Photo
+from ..picture.scene import Panel, Scene
+from ..text.fonts import is_right_to_left
+from .brief import Brief
+from .elements import Design, Element, Treatment, boxes
+from .lockup import Lockup, best_lockup
+
+Side = Literal["left", "top", "right", "bottom"]
+SIDES: tuple[Side, ...] = ("left", "top", "right", "bottom")  # in the order of a box's edges
+
+_DEPTH_STEP = 0.05
+_DEPTHS = (0.2, 0.88)  # the least and the most of the canvas that the text's zone may take
+_THINNEST_PANEL = 0.24
+_MOST_CLUTTER = 0.3  # under text on the photo; a busier place is not worth judging
+_TALL = 1.5  # a canvas this many times as high as it is wide has no room for text beside the photo
+_WIDE = 1.55  # and one this wide has none above or below it
+
+
+class Recipe(NamedTuple):
+    """Where the text goes: in a zone along one side of the canvas."""
+
+    side: Side
+    depth: float  # the zone's share of the canvas, across that side
+    along: float = 0  # the lockup's place along the side, from 0 at the left or top to 1 at the other end
+    measure: float = 1  # the share of the zone's width that the lockup may take
+
+    @property
+    def axis(self) -> Axis:
+        """The axis along which the zone and the photo follow each other."""
+        return Axis(SIDES.index(self.side) % 2)
+
+    @property
+    def is_first(self) -> bool:
+        return self.side in ("left", "top")
+
+    @property
+    def align(self) -> float:
+        return self.along if self.axis is Axis.Y else 0
+
+
+class Workbench:
+    """Makes designs from recipes for one photo and brief. The composers of all treatments share its work."""
+
+    def __init__(self, photo: Photo, brief: Brief) -> None:
+        self.photo, self.brief = photo, brief
+        self._lockups: dict[tuple[float, float, float], Lockup | None] = {}
+        self._on_photo: dict[tuple[Box, ...], Scene] = {}
+
+    def design(self, recipe: Recipe, treatment: Treatment) -> Design | None:
+        room = room_for(self.brief, recipe)
+        if (*room, recipe.align) not in self._lockups:
+            self._lockups[*room, recipe.align] = best_lockup(self.brief, *room, recipe.align)
+        if not (lockup := self._lockups[*room, recipe.align]):
+            return None
+        if treatment == "panel":
+            return on_panel(self.photo, self.brief, recipe, lockup, panel_depth(self.brief, recipe, lockup))
+        return self._design_on_photo(recipe, lockup, treatment)
+
+    def lockup(self, recipe: Recipe) -> Lockup | None:
+        return self._lockups.get((*room_for(self.brief, recipe), recipe.align))
+
+    def _design_on_photo(self, recipe: Recipe, lockup: Lockup, treatment: Treatment) -> Design | None:
+        canvas = self.brief.canvas
+        edge = 0 if recipe.is_first else 1
+        place = (edge, recipe.along) if recipe.axis is Axis.X else (recipe.along, edge)
+        elements = _placed(self.brief, lockup, canvas.safe, place)
+        covered = tuple(box.grown(canvas.padding) for box in boxes(elements))
+        if covered not in self._on_photo:
+            outline = bounds(covered)
+            cut = outline.end(recipe.axis) if recipe.is_first else outline.start(recipe.axis)
+            focus = _focus(canvas.visible, _split(canvas.box, recipe, cut)[1])
+            framing = frame(self.photo, canvas, canvas.box, focus, covered)
+            self._on_photo[covered] = Scene(self.photo, canvas, framing)
+        scene = self._on_photo[covered]
+        return (
+            finish(scene, self.brief, elements, treatment) if scene.framing.clutter < _MOST_CLUTTER else None
+        )
+
+
+class Composer:
+    name = "search"
+    rounds = 4
+    patience = 1
+
+    def __init__(self, workbench: Workbench, treatment: Treatment) -> None:
+        self._workbench, self._treatment = workbench, treatment
+        self._tried: set[Recipe] = set()
+        self.recipes: dict[Design, Recipe] = {}
+
+    def propose(self) -> Iterator[Design]:
+        """Tries each side. If the text fits on none, a panel grows until it does."""
+        recipes = list(self._first_recipes())
+        yield from self._designs(recipes)
+        while self._treatment == "panel" and not self.recipes and recipes:
+            recipes = [each._replace(depth=round(each.depth + 2 * _DEPTH_STEP, 2)) for each in recipes]
+            recipes = [each for each in recipes if each.depth <= _DEPTHS[1] + _DEPTH_STEP]
+            yield from self._designs(recipes)
+
+    def revise(self, feedback: Feedback[Design]) -> Iterator[Design]:
+        """Changes the two best recipes in the ways that the advice calls for, and in no others."""
+        low = {criterion.name for criterion in feedback.advice}
+        for ranked in feedback.best[:2]:
+            yield from self._designs(_revisions(self.recipes[ranked.candidate], low))
+
+    def _first_recipes(self) -> Iterator[Recipe]:
+        canvas, on_panel = self._workbench.brief.canvas, self._treatment == "panel"
+        width, height = canvas.size
+        if height < _TALL * width:
+            depth = 0.72 if canvas.is_strip else 0.45
+            for side in SIDES[::2]:
+                yield from (Recipe(side, depth, along) for along in ([0.5] if on_panel else [0.5, 0]))
+        if width < _WIDE * height:
+            for side, hidden in (("top", canvas.visible.top), ("bottom", height - canvas.visible.bottom)):
+                depth = round(0.35 + 0.5 * hidden / height, 2)
+                yield from (Recipe(side, depth, along) for along in (0, 0.5))
+
+    def _designs(self, recipes: Iterable[Recipe]) -> Iterator[Design]:
+        for recipe in recipes:
+            if recipe not in self._tried:
+                self._tried.add(recipe)
+                if design := self._workbench.design(recipe, self._treatment):
+                    self.recipes[design] = recipe
+                    yield design
+
+
+def _revisions(recipe: Recipe, low: set[str]) -> Iterator[Recipe]:
+    if low & {"presence", "hierarchy", "breaks"} and recipe.depth < _DEPTHS[1]:
+        yield recipe._replace(depth=round(recipe.depth + _DEPTH_STEP, 2))
+    if low & {"framing", "clearance", "calm", "underlays", "photo"} and recipe.depth > _DEPTHS[0]:
+        yield recipe._replace(depth=round(recipe.depth - _DEPTH_STEP, 2))
+    if low & {"clearance", "calm"}:
+        narrower = round(recipe.measure * 0.8, 2) if recipe.axis is Axis.Y else 1
+        yield from (recipe._replace(along=along, measure=narrower) for along in (0, 1))
+
+
+def room_for(brief: Brief, recipe: Recipe) -> tuple[float, float]:
+    """The width and height that a recipe leaves for the lockup."""
+    depth = round(recipe.depth * brief.canvas.size[recipe.axis])
+    room = brief.canvas.inside_margins(_zone_and_rest(brief, recipe, depth)[0])
+    return round(room.width * recipe.measure), room.height
+
+
+def panel_depth(brief: Brief, recipe: Recipe, lockup: Lockup) -> int:
+    """A panel is only as deep as its lockup needs, so that the photo gets the rest."""
+    side, room = brief.canvas.size[recipe.axis], room_for(brief, recipe)
+    spare = room[recipe.axis] - (lockup.width, lockup.height)[recipe.axis]
+    most = round(recipe.depth * side)
+    return round(min(max(most - spare, _THINNEST_PANEL * side), most))
+
+
+def on_panel(photo: Photo, brief: Brief, recipe: Recipe, lockup: Lockup, depth: int) -> Design:
+    """The split layout: the lockup on a plain panel, and the photo in the rest of the canvas."""
+    scene = split_scene(photo, brief, recipe, depth)
+    elements = _placed(brief, lockup, scene.safe, (recipe.align, 0.5))
+    return finish(scene, brief, elements, "panel")
+
+
+def split_scene(photo: Photo, brief: Brief, recipe: Recipe, depth: int) -> Scene:
+    canvas = brief.canvas
+    panel, pane = _zone_and_rest(brief, recipe, depth)
+    framing = frame(photo, canvas, pane, _focus(canvas.visible, pane))
+    return Scene(photo, canvas, framing, Panel(panel, brief.scheme.panel.ground))
+
+
+def _zone_and_rest(brief: Brief, recipe: Recipe, depth: int) -> tuple[Box, Box]:
+    side = brief.canvas.size[recipe.axis]
+    return _split(brief.canvas.box, recipe, depth if recipe.is_first else side - depth)
+
+
+def _split(box: Box, recipe: Recipe, cut: float) -> tuple[Box, Box]:
+    """Cuts a box in two, and gives the part on the recipe's side first."""
+    if recipe.axis is Axis.X:
+        first, second = box._replace(right=cut), box._replace(left=cut)
+    else:
+        first, second = box._replace(bottom=cut), box._replace(top=cut)
+    return (first, second) if recipe.is_first else (second, first)
+
+
+def _focus(visible: Box, rest: Box) -> Box:
+    """Where the subject should stand. A story's controls are small, so it may reach halfway under them."""
+    top, bottom = (
+        (rest.top + max(rest.top, visible.top)) / 2,
+        (rest.bottom + min(rest.bottom, visible.bottom)) / 2,
+    )
+    return Box(rest.left, top, max(rest.right, rest.left + 1), max(bottom, top + 1))
+
+
+def _placed(brief: Brief, lockup: Lockup, room: Box, place: tuple[float, float]) -> Sequence[Element]:
+    """Moves a lockup to a place in a room, given in shares. For a right-to-left headline it is mirrored."""
+    headline = brief.slots[0].text
+    assert headline
+    left = room.left + int((room.width - lockup.width) * place[0])
+    top = room.top + int((room.height - lockup.height) * place[1])
+    elements: Iterable[Element] = lockup.elements
+    if is_right_to_left(headline.words):
+        elements = (_mirrored(each, lockup.width) for each in elements)
+    return [replace(each, box=each.box.shifted(left, top)) for each in elements]
+
+
+def _mirrored(element: Element, width: float) -> Element:
+    box = element.box._replace(left=width - element.box.right, right=width - element.box.left)
+    return replace(element, box=box, align=1 - element.align)

@@ -1,0 +1,105 @@
+"""A poster's layout, as plain data in whole pixels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, get_args
+
+from ...core.geometry import Axis, Box
+from ..picture.scene import Scene
+from ..text.roles import LINE_ROLES, Role
+from ..text.typeset import Setting
+
+Kind = Literal["text", "logo", "underlay", "embellishment"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+MAX_ELEMENTS = 10
+# The text stands on a plain panel beside the photo, or in light or dark type on the photo.
+Treatment = Literal["panel", "light", "dark"]
+TREATMENTS: tuple[Treatment, ...] = get_args(Treatment)
+
+
+class Fade(NamedTuple):
+    """An underlay thins out along `axis`, from full at `solid` to nothing at `clear`."""
+
+    axis: Axis
+    solid: float
+    clear: float
+
+
+@dataclass(frozen=True)
+class Element:
+    kind: Kind
+    box: Box
+    id: str = ""  # its slot; none for an underlay that nobody asked for
+    setting: Setting | None = None
+    align: float = 0  # 0 left, 0.5 centred, 1 right
+    measure: float = 0  # the width at which its lines would wrap, if that is more than the box's
+    colour: str = "000000"
+    contrast: float = 1  # against its ground, at the worst pixel
+    fill: str | None = None  # a button's colour, or that of a plate behind a logo
+    outline: str | None = None  # for a text that needs an underlay and may not have one
+    opacity: float = 1
+    fade: Fade | None = None
+
+    @property
+    def role(self) -> Role | None:
+        return self.setting.text.role if self.setting else None
+
+    @property
+    def side(self) -> str:
+        return ("left", "center", "right")[round(2 * self.align)]
+
+    @property
+    def anchor(self) -> float:
+        """The vertical line on which it is aligned: its left edge, its middle or its right edge."""
+        return self.box.left + self.align * self.box.width
+
+    @property
+    def inked(self) -> list[Box]:
+        """The boxes of a text's lines, or else the whole box."""
+        return list(self.setting.line_boxes(self.box, self.align)) if self.setting else [self.box]
+
+
+Layout = tuple[Element, ...]
+
+
+class Design(NamedTuple):
+    """A candidate poster: how the photo is framed, and what stands on it."""
+
+    scene: Scene
+    layout: Layout
+    treatment: Treatment
+
+
+def of_kind(layout: Iterable[Element], *kinds: Kind) -> list[Element]:
+    return [element for element in layout if element.kind in kinds]
+
+
+def content(layout: Iterable[Element]) -> list[Element]:
+    """Everything but the underlays."""
+    return of_kind(layout, "text", "logo", "embellishment")
+
+
+def lines_of(layout: Iterable[Element]) -> list[Element]:
+    """The headline and the lines that are read after it."""
+    return [element for element in layout if element.role in LINE_ROLES]
+
+
+def boxes(layout: Iterable[Element]) -> list[Box]:
+    return [element.box for element in layout]
+
+
+def groups(elements: Sequence[Element], reach: float) -> list[list[Element]]:
+    """The elements that are read as one block: those that lie close, and texts that are level."""
+
+    def joined(a: Element, b: Element) -> bool:
+        level = a.kind == b.kind == "text" and a.box.top < b.box.bottom and b.box.top < a.box.bottom
+        return level or a.box.gap(b.box) <= reach
+
+    found: list[list[Element]] = []
+    for element in elements:
+        near = [group for group in found if any(joined(element, each) for each in group)]
+        found = [group for group in found if group not in near]
+        found.append([*(each for group in near for each in group), element])
+    return found

@@ -1,0 +1,155 @@
+"""The poster's ranker: VASCAR's criteria, the geometric ones that sheets use, and those of a finished design.
+
+Every score is higher for better. Weights are in units of occlusion, so a cost of 0.1 is worth as much as text
+that lies a tenth on the subject.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations, pairwise
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from ...core import criteria
+from ...core.geometry import Axis, Box, bounds
+from ...core.ranker import Criterion, Ranker
+from ..boxes import clearance, clipped, contains, follows
+from ..paint.finish import underlay_cost
+from ..picture.field import Field
+from ..picture.scene import Scene
+from .brief import Brief, drift
+from .elements import Design, Element, Layout, boxes, content, groups, lines_of, of_kind
+from .metrics import FUSED_WEIGHTS, measure, normalised
+from .typography import type_quality
+
+CLEARANCE = 3  # occlusion's weight in all: VASCAR's is too little to outweigh matters of taste
+_PANEL_COST = 0.25  # text on a calm part of the photo looks better than a panel, and any other text worse
+_PHOTO_SHARE = 0.66  # a panel should leave this much of the canvas to the photo
+_STRIP_PHOTO_SHARE = 0.27
+_PUBLISHED_ADVICE = {
+    "occlusion": "Move the elements off the subject.",
+    "unreadability": "Move the text to a calmer area, or put an underlay behind it.",
+    "overlap": "Pull apart the elements that overlap.",
+    "alignment": "Line the elements up on a shared edge or centre.",
+    "underlay": "Make each underlay enclose a text or the logo completely.",
+}
+_SHARED = (
+    Criterion("edges", 0.4),
+    Criterion("fullness", 0.08),
+    Criterion("balance", 0.03),
+    Criterion("collisions", 1),
+)
+_FINISH = (
+    Criterion("rules", 10, 0, "Mend every fault that is listed with a layout."),
+    Criterion("clearance", CLEARANCE - 1, -0.03, "Leave more room around the subject."),
+    Criterion("calm", 0.9, -0.04, "Keep the text off edges and fine detail."),
+    Criterion("framing", 1, -0.06),
+    Criterion("photo", 1, -_PANEL_COST - 0.005),
+    Criterion("presence", 1, 0, "Make the text boxes larger: together a sixth of the canvas or more."),
+    Criterion("hierarchy", 1, -0.01, "Give the headline the largest box, and the other texts legible ones."),
+    Criterion("breaks", 1, -0.035, "Make the text boxes wider, so that they need fewer lines."),
+    Criterion("order", 2, 0, "Put the texts in reading order, from the top or the left."),
+    Criterion("gaps", 0.4, 0, "Leave a gap between the elements, and clear space around the logo."),
+    Criterion("margins", 0.15, 0, "Keep texts and the logo a margin away from the canvas's edges."),
+    Criterion("anchoring", 1),
+    Criterion("lines", 0.12, 0, "Give texts that stand under one another the same left edge or centre."),
+    Criterion("underlays", 1, -0.03),
+    Criterion("faithfulness", 2),
+)
+
+
+def poster_ranker(brief: Brief, thresholds: Mapping[str, float] | None = None) -> Ranker[Design]:
+    """`thresholds` say below what score each of VASCAR's criteria earns advice."""
+    published = [
+        Criterion(name, 10 * weight, (thresholds or {}).get(name, -inf) - 1e-9, _PUBLISHED_ADVICE[name])
+        for name, weight in FUSED_WEIGHTS.items()
+    ]
+    return Ranker([*published, *_SHARED, *_FINISH], lambda design: _scores(brief, design))
+
+
+def unanchored(scene: Scene, box: Box) -> Any:
+    """The cost of a block that is neither at a margin nor centred. Edges may be arrays."""
+    cost: Any = 0.0
+    for axis, price in ((Axis.X, 0.06), (Axis.Y, 0.04)):
+        before, after = box.start(axis) - scene.safe.start(axis), scene.safe.end(axis) - box.end(axis)
+        cost = cost + price * ((np.minimum(before, after) > 1) & (abs(before - after) > 2))
+    return cost
+
+
+def least_gap(one: Element, other: Element) -> float:
+    """A logo needs clear space. Texts have air in their boxes, so they only must not touch."""
+    logos = [each.box for each in (one, other) if each.kind == "logo"]
+    return max((0.25 * min(box.width, box.height) for box in logos), default=1)
+
+
+def _scores(brief: Brief, design: Design) -> dict[str, float]:
+    scene, layout, _ = design
+    solid, published = content(layout), normalised(measure(scene, layout))
+    blocks = [bounds(boxes(group)) for group in groups(solid, 3 * scene.canvas.padding)]
+    within = scene.canvas.safe.grown(0.35 * scene.canvas.margin)
+    return {
+        **published,
+        **_shared_scores(scene, solid, blocks),
+        **type_quality(scene.canvas, layout),
+        "rules": -sum(1 for _ in brief.faults(scene, layout)),
+        "clearance": -_mean_under(scene, scene.saliency, solid),
+        "calm": -_mean_under(scene, scene.detail, _without_card(layout)),
+        "framing": -scene.framing.cost,
+        "photo": -_panel_cost(scene),
+        "order": -sum(not follows(later, earlier) for earlier, later in pairwise(boxes(lines_of(layout)))),
+        "lines": -sum(_is_out_of_line(scene, *pair) for pair in pairwise(lines_of(layout))),
+        "gaps": -sum(bool(clearance(a.box, b.box) < least_gap(a, b)) for a, b in combinations(solid, 2)),
+        "margins": -sum(not contains(within, element.box) for element in solid),
+        "anchoring": -float(sum(unanchored(scene, block) for block in blocks) + 0.03 * (len(blocks) - 1)),
+        "underlays": -sum(underlay_cost(scene, each) for each in of_kind(layout, "underlay"))
+        - sum(0.3 * bool(each.outline) + 0.35 * bool(each.kind == "logo" and each.fill) for each in solid),
+        "faithfulness": -_drift_from_draft(brief, layout),
+    }
+
+
+def _shared_scores(scene: Scene, solid: Sequence[Element], blocks: Sequence[Box]) -> dict[str, float]:
+    """The criteria of core/criteria.py. Centred text lines up on its middle, so that stands for its edge."""
+    on_their_lines = [Box.sized(2 * (each.anchor // 2), 0, 1, 1) for each in solid]
+    subject = clipped(scene.framing.to_canvas(scene.photo.subject_box), scene.framing.pane)
+    return {
+        "edges": criteria.alignment(on_their_lines),
+        "fullness": criteria.fullness(boxes(solid)),
+        "balance": criteria.balance([*blocks, subject]),
+        "collisions": criteria.overlap(boxes(solid)),
+    }
+
+
+def _is_out_of_line(scene: Scene, upper: Element, lower: Element) -> bool:
+    """Whether two texts are close enough to read as one block, and yet are not aligned."""
+    is_close = upper.box.gap(lower.box) < 2 * scene.canvas.margin
+    return is_close and (upper.align != lower.align or abs(upper.anchor - lower.anchor) > 1.5)
+
+
+def _mean_under(scene: Scene, field: Field, elements: Sequence[Element]) -> float:
+    """A map's mean under some elements and just around them."""
+    if scene.panel:
+        return 0
+    around = [box.grown(scene.canvas.padding / 2) for box in boxes(elements)]
+    return float(sum(map(field.over, around)) / max(sum(map(scene.area.over, around)), 1e-9))
+
+
+def _without_card(layout: Layout) -> list[Element]:
+    cards = [each.box for each in of_kind(layout, "underlay") if not each.fade]
+    return [each for each in content(layout) if not any(contains(card, each.box) for card in cards)]
+
+
+def _panel_cost(scene: Scene) -> float:
+    if not scene.panel:
+        return 0
+    width, height = scene.canvas.size
+    wanted = _STRIP_PHOTO_SHARE if scene.canvas.is_strip else _PHOTO_SHARE - 0.08 * (width > 1.25 * height)
+    return _PANEL_COST + 0.7 * max(wanted - scene.framing.pane.area / scene.canvas.box.area, 0)
+
+
+def _drift_from_draft(brief: Brief, layout: Layout) -> float:
+    placed = {element.id: element.box for element in layout}
+    drafts = [(placed[slot.id], slot.near) for slot in brief.slots if slot.near and slot.id in placed]
+    return float(sum(drift(box, near, brief.canvas.box) for box, near in drafts)) / len(layout)

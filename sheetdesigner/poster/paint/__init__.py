@@ -1,0 +1,1 @@
+"""Colours, underlays and the output files."""

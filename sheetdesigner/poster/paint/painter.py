@@ -1,0 +1,129 @@
+"""Gives each element a colour that can be read on its ground, and offers the underlays that this needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...core.colours import WHITE, contrast, from_hls, luminance, mix, readable_text, to_hls
+from ...core.geometry import Axis, Box, bounds
+from ..boxes import clipped
+from ..layout.brief import Brief
+from ..layout.elements import Element, Fade, Treatment, boxes
+from ..picture.scene import Ground, Scene
+from .scheme import BUTTON_CONTRAST, CONTRAST, Inks
+
+_PROOF_CONTRAST = 5.0  # a proof is smoother than the poster, so it must clear a higher bar
+_OPACITIES = [percent / 100 for percent in range(10, 101, 5)]
+_THICKEST_FADE = 0.5  # a thicker one looks like a smudge
+_FADE_LENGTH = (0.12, 0.45)  # in shares of the canvas's side: at least, and more for each unit of opacity
+_CARD_OPACITY = 0.9  # less lets the picture show through as clutter
+_BAND_FROM = 0.84  # a card that is wider than this share of the canvas runs from side to side
+
+
+class Painter:
+    """A block of elements is light on dark, or dark on light, throughout."""
+
+    def __init__(self, scene: Scene, brief: Brief, treatment: Treatment | None = None) -> None:
+        """Without a treatment, each block on the photo gets whichever suits it."""
+        self._scene, self._brief, scheme = scene, brief, brief.scheme
+        self._contrast = CONTRAST if scene.is_exact else _PROOF_CONTRAST
+        self._choices = [getattr(scheme, treatment)] if treatment else [scheme.light, scheme.dark]
+        self._sells = any(slot.id in ("price", "button") for slot in brief.slots)
+
+    def bare_inks(self, block: Sequence[Element]) -> Inks | None:
+        """The inks in which the whole block can be read with no underlay, if there are any."""
+        if self._scene.panel:
+            return self._brief.scheme.panel
+        return next((inks for inks in self._choices if self._reads(block, inks, inks.ground, 0)), None)
+
+    def underlays_for(self, block: Sequence[Element]) -> Iterator[Element]:
+        """Offers a card, and a fade from each edge of the canvas that the block is close to."""
+        canvas, outline = self._scene.canvas, bounds(boxes(block))
+        yield Element("underlay", self._card_around(outline))
+        *_, opacity = self._veil(block, is_fade=True)
+        if opacity > _THICKEST_FADE:
+            return
+        for axis in Axis:
+            length = round((_FADE_LENGTH[0] + _FADE_LENGTH[1] * opacity) * canvas.size[axis])
+            start, end = outline.start(axis), outline.end(axis)
+            gaps = start - canvas.safe.start(axis), canvas.safe.end(axis) - end
+            for gap, solid, clear in zip(gaps, (end, start), (end + length, start - length), strict=True):
+                if gap <= canvas.margin and 0 < clear < canvas.size[axis]:
+                    edges = list(canvas.box)
+                    edges[axis + 2 if clear > solid else axis] = clear
+                    yield Element("underlay", Box(*edges), opacity=opacity, fade=Fade(axis, solid, clear))
+
+    def on_underlay(self, underlay: Element, held: Sequence[Element]) -> list[Element]:
+        """Paints an underlay and the elements that lie on it."""
+        inks, colour, opacity = self._veil(held, is_fade=underlay.fade is not None)
+        inked = [self._inked(each, inks, self._ground(each).veiled(colour, opacity)) for each in held]
+        return [replace(underlay, colour=colour, opacity=opacity), *inked]
+
+    def bare(self, block: Sequence[Element]) -> list[Element]:
+        """Paints elements that have no underlay. A text that no colour suits gets an outline."""
+        if inks := self.bare_inks(block):
+            return [self._inked(each, inks, self._ground(each)) for each in block]
+        if len(block) > 1:
+            return [painted for each in block for painted in self.bare([each])]
+        inks = self._choices[0]
+        return [replace(self._inked(block[0], inks, Ground.flat(inks.ground)), outline=inks.ground)]
+
+    def _card_around(self, outline: Box) -> Box:
+        canvas = self._scene.canvas
+        beside = round(1.3 * canvas.padding)  # a text's box has air above and below, but none at its sides
+        card = outline.grown(canvas.padding)._replace(
+            left=outline.left - beside, right=outline.right + beside
+        )
+        if card.width > _BAND_FROM * canvas.box.width:
+            card = card._replace(left=0, right=canvas.box.right)
+        # Close to the canvas's edge, a card runs off it instead of leaving a sliver of picture.
+        pairs = zip(card, canvas.box, strict=True)
+        return clipped(
+            Box(*(end if abs(end - edge) < canvas.margin else edge for edge, end in pairs)), canvas.box
+        )
+
+    def _veil(self, block: Sequence[Element], is_fade: bool) -> tuple[Inks, str, float]:
+        """The inks, the underlay's colour and the least opacity at which the block can be read."""
+        options = []
+        for inks in self._choices:
+            colour = self._fade_colour(block, inks) if is_fade else inks.ground
+            opacity = next((each for each in _OPACITIES if self._reads(block, inks, colour, each)), 1)
+            options.append((inks, colour, opacity))
+        inks, colour, opacity = min(options, key=lambda option: option[2])
+        return inks, colour, opacity if is_fade else max(opacity, _CARD_OPACITY)
+
+    def _fade_colour(self, block: Sequence[Element], inks: Inks) -> str:
+        """A fade has the hue of what is under it, so that a sky deepens or pales and does not turn grey."""
+        ground = self._ground(block[0])
+        hue, _, saturation = to_hls(mix(ground.low, ground.high, 0.5))
+        return from_hls(hue, 0.1 if inks.text == WHITE else 0.86, min(1.5 * saturation, 1))
+
+    def _reads(self, block: Sequence[Element], inks: Inks, veil: str, opacity: float) -> bool:
+        """A button and a logo do not count: each can bring its own ground."""
+        return all(
+            self._ground(each).veiled(veil, opacity).contrast(luminance(self._ink(each, inks)))
+            >= self._contrast
+            for each in block
+            if each.kind == "text" and each.role != "button"
+        )
+
+    def _ink(self, element: Element, inks: Inks) -> str:
+        if element.role == "headline":
+            return inks.headline
+        is_accent = element.role == "price" or (element.role == "detail" and not self._sells)
+        return inks.accent if is_accent or element.kind == "embellishment" else inks.text
+
+    def _inked(self, element: Element, inks: Inks, ground: Ground) -> Element:
+        if element.kind == "logo" and (logo := self._brief.logo):
+            return replace(element, fill=None if logo.shows_on(ground) else logo.plate())
+        if element.role == "button":
+            stands_out = self._scene.panel or ground.contrast(luminance(inks.button)) >= BUTTON_CONTRAST
+            fill = inks.button if stands_out else inks.headline
+            ink = next((c for c in (inks.ground, inks.text) if contrast(c, fill) >= 5.5), readable_text(fill))
+            return replace(element, fill=fill, colour=ink, contrast=contrast(ink, fill))
+        ink = self._ink(element, inks)
+        return replace(element, colour=ink, contrast=ground.contrast(luminance(ink)))
+
+    def _ground(self, element: Element) -> Ground:
+        return self._scene.ground(element.inked)

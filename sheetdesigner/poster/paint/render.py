@@ -1,0 +1,104 @@
+"""Paints a finished layout as pixels."""
+
+from __future__ import annotations
+
+from math import ceil
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageOps
+
+from ...core.geometry import Axis, Box
+from ..boxes import contains
+from ..layout.elements import Element, Fade, Layout
+from ..picture.logo import Logo
+from ..picture.scene import Scene
+
+FADE = [1 - share * share * (3 - 2 * share) for share in np.linspace(0, 1, 17).tolist()]  # no visible edge
+SPARKLE = [(0.5, 0), (0.61, 0.39), (1, 0.5), (0.61, 0.61), (0.5, 1), (0.39, 0.61), (0, 0.5), (0.39, 0.39)]
+_UNHINTED_SIZE = 96  # from this font size, hinting no longer changes the widths that were measured
+_SMOOTH_SIDE = 1200  # a shape is drawn up to this large and then reduced, since Pillow's edges are jagged
+
+
+def render(scene: Scene, layout: Layout, logo: Logo | None, with_text: bool = True) -> Image.Image:
+    poster = scene.picture.copy()
+    for element in layout:
+        if shape_colour := element.colour if element.kind in ("underlay", "embellishment") else element.fill:
+            poster.paste("#" + shape_colour, _corner(element.box), _shape(scene, element))
+        if element.kind == "logo" and logo:
+            box = element.box.grown(-logo_inset(element))
+            mark = ImageOps.contain(logo.picture, _size(box), Image.Resampling.LANCZOS)
+            centred = box.shifted((box.width - mark.width) // 2, (box.height - mark.height) // 2)
+            poster.paste(mark, _corner(centred), mark)
+        if element.setting and with_text:
+            _write(poster, element)
+    return poster
+
+
+def corner_radius(scene: Scene, element: Element) -> float:
+    """A button has round ends, and what touches the canvas's edge is square."""
+    if element.setting:
+        return min(element.box.height / 2, 1.05 * element.setting.size)
+    is_clear_of_edges = contains(scene.canvas.box.grown(-1), element.box)
+    return min(scene.canvas.padding / 2, element.box.height / 8) if is_clear_of_edges else 0
+
+
+def logo_inset(element: Element) -> int:
+    """How far a logo stands inside its plate."""
+    return int(0.15 * min(element.box.width, element.box.height)) if element.fill else 0
+
+
+def outline_width(font_size: float) -> float:
+    return max(0.07 * font_size, 1.5)
+
+
+def is_sparkle(element: Element) -> bool:
+    """A squarish embellishment is drawn as a sparkle, and a thin one as a rule."""
+    box = element.box
+    return element.kind == "embellishment" and max(box.width, box.height) < 3 * min(box.width, box.height)
+
+
+def _corner(box: Box) -> tuple[int, int]:
+    return int(box.left), int(box.top)
+
+
+def _size(box: Box) -> tuple[int, int]:
+    return int(box.width), int(box.height)
+
+
+def _shape(scene: Scene, element: Element) -> Image.Image:
+    """The opacity of an underlay, an embellishment, a button or a plate at each of its pixels."""
+    level, (width, height) = ceil(255 * element.opacity), _size(element.box)
+    if element.fade:
+        return _ramp(element.box, element.fade, level)
+    fine = min(ceil(_SMOOTH_SIDE / max(width, height)), 4)
+    mask = Image.new("L", (width * fine, height * fine))
+    if is_sparkle(element):
+        ImageDraw.Draw(mask).polygon([(x * mask.width, y * mask.height) for x, y in SPARKLE], level)
+    else:
+        radius = int(corner_radius(scene, element) * fine)
+        ImageDraw.Draw(mask).rounded_rectangle(Box(0, 0, mask.width - 1, mask.height - 1), radius, level)
+    return mask.reduce(fine)
+
+
+def _ramp(box: Box, fade: Fade, level: int) -> Image.Image:
+    places = box.start(fade.axis) + np.arange(_size(box)[fade.axis]) + 0.5
+    shares = np.interp((places - fade.solid) / (fade.clear - fade.solid), np.linspace(0, 1, len(FADE)), FADE)
+    ramp = np.rint(level * shares).astype(np.uint8)
+    line = Image.fromarray(ramp[None, :] if fade.axis is Axis.X else ramp[:, None])
+    return line.resize(_size(box), Image.Resampling.NEAREST)
+
+
+def _write(poster: Image.Image, element: Element) -> None:
+    assert element.setting
+    setting, text = element.setting, element.setting.text
+    fine, stroke = ceil(_UNHINTED_SIZE / setting.size), outline_width(setting.size)
+    area, font = element.box.grown(ceil(stroke)), text.face.at(setting.size * fine)
+    for colour, width in ((element.outline, stroke), (element.colour, 0)):
+        if colour is None:
+            continue
+        mask = Image.new("L", (int(area.width) * fine, int(area.height) * fine))
+        for line, box in zip(setting.lines, element.inked, strict=True):
+            x = box.left + text.overhang * setting.size - area.left
+            y = round(box.top + text.ascent * setting.size - area.top)
+            ImageDraw.Draw(mask).text((x * fine, y * fine), line, 255, font, "ls", stroke_width=width * fine)
+        poster.paste("#" + colour, _corner(area), mask.reduce(fine))

@@ -1,0 +1,171 @@
+"""Chooses which part of the photo a pane shows: it zooms and shifts the photo, and never cuts a head."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...core.geometry import Axis, Box
+from ..boxes import clearance, contains
+from ..canvas import Canvas
+from .field import Grid
+from .photo import Photo
+
+LARGEST_ZOOM = 1.45
+_ZOOMS_IN = (1, 1.12, 1.26, LARGEST_ZOOM)  # 1 just fills the pane
+_STEPS_ACROSS = np.linspace(0, 1, 13)
+_STEPS_BEYOND = np.array([0.08, 0.16, 0.25, 0.35, 0.45])  # past a plain side, in shares of the pane
+_BREATHING_ROOM = 0.04  # the subject counts as kept only this far inside the pane
+_WELL_FILLED = 0.62  # a subject that spans less of its room looks lost
+_SHARP_UP_TO = 1.5  # times the photo's own size
+_MINOR_HEAD = 0.4  # a head this much lower than the tallest belongs to a passer-by
+_BLURRED_BARS = 0.42  # the cost of showing the photo between bars, which is the last resort
+_BARS_FOR_PRODUCT = 0.06  # a product that is cut looks worse than one between bars
+_FORBIDDEN = 5.0
+
+
+class Framing(NamedTuple):
+    pane: Box  # the part of the canvas that shows the photo
+    crop: Box  # in shares of the photo's sides; past 0 or 1, the photo is continued
+    cost: float = 0  # of what it loses, cuts and makes up
+    clutter: float = 0  # the mean clutter under the text for which it was chosen
+
+    def to_canvas(self, box: Box) -> Box:
+        """Where a box on the photo lies on the canvas."""
+        return _mapped(box, self.crop, self.pane)
+
+    def to_photo(self, box: Box) -> Box:
+        """Where a box on the canvas lies on the photo."""
+        return _mapped(box, self.pane, self.crop)
+
+
+def frame(
+    photo: Photo, canvas: Canvas, pane: Box, focus: Box, covered: Sequence[Box] = (), fill: bool = False
+) -> Framing:
+    """Tries many crops at once. The subject goes towards `focus`, and out from under the `covered` boxes.
+
+    With `fill`, the photo just covers the whole pane, whatever that cuts off.
+    """
+    crops = _crops(photo, pane, fill)
+    options = Framing(pane, crops)
+    visible = pane._replace(top=max(pane.top, canvas.visible.top))
+    visible = visible._replace(bottom=max(min(pane.bottom, canvas.visible.bottom), visible.top))
+    cost = (
+        _subject_cost(photo, options, visible)
+        + _heads_cost(photo, options, visible, covered)
+        + _placement_cost(photo, options, focus)
+        + _made_up_cost(photo, crops, bars_allowed=not covered)
+        + _softness_cost(photo, options)
+    )
+    clutter = np.zeros_like(cost)
+    if covered:
+        under = [options.to_photo(box) for box in covered]
+        clutter += sum(map(photo.clutter_sums.over, under)) / sum(box.area for box in under)
+        cost = cost + 2 * sum(map(photo.subject_sums.over, under))
+    best = np.unravel_index((cost + 3 * clutter).argmin(), cost.shape)
+    crop = Box(*(float(np.broadcast_to(edge, cost.shape)[best]) for edge in crops))
+    return Framing(pane, crop, float(cost[best]), float(clutter[best]))
+
+
+def enlargement(photo: Photo, framing: Framing) -> Any:
+    """How many of the canvas's pixels one of the photo's becomes, along a side."""
+    return framing.pane.width / (framing.crop.width * photo.picture.width)
+
+
+def _mapped(box: Box, source: Box, target: Box) -> Box:
+    across, down = target.width / source.width, target.height / source.height
+    left, right = (target.left + (edge - source.left) * across for edge in (box.left, box.right))
+    top, bottom = (target.top + (edge - source.top) * down for edge in (box.top, box.bottom))
+    return Box(left, top, right, bottom)
+
+
+def _crops(photo: Photo, pane: Box, fill: bool) -> Box:
+    """A box whose edges are arrays with three axes: the zoom, the step down and the step across."""
+    ratio = pane.width * photo.picture.height / (pane.height * photo.picture.width)
+    width, height = min(ratio, 1), min(1 / ratio, 1)
+    whole_photo = min(width, height)  # the zoom at which all of it shows
+    zooms_out = [*np.geomspace(1, whole_photo, 6)[1:], 0.85 * whole_photo, 0.7 * whole_photo]
+    zooms = np.array([1.0] if fill else [*_ZOOMS_IN, *zooms_out])[:, None]
+    left, top, right, bottom = (False,) * 4 if fill else photo.plain_sides
+    lefts, tops = _starts(width / zooms, left, right), _starts(height / zooms, top, bottom)
+    sizes: Any = width / zooms[..., None], height / zooms[..., None]
+    return Box.sized(lefts[:, None, :], tops[:, :, None], *sizes)  # type: ignore[arg-type]
+
+
+def _starts(lengths: Grid, plain_before: bool, plain_after: bool) -> Grid:
+    spare = 1 - lengths
+    starts = [spare * _STEPS_ACROSS]
+    if plain_before:
+        starts.append(np.minimum(spare, 0) - lengths * _STEPS_BEYOND)
+    if plain_after:
+        starts.append(np.maximum(spare, 0) + lengths * _STEPS_BEYOND)
+    return np.concatenate(starts, axis=1)
+
+
+def _kept_part(options: Framing, area: Box) -> Box:
+    """The part of the photo that lies well inside an area. A side that the crop leaves whole stays whole."""
+    inner = options.to_photo(area.grown(-_BREATHING_ROOM * min(area.width, area.height)))
+    left, top, right, bottom = options.to_photo(area)
+    starts = (np.where(outer < 1e-6, 0, edge) for outer, edge in ((left, inner.left), (top, inner.top)))
+    ends = (np.where(1 - outer < 1e-6, 1, edge) for outer, edge in ((right, inner[2]), (bottom, inner[3])))
+    return Box(*starts, *ends)  # type: ignore[arg-type]
+
+
+def _subject_cost(photo: Photo, options: Framing, visible: Box) -> Any:
+    """The first cut into a subject hurts most. What lies under an app's controls is only partly lost."""
+    lost, hidden = (
+        (1 - photo.subject_sums.over(_kept_part(options, area))).clip(0) for area in (options.pane, visible)
+    )
+    return 1.1 * lost**0.85 + 0.2 * (hidden - lost)
+
+
+def _heads_cost(photo: Photo, options: Framing, visible: Box, covered: Sequence[Box]) -> Any:
+    """No head is covered, and no main head is cut. One may be left out whole, at a price, but not all."""
+    tallest = max((head.box.height for head in photo.heads if head.sure), default=0)
+    cost: Any = 0.0
+    shown = []
+    for head in photo.heads:
+        box = options.to_canvas(head.box)
+        for text in covered:
+            cost = cost + _FORBIDDEN * (clearance(box, text) < 0)
+        cut = (clearance(box, options.pane) < 0) & ~contains(options.pane.grown(0.5), box)
+        if head.sure and head.box.height >= _MINOR_HEAD * tallest:
+            shown.append(contains(options.pane.grown(0.5), box))
+            cost = cost + _FORBIDDEN * cut + 0.15 * (shown[-1] & ~contains(visible.grown(0.5), box))
+        else:
+            cost = cost + 0.05 * cut
+    if shown:
+        cost = cost + 0.5 * (1 - np.mean(shown, axis=0)) + _FORBIDDEN * ~np.any(shown, axis=0)
+    return cost
+
+
+def _placement_cost(photo: Photo, options: Framing, focus: Box) -> Any:
+    """The subject should stand in the middle of its room, and fill a good part of it."""
+    subject = options.to_canvas(photo.subject_box)
+    off_x = (subject.centre(Axis.X) - focus.centre(Axis.X)) / focus.width
+    off_y = (subject.centre(Axis.Y) - focus.centre(Axis.Y)) / focus.height
+    spanned = np.maximum(subject.width / focus.width, subject.height / focus.height)
+    return 0.7 * (off_x**2 + off_y**2) + 0.3 * (_WELL_FILLED - spanned).clip(0)
+
+
+def _made_up_cost(photo: Photo, crops: Box, bars_allowed: bool) -> Any:
+    """Continuing a plain side hardly shows. Past any other side there is a blurred bar."""
+    lengths = (crops.width, crops.height) * 2
+    beyond = (-crops.left, -crops.top, crops.right - 1, crops.bottom - 1)
+    gaps = [np.maximum(past, 0) / length for past, length in zip(beyond, lengths, strict=True)]
+    has_bars: Any = False
+    for gap, plain in zip(gaps, photo.plain_sides, strict=True):
+        has_bars = has_bars | ((gap > 1e-6) & (not plain))
+    bars_cost = _BARS_FOR_PRODUCT if photo.is_product else _BLURRED_BARS
+    uneven = abs(gaps[0] - gaps[2]) + abs(gaps[1] - gaps[3])
+    framed_all_round = (crops.width > 1.001) & (crops.height > 1.001)
+    bars = (bars_cost if bars_allowed else _FORBIDDEN) + 0.15 * sum(gaps) + uneven + framed_all_round
+    return 0.14 * sum(gaps) + has_bars * bars
+
+
+def _softness_cost(photo: Photo, options: Framing) -> Any:
+    """Zooming in loses the photographer's composition, and on a small photo its sharpness too."""
+    zoom = 1 / np.minimum(np.maximum(options.crop.width, options.crop.height), 1)
+    return (zoom - 1) * (0.14 + 0.15 * (enlargement(photo, options) > _SHARP_UP_TO))

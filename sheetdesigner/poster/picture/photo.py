@@ -1,0 +1,107 @@
+"""A photo with all that is known about it. Places on it are in shares of its sides."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+from ...core.geometry import Box
+from .faces import SEARCHED_SIDE, Head, find_heads
+from .field import Field, Grid, blurred, resized
+
+_MAP_SIDE = 128
+_EDGE_CELLS = 5  # the depth of the strip that tells whether a side is plain
+_PLAIN_DETAIL = 0.16  # the most detail that such a strip may have anywhere
+_PLAIN_SALIENCY = 0.45
+_STRONG_EDGE = 26  # a step of this many levels between neighbouring pixels is as busy as can be
+_CENTRAL_SPREAD = (0.3, 0.55)  # of a bell over the photo's middle, where a subject usually stands upright
+_MOST_DOUBT = 0.7
+_BODY_LENGTH = 4.5  # in heads
+_BODY_SALIENCY = 0.7
+
+
+class Photo:
+    def __init__(self, picture: Image.Image, saliency: Grid, heads: Sequence[Head] | None = None) -> None:
+        """`picture` is RGB. Heads are looked for unless they are given."""
+        self.picture = picture
+        self.is_product = False  # if so, it is better shown small than cut
+        self.small = reduced(picture, SEARCHED_SIDE)
+        self.heads = find_heads(self.small) if heads is None else heads
+        self.saliency = _with_people(saliency, self.heads)
+
+    @cached_property
+    def detail(self) -> Grid:
+        """How busy each place is, from 0 on a smooth ground to 1 on an edge or in foliage."""
+        pixels = np.asarray(self.small.resize((2 * _MAP_SIDE, 2 * _MAP_SIDE)), np.int16)
+        down, across = (abs(np.diff(pixels, axis=n, append=pixels.take([-1], n))).max(2) for n in (0, 1))
+        steps = Image.fromarray(np.maximum(down, across).astype(np.uint8)).filter(ImageFilter.MaxFilter(3))
+        return resized((np.asarray(steps) / _STRONG_EDGE).clip(0, 1) ** 1.5, (_MAP_SIDE, _MAP_SIDE))
+
+    @cached_property
+    def doubt(self) -> float:
+        """How unsure the subject is: 0 where the map is black and white, and towards 1 where it is grey."""
+        between = 4 * self.saliency * (1 - self.saliency)
+        return float(np.clip(1.6 * between.mean() - 0.25, 0, _MOST_DOUBT))
+
+    @cached_property
+    def subject(self) -> Grid:
+        """What a crop should keep, with a mean of 1. Its top counts most, so that feet go before heads."""
+        saliency = resized(self.saliency, (_MAP_SIDE, _MAP_SIDE))
+        x, y = np.meshgrid(*[np.linspace(-1, 1, _MAP_SIDE)] * 2)
+        central = np.exp(-(x**2) / _CENTRAL_SPREAD[0] - y**2 / _CENTRAL_SPREAD[1])
+        found = (saliency - np.median(saliency)).clip(0) ** 1.5 * (0.4 + central) + 1e-9
+        share_above = found.sum(1).cumsum() / found.sum()
+        found *= (1.3 - 0.6 * share_above)[:, None]
+        # The more in doubt the map is, the more the photographer's aim decides.
+        weighted = (1 - self.doubt) * found / found.mean() + self.doubt * central / central.mean()
+        return np.asarray(weighted / weighted.mean())
+
+    @cached_property
+    def subject_box(self) -> Box:
+        """The box around nearly all of the subject."""
+        (left, right), (top, bottom) = (
+            np.searchsorted(self.subject.sum(axis).cumsum() / self.subject.sum(), [0.03, 0.97]).tolist()
+            for axis in (0, 1)
+        )
+        return Box(*(edge / _MAP_SIDE for edge in (left, top, right + 1, bottom + 1)))
+
+    @cached_property
+    def subject_sums(self) -> Field:
+        return Field(self.subject)
+
+    @cached_property
+    def clutter_sums(self) -> Field:
+        """Sums what text should keep off: the salient and the busy."""
+        return Field(resized(self.saliency, (_MAP_SIDE, _MAP_SIDE)) + 0.5 * self.detail)
+
+    @cached_property
+    def plain_sides(self) -> list[bool]:
+        """Whether the left, top, right and bottom are so smooth that the photo can be continued there."""
+        detail, saliency = blurred(self.detail, 1), resized(self.saliency, (_MAP_SIDE, _MAP_SIDE))
+        first, last = slice(_EDGE_CELLS), slice(-_EDGE_CELLS, None)
+        strips = (np.s_[:, first], np.s_[first], np.s_[:, last], np.s_[last])
+        return [bool(detail[s].max() < _PLAIN_DETAIL and saliency[s].max() < _PLAIN_SALIENCY) for s in strips]
+
+
+def reduced(picture: Image.Image, longest_side: int) -> Image.Image:
+    """A quick copy that is no larger than this."""
+    scale = min(longest_side / max(picture.size), 1)
+    size = max(round(picture.width * scale), 1), max(round(picture.height * scale), 1)
+    return picture.resize(size, Image.Resampling.BILINEAR, reducing_gap=1.5)
+
+
+def _with_people(saliency: Grid, heads: Sequence[Head]) -> Grid:
+    """Marks each sure head, and the body that is likely to be under it."""
+    if not (boxes := [head.box for head in heads if head.sure]):
+        return saliency
+    side = max(len(saliency), _MAP_SIDE)
+    marked = resized(saliency, (side, side)).copy()
+    for box in boxes:
+        body = box._replace(bottom=box.bottom + _BODY_LENGTH * box.height)
+        for part, level in ((body, _BODY_SALIENCY), (box, 1)):
+            left, top, right, bottom = (round(edge * side) for edge in part)
+            marked[top:bottom, left:right] = marked[top:bottom, left:right].clip(level)
+    return marked

@@ -1,0 +1,1 @@
+"""The words: their roles, fonts and line breaks."""
