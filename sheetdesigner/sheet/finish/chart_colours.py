@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import dist
+from typing import NamedTuple
 
 from ...core.colours import BLACK, WHITE, contrast, full_palette, is_grey, mix, to_rgb
 from ...core.house_style import DEFAULT_THEME, THEMES, HouseStyle
@@ -16,10 +17,20 @@ from ...xlsx.workbook import Workbook
 Mark = tuple[int, int | None]  # a series' place, and a point's where each point has its own colour
 Colours = dict[Mark, str]
 
-_MOST_SLICES = 32  # that are given colours; more cannot be told apart anyway
+_UNNAMED = "\0"  # starts the name of what has none, and goes by its place
+_MOST_COLOURS = 32  # in one chart; more cannot be told apart anyway
 _ALIKE = 60  # the distance in RGB under which two colours are mistaken for each other
 _STRONG_FILL = 3  # a header's contrast with white, from which its colour can lead the palette
 _PALE_GROUND = 1.5  # the most contrast with white of a background on which the palette still shows
+
+
+class _Swatch(NamedTuple):
+    """A series or a slice: something that a legend names and gives a colour."""
+
+    mark: Mark
+    name: str
+    colour: str
+    is_free: bool  # it may take another colour
 
 
 def plan_colours(
@@ -27,29 +38,27 @@ def plan_colours(
 ) -> dict[str, Colours]:
     """For each chart, the colours of the series and slices that are at a program's default."""
     palette = _palette(list(plots.values()), book, theme, restyle)
-    free = {part: _free_marks(plot, book, restyle) for part, plot in plots.items()}
-    marks = {part: dict(_marks(plot)) for part, plot in plots.items()}
-    names = {part: {mark: _name(plot, mark) for mark in marks[part]} for part, plot in plots.items()}
+    charts = {part: _swatches(plot, book, restyle) for part, plot in plots.items()}
     authors: dict[str, str] = {}
-    for part in plots:
-        for mark, colour in marks[part].items():
-            if mark not in free[part] and colour and not names[part][mark].startswith("\0"):
-                authors.setdefault(names[part][mark], colour)
-    given: dict[str, str] = {}
+    homes: dict[str, list[list[_Swatch]]] = {}  # for each name, the charts in which it gets a colour
     # A lone series can take any colour, so the charts with several choose first.
-    for part in sorted(plots, key=lambda part: len(marks[part]) == 1):
-        for name in (names[part][mark] for mark in free[part] if names[part][mark] not in given):
-            beside = [
-                colour
-                for other in plots
-                if name in names[other].values()
-                for mark, own in marks[other].items()
-                if (colour := given.get(names[other][mark]) if mark in free[other] else own)
-                and names[other][mark] != name
-            ]
-            wanted = [authors[name]] if name in authors else []
-            given[name] = _distinct([*wanted, *palette], beside)
-    return {part: {mark: given[names[part][mark]] for mark in free[part]} for part in plots}
+    for chart in sorted(charts.values(), key=lambda chart: len(chart) == 1):
+        for each in chart:
+            if each.is_free:
+                homes.setdefault(each.name, []).append(chart)
+            elif not each.name.startswith(_UNNAMED):
+                authors.setdefault(each.name, each.colour)
+    given: dict[str, str] = {}
+    for name in sorted(homes, key=lambda name: name not in authors):
+        others = [each for chart in homes[name] for each in chart if each.name != name]
+        taken = {given.get(each.name, "") if each.is_free else each.colour for each in others} - {""}
+        given[name] = (
+            authors[name] if name in authors and authors[name] not in taken else _distinct(palette, taken)
+        )
+    return {
+        part: {each.mark: given[each.name] for each in chart if each.is_free}
+        for part, chart in charts.items()
+    }
 
 
 def is_on_pale_ground(plot: Plot) -> bool:
@@ -62,7 +71,7 @@ def _marks(plot: Plot) -> Iterator[tuple[Mark, str | None]]:
     """Each thing that has a colour of its own, with that colour."""
     for place, series in enumerate(plot.series):
         if _has_slices(series):
-            for point in range(min(len(series.values.values), _MOST_SLICES)):
+            for point in range(min(len(series.values.values), _MOST_COLOURS)):
                 yield (place, point), series.point_colours.get(point)
         else:
             yield (place, None), series.colour
@@ -72,20 +81,28 @@ def _has_slices(series: Series) -> bool:
     return series.varies and (series.kind in ROUND_KINDS or "varies" in series.chosen)
 
 
-def _name(plot: Plot, mark: Mark) -> str:
-    """What the legend calls it. One without a name goes by its place, marked so as to match no name."""
-    place, point = mark
-    if point is None:
-        return plot.series[place].name.text.strip().casefold() or f"\0{place}"
-    labels = plot.series[place].categories.values
-    label = str(labels[point] or "").strip() if point < len(labels) else ""
-    return label.casefold() if label and labels.count(labels[point]) == 1 else f"\0{point}"
+def _swatches(plot: Plot, book: Workbook, restyle: bool) -> list[_Swatch]:
+    may_change = is_on_pale_ground(plot) and len(plot.series) <= _MOST_COLOURS
+    may_change = may_change and (restyle or not _is_keyed_in_cells(plot, book))
+    marks = [(mark, colour) for mark, colour in _marks(plot) if colour]
+    names = [_name(plot.series[place], point) for (place, point), _ in marks]
+    # Two of one name must still be told apart, but a doughnut's rings share their names.
+    counts = Counter(
+        (name, None if mark[1] is None else mark[0]) for name, (mark, _) in zip(names, marks, strict=True)
+    )
+    swatches = []
+    for name, ((place, point), colour) in zip(names, marks, strict=True):
+        if not name or counts[name, None if point is None else place] > 1:
+            name = f"{_UNNAMED}{place if point is None else point}"
+        swatches.append(
+            _Swatch((place, point), name, colour, may_change and _is_free(plot.series[place], restyle))
+        )
+    return swatches
 
 
-def _free_marks(plot: Plot, book: Workbook, restyle: bool) -> list[Mark]:
-    if not is_on_pale_ground(plot) or (not restyle and _is_keyed_in_cells(plot, book)):
-        return []
-    return [mark for mark, colour in _marks(plot) if colour and _is_free(plot.series[mark[0]], restyle)]
+def _name(series: Series, point: int | None) -> str:
+    labels = [series.name.text] if point is None else series.categories.values[point : point + 1]
+    return "".join(str(label or "") for label in labels).strip().casefold()
 
 
 def _is_free(series: Series, restyle: bool) -> bool:
@@ -93,7 +110,7 @@ def _is_free(series: Series, restyle: bool) -> bool:
     if _has_slices(series):
         colours = list(series.point_colours.values())
         is_plain = len(set(colours)) == len(colours) if restyle else not series.chosen & {"colour", "points"}
-        return is_plain and len(series.values.values) <= _MOST_SLICES and series.kind != "line"
+        return is_plain and len(series.values.values) <= _MOST_COLOURS and series.kind != "line"
     has_own_labels = series.labels and (
         "points" in series.labels.chosen or series.labels.look.colour == series.colour
     )
@@ -129,9 +146,9 @@ def _palette(plots: Sequence[Plot], book: Workbook, theme: HouseStyle, restyle: 
     return [mix(colour, towards, share) for towards, share in shades for colour in palette]
 
 
-def _distinct(choices: Sequence[str], taken: Sequence[str]) -> str:
-    """The first colour that is like none of those beside it, or at least is not one of them."""
-    others = [to_rgb(colour) for colour in set(taken) - set(choices[1:])]
-    unused = [colour for colour in choices if colour not in taken]
-    clear = (each for each in unused if all(dist(to_rgb(each), other) >= _ALIKE for other in others))
-    return next(clear, None) or next(iter(unused), choices[len(taken) % len(choices)])
+def _distinct(palette: Sequence[str], taken: set[str]) -> str:
+    """The first colour that is not taken, and if possible not like one of the author's either."""
+    authors = [to_rgb(colour) for colour in taken - set(palette)]
+    unused = [colour for colour in palette if colour not in taken]
+    clear = (each for each in unused if all(dist(to_rgb(each), other) >= _ALIKE for other in authors))
+    return next(clear, None) or next(iter(unused), palette[0])

@@ -20,7 +20,18 @@ from ...xlsx.drawings.chart_edit import (
     TitleEdit,
     edited,
 )
-from ...xlsx.drawings.plot import ROUND_KINDS, XY_KINDS, Axis, Data, Labels, Plot, Series, TextLook, Title
+from ...xlsx.drawings.plot import (
+    ROUND_KINDS,
+    XY_KINDS,
+    Axis,
+    Data,
+    Labels,
+    Plot,
+    Series,
+    Side,
+    TextLook,
+    Title,
+)
 from .chart_colours import Colours, is_on_pale_ground
 
 Edit = TypeVar("Edit")
@@ -155,15 +166,12 @@ class ChartStyler:
         if legend is None:
             return None
         entries = len(plot.series[0].values.values) if plot.series[0].varies else len(plot.series)
+        crowded: Side = "right" if plot.kind in ROUND_KINDS else legend.side
+        side: Side = "bottom" if entries <= _MOST_BELOW else crowded
         is_placed = "layout" in plot.chosen or "place" in legend.chosen
-        moves = (
-            self.styles
-            and entries <= _MOST_BELOW
-            and not is_placed
-            and (self.restyle or "side" not in legend.chosen)
-        )
+        moves = self.styles and not is_placed and (self.restyle or "side" not in legend.chosen)
         edit = LegendEdit(
-            side="bottom" if moves else None,
+            side=side if moves else None,
             overlay=None if "overlay" in legend.chosen else False,
             look=self._text(legend.look, _TEXT_SIZE, self.theme.muted),
         )

@@ -8,28 +8,27 @@ from math import floor
 
 from ...core.geometry import PIXELS_PER_POINT
 from ...xlsx.page.reader import read_page_setup
-from ...xlsx.page.setup import Margins, Orientation, PageEdit, PageSetup, Span
+from ...xlsx.page.setup import Margins, Orientation, PageEdit, PageSetup
 from ..changes import Wording
 from ..draft import Draft
 from ..job import Job
 from ..measure.snapshot import SheetSnapshot
-from ..model import Component
-from .pagination import SHORT_TABLE, Pages
+from .pagination import Pages
 from .paper import paper_named, usual_paper
+from .print_titles import titles_for
 from .printout import Printout, printout_of
 
-
-def _once(kind: str, done: str, problem: str | None) -> Wording:
-    return Wording(kind, done, done, problem)
-
-
-ONE_PAGE_WIDE = _once("print-width", "set it to print one page wide", "it is wider than the page")
-PAGES_WIDE = _once("print-width", "set it to print on fewer pages across", "it prints in many strips")
-ONE_PAGE = _once("print-page", "set it to print on one page", "it prints on more pages than it needs")
-REPEATED_HEADER = _once("print-header", "repeated the header on each page", "the header prints only once")
-REPEATED_LABELS = _once("print-labels", "repeated the row labels on each page", "row labels print only once")
-FOOTER = _once("print-footer", "added page numbers", "its printed pages have no numbers")
-PAPER = _once("print-paper", "set the paper size", None)
+ONE_PAGE_WIDE = Wording("print-width", "set it to print one page wide", "", "it is wider than the page")
+PAGES_WIDE = Wording("print-width", "set it to print on fewer pages across", "", "it prints in many strips")
+ONE_PAGE = Wording("print-page", "set it to print on one page", "", "it prints on more pages than it needs")
+REPEATED_HEADER = Wording(
+    "print-header", "repeated the header on each page", "", "the header prints only once"
+)
+REPEATED_LABELS = Wording(
+    "print-labels", "repeated the row labels on each page", "", "row labels print only once"
+)
+FOOTER = Wording("print-footer", "added page numbers", "", "its printed pages have no numbers")
+PAPER = Wording("print-paper", "set the paper size", "", None)
 BREAKS = Wording(
     "print-breaks", "added a page break", "added {count} page breaks", "a page ends inside a chart or table"
 )
@@ -43,7 +42,6 @@ _NARROW_MARGINS = Margins(0.4, 0.4, 0.5, 0.6, 0.25, 0.3)
 # What Excel, openpyxl and LibreOffice write unasked, in inches: left and right, then top and bottom.
 _DEFAULT_MARGINS = {(0.7, 0.75), (0.75, 1.0), (0.7, 0.79), (0.51, 0.79), (0.79, 1.02), (0.79, 1.05)}
 _FOOTER_LINE = 0.2  # inches between the footer's foot and the cells
-_MOST_REPEATED = 0.3  # of a page, for the header or the row labels
 _GROWING_LIST = 30  # rows; a list this long is not fitted to one page, which would shrink as the list grew
 _DEFAULT_SHEET_NAME = re.compile(
     r"(sheet|tabelle|feuil|hoja|foglio|planilha|plan|blad|ark|arkusz|list|лист|munka|sayfa|工作表|シート)\s*\d*",
@@ -207,6 +205,10 @@ def _with_titles(printout: Printout, setup: PageSetup, edit: PageEdit, scale: fl
     return _laid_out(printout, setup, edit, scale)
 
 
+def _titles(printout: Printout, setup: PageSetup, layout: _Layout) -> PageEdit:
+    return titles_for(printout, setup, layout.scale, layout.across, layout.down)
+
+
 def _laid_out(
     printout: Printout, setup: PageSetup, edit: PageEdit, scale: float, keeps_breaks: bool = False
 ) -> _Layout:
@@ -224,52 +226,6 @@ def _laid_out(
     return _Layout(
         replace(edit, row_breaks=(*down.breaks,), column_breaks=(*across.breaks,)), scale, across, down
     )
-
-
-def _titles(printout: Printout, setup: PageSetup, layout: _Layout) -> PageEdit:
-    """The header and the row labels of the largest table, where it runs over a page's end."""
-    if not printout.tables:
-        return PageEdit()
-    table = max(printout.tables, key=lambda each: each.area.size)
-    width, height = (length / layout.scale * _MOST_REPEATED for length in setup.room)
-    is_long = (
-        printout.rows.length_of(table.area.top, table.area.bottom) > height / _MOST_REPEATED * SHORT_TABLE
-    )
-    rows = _header(table, printout, layout.down) if is_long else None
-    columns = _labels(table, printout, layout.across)
-    return PageEdit(
-        repeat_rows=rows
-        if rows and not setup.repeat_rows and printout.rows.length_of(*rows) <= height
-        else None,
-        repeat_columns=columns
-        if columns and not setup.repeat_columns and printout.columns.length_of(*columns) <= width
-        else None,
-    )
-
-
-def _header(table: Component, printout: Printout, pages: Pages) -> Span | None:
-    """Repeated rows head every later page, so none of those pages may start in another table."""
-    later = [start for start in pages.starts if start > table.header.bottom]
-    if not table.header_rows or not later or later[0] > table.area.bottom:
-        return None
-    others = [each for each in printout.tables if _headings(each) != _headings(table) and each.header_rows]
-    beyond = [start for start in later if start > table.area.bottom]
-    if beyond and any(each.area.bottom >= beyond[0] for each in others):
-        return None
-    return table.header.top, table.header.bottom
-
-
-def _headings(table: Component) -> tuple[int, list[str]]:
-    return table.area.left, [column.heading for column in table.table.columns] if table.table else [table.id]
-
-
-def _labels(table: Component, printout: Printout, pages: Pages) -> Span | None:
-    """Repeated columns stand on every later page, so none of those pages may start past the table."""
-    count = table.table.label_columns if table.table else 0
-    later = [start for start in pages.starts if start >= table.area.left + count]
-    if not count or not later or later[-1] > table.area.right:
-        return None
-    return table.area.left, table.area.left + count - 1
 
 
 def _wordings(edit: PageEdit, is_too_wide: bool) -> list[Wording]:

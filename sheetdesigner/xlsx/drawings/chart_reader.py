@@ -47,7 +47,7 @@ _OLD_GREY = "868686"  # Excel 2007's axes, gridlines and border
 # What Excel, LibreOffice, Google Sheets and WPS write when nobody has asked for anything.
 _DEFAULT_FONTS = ("Calibri", "Aptos Narrow", "Roboto")
 _DEFAULT_TEXT_COLOURS = ("000000", "404040", "595959", "757575", "1A1A1A")
-_DEFAULT_LINE_COLOURS = ("000000", "868686", "878787", "B3B3B3", "B7B7B7", "BFBFBF", "D9D9D9", "E6E6E6")
+_DEFAULT_LINE_COLOURS = ("868686", "878787", "B3B3B3", "B7B7B7", "BFBFBF", "D9D9D9", "E6E6E6")
 _DEFAULT_TITLE_SIZES, _DEFAULT_TEXT_SIZES = (13, 14, 18), (9, 10)
 _DEFAULT_GAPS = (100, 150, 182, 219, 246)
 # Scripts copy these chart styles from openpyxl's manual.
@@ -70,13 +70,15 @@ class _Reader:
         self.root = package.xml(part)
         book = package.linked("", "officeDocument")[0]
         themes = package.linked(part, "themeOverride") + package.linked(book, "theme")
-        self.scheme = Scheme(package.xml(themes[0]) if themes else None)
+        about = next(map(package.xml, package.linked("", "extended-properties")), None)
+        program, version = (
+            getattr(find(about, name), "text", None) or "" for name in ("Application", "AppVersion")
+        )
+        self.scheme = Scheme(package.xml(themes[0]) if themes else None, program.startswith("LibreOffice"))
+        self.scripted = self.root.prefix is None  # Only openpyxl writes charts without a prefix.
         # Excel takes a missing switch to be off in a file from Excel 2007, as XlsxWriter's claim to be.
         # In any other it is on, and that hides the axes of openpyxl's charts.
-        about = map(package.xml, package.linked("", "extended-properties"))
-        from_2007 = any(each.findtext("{*}AppVersion", "").startswith("12") for each in about)
-        self.scripted = self.root.prefix is None  # only openpyxl writes charts without a prefix
-        self.missing_is_on = self.scripted or not from_2007
+        self.missing_is_on = self.scripted or not version.startswith("12")
         self.style = self._style()
         self.axes = self._axis_roles()
 
@@ -222,7 +224,7 @@ class _Reader:
                 shown=self._is_settled(node, "delete"),
                 number_format=code
                 or any(find(node, each) is not None for each in ("majorUnit", "dispUnits")),
-                gridlines=_is_chosen_line(gridlines),
+                gridlines=_is_chosen_line(gridlines) and gridlines != Paint("000000"),  # Excel 2003's
                 line=_is_chosen_line(line),
             ),
         )

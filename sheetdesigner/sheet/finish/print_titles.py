@@ -1,0 +1,51 @@
+"""Chooses the rows and columns that repeat on each printed page."""
+
+from __future__ import annotations
+
+from ...xlsx.page.setup import PageEdit, PageSetup, Span
+from ..model import Component
+from .pagination import SHORT_TABLE, Pages
+from .printout import Printout
+
+_MOST_REPEATED = 0.3  # of a page, for the header or for the row labels
+
+
+def titles_for(printout: Printout, setup: PageSetup, scale: float, across: Pages, down: Pages) -> PageEdit:
+    """The header and the row labels of the largest table, where it runs over a page's end."""
+    if not printout.tables:
+        return PageEdit()
+    table = max(printout.tables, key=lambda each: each.area.size)
+    width, height = (length / scale for length in setup.room)
+    return PageEdit(
+        repeat_rows=None if setup.repeat_rows else _header(table, printout, down, height),
+        repeat_columns=None if setup.repeat_columns else _labels(table, printout, across, width),
+    )
+
+
+def _header(table: Component, printout: Printout, pages: Pages, height: float) -> Span | None:
+    rows, header = printout.rows, (table.header.top, table.header.bottom)
+    is_long = rows.length_of(table.area.top, table.area.bottom) > height * SHORT_TABLE
+    is_split = any(table.header.bottom < start <= table.area.bottom for start in pages.starts)
+    if not (table.header_rows and is_long and is_split) or rows.length_of(*header) > height * _MOST_REPEATED:
+        return None
+    # The rows head every later page, and would be taken for the headings of another table that ran on to one.
+    later = [start for start in pages.starts if start > table.area.bottom]
+    others = (each.area for each in printout.tables if _headings(each) != _headings(table))
+    return None if any(area.top < start <= area.bottom for area in others for start in later) else header
+
+
+def _headings(table: Component) -> tuple[int, list[str]]:
+    return table.area.left, [column.heading for column in table.table.columns] if table.table else [table.id]
+
+
+def _labels(table: Component, printout: Printout, pages: Pages, width: float) -> Span | None:
+    """As many of the label columns as there is room for. A list's records go by their first column."""
+    first = table.area.left
+    last = first + max(table.table.label_columns if table.table else 0, 1) - 1
+    while last >= first and printout.columns.length_of(first, last) > width * _MOST_REPEATED:
+        last -= 1
+    # The columns stand on every later page, and would be taken for the labels of another table there.
+    later = [start for start in pages.starts if start > last]
+    is_split = bool(later) and later[0] <= table.area.right
+    beside = [each for each in printout.tables if each.area.left > table.area.right]
+    return (first, last) if last >= first and is_split and not beside else None
