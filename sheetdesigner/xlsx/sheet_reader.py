@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from ..text.fonts import line_pixels
 from .address import LAST_COLUMN, Area
 from .areas import as_array
 from .cells.sheet_data import SheetData
@@ -15,6 +16,7 @@ from .grid import Attributes, Lines, sheet_grid, stated_height, stated_width
 from .markup import Element
 from .package.archive import Package
 from .sheet import PANE, VIEW, Sheet
+from .styles.model import Font
 from .tables import read_filters, read_tables
 from .units import default_column_pixels
 
@@ -24,9 +26,8 @@ _SETTINGS = (
 )
 
 
-def read_sheet(
-    package: Package, name: str, part: str, data: SheetData, digit: int, font_size: float
-) -> Sheet:
+def read_sheet(package: Package, name: str, part: str, data: SheetData, digit: int, normal: Font) -> Sheet:
+    """`normal` is the font of the workbook's Normal style, and `digit` the pixels in one of its digits."""
     root, rows, columns = data.root, _rows(data), _columns(data.root)
     merges = (Area.parse(node.get("ref", "")) for node in root.iterfind("{*}mergeCells/{*}mergeCell"))
     drawings = (read_drawings(package, owner) for owner in package.linked(part, "drawing"))
@@ -37,7 +38,7 @@ def read_sheet(
         cells=data.cells,
         rows=rows,
         columns=columns,
-        grid=sheet_grid(rows, columns, *_default_sizes(root, digit, font_size), digit),
+        grid=sheet_grid(rows, columns, *_default_sizes(root, digit, normal), digit),
         digit=digit,
         merges=as_array(merges),
         tables=list(read_tables(package, part, data.cells)),
@@ -46,11 +47,8 @@ def read_sheet(
         vml={owner: Vml(package.read(owner)) for owner in package.linked(part, "vmlDrawing")},
         settings={path: _setting(root, path) for path in _SETTINGS},
     )
-    _ = (
-        sheet.frozen,
-        rows.styles(),
-        columns.styles(),
-    )  # Damage is to be reported now, and not in a later step.
+    # Damage is to be reported now, and not in a later step.
+    _ = sheet.frozen, rows.styles(), columns.styles()
     return sheet
 
 
@@ -78,8 +76,9 @@ def _columns(root: Element) -> Lines:
     return Lines(sets, kinds)
 
 
-def _default_sizes(root: Element, digit: int, font_size: float) -> tuple[float, float]:
+def _default_sizes(root: Element, digit: int, normal: Font) -> tuple[float, float]:
+    """Returns the width of a column and the height of a row that state none."""
     stated = _setting(root, "sheetFormatPr")
     usual = default_column_pixels(max(int(stated.get("baseColWidth", 8)), 1), digit)
-    height = stated_height(stated.get("defaultRowHeight", 0)) or round(stated_height(font_size) * 1.36)
+    height = stated_height(stated.get("defaultRowHeight", 0)) or round(line_pixels(normal.name, normal.size))
     return stated_width(stated.get("defaultColWidth", "0"), digit) or usual, height

@@ -74,49 +74,76 @@ class Workbook:
         return self.package.xml(part)
 
 
-def read_workbook(data: bytes, digit_width: Callable[[Font], int], like: Workbook | None = None) -> Workbook:
-    """`like` is the workbook that this one was written from. A part that they share is not read again."""
+def read_workbook(
+    data: bytes, digit_width: Callable[[Font], int], like: Workbook | None = None, *, calculate: bool = True
+) -> Workbook:
+    """`like` is the workbook that this one was written from; a part that they share is not read again.
+
+    Formulas without a stored result are calculated, unless `like` is given or `calculate` is false.
+    """
     package = Package(data)
-    part = next(iter(package.linked("", "officeDocument")), "")
-    if part.endswith(".bin"):
-        raise InputError(f"it is a binary (.xlsb) workbook; {RESAVE}")
-    if not part or local_name(root := package.xml(part)) != "workbook":
-        raise InputError("it is an Office file but holds no workbook; name an .xlsx or .xlsm file")
-    links = {link.id: link for link in package.links(part)}
+    part = _main_part(package)
+    root = package.xml(part)
     with reading(part):
-        tabs = {node.attrib["name"]: links.get(link_id(node)) for node in root.iterfind("{*}sheets/{*}sheet")}
-        if not tabs:
-            raise ValueError("it lists no sheet")
-        scopes = dict(enumerate(tabs))
-        names = [
-            Name(node.get("name", ""), scopes.get(int(node.get("localSheetId", -1))), node)
-            for node in root.iterfind("{*}definedNames/{*}definedName")
-        ]
-        parts = {name: link.part for name, link in tabs.items() if link and link.kind == "worksheet"}
-        if missing := [name for name, sheet in parts.items() if not sheet]:
-            raise ValueError(f"the sheet {missing[0]!r} is missing")
+        tabs, parts = _tabs(package, part)
+        names = _names(root, tabs)
     if not like:
         refuse_too_many_cells(package, list(parts.values()))
     with reading("the styles"):
         tree, theme = (
-            next(map(package.xml, package.linked(part, each)), None) for each in ("styles", "theme")
+            next(map(package.xml, package.linked(part, kind)), None) for kind in ("styles", "theme")
         )
         unchanged = like and all(package.same(each, like.package) for each in package.linked(part, "styles"))
         styles = like.styles if like and unchanged else read_styles(tree, theme)
         rule_looks, palette = read_rule_looks(tree, theme), theme_colours(theme)
+    strings = _shared_strings(package, part, like)
+    date1904 = any(is_true(node.get("date1904")) for node in root.iterfind("{*}workbookPr"))
+    book = Workbook(package, part, tabs, {}, styles, strings, names, date1904, rule_looks, palette)
+    _read_sheets(book, parts, digit_width(styles[0].font), like)
+    if calculate and not like and any(sheet.cells.contents.unknown.any() for sheet in book.sheets.values()):
+        from .cells.calculation import calculated  # Most workbooks store their results.
+
+        book.sheets.update(calculated(package, book.sheets))
+    return book
+
+
+def _main_part(package: Package) -> str:
+    part = next(iter(package.linked("", "officeDocument")), "")
+    if part.endswith(".bin"):
+        raise InputError(f"it is a binary (.xlsb) workbook; {RESAVE}")
+    if not part or local_name(package.xml(part)) != "workbook":
+        raise InputError("it is an Office file but holds no workbook; name an .xlsx or .xlsm file")
+    return part
+
+
+def _tabs(package: Package, part: str) -> tuple[list[str], dict[str, str]]:
+    """Returns every sheet's name, and the part that holds each worksheet."""
+    links = {link.id: link for link in package.links(part)}
+    nodes = package.xml(part).iterfind("{*}sheets/{*}sheet")
+    tabs = {node.attrib["name"]: links.get(link_id(node)) for node in nodes}
+    if not tabs:
+        raise ValueError("it lists no sheet")
+    parts = {name: link.part for name, link in tabs.items() if link and link.kind == "worksheet"}
+    if missing := [name for name, sheet in parts.items() if not sheet]:
+        raise ValueError(f"the sheet {missing[0]!r} is missing")
+    return list(tabs), parts
+
+
+def _names(root: Element, tabs: list[str]) -> list[Name]:
+    scopes = dict(enumerate(tabs))
+    return [
+        Name(node.get("name", ""), scopes.get(int(node.get("localSheetId", -1))), node)
+        for node in root.iterfind("{*}definedNames/{*}definedName")
+    ]
+
+
+def _shared_strings(package: Package, part: str, like: Workbook | None) -> Objects:
     strings = objects([])
     for table in filter(package.size, package.linked(part, "sharedStrings")):
         with reading(table), package.open(table) as stream:
             same = like and package.same(table, like.package)
             strings = like.strings if like and same else objects(read_strings(stream))
-    date1904 = any(is_true(node.get("date1904")) for node in root.iterfind("{*}workbookPr"))
-    book = Workbook(package, part, list(tabs), {}, styles, strings, names, date1904, rule_looks, palette)
-    _read_sheets(book, parts, digit_width(styles[0].font), like)
-    if not like and any(sheet.cells.contents.unknown.any() for sheet in book.sheets.values()):
-        from .cells.calculation import calculated  # Most workbooks store their results.
-
-        book.sheets.update(calculated(package, book.sheets))
-    return book
+    return strings
 
 
 def _read_sheets(book: Workbook, parts: Mapping[str, str], digit: int, like: Workbook | None) -> None:
@@ -129,10 +156,9 @@ def _read_sheets(book: Workbook, parts: Mapping[str, str], digit: int, like: Wor
                 data = like.sheets[name].data
             else:
                 data = read_sheet_data(book.package, part, book.strings, book.date1904)
-                data = replace(
-                    data, cells=replace(data.cells, contents=replace(data.cells.contents, stale=stale))
-                )
-            sheet = read_sheet(book.package, name, part, data, digit, book.styles[0].font.size)
+                contents = replace(data.cells.contents, stale=stale)
+                data = replace(data, cells=replace(data.cells, contents=contents))
+            sheet = read_sheet(book.package, name, part, data, digit, book.styles[0].font)
             if not like:
                 _ = sheet.cells.kind  # A damaged value is to be reported now, and not in a later step.
             used = sheet.cells.style, sheet.rows.styles(), sheet.columns.styles()

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import numpy as np
 import openpyxl
-from books import SHEET, make
+from books import SHEET, make, patched
 
 from sheetdesigner import design
 from sheetdesigner.sheet.measure.ruler import digit_width
@@ -88,3 +88,10 @@ def test_a_column_fits_the_result_which_is_not_written():
     result = design(from_openpyxl([["n", "t"], [3, '=REPT("wide ",A2*2)'], [2, "=A3"], [1, "=A4"]]))
     assert openpyxl.load_workbook(io.BytesIO(result.workbook)).active.column_dimensions["B"].width > 24
     assert b"wide wide" not in zipfile.ZipFile(io.BytesIO(result.workbook)).read(SHEET)
+
+
+def test_a_formula_marked_as_text_is_calculated_unless_it_stores_an_empty_one():
+    data = from_openpyxl([[1, "=A1+1"], [2, "=A2+1"]])
+    data = patched(data, r'<c r="B1">.*?</c>', '<c r="B1" t="str"><f>A1+1</f></c>')
+    data = patched(data, r'<c r="B2">.*?</c>', '<c r="B2" t="str"><f>A2+1</f><v></v></c>')
+    assert shown(data) == [2, ""]

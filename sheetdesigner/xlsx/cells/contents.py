@@ -30,13 +30,20 @@ class Kind(IntEnum):
     EMPTY = 0
     NUMBER = 1
     TEXT = 2
-    CONSTANT = 3  # TRUE, FALSE or an error: it has text, but overflows no more than a number
+    CONSTANT = 3  # TRUE, FALSE or an error has a text, but like a number it never spills.
+
+
+_KINDS = np.array(
+    [Kind.NUMBER, *[Kind.TEXT] * 3, Kind.CONSTANT, Kind.CONSTANT, Kind.NUMBER], np.int8
+)  # By type.
 
 
 class Values(NamedTuple):
+    """The first three arrays have an entry for each cell."""
+
     kind: Ints
     number: Floats
-    text: Ints  # a place in `strings`
+    text: Ints  # A place in `strings`.
     strings: Objects
 
 
@@ -44,11 +51,11 @@ class Values(NamedTuple):
 class Contents:
     """The arrays have an entry for each cell, in the file's order, and a last one for any new blank."""
 
-    data: bytes  # the cells' inner XML, end to end
-    edges: Ints  # where each starts, and where the last ends
-    attribute_sets: list[bytes]  # all attributes but `r` and `s`
-    attribute_set: Ints
-    prefix: bytes
+    data: bytes  # The cells' inner XML, end to end.
+    edges: Ints  # Where each cell starts in `data`, and where the last one ends.
+    attribute_sets: list[bytes]  # Each distinct list of a cell's attributes, without `r` and `s`.
+    attribute_set: Ints  # Each cell's place in `attribute_sets`.
+    prefix: bytes  # The namespace prefix of the sheet's elements, with its colon.
     namespaces: Mapping[str | None, str]
     shared_strings: Objects
     date1904: bool
@@ -58,7 +65,7 @@ class Contents:
 
     @cached_property
     def filled(self) -> Mask:
-        """Even by a formula that shows nothing, or by an empty string, which COUNTA counts."""
+        """The cells that COUNTA counts, which include formulas that show nothing and empty strings."""
         filled: Mask = self.edges[1:] > self.edges[:-1]
         return filled
 
@@ -82,7 +89,7 @@ class Contents:
         return [data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
     def formulas(self, cells: Ints) -> list[bytes]:
-        """The <f> elements."""
+        """Returns these cells' <f> elements."""
         return self.between(self.edges[cells], self.results[cells])
 
     def stored_results(self, cells: Ints) -> list[bytes]:
@@ -94,23 +101,19 @@ class Contents:
     def hold_an_array_formula(self, cells: Ints) -> bool:
         return any(b' t="array"' in each for each in self.formulas(cells))
 
-    @property
-    def gives_text(self) -> Mask:
-        """The formulas whose stored result is a text, if only an empty one."""
-        return np.array([b't="str"' in each for each in self.attribute_sets], bool)[self.attribute_set]
-
     @cached_property
     def unknown(self) -> Mask:
         """The formulas whose result is neither stored nor calculated. Their kind is EMPTY, or NUMBER 0."""
         kind, number, *_ = self.values
         placeholder = (kind == Kind.NUMBER) & (number == 0) & self.stale
-        unknown: Mask = self.has_formula & ((kind == Kind.EMPTY) & ~self.gives_text | placeholder)
+        empty_text = (self._stored_as == _STRING) & (self.edges[1:] > self.results)
+        unknown: Mask = self.has_formula & ((kind == Kind.EMPTY) & ~empty_text | placeholder)
         if self.solved is not None:
             unknown[self.solved] = False
         return unknown
 
     def with_results(self, results: Mapping[int, tuple[Kind, float, str]]) -> Contents:
-        """The same bytes, read as if these formulas had stored these results."""
+        """Returns the same bytes, read as if these formulas had stored these results."""
         solved, stored = np.array(list(results)), self.values
         kind, number, text = stored.kind.copy(), stored.number.copy(), stored.text.copy()
         kind[solved], number[solved], texts = zip(*results.values(), strict=True)
@@ -124,33 +127,33 @@ class Contents:
         """What each cell shows: its stored value, or else its calculated result."""
         return self.calculated or self._stored_values()
 
+    @property
+    def _stored_as(self) -> Ints:
+        """Holds the place in `_TYPES` of each cell's `t` attribute."""
+        found = map(_TYPE.search, self.attribute_sets)
+        types = [_TYPES.index(each[1]) if each else _NUMBER for each in found]
+        return np.array(types, np.int8)[self.attribute_set]
+
     def _stored_values(self) -> Values:
-        types = [
-            _TYPES.index(found[1]) if (found := _TYPE.search(s)) else _NUMBER for s in self.attribute_sets
-        ]
-        stored_as = np.array(types, np.int8)[self.attribute_set]
-        kind = np.zeros_like(stored_as)
-        number, text = np.zeros(len(kind)), np.zeros(len(kind), np.int32)
+        stored_as = self._stored_as
+        kind, number = np.zeros_like(stored_as), np.zeros(len(stored_as))
+        text = np.zeros(len(stored_as), np.int32)  # Until the end, shared string n is -1 - n.
         strings = ["", "FALSE", "TRUE"]
         for first in range(0, len(kind), BATCH):
             cells = np.arange(first, min(first + BATCH, len(kind)))
-            cells, given = self._given(cells[self.edges[cells + 1] > self.results[cells]], stored_as)
-            numeric, shared, dated, flags = (
-                stored_as[cells] == each for each in (_NUMBER, _SHARED, _DATE, _BOOLEAN)
+            cells, written = self._written_values(
+                cells[self.edges[cells + 1] > self.results[cells]], stored_as
             )
+            types = stored_as[cells]
+            numeric, shared, dated, flags = (types == each for each in (_NUMBER, _SHARED, _DATE, _BOOLEAN))
             own = ~(numeric | shared | dated | flags)
-            number[cells[numeric]] = np.fromiter(map(float, given[numeric].tolist()), float)
-            number[cells[dated]] = _serials(given[dated].tolist(), self.date1904)
-            places = np.fromiter(map(int, given[shared].tolist()), np.int64)
-            if len(places) and not 0 <= places.min() <= places.max() < len(self.shared_strings):
-                raise ValueError("a cell's text is missing from the shared strings")
-            text[cells[shared]] = -1 - places
-            text[cells[flags]] = [1 + (flag not in ("0", "false")) for flag in given[flags]]
+            kind[cells] = _KINDS[types]
+            number[cells[numeric]] = np.fromiter(map(float, written[numeric].tolist()), float)
+            number[cells[dated]] = _serials(written[dated].tolist(), self.date1904)
+            text[cells[shared]] = -1 - self._shared_places(written[shared])
+            text[cells[flags]] = [1 + (flag not in ("0", "false")) for flag in written[flags]]
             text[cells[own]] = np.arange(own.sum()) + len(strings)
-            strings += given[own].tolist()
-            kind[cells] = np.where(
-                numeric | dated, Kind.NUMBER, np.where(stored_as[cells] < _BOOLEAN, Kind.TEXT, Kind.CONSTANT)
-            )
+            strings += written[own].tolist()
         # The workbook's strings are copied only as far as this sheet uses them.
         shared = text < 0
         used = distinct(-1 - text[shared])
@@ -159,26 +162,34 @@ class Contents:
         kind[(kind >= Kind.TEXT) & ~table.astype(bool)[text]] = Kind.EMPTY
         return Values(kind, number, text, table)
 
-    def _given(self, cells: Ints, stored_as: Ints) -> tuple[Ints, Objects]:
-        """Those of the cells that hold a value, and each value as it is written."""
+    def _shared_places(self, written: Objects) -> Ints:
+        places = np.fromiter(map(int, written.tolist()), np.int64)
+        if len(places) and not 0 <= places.min() <= places.max() < len(self.shared_strings):
+            raise ValueError("a cell's text is missing from the shared strings")
+        return places
+
+    def _written_values(self, cells: Ints, stored_as: Ints) -> tuple[Ints, Objects]:
+        """Returns those of the cells that hold a value, and each value as it is written."""
         opening, closing = b"<%sv>" % self.prefix, b"</%sv>" % self.prefix
         starts, ends = self.results[cells], self.edges[cells + 1]
         plain = (stored_as[cells] <= _SHARED) & begin_with(self.data, starts, opening)
         plain &= begin_with(self.data, ends - len(closing), closing)
-        given = np.empty(len(cells), object)
+        written = np.empty(len(cells), object)
+        # Each value is cut out with the "<" that follows it, at which they are then split.
         values = joined(self.data, starts[plain] + len(opening), ends[plain] - len(closing) + 1).split(b"<")
         if len(values) - 1 != plain.sum():
             raise ValueError("a cell's value is malformed")
-        given[plain] = objects(values[:-1])
-        if not plain.all():  # a cell's own string, or any other spelling, is read as a shared string is
+        written[plain] = objects(values[:-1])
+        if not plain.all():  # A cell's own string, or any other spelling, is read as a shared string is.
             items = b"</si><si>".join(self.stored_results(cells[~plain]))
             table = io.BytesIO(wrapped([b"<si>", items, b"</si>"], self.namespaces))
-            given[~plain] = objects(read_strings(table))
-        present = given.astype(bool)
-        return cells[present], given[present]
+            written[~plain] = objects(read_strings(table))
+        present = written.astype(bool)
+        return cells[present], written[present]
 
 
 def _serials(stamps: list[str], date1904: bool) -> Floats:
+    """Returns the serial numbers of ISO 8601 dates and times, which strict files store."""
     epoch = "1904-01-01" if date1904 else "1899-12-30"
     local = (_ZONE.sub("", stamp) for stamp in stamps)
     whole = [stamp if "-" in stamp else f"{epoch}T{stamp.lstrip('T')}" for stamp in local]
