@@ -147,13 +147,6 @@ class Sheet:
         return bool(self.settings[PANE])
 
     @property
-    def has_print_setup(self) -> bool:
-        setup = self.settings["pageSetup"]
-        fitted = is_true(self.settings["sheetPr/pageSetUpPr"].get("fitToPage"))
-        chosen = setup.get("scale", "100") != "100" or setup.get("orientation") == "landscape"
-        return fitted or chosen or self.has_page_breaks
-
-    @property
     def has_page_breaks(self) -> bool:
         return bool(self.settings["rowBreaks/brk"] or self.settings["colBreaks/brk"])
 

@@ -103,7 +103,7 @@ def read_workbook(
     if calculate and not like and any(sheet.cells.contents.unknown.any() for sheet in book.sheets.values()):
         from .cells.calculation import calculated  # Most workbooks store their results.
 
-        book.sheets.update(calculated(package, book.sheets))
+        book.sheets.update(calculated(book))
     return book
 
 

@@ -1,4 +1,4 @@
-"""Columns and rows hold whatever a cell can show, take no more than they need, and are even in styled tables."""
+"""Columns and rows hold whatever a cell can show and no more, and are even in styled tables."""
 
 import re
 from datetime import date
@@ -62,7 +62,7 @@ def written(cell, value, **style):
 def test_rows_that_one_click_shows_are_fitted(hidden_by):
     def more(book, sheet):
         sheet.write("B3", "Deposits held for returnable crates")
-        sheet.write("C3", 12500300.5, book.add_format({"num_format": "#,##0.00"}))
+        sheet.write("C3", -12500000, book.add_format({"num_format": "#,##0.00"}))
         sheet.set_row(2, None, None, {"hidden": True, "level": int(hidden_by == "outline")})
         if hidden_by == "filter":
             sheet.autofilter("A1:C4")
@@ -248,7 +248,7 @@ def test_like_columns_share_a_width_and_the_label_column_is_roomy():
 
 
 def test_like_columns_of_one_chosen_width_grow_together():
-    rows = [[name, 10, 20, 30, 1234567] for name in ["Rent", "Wages", "Fuel"]]
+    rows = [[name, 10, 20, 30, 12345678] for name in ["Rent", "Wages", "Fuel"]]
     result = finished(lambda _, sheet: sheet.set_column_pixels("B:E", 55), A1=[["Cost", *MONTHS[:4]], *rows])
     assert len(set(months := widths(result, 5)[1:])) == 1 and months[0] > 55
 
@@ -272,8 +272,8 @@ def test_rows_get_air_and_wrapped_ones_can_still_grow():
 
 def test_a_long_table_keeps_its_rows_low_and_a_chosen_height_stays():
     rows = [["Lot", "Units"], *([f"Lot {n}", n] for n in range(400))]
-    result = finished(lambda _, sheet: sheet.set_row(2, 40), A1=rows)
-    assert points(result, 1) > 15 == points(result, 2) and points(result, 3) == 40
+    result = finished(lambda _, sheet: sheet.set_row(2, 45), A1=rows)
+    assert points(result, 1) > 15 == points(result, 2) and points(result, 3) == 45
 
 
 def test_a_sections_long_heading_runs_on_and_sizes_no_column():

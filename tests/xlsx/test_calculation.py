@@ -71,17 +71,28 @@ def test_a_workbook_that_would_take_long_is_designed_without_results():
 
 
 def test_a_workbook_that_the_library_refuses_is_designed():
-    source, stream = (
-        zipfile.ZipFile(io.BytesIO(from_openpyxl([["Price", "Twice"], [4, "=A2*2"]]))),
-        io.BytesIO(),
-    )
-    with zipfile.ZipFile(stream, "w") as copy:  # The library looks for the styles under their usual name.
-        for name in source.namelist():
-            copy.writestr(
-                name.replace("styles.xml", "s.xml"), source.read(name).replace(b"styles.xml", b"s.xml")
-            )
-    assert shown(stream.getvalue()) == ["Twice", UNKNOWN]
-    assert design(stream.getvalue()).workbook
+    data = patched(from_openpyxl([["Price", "Twice"], [4, "=A2*2"]]), "<f>", '<f t="unheard-of">')
+    assert shown(data) == ["Twice", UNKNOWN]
+    assert design(data).workbook
+
+
+def test_names_tables_other_sheets_and_stored_results_are_read():
+    def more(book, sheet):
+        other = book.add_worksheet("Q1 & co")
+        other.add_table("A1:A3", {"name": "Lots", "columns": [{"header": "Units"}], "data": [[3], [4]]})
+        other.write_formula("C1", "=NOSUCH()", None, 50)
+        other.write_row("D1", [True, "bell\x0b<"])
+        book.define_name("Rate", "='Q1 & co'!$C$1")
+        sheet.write_array_formula("B5", "{=SUM(Lots[Units]*2)}")
+
+    formulas = ["=SUM(Lots[Units])", "=Rate*2", "=IF('Q1 & co'!D1,1,2)", "=LEN('Q1 & co'!E1)"]
+    assert shown(make(more, B1=[[each] for each in formulas])) == [7, 100, 1, 6, 14]
+
+
+def test_a_shared_formula_is_calculated_in_each_of_its_cells():
+    data = make(A1=[[1, "=A1*2"], [5, "=A2*2"]])
+    data = patched(data, r"<f>A1\*2</f><v>0", '<f t="shared" ref="B1:B2" si="0">A1*2</f><v>2')
+    assert shown(patched(data, r"<f>A2\*2</f>", '<f t="shared" si="0"/>')) == [2, 10]
 
 
 def test_a_column_fits_the_result_which_is_not_written():
