@@ -24,6 +24,7 @@ _SYSTEM_FORMATS = {
 # The built-in short dates follow the reader's locale too, and most locales write leading zeros.
 _WIDEST_FORMS = {"m/d/yyyy": "mm/dd/yyyy", "m/d/yyyy h:mm": "mm/dd/yyyy hh:mm"}
 _LAST_DAY = 2_958_465  # 31 December 9999
+_SECONDS_A_DAY = 86_400
 _MOST_DECIMALS = 10  # that General shows
 
 
@@ -50,13 +51,26 @@ def displayed(value: float | str, number_format: str, date1904: bool = False) ->
     try:
         if isinstance(value, str):
             return str(format_value(value, tags.code))
-        code = date_code(tags, value, date1904) if is_date(tags.code) and value >= 0 else tags.code
-        text = str(format_value(value, code, date1904))
+        if is_date(tags.code) and value >= 0:
+            shown = value if _shows_seconds(tags.code) else _without_seconds(value)
+            text = str(format_value(shown, date_code(tags, shown, date1904), date1904))
+        else:
+            text = str(format_value(value, tags.code, date1904))
     except (ArithmeticError, ValueError, LookupError):
         text = "##"
     if not text.startswith("##"):
         return in_numerals(tags, text)
     return value if isinstance(value, str) else f"{value:.6g}"
+
+
+@cache
+def _shows_seconds(number_format: str) -> bool:
+    return "s" in _LITERALS.sub("", number_format).lower()
+
+
+def _without_seconds(serial: float) -> float:
+    """A spreadsheet cuts off the seconds that it does not show, where `xlfmt` would round them."""
+    return round(serial * _SECONDS_A_DAY) // 60 * 60 / _SECONDS_A_DAY
 
 
 def shapes(values: Floats, number_format: str) -> Ints:

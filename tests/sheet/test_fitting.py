@@ -285,7 +285,7 @@ def test_a_sections_long_heading_runs_on_and_sizes_no_column():
         ["Other costs"],
         ["Fees", 1, 2],
     ]
-    assert widths(finished(A1=rows), 1)[0] < 130
+    assert widths(finished(A1=rows), 1)[0] < 150
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -70,7 +70,7 @@ def test_filter_buttons_get_room(align, buttons, as_table):
 
 def test_one_long_value_wraps_and_a_title_sizes_no_column():
     sheet = load(design(make(A1=PROSE, A3=[["Id", "Remark", "Sum"], [1, PROSE * 3, 2], [2, "Fine", 3]])))
-    assert pixels(sheet, "A") < 80 and pixels(sheet, "B") <= 441 and sheet["B4"].alignment.wrap_text
+    assert pixels(sheet, "A") < 80 and pixels(sheet, "B") <= 521 and sheet["B4"].alignment.wrap_text
 
 
 def test_a_hidden_column_stays_hidden_at_its_width():

@@ -19,6 +19,7 @@ CASES = [
     (1234567, "0.00E+00", "1.23E+06"),
     (2.75, "# ?/?", "2 3/4"),
     (1234.5, "[$€-407]#,##0", "€1,235"),
+    (0.256, "h:mm", "6:08"),
     (1.75, "[h]:mm", "42:00"),
     (WEDNESDAY, "ddd d mmm yy h:mm AM/PM", "Wed 30 Dec 26 10:30 PM"),
     (WEDNESDAY, "[$-407]dddd d mmmm", "Mittwoch 30 Dezember"),

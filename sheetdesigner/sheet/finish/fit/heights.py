@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from .widths import SLACK
 MOST_AIRY_ROWS = 300  # A longer table keeps the usual height, so that more of it fits a screen or a page.
 _BODY_AIR, _HEADER_AIR, _TITLE_AIR = 4, 8, 10  # Pixels added to the height of a row's text.
 _ABOUT_THE_DEFAULT = 1  # Some programs store the default height, give or take a pixel, as a chosen one.
+_PARAGRAPH = 2.5  # Text of more lines than this gets no air, as its last line is seldom full.
 _TALL = 1.5  # A cell whose text takes more lines than this makes a tall row.
 
 
@@ -41,12 +43,12 @@ class _Styled(NamedTuple):
     air: Floats
 
 
-def fit_heights(draft: Draft) -> Heights:
-    """Other rows only grow. A styled table's are sized afresh, unless the author chose their height."""
+def fit_heights(draft: Draft, blocks: Sequence[Component]) -> Heights:
+    """Sizes the rows of these styled blocks afresh, unless the author chose a height. Others only grow."""
     measured = draft.measured
     rows = measured.sheet.grid.rows
     count = max(int(measured.bottom.max(initial=0)) + 1, len(rows.sizes))
-    pixels, styled = rows.padded(count), _styled_rows(draft, count)
+    pixels, styled = rows.padded(count), _styled_rows(draft, blocks, count)
     fresh = styled.covered & (pixels > 0) & ~_chosen_by_the_author(draft, count)
     air = styled.air * fresh
     if not draft.rearranged:  # A new layout has just set every height.
@@ -55,7 +57,7 @@ def fit_heights(draft: Draft) -> Heights:
     low = too_low(measured, measured.grid)
     unusual = measured.wrap | measured.rotated | (measured.line_height > rows.default)
     sizing = low | measured.grows_its_row(measured.merged, measured.wrap) | (air > 0)[measured.row]
-    which = np.flatnonzero(sizing | (unusual & styled.covered[measured.row] & fresh[measured.row]))
+    which = np.flatnonzero(sizing | (unusual & fresh[measured.row]))
     needed = measured.heights(which, measured.wrap[which], measured.room(measured.grid.columns, which), SLACK)
     spanning = measured.bottom[which] > measured.row[which]
     single = which[~spanning]
@@ -72,25 +74,21 @@ def fit_heights(draft: Draft) -> Heights:
     airy = (air > 0) & rows_of(single)
     # The spreadsheet would undo air, and the room for merged or rotated text, as soon as it fitted the row.
     fixed = measured.sheet.rows.where(has_chosen_size, count)[:count] & ~(fresh & tall)
-    fixed |= airy & ~tall & ~_wrapped_throughout(measured, styled.body, draft)
+    fixed |= airy & ~tall & ~_wrapped_throughout(measured, blocks, count)
     unfitted = (measured.merged | measured.rotated)[which] & (low[which] | several_lines) & ~spanning
     fixed |= stretched | rows_of(which[unfitted])
     mended = rows_of(np.flatnonzero(low)) & (pixels > rows.padded(count)) | stretched
     return Heights(pixels, fixed, mended, airy, tall)
 
 
-def _styled_blocks(draft: Draft) -> list[Component]:
-    return [draft.structure.components[number] for number in sorted(draft.styled)]
-
-
-def _styled_rows(draft: Draft, count: int) -> _Styled:
+def _styled_rows(draft: Draft, blocks: Sequence[Component], count: int) -> _Styled:
     covered, body, air = np.zeros(count, bool), np.zeros(count, bool), np.zeros(count)
 
     def give(top: int, bottom: int, pixels: float) -> None:
         covered[top : bottom + 1] = True
         np.maximum(air[top : bottom + 1], pixels, out=air[top : bottom + 1])
 
-    for block in _styled_blocks(draft):
+    for block in blocks:
         top, _, bottom, _ = block.area
         if is_tabular(block):
             give(top, bottom, _BODY_AIR if block.area.rows <= MOST_AIRY_ROWS else 0)
@@ -118,16 +116,16 @@ def _chosen_by_the_author(draft: Draft, count: int) -> Mask:
     return moved[:count]
 
 
-def _wrapped_throughout(measured: MeasuredCells, body: Mask, draft: Draft) -> Mask:
+def _wrapped_throughout(measured: MeasuredCells, blocks: Sequence[Component], count: int) -> Mask:
     """Returns the body rows of tables in which most rows have a cell that wraps.
 
     They all stay free to grow, and so look alike in a program that fits such rows as it opens the file.
     """
-    wrapping, found = np.zeros(len(body), bool), np.zeros(len(body), bool)
+    wrapping, found = np.zeros(count, bool), np.zeros(count, bool)
     wrapping[distinct(measured.row[measured.wrap & ~measured.merged])] = True
-    for block in _styled_blocks(draft):
+    for block in filter(is_tabular, blocks):
         rows = slice(block.area.top + block.header_rows, block.area.bottom + 1)
-        found[rows] |= body[rows] & (2 * wrapping[rows].sum() > len(wrapping[rows]))
+        found[rows] |= 2 * wrapping[rows].sum() > len(wrapping[rows])
     return found
 
 
@@ -136,6 +134,7 @@ def _with_air(measured: MeasuredCells, which: Ints, needed: Floats, air: Floats)
     own = air[measured.row[which]]
     leading = measured.line_height[which] - measured.font_size[which] * USUAL_LINE_SPACING
     added: Floats = np.round(np.maximum(own - leading, 0)) * (own > 0)
+    added[needed > measured.line_height[which] * _PARAGRAPH] = 0
     return np.minimum(needed + added, TALLEST_ROW)
 
 

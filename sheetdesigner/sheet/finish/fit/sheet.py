@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ....core.arrays import Ints, Mask, groups, runs
+from ....core.arrays import Ints, Mask, distinct, groups, runs
 from ....xlsx.address import Area
-from ....xlsx.areas import as_array, as_list, cells_as_areas, coalesce
+from ....xlsx.areas import Locator, as_array, as_list, cells_as_areas, coalesce
 from ....xlsx.choices import Choices, read_choices
 from ....xlsx.grid import Track, has_chosen_size, is_concealed, is_fitted
 from ....xlsx.moves import Moves
@@ -19,7 +19,7 @@ from ...draft import Draft
 from ...job import Job
 from ...measure.cells import MeasuredCells
 from ...model import Component
-from .heights import fit_heights
+from .heights import Heights, fit_heights
 from .mending import Mender
 from .parts import Part, cells_in, is_tabular, parts_of
 from .table_widths import TableColumns
@@ -58,16 +58,24 @@ _MOST_PLACES_LISTED = 100  # More rows than this are reported as one range.
 
 def fit_cells(job: Job, draft: Draft) -> None:
     if len(draft.measured):
-        _fit_columns(job, draft)
+        # A form or dashboard that keeps its own look keeps its proportions too.
+        styled = (
+            [] if _keeps_its_design(job) else [draft.structure.components[n] for n in sorted(draft.styled)]
+        )
+        _fit_columns(job, draft, list(filter(is_tabular, styled)))
         draft.refresh()
-        _fit_rows(draft)
+        _fit_rows(draft, styled)
         draft.refresh()
 
 
-def _fit_columns(job: Job, draft: Draft) -> None:
-    measured, blocks = draft.measured.opened, draft.structure.components
+def _keeps_its_design(job: Job) -> bool:
+    painted = (job.book.styles[number].visible for number in distinct(job.sheet.cells.style).tolist())
+    return bool(job.marks) and not job.settings.restyle and any(painted)
+
+
+def _fit_columns(job: Job, draft: Draft, tables: list[Component]) -> None:
+    measured = draft.measured.opened
     parts = parts_of(measured, draft.structure.blocks)
-    tables = [blocks[number] for number in sorted(draft.styled) if is_tabular(blocks[number])]
     styled = cells_in(measured, (table.area for table in tables)) & (parts != Part.NOTE)
     count = max([int(measured.right.max()), *(table.area.right for table in tables)]) + 2
     before = Track(measured.sheet.grid.columns.padded(count), measured.sheet.grid.columns.default)
@@ -148,15 +156,15 @@ def _wrap(job: Job, draft: Draft, mender: Mender, columns: Track) -> Track:
     return wider
 
 
-def _fit_rows(draft: Draft) -> None:
-    measured, heights = draft.measured, fit_heights(draft)
+def _fit_rows(draft: Draft, styled: list[Component]) -> None:
+    measured, heights = draft.measured, fit_heights(draft, styled)
     # Some viewers need the heights of wrapped rows stored, but that alone is no reason to change a sheet.
     if draft.plan.empty and not heights.mended.any() and not heights.airy.any():
         return
     planned = draft.plan.heights
     draft.set_heights(heights.pixels, heights.fixed)
-    top_aligned = _align_tall_rows(draft, heights.tall)
-    if (heights.airy.any() and draft.plan.heights != planned) or top_aligned:
+    aligned = _align_rows(draft, heights, styled)
+    if (heights.airy.any() and draft.plan.heights != planned) or aligned:
         draft.note(SPACED)
     places = runs(heights.mended & ~heights.airy)
     for first, last in places if len(places) <= _MOST_PLACES_LISTED else [(places[0][0], places[-1][1])]:
@@ -164,19 +172,22 @@ def _fit_rows(draft: Draft) -> None:
         draft.note(HEIGHTENED, Area(first, min(columns), last, max(columns)))
 
 
-def _align_tall_rows(draft: Draft, tall: Mask) -> bool:
-    """A tall row reads from its top. Returns whether any cell changed; the author's alignments stay."""
-    if not tall.any():
-        return False
+def _align_rows(draft: Draft, heights: Heights, styled: list[Component]) -> bool:
+    """A tall row reads from its top, and an airy one along its middle. Returns whether any cell changed."""
     measured, original = draft.measured, draft.sheet.cells
+    # The author's own alignments stay. Any that the house style gave may be changed.
     unaligned = np.zeros(len(original.contents.filled), bool)
-    unaligned[original.source] = np.array([style.vertical == "bottom" for style in measured.styles])[
+    unaligned[original.source] = np.array([each.vertical == "bottom" for each in measured.styles])[
         original.style
     ]
-    tables = (draft.structure.components[number].area for number in draft.styled)
-    cells = np.flatnonzero(tall[measured.row] & unaligned[measured.source] & cells_in(measured, tables))
-    _restyle(draft, Look(vertical="top"), measured, cells)
-    return bool(len(cells))
+    cells = np.flatnonzero((heights.tall | heights.airy)[measured.row] & unaligned[measured.source])
+    tables = Locator(as_array(block.area for block in styled if is_tabular(block)))
+    cells = cells[(tables.find(measured.row[cells], measured.column[cells]) >= 0) & ~measured.rotated[cells]]
+    tall = heights.tall[measured.row[cells]]
+    at_the_bottom = measured.by_style(lambda style: style.vertical == "bottom", bool)[cells]
+    _restyle(draft, Look(vertical="top"), measured, cells[tall])
+    _restyle(draft, Look(vertical="center"), measured, cells[at_the_bottom & ~tall])
+    return bool((tall | at_the_bottom).any())
 
 
 def _restyle(draft: Draft, look: Look, measured: MeasuredCells, cells: Ints) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from .widths import CLEARANCE, SLACK, WIDEST, widened, word_widths, wrapped_widt
 
 
 class Spacing(NamedTuple):
-    """How generously columns are sized. All are pixels."""
+    """How generously columns are sized. All but the last are pixels."""
 
     breath: int  # Added to the widest cell.
     narrowest: int
@@ -25,33 +26,38 @@ class Spacing(NamedTuple):
     label_breath: int  # Added again for the column that names the rows.
     longest_heading: int  # A heading that would stretch its column past this wraps.
     longest_text: int  # A longer text in the body wraps.
+    most_stretch: float  # Like columns share a width only if that stretches none by more than this factor.
 
 
-ROOMY = Spacing(14, 48, 80, 20, 150, 420)
-SNUG = Spacing(8, 40, 56, 10, 110, 380)
-TIGHT = Spacing(2, 30, 30, 2, 80, 280)
+_NARROWEST_PROSE, _WIDEST_PROSE = 260, 520
+ROOMY = Spacing(14, 48, 80, 20, 150, 420, 1.7)
+SNUG = Spacing(6, 40, 52, 10, 110, 380, 1.6)
+TIGHT = Spacing(0, 30, 30, 4, 80, 380, 1.3)
+WRAPPED = TIGHT._replace(longest_text=_NARROWEST_PROSE)
+SCREEN = SNUG._replace(most_stretch=1.2)
 BREATH, NARROWEST = 10, 56
-_BEFORE_PLACING = Spacing(BREATH, NARROWEST, NARROWEST, 0, 130, 380)
+_BEFORE_PLACING = Spacing(BREATH, NARROWEST, NARROWEST, 0, 130, 380, 1.35)
 
-# Pixels within the usual margins of A4 and Letter, and what a landscape page holds at a readable 70%.
-_PORTRAIT, _LANDSCAPE, _SHRUNK_LANDSCAPE = 660, 910, 1300
+# The pixels within the usual margins of A4 and Letter, and what a landscape page holds when it is scaled.
+_PORTRAIT, _LANDSCAPE, _SCALED_A_LITTLE, _SCALED_MOST = 660, 910, 1200, 1700
 # The first spacing that fits its page is taken. A sheet that fits none is for the screen.
 _SPACINGS = (
     (ROOMY, _PORTRAIT),
     (SNUG, _PORTRAIT),
     (ROOMY, _LANDSCAPE),
-    (SNUG, _LANDSCAPE),
-    (TIGHT, _SHRUNK_LANDSCAPE),
-    (SNUG, np.inf),
+    (SNUG, _SCALED_A_LITTLE),
+    (TIGHT, _SCALED_MOST),
+    (WRAPPED, _SCALED_MOST),
+    (SCREEN, np.inf),
 )
 
 _ERROR_WIDTH = 76  # A formula whose result is unknown may show #VALUE!
-_NARROWEST_PROSE = 240
 _RAGGED = 1.15  # Wrapped lines are seldom full, so they add up to this much more than the text.
 _WIDER_HEADING = 1.3  # A heading takes a third line if two would pass the longest by this factor.
 _WORTH_A_LINE = 1.15  # A column grows by up to this factor to keep its heading on one line.
-_ALIKE, _ALIKE_PIXELS = 1.5, 16  # Columns share a width only if that stretches none by more than these.
-_WIDEST_ALIKE_TEXT = 130  # Columns of short words, as in a roster, look like a grid; longer ones do not.
+_SMALL_STRETCH = 16  # Like columns share a width whenever they differ by no more pixels than this.
+# Several columns of short words, as in a roster, look like a grid. Fewer or longer ones do not.
+_WIDEST_TEXT_OF_A_GRID, _FEWEST_TEXTS_OF_A_GRID = 130, 4
 _FIGURES = "amount", "number", "percent", "scaled percent", "mixed"
 
 
@@ -65,16 +71,19 @@ def comfortable_widths(
         wanted > np.where(heading, spacing.longest_heading, spacing.longest_text)
     )
     prose, headings = wraps & ~heading, wraps & heading
-    widest = WIDEST if spacing.longest_text > SNUG.longest_text - 1 else spacing.longest_text
-    wanted[prose] = np.clip(
-        wanted[prose] * _RAGGED / 2, _NARROWEST_PROSE, widest
-    )  # The longest in two lines.
+    wanted[prose] = _NARROWEST_PROSE if spacing is WRAPPED else _prose_widths(wanted[prose])
     if headings.any():
         wanted[headings] = _wrapped_heading_widths(measured, which[headings], wanted[headings], spacing)
     wanted[measured.adapts[which]] = 0
     return np.maximum(wanted, np.where(measured.guessed[which], _ERROR_WIDTH, spacing.narrowest)).astype(
         np.float32
     )
+
+
+def _prose_widths(one_line: Floats) -> Floats:
+    """A long text takes two lines. A longer one takes three, and so on once lines would be hard to follow."""
+    two_lines, three_lines = one_line * _RAGGED / 2, one_line * _RAGGED / 3
+    return np.maximum(np.clip(two_lines, _NARROWEST_PROSE, WIDEST), np.minimum(three_lines, _WIDEST_PROSE))
 
 
 def _natural_widths(measured: MeasuredCells, which: Ints) -> Floats:
@@ -120,18 +129,20 @@ class TableColumns:
         by_spacing: dict[Spacing, Track] = {}
         for spacing, page in _SPACINGS:
             if spacing not in by_spacing:
-                by_spacing[spacing] = self.evened(self._spaced(least, cells, spacing), free)
+                by_spacing[spacing] = self.evened(self._spaced(least, cells, spacing), free, spacing)
             if by_spacing[spacing].start(int(measured.right.max()) + 1) <= page:
                 break
         return by_spacing[spacing]
 
-    def evened(self, columns: Track, free: Mask) -> Track:
+    def evened(self, columns: Track, free: Mask, spacing: Spacing = _BEFORE_PLACING) -> Track:
         """Returns the columns with like ones at one width, as far as they are free."""
         sizes = columns.sizes.copy()
         # Stacked tables share columns, so a later one may widen some that an earlier one has to match.
         for numbers, widest in self._alike * (2 if len(self._tables) > 1 else 1):
             numbers = numbers[free[numbers] & (sizes[numbers] > 0) & (sizes[numbers] <= widest)]
-            for similar in _similar_widths(numbers[np.argsort(sizes[numbers], kind="stable")], sizes):
+            for similar in _similar_widths(
+                numbers[np.argsort(sizes[numbers], kind="stable")], sizes, spacing
+            ):
                 sizes[similar] = sizes[similar].max()
         return Track(sizes, columns.default)
 
@@ -141,7 +152,7 @@ class TableColumns:
         for numbers, _ in self._alike:
             for _, places in groups(before.sizes[numbers].astype(np.int64)):
                 same, was = numbers[places], before.sizes[numbers[places[0]]]
-                if len(same) > 2 and sizes[same].max() <= was * _ALIKE:
+                if len(same) > 2 and sizes[same].max() <= was * ROOMY.most_stretch:
                     sizes[same] = sizes[same].max()
         return Track(sizes, after.default)
 
@@ -189,24 +200,26 @@ def _figure_columns(block: Component) -> list[int]:
 
 
 def _alike_columns(block: Component) -> Iterator[tuple[Ints, float]]:
-    """Yields each set of columns that hold the same kind of value, with the widest that is evened out."""
-    by_kind: dict[str, list[int]] = {}
-    for number, meaning, is_label in _meanings(block):
-        if not is_label:
-            kind = "figures" if meaning in (*_FIGURES, "empty") else meaning
-            by_kind.setdefault(kind, []).append(number)
-    for kind, numbers in by_kind.items():
-        if len(numbers) > 1:
-            yield np.array(numbers), _WIDEST_ALIKE_TEXT if kind == "text" else _NARROWEST_PROSE
+    """Yields each run of columns that hold one kind of value, with the widest that is evened out."""
+    for kind, run in groupby(_meanings(block), lambda column: _kind(*column[1:])):
+        numbers = np.array([number for number, *_ in run])
+        if kind == "text" and len(numbers) >= _FEWEST_TEXTS_OF_A_GRID:
+            yield numbers, _WIDEST_TEXT_OF_A_GRID
+        elif kind not in ("text", "label") and len(numbers) > 1:
+            yield numbers, _NARROWEST_PROSE
 
 
-def _similar_widths(numbers: Ints, sizes: Floats) -> Iterator[Ints]:
+def _kind(meaning: str, is_label: bool) -> str:
+    return "label" if is_label else "figures" if meaning in (*_FIGURES, "empty") else meaning
+
+
+def _similar_widths(numbers: Ints, sizes: Floats, spacing: Spacing) -> Iterator[Ints]:
     """Splits columns, given from narrow to wide, at their largest steps until each set is alike."""
     pending = [numbers]
     while pending:
         if len(numbers := pending.pop()) > 1:
             widths = sizes[numbers]
-            if widths[-1] <= max(widths[0] * _ALIKE, widths[0] + _ALIKE_PIXELS):
+            if widths[-1] <= max(widths[0] * spacing.most_stretch, widths[0] + _SMALL_STRETCH):
                 yield numbers
             else:
                 pending += np.split(numbers, [np.argmax(widths[1:] / widths[:-1]) + 1])
