@@ -58,6 +58,8 @@ _WORTH_A_LINE = 1.15  # A column grows by up to this factor to keep its heading 
 _SMALL_STRETCH = 16  # Like columns share a width whenever they differ by no more pixels than this.
 # Several columns of short words, as in a roster, look like a grid. Fewer or longer ones do not.
 _WIDEST_TEXT_OF_A_GRID, _FEWEST_TEXTS_OF_A_GRID = 130, 4
+# About a year of narrow columns share a width whatever it costs, so that May is as wide as September.
+_COLUMNS_OF_A_GRID, _WIDEST_FIGURES_OF_A_GRID = range(6, 15), 105
 _FIGURES = "amount", "number", "percent", "scaled percent", "mixed"
 
 
@@ -83,7 +85,8 @@ def comfortable_widths(
 def _prose_widths(one_line: Floats) -> Floats:
     """A long text takes two lines. A longer one takes three, and so on once lines would be hard to follow."""
     two_lines, three_lines = one_line * _RAGGED / 2, one_line * _RAGGED / 3
-    return np.maximum(np.clip(two_lines, _NARROWEST_PROSE, WIDEST), np.minimum(three_lines, _WIDEST_PROSE))
+    widths: Floats = np.clip(two_lines, _NARROWEST_PROSE, WIDEST)
+    return np.maximum(widths, np.minimum(three_lines, _WIDEST_PROSE))
 
 
 def _natural_widths(measured: MeasuredCells, which: Ints) -> Floats:
@@ -185,10 +188,11 @@ class TableColumns:
 
 
 def _meanings(block: Component) -> Iterator[tuple[int, str, bool]]:
-    """Yields each column's number and meaning, and whether it names the rows."""
+    """Yields each column's number and meaning, and whether it names the rows. Spacers are left out."""
     if block.table:
         for offset, column in enumerate(block.table.columns):
-            yield block.area.left + offset, column.meaning, offset < block.table.label_columns
+            if column.heading or column.meaning != "empty":
+                yield block.area.left + offset, column.meaning, offset < block.table.label_columns
 
 
 def _label_columns(block: Component) -> list[int]:
@@ -219,7 +223,8 @@ def _similar_widths(numbers: Ints, sizes: Floats, spacing: Spacing) -> Iterator[
     while pending:
         if len(numbers := pending.pop()) > 1:
             widths = sizes[numbers]
-            if widths[-1] <= max(widths[0] * spacing.most_stretch, widths[0] + _SMALL_STRETCH):
+            is_grid = len(numbers) in _COLUMNS_OF_A_GRID and widths[-1] <= _WIDEST_FIGURES_OF_A_GRID
+            if is_grid or widths[-1] <= max(widths[0] * spacing.most_stretch, widths[0] + _SMALL_STRETCH):
                 yield numbers
             else:
                 pending += np.split(numbers, [np.argmax(widths[1:] / widths[:-1]) + 1])
