@@ -24,7 +24,7 @@ class ModelSettings:
     timeout: float = 300  # seconds for one attempt
     retries: int = 2
     concurrency: int = 4  # requests in flight
-    max_tokens: int = 4096  # of one reply
+    max_tokens: int = 25_000  # of one reply; a reasoning model spends most of them before it answers
     temperature: float = 0.7
     seed: int = 0
     trace: Path | None = None

@@ -20,7 +20,7 @@ from .changes import Change
 from .measure.cells import MeasuredCells
 from .measure.ruler import Ruler
 from .measure.snapshot import SheetSnapshot
-from .model import Declared
+from .model import Declared, SheetModel
 from .understand.content import Content
 from .understand.describe import understand
 
@@ -53,12 +53,12 @@ class Outcome:
     themed: bool = False
     proposer: str | None = None
     changes: Sequence[Change] = ()
-    matched_formats: frozenset[str] = (
-        frozenset()
-    )  # the keys of the user's formats that name some of its cells
+    matched_formats: frozenset[str] = frozenset()  # the keys of the user's formats that name cells here
 
 
 class Job:
+    """Every pass works from `structure`. It is the built-in reading, unless a language model corrects it."""
+
     def __init__(self, dependencies: Dependencies, sheet: Sheet, settings: Settings) -> None:
         self.dependencies, self.sheet, self.settings = dependencies, sheet, settings
         self.book = book = dependencies.book
@@ -68,6 +68,13 @@ class Job:
         boxes = [drawing.box(measured.grid) for drawing in sheet.drawings]
         self.before = SheetSnapshot(measured, self.structure, boxes)
         self.marks = why_designed(self.before)  # why it looks designed, if it does
+        self.first_reading = self.structure  # whose constraints hold, whatever is corrected
+        self.stays_because: str | None = None  # why the arrangement stays, if that is already settled
+
+    def adopt(self, structure: SheetModel) -> None:
+        """Takes a corrected reading of the same components. No pass may have run yet."""
+        self.structure = structure
+        self.before = SheetSnapshot(self.before.measured, structure, self.before.drawings)
 
     @cached_property
     def unstyled(self) -> bool:
