@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...xlsx.page.setup import PageEdit, PageSetup, Span
+from ...xlsx.page.setup import PageSetup, Span
 from ..model import Component
 from .pagination import SHORT_TABLE, Pages
 from .printout import Printout
@@ -10,19 +10,11 @@ from .printout import Printout
 _MOST_REPEATED = 0.3  # of a page, for the header or for the row labels
 
 
-def titles_for(printout: Printout, setup: PageSetup, scale: float, across: Pages, down: Pages) -> PageEdit:
-    """The header and the row labels of the largest table, where it runs over a page's end."""
-    if not printout.tables:
-        return PageEdit()
-    table = max(printout.tables, key=lambda each: each.area.size)
-    width, height = (length / scale for length in setup.room)
-    return PageEdit(
-        repeat_rows=None if setup.repeat_rows else _header(table, printout, down, height),
-        repeat_columns=None if setup.repeat_columns else _labels(table, printout, across, width),
-    )
-
-
-def _header(table: Component, printout: Printout, pages: Pages, height: float) -> Span | None:
+def repeated_rows(printout: Printout, setup: PageSetup, scale: float, pages: Pages) -> Span | None:
+    """The header of the largest table, if the table is long and runs over a page's end."""
+    if setup.repeat_rows or not (table := _largest_table(printout)):
+        return None
+    height = setup.room[1] / scale
     rows, header = printout.rows, (table.header.top, table.header.bottom)
     is_long = rows.length_of(table.area.top, table.area.bottom) > height * SHORT_TABLE
     is_split = any(table.header.bottom < start <= table.area.bottom for start in pages.starts)
@@ -38,8 +30,15 @@ def _headings(table: Component) -> tuple[int, list[str]]:
     return table.area.left, [column.heading for column in table.table.columns] if table.table else [table.id]
 
 
-def _labels(table: Component, printout: Printout, pages: Pages, width: float) -> Span | None:
-    """As many of the label columns as there is room for. A list's records go by their first column."""
+def _largest_table(printout: Printout) -> Component | None:
+    return max(printout.tables, key=lambda each: each.area.size, default=None)
+
+
+def repeated_columns(printout: Printout, setup: PageSetup, scale: float, pages: Pages) -> Span | None:
+    """As many of the largest table's label columns as there is room for, or else its first column."""
+    if setup.repeat_columns or not (table := _largest_table(printout)):
+        return None
+    width = setup.room[0] / scale
     first = table.area.left
     last = first + max(table.table.label_columns if table.table else 0, 1) - 1
     while last >= first and printout.columns.length_of(first, last) > width * _MOST_REPEATED:

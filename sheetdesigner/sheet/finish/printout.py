@@ -14,6 +14,7 @@ from ..model import Component
 from .pagination import Block, Strip
 
 _CAPTION_REACH = 2  # rows; a caption this near above a table or chart goes on the same page
+_CHART_FONT = 12  # pixels; the size of the text on a sheet that has only drawings
 _FONT_SAMPLE = 1000  # cells
 _MOST_BLOCKS = 400  # A sheet with more is a canvas, and no break would spare them all.
 
@@ -51,7 +52,7 @@ def printout_of(after: SheetSnapshot, setup: PageSetup) -> Printout | None:
         Strip(grid.rows, (printed.top, printed.bottom), down),
         Strip(grid.columns, (printed.left, printed.right), across),
         tables,
-        float(np.median(sizes)) if len(sizes) else 0,
+        max(float(np.median(sizes)), 1) if len(sizes) else _CHART_FONT,
     )
 
 
