@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
-from .api import _chosen, _naming, _read
 from .core.errors import InputError, UsageError
-from .core.files import PathName, Source, require_distinct, write_files
-from .rendering import SheetPicture, draw_sheet
-from .xlsx.sheet import Sheet
+from .core.files import PathName, require_distinct, write_files
+from .rendering import SheetPicture, draw_chart_sheet, draw_sheet
+from .sources import WorkbookSource, chosen_sheets, naming, path_of, read_source
+from .xlsx.tabs import visible_chart_sheets
 from .xlsx.workbook import Workbook
 
 _SCALES = 0.1, 8
 
 
 def render(
-    source: Source, output: PathName | None = None, *, sheet: str | None = None, scale: float = 1
+    source: WorkbookSource, output: PathName | None = None, *, sheet: str | None = None, scale: float = 1
 ) -> SheetPicture:
-    """Draws a worksheet, by default the first visible one, and writes it to a .png or .svg file if one is named.
+    """Draws a sheet, by default the first visible worksheet, and writes it if a .png or .svg is named.
 
     `scale` enlarges a PNG. Raises a SheetDesignerError, having written nothing, if the input is refused.
     """
@@ -27,20 +26,21 @@ def render(
         raise UsageError(f"cannot tell what kind of picture {path} is; end its name with .png or .svg")
     if not _SCALES[0] <= scale <= _SCALES[1]:
         raise UsageError(f"the scale must be from {_SCALES[0]} to {_SCALES[1]}")
-    if path and isinstance(source, str | os.PathLike):
-        require_distinct(Path(source), path)
-    with _naming(source):
-        book = _read(source)
-        picture = draw_sheet(book, _visible_sheet(book, sheet))
+    require_distinct(*filter(None, (path_of(source), path)))
+    with naming(source):
+        picture = _draw(read_source(source), sheet)
     if path:
         write_files({path: picture.png(scale) if path.suffix.lower() == ".png" else picture.svg.encode()})
     return picture
 
 
-def _visible_sheet(book: Workbook, name: str | None) -> Sheet:
-    named = [book.sheets[each] for each in _chosen(book, [] if name is None else [name])]
+def _draw(book: Workbook, name: str | None) -> SheetPicture:
+    for title, drawings in visible_chart_sheets(book.package).items():
+        if title.lower() == (name or "").lower():
+            return draw_chart_sheet(book, drawings)
+    named = [book.sheets[each] for each in chosen_sheets(book, [] if name is None else name)]
     if visible := next((each for each in named if not each.hidden), None):
-        return visible
+        return draw_sheet(book, visible)
     if name is None:
         raise InputError("it has no visible worksheet")
     raise InputError(f"the sheet {name!r} is hidden, and what is hidden is never drawn; unhide it first")

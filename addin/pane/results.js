@@ -16,7 +16,9 @@ export const hasResults = () => results.hasChildNodes();
 export function showResults({ view, pictures }) {
   const zoom = /** @type {HTMLInputElement | null} */ (results.querySelector("[name=zoom]:checked"))?.value;
   results.innerHTML = view;
-  for (const image of results.querySelectorAll("img")) {
+  for (const image of /** @type {NodeListOf<HTMLImageElement>} */ (
+    results.querySelectorAll("img[data-sheet]")
+  )) {
     const { before, after } = pictures[Number(image.dataset.sheet)];
     image.src = `data:image/svg+xml,${encodeURIComponent(image.dataset.side === "after" ? after : before)}`;
   }

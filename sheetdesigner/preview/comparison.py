@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..core.geometry import Box
-from ..rendering import SheetPicture, draw_sheet
+from ..rendering import SheetPicture, draw_chart_sheet, draw_sheet
 from ..report import Report, SheetReport
 from ..sheet.job import Outcome
 from ..sheet.measure.ruler import digit_width
@@ -16,6 +16,7 @@ from ..sheet.model import Component
 from ..text.plain import one_line
 from ..xlsx.address import Area
 from ..xlsx.references.syntax import sheet_prefix
+from ..xlsx.tabs import visible_chart_sheets
 from ..xlsx.workbook import Workbook, read_workbook
 
 MOST_ROWS = 80  # of one picture; a longer table is folded
@@ -116,6 +117,23 @@ class Comparison:
     original: Workbook
     designed: Workbook
     sheets: list[SheetComparison]
+    notes: Sequence[str]  # about the whole workbook
+
+    @cached_property
+    def chart_sheets(self) -> dict[str, tuple[SheetPicture, SheetPicture]]:
+        """The tabs that hold only a chart and have changed, before and after."""
+        old, new = (visible_chart_sheets(book.package) for book in (self.original, self.designed))
+        changed = [
+            name
+            for name, drawings in old.items()
+            if any(
+                each.chart and not each.package.same(each.chart, self.designed.package) for each in drawings
+            )
+        ]
+        return {
+            name: (draw_chart_sheet(self.original, old[name]), draw_chart_sheet(self.designed, new[name]))
+            for name in changed[:MOST_PICTURED]
+        }
 
 
 def compare(
@@ -135,7 +153,7 @@ def compare(
         SheetComparison(place, told, outcome, (before, after), told.name in pictured)
         for place, (told, outcome) in enumerate(zip(report.sheets, outcomes, strict=True))
     ]
-    return Comparison(name, before, after, sheets)
+    return Comparison(name, before, after, sheets, report.notes)
 
 
 def _box(picture: SheetPicture, component: Component) -> Box:

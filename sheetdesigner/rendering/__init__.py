@@ -1,5 +1,5 @@
 """Draws a sheet as a spreadsheet shows it, for the preview, the pane, `render` and the model."""
 
-from .picture import SheetPicture, draw_sheet, draw_snapshot
+from .picture import SheetPicture, draw_chart_sheet, draw_sheet, draw_snapshot
 
-__all__ = ["SheetPicture", "draw_sheet", "draw_snapshot"]
+__all__ = ["SheetPicture", "draw_chart_sheet", "draw_sheet", "draw_snapshot"]

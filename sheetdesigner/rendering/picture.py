@@ -14,6 +14,7 @@ from ..sheet.measure.cells import MeasuredCells
 from ..sheet.measure.ruler import Ruler
 from ..sheet.measure.snapshot import SheetSnapshot
 from ..xlsx.address import Area
+from ..xlsx.drawings.anchors import Drawing
 from ..xlsx.grid import Grid
 from ..xlsx.sheet import VIEW, Sheet
 from ..xlsx.styles.model import WHITE, Font, Style
@@ -30,6 +31,7 @@ from .window import Window, lines_to_draw
 
 MOST_ROWS = 300
 MOST_PIXELS = 24_000_000  # of a PNG; a larger picture is scaled down
+_CHART_SHEET = Box(0, 0, 910, 660)  # the size that Excel gives such a chart
 _LONGEST_RUN_ON = 1400  # pixels; the picture is not widened further for text that runs on to the right
 
 
@@ -41,7 +43,7 @@ class SheetPicture:
     width: int
     height: int
     texts: Mapping[str, str]  # what each cell shows, by its address
-    _window: Window
+    _window: Window | None  # a chart sheet has no cells
     _corner: tuple[float, float]  # of the cells, past the headings
     _drawings: Sequence[Box]
 
@@ -52,7 +54,7 @@ class SheetPicture:
         return bytes(svg_to_bytes(self.svg, zoom=scale, dpi=96, text_rendering="geometric_precision"))
 
     def cells_box(self, area: Area) -> Box:
-        return self._window.box(area).shifted(*self._corner)
+        return self._window.box(area).shifted(*self._corner) if self._window else Box(0, 0, 0, 0)
 
     def drawing_box(self, number: int) -> Box:
         return self._drawings[number].shifted(*self._corner)
@@ -74,7 +76,15 @@ def draw_sheet(book: Workbook, sheet: Sheet, most_rows: int = MOST_ROWS) -> Shee
     drawings = [*map(Drawn, draw_sparklines(book, sheet, window)), *draw_drawings(book, sheet.drawings, boxes)]
     drawings += [Drawn(placeholder(window.box(area), "Control")) for area in sheet.controls]
     note = f"{skipped} conditional format{' is' if skipped == 1 else 's are'} not drawn" if skipped else ""
-    return _picture(sheet, window, *_layers(sheet, window, cells, drawings, book.palette), boxes, note)
+    return _picture(window, *_layers(sheet, window, cells, drawings, book.palette), boxes, note)
+
+
+def draw_chart_sheet(book: Workbook, drawings: Sequence[Drawing]) -> SheetPicture:
+    """A tab that holds only a chart."""
+    boxes = [_CHART_SHEET.grown(-1)] * len(drawings)
+    chart = "".join(each.markup for each in draw_drawings(book, drawings, boxes))
+    width, height = map(round, _CHART_SHEET[2:])
+    return SheetPicture(svg.document(chart, _CHART_SHEET), width, height, {}, None, (0, 0), boxes)
 
 
 def draw_snapshot(snapshot: SheetSnapshot, masked: Mask | None = None, most_rows: int = MOST_ROWS) -> SheetPicture:
@@ -93,7 +103,7 @@ def draw_snapshot(snapshot: SheetSnapshot, masked: Mask | None = None, most_rows
             cell.masked = found >= 0 and bool(masked[found])
     boxes = [window.placed(box) for box in snapshot.drawings]
     layers = _layers(sheet, window, cells, outline_drawings(sheet.drawings, boxes), ())
-    return _picture(sheet, window, *layers, boxes)
+    return _picture(window, *layers, boxes)
 
 
 def _window(
@@ -138,20 +148,11 @@ def _holds(outer: Box, inner: Box) -> bool:
 
 
 def _picture(
-    sheet: Sheet, window: Window, layers: str, texts: dict[str, str], drawings: Sequence[Box], note: str = ""
+    window: Window, layers: str, texts: dict[str, str], drawings: Sequence[Box], note: str = ""
 ) -> SheetPicture:
     beside, above = frame.heading_width(window), frame.HEADING_HEIGHT
     width, height = round(window.frame.width) + beside, round(window.frame.height) + above * (1 + bool(note))
     whole = Box.sized(0 if window.mirrored else -beside, -above, width, height)
-    parts = [svg.element("title", svg.escaped(sheet.name)), svg.rectangle(whole, fill=WHITE), *frame.headings(window)]
-    parts += [svg.clipped(layers, window.frame._replace(left=-1, top=-1)), frame.footnote(window, note)]
-    markup = svg.element(
-        "svg",
-        "".join(parts),
-        xmlns="http://www.w3.org/2000/svg",
-        width=width,
-        height=height,
-        viewBox=f"{whole.left} {whole.top} {width} {height}",
-        **{"xml:space": "preserve"},
-    )
+    cells = svg.clipped(layers, window.frame._replace(left=-1, top=-1))
+    markup = svg.document("".join([*frame.headings(window), cells, frame.footnote(window, note)]), whole)
     return SheetPicture(markup, width, height, texts, window, (-whole.left, -whole.top), drawings)

@@ -42,12 +42,22 @@ def line(x: float, y: float, to_x: float, to_y: float) -> str:
     return f"M{number(x)} {number(y)}L{number(to_x)} {number(to_y)}"
 
 
+def document(content: str, whole: Box) -> str:
+    """An SVG file that shows the box, on white."""
+    size: dict[str, Value] = {"width": whole.width, "height": whole.height, "viewBox": _view(whole)}
+    content = rectangle(whole, fill="FFFFFF") + content
+    return element("svg", content, xmlns="http://www.w3.org/2000/svg", **size, **{"xml:space": "preserve"})
+
+
+def _view(box: Box) -> str:
+    return " ".join(map(number, (box.left, box.top, box.width, box.height)))
+
+
 def clipped(content: str, box: Box) -> str:
     """Shows only what lies inside the box."""
     if box.width <= 0 or box.height <= 0:
         return ""
-    window = " ".join(map(number, (box.left, box.top, box.width, box.height)))
-    return element("svg", content, **at(box), viewBox=window)
+    return element("svg", content, **at(box), viewBox=_view(box))
 
 
 def turned(content: str, degrees: float, x: float, y: float) -> str:

@@ -2,6 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sheetdesigner import render
+
 from ..books import FRUIT, make, parts, png, zipped
 from .kit import Seen
 
@@ -74,6 +76,16 @@ def test_a_sparkline_is_drawn_in_its_cell():
     line = {"range": "Data!B2:B5", "type": "column", "series_color": "#FF6600"}
     seen = Seen(lambda _, sheet: sheet.add_sparkline("E2", line), A1=FRUIT)
     assert ORANGE in seen.colours(seen.box("E2")) - seen.colours(seen.box("E3:E5"))
+
+
+def test_a_chart_sheet_is_drawn_by_its_name():
+    def fill(book, _):
+        (chart := book.add_chart({"type": "column"})).add_series(
+            {"values": "=Data!$B$2:$B$5", "name": "Boxes"}
+        )
+        book.add_chartsheet("Graph").set_chart(chart)
+
+    assert ">Boxes<" in render(make(fill, A1=FRUIT), sheet="graph").svg
 
 
 def test_what_cannot_be_drawn_is_a_labelled_placeholder():

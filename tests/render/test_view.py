@@ -3,6 +3,7 @@
 import base64
 import io
 
+import openpyxl
 import pytest
 from lxml import html
 from PIL import Image
@@ -79,6 +80,13 @@ def test_a_workbooks_words_stay_text():
     page = html.fromstring(design(make(fill, F8=FRUIT)).preview())
     assert not page.xpath("//script") and attack in page.text_content()
     assert not any("<script" in each for each in pictures(page))
+
+
+def test_render_takes_an_openpyxl_workbook_and_an_open_file():
+    book = openpyxl.Workbook()
+    book.active.append(["Apples", "=6*7"])
+    assert render(book).texts == {"A1": "Apples", "B1": "42"}
+    assert render(io.BytesIO(mess())).texts["F9"] == "Apples"
 
 
 def test_the_command_writes_the_kind_of_picture_that_the_name_asks_for(tmp_path):

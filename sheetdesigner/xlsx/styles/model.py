@@ -75,6 +75,7 @@ class Font(NamedTuple):
     italic: bool = False
     colour: str = BLACK
     traits: frozenset[tuple[str, str]] = frozenset()  # all else that it states, such as an underline
+    nameless: bool = False  # the file states no name, so each program picks its own
 
     def has(self, trait: str) -> bool:
         """Whether it states a trait, by its element's name: `u`, `strike` or `vertAlign`."""
@@ -123,7 +124,7 @@ class Style:
         changes = {name: value for name, value in look.changes().items() if name not in SIDES}
         font: dict[str, Any] = {name: changes.pop(name) for name in Font._fields if name in changes}
         if "font" in changes:
-            font["name"] = changes.pop("font")
+            font |= {"name": changes.pop("font"), "nameless": False}
         if look.fill:
             changes |= {"fill": None if look.fill == NO_FILL else look.fill, "pattern": None}
         edges = zip(self.borders, look.edges, strict=True)

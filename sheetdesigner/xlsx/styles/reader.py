@@ -124,6 +124,7 @@ def _font(node: Element, palette: list[str], normal: Font) -> Font:
         bold=is_true(values.get("b")),
         italic=is_true(values.get("i")),
         colour=colour or BLACK,
+        nameless="name" not in values,
         traits=frozenset(
             item for item in values.items() if item[0] not in _FONT_FIELDS and item[1] not in _SWITCHED_OFF
         ),
