@@ -60,10 +60,13 @@ def _wanted_side(
             len(words) > 2 and max(map(len, texts)) <= _LONGEST_MARK and len(column.heading) <= _LONGEST_MARK
         )
         return "center" if are_marks and not leads and all(map(str.isascii, texts)) else "left"
+    if values and all(value.sort is Sort.FLAG for value in values):
+        return "center"
     is_typed_as_text = bool(values) and all(value.text for value in values)
+    is_index = column.meaning == "number" and all((value.number or 0) % 1 == 0 for value in values)
     if column.meaning == "code" or (is_typed_as_text and (leads or _are_codes(values))):
         return "left"
-    return "left" if leads and column.meaning in ("date", "year") else "right"
+    return "left" if leads and (column.meaning in ("date", "year") or is_index) else "right"
 
 
 def _are_codes(values: Sequence[Value]) -> bool:

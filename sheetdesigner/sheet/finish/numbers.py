@@ -106,7 +106,9 @@ def _lines(job: Job, block: Component) -> Iterator[_Line]:
         by_row = np.isin(cells.row[which] - area.top, list(table.row_meanings))
         by_row &= ~follows_column[cells.column[which] - area.left]
         in_rows, which = which[by_row], which[~by_row]
-        shares = bool(block.header_rows) or area.columns - table.label_columns > 1 or bool(table.special_rows)
+        shares = len(table.row_meanings) > 1 and (
+            bool(block.header_rows) or area.columns - table.label_columns > 1 or bool(table.special_rows)
+        )
         for offset, part in groups(cells.row[in_rows] - area.top):
             yield _Line(in_rows[part], table.row_meanings[offset], ROW, unit=area.columns if shares else -1)
     for offset, part in groups(cells.column[which] - area.left):
@@ -138,6 +140,7 @@ class _Formats:
             shift = 2 if line.meaning == "percent" else 0
             line.figures = Figures(cells.numbers(line.cells), ~cells.has_formula[line.cells], shift)
         shared = _shared_decimals([line for line in lines if line.meaning in ("amount", "number")], block)
+        large_units = {line.unit for line in lines if id(line) in shared and line.figures.largest >= 1000}
         for line in lines:
             general = self.is_general[cells.style[line.cells]]
             if line.meaning == "date":
@@ -149,7 +152,7 @@ class _Formats:
             elif code := self._inherited(line, general):
                 self._set(line.cells[general], code)
             else:
-                self._quantities(line, general, shared.get(id(line)))
+                self._quantities(line, general, shared.get(id(line)), line.unit in large_units)
 
     def _set(self, which: Ints, code: str) -> None:
         self.planned[which] = self._new.setdefault(code, len(self._new))
@@ -198,7 +201,9 @@ class _Formats:
             )
         return code if code and _suits(code, line, general) else None
 
-    def _quantities(self, line: _Line, general: np.ndarray, shared: int | None) -> None:
+    def _quantities(
+        self, line: _Line, general: np.ndarray, shared: int | None, among_thousands: bool = False
+    ) -> None:
         figures, percent = line.figures, line.meaning == "percent"
         general = general & (figures.sizes < _EXACT)
         if percent:
@@ -206,7 +211,7 @@ class _Formats:
         decimals = _own_decimals(line) if shared is None else max(shared, figures.typed_decimals)
         is_unknown = self.cells.unknown[line.cells].any()
         reads_well = not (percent or decimals or figures.exact or is_unknown) and figures.largest < 1000
-        if reads_well and (self.negatives == "minus" or line.meaning != "amount"):
+        if reads_well and not among_thousands and (self.negatives == "minus" or line.meaning != "amount"):
             return
         if self.cells.unknown[line.cells].all() and not percent:
             return

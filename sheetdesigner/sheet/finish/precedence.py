@@ -82,6 +82,7 @@ def settle(wish: Wish, style: Style, condition: int, normal: Style) -> Look:
         "horizontal": style.horizontal == "general" and not style.rotation,
         "vertical": style.vertical == "bottom" and not style.rotation,
         "indent": not style.indent,
+        "wrap": not style.shrink,
         **{side: edge is None for side, edge in zip(SIDES, style.borders, strict=True)},
     }
     taken = {name: value for name, value in wanted.items() if name in replaces or left_plain[name]}

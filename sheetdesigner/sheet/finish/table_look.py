@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -52,6 +53,7 @@ _INPUT_FILL = "FFF9E6"
 _KEY_FIGURE_GROWTH = 1.27  # 11 points become 14
 _CLEAR_OF_A_BUTTON = 2  # steps of indent: a filter's button lies over the right end of its cell
 _BORDERS = frozenset(SIDES)
+_UNRULED = Look(left=NO_EDGE, right=NO_EDGE, top=NO_EDGE, bottom=NO_EDGE)
 _DECORATION = _BORDERS | {"fill", "colour"}
 
 
@@ -118,7 +120,7 @@ class TableLook:
             yield ROWS, self.block.body
         if self.block.header_rows:
             self.canvas.paint(self.block.header, Wish(Look(bold=True)))
-            self._align_header(self.block.header, padded=True)
+            self._align_header(self.block.header)
             yield HEADER, self.block.header
 
     def mend(self) -> Iterator[tuple[Wording, Area]]:
@@ -145,11 +147,21 @@ class TableLook:
             )
             self.canvas.paint(column, Wish(Look(horizontal="left", indent=1)))
         yield ROWS, block.body
+        totals = [
+            self._row(each.offset)
+            for each in self.table.special_rows
+            if "total" in each.role and each.confidence >= EVIDENT
+        ]
+        values = [value for area in totals for row in self.brush.content.head(area) for value in row.values]
+        if not (self.table.marks.ladder or any(value.style.font.bold for value in values)):
+            for row in totals:
+                self.canvas.paint(row, Wish(Look(bold=True)))
+                yield TOTAL, row
 
     def _touching_columns(self) -> Iterator[int]:
         """The columns of text that start right where a column of figures ends, with nothing between."""
         sample = self.brush.content.head(self.block.body)
-        for offset, (figures, text) in enumerate(zip(self.sides, self.sides[1:], strict=False), 1):
+        for offset, (figures, text) in enumerate(pairwise(self.sides), 1):
             if (
                 figures.shown == "right"
                 and text.shown == "left"
@@ -189,10 +201,14 @@ class TableLook:
 
     def _pad(self, body: Area) -> None:
         is_ruled = takes_rules(self.brush.content, self.block, self.brush.restyle)
-        vertical = "center" if is_ruled else None
-        self.canvas.paint_columns(body, [Wish(_padded(side, vertical)) for side in self.sides])
-        if self.table.label_columns == 1 and not self.sides[0].has_indents and self.sides[0].wanted == "left":
+        looks = [_padded(side, "center" if is_ruled else None) for side in self.sides]
+        self.canvas.paint_columns(body, [Wish(look) for look in _keeping_right_indents(looks)])
+        if self.table.label_columns <= 1 and not self.sides[0].has_indents and self.sides[0].wanted == "left":
             self._indent_items()
+        labels = body._replace(right=body.left + self.table.label_columns - 1)
+        for merge in self.brush.content.merges(labels) if self.table.label_columns else ():
+            if merge.rows > 1:  # a group's label reads from its first row
+                self.canvas.paint(merge, Wish(Look(vertical="top")))
 
     def _indent_items(self) -> None:
         """The items between a section's heading and the total that closes it stand one step in."""
@@ -200,7 +216,7 @@ class TableLook:
         closings = [(row.top, role) for row, role in self.special if role != "note"] + [
             (area.bottom + 1, "total")
         ]
-        for (start, role), (end, _) in zip(closings, closings[1:], strict=False):
+        for (start, role), (end, _) in pairwise(closings):
             if role == "section" and end > start + 1:
                 filled = self.brush.content.head(Area(start + 1, area.left, end - 1, area.right), end - start)
                 run = [row.number for step, row in enumerate(filled) if row.number == filled[0].number + step]
@@ -227,7 +243,7 @@ class TableLook:
     def _clear_decoration(self) -> None:
         cells, marks, styles = self.canvas.cells, self.table.marks, self.brush.content.styles
         if marks.ruled and takes_rules(self.brush.content, self.block, restyle=True):
-            self.canvas.paint(self.block.body, Wish(Look(**dict.fromkeys(SIDES, NO_EDGE)), _BORDERS))
+            self.canvas.paint(self.block.body, Wish(_UNRULED, _BORDERS))
         which = cells.within(self.block.body)
         banded = np.array([style.fill in marks.body_fills for style in styles])[cells.style[which]]
         self.canvas.paint(which[banded], Wish(Look(fill=NO_FILL), frozenset({"fill"})))
@@ -254,15 +270,15 @@ class TableLook:
         fill, text = (style.header_fill, style.header_text) if reversible else (style.tint, style.accent)
         replaces = brush.replacing(_DECORATION)
         if brush.restyle or not self.table.marks.header_fill:
-            cleared = dict.fromkeys(SIDES, NO_EDGE) if brush.restyle else {}
-            self.canvas.paint(which, Wish(Look(fill=fill, colour=text, **cleared), replaces))
+            plain = _UNRULED if brush.restyle else Look()
+            self.canvas.paint(which, Wish(replace(plain, fill=fill, colour=text), replaces))
             self.canvas.paint(
                 header._replace(top=header.bottom), Wish(Look(bottom=Edge(style.accent)), replaces & _BORDERS)
             )
         self.canvas.paint(
             header, Wish(Look(bold=True, vertical="center"), _vertical_of_exported(brush, which))
         )
-        self._align_header(header, padded=True)
+        self._align_header(header)
         for merge in brush.content.merges(header):
             if merge.columns > 1:
                 rule = Edge(mix(fill, text, 0.4)) if merge.bottom < header.bottom else None
@@ -282,10 +298,14 @@ class TableLook:
             bool,
         )
 
-    def _align_header(self, header: Area, padded: bool) -> None:
+    def _align_header(self, header: Area) -> None:
         replaces = self.brush.replacing(frozenset({"horizontal"}))
         wishes = [Wish(Look(horizontal=side.wanted, indent=1), replaces) for side in self.sides]
         self.canvas.paint_columns(header, wishes)
+        for row in self.brush.content.head(header):
+            for before, value in pairwise(row.values):  # see `_keeping_right_indents`
+                if before.number is not None and value.text:
+                    self.canvas.paint(Area.cell(row.number, value.column), Wish(Look(wrap=True)))
         for offset, side in enumerate(self.sides):
             cell = Area.cell(header.bottom, header.left + offset)
             if side.wanted == "right" and any(map(cell.meets, self.brush.buttons)):
@@ -353,6 +373,18 @@ class TableLook:
 
 def _padded(side: Side, vertical: str | None) -> Look:
     return Look(horizontal=side.wanted, vertical=vertical, indent=None if side.has_indents else 1)
+
+
+def _keeping_right_indents(looks: Sequence[Look]) -> list[Look]:
+    """LibreOffice drops a right indent where a cell differs from the one before it only in number format.
+
+    Wrapping does nothing to a number, so every second column of figures gets it, and then differs.
+    """
+    kept: list[Look] = []
+    for look in looks:
+        repeats = look.horizontal == "right" and look.indent and kept[-1:] == [look]
+        kept.append(replace(look, wrap=True) if repeats else look)
+    return kept
 
 
 def _is_stray(font: tuple[str, float, bool], usual: tuple[str, float]) -> bool:

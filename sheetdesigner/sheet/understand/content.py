@@ -35,6 +35,7 @@ _TYPED_YEAR = re.compile(r"(19|20)\d\d")
 class Sort(Enum):
     WORD = "word"
     FIGURE = "figure"  # a number or a date, even if typed as text; an error; a result that is not known
+    FLAG = "flag"  # TRUE or FALSE
     PLACEHOLDER = "placeholder"  # a dash, "n/a", or a formula that shows nothing
 
 
@@ -59,7 +60,7 @@ class Row:
         self.number, self.values = number, values
         self.first = values[0]
         self.words = [value for value in values if value.sort is Sort.WORD]
-        self.figures = [value for value in values if value.sort is Sort.FIGURE]
+        self.figures = [value for value in values if value.sort in (Sort.FIGURE, Sort.FLAG)]
 
     @cached_property
     def texts(self) -> list[str]:
@@ -120,6 +121,25 @@ def figure_columns(rows: Iterable[Row]) -> dict[int, bool]:
     return {column: vote >= 0 for column, vote in votes.items()}
 
 
+def is_a_group(rows: Sequence[Row]) -> bool:
+    """Whether the rows are a word or two, such as "Monday", over longer items with no figures."""
+    if len(rows) < 3 or not rows[0].lone or any(row.figures or len(row.values) > 2 for row in rows):
+        return False
+    heading, items = rows[0].first, [row.first for row in rows[1:]]
+    are_items = all(
+        item.column == heading.column and len(heading.text) < len(item.text) <= 3 * PROSE for item in items
+    )
+    return are_items and len(heading.text) <= PROSE and len(heading.text.split()) <= 3
+
+
+def groups_of(rows: Sequence[Row]) -> list[Sequence[Row]]:
+    """The runs of rows between blank ones, if the first two are groups; otherwise none."""
+    runs = [
+        [row for _, row in run] for _, run in groupby(enumerate(rows), lambda pair: pair[1].number - pair[0])
+    ]
+    return list(runs) if len(runs) > 1 and all(map(is_a_group, runs[:2])) else []
+
+
 class Content:
     def __init__(self, sheet: Sheet, styles: Sequence[Style], formulas: FormulaLookup) -> None:
         self.sheet, self.styles, self.formulas = sheet, styles, formulas
@@ -166,6 +186,8 @@ class Content:
         style = self.styles[style_id]
         if kind == _NUMBER:
             return Value(column, Sort.FIGURE, "", number, style, calculated, 0)
+        if kind == _CONSTANT and not text.startswith("#"):
+            return Value(column, Sort.FLAG, "", None, style, calculated, 0)
         if kind in (_UNKNOWN, _CONSTANT):
             return Value(column, Sort.FIGURE, "", None, style, calculated, 0)
         stripped, sort, spaces = _read_text(text)

@@ -11,6 +11,7 @@ from ...text.numbers import is_date
 from ...xlsx.address import Area
 from . import words
 from .content import PROSE, Content, Row, Sort, Value, figure_columns, is_year
+from .marks import is_exported
 
 MOST_LEVELS = 5
 EVIDENT, LIKELY, PLAUSIBLE = 0.95, 0.8, 0.6  # confidences
@@ -58,7 +59,7 @@ def _confidence(first: Row, body: Sequence[Row], area: Area) -> float:
         return PLAUSIBLE if first.could_head and len(first.words) > 1 else 0
     if _is_set_apart(first, body):
         return EVIDENT
-    if not (first.could_head or _names_a_period(first, body)):
+    if not (first.could_head or _names_a_period(first, body) or _has_a_stray_figure(first, body)):
         return 0
     if first.has_periods:
         return 0 if _has_records_like(first, body) else EVIDENT
@@ -83,6 +84,16 @@ def _names_a_period(first: Row, body: Sequence[Row]) -> bool:
     below = [value for row in body[:8] for value in row.figures if value.column in columns]
     return (
         all(map(is_period, first.figures)) and len(below) > 1 and sum(map(is_period, below)) * 4 < len(below)
+    )
+
+
+def _has_a_stray_figure(first: Row, body: Sequence[Row]) -> bool:
+    """People put a sum or a setting at the end of the header, where no column of figures follows."""
+    figures = figure_columns(body)
+    return (
+        len(first.words) > len(first.figures) * 2
+        and all(value.calculated or not figures.get(value.column) for value in first.figures)
+        and sum(figures.get(value.column, False) for value in first.words) > 1
     )
 
 
@@ -168,7 +179,7 @@ def _further_levels(content: Content, area: Area, first: Row, below: Sequence[Ro
         body = [each for each in below[number + 1 :] if not each.lone]
         if row.number > levels[-1].number + 2 or not (body or merges):
             break
-        if not (_is_a_level(row, levels, body, merges) or _names_the_index(row, levels)):
+        if not (_is_a_level(row, levels, body, merges) or _names_the_index(row, levels, body)):
             break
         levels.append(row)
     return levels[1:]
@@ -196,11 +207,13 @@ def _is_a_level(row: Row, levels: Sequence[Row], body: Sequence[Row], merges: Se
     )
 
 
-def _names_the_index(row: Row, levels: Sequence[Row]) -> bool:
+def _names_the_index(row: Row, levels: Sequence[Row], body: Sequence[Row]) -> bool:
     """Under a header of several levels, pandas gives the names of the index a row of their own."""
-    in_corner = max(row.columns) < min(min(level.columns) for level in levels)
-    boxed = all(row.first.style.borders) and row.first.style == levels[-1].values[-1].style
-    return len(levels) > 1 and in_corner and not row.figures and (len(row.words) > 1 or boxed)
+    under_blanks = max(row.columns) < min(levels[0].columns)
+    has_names = len(row.words) > 1 or is_exported(row.first.style)
+    return (
+        len(levels) > 1 and under_blanks and has_names and not row.figures and bool(body and body[0].figures)
+    )
 
 
 def _lone_heading(rows: Sequence[Row], start: int, area: Area) -> Header:

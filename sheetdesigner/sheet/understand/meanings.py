@@ -36,13 +36,13 @@ class Series:
     leads_table: bool = False  # it is the first column
     # Each gives the share of its cells that formulas use in that way.
     used_as_rate: Callable[[], float] = field(default=lambda: 0.0)
-    used_as_factor: Callable[[], float] = field(default=lambda: 0.0)
     used_as_scaled: Callable[[], float] = field(default=lambda: 0.0)
 
     @cached_property
     def sizes(self) -> Floats:
         """The values without their signs, and without zeros."""
-        return np.abs(self.values[self.values != 0])
+        sizes: Floats = np.abs(self.values[self.values != 0])
+        return sizes
 
     @cached_property
     def typical(self) -> float:
@@ -107,42 +107,62 @@ def _is_typed_in_percent(series: Series) -> bool:
 
 
 def _percent_confidence(series: Series) -> float:
-    label = series.label
+    """How sure it is that the values are fractions to be shown as percentages; 0 without evidence."""
     if series.formatted_share > 0.5 or not series.mostly_within(_LARGEST_CALCULATED_RATE):
         return 0
-    is_quotient = series.formulas_say(Evidence.QUOTIENT)
-    if _says_percent(label):
-        is_flag = (
-            series.whole and series.typed_share > 0.5 and len(series.sizes) > 0 and series.sizes.max() > 1
-        )
-        return 0 if is_flag else EVIDENT
-    is_plain = words.PLAIN_RATIO.occur_in(label) and not words.RATE.end(label)
+    if _says_percent(series.label):
+        are_whole_percents = series.whole and series.typed_share > 0.5 and series.sizes.max(initial=0) > 1
+        return 0 if are_whole_percents else EVIDENT
     if series.formulas_say(Evidence.PERCENT):
-        is_multiple = (is_plain or words.RATIO.occur_in(label)) and not series.typical < 1
-        return (
-            0
-            if is_multiple or (is_plain and not words.CHANGE.occur_in(label) and series.typical > 0.5)
-            else EVIDENT
-        )
-    if not len(series.sizes) and not is_quotient:
-        return 0
-    if (
-        not series.mostly_within(_LARGEST_RATE)
-        or (series.whole and not is_quotient)
-        or series.used_as_scaled() > 0.5
-    ):
+        return 0 if _is_a_multiple(series) else EVIDENT
+    if not _are_fractions(series):
         return 0
     if series.used_as_rate() >= 0.5:
         return EVIDENT
-    if words.PLAIN_RATIO.occur_in(label) and (
-        is_plain or not words.RATE.occur_in(re.sub(r"(?i)rates?|率|share", "", label))
-    ):
+    if _names_a_plain_ratio(series.label):
         return 0
-    if words.RATE.occur_in(label) and series.typical < 1:
+    if words.RATE.occur_in(series.label) and series.typical < 1:
         return LIKELY
-    if series.typical < 1 and (_says_percent(series.context) or words.RATE.end(series.context)):
-        return PLAUSIBLE
-    return PLAUSIBLE if is_quotient and words.CHANGE.occur_in(label) else 0
+    is_under_rates = series.typical < 1 and (_says_percent(series.context) or words.RATE.end(series.context))
+    return PLAUSIBLE if is_under_rates or _are_shares_of_one(series) or _is_a_part_of_a_whole(series) else 0
+
+
+def _is_a_multiple(series: Series) -> bool:
+    """Like quantities also make ratios that are read as plain numbers, such as a current ratio of 1.8."""
+    if words.RATE.end(series.label) or words.CHANGE.occur_in(series.label):
+        return False
+    if words.PLAIN_RATIO.occur_in(series.label):
+        return series.typical > 0.5
+    return words.RATIO.occur_in(series.label) and series.typical >= 1
+
+
+def _are_fractions(series: Series) -> bool:
+    """They are small and not just ones and zeros, and no formula divides them by 100."""
+    varied = series.formulas_say(Evidence.QUOTIENT) or (len(series.sizes) > 0 and not series.whole)
+    return varied and series.mostly_within(_LARGEST_RATE) and series.used_as_scaled() <= 0.5
+
+
+def _names_a_plain_ratio(label: str) -> bool:
+    """An exchange rate is no percentage, while growth per share is one."""
+    return words.PLAIN_RATIO.occur_in(label) and not words.PROPORTION.occur_in(label)
+
+
+def _are_shares_of_one(series: Series) -> bool:
+    """They add up to 1, or to 2 with their total."""
+    total, has_total = float(series.values.sum()), series.values[-1] == 1
+    return len(series.sizes) > 2 and bool(series.values.min() >= 0) and abs(total - 1 - has_total) < 1e-4
+
+
+def _is_a_part_of_a_whole(series: Series) -> bool:
+    """A quotient that never passes 1 is a share, unless it is named as an amount or an average."""
+    if not series.formulas_say(Evidence.QUOTIENT) or not len(series.sizes):
+        return False
+    is_named_otherwise = any(
+        each.occur_in(series.label) for each in (words.MONEY, words.STATISTIC, words.RATIO)
+    )
+    return words.CHANGE.occur_in(series.label) or (
+        series.sizes.max() <= 1 and len(series.sizes) > 2 and not is_named_otherwise
+    )
 
 
 def _is_an_unformatted_date(series: Series) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...xlsx.address import Area
 from ..model import Form, Purpose
 from . import words
-from .content import PROSE, Content, Row, Sort
+from .content import PROSE, Content, Row, Sort, groups_of
 from .headers import EVIDENT, LIKELY, PLAUSIBLE, find_header
 
 _MOST_PAIRS = 8  # rows; a longer block of labels and values is a table, unless it is calculated from one
@@ -32,6 +32,8 @@ def shape_of(content: Content, area: Area, is_derived: bool) -> Shape:
     rows, records = content.head(area), content.records(area)
     if not rows:
         return Shape("blank")
+    if len(groups_of(rows)) > 1:
+        return Shape("table", 0, LIKELY)
     header = find_header(content, area)
     if header.rows:
         is_row_of_cards = len(header.rows) == 1 and len(rows) == 2 and is_derived and _is_calculated(rows[1])

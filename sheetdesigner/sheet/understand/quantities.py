@@ -23,7 +23,6 @@ _UNIT_KEEPING = set("+ - IF SUM SUBTOTAL AVERAGE MEDIAN MIN MAX STDEV STDEV.S ST
 _USED_AS_A_RATE = re.compile(
     rf"\(\s*1\s*[+-]\s*{SLOT}(?=\s*(?:\)|/\s*12\b))|\b(?:X?NPV|[IP]?PMT|PV|FV)\(\s*{SLOT}"
 )
-_USED_AS_A_FACTOR = re.compile(rf"\*\s*{SLOT}(?!\s*/\s*100\b)|{SLOT}(?=\s*\*(?!\s*100\b))")
 _USED_AS_SCALED = re.compile(rf"{SLOT}(?=\s*(?:/\s*100\b|%))")
 _DEEPEST = 4  # formulas that are followed back from a cell
 
@@ -56,9 +55,6 @@ class Quantities:
     def share_used_as_rate(self, rows: np.ndarray, columns: np.ndarray) -> float:
         """The share of these cells that a formula uses as in `1 + rate`."""
         return float((self._use(_USED_AS_A_RATE).find(rows, columns) >= 0).mean())
-
-    def share_used_as_factor(self, rows: np.ndarray, columns: np.ndarray) -> float:
-        return float((self._use(_USED_AS_A_FACTOR).find(rows, columns) >= 0).mean())
 
     def share_used_as_scaled(self, rows: np.ndarray, columns: np.ndarray) -> float:
         return float((self._use(_USED_AS_SCALED).find(rows, columns) >= 0).mean())

@@ -11,18 +11,19 @@ from ...xlsx.address import Area
 from ...xlsx.cells.contents import Kind
 from ..model import RowRole, SpecialRow
 from . import words
-from .content import PROSE, SAMPLE_COLUMNS, Content, Row, Sort, figure_columns
+from .content import PROSE, SAMPLE_COLUMNS, Content, Row, Sort, figure_columns, groups_of
 from .detect.cuts import is_note
 from .headers import EVIDENT, LIKELY, PLAUSIBLE
 from .sums import Sum, calculated_sum, typed_sums
 
 READ_WHOLE = 250  # rows; of a longer table, only those that stand out are read
 _MOST_STANDING_OUT = 3000
+_LONGEST_MARK = 4  # characters, as in "II." before a section's heading
 _LONGEST_SECTION = 100  # characters
 
 
 def body_rows(content: Content, body: Area) -> Sequence[Row]:
-    """All the rows of a short table. Of a long one: its ends, and the rows that differ with their neighbours."""
+    """All the rows of a short table. Of a long one: its ends, and the odd rows with their neighbours."""
     if body.rows <= READ_WHOLE:
         return content.head(body, READ_WHOLE)
     cells = content.sheet.cells
@@ -57,6 +58,8 @@ def label_of(row: Row) -> str:
 def special_rows(
     content: Content, area: Area, rows: Sequence[Row], header: Sequence[Row], label_columns: int
 ) -> tuple[SpecialRow, ...]:
+    if not header and (groups := groups_of(rows)):
+        return tuple(SpecialRow(group[0].number - area.top, "section", LIKELY) for group in groups)
     reader = _Roles(content, area, rows, header, label_columns)
     return tuple(SpecialRow(number - area.top, *found) for number, found in sorted(reader.roles().items()))
 
@@ -85,32 +88,23 @@ class _Roles:
         found: dict[int, tuple[RowRole, float]] = dict.fromkeys(headers, ("header", LIKELY))
         found |= {number: (self._level(number, totals), confidence) for number, confidence in totals.items()}
         for row in self.rows:
-            if row.number not in found and not self._has_values(row) and row.words:
-                if role := self._role_of_a_line(row, found):
-                    found[row.number] = role
+            is_a_line = row.number not in found and row.words and not self._has_values(row)
+            if is_a_line and (role := self._role_of_a_line(row, found)):
+                found[row.number] = role
         return found
 
     def _has_values(self, row: Row) -> bool:
         """Whether it holds more than a label. A section's number or mark counts as part of its label."""
-        if row.lone:
-            return False
-        labelled = bool(row.words) and max(row.columns) < max(self.first_figure, self.area.left + 2)
-        return not (
-            labelled
-            and self.area.columns > 3
-            and (self.first_figure - self.area.left <= 3)
-            and len(row.words) <= 2
-            and row.values[-1].sort is Sort.WORD
-            and len(row.first.text) <= 4
-            and not row.first.number
-        )
+        if row.lone or len(row.values) != 2:
+            return not row.lone
+        mark, label = row.values
+        is_marked_label = label.sort is Sort.WORD and len(mark.text) <= _LONGEST_MARK and mark.number is None
+        return not (is_marked_label and label.column <= self.area.left + 1 and self.area.columns > 3)
 
     def _find_sums(self) -> dict[int, Sum]:
         sums = {row.number: each for row in self.records if (each := calculated_sum(self.content, row))}
         if self.area.rows <= READ_WHOLE and len(sums) * 20 <= len(self.records) and self.figures:
-            sums = {
-                row.number: each for row, each in typed_sums(self.records, self.area, self.first_figure)
-            } | sums
+            sums = {row.number: each for row, each in typed_sums(self.records, self.first_figure)} | sums
         return sums
 
     def _repeats_a_header(self, row: Row) -> bool:
@@ -147,7 +141,10 @@ class _Roles:
         if (
             found.row_count == 2 and not found.is_statistic
         ):  # two rows also make a variance, or a step of working
-            return words.RESULT.occur_in(label) or self._precedes_a_break(row) or self._reads_a_sum(found)
+            is_result = (
+                words.RESULT.occur_in(label) or self._precedes_a_break(row) or self._reads_a_sum(found)
+            )
+            return (is_result or found.is_range) and not words.CHECK.occur_in(label)
         return True
 
     def _reads_a_sum(self, found: Sum) -> bool:
@@ -204,7 +201,14 @@ class _Roles:
             return "section", EVIDENT
         if self._follows_a_break(row, roles):
             return ("section", LIKELY) if self._is_rare_line(row) else None
-        return None
+        return ("section", PLAUSIBLE) if self._interrupts_full_rows(row) else None
+
+    def _interrupts_full_rows(self, row: Row) -> bool:
+        """The table opens with a bare label too, and its other rows are filled from end to end."""
+        opens_so = not self._has_values(self.rows[0]) and self.rows[0] is not row
+        after = self.by_number.get(row.number + 1)
+        is_full = after is not None and len(after.values) >= max(0.7 * self.area.columns, 3)
+        return opens_so and is_full and not any(each.reads(row.number) for each in self.sums.values())
 
     def _is_banner(self, row: Row) -> bool:
         merges = self.content.merges(Area.cell(row.number, row.first.column))

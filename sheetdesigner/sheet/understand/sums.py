@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from ...xlsx.address import Area
 from ...xlsx.references.lookup import Formula
 from .content import Content, Row, Value
 from .expressions import Node, parse, terms
@@ -22,6 +21,7 @@ class Sum(NamedTuple):
     rows: tuple[range, ...]  # those that it reads
     share: float  # of the row's figures that agree
     is_statistic: bool = False  # an average or the like
+    is_range: bool = False  # it is written as a SUM
 
     @property
     def row_count(self) -> int:
@@ -56,7 +56,9 @@ def _sum_in_column(content: Content, row: int, column: int) -> Sum | None:
         content, formula, row, column
     ):
         return None
-    found = Sum(tuple(range(area.top, area.bottom + 1) for area in own), 1, tree.kind in _STATISTICS)
+    found = Sum(
+        tuple(range(area.top, area.bottom + 1) for area in own), 1, tree.kind in _STATISTICS, is_range
+    )
     return found if found.row_count > 1 or is_range else None
 
 
@@ -79,7 +81,7 @@ def _is_filled_down(content: Content, formula: Formula, row: int, column: int) -
     return repeats(-1) or repeats(1)
 
 
-def typed_sums(rows: Sequence[Row], body: Area, first_figure: int) -> Iterator[tuple[Row, Sum]]:
+def typed_sums(rows: Sequence[Row], first_figure: int) -> Iterator[tuple[Row, Sum]]:
     """The rows whose values equal the sum of the rows just above, or the difference of two of them.
 
     As in a statement, a sum then stands in for its parts, so that a total of subtotals is found too.

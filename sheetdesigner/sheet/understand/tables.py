@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -87,7 +88,7 @@ class TableReader:
     def _is_an_index(self, column: int) -> bool:
         values = [row.first for row in self.rows if row.first.column == column and row.figures]
         numbers = [value.number for value in values if value.number is not None]
-        counts = len(numbers) > 1 and all(b - a == 1 for a, b in zip(numbers[:5], numbers[1:6], strict=False))
+        counts = len(numbers) > 1 and all(b - a == 1 for a, b in pairwise(numbers[:6]))
         dated = all(is_date(value.style.number_format) for value in values)
         named = words.CODE.end(self.headings[column - self.area.left][-1])
         return not numbers or counts or dated or named or all(map(is_year, numbers))
@@ -108,18 +109,20 @@ class TableReader:
         self._by_column = {offset: self._numbers[part] for offset, part in groups(offsets[is_number])}
 
     def _rows_are_measures(self) -> bool:
-        """Each row is then a quantity of its own, as in a statement, and the columns are its periods or cases."""
+        """Each row is then a quantity of its own, as in a statement, and the columns are periods."""
         if not self.label_columns or self.body.rows > READ_WHOLE or not any(map(label_of, self.rows[:5])):
             return False
-        if not self.header:
-            return True
         figures = [offset for offset in self._by_column if offset >= self.label_columns]
+        if not self.header:
+            by_row, by_column = self._spreads()
+            return len(figures) < 2 or by_row <= by_column + 0.2
         periods = sum(words.PERIOD.occur_in(" ".join(self.headings[offset])) for offset in figures)
         if any(row.has_periods for row in self.header) or periods * 2 > len(figures) > 1:
             return True
         if len(figures) == 1:
             return self._mixes_quantities(figures[0])
-        return self._rows_are_more_even_than_columns()
+        by_row, by_column = self._spreads()
+        return len(self._numbers) > 5 and by_row * 2 + 0.2 < by_column
 
     def _mixes_quantities(self, offset: int) -> bool:
         """Under a heading such as "Value" stand amounts, rates and counts alike."""
@@ -133,7 +136,8 @@ class TableReader:
             labels
         )
 
-    def _rows_are_more_even_than_columns(self) -> bool:
+    def _spreads(self) -> tuple[float, float]:
+        """How far the figures of a row, and those of a column, typically lie apart, in powers of ten."""
         cells = self.content.sheet.cells
         which = self._numbers[cells.column[self._numbers] >= self.area.left + self.label_columns]
         which = which[cells.numbers(which) != 0]
@@ -142,12 +146,12 @@ class TableReader:
         def spread(lines: Ints) -> float:
             lines = lines - lines.min(initial=0)
             means = np.bincount(lines, magnitudes) / np.maximum(np.bincount(lines), 1)
-            return float(np.abs(magnitudes - means[lines]).mean())
+            return float(np.abs(magnitudes - means[lines]).mean()) if len(lines) else 0.0
 
-        return len(which) > 5 and spread(cells.row[which]) * 2 + 0.2 < spread(cells.column[which])
+        return spread(cells.row[which]), spread(cells.column[which])
 
     def _row_meanings(self, by_rows: bool) -> dict[int, Meaning]:
-        """Where the columns are the measures, only a row of percentages has a meaning of its own."""
+        """Where the columns are the measures, only a row of percentages or counts has its own meaning."""
         if not self.label_columns or self.body.rows > READ_WHOLE:
             return {}
         cells, labels = self.content.sheet.cells, {row.number: label_of(row) for row in self.rows}
@@ -160,6 +164,8 @@ class TableReader:
         found: dict[int, Meaning] = {}
         for offset, part in groups(cells.row[which] - self.area.top):
             number = self.area.top + offset
+            if not by_rows and words.COUNT.make_up(labels.get(number, "")):
+                found[offset] = "number"
             if not by_rows and not self._could_be_rates(which[part], labels.get(number, "")):
                 continue
             section = next((labels.get(row, "") for row in reversed(sections) if row < number), None)
@@ -187,6 +193,8 @@ class TableReader:
         if rate_rows:
             others = which[~np.isin(self.content.sheet.cells.row[which], rate_rows)]
             which = others if len(others) else which
+        if self._is_a_matrix and offset >= self.label_columns:
+            return Column(heading, "number", LIKELY)
         series = self._series(which, heading, " ".join([*groups_above, self.caption]).strip())
         if groups_above and not any(
             each.occur_in(heading) for each in (words.AMOUNT, words.RATE, words.CODE)
@@ -199,6 +207,13 @@ class TableReader:
             if not stands_apart or (meaning == "percent" and not _names_a_rate(heading) and rate_rows):
                 return Column(heading, "mixed", EVIDENT)
         return Column(heading, meaning, confidence)
+
+    @cached_property
+    def _is_a_matrix(self) -> bool:
+        """Its rows are named as its columns are, as in a correlation, so no heading says what a figure is."""
+        labels = [label_of(row) for row in self.rows[:3]]
+        headings = [each[-1] for each in self.headings[self.label_columns :][:3]]
+        return len(labels) > 1 and all(labels) and labels == headings
 
     def _series(self, which: Ints, label: str, context: str) -> Series:
         cells, quantities = self.content.sheet.cells, self.quantities
@@ -220,16 +235,15 @@ class TableReader:
             formatted_share=len(formatted) / len(codes),
             evidence=[quantities.evidence(int(cells.row[cell]), int(cells.column[cell])) for cell in tried],
             used_as_rate=partial(quantities.share_used_as_rate, *places),
-            used_as_factor=partial(quantities.share_used_as_factor, *places),
             used_as_scaled=partial(quantities.share_used_as_scaled, *places),
         )
 
     def _like_columns(self, columns: Sequence[Column]) -> Ints:
-        """For each column, the first that is in the same unit: one is added to the other, or both are periods."""
+        """For each column, the first in the same unit: one is added to the other, or both are periods."""
         cells, left = self.content.sheet.cells, self.area.left
         plain = [offset for offset in self._by_column if columns[offset].meaning in ("amount", "number")]
         periods = [offset for offset in plain if words.PERIOD.make_up(columns[offset].heading)]
-        pairs = [(periods[0], offset) for offset in periods[1:]]
+        pairs = list(pairwise(plain if self._is_a_matrix else periods))
         for offset in plain:
             if cells.has_formula[cell := self._by_column[offset][0]]:
                 row = int(cells.row[cell])
@@ -246,13 +260,10 @@ class TableReader:
         return linked(len(columns), *np.array(pairs, np.int64).reshape(-1, 2).T)
 
     def _is_list(self, by_rows: bool) -> bool:
-        spaced = (
-            len(self.rows) < self.body.rows <= READ_WHOLE
-            and self.rows[-1].number - self.body.top >= len(self.rows)
-            if self.rows
-            else False
-        )
-        return bool(self.header) and len(self.rows) > 1 and not (by_rows or self.special_rows or spaced)
+        if not self.header or len(self.rows) < 2 or by_rows or self.special_rows:
+            return False
+        has_blank_rows = self.rows[-1].number - self.body.top >= len(self.rows)
+        return self.body.rows > READ_WHOLE or not has_blank_rows
 
     def _note_percentages(self, table: Table) -> None:
         area, body = self.area, self.body

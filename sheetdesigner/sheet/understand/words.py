@@ -67,6 +67,8 @@ RESULT = Words(
     \\w*überschuss résultat bénéfice resultado beneficio utilidad lucro risultato utile winst zysk прибыль
     利润 净额 毛利 利益 이익"""
 )
+CHECK = Words("checks? balanced reconciliation prüfung kontrolle contrôle 校验 检查 検算")
+COUNT = Words("count n anzahl 计数 件数")
 NOTE = Words(
     """notes? sources? n\\.?b\\.? remarks? prepared~(?:by|on|for) (?:last~)?updated author quelle hinweis anmerkung
     remarque fuente notas? fonte bron uwaga źródło примечание источник 备注 说明 注 来源 制表 備考 出典 비고 출처"""
@@ -134,7 +136,7 @@ RATE = Words(
     attainment progress completion complete ctr apr apy mix proportion allocation ownership stake efficiency
     accuracy attendance volatility escalation \\w*quote marge \\w*anteil wachstum \\w*satz rendite rabatt taux
     croissance remise tasa margen crecimiento descuento taxa margem tasso crescita доля ставка рост
-    率 占比 比例 比重 同比 环比 增幅 构成 結構 结构 折扣 割合 構成比 前年比 율 률 비중"""
+    率 占比 比例 比重 同比 环比 增幅 构成 結構 结构 折扣 割合 構成比 前年比 資本コスト 负债成本 资本成本 율 률 비중"""
 )
 # Quotients that are read as plain numbers, even with one of the words above.
 PLAIN_RATIO = Words(
@@ -143,6 +145,7 @@ PLAIN_RATIO = Words(
     coverage (?:current|quick|cash|acid~test|sharpe)~ratio times index correlation coefficient days hours
     \\w*kurs taux~de~change tipo~de~cambio курс 汇率 周转 流动比率 速动比率 系数 倍 每股 单价 為替 환율"""
 )
+PROPORTION = Words("growth margins? yield inflation increase wachstum marge croissance crecimiento 增长 成長")
 RATIO = Words("ratios? verhältnis 比")
 CHANGE = Words("change chg variance var diff(?:erence)? delta vs abweichung écart variación 增减 变动 増減")
 

@@ -16,6 +16,8 @@ from .cuts import cut
 from .islands import clipped, islands, marked_patches, refuse_too_many
 from .joins import join_across, join_down
 
+_MOST_ROUNDS = 3  # a join in one direction can make another possible in the other
+
 
 def find_blocks(content: Content) -> list[Area]:
     """Disjoint areas that hold every value and every visible format, in reading order."""
@@ -28,7 +30,11 @@ def find_blocks(content: Content) -> list[Area]:
         for piece in pieces:  # without its caption, a block may fall apart
             parts = islands(clipped(patches, piece)) if len(pieces) > 1 else [piece]
             blocks += join_across(content, parts)
-    blocks = join_across(content, join_down(content, blocks))
+    for _ in range(_MOST_ROUNDS):
+        count = len(blocks)
+        blocks = join_across(content, join_down(content, blocks))
+        if len(blocks) == count:
+            break
     found = sorted(as_list(fuse(np.concatenate([as_array(blocks), declared]))))
     refuse_too_many(len(found) + len(sheet.drawings))
     return found

@@ -11,7 +11,7 @@ import numpy as np
 from ....xlsx.address import Area
 from ....xlsx.cells.contents import Kind
 from .. import words
-from ..content import PROSE, Content, Row, figure_columns
+from ..content import PROSE, Content, Row, figure_columns, is_a_group
 from ..headers import EVIDENT, find_header
 
 _FOOTNOTE_MARK = re.compile(r"[*†‡※]|\(?[0-9a-z][)/]", re.IGNORECASE)
@@ -24,7 +24,7 @@ def is_note(text: str) -> bool:
 
 def cut(content: Content, island: Area) -> Iterator[Area]:
     """The tables that touch, with each one's caption and footnote apart from it."""
-    if island.rows < 3 or island.columns < 2:
+    if island.rows < 3 or island.columns < 2 or (island.top > 1 and is_a_group(content.head(island))):
         yield island
         return
     tops = [island.top, *_table_starts(content, island), island.bottom + 1]
@@ -46,9 +46,13 @@ def _side_by_side(content: Content, area: Area) -> list[Area]:
         parts = [
             area._replace(left=left, right=after - 1) for left, after in pairwise([*lefts, area.right + 1])
         ]
-        if len(parts) > 1 and all(_has_labels_and_figures(content, part) for part in parts):
-            if all(any(part.holds(merge) for part in parts) for merge in merges):
-                return parts
+        parts_no_merge = all(any(part.holds(merge) for part in parts) for merge in merges)
+        if (
+            len(parts) > 1
+            and parts_no_merge
+            and all(_has_labels_and_figures(content, part) for part in parts)
+        ):
+            return parts
     return [area]
 
 

@@ -12,7 +12,7 @@ from ....text.numbers import is_date
 from ....xlsx.address import Area, bounding_range
 from ....xlsx.areas import as_array, as_list, bounding_ranges, fuse, listed_pairs, meeting
 from .. import words
-from ..content import PROSE, Content, Row, figure_columns, is_year
+from ..content import PROSE, Content, Row, figure_columns, is_a_group, is_year
 from ..headers import LIKELY, MOST_LEVELS, find_header
 from .islands import SPACER_ROWS
 
@@ -82,28 +82,27 @@ def _is_unlabelled(content: Content, area: Area) -> bool:
 
 
 def _labels_its_figures(content: Content, left: Area, right: Area) -> bool:
-    """The left block is only labels, and the right one only figures, in the same rows."""
-    shared = left.within(right)
-    labels = content.head(left._replace(top=shared.top, bottom=shared.bottom))
-    if not labels or left.columns > 3 or sum(bool(row.figures) for row in content.head(left)) * 3 > left.rows:
+    """The right block is only figures, and the left one has a label for most of their rows."""
+    top, _, bottom, _ = shared = left.within(right)
+    header = find_header(content, right).rows
+    if shared.rows * 3 < min(left.rows, right.rows) * 2 or (shared.rows == 1 and right.rows > 2):
         return False
-    if any(len(row.first.text) > 3 * PROSE for row in labels):
+    if (header and bottom <= header[-1].number) or not _is_unlabelled(content, right):
         return False
-    header = find_header(content, right)
-    figures = [
-        row for row in content.head(right._replace(top=shared.top, bottom=shared.bottom)) if row.figures
-    ]
-    if header.rows and shared.bottom <= header.rows[-1].number:
+    beside = content.head(left._replace(top=top, bottom=bottom))
+    labelled = {row.number for row in beside if row.words and len(row.first.text) <= 3 * PROSE}
+    figures = [row.number for row in content.head(right._replace(top=top, bottom=bottom)) if row.figures]
+    if not figures or sum(number in labelled for number in figures) < 0.6 * len(figures):
         return False
-    if not figures or not _is_unlabelled(content, right):
-        return False
-    labelled = {row.number for row in labels}
-    matched = sum(row.number in labelled for row in figures)
-    return (
-        matched >= 0.6 * len(figures)
-        and shared.rows * 3 >= min(left.rows, right.rows) * 2
-        and (shared.rows > 1 or right.rows <= 2)
-    )
+    if left.columns <= 3 and sum(bool(row.figures) for row in content.head(left)) * 3 <= left.rows:
+        return True
+    # The left block has figures of its own, so these must be further periods of its rows.
+    is_statement = left.rows > 3 and left.columns > 3 and right.columns > 1
+    return is_statement and (not header or any(map(_names_periods, header)))
+
+
+def _names_periods(row: Row) -> bool:
+    return row.has_periods or all(words.PERIOD.occur_in(value.text) for value in row.values)
 
 
 def _are_one_line(ours: Row, theirs: Row, gap: int) -> bool:
@@ -125,40 +124,45 @@ def join_down(content: Content, blocks: list[Area]) -> list[Area]:
     """Joins blocks over spacer rows, and over the section headings that stand in them."""
     blocks = sorted(blocks)
     above = defaultdict(list)
-    for first, second in listed_pairs(as_array(blocks), SPACER_ROWS + 1, 0):
+    for first, second in listed_pairs(as_array(blocks), SPACER_ROWS + 1):
         above[second].append(first)
     table_of = list(range(len(blocks)))  # the block's own table, or the one that a heading hangs under
     headings = [0] * len(blocks)
     tables = dict(enumerate(blocks))
     for number, block in enumerate(blocks):
-        if not content.head(block):
-            continue
-        nearest_first = sorted(
-            above[number], key=lambda other: (-blocks[other].bottom, -blocks[other].columns)
-        )
-        for other in _within_reach(content, blocks, nearest_first):
+        for other in _within_reach(content, blocks, above[number]) if content.head(block) else ():
             table, gap = table_of[other], block.top - blocks[other].bottom - 1
-            while table not in tables:
-                table = table_of[table]
-            if content.is_text(block):
-                if _could_be_a_section(content, block) and headings[other] < _MOST_HEADINGS:
-                    if not content.is_text(tables[table]):
-                        table_of[number], headings[number] = table, headings[other] + 1
-                        break
-            elif _continues(content, tables[table], block, gap):
+            if _continues(content, tables[table], block, gap) or _are_groups(
+                content, blocks[other], block, gap
+            ):
                 tables[table], table_of[number] = bounding_range([tables[table], tables.pop(number)]), table
+                break
+            hangs = headings[other] < _MOST_HEADINGS and not content.is_text(tables[table])
+            if hangs and _could_be_a_section(content, block):
+                table_of[number], headings[number] = table, headings[other] + 1
                 break
     return as_list(fuse(as_array(tables.values())))
 
 
-def _within_reach(content: Content, blocks: Sequence[Area], nearest_first: Sequence[int]) -> list[int]:
-    """The nearest block above, and the one beyond it if that is only a line of text."""
+def _within_reach(content: Content, blocks: Sequence[Area], above: Sequence[int]) -> list[int]:
+    """The nearest block above, and those beyond it for as long as they are only lines of text."""
+    nearest_first = sorted(above, key=lambda other: (-blocks[other].bottom, -blocks[other].columns))
     passed = next((n for n, other in enumerate(nearest_first) if not content.is_text(blocks[other])), 0)
-    return list(nearest_first[: passed + 1])
+    return nearest_first[: passed + 1]
+
+
+def _are_groups(content: Content, upper: Area, lower: Area, gap: int) -> bool:
+    """Short lists one under the other, each under a word of its own, are the groups of one list."""
+    return (
+        gap == 1
+        and upper.left == lower.left
+        and all(is_a_group(content.head(each)) for each in (upper, lower))
+    )
 
 
 def _could_be_a_section(content: Content, block: Area) -> bool:
-    return block.rows <= 2 and not words.NOTE.begin(content.head(block)[0].first.text)
+    is_short = content.is_text(block) and block.rows <= 2
+    return is_short and not words.NOTE.begin(content.head(block)[0].first.text)
 
 
 def _continues(content: Content, table: Area, block: Area, gap: int) -> bool:
@@ -182,16 +186,22 @@ def _continues(content: Content, table: Area, block: Area, gap: int) -> bool:
         return False
     ours, theirs = figure_columns(_body(content, table)), figure_columns(lower)
     votes = [ours[column] == numeric for column, numeric in theirs.items() if column in ours]
-    if not votes or sum(votes) < 0.7 * len(votes):
+    if not votes or sum(votes) < 0.7 * len(votes) - words.TOTAL.make_up(lower[0].first.text):
         return False
-    is_total = block.rows == 1 and gap <= 1 and any(theirs.values()) and all(votes)
+    is_total = _closes_a_table(lower) and gap <= 1 and any(theirs.values())
     return is_total or (shared >= 0.6 * table.columns and (shared > 2 or same_columns))
+
+
+def _closes_a_table(rows: Sequence[Row]) -> bool:
+    """A row alone, or a few that are named as totals are, need not fill the table's width."""
+    named = (words.TOTAL.occur_in(row.first.text) or words.STATISTIC.occur_in(row.first.text) for row in rows)
+    return len(rows) == 1 or (len(rows) <= 5 and len(rows[0].figures) > 1 and any(named))
 
 
 def _is_only_a_header(content: Content, area: Area) -> bool:
     rows = content.records(area)
     if len(rows) > MOST_LEVELS or not all(
-        row.could_head and (row.has_periods or not row.figures) for row in rows
+        row.has_periods or (row.could_head and len(row.figures) <= len(row.words)) for row in rows
     ):
         return False
     return (
