@@ -32,6 +32,7 @@ _SANS = ("Arial", "Liberation Sans", "Helvetica", "sans-serif")
 _EAST_ASIAN = ("Microsoft YaHei", "Yu Gothic", "Hiragino Sans", "Malgun Gothic", "Noto Sans CJK SC")
 # The widths of these characters are known: Latin, Greek, Cyrillic, punctuation and East Asian scripts.
 _MEASURABLE = re.compile("[ -\u052f\u2000-\u20bf\u2e80-\ud7ff\uff00-\uffef]*")
+_LOOSE_SPACE = re.compile("^ | $|(?<= ) ")
 _ANCHORS = {"left": None, "center": "middle", "right": "end"}
 
 
@@ -120,12 +121,17 @@ def _text(line: Line, x: float, baseline: float, horizontal: str) -> str:
     place: dict[str, svg.Value] = {"x": x, "y": baseline, "text_anchor": _ANCHORS[horizontal]}
     start, end = ("\u202b", "\u202c") if is_right_to_left(text) else ("", "")
     if len(line.runs) > 1 or line.runs[0].font.has("vertAlign"):
-        spans = (svg.element("tspan", svg.escaped(run.text), **_font(run.font)) for run in line.runs)
+        spans = (svg.element("tspan", _with_spaces(run.text), **_font(run.font)) for run in line.runs)
         return svg.element("text", start + "".join(spans) + end, **place)
     if len(text) > 1 and _MEASURABLE.fullmatch(text):
         # A viewer that lacks the font would otherwise show text as cut that fits in the spreadsheet.
         place |= {"textLength": line.width, "lengthAdjust": "spacingAndGlyphs"}
-    return svg.element("text", start + svg.escaped(text) + end, **place, **_font(line.runs[0].font))
+    return svg.element("text", start + _with_spaces(text) + end, **place, **_font(line.runs[0].font))
+
+
+def _with_spaces(text: str) -> str:
+    """A viewer drops ordinary spaces at the ends of a text and after other spaces."""
+    return _LOOSE_SPACE.sub("\u00a0", svg.escaped(text))
 
 
 def _size(font: Font) -> float:

@@ -46,7 +46,7 @@ def document(content: str, whole: Box) -> str:
     """An SVG file that shows the box, on white."""
     size: dict[str, Value] = {"width": whole.width, "height": whole.height, "viewBox": _view(whole)}
     content = rectangle(whole, fill="FFFFFF") + content
-    return element("svg", content, xmlns="http://www.w3.org/2000/svg", **size, **{"xml:space": "preserve"})
+    return element("svg", content, xmlns="http://www.w3.org/2000/svg", **size)
 
 
 def _view(box: Box) -> str:

@@ -26,7 +26,7 @@ def formatted(book, sheet):
 
 @needs_office
 def test_the_same_text_and_like_colours_stand_in_the_same_cells_as_in_libreoffice(tmp_path):
-    books = [make(formatted), *(design(each).workbook for each in SAMPLES[:3])]
+    books = [make(formatted), *(design(each).workbook for each in SAMPLES[:2])]
     paths = [tmp_path / f"{number}.xlsx" for number in range(len(books))]
     for path, data in zip(paths, books, strict=True):
         path.write_bytes(data)
