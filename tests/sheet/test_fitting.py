@@ -181,6 +181,11 @@ def test_lines_are_as_tall_as_their_font_makes_them(font, line, per_line):
     assert points(mended(more), 1) == pytest.approx(5 * per_line, abs=1)
 
 
+def test_right_to_left_text_cannot_run_on_past_the_sheets_edge():
+    data = make(A1=[["הדוח השנתי של הסניף"], ["Annual report of the branch"]])
+    assert defects(data) == 1 and defects(design(data, fit_only=True).workbook) == 0
+
+
 # No more than is needed.
 
 
@@ -268,6 +273,14 @@ def test_rows_get_air_and_wrapped_ones_can_still_grow():
     assert 15 < points(result, 2) == points(result, 4) < points(result, 1) < points(result, 3)
     assert is_fixed(result, 2) and not is_fixed(result, 3)
     assert [cell.alignment.vertical for cell in load(result)[3]] == ["top"] * 3
+
+
+def test_a_table_with_filtered_rows_stays_even_when_they_come_back():
+    def more(book, sheet):
+        sheet.autofilter("A1:C4")
+        sheet.set_row(2, options={"hidden": True})
+
+    assert points(finished(more, A1=SITES), 2) == 15
 
 
 def test_a_long_table_keeps_its_rows_low_and_a_chosen_height_stays():

@@ -116,7 +116,15 @@ class MeasuredCells:
     @cached_property
     def side(self) -> Ints:
         """Holds LEFT, CENTRE or RIGHT: where a text would stand in each cell."""
-        return self.by_style(lambda style: _SIDES.get(style.horizontal, LEFT), np.int8)
+        side: Ints = self.by_style(lambda style: _SIDES.get(style.horizontal, LEFT), np.int8)
+        if not self.sheet.right_to_left and self.reads_right_to_left.any():
+            side[self.reads_right_to_left & self.by_style(lambda s: s.horizontal == "general", bool)] = RIGHT
+        return side
+
+    @cached_property
+    def reads_right_to_left(self) -> Mask:
+        """These texts start in Hebrew or Arabic, so they stand on the right unless they are aligned."""
+        return self.ruler.have(Trait.RIGHT_TO_LEFT, self.source)
 
     @cached_property
     def font_size(self) -> Floats:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from enum import IntFlag
 from functools import cached_property
@@ -25,6 +26,8 @@ from .guesses import likely_text as likely_text
 _ICON = 20  # The pixels that an icon set takes from a cell.
 _SUBSTITUTE_SLACK = 1.08  # Where a font is missing, a currency sign may come from yet another one.
 _LONGEST_TEXT = 32_767  # characters
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")  # Hebrew, Arabic and their neighbours.
+_STARTS_RIGHT_TO_LEFT = re.compile(rf"[\W\d]*{_RIGHT_TO_LEFT.pattern}")
 _ANY_TEXT = "\0"
 
 
@@ -34,6 +37,7 @@ class Trait(IntFlag):
     LINE_FEED = 1
     RICH = 2
     TALL_SCRIPT = 4
+    RIGHT_TO_LEFT = 8
 
 
 class Sizes(NamedTuple):
@@ -130,6 +134,10 @@ class Ruler:
             traits[np.array([isinstance(text, RichText) for text in strings])] |= Trait.RICH
         if not joined.isascii() and TALL_SCRIPTS.search(joined):
             traits[np.array([bool(TALL_SCRIPTS.search(text)) for text in strings])] |= Trait.TALL_SCRIPT
+        if not joined.isascii() and _RIGHT_TO_LEFT.search(joined):
+            traits[np.array([bool(_STARTS_RIGHT_TO_LEFT.match(text)) for text in strings])] |= (
+                Trait.RIGHT_TO_LEFT
+            )
         return traits
 
     @cached_property

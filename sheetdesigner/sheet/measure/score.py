@@ -13,12 +13,15 @@ from ...core.geometry import Box
 from ..model import SheetModel
 from .cells import MeasuredCells
 
+# The paper's pixels for a character and a line, and for the padding around each. Fitting uses real metrics.
 CHARACTER, CELL_PADDING = 12, 40
 LINE, LINE_PADDING = 15, 10
 
 
 @dataclass(frozen=True)
 class Score:
+    """The total is the sum of the seven terms after it, and at most 6."""
+
     total: float
     fullness: float
     compatibility: float
@@ -32,6 +35,7 @@ class Score:
 def geometric_criteria(
     boxes: Sequence[Box], types: Sequence[Sequence[int]], families: Sequence[Sequence[int]]
 ) -> dict[str, float]:
+    """Returns the terms that need only boxes. The groups hold places in `boxes`."""
     return {
         "fullness": criteria.fullness(boxes),
         "alignment": criteria.alignment(boxes),
@@ -43,10 +47,12 @@ def geometric_criteria(
 
 
 def width_misfit(width: Floats | float, characters: Floats) -> Floats:
+    """Returns the share by which a cell is wider or narrower than the paper would make it."""
     return np.abs(width / (CHARACTER * characters + CELL_PADDING) - 1)
 
 
 def compatibility(measured: MeasuredCells) -> float:
+    """Returns how well the cells' sizes suit their text, from 0 to 1."""
     if not len(measured):
         return 1.0
     columns, rows = measured.grid
@@ -58,7 +64,7 @@ def compatibility(measured: MeasuredCells) -> float:
 
 
 def score(measured: MeasuredCells, structure: SheetModel, boxes: Sequence[Box]) -> Score:
-    """`boxes` holds each component."""
+    """Scores a sheet, given the box of each of its components."""
     terms = geometric_criteria(boxes, structure.type_groups(), structure.related_groups())
     terms["compatibility"] = compatibility(measured)
     return Score(round(sum(terms.values()), 3), **{name: round(value, 3) for name, value in terms.items()})

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ....core.arrays import Floats, Ints, Mask, distinct
 from ....text.fonts import USUAL_LINE_SPACING
+from ....xlsx.address import Area
 from ....xlsx.grid import has_chosen_size
 from ....xlsx.units import TALLEST_ROW
 from ...draft import Draft
@@ -82,26 +83,47 @@ def fit_heights(draft: Draft, blocks: Sequence[Component]) -> Heights:
 
 
 def _styled_rows(draft: Draft, blocks: Sequence[Component], count: int) -> _Styled:
-    covered, body, air = np.zeros(count, bool), np.zeros(count, bool), np.zeros(count)
+    """Tables side by side share their rows, so none gets air that would make its neighbour uneven.
 
-    def give(top: int, bottom: int, pixels: float) -> None:
-        covered[top : bottom + 1] = True
-        np.maximum(air[top : bottom + 1], pixels, out=air[top : bottom + 1])
-
+    A hidden row keeps its height, so a table with collapsed or filtered rows would be uneven once opened.
+    """
+    model, sheet = draft.structure, draft.measured.sheet
+    closed = sheet.with_rows_opened().grid.rows.sizes != sheet.grid.rows.sizes
+    airy = {
+        block.id
+        for block in blocks
+        if block.area.rows <= MOST_AIRY_ROWS and not closed[_span(block.area)].any()
+    }
+    tables = list(filter(is_tabular, model.blocks))
+    compact = _rows_of((block.body for block in tables if block.id not in airy), count)
+    air = np.zeros(count)
     for block in blocks:
-        top, _, bottom, _ = block.area
-        if is_tabular(block):
-            give(top, bottom, _BODY_AIR if block.area.rows <= MOST_AIRY_ROWS else 0)
-            give(top, top + block.header_rows - 1, _HEADER_AIR if block.header_rows == 1 else _BODY_AIR)
-            body[top + block.header_rows : bottom + 1] = True
-        elif block.type == "title":
-            give(top, top, _TITLE_AIR if block.id == _title_id(draft) else _BODY_AIR)
-    return _Styled(covered, body, air)
+        rows = _span(block.area)
+        if block.type == "title" and not is_tabular(block):
+            is_main = model.title is not None and block.id == model.components[model.title].id
+            air[block.area.top] = max(air[block.area.top], _TITLE_AIR if is_main else _BODY_AIR)
+        elif is_tabular(block):
+            own = np.full(len(air[rows]), 0 if compact[_span(block.body)].any() else _BODY_AIR)
+            own[: block.header_rows] = _HEADER_AIR if block.header_rows == 1 else _BODY_AIR
+            air[rows] = np.maximum(air[rows], own)
+    air = (
+        np.where(_rows_of((block.body for block in tables), count), np.minimum(air, _BODY_AIR), air)
+        * ~compact
+    )
+    styled = list(filter(is_tabular, blocks))
+    covered = _rows_of((block.area for block in styled), count) | (air > 0)
+    return _Styled(covered, _rows_of((block.body for block in styled), count), air)
 
 
-def _title_id(draft: Draft) -> str | None:
-    model = draft.structure
-    return None if model.title is None else model.components[model.title].id
+def _span(area: Area) -> slice:
+    return slice(area.top, area.bottom + 1)
+
+
+def _rows_of(areas: Iterable[Area], count: int) -> Mask:
+    rows = np.zeros(count, bool)
+    for area in areas:
+        rows[_span(area)] = True
+    return rows
 
 
 def _chosen_by_the_author(draft: Draft, count: int) -> Mask:
@@ -124,7 +146,7 @@ def _wrapped_throughout(measured: MeasuredCells, blocks: Sequence[Component], co
     wrapping, found = np.zeros(count, bool), np.zeros(count, bool)
     wrapping[distinct(measured.row[measured.wrap & ~measured.merged])] = True
     for block in filter(is_tabular, blocks):
-        rows = slice(block.area.top + block.header_rows, block.area.bottom + 1)
+        rows = _span(block.body)
         found[rows] |= 2 * wrapping[rows].sum() > len(wrapping[rows])
     return found
 

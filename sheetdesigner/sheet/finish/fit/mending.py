@@ -95,7 +95,8 @@ class Mender:
     def merges(self, columns: Track, cut: Ints, reserved: Ints) -> dict[int, Area]:
         """Returns, by cell, the merges that save cut notes from wrapping into towers."""
         measured = self.measured
-        notes = cut[(self.parts[cut] == Part.NOTE) & ~measured.merged[cut] & (measured.side[cut] == LEFT)]
+        notes = cut[(self.parts[cut] == Part.NOTE) & ~measured.merged[cut]]
+        notes = notes[(measured.side[notes] == LEFT) | measured.reads_right_to_left[notes]]
         notes = notes[measured.width[notes] > _TOWER * measured.room(columns, notes)]
         notes = notes[~measured.sheet.cells.has_formula[measured.cell[notes]]]
         taken, merges = Locator(reserved), {}

@@ -6,7 +6,7 @@ import numpy as np
 
 from ....core.arrays import Floats, Ints, groups
 from ....xlsx.grid import Track
-from ...measure.cells import MeasuredCells
+from ...measure.cells import SLIVER, MeasuredCells
 
 SLACK = 0.05  # The share added to a text's width, for other programs and for display scaling.
 CLEARANCE = 4  # The fewest pixels left between a text and the far edge of its cell.
@@ -65,6 +65,6 @@ def widened(measured: MeasuredCells, which: Ints, wanted: Floats, columns: Track
     np.maximum.at(sizes, measured.column[which[~spanning]], np.ceil(wanted[~spanning], dtype=float))
     for cell, width in zip(which[spanning].tolist(), wanted[spanning].tolist(), strict=True):
         span = sizes[measured.column[cell] : measured.right[cell] + 1]
-        if span.sum() < width:
-            span[:] = np.ceil(span * width / span.sum())
+        if (lacking := width - span.sum()) > 0 and (shown := span * (span >= SLIVER)).any():
+            span += np.ceil(shown * lacking / shown.sum())
     return Track(sizes, columns.default)
