@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from ..core.arrays import distinct
 from ..core.house_style import HouseStyle
 from ..xlsx.address import Area
 from ..xlsx.plan import SheetPlan
@@ -75,6 +76,14 @@ class Job:
         """Takes a corrected reading of the same components. No pass may have run yet."""
         self.structure = structure
         self.before = SheetSnapshot(self.before.measured, structure, self.before.drawings)
+
+    @cached_property
+    def keeps_design(self) -> bool:
+        """A form or a dashboard has a look to keep only if something on it is painted or ruled."""
+        if not self.marks or self.settings.restyle:
+            return False
+        used = distinct(self.sheet.cells.style, self.sheet.columns.styles(), self.sheet.rows.styles())
+        return any(self.book.styles[number].visible for number in used.tolist())
 
     @cached_property
     def unstyled(self) -> bool:
