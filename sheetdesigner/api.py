@@ -26,8 +26,6 @@ from .xlsx.write import write_workbook
 if TYPE_CHECKING:
     from .models import ModelSettings
 
-_read, _naming, _chosen = read_source, naming, chosen_sheets
-
 
 @dataclass(frozen=True)
 class Result:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum, auto
 
+import numpy as np
+
 from ...core.arrays import distinct
 from ...core.colours import chroma, style_from_colour
 from ...core.house_style import HouseStyle
@@ -66,6 +68,12 @@ def finish_tables(job: Job, draft: Draft) -> None:
         claims += [(number, *claim) for claim in _paint(brush, block, treatment, has_tables)]
 
     normal = content.styles[0]
+    is_nameless = np.array([style.font.nameless and not normal.font.nameless for style in content.styles])
+    nameless = (
+        np.flatnonzero(is_nameless[canvas.cells.style] & canvas.cells.filled) if is_nameless.any() else []
+    )
+    if len(nameless):
+        canvas.paint(nameless, Wish(Look(font=theme.font or normal.font.name)))
     restyles = canvas.restyles(
         lambda wish, style, limit: settle(wish, content.styles[style], limit, normal), limits
     )

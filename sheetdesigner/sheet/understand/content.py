@@ -24,7 +24,7 @@ from ...xlsx.styles.model import Style
 if TYPE_CHECKING:
     from .headers import Header
 
-SAMPLE_ROWS, SAMPLE_COLUMNS = 24, 60  # of a block, which is enough to tell its shape
+SAMPLE_ROWS, SAMPLE_VALUES = 24, 40  # of a block and of each row, which is enough to tell its shape
 PROSE = 30  # characters from which a lone text is a sentence rather than a label
 _SHORTEST_REPEATED = 12  # characters; shorter texts that fill a row, such as "Yes", are values
 _TYPED_NUMBER = re.compile(r"[-+(<>$€£¥]* ?\d[\d.,'/:\- \xa0]*[%)€x]*(?: ?\(.*\d\))?")
@@ -149,7 +149,7 @@ class Content:
 
     def head(self, area: Area, rows: int = SAMPLE_ROWS) -> Sequence[Row]:
         """The rows that hold a value, among the area's first."""
-        return self._rows_in(area.within(Area(*area[:2], area.top + rows, area.left + SAMPLE_COLUMNS)))
+        return self._rows_in(area._replace(bottom=min(area.bottom, area.top + rows)))
 
     def tail(self, area: Area) -> Sequence[Row]:
         return self.head(area._replace(top=max(area.top, area.bottom - SAMPLE_ROWS)))
@@ -165,10 +165,13 @@ class Content:
         merges = self.sheet.merges
         return as_list(merges[meeting(merges, area)]) if len(merges) else []
 
-    def rows(self, which: Ints) -> list[Row]:
+    def rows(self, which: Ints, most_values: int = SAMPLE_VALUES) -> list[Row]:
         """These of the sheet's cells, which must be in reading order, row by row."""
         cells = self.sheet.cells
         which = which[cells.filled[which]]
+        if len(which) > most_values:
+            numbers = cells.row[which]
+            which = which[np.arange(len(which)) - numbers.searchsorted(numbers) < most_values]
         kinds = np.where(cells.unknown[which], _UNKNOWN, cells.kind[which]).tolist()
         fields = cells.column[which], cells.texts(which), cells.numbers(which), cells.style[which]
         values = map(

@@ -46,7 +46,7 @@ def _find_header(content: Content, area: Area) -> Header:
     first, below = rows[start], rows[start + 1 :]
     confidence = _confidence(first, [row for row in below if not row.lone], area)
     if not confidence:
-        return _lone_heading(rows, start, area) if start else _under_a_stray_line(content, area, rows)
+        return _lone_heading(rows, start, area) if start else NO_HEADER
     levels = [first, *_further_levels(content, area, first, below)]
     return Header([*rows[:start], *levels], confidence)
 
@@ -122,7 +122,11 @@ def _is_a_fact(first: Row, body: Sequence[Row]) -> bool:
     """`Owner | Stores team` heads nothing, while `Source | Visits` stands over figures of one kind."""
     if len(first.values) != 2 or first.values[1].column != first.first.column + 1:
         return False
-    if words.HEADING.make_up(first.texts[1]) or words.AMOUNT.make_up(first.texts[1]):
+    if (
+        body[0].first.sort is not Sort.WORD
+        or words.HEADING.make_up(first.texts[1])
+        or words.AMOUNT.make_up(first.texts[1])
+    ):
         return False
     values = [row.values[-1] for row in body]
     figures = [value for value in values if value.sort is Sort.FIGURE]
@@ -221,14 +225,6 @@ def _lone_heading(rows: Sequence[Row], start: int, area: Area) -> Header:
     heading = rows[start - 1].first
     over_figures = figure_columns(rows[start:]).get(heading.column) and heading.column > area.left
     return Header(rows[:start], PLAUSIBLE) if over_figures and len(heading.text) <= PROSE else NO_HEADER
-
-
-def _under_a_stray_line(content: Content, area: Area, rows: Sequence[Row]) -> Header:
-    """A short line, such as a title with a date beside it, may touch the header under it."""
-    if len(rows) < 4 or len(rows[0].values) * 2 > len(rows[1].values) or area.columns < 4:
-        return NO_HEADER
-    header = find_header(content, area._replace(top=rows[1].number))
-    return Header([rows[0], *header.rows], PLAUSIBLE) if header.confidence >= EVIDENT else NO_HEADER
 
 
 def _of_one_column(rows: Sequence[Row], area: Area) -> Header:

@@ -11,7 +11,7 @@ from ...xlsx.address import Area
 from ...xlsx.cells.contents import Kind
 from ..model import RowRole, SpecialRow
 from . import words
-from .content import PROSE, SAMPLE_COLUMNS, Content, Row, Sort, figure_columns, groups_of
+from .content import PROSE, Content, Row, Sort, figure_columns, groups_of
 from .detect.cuts import is_note
 from .headers import EVIDENT, LIKELY, PLAUSIBLE
 from .sums import Sum, calculated_sum, typed_sums
@@ -27,7 +27,7 @@ def body_rows(content: Content, body: Area) -> Sequence[Row]:
     if body.rows <= READ_WHOLE:
         return content.head(body, READ_WHOLE)
     cells = content.sheet.cells
-    which = cells.within(body._replace(right=min(body.right, body.left + SAMPLE_COLUMNS)))
+    which = cells.within(body)
     rows = cells.row[which]
     wanted = np.zeros(body.bottom + 3, bool)
     wanted[body.top : body.top + 30] = wanted[body.bottom - 10 :] = True

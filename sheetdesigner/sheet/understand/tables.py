@@ -41,7 +41,9 @@ class TableReader:
         self.quantities, self.area, self.caption = quantities, area, caption
         self.content = content = quantities.content
         self.body = area._replace(top=area.top + header_rows)
-        self.header = content.rows(content.sheet.cells.within(area._replace(bottom=self.body.top - 1)))
+        self.header = content.rows(
+            content.sheet.cells.within(area._replace(bottom=self.body.top - 1)), area.columns
+        )
         self.rows = body_rows(content, self.body) if self.body.rows > 0 else []
         self.headings = _headings(content, area, self.header)
         self.label_columns = self._count_label_columns() if label_columns is None else label_columns

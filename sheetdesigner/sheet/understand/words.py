@@ -96,7 +96,7 @@ INPUTS = Words(
 PERIOD = Words(
     """jan(?:uary|uar|vier)? feb(?:ruary|ruar)? mar(?:ch|s|zo)? märz apr(?:il)? ma[yi] june? july? ju[nl]io?
     aug(?:ust)? sep(?:t|tember)? o[ck]t(?:ober)? nov(?:ember)? de[cz](?:ember)? enero febrero abril mayo agosto
-    février avril juin juillet août q[1-4] [1-4]q h[12] (?:fy|cy)~?\\d{2,4}[aefp]? (?:19|20)\\d\\d[aefpb]?
+    février avril juin juillet août q[1-4](?:\\d\\d)? [1-4]q h[12] (?:fy|cy)~?\\d{2,4}[aefp]? (?:19|20)\\d\\d[aefpb]?
     (?:year|yr|month|week|qtr|quarter|period)~?\\d+ [\\d一二三四五六七八九十]+[月年] 季度 四半期 \\d+[월년] 분기"""
 )
 YEAR = Words("years? yr fy jahr année año ano anno jaar rok год 年份 年度 연도")
@@ -142,7 +142,7 @@ RATE = Words(
 PLAIN_RATIO = Words(
     """exchange fx forex (?:usd|eur|gbp|jpy|chf|cad|aud|cny|inr)~?/~?[a-z]{3} hourly daily~rate pay~rate per(?!~cent|~annum|~year)
     eps dps price(?!~(?:increase|growth|change|inflation|index)) beta factor multiple multiplier turnover turns
-    coverage (?:current|quick|cash|acid~test|sharpe)~ratio times index correlation coefficient days hours
+    coverage sharpe sortino (?:current|quick|cash|acid~test)~ratio times index correlation coefficient days hours
     \\w*kurs taux~de~change tipo~de~cambio курс 汇率 周转 流动比率 速动比率 系数 倍 每股 单价 為替 환율"""
 )
 PROPORTION = Words("growth margins? yield inflation increase wachstum marge croissance crecimiento 增长 成長")

@@ -15,6 +15,7 @@ from ..content import Content
 from .cuts import cut
 from .islands import clipped, islands, marked_patches, refuse_too_many
 from .joins import join_across, join_down
+from .statements import join_statements
 
 _MOST_ROUNDS = 3  # a join in one direction can make another possible in the other
 
@@ -32,7 +33,7 @@ def find_blocks(content: Content) -> list[Area]:
             blocks += join_across(content, parts)
     for _ in range(_MOST_ROUNDS):
         count = len(blocks)
-        blocks = join_across(content, join_down(content, blocks))
+        blocks = join_statements(content, join_across(content, join_down(content, blocks)))
         if len(blocks) == count:
             break
     found = sorted(as_list(fuse(np.concatenate([as_array(blocks), declared]))))

@@ -114,11 +114,21 @@ def _after_caption(content: Content, area: Area) -> int:
     """The first row of the table itself."""
     rows = content.head(area)
     count = next((n for n, row in enumerate(rows) if not _is_a_caption(content, area, row, rows[-1])), 0)
+    if _is_a_stray_line(content, area, rows[count:]):
+        count += 1
     if not count or not any(not row.lone for row in rows[count:]):
         return area.top
     if _is_a_section(content, area, rows[:count], rows[count]):
         count -= 1
     return rows[count].number if count and _cuts_no_merge(content, area, rows[count].number) else area.top
+
+
+def _is_a_stray_line(content: Content, area: Area, rows: Sequence[Row]) -> bool:
+    """A line that heads nothing, such as a title with a date beside it, may touch the header under it."""
+    if len(rows) < 4 or rows[0].lone or find_header(content, area._replace(top=rows[0].number)).rows:
+        return False
+    header = find_header(content, area._replace(top=rows[1].number))
+    return header.confidence >= EVIDENT and len(header.rows[-1].values) >= max(len(rows[0].values), 3)
 
 
 def _is_a_caption(content: Content, area: Area, row: Row, last: Row) -> bool:

@@ -52,6 +52,13 @@ def _are_the_same_rows(content: Content, left: Area, right: Area) -> bool:
         return True
     if left.rows == right.rows == 1:
         return _are_one_line(ours[0], theirs[0], gap)
+    if (
+        gap == 1
+        and left.bottom == right.bottom
+        and _is_only_a_header(content, left)
+        and _is_only_a_header(content, right)
+    ):
+        return True
     if gap > _SPACER_COLUMNS or min(left.rows, right.rows) < 2:
         return False
     level = abs(left.top - right.top) <= 3 and abs(left.bottom - right.bottom) <= (left.rows > 5)
@@ -98,11 +105,11 @@ def _labels_its_figures(content: Content, left: Area, right: Area) -> bool:
         return True
     # The left block has figures of its own, so these must be further periods of its rows.
     is_statement = left.rows > 3 and left.columns > 3 and right.columns > 1
-    return is_statement and (not header or any(map(_names_periods, header)))
+    return is_statement and (not header or any(map(names_periods, header)))
 
 
-def _names_periods(row: Row) -> bool:
-    return row.has_periods or all(words.PERIOD.occur_in(value.text) for value in row.values)
+def names_periods(row: Row) -> bool:
+    return row.has_periods or sum(words.PERIOD.occur_in(text) for text in row.texts) >= 0.7 * len(row.values)
 
 
 def _are_one_line(ours: Row, theirs: Row, gap: int) -> bool:
@@ -200,7 +207,7 @@ def _closes_a_table(rows: Sequence[Row]) -> bool:
 
 def _is_only_a_header(content: Content, area: Area) -> bool:
     rows = content.records(area)
-    if len(rows) > MOST_LEVELS or not all(
+    if not 0 < len(rows) <= MOST_LEVELS or not all(
         row.has_periods or (row.could_head and len(row.figures) <= len(row.words)) for row in rows
     ):
         return False
