@@ -67,9 +67,7 @@ def best_layout(printout: Printout, setup: PageSetup) -> Layout:
         roomy, tight = (_pages_wide(printout, setup, sheets[-1], scale) for scale in (easy, smallest))
         return tight if tight.pages <= roomy.pages * _WORTH_SMALL_TEXT else roomy
     least = min((each.cut_drawings, each.pages) for each in readable)
-    best = _plainest([each for each in readable if (each.cut_drawings, each.pages) == least])
-    prints_well = natural.across.count == 1 and not (natural.cut_drawings or natural.down.breaks)
-    return layouts[0] if prints_well and best.pages > 1 else best
+    return _plainest([each for each in readable if (each.cut_drawings, each.pages) == least])
 
 
 def _orientations_and_margins(setup: PageSetup) -> list[PageEdit]:

@@ -30,6 +30,7 @@ BREAKS = Wording(
     "print-breaks", "added a page break", "added {count} page breaks", "a page ends inside a chart or table"
 )
 
+_NEARLY_FULL = 0.85  # of a page's width; another printer or font could push such a sheet over the edge
 _FOOTER_LINE = 0.2  # inches between the footer's foot and the cells
 _DEFAULT_SHEET_NAME = re.compile(
     r"(sheet|tabelle|feuil|hoja|foglio|planilha|plan|blad|ark|arkusz|list|лист|munka|sayfa|工作表|シート)\s*\d*",
@@ -60,12 +61,11 @@ def set_up_print(job: Job, draft: Draft, after: SheetSnapshot) -> None:
 
 def _page_edit(printout: Printout, setup: PageSetup, name: str, being_finished: bool) -> PageEdit:
     """A sheet that prints well on one page gets a footer only along with the rest of its finish."""
-    paginated_by_author = any(
-        (setup.fit, setup.scale, setup.row_breaks, setup.column_breaks, setup.repeat_columns)
-    )
-    layout = authors_layout(printout, setup) if paginated_by_author else best_layout(printout, setup)
+    layout = authors_layout(printout, setup) if setup.is_paginated else best_layout(printout, setup)
     edit = layout.edit
-    is_ours = not paginated_by_author and (edit != PageEdit() or being_finished)
+    is_ours = not setup.is_paginated and (edit != PageEdit() or being_finished)
+    if is_ours and edit == PageEdit() and printout.columns.length > setup.room[0] * _NEARLY_FULL:
+        edit = PageEdit(fit=(1, 0))
     if (layout.pages > 1 or is_ours) and _has_room_for_footer(setup.edited(edit)):
         edit = replace(edit, footer=("" if _DEFAULT_SHEET_NAME.fullmatch(name) else "&A", "&P / &N"))
     return edit

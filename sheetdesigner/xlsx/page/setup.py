@@ -75,6 +75,11 @@ class PageSetup(PageEdit):
         return replace(self, **{name: value for name, value in vars(edit).items() if value})
 
     @property
+    def is_paginated(self) -> bool:
+        """Whether the author has decided how the sheet falls on pages."""
+        return any((self.fit, self.scale, self.row_breaks, self.column_breaks, self.repeat_columns))
+
+    @property
     def room(self) -> tuple[float, float]:
         """The width and height inside the margins, in the screen's pixels."""
         _, width, height = PAPERS.get(self.paper or "letter", PAPERS["a4"])
