@@ -51,6 +51,13 @@ def distinct(*numbers: Ints) -> Ints:
     return np.flatnonzero(np.bincount(np.concatenate(numbers)))
 
 
+def ranked(numbers: Ints) -> tuple[Ints, Ints]:
+    """The distinct numbers in order, and each number's place among them. It beats np.unique if few differ."""
+    in_order = np.sort(numbers)
+    found = np.append(in_order[:1], in_order[1:][in_order[1:] != in_order[:-1]])
+    return found, found.searchsorted(numbers)
+
+
 def groups(numbers: Ints) -> list[tuple[int, Ints]]:
     """Each distinct number, small and not negative, with the places where it stands."""
     counts = np.bincount(numbers)

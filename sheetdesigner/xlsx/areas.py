@@ -47,11 +47,11 @@ def inside(areas: Ints, area: Area) -> Mask:
 
 def sizes(areas: Ints) -> Ints:
     """The rows and the columns of each."""
-    return areas[:, 2:] - areas[:, :2] + 1
+    return np.stack([areas[:, 2] - areas[:, 0] + 1, areas[:, 3] - areas[:, 1] + 1], axis=1)
 
 
 def has_several_cells(areas: Ints) -> Mask:
-    several: Mask = (areas[:, :2] != areas[:, 2:]).any(axis=1)
+    several: Mask = (areas[:, 0] != areas[:, 2]) | (areas[:, 1] != areas[:, 3])
     return several
 
 
@@ -170,6 +170,8 @@ class Locator:
 
 def ordered(corners: Ints) -> Ints:
     """Areas from two corners in any order, kept on the grid."""
-    first, second = corners[:, :2], corners[:, 2:]
-    areas: Ints = np.hstack([np.minimum(first, second), np.maximum(first, second)])
-    return np.clip(areas, 1, np.tile(GRID_SIZE, 2), out=areas)
+    areas = np.empty(corners.shape, corners.dtype)
+    for axis, last in enumerate((LAST_ROW, LAST_COLUMN)):
+        first, second = corners[:, axis].clip(1, last), corners[:, axis + 2].clip(1, last)
+        areas[:, axis], areas[:, axis + 2] = np.minimum(first, second), np.maximum(first, second)
+    return areas

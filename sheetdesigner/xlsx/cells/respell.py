@@ -1,61 +1,61 @@
-"""Rewrites a worksheet in the plain spelling: UTF-8, no comments, and `r` first on every row and cell."""
+"""Has lxml rewrite a worksheet that the scanner cannot read, in a spelling that it can.
+
+That spelling is UTF-8 with double quotes, and without comments or CDATA sections.
+"""
 
 from __future__ import annotations
 
+import re
 from typing import IO, cast
 
 from lxml import etree
 
-from ..address import Area
 from ..markup import SAFE, Element, refuse_doctype, serialise
+from ..package.archive import CHUNK
 
-CELL_DATA = "cell-data"
+_MARKER = "cell-data"
+_ODD_ADDRESS = re.compile(rb'(<(?:[\w.-]++:)?c\b[^>]*? r=)"(?![A-Z]++\d++")([^"]*)"')
 
 
-def respell(stream: IO[bytes]) -> bytes:
-    rows: list[bytes] = []
-    number = 0
+def respell(stream: IO[bytes]) -> list[bytes]:
+    """Returns the worksheet in chunks."""
+    chunks, declarations = [bytearray()], None
     events = etree.iterparse(stream, tag="{*}row", remove_comments=True, remove_pis=True, **SAFE)
     for _, row in events:
         parent = row.getparent()
         if not parent.tag.endswith("sheetData"):
-            continue  # the row of an anchor
-        number, column = int(row.get("r", number + 1)), 0
-        _lead_with_address(row, str(number))
-        for cell in row.iterfind("{*}c"):
-            place = Area.parse(cell.get("r")) if cell.get("r") else Area.cell(number, column + 1)
-            _lead_with_address(cell, str(place))
-            column = place.left
-            for node in cell:
-                node.tail = None
-        rows.append(_without_declarations(row, parent))
+            continue  # It is the row of a control's anchor.
+        declarations = declarations or _declarations(parent)
+        if len(chunks[-1]) > CHUNK:
+            chunks.append(bytearray())
+        # Written on its own, a row repeats each namespace that is in scope.
+        opening, end, content = etree.tostring(row, encoding="UTF-8", with_tail=False).partition(b">")
+        chunks[-1] += declarations.sub(b"", opening) + end + content
         row.clear()
     root = cast(Element, events.root)
     refuse_doctype(root)
     if (data := root.find("{*}sheetData")) is None:
         raise ValueError("it has no cell data")
     data.clear()
-    return b"".join(rows).join(around_cell_data(root))
+    head, tail = around_cell_data(root)
+    return [head, *(_ODD_ADDRESS.sub(_plain_address, chunk) for chunk in chunks if chunk), tail]
 
 
 def around_cell_data(root: Element) -> tuple[bytes, bytes]:
     """A worksheet's bytes before and after the content of its empty <sheetData>."""
-    next(root.iterfind("{*}sheetData")).append(marker := etree.ProcessingInstruction(CELL_DATA, "here"))
-    head, _, tail = serialise(root).partition(b"<?%s here?>" % CELL_DATA.encode())
-    next(root.iterfind("{*}sheetData")).remove(marker)
+    cell_data = next(root.iterfind("{*}sheetData"))
+    cell_data.append(marker := etree.ProcessingInstruction(_MARKER, "here"))
+    head, _, tail = serialise(root).partition(b"<?%s here?>" % _MARKER.encode())
+    cell_data.remove(marker)
     return head, tail
 
 
-def _lead_with_address(node: Element, address: str) -> None:
-    others = [(name, value) for name, value in node.items() if name != "r"]
-    node.attrib.clear()
-    node.attrib.update([("r", address), *others])
-    node.text = node.tail = None
+def _declarations(node: Element) -> re.Pattern[bytes]:
+    texts = (f' xmlns{":" + prefix if prefix else ""}="{uri}"' for prefix, uri in node.nsmap.items())
+    return re.compile("|".join(map(re.escape, texts)).encode())
 
 
-def _without_declarations(row: Element, parent: Element) -> bytes:
-    """On its own, a row repeats each namespace that is in scope."""
-    opening, end, content = etree.tostring(row, encoding="UTF-8").partition(b">")
-    for prefix, uri in parent.nsmap.items():
-        opening = opening.replace(f' xmlns{":" + prefix if prefix else ""}="{uri}"'.encode(), b"")
-    return opening + end + content
+def _plain_address(cell: re.Match[bytes]) -> bytes:
+    """Turns $a$1 into A1, and drops an empty address."""
+    address = cell[2].strip().upper().replace(b"$", b"")
+    return cell[1] + b'"%s"' % address if address else cell[1].removesuffix(b" r=")

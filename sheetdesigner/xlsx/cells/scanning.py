@@ -1,47 +1,149 @@
-"""Looks at many places in a run of bytes at once."""
+"""Reads and joins many stretches of bytes at once, so that a million cells need no million Python objects.
+
+A stretch is given by where it starts and where it ends, as a slice is.
+"""
 
 from __future__ import annotations
 
+from string import digits
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
-from ...core.arrays import Ints, Mask
+from ...core.arrays import Ints, Mask, ranked
 
-_SCANNED = 2**20  # bytes at a time
+Characters = NDArray[np.unsignedinteger[Any]]
+
+_SCANNED = 2**20  # This many bytes at a time stay in the processor's cache.
+_BYTES_PER_SLICE = 500  # An array passes over this many bytes in the time that one slice takes.
+_WORD = 8  # One integer holds this many bytes.
+_FIRST_BYTES = np.array([256**count - 1 for count in range(_WORD + 1)], np.uint64)  # Masks for a word.
+
+
+def characters(data: bytes) -> Characters:
+    return np.frombuffer(data, np.uint8)
 
 
 def begin_with(data: bytes, starts: Ints, opening: bytes) -> Mask:
-    text, found = np.frombuffer(data or b" ", np.uint8), np.ones(len(starts), bool)
+    text, found = characters(data or b" "), np.ones(len(starts), bool)
     for offset, byte in enumerate(opening):
         found &= text.take(starts + offset, mode="clip") == byte
     return found
 
 
+def places_of(data: bytes, character: bytes) -> Ints:
+    text = characters(data)
+    found = [
+        (np.flatnonzero(text[start : start + _SCANNED] == ord(character)) + start).astype(np.int32)
+        for start in range(0, len(text) or 1, _SCANNED)
+    ]
+    return np.concatenate(found)
+
+
 def count_tags(data: bytes, name: bytes) -> int:
-    """Several times as fast as `bytes.count`, which stops at each of the many `<`."""
-    text, total = np.frombuffer(data, np.uint8), 0
-    for offset in range(0, len(text), _SCANNED):
-        starts = np.flatnonzero(text[offset : offset + _SCANNED] == name[0]) + offset
-        starts = starts[text[starts - 1] == ord("<")]
-        total += sum(int(begin_with(data, starts, name + end).sum()) for end in (b">", b" ", b"/"))
-    return total
+    """Counts the opening tags of one name, several times as fast as `bytes.count`, which stops at each `<`."""
+    starts = places_of(data, name[:1])
+    starts = starts[characters(data)[starts - 1] == ord("<")]
+    return sum(int(begin_with(data, starts, name + end).sum()) for end in (b">", b" ", b"/"))
+
+
+def leaf_elements(data: bytes, starts: Ints, name: bytes) -> tuple[Ints, Ints, Ints]:
+    """For elements that hold only text: where each one's text starts and ends, and where the element ends.
+
+    Raises ValueError if one is not closed.
+    """
+    closing = b"</%s>" % name
+    text_starts = starts + len(b"<%s>" % name)
+    if len(with_attributes := np.flatnonzero(~begin_with(data, text_starts - 1, b">"))):
+        text_starts[with_attributes] = _next(data, b">", starts[with_attributes]) + 1
+    has_text = ~begin_with(data, text_starts - 2, b"/")
+    text_ends = text_starts.copy()
+    text_ends[has_text] = _next(data, b"<", text_starts[has_text])
+    if not begin_with(data, text_ends[has_text], closing).all() or (text_starts > len(data)).any():
+        raise ValueError(f"a <{name.decode()}> element is malformed")
+    return text_starts, text_ends, text_ends + has_text * np.int32(len(closing))
+
+
+def _next(data: bytes, character: bytes, starts: Ints) -> Ints:
+    """The first place of the character from each start on, or else the end of the data."""
+    places = np.append(places_of(data if len(starts) else b"", character), np.int32(len(data)))
+    return places.take(places.searchsorted(starts), mode="clip")
+
+
+def numerals(text: Characters, starts: Ints, symbols: str, first: int, most: int) -> tuple[Ints, Ints]:
+    """The number at each start, and where it ends. `symbols` are successive letters, worth `first` and up."""
+    numbers, ends = np.zeros(len(starts), np.int32), starts
+    for _ in range(most):
+        digit = text.take(ends, mode="clip") - np.uint8(ord(symbols[0]))  # A lower character wraps around.
+        if not (more := digit < len(symbols)).any():
+            break
+        numbers = np.where(more, numbers * len(symbols) + digit.astype(np.int32) + first, numbers)
+        ends = ends + more
+    return numbers, ends
+
+
+def decimals(data: bytes, starts: Ints, ends: Ints) -> NDArray[np.float64]:
+    """The number in each stretch, as `float` reads it. The stretches are in order, with gaps between them."""
+    text, most = characters(data), 7  # With this many digits on each side, the division below is exact.
+    whole, point = numerals(text, starts, digits, 0, most)
+    numbers = whole.astype(np.float64)
+    which = np.flatnonzero((point < ends) | (starts == ends))
+    fraction, last = numerals(text, point[which] + 1, digits, 0, most)
+    scale = 10.0 ** (last - point[which] - 1)
+    numbers[which] = (numbers[which] * scale + fraction) / scale
+    rest = which[(last != ends[which]) | (text[point[which]] != ord(".")) | (scale == 1)]
+    numbers[rest] = [
+        float(data[a:b]) for a, b in zip(starts[rest].tolist(), ends[rest].tolist(), strict=True)
+    ]
+    return numbers
+
+
+def numbered_stretches(data: bytes, starts: Ints, ends: Ints) -> tuple[list[bytes], Ints]:
+    """The distinct stretches, and each one's place among them. It suits short ones of which few differ."""
+    words = np.ndarray(len(data) + 1, "<u8", data + bytes(_WORD), strides=1)  # One starts at every byte.
+    lengths, places = ends - starts, np.zeros(len(starts), np.int64)
+    for offset in range(0, lengths.max(initial=0), _WORD):
+        word = words[np.minimum(starts + offset, ends)] & _FIRST_BYTES[(lengths - offset).clip(0, _WORD)]
+        _, place_of_word = ranked(word.view(np.int64))
+        places = ranked(places * len(starts) + place_of_word)[1] if offset else place_of_word
+    examples = np.zeros(places.max(initial=-1) + 1, np.int64)
+    examples[places] = np.arange(len(places))
+    found = zip(starts[examples].tolist(), ends[examples].tolist(), strict=True)
+    return [data[start:end] for start, end in found], places
 
 
 def joined(data: bytes, starts: Ints, ends: Ints) -> bytes:
     """These stretches, end to end. They are in order and do not overlap."""
     if not len(starts):
         return b""
-    lengths = np.diff(np.stack([starts, ends], axis=1).ravel())
-    wanted = np.zeros(len(lengths), bool)
-    wanted[::2] = True
-    return bytes(np.frombuffer(data, np.uint8)[starts[0] : ends[-1]][np.repeat(wanted, lengths)])
+    wanted = _alternating(ends - starts, np.append(starts[1:] - ends[:-1], 0))
+    return characters(data)[starts[0] : ends[-1]][wanted].tobytes()
 
 
-def numerals(data: bytes, starts: Ints, digits: bytes, first: int, most: int) -> tuple[Ints, Ints]:
-    """The number at each start, and where it ends. `digits` are successive bytes, worth `first` and up."""
-    text, numbers, ends = np.frombuffer(data, np.uint8), np.zeros(len(starts), np.int32), starts
-    for _ in range(most):
-        digit = text.take(ends, mode="clip") - np.uint8(digits[0])  # any lower character wraps around
-        if not (more := digit < len(digits)).any():
-            break
-        numbers, ends = np.where(more, numbers * len(digits) + digit + first, numbers), ends + more
-    return numbers, ends
+def gathered(data: bytes, starts: Ints, ends: Ints) -> bytes:
+    """These stretches, end to end, in any order."""
+    starts, ends = starts[some := starts < ends], ends[some]
+    follows = starts[1:] == ends[:-1]
+    starts, ends = np.append(starts[:1], starts[1:][~follows]), np.append(ends[:-1][~follows], ends[-1:])
+    if (
+        len(starts)
+        and (starts[1:] > ends[:-1]).all()
+        and ends[-1] - starts[0] < _BYTES_PER_SLICE * len(starts)
+    ):
+        return joined(data, starts, ends)
+    return b"".join([data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)])
+
+
+def interleaved(first: bytes, first_lengths: Ints, second: bytes, second_lengths: Ints) -> bytes:
+    """A piece of the first, then a piece of the second, and so on."""
+    from_first = _alternating(first_lengths, second_lengths)
+    result = np.empty(len(from_first), np.uint8)
+    result[from_first], result[~from_first] = characters(first), characters(second)
+    return result.tobytes()
+
+
+def _alternating(true_lengths: Ints, false_lengths: Ints) -> Mask:
+    lengths, values = np.empty(2 * len(true_lengths), np.int64), np.zeros(2 * len(true_lengths), bool)
+    lengths[::2], lengths[1::2], values[::2] = true_lengths, false_lengths, True
+    return values.repeat(lengths)

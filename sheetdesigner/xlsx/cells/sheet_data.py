@@ -1,10 +1,9 @@
-"""Streams <sheetData> into arrays. lxml first respells a sheet that is not in the plain spelling."""
+"""Streams a worksheet's <sheetData> into arrays, and parses the rest of the worksheet as a tree."""
 
 from __future__ import annotations
 
 import io
 import re
-from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -21,45 +20,66 @@ from ..package.archive import Package
 from .arrays import Cells
 from .contents import Contents
 from .respell import respell
-from .scanner import Unusual, scan_cells
+from .scanner import Tags, UnusualXmlError, scan_rows
+from .scanning import begin_with, characters
 
 _OPENING = re.compile(rb"<((?:[\w.-]+:)?)sheetData(?: ?(/))?>")
-_ATTRIBUTES = re.compile(rb'(?: [\w:.-]+="[^"<]*")* ?')
+_ATTRIBUTES = re.compile(rb'(?: (?!r=)[\w:.-]+="[^"<]*")* ?')
 _ATTRIBUTE = re.compile(r'([\w:.-]+)="([^"]*)"')
-_MOST_CHUNKS_IN_A_ROW = 4  # scanning junk takes many times its size, so lxml checks a longer row first
+_ROW_TAG = re.compile(rb"row(?:(?<=<row)[\s>/]|\s)")  # An anchor's <xdr:row> has no attributes.
 _OTHER_ENCODING = re.compile(rb"<\?xml[^>]*encoding=.(?!utf-8)", re.IGNORECASE)
+_MOST_CHUNKS_IN_A_ROW = 4  # Scanning junk takes many times its size, so lxml checks a longer row first.
+_SEAM = 64  # A tag that lies across two chunks has fewer bytes than this in the first.
 
 
 @dataclass(frozen=True)
 class SheetData:
-    root: Element  # the worksheet with its <sheetData> emptied
+    root: Element  # The worksheet, with its <sheetData> emptied.
     cells: Cells
     row_numbers: Ints
-    row_attributes: list[dict[str, str]]  # each distinct set once
-    row_kinds: Ints  # for each row, its place in row_attributes
+    row_attributes: list[dict[str, str]]  # Each distinct set of a row's attributes, once.
+    row_kinds: Ints  # For each row, its place in `row_attributes`.
 
 
 def refuse_too_many_cells(package: Package, parts: list[str]) -> None:
-    """Counts without keeping anything, so that refusing is quick and small."""
+    """Refuses worksheets with too many cells, or with too much besides their cells.
+
+    It counts without keeping anything, so that refusing is quick and takes little memory.
+    """
     if sum(map(package.size, parts)) < limits.CELLS * len("<c/>"):
         return
     cells = 0
-    for chunk in chain.from_iterable(map(package.chunks, parts)):
-        text = np.frombuffer(chunk, np.uint8)
-        at = np.flatnonzero(text[2:-1] == ord("c")) + 2
-        at = at[(text[at - 1] == ord("<")) | (text[at - 1] == ord(":"))]
-        closing = text[at + 1] == ord(">")
-        cells += int(((text[at + 1] <= ord("/")) | closing & (text[at - 1] == ord("<"))).sum())
-        if cells > limits.CELLS:
-            raise InputError(f"it has more than the limit of {limits.CELLS:,} cells; split the workbook")
+    for part in parts:
+        other_bytes = 0
+        for chunk in package.chunks(part):
+            plain = chunk.replace(b"\0", b"")  # It may be in UTF-16.
+            cells += (found := _count_cells(plain))
+            other_bytes += 0 if found or _ROW_TAG.search(plain) else len(chunk)
+            if cells > limits.CELLS:
+                raise InputError(f"it has more than the limit of {limits.CELLS:,} cells; split the workbook")
+            if other_bytes > limits.TREE_BYTES:
+                raise InputError(
+                    f"{part} holds more than the limit of {limits.TREE_BYTES // 2**20} MB besides its cells;"
+                    " remove repeated conditional formats, validations or links"
+                )
+
+
+def _count_cells(chunk: bytes) -> int:
+    """Counts the opening tags <c> and <prefix:c>."""
+    text = characters(chunk)
+    at = np.flatnonzero(text[1:-1] == ord("c")) + 1
+    bare, prefixed, after = begin_with(chunk, at - 1, b"<"), begin_with(chunk, at - 1, b":"), text[at + 1]
+    # With a prefix, ":c>" is more likely to close a cell than to open one.
+    return int(((bare | prefixed) & (after <= ord("/")) | bare & (after == ord(">"))).sum())
 
 
 def read_sheet_data(package: Package, part: str, strings: Objects, date1904: bool) -> SheetData:
     try:
         return _read(package.chunks(part), strings, date1904)
-    except Unusual:
+    except UnusualXmlError:
         with package.open(part) as stream:
-            return _read([respell(stream)], strings, date1904)
+            respelled = respell(stream)
+    return _read(respelled, strings, date1904)
 
 
 def _read(chunks: Iterable[bytes], strings: Objects, date1904: bool) -> SheetData:
@@ -67,16 +87,16 @@ def _read(chunks: Iterable[bytes], strings: Objects, date1904: bool) -> SheetDat
     start, searched = bytearray(), 0
     while not (opening := _OPENING.search(start, searched)):
         if not (chunk := next(stream, b"")):
-            raise Unusual("it has no cell data")
-        searched = max(len(start) - 64, 0)
+            raise UnusualXmlError("it has no cell data")
+        searched = max(len(start) - _SEAM, 0)
         start += chunk
-    prefix, head = bytes(opening[1]), bytes(start[: opening.start()])
+    prefix, head, is_empty = bytes(opening[1]), bytes(start[: opening.start()]), bool(opening[2])
     if _OTHER_ENCODING.search(head) or head.rfind(b"<!--") > head.rfind(b"-->"):
-        raise Unusual("its start is not plain")
+        raise UnusualXmlError("its start is not plain")
     after: list[bytes] = []
     stream = chain([bytes(start[opening.end() :])], stream)
     scan = _Scan(prefix)
-    for rows in () if opening[2] else _whole_rows(stream, prefix, after):
+    for rows in () if is_empty else _whole_rows(stream, prefix, after):
         scan.read(rows)
     root = parse(b"".join([head, b"<%ssheetData/>" % prefix, *after, *stream]))
     if local_name(root) != "worksheet":
@@ -85,82 +105,86 @@ def _read(chunks: Iterable[bytes], strings: Objects, date1904: bool) -> SheetDat
 
 
 def _whole_rows(stream: Iterator[bytes], prefix: bytes, after: list[bytes]) -> Iterator[bytes]:
-    """The cell data, cut between rows. What follows it in its last chunk goes into `after`."""
-    held: list[bytes] = []
+    """Yields the cell data, cut between rows. What follows it in its last chunk goes into `after`."""
+    closing, held = b"</%ssheetData>" % prefix, [b""]
     for chunk in stream:
-        seam = held[-1][-64:] if held else b""
-        if b"</%ssheetData>" % prefix in seam + chunk:
-            rows, _, tail = b"".join([*held, chunk]).partition(b"</%ssheetData>" % prefix)
+        # Few tags have a "D", and searching for one byte is many times as fast as searching for several.
+        if b"D" in (seamed := held[-1][-_SEAM:] + chunk) and closing in seamed:
+            rows, _, tail = b"".join([*held, chunk]).partition(closing)
             after.append(tail)
             yield rows
             return
-        cut = chunk.rfind(b"<%srow " % prefix)
-        if cut > 0:
+        if (cut := chunk.rfind(b"<%srow" % prefix)) >= 0:
             yield b"".join([*held, chunk[:cut]])
             held = []
         held.append(chunk[max(cut, 0) :])
         if len(held) > _MOST_CHUNKS_IN_A_ROW:
-            raise Unusual("a row does not end")
-    raise Unusual("its cell data does not end")
+            raise UnusualXmlError("a row does not end")
+    raise UnusualXmlError("its cell data does not end")
 
 
 def _attributes(raw: bytes) -> dict[str, str]:
     if not _ATTRIBUTES.fullmatch(raw):
-        raise Unusual("an attribute is malformed")
+        raise UnusualXmlError("an attribute is malformed")
     return dict(_ATTRIBUTE.findall(raw.decode()))
 
 
 def attribute_bytes(attributes: Mapping[str, str]) -> bytes:
-    """The reverse of reading them; the values are still escaped."""
+    """Writes attributes as they were read. Their values are still escaped."""
     return "".join(f' {name}="{value}"' for name, value in attributes.items()).encode()
+
+
+class _Collected:
+    """The tags of all rows or of all cells, gathered chunk by chunk."""
+
+    def __init__(self) -> None:
+        self.attribute_sets: list[dict[str, str]] = []
+        self._places: defaultdict[bytes, int] = defaultdict(count().__next__)
+        self._arrays = [io.BytesIO() for _ in ("row", "column", "attribute_set")]
+
+    def add(self, tags: Tags) -> None:
+        self.attribute_sets += [
+            _attributes(each) for each in dict.fromkeys(tags.attribute_sets) if each not in self._places
+        ]
+        places = np.array([self._places[each] for each in tags.attribute_sets], np.int32)
+        for stream, numbers in zip(
+            self._arrays, (tags.row, tags.column, places[tags.attribute_set]), strict=True
+        ):
+            stream.write(numbers.astype(np.int32).tobytes())
+
+    def arrays(self) -> list[Ints]:
+        """Each tag's row, its column, and its place in `attribute_sets`."""
+        return [np.frombuffer(stream.getbuffer(), np.int32) for stream in self._arrays]
 
 
 class _Scan:
     def __init__(self, prefix: bytes) -> None:
-        self._prefix = prefix
-        self._row = re.compile(rb'<%srow r="([0-9]{1,7}+)"([^<>/]*+)/?>' % re.escape(prefix))
-        # Few attribute lists differ, so each is numbered as it is met, and read at the end.
-        self._cell_sets, self._row_sets = _numbering(), _numbering()
-        self._numbers: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
-        self._data = io.BytesIO()
+        self._prefix, self._last_row = prefix, 0
+        self._rows, self._cells = _Collected(), _Collected()
+        self._inner, self._lengths = io.BytesIO(), [np.zeros(1, np.int32)]
 
     def read(self, rows: bytes) -> None:
-        cells = scan_cells(rows, self._prefix)
-        lines = self._row.split(cells.rest.replace(b"</%srow>" % self._prefix, b""))
-        if b"".join(lines[::3]).strip():
-            raise Unusual("its cell data holds something other than rows and cells")
-        found = {
-            "row": cells.row,
-            "column": cells.column,
-            "cell_set": np.fromiter(map(self._cell_sets.__getitem__, cells.attributes), np.int32),
-            "length": cells.length,
-            "row_number": np.fromiter(map(int, lines[1::3]), np.int32),
-            "row_set": np.fromiter(map(self._row_sets.__getitem__, lines[2::3]), np.int32),
-        }
-        for name, numbers in found.items():
-            self._numbers[name].frombytes(numbers.astype(np.int32).tobytes())
-        self._data.write(cells.inner)
+        scanned = scan_rows(rows, self._prefix, self._last_row)
+        self._rows.add(scanned.rows)
+        self._cells.add(scanned.cells)
+        self._inner.write(scanned.inner)
+        self._lengths.append(scanned.lengths.astype(np.int32))
+        if len(scanned.rows.row):
+            self._last_row = int(scanned.rows.row[-1])
 
     def result(self, root: Element, strings: Objects, date1904: bool) -> SheetData:
-        row, column, cell_set, row_numbers = map(self._array, ("row", "column", "cell_set", "row_number"))
+        (row, column, cell_set), (row_numbers, _, row_set) = self._cells.arrays(), self._rows.arrays()
         for lines, last in ((row, LAST_ROW), (row_numbers, LAST_ROW), (column, LAST_COLUMN)):
             if not 1 <= lines.min(initial=1) <= lines.max(initial=1) <= last:
                 raise ValueError("a cell lies outside the grid")
-        sets = [_attributes(each.removesuffix(b"/")) for each in self._cell_sets]
+        sets = self._cells.attribute_sets
         style = np.array([max(int(each.pop("s", 0)), 0) for each in sets], np.int32)[cell_set]
+        # Contents have one more entry than there are cells, for any blank cell that a plan adds.
         others, other = numbered([*map(attribute_bytes, sets), b""])
-        edges = np.pad(self._array("length"), 1).cumsum(dtype=np.int32)
-        own = other.astype(np.min_scalar_type(len(others)))[np.pad(cell_set, (0, 1), constant_values=-1)]
+        own = other.astype(np.min_scalar_type(len(others)))[np.append(cell_set, np.int32(-1))]
+        edges = np.concatenate([*self._lengths, np.zeros(1, np.int32)]).cumsum(dtype=np.int32)
         contents = Contents(
-            self._data.getvalue(), edges, others, own, self._prefix, root.nsmap, strings, date1904
+            self._inner.getvalue(), edges, others, own, self._prefix, root.nsmap, strings, date1904
         )
         cells = Cells(row, column, style, np.arange(len(row), dtype=np.int32), contents).in_order()
-        row_attributes = [_attributes(each) for each in self._row_sets]
-        return SheetData(root, cells, row_numbers, row_attributes, self._array("row_set"))
-
-    def _array(self, name: str) -> Ints:
-        return np.asarray(self._numbers[name], np.int32)
-
-
-def _numbering() -> defaultdict[bytes, int]:
-    return defaultdict(count().__next__)
+        return SheetData(root, cells, row_numbers, self._rows.attribute_sets, row_set)

@@ -19,6 +19,7 @@ from ..workbook import Workbook
 from .analysis import Analysis
 from .demands import Demands, Pin
 from .index import FORMULA_SLOTS, SEVERAL, build_index
+from .lookup import FormulaLookup
 from .names import written_out
 from .places import Role, UnknownPart
 from .sheet_wide_rules import sheet_wide_rules
@@ -42,6 +43,10 @@ class Dependencies:
         self.book, self.index = book, build_index(book)
         self._users_of_names, self._named = written_out(self.index.entries)
         self._numbers = {name: number for number, name in enumerate(book.sheets)}
+
+    @cached_property
+    def formulas(self) -> FormulaLookup:
+        return FormulaLookup(self.index)
 
     def demands(self, sheet: Sheet) -> Demands:
         return self._demands[self._numbers[sheet.name]]

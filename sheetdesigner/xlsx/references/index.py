@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ...core.arrays import Ints, Mask
 from ..address import Area
 from ..areas import GRID_SIZE, as_array, bounding_ranges, cells_as_areas, has_several_cells, ordered
+from ..cells.formulas import read_formulas
 from ..package.refusals import reading
 from ..sheet import Sheet
 from ..workbook import Workbook
@@ -131,27 +132,37 @@ def _mention_records(book: Workbook, mentions: Sequence[Mention]) -> NDArray[np.
 
 
 def _cell_records(sheet: Sheet, number: int, texts: list[str]) -> NDArray[np.void]:
-    """Adds their texts to `texts`: the formulas, and then the addresses in their attributes."""
-    cells, formulas, attributes = sheet.formulas()
+    """The records of a sheet's formulas, and then of the addresses in their attributes. It extends `texts`."""
+    cells = np.flatnonzero(sheet.cells.has_formula)
+    if not len(cells):
+        return np.zeros(0, _RECORD)
+    formulas, attribute_sets, attribute_set = read_formulas(sheet.cells.contents, sheet.cells.source[cells])
     records = np.zeros(len(cells), _RECORD)
     records["role"], records["home"], records["cell"] = Role.FORMULA, number, cells
     host = records["host"]
     host[:] = cells_as_areas(sheet.cells.row[cells], sheet.cells.column[cells])
     records["origin"] = host[:, :2]
-    if shared := [place for place, each in attributes.items() if each.get("t") == "shared"]:
-        extents, group = bounding_ranges(
-            host[shared], np.array([int(attributes[each]["si"]) for each in shared])
-        )
-        host[shared] = extents[group]
+
+    # A shared formula is written in one cell. Its host is the range around all cells that have its number.
+    numbers = [int(each["si"]) if each.get("t") == "shared" else -1 for each in attribute_sets]
+    shared_number = np.array(numbers, np.int64)[attribute_set]
+    shared = np.flatnonzero(shared_number >= 0)
+    extents, group = bounding_ranges(host[shared], shared_number[shared])
+    host[shared] = extents[group]
+
     texts += filter(None, formulas)
     addresses = []
-    for place, each in attributes.items():
-        if each.get("t") == "array":
+    is_special = [
+        each.get("t") == "array" or not each.keys().isdisjoint(FORMULA_SLOTS) for each in attribute_sets
+    ]
+    for place in np.flatnonzero(np.array(is_special)[attribute_set]).tolist():
+        attributes = attribute_sets[attribute_set[place]]
+        if attributes.get("t") == "array":
             records["role"][place], records["origin"][place] = Role.SOURCE, 0
-            host[place] = Area.parse(each["ref"]) if "ref" in each else host[place]
+            host[place] = Area.parse(attributes["ref"]) if "ref" in attributes else host[place]
         for slot, name in enumerate(FORMULA_SLOTS):
-            if name in each:
-                texts.append(each[name])
+            if slot and name in attributes:
+                texts.append(attributes[name])
                 addresses.append((Role.CELLS, number, 0, 0, cells[place], slot))
-    written = np.fromiter(map(bool, formulas), bool, len(formulas))
-    return np.concatenate([records[written], np.array(addresses, _RECORD)])
+    written = np.flatnonzero(np.fromiter(map(len, formulas), np.int32, len(formulas)))
+    return np.concatenate([records.take(written), np.array(addresses, _RECORD)])

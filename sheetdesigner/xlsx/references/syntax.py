@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from itertools import compress
+from functools import cache, cached_property
+from itertools import chain, compress, count
+from string import digits
 from sys import intern
 
 import numpy as np
 
-from ...core.arrays import Ints, Mask, Objects, numbered, objects, spread
+from ...core.arrays import Ints, Mask, Objects, numbered, objects, ranked, spread
 from ..address import WHOLE_SHEET, column_letters, column_number
 from ..areas import ordered
+from ..cells.scanning import numerals
 
 SLOT = "\x01"  # stands for a reference in a skeleton; XML can hold neither this nor NUL
 STRING = r'"(?:[^"\0]|"")*+"'
@@ -25,43 +28,42 @@ _BOOK = r"\[[^\[\]\0]*+\]"
 _START_OF_RANGE = r"(?:\$?[A-Za-z]{1,3}\$?\d+)?:"
 SHEET_PREFIX = rf"(?:{QUOTED}|(?!{_START_OF_RANGE})(?:{_BOOK})?+{_SHEET}*+(?::{_SHEET}++)?+)!"
 _COLUMN = r"\$?+(?i:[A-Z]{1,2}+|[A-W][A-Z][A-Z]|X[A-E][A-Z]|XF[A-D])(?![A-Za-z])"
-_ROW = r"\$?+[1-9][0-9]{0,6}+"
+_ROW_DIGITS = 7
+_ROW = rf"\$?+[1-9][0-9]{{0,{_ROW_DIGITS - 1}}}+"
+_DIGITS_AS_ONES = bytes.maketrans(b"23456789", b"1" * 8)
 _TOKEN = re.compile(
     rf"""(?<![^\s"'()\[\]{{}}*+,\-/:;<=>&^%@\0])(?P<sheet>{SHEET_PREFIX}|)(?=[$A-Za-z1-9])
         (?P<column>{_COLUMN})?(?P<row>{_ROW})?
-        (?:(:)((?(column){_COLUMN}))((?(row){_ROW}))|(?(column)(?(row)|(?!))|(?!)))
+        (?:(:)((?(column){_COLUMN}))(?P<last_row>(?(row){_ROW}))|(?(column)(?(row)|(?!))|(?!)))
         (?![\w.(\[!\\?$])
       | ({STRING}|{BRACKETS}|{QUOTED})""",
     re.VERBOSE,
 )
-_BATCH = 10_000  # formulas whose pieces are objects at one time
+_BATCH = 10_000  # This many formulas are worked on at a time.
 
 
 class References:
-    """Arrays with one entry for each reference, in order. Sides are top, left, bottom, right."""
+    """Arrays with one entry for each reference, in order. The sides are top, left, bottom and right.
+
+    A skeleton is a formula with SLOT in place of each reference, so that many formulas share one.
+    """
 
     def __init__(self, formulas: Sequence[str]) -> None:
-        # Formulas that differ only in their references share a skeleton.
-        skeletons: list[str] = []
-        prefixes: list[str] = []
-        sides = [np.zeros((0, 4), np.int32)]
-        for first in range(0, len(formulas), _BATCH):
-            pieces = _TOKEN.split("\0".join(formulas[first : first + _BATCH]))
-            skipped = pieces[7::8]
-            found = [place is None for place in skipped]
-            outline = [""] * (2 * len(skipped) + 1)
-            outline[::2], outline[1::2] = pieces[::8], [place or SLOT for place in skipped]
-            skeletons += map(intern, "".join(outline).split("\0"))
-            prefixes += map(intern, compress(pieces[1::8], found))
-            left, top, right, bottom = (list(compress(pieces[slot::8], found)) for slot in (2, 3, 5, 6))
-            sides.append(np.stack([_rows(top), _columns(left), _rows(bottom), _columns(right)], axis=1))
-        self.skeletons, self.skeleton = numbered(skeletons)
-        self.counts: Ints = np.array([each.count(SLOT) for each in self.skeletons], np.int32)[self.skeleton]
-        self.owner: Ints = np.repeat(np.arange(len(formulas), dtype=np.int32), self.counts)
-        self.prefixes, self.prefix = numbered(prefixes)
-        signed = np.concatenate(sides)
-        self.written: Ints = np.abs(signed)  # 0 where a side is not written
-        self.fixed: Mask = signed < 0  # written with $
+        # Most formulas of a large workbook differ only in their row numbers, and each pattern is read once.
+        patterns, pattern, rows = _patterns(formulas)
+        skeletons, prefixes, signed_sides = _read_patterns(patterns)
+        counts = np.array([each.count(SLOT) for each in skeletons], np.int32)
+        self.counts: Ints = counts[pattern]  # This and `skeleton` have an entry for each formula.
+        self.skeletons, skeleton = numbered(skeletons)
+        self.skeleton: Ints = skeleton[pattern]
+        owner, place = spread((np.cumsum(counts) - counts)[pattern], self.counts)
+        self.owner: Ints = owner.astype(np.int32)  # The formula that each reference is in.
+        self.prefixes, prefix = numbered(prefixes)
+        self.prefix: Ints = prefix[place]
+        self.fixed: Mask = (signed_sides < 0).take(place, axis=0)  # The side is written with a $.
+        self.written: Ints = np.abs(signed_sides).take(place, axis=0)  # It is 0 where a side is not written.
+        written_rows = self.written.reshape(-1)[::2]
+        written_rows[written_rows > 0] = rows
 
     def __len__(self) -> int:
         return len(self.owner)
@@ -77,10 +79,13 @@ class References:
 
     def ends_of(self, which: Ints | slice) -> tuple[Ints, Mask]:
         """The `ends` of some references only."""
-        written, fixed = self.written[which].copy(), self.fixed[which].copy()
-        single = (written[:, 2] == 0) & (written[:, 3] == 0)
-        written[single, 2:], fixed[single, 2:] = written[single, :2], fixed[single, :2]
-        return np.where(written > 0, written, np.array(WHOLE_SHEET, np.int32)), ~fixed & (written > 0)
+        written, fixed = self.written[which], self.fixed[which]
+        corners, relative = np.empty_like(written), np.empty_like(fixed)
+        is_cell = (written[:, 2] == 0) & (written[:, 3] == 0)
+        for side, edge in enumerate(WHOLE_SHEET):
+            line, stays = (np.where(is_cell, each[:, side % 2], each[:, side]) for each in (written, fixed))
+            corners[:, side], relative[:, side] = np.where(line > 0, line, edge), ~stays & (line > 0)
+        return corners, relative
 
     @cached_property
     def areas(self) -> Ints:
@@ -105,20 +110,73 @@ class References:
             yield from (template % tuple(parts.ravel().tolist())).split("\0")
 
 
+def _patterns(formulas: Sequence[str]) -> tuple[list[str], Ints, Ints]:
+    """The distinct formulas with each digit of a row as 1, each formula's place among them, and the rows."""
+    places: defaultdict[str, int] = defaultdict(count().__next__)
+    row_offsets = cache(_row_offsets)
+    pattern, rows = [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
+    for first in range(0, len(formulas), _BATCH):
+        batch = "\0".join(formulas[first : first + _BATCH])
+        text = np.frombuffer(bytearray(f"{batch}\0".encode("utf-32-le")), np.uint32)
+        # Where a formula's rows are depends only on which of its characters are digits, and which are 0.
+        outlines, outline = numbered(batch.encode().translate(_DIGITS_AS_ONES).split(b"\0"))
+        offsets = list(map(row_offsets, outlines))
+        counts = np.fromiter(map(len, offsets), np.int32)
+        formula, place = spread((np.cumsum(counts) - counts)[outline], counts[outline])
+        formula_starts = np.append(0, np.flatnonzero(text == 0) + 1)
+        starts = formula_starts[formula] + np.fromiter(chain.from_iterable(offsets), np.int32)[place]
+        numbers, ends = numerals(text, starts, digits, first=0, most=_ROW_DIGITS)
+        for digit in range((ends - starts).max(initial=0)):
+            text[np.minimum(starts + digit, ends - 1)] = ord("1")
+        pattern.append(
+            np.fromiter(map(places.__getitem__, str(text[:-1], "utf-32-le").split("\0")), np.int32)
+        )
+        rows.append(numbers)
+    return list(places), np.concatenate(pattern), np.concatenate(rows)
+
+
+def _row_offsets(outline: bytes) -> list[int]:
+    """Where the digits of each row start in a formula."""
+    found = _TOKEN.finditer(outline.decode())
+    return [
+        each.start(row) + (each[row][0] == "$") for each in found for row in ("row", "last_row") if each[row]
+    ]
+
+
+def _read_patterns(patterns: Sequence[str]) -> tuple[list[str], list[str], Ints]:
+    """Each formula's skeleton, and each reference's prefix and sides. A side with a $ is negative."""
+    skeletons: list[str] = []
+    prefixes: list[str] = []
+    sides = [np.zeros((0, 4), np.int32)]
+    for first in range(0, len(patterns), _BATCH):
+        pieces = _TOKEN.split("\0".join(patterns[first : first + _BATCH]))
+        between, prefix, left, top, _, right, bottom, skipped = (
+            pieces[group :: _TOKEN.groups + 1] for group in range(_TOKEN.groups + 1)
+        )
+        is_reference = [each is None for each in skipped]
+        outline = [""] * (len(between) + len(skipped))
+        outline[::2], outline[1::2] = between, [each or SLOT for each in skipped]
+        skeletons += map(intern, "".join(outline).split("\0"))
+        prefixes += map(intern, compress(prefix, is_reference))
+        left, top, right, bottom = (list(compress(each, is_reference)) for each in (left, top, right, bottom))
+        sides.append(np.stack([_rows(top), _columns(left), _rows(bottom), _columns(right)], axis=1))
+    return skeletons, prefixes, np.concatenate(sides)
+
+
 def _rows(texts: list[str | None]) -> Ints:
-    """Negative where they are fixed, and 0 where they are missing."""
+    """The numbers of rows, which are negative where they have a $, and 0 where they are missing."""
     return np.fromstring(" ".join([text or "0" for text in texts]).replace("$", "-"), np.int32, sep=" ")
 
 
 def _columns(texts: list[str | None]) -> Ints:
-    """Likewise."""
+    """The numbers of columns, which are negative where they have a $, and 0 where they are missing."""
     distinct, which = numbered(texts)
     numbers = [-column_number(t[1:]) if t and t[0] == "$" else column_number(t or "") for t in distinct]
     return np.array(numbers, np.int32)[which]
 
 
 def _spelled(lines: Ints, fixed: Mask, name: Callable[[int], str]) -> Objects:
-    codes, which = np.unique(lines * 2 + fixed, return_inverse=True)
+    codes, which = ranked(lines * 2 + fixed)
     return objects(["$" * (code % 2) + name(code // 2) if code else "" for code in codes.tolist()])[which]
 
 
