@@ -4,10 +4,13 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 from random import Random
 
+import openpyxl
 import xlsxwriter
+from openpyxl.chart import BarChart, PieChart, Reference
 from xlsxwriter.utility import xl_cell_to_rowcol
 
 MONEY, WHOLE, PERCENT, DAY = '"$"#,##0.00', '"$"#,##0', "0.0%", "d mmm yyyy"
+CREATED = datetime(2026, 12, 1)
 
 
 class RawSheet:
@@ -233,14 +236,106 @@ def project_tracker(book):
     raw.chart("H11", "bar", "Progress by task", "$C$8:$C$13", Done="$H$8:$H$13")
 
 
-SAMPLES = budget, sales_dashboard, shift_plan, inventory, project_tracker
+def profit_and_loss(book):
+    """Typed in a hurry: tidy, but with no formats, no widths and a chart as it was inserted."""
+    raw = RawSheet(book, "P&L")
+    typed = {
+        "Coffee and drinks": [84210, 91875, 88340, 102615],
+        "Food": [41380, 46920, 49155, 52470],
+        "Catering": [9650, 14200, 7825, 21340],
+        "Ingredients": [38712.4, 43560.85, 42190.3, 49875.6],
+        "Packaging": [5120.75, 5688.2, 5497.9, 6412.35],
+        "Wages": [47800, 50250, 51100, 55900],
+        "Rent and rates": [16500, 16500, 16500, 17325],
+        "Energy": [6240.18, 4815.62, 4390.07, 6871.44],
+        "Marketing": [2400, 3150, 1800, 5200],
+    }
+    rows, values = [], {}
+
+    def line(label, quarters, formula=None, year=None):
+        """`formula` has # for its column. A ratio works its year out too; any other line adds it up."""
+        number = len(rows) + 4
+        values[number] = [*quarters, sum(quarters) if year is None else year]
+        cells = list(quarters)
+        if formula:
+            cells = [
+                (formula.replace("#", letter), each) for letter, each in zip("BCDE", quarters, strict=True)
+            ]
+        total = f"=SUM(B{number}:E{number})" if year is None else formula.replace("#", "F")
+        rows.append([label, *cells, (total, values[number][-1])])
+        return number
+
+    def section(heading, labels):
+        rows.append([heading])
+        first, *_, last = [line(label, typed[label]) for label in labels]
+        sums = [sum(typed[label][n] for label in labels) for n in range(4)]
+        return line(f"Total {heading.lower()}", sums, f"=SUM(#{first}:#{last})")
+
+    def profit(label, margin, income, costs, revenue):
+        left = [a - b for a, b in zip(values[income], values[costs], strict=True)]
+        number = line(label, left[:4], f"=#{income}-#{costs}")
+        shares = [a / b for a, b in zip(left, values[revenue], strict=True)]
+        line(margin, shares[:4], f"=#{number}/#{revenue}", shares[4])
+        return number
+
+    revenue = section("Revenue", ["Coffee and drinks", "Food", "Catering"])
+    costs = section("Cost of sales", ["Ingredients", "Packaging"])
+    gross = profit("Gross profit", "Gross margin %", revenue, costs, revenue)
+    overheads = section("Overheads", ["Wages", "Rent and rates", "Energy", "Marketing"])
+    net = profit("Operating profit", "Operating margin %", gross, overheads, revenue)
+    raw.put("A1", [["Caf\u00e9 profit and loss 2026"], [], ["", "Q1", "Q2", "Q3", "Q4", "Year"], *rows])
+    chart = book.add_chart({"type": "column"})
+    for row in (revenue, net):
+        cells = {"name": f"$A${row}", "categories": "$B$3:$E$3", "values": f"$B${row}:$E${row}"}
+        chart.add_series({key: f"='P&L'!{address}" for key, address in cells.items()})
+    raw.sheet.insert_chart("H3", chart)
+
+
+def web_shop(path):
+    """As a script writes it with openpyxl: formulas without results, and charts without axes in Excel."""
+    book, random = openpyxl.Workbook(), Random(11)
+    book.properties.created = CREATED
+    summary, orders = book.active, book.create_sheet("Orders")
+    prices = {"Lamps": 48.5, "Rugs": 129, "Cushions": 19.95, "Mirrors": 84, "Planters": 27.25}
+    orders.append(["order_id", "order_date", "category", "country", "quantity", "unit_price", "revenue"])
+    for row in range(2, 122):
+        category, country = (
+            random.choice(list(prices)),
+            random.choice(["France", "Germany", "Ireland", "Spain"]),
+        )
+        day, quantity = datetime(2026, 7, 1) + timedelta(row * 3 // 4), random.randrange(1, 9)
+        orders.append([70400 + row, day, category, country, quantity, prices[category], f"=E{row}*F{row}"])
+    summary.title = "Summary"
+    for cells in (
+        ["Web shop sales, third quarter"],
+        [],
+        ["Category", "Orders", "Revenue", "Share of revenue"],
+    ):
+        summary.append(cells)
+    for row, category in enumerate(prices, 4):
+        count, revenue = f"=COUNTIF(Orders!C:C,A{row})", f"=SUMIF(Orders!C:C,A{row},Orders!G:G)"
+        summary.append([category, count, revenue, f"=C{row}/C$9"])
+    summary.append(["Total", "=SUM(B4:B8)", "=SUM(C4:C8)", "=SUM(D4:D8)"])
+    for corner, chart, title, column in (
+        ("F3", BarChart(), "Revenue by category", 3),
+        ("F19", PieChart(), "Orders by category", 2),
+    ):
+        chart.title = title
+        chart.add_data(Reference(summary, column, 3, column, 8), titles_from_data=True)
+        chart.set_categories(Reference(summary, 1, 4, 1, 8))
+        summary.add_chart(chart, corner)
+    book.save(path)
+
+
+SAMPLES = budget, sales_dashboard, shift_plan, inventory, project_tracker, profit_and_loss
 
 
 def make_samples(folder):
     for sample in SAMPLES:
         with xlsxwriter.Workbook(Path(folder, sample.__name__.replace("_", "-") + ".xlsx")) as book:
-            book.set_properties({"created": datetime(2026, 12, 1)})
+            book.set_properties({"created": CREATED})
             sample(book)
+    web_shop(Path(folder, "web-shop.xlsx"))
 
 
 if __name__ == "__main__":
