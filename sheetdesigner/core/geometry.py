@@ -52,19 +52,28 @@ class Box(NamedTuple):
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
     def overlaps(self, other: Box, by: float = 0) -> bool:
-        """Whether the two share more than `by` pixels on both axes."""
+        """Says whether the two share more than `by` pixels on both axes."""
         return (
             min(self.right, other.right) - max(self.left, other.left) > by
             and min(self.bottom, other.bottom) - max(self.top, other.top) > by
         )
 
     def shared_area(self, other: Box) -> float:
-        width = min(self.right, other.right) - max(self.left, other.left)
-        height = min(self.bottom, other.bottom) - max(self.top, other.top)
-        return width * height if width > 0 and height > 0 else 0.0
+        return self.covered_by([other])
+
+    def covered_by(self, others: Iterable[Box]) -> float:
+        """Adds up the area that each shares with this box. The search spends much of its time here."""
+        left, top, right, bottom = self
+        total = 0.0
+        for x0, y0, x1, y1 in others:
+            width = (x1 if x1 < right else right) - (x0 if x0 > left else left)
+            height = (y1 if y1 < bottom else bottom) - (y0 if y0 > top else top)
+            if width > 0 and height > 0:
+                total += width * height
+        return total
 
     def gap(self, other: Box) -> float:
-        """The distance between the nearest edges, walking along the axes."""
+        """Returns the distance between the nearest edges, walking along the axes."""
         across = max(self.left - other.right, other.left - self.right, 0)
         return across + max(self.top - other.bottom, other.top - self.bottom, 0)
 
@@ -82,20 +91,20 @@ def bounds(boxes: Iterable[Box]) -> Box:
 
 
 def collisions(boxes: Sequence[Box], by: float = 0) -> Iterator[tuple[int, int]]:
-    """The indexes of each overlapping pair, found by a sweep from the top."""
-    order = sorted(range(len(boxes)), key=lambda index: boxes[index].top)
-    for rank, first in enumerate(order):
-        box = boxes[first]
-        for later in range(rank + 1, len(order)):
-            other = boxes[order[later]]
-            if other.top >= box.bottom:
+    """Yields the indexes of each overlapping pair, found by a sweep from the top."""
+    order = sorted([(box[1], index, box) for index, box in enumerate(boxes)])
+    for rank, (_, first, box) in enumerate(order, 1):
+        left, _, right, bottom = box
+        for later in range(rank, len(order)):
+            top, second, other = order[later]
+            if top >= bottom:
                 break
-            if other.left < box.right and box.left < other.right and box.overlaps(other, by):
-                yield first, order[later]
+            if other[0] < right and left < other[2] and box.overlaps(other, by):
+                yield first, second
 
 
 def disjoint(boxes: Sequence[Box]) -> list[Box]:
-    """Boxes that cover the same ground, none of it twice."""
+    """Returns boxes that cover the same ground, none of it twice."""
     tangled = {index for pair in collisions(boxes) for index in pair}
     pieces: list[Box] = []
     for index in sorted(tangled, key=lambda index: -boxes[index].area):

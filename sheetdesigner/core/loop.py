@@ -11,11 +11,15 @@ from .ranker import Candidate, Criterion, Ranked, Ranker
 
 @dataclass(frozen=True)
 class Feedback(Generic[Candidate]):
+    """What a proposer is told before it revises."""
+
     best: Sequence[Ranked[Candidate]]  # the proposer's own, best first; never empty
     advice: Sequence[Criterion]  # the criteria on which the first is low
 
 
 class Proposer(Protocol[Candidate]):
+    """Offers candidates: a search, or a language model."""
+
     name: str
     rounds: int  # how many times it may revise
     patience: int  # it stops after this many rounds without gain
@@ -28,7 +32,7 @@ class Proposer(Protocol[Candidate]):
 def run_loop(
     proposers: Iterable[Proposer[Candidate]], ranker: Ranker[Candidate], keep: int = 5
 ) -> list[Ranked[Candidate]]:
-    """The `keep` best valid candidates of each proposer, best first; the earlier wins a tie.
+    """Returns the `keep` best valid candidates of each proposer, best first; the earlier wins a tie.
 
     A proposer reflects on its own candidates only, so adding one never makes another do worse.
     """

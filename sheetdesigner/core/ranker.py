@@ -12,7 +12,7 @@ Candidate = TypeVar("Candidate")
 
 @dataclass(frozen=True)
 class Criterion:
-    """Higher is better: measure a cost as a negative number."""
+    """A higher score is better, so a cost is measured as a negative number."""
 
     name: str
     weight: float = 1.0

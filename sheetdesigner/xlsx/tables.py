@@ -10,6 +10,8 @@ from .cells.arrays import Cells
 from .markup import Element
 from .package.archive import Package
 
+_VALUES_FIELD = "-2"  # stands for the value fields' names, whose number no refresh changes
+
 
 class Table(NamedTuple):
     """A range that the file itself declares to be a table."""
@@ -19,11 +21,14 @@ class Table(NamedTuple):
     area: Area
     header_rows: int = 1
     styled: bool = True
+    grows_across: bool = False  # a pivot table that gets a column for each new item of a field
 
 
 class Filter(NamedTuple):
+    """A range that has filter buttons."""
+
     area: Area
-    active: bool
+    active: bool  # it hides rows now
 
     @property
     def buttons(self) -> Area:
@@ -42,7 +47,8 @@ def read_tables(package: Package, part: str, cells: Cells) -> Iterator[Table]:
         )
     for pivot in map(package.xml, package.linked(part, "pivotTable")):
         for location in pivot.iterfind("{*}location"):
-            yield Table("pivot", pivot.get("name", ""), _with_margin(_pivot_area(location), cells))
+            area = _with_margin(_pivot_area(location), cells)
+            yield Table("pivot", pivot.get("name", ""), area, grows_across=_has_column_field(pivot))
 
 
 def read_filters(package: Package, part: str, root: Element) -> Iterator[Filter]:
@@ -51,8 +57,12 @@ def read_filters(package: Package, part: str, root: Element) -> Iterator[Filter]
             yield Filter(Area.parse(node.get("ref", "")), node.find("{*}filterColumn/*") is not None)
 
 
+def _has_column_field(pivot: Element) -> bool:
+    return any(field.get("x") != _VALUES_FIELD for field in pivot.iterfind("{*}colFields/{*}field"))
+
+
 def _pivot_area(location: Element) -> Area:
-    """With its filters, which stand above it, a blank row apart."""
+    """Takes in the pivot table's filters, which stand above it, a blank row apart."""
     area, pages = Area.parse(location.get("ref", "")), int(location.get("rowPageCount", 0))
     if not pages:
         return area

@@ -2,66 +2,70 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from ...core.arrays import Floats
 from ...core.geometry import Box
 from ...xlsx.address import LAST_COLUMN, Area, bounding_range
 from ...xlsx.moves import Moves
-from ...xlsx.plan import LineMove, Move, Restyle
+from ...xlsx.plan import LineMove, Move, Restyle, SheetPlan
+from ..constrain.limits import Unit
 from ..draft import Draft
 from .rules import offset_of
 from .scene import Scene
-from .tracks import Layout, Rows
+from .tracks import Layout, size_rows
 
 
-def arrange(draft: Draft, scene: Scene, layout: Layout) -> None:
-    """The draft's restyles so far are in the addresses from before, and go with their cells."""
-    plan = draft.plan
+def move_cells(draft: Draft, scene: Scene, layout: Layout) -> None:
+    """What the draft has planned so far is in the addresses from before, and goes with its cells."""
+    plan, pieces, components = draft.plan, scene.pieces, draft.structure.components
     targets: dict[int, Area] = {}
-    blocks = [n for n, piece in enumerate(scene.pieces) if not piece.floats]
-    # Where pieces share a line, the largest gives it its format.
-    for number in sorted(blocks, key=lambda n: (scene.pieces[n].unit.pinned, sum(scene.pieces[n].counts))):
-        unit, (down, across) = scene.pieces[number].unit, offset_of(scene, layout, number)
-        plan.moves += [Move(area, down, across) for area in unit.territory if down or across]
-        rows = bounding_range([unit.frame, *(lines for lines in unit.lines if lines.columns == LAST_COLUMN)])
-        columns = bounding_range(
-            [unit.frame, *(lines for lines in unit.lines if lines.columns < LAST_COLUMN)]
-        )
-        plan.row_moves.append(LineMove(rows.top, rows.bottom, down))
-        plan.column_moves.append(LineMove(columns.left, columns.right, across))
-        targets |= {
-            each: draft.structure.components[each].area.shifted(down, across) for each in unit.components
-        }
-    if any(frozen := draft.sheet.frozen):
-        frames = [(scene.pieces[n].unit.frame, spot.area) for n, spot in layout.spots.items()]
-        plan.frozen = _frozen_line(frozen[0], frames, 0), _frozen_line(frozen[1], frames, 1)
+    blocks = [n for n, piece in enumerate(pieces) if not piece.floats]
+    # Where pieces share a line, the largest comes last and so gives the line its format.
+    for number in sorted(blocks, key=lambda n: (pieces[n].unit.pinned, sum(pieces[n].counts))):
+        unit, offset = pieces[number].unit, offset_of(scene, layout, number)
+        _plan_move(plan, unit, *offset)
+        targets |= {each: components[each].area.shifted(*offset) for each in unit.components}
     moves = Moves(plan.moves)
     plan.restyles = [Restyle(look, [moves.area(area) for area in areas]) for look, areas in plan.restyles]
     plan.filter = plan.filter and moves.area(plan.filter)
-    if scene.title is not None and scene.pieces[scene.title].elastic:
-        targets[scene.pieces[scene.title].unit.components[0]] = area = layout.spots[scene.title].area
+    if any(frozen := draft.sheet.frozen):
+        frames = [(pieces[n].unit.frame, spot.area) for n, spot in layout.spots.items()]
+        plan.frozen = _frozen_line(frozen[0], frames, 0), _frozen_line(frozen[1], frames, 1)
+    if scene.title is not None and pieces[scene.title].elastic:
+        targets[pieces[scene.title].unit.components[0]] = area = layout.spots[scene.title].area
         if area.columns > 1:
             plan.merges += [area._replace(top=row, bottom=row) for row in range(area.top, area.bottom + 1)]
     draft.move_components(targets)
     used = bounding_range(spot.area for spot in layout.spots.values())
-    widths, default = layout.columns.widths, scene.column_width
-    plan.widths = {
-        c: width for c in range(1, used.right + 1) if (width := widths[c] if c < len(widths) else default)
-    }
-    heights = np.full(max(used.bottom, *(move.last for move in plan.row_moves), 0) + 1, scene.row_height)
-    heights[used.bottom + 1 :] = draft.sheet.grid.rows.default
-    for number in blocks:
-        for offset, height in scene.pieces[number].chosen.items():
-            row = layout.spots[number].area.top + offset
-            heights[row] = max(heights[row], height)
-    # Wrapped rows are left to fitting, which knows the final widths, unless the proposer asked for more.
-    estimated = Rows(scene, layout.spots).extra
-    for row, extra in layout.rows.extra.items():
-        if extra > estimated.get(row, 0):
-            heights[row] = max(heights[row], scene.row_height + extra)
-    heights[0] = 0
-    draft.set_heights(heights, (heights != draft.sheet.grid.rows.default))
+    plan.widths = {c: width for c in range(1, used.right + 1) if (width := layout.columns.size(c))}
+    heights = _row_heights(draft, scene, layout, used.bottom)
+    draft.set_heights(heights, heights != draft.sheet.grid.rows.default)
     draft.refresh()
+
+
+def _plan_move(plan: SheetPlan, unit: Unit, down: int, across: int) -> None:
+    plan.moves += [Move(area, down, across) for area in unit.territory if down or across]
+    rows = bounding_range([unit.frame, *(lines for lines in unit.lines if lines.columns == LAST_COLUMN)])
+    columns = bounding_range([unit.frame, *(lines for lines in unit.lines if lines.columns < LAST_COLUMN)])
+    plan.row_moves.append(LineMove(rows.top, rows.bottom, down))
+    plan.column_moves.append(LineMove(columns.left, columns.right, across))
+
+
+def _row_heights(draft: Draft, scene: Scene, layout: Layout, last_used: int) -> Floats:
+    heights = np.full(max([last_used, *(move.last for move in draft.plan.row_moves)]) + 1, scene.row_height)
+    heights[0], heights[last_used + 1 :] = 0, draft.sheet.grid.rows.default
+    for number, spot in layout.spots.items():
+        for offset, height in scene.pieces[number].chosen.items():
+            heights[spot.area.top + offset] = max(heights[spot.area.top + offset], height)
+    # Wrapped rows are left to fitting, which knows the final widths, unless the proposer asked for more.
+    estimated = size_rows(scene, layout.spots)
+    for row, height in layout.rows.sizes.items():
+        if height > estimated.size(row):
+            heights[row] = max(heights[row], height)
+    return heights
 
 
 def _frozen_line(line: int, frames: list[tuple[Area, Area]], side: int) -> int:
@@ -74,19 +78,35 @@ def _frozen_line(line: int, frames: list[tuple[Area, Area]], side: int) -> int:
     return end if all(new[side] > end for old, new in frames if old[side] > line) else 0
 
 
-def arranged_boxes(draft: Draft, scene: Scene, layout: Layout) -> list[Box]:
-    """The free drawings at their spots, on the grid as fitting left it; the others with their cells."""
+def drawing_boxes(draft: Draft, scene: Scene, layout: Layout) -> list[Box]:
+    """Puts the free drawings at their spots, on the grid as fitting left it. Others go with their cells."""
     grid, boxes = draft.measured.grid, draft.drawings()
 
-    def x(position: float, nudge: float) -> float:
-        column, share = layout.columns.locate(position, nudge)
+    def fitted(x: float, nudge: float) -> float:
+        column, share = layout.columns.locate(x, nudge)
         return grid.columns.start(column) + share * grid.columns.size(column)
 
     for number, piece in enumerate(scene.pieces):
-        if (cluster := piece.unit.floating) and not piece.unit.pinned:
-            area, left, right = layout.spots[number]
-            spot = grid.box(area)._replace(left=x(left, 0.5), right=x(right, -0.5))
-            shift = spot.left - cluster.box.left, spot.top - cluster.box.top
-            for member in cluster.members:
-                boxes[member] = spot if piece.elastic else scene.boxes[member].shifted(*shift)
+        if not (cluster := piece.unit.floating):
+            continue
+        area, left, right = layout.spots[number]
+        if piece.unit.pinned:  # it keeps its size and its first cell, though that cell's value may move away
+            spot = Box.sized(*grid.point(draft.before.measured.grid.corner(*cluster.box[:2])), 0, 0)
+        else:
+            spot = grid.box(area)._replace(left=fitted(left, 0.5), right=fitted(right, -0.5))
+        shift = spot.left - cluster.box.left, spot.top - cluster.box.top
+        for member in cluster.members:
+            boxes[member] = spot if piece.elastic else scene.boxes[member].shifted(*shift)
     return boxes
+
+
+def redraw_print_area(draft: Draft, scene: Scene, boxes: Sequence[Box]) -> None:
+    """Draws the print area around the components that it held."""
+    printed = [
+        draft.structure.components[n] for p in scene.pieces if p.unit.prints for n in p.unit.components
+    ]
+    if printed:
+        draft.plan.print_area = bounding_range(
+            each.area if each.drawing is None else draft.measured.grid.area(boxes[each.drawing])
+            for each in printed
+        )

@@ -2,70 +2,126 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ...core.arrays import Floats, Ints, batches, groups
-from ...core.geometry import Box
-from ...xlsx.address import Area
+from ...xlsx.address import LAST_COLUMN, Area
 from ...xlsx.areas import Locator, as_array, meeting
 from ...xlsx.grid import has_chosen_size
+from ...xlsx.tables import Filter
 from ..constrain.limits import MoveLimits, Unit
+from ..constrain.room import room_for_edits
+from ..draft import Draft
 from ..finish.fit import NARROWEST, SLACK, Part, comfortable_widths, parts_of
-from ..measure.cells import LEFT, LINE_SPACING, MeasuredCells
+from ..finish.fit.heights import MOST_AIRY_ROWS
+from ..job import Job
+from ..measure.cells import LEFT, MeasuredCells
 from ..model import SheetModel
-from .scene import Piece, Scene
+from .chart_sizes import chart_size
+from .judge import SCREEN
+from .scene import GUTTER, Piece, Scene
 
-_SMALLEST_CHART = 400, 250
-_WIDE, _MANY_WIDE = 220, 3  # a column's pixels; tables with such a column
-_LONGEST_SPILL = 900
+_AIR = 5  # pixels, which makes the usual row the 25 that the paper's score asks for
+_SNUG_CHART = 0.85  # of its best size, which a chart may come down to for the sake of the layout
+_WIDE_COLUMN, _MANY_WIDE_TABLES = 220, 3
+_WIDEST_BLANK_COLUMN = NARROWEST * 2
+_FEW_MERGES = 2  # a block with more was shaped by its author, and keeps its widths
+_LONGEST_SPILL, _SPILL_MARGIN = 900, 8  # pixels
 _SAMPLED_CELLS = 500  # of a column, for its typical lengths
+_TYPICAL = np.array([0.1, 0.3, 0.5, 0.7, 0.9])  # the quantiles that stand for a column's lengths
 
 
-def build_scene(
-    measured: MeasuredCells,
-    structure: SheetModel,
-    limits: MoveLimits,
-    boxes: Sequence[Box],
-    row_height: float,
-) -> Scene:
-    """`measured` is the sheet as it will be styled."""
-    parts = parts_of(measured, structure.blocks)
-    wanted = np.zeros(len(measured), np.float32)
-    for tabular in batches(np.flatnonzero((parts != Part.NOTE) & ~measured.merged)):
-        wanted[tabular] = comfortable_widths(measured, tabular, parts)
+def build_scene(job: Job, draft: Draft, limits: MoveLimits) -> Scene:
+    """Measures the sheet as the draft has styled it."""
+    measured, structure, row_height = draft.measured.opened, job.structure, _row_height(draft)
     frames = as_array(unit.frame for unit in limits.units if not unit.floating)
     members = dict(groups(Locator(frames).find(measured.row, measured.column) + 1))
-    if sum(wanted[cells].max() > _WIDE for cells in members.values()) >= _MANY_WIDE:
-        # Stacked tables share columns, so every wide one would stretch the others: these wrap more instead.
-        np.minimum(wanted, _WIDE, out=wanted, where=measured.is_text)
+    wanted = _wanted_widths(measured, structure, list(members.values()))
     pieces = [
-        _floating(unit, measured)
+        _of_drawings(unit, job)
         if unit.floating
         else _of_cells(unit, measured, members.get(n + 1, np.zeros(0, np.int64)), wanted, row_height)
         for n, unit in enumerate(limits.units)
     ]
-    title = next((n for n, piece in enumerate(pieces) if piece.unit.components == [structure.title]), None)
+    _give_rooms(pieces, job, draft.plan.filter)
+    title = _title_piece(pieces, structure)
     if title is not None:
-        pieces[title].elastic = _may_widen(measured, pieces[title].unit)
-    columns = measured.grid.columns
-    closed = {
-        c: 0.0
-        for c in np.flatnonzero(columns.sizes == 0).tolist()
-        if any(a.left <= c <= a.right for a in limits.closed)
+        pieces[title].elastic = len(pieces[title].unit.components) == 1 and _may_widen(
+            measured, pieces[title].unit
+        )
+    columns = draft.sheet.grid.columns
+    hidden = np.flatnonzero(columns.sizes == 0).tolist()
+    closed = [c for c in hidden if any(lines.left <= c <= lines.right for lines in limits.closed)]
+    return Scene(structure, limits, pieces, title, job.before.drawings, row_height, columns.default, closed)
+
+
+def _row_height(draft: Draft) -> float:
+    """Fitting gives styled tables airy rows. The rows between them get the same, to keep the grid even."""
+    is_short = all(block.area.rows <= MOST_AIRY_ROWS for block in draft.structure.blocks)
+    return draft.sheet.grid.rows.default + (_AIR if draft.styled and is_short else 0)
+
+
+def _wanted_widths(measured: MeasuredCells, structure: SheetModel, by_unit: list[Ints]) -> Floats:
+    """Returns what each cell asks of its column. Notes and merged cells ask for nothing."""
+    parts, wanted = parts_of(measured, structure.blocks), np.zeros(len(measured), np.float32)
+    for tabular in batches(np.flatnonzero((parts != Part.NOTE) & ~measured.merged)):
+        wanted[tabular] = comfortable_widths(measured, tabular, parts)
+    if sum(wanted[cells].max() > _WIDE_COLUMN for cells in by_unit) >= _MANY_WIDE_TABLES:
+        # Stacked tables share columns, so every wide one would stretch the others: these wrap more instead.
+        np.minimum(wanted, _WIDE_COLUMN, out=wanted, where=measured.is_text)
+    return wanted
+
+
+def _give_rooms(pieces: list[Piece], job: Job, planned_filter: Area | None) -> None:
+    """A list that is about to get filter buttons needs the same room as one that has them."""
+    sheet = job.sheet
+    if planned_filter:
+        sheet = replace(sheet, filters=[*sheet.filters, Filter(planned_filter, active=False)])
+    piece_of = {each: piece for piece in pieces for each in piece.unit.components}
+    for number, piece in piece_of.items():
+        piece.is_table |= job.structure.components[number].form == "table"
+    # A language model's correction may add a room, but never takes one away.
+    rooms = {
+        room for reading in (job.structure, job.first_reading) for room in room_for_edits(sheet, reading)
     }
-    free_title = None if title is None or pieces[title].unit.pinned else title
-    return Scene(structure, limits, pieces, free_title, boxes, row_height, columns.default, closed)
+    # Lists with nothing under them stand side by side. Short ones do so only where that can be seen whole,
+    # and where no hidden or outlined rows prevent it. The others are stacked, two rows apart.
+    must_stack = any(lines.columns == LAST_COLUMN for piece in pieces for lines in piece.unit.claims)
+    width = 0.0
+    for room in sorted(
+        rooms, key=lambda each: (each.is_of_a_short_list, -piece_of[each.block].unit.frame.rows, each)
+    ):
+        piece = piece_of[room.block]
+        wider = width + (0 if piece.rooms else piece.width + GUTTER)
+        if not room.is_of_a_short_list or not (must_stack or (width and wider > SCREEN[0])):
+            piece.rooms.append(room)
+            width = wider
 
 
-def _floating(unit: Unit, measured: MeasuredCells) -> Piece:
+def _title_piece(pieces: list[Piece], structure: SheetModel) -> int | None:
+    """The title is placed by itself, with its subtitle, unless it is pinned or tied to more than text."""
+    for number, piece in enumerate(pieces):
+        members = piece.unit.components
+        if structure.title in members and not piece.unit.pinned:
+            return number if all(structure.components[n].form == "text" for n in members) else None
+    return None
+
+
+def _of_drawings(unit: Unit, job: Job) -> Piece:
     assert unit.floating
-    box, members = unit.floating.box, unit.floating.members
-    if len(members) > 1 or measured.sheet.drawings[members[0]].kind != "chart" or unit.pinned:
-        return Piece(unit, width=box.width, height=box.height)
-    width = min(max(box.width * 0.8, _SMALLEST_CHART[0]), 1000)
-    return Piece(unit, width=width, height=min(max(box.height * 0.8, _SMALLEST_CHART[1]), 600), elastic=True)
+    cluster, columns = unit.floating, job.before.measured.grid.columns
+    if unit.pinned:  # its columns keep their widths, so that it stays on its cells
+        widths = [columns.size(column) for column in range(unit.frame.left, unit.frame.right + 1)]
+        return Piece(unit, widths, width=cluster.box.width, height=cluster.box.height)
+    if not cluster.is_lone_chart:
+        return Piece(unit, width=cluster.box.width, height=cluster.box.height)
+    size = chart_size(job.sheet.drawings[cluster.members[0]], cluster.box, job.book)
+    width, height = (
+        max(least, best * _SNUG_CHART) for least, best in zip(size.least, size.best, strict=True)
+    )
+    return Piece(unit, width=width, height=height, elastic=True, chart=size)
 
 
 def _of_cells(unit: Unit, measured: MeasuredCells, cells: Ints, wanted: Floats, row_height: float) -> Piece:
@@ -74,25 +130,23 @@ def _of_cells(unit: Unit, measured: MeasuredCells, cells: Ints, wanted: Floats, 
     reach, heights = _overflow(frame, measured, cells, wanted, widths, row_height)
     rows = np.arange(frame.top, frame.bottom + 1)
     chosen = sheet.grid.rows.spans(rows, rows) * sheet.rows.where(has_chosen_size, frame.bottom + 1)[rows]
-    characters: list[Floats] = [np.zeros(1)] * frame.columns
+    characters: list[Floats] = [np.zeros(len(_TYPICAL))] * frame.columns
     counts = [0] * frame.columns
     for number, members in groups(measured.column[cells] - frame.left):
         lengths = np.sort(measured.characters(cells[members[:: len(members) // _SAMPLED_CELLS + 1]]))
-        characters[number], counts[number] = lengths[(np.arange(1, 10, 2) * len(lengths)) // 10], len(members)
+        characters[number], counts[number] = lengths[(_TYPICAL * len(lengths)).astype(int)], len(members)
     return Piece(
         unit,
         widths.tolist(),
-        tall=_over(np.maximum(heights, chosen), row_height),
-        chosen=_over(chosen, row_height),
+        tall=_taller_than(np.maximum(heights, chosen), row_height),
+        chosen=_taller_than(chosen, row_height),
         characters=characters,
         counts=counts,
         width=reach,
-        filtered=any(frame.meets(each.area) for each in sheet.filters),
-        grows=any(frame.meets(table.area) for table in sheet.tables),
     )
 
 
-def _over(heights: Floats, usual: float) -> dict[int, float]:
+def _taller_than(heights: Floats, usual: float) -> dict[int, float]:
     rows = np.flatnonzero(heights > usual)
     return dict(zip(rows.tolist(), heights[rows].tolist(), strict=True))
 
@@ -103,8 +157,8 @@ def _column_widths(unit: Unit, measured: MeasuredCells, cells: Ints, wanted: Flo
     columns = np.arange(frame.left, frame.right + 1)
     own, needed = measured.sheet.grid.columns.spans(columns, columns), np.zeros(frame.columns, wanted.dtype)
     np.maximum.at(needed, measured.column[cells] - frame.left, wanted[cells])
-    widths = np.where(needed > 0, np.ceil(needed), np.minimum(own, NARROWEST * 2))
-    if unit.carried or unit.pinned or measured.merged[cells].sum() > 2:
+    widths = np.where(needed > 0, np.ceil(needed), np.minimum(own, _WIDEST_BLANK_COLUMN))
+    if unit.carried or unit.pinned or measured.merged[cells].sum() > _FEW_MERGES:
         widths = np.maximum(widths, own)
     widths[own == 0] = 0
     return widths
@@ -113,13 +167,13 @@ def _column_widths(unit: Unit, measured: MeasuredCells, cells: Ints, wanted: Flo
 def _overflow(
     frame: Area, measured: MeasuredCells, cells: Ints, wanted: Floats, widths: Floats, row_height: float
 ) -> tuple[float, Floats]:
-    """At these widths: how far to the right its text reaches, and the height that each row needs."""
+    """Returns how far to the right the text reaches at these widths, and the height that each row needs."""
     starts = np.r_[0, np.cumsum(widths)]
     cramped = (
         measured.width[cells] + measured.padding[cells]
         > widths.astype(np.float32)[measured.column[cells] - frame.left]
     )
-    cells = cells[cramped | measured.wrap[cells] | (measured.font_size[cells] * LINE_SPACING > row_height)]
+    cells = cells[cramped | measured.wrap[cells] | (measured.line_height[cells] > row_height)]
     start = starts[measured.column[cells] - frame.left]
     room = (
         starts[np.minimum(measured.right[cells], frame.right) - frame.left + 1]
@@ -128,7 +182,9 @@ def _overflow(
     )
     is_note = measured.is_text[cells] & (wanted[cells] == 0)
     spills = is_note & ~measured.wrap[cells] & ~measured.merged[cells] & (measured.side[cells] == LEFT)
-    reach = start[spills] + np.minimum(measured.width[cells[spills]] * (1 + SLACK) + 8, _LONGEST_SPILL)
+    reach = start[spills] + np.minimum(
+        measured.width[cells[spills]] * (1 + SLACK) + _SPILL_MARGIN, _LONGEST_SPILL
+    )
     wraps = measured.is_text[cells] & ~spills & (measured.wrap[cells] | (measured.width[cells] > room))
     heights, single = np.zeros(frame.rows), measured.bottom[cells] == measured.row[cells]
     np.maximum.at(

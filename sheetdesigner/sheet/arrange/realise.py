@@ -2,201 +2,223 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...core.geometry import Axis
 from ...xlsx.address import Area
+from ..constrain.room import ROWS_BETWEEN_TABLES
 from .scene import GUTTER, Scene
-from .tracks import Columns, Layout, Rows, Spot
-from .tree import Group, Node, Recipe
+from .shapes import Shape, Shapes
+from .tracks import Layout, Spot, size_rows, size_tracks
+from .tree import Recipe
 
-_MOST_STRETCH = 1.6  # of a table, to match the chart above or below it
-_WIDEST_CHART, _TALLEST_CHART = 1400, 460
-
-
-@dataclass(slots=True)
-class _Shape:
-    """A node with what it needs, worked out from the leaves up."""
-
-    piece: int | None
-    axis: Axis | None
-    children: list[_Shape]
-    columns: int
-    floats: bool  # it holds only drawings, which need pixels and no columns
-    width: float  # the least, if it floats
-    first: int = 0  # its first column, once it has one
+_MOST_STRETCH = 1.6  # of a table's width, to match the chart above or below it
+_FLATTEST = 2.4  # a chart that is given more width gets more height too, up to its best
 
 
-def realise(scene: Scene, recipe: Recipe) -> Layout:
-    return _Realiser(scene, recipe).layout
+class _Span(NamedTuple):
+    """Columns that should add up to a width. They must, where something stands to their right."""
+
+    first: int
+    last: int
+    width: float
+    is_binding: bool
+
+
+def realise(scene: Scene, shapes: Shapes, recipe: Recipe) -> Layout:
+    return _Realiser(scene).layout(recipe, None if recipe.tree is None else shapes.of(recipe.tree))
 
 
 class _Realiser:
-    def __init__(self, scene: Scene, recipe: Recipe) -> None:
+    def __init__(self, scene: Scene) -> None:
         self.scene, self.pieces = scene, scene.pieces
-        pinned = {n: piece.unit.frame for n, piece in enumerate(scene.pieces) if piece.unit.pinned}
-        self.lefts = {n: frame.left for n, frame in pinned.items()}
-        self.gutters: list[int] = [recipe.column] * recipe.indent
-        self.demands: list[tuple[int, int, float, bool]] = []
-        first = recipe.column + recipe.indent
-        shape = None if recipe.tree is None else self._shape(recipe.tree)
-        if shape:
-            self._assign(shape, first, first + shape.columns - 1, True)
-        title = scene.title
-        plain_title = {} if title is None or scene.pieces[title].elastic else {title: recipe.column}
-        self.columns = columns = Columns(scene, self.lefts | plain_title, self.gutters)
-        for start, end, width, binding in sorted(self.demands, key=lambda demand: demand[1] - demand[0]):
-            natural = columns.start(end + 1) - columns.start(start)
-            if binding or width <= natural * _MOST_STRETCH:
-                columns.widen(start, end, width)
-        self.spots = {n: self._on_columns(frame) for n, frame in pinned.items()}
-        self.obstacles = [frame.grown(1, 1) for frame in pinned.values()]
-        self.obstacles += [claim for n in pinned for claim in self.pieces[n].unit.claims]
-        headings = (f for n, f in pinned.items() if self.pieces[n].unit.components == [scene.structure.title])
-        self.obstacles += [frame.grown(1, 0).whole_rows for frame in headings]  # nothing goes beside a title
-        self.obstacles = sorted([*self.obstacles, *scene.limits.occupied, *scene.limits.closed])
-        left = columns.start(first)
-        right = self._extent(shape, left) if shape else left
-        row = 1 if title is None else self._place_title(title, recipe.column, right) + 1
-        if shape:
-            self._place(shape, row, 0, left, right)
-        self.layout = Layout(self.spots, columns, Rows(scene, self.spots), recipe)
+        self.lefts = {n: self.pieces[n].unit.frame.left for n in scene.pinned}
+        self.firsts: dict[Shape, int] = {}  # the first column of each
+        self.gutters: list[int] = []
+        self.spans: list[_Span] = []
+        self.obstacles = _obstacles(scene)
 
-    def _shape(self, node: Node) -> _Shape:
-        if not isinstance(node, Group):
-            piece = self.pieces[node]
-            return _Shape(node, None, [], len(piece.widths) or 1, piece.floats, piece.width)
-        children = [self._shape(child) for child in node.children]
-        floats = all(child.floats for child in children)
-        if node.axis is Axis.Y:
-            columns, width = max(child.columns for child in children), max(child.width for child in children)
-        else:
-            # Drawings at the end of a shelf share what is left of it.
-            keep = max((n + 1 for n, child in enumerate(children) if not child.floats), default=0)
-            if 0 < keep < len(children) - 1:
-                children[keep:] = [self._shape(Group(Axis.X, node.children[keep:]))]
-            columns = 1 if floats else sum(child.columns + 1 for child in children) - 1
-            width = sum(child.width + GUTTER for child in children) - GUTTER
-        return _Shape(None, node.axis, children, columns, floats, width)
+    def layout(self, recipe: Recipe, shape: Shape | None) -> Layout:
+        scene, first = self.scene, recipe.column + recipe.indent
+        if shape:
+            self._assign_columns(shape, first, first + shape.columns - 1, is_last=True)
+        self._size_columns(recipe)
+        self.spots = {n: self._on_columns(self.pieces[n].unit.frame) for n in scene.pinned}
+        row = 1 if scene.title is None else self._place_cells(scene.title, 1, recipe.column) + 1
+        if shape:
+            left = self.columns.start(first)
+            self._place(shape, row, 0, left, self._least_right(shape, left))
+        if scene.title is not None and self.pieces[scene.title].elastic:
+            self._widen_title(scene.title)
+        return Layout(self.spots, self.columns, size_rows(scene, self.spots), recipe)
 
-    def _assign(self, shape: _Shape, first: int, last: int, open_ended: bool) -> None:
-        """Give each piece its columns. Beside the last band there is room for anything."""
-        shape.first = first
+    def _assign_columns(self, shape: Shape, first: int, last: int, is_last: bool) -> None:
+        """Gives each piece its first column. `is_last` says that nothing stands to the right of the shape."""
+        self.firsts[shape] = first
         if shape.floats or shape.piece is not None:
             if shape.piece is not None and not shape.floats:
                 self.lefts[shape.piece] = first
-            if shape.floats or not open_ended:
-                self.demands.append((first, last, shape.width, not open_ended))
+            if shape.floats or not is_last:
+                self.spans.append(_Span(first, last, shape.width, not is_last))
         elif shape.axis is Axis.Y:
             for child in shape.children:
-                self._assign(child, first, last, open_ended)
+                self._assign_columns(child, first, last, is_last)
         else:
-            for child in shape.children[:-1]:
-                self._assign(child, first, first + child.columns - 1, False)
+            *leading, final = shape.children
+            for child in leading:
+                self._assign_columns(child, first, first + child.columns - 1, is_last=False)
                 self.gutters.append(first + child.columns)
                 first += child.columns + 1
-            if not shape.children[-1].floats:
-                self._assign(shape.children[-1], first, last, open_ended)
-            elif not open_ended:
-                self.demands.append((first - 1, last, shape.children[-1].width + GUTTER, True))
+            if not final.floats:
+                self._assign_columns(final, first, last, is_last)
+            elif not is_last:
+                self.spans.append(_Span(first - 1, last, final.width + GUTTER, is_binding=True))
 
-    def _extent(self, shape: _Shape, left: float) -> float:
-        """The least x at which it can end."""
+    def _size_columns(self, recipe: Recipe) -> None:
+        """Short spans are widened before long ones, which may then need nothing more."""
+        title = self.scene.title
+        own_title = {} if title is None or self.pieces[title].elastic else {title: recipe.column}
+        gutters = self.gutters + [recipe.column] * recipe.indent
+        self.columns = columns = size_tracks(self.scene, Axis.X, self.lefts | own_title, gutters)
+        for first, last, width, is_binding in sorted(self.spans, key=lambda span: span.last - span.first):
+            natural = sum(map(columns.size, range(first, last + 1)))
+            if natural < width and (is_binding or width <= natural * _MOST_STRETCH):
+                columns.widen(first, last, width)
+
+    def _least_right(self, shape: Shape, left: float) -> float:
         if shape.floats:
             return left + shape.width
         if shape.piece is not None:
-            first = self.lefts[shape.piece]
-            return max(self.columns.start(first + shape.columns), self.columns.start(first) + shape.width)
+            start = self.columns.start
+            return max(start(self.firsts[shape] + shape.columns), start(self.firsts[shape]) + shape.width)
         if shape.axis is Axis.Y:
-            return max(self._extent(child, left) for child in shape.children)
-        return self._extent(shape.children[-1], self._slots(shape, left, left)[-1][0])
+            return max(self._least_right(child, left) for child in shape.children)
+        return self._least_right(shape.children[-1], self._slots(shape, left, left)[-1][0])
 
-    def _slots(self, shelf: _Shape, left: float, right: float) -> list[tuple[float, float]]:
+    def _slots(self, shelf: Shape, left: float, right: float) -> list[tuple[float, float]]:
+        """Returns the left and right edge of each child of a shelf."""
         slots = []
         if shelf.floats:
             spare = max(right - left - shelf.width, 0) / len(shelf.children)
+            if shelf.shares_a_size:
+                spare = min(spare, shelf.children[0].most_width - shelf.children[0].width)
             for child in shelf.children:
                 slots.append((left, left + child.width + spare))
                 left = slots[-1][1] + GUTTER
             return slots
-        column = shelf.first
+        column = self.firsts[shelf]
         for child in shelf.children[:-1]:
             slots.append((self.columns.start(column), self.columns.start(column + child.columns)))
             column += child.columns + 1
         start = slots[-1][1] + GUTTER if shelf.children[-1].floats else self.columns.start(column)
         return [*slots, (start, right)]
 
-    def _row_range(self, shape: _Shape, width: float, left: float) -> tuple[int, int]:
-        """The rows that it needs at that width, and the most that it could fill."""
-        rows_for = self.scene.rows_for
+    def _row_range(self, shape: Shape, left: float, right: float) -> tuple[int, int]:
+        """Returns the rows that the shape needs between these edges, and the most that it could fill."""
+        if shape.rows:
+            return shape.rows, shape.rows
         if shape.piece is not None:
-            piece = self.pieces[shape.piece]
-            if not piece.elastic:
-                return (rows_for(piece.height) if piece.floats else piece.unit.frame.rows,) * 2
-            least = rows_for(max(piece.height, min(width * 0.42, 350)))
-            return least, max(least, rows_for(min(width * 0.85, _TALLEST_CHART)))
+            return self._rows_of_chart(shape.piece, min(right - left, shape.most_width))
         if shape.axis is Axis.Y:
-            ranges = [self._row_range(child, width, left) for child in shape.children]
-            return sum(least + 1 for least, _ in ranges) - 1, sum(most + 1 for _, most in ranges) - 1
-        slots = self._slots(shape, left, left + width)
-        ranges = [
-            self._row_range(child, b - a, a) for child, (a, b) in zip(shape.children, slots, strict=True)
-        ]
+            ranges, gaps = [self._row_range(child, left, right) for child in shape.children], sum(shape.gaps)
+            return sum(least for least, _ in ranges) + gaps, sum(most for _, most in ranges) + gaps
+        slots = zip(shape.children, self._slots(shape, left, right), strict=True)
+        ranges = [self._row_range(child, *slot) for child, slot in slots]
         least = max(least for least, _ in ranges)
-        return least, min(most for _, most in ranges) if shape.floats else least
+        return least, max(least, min(most for _, most in ranges)) if shape.floats else least
 
-    def _place(self, shape: _Shape, row: int, rows: int, left: float, right: float) -> int:
-        """Put it from that row on, filling `rows` if it can. Returns the first row after it."""
+    def _rows_of_chart(self, number: int, width: float) -> tuple[int, int]:
+        """A chart keeps a shape that suits its data, so that a time series is never squeezed upright."""
+        piece, rows_for = self.pieces[number], self.scene.rows_for
+        size = piece.chart
+        assert size
+        least = rows_for(max(piece.height, width / size.aspect[1], min(width / _FLATTEST, size.best.height)))
+        most = int(min(width / size.aspect[0], size.most.height) // self.scene.row_height)
+        return least, max(least, most)
+
+    def _place(self, shape: Shape, row: int, rows: int, left: float, right: float) -> int:
+        """Puts the shape down from that row, filling `rows` if it can. Returns the first row after it."""
         if shape.piece is not None:
             if not shape.floats:
-                frame, first = self.pieces[shape.piece].unit.frame, self.lefts[shape.piece]
-                spot = self._on_columns(frame.shifted(row - frame.top, first - frame.left))
-            else:
-                piece = self.pieces[shape.piece]
-                least, most = self._row_range(shape, right - left, left)
-                right = left + (
-                    min(max(right - left, piece.width), _WIDEST_CHART) if piece.elastic else piece.width
-                )
-                last = row + min(max(rows, least), most) - 1
-                spot = Spot(
-                    Area(row, self.columns.at(left + 0.5), last, self.columns.at(right - 1)), left, right
-                )
-            return self._settle(shape.piece, spot)
-        if shape.axis is Axis.X:
-            rows = max(rows, self._row_range(shape, right - left, left)[0])
-            slots = zip(shape.children, self._slots(shape, left, right), strict=True)
-            return max([self._place(child, row, rows, *slot) for child, slot in slots])
-        ranges = [self._row_range(child, right - left, left) for child in shape.children] if rows else []
-        spare = rows - sum(least + 1 for least, _ in ranges) + 1
+                return self._place_cells(shape.piece, row, self.firsts[shape])
+            least, most = self._row_range(shape, left, right)
+            return self._place_drawing(shape, row, min(max(rows, least), most), left, right)
+        if shape.axis is Axis.Y:
+            return self._place_stack(shape, row, rows, left, right)
+        least, most = self._row_range(shape, left, right)
+        slots, rows = zip(shape.children, self._slots(shape, left, right), strict=True), max(rows, least)
+        if shape.shares_a_size:
+            return max([self._place_drawing(child, row, min(rows, most), *slot) for child, slot in slots])
+        return max([self._place(child, row, rows, *slot) for child, slot in slots])
+
+    def _place_stack(self, stack: Shape, row: int, rows: int, left: float, right: float) -> int:
+        """Spare rows are shared among the charts that can take them."""
+        spare, ranges = 0, [(0, 0)] * len(stack.children)
+        if rows and not stack.rows:
+            ranges = [self._row_range(child, left, right) for child in stack.children]
+            spare = max(rows - sum(least for least, _ in ranges) - sum(stack.gaps), 0)
         takers = sum(most > least for least, most in ranges)
-        for number, child in enumerate(shape.children):
-            least, most = ranges[number] if ranges else (0, 0)
-            extra = min(most - least, max(spare, 0) // takers) if most > least else 0
+        for child, (least, most), gap in zip(stack.children, ranges, stack.gaps, strict=True):
+            extra = min(most - least, spare // takers) if most > least else 0
             spare, takers = spare - extra, takers - (most > least)
-            row = self._place(child, row, least + extra, left, right) + 1
-        return row - 1
+            row = self._place(child, row, least + extra, left, right) + gap
+        return row
+
+    def _place_cells(self, number: int, row: int, column: int) -> int:
+        frame = self.pieces[number].unit.frame
+        return self._settle(
+            number,
+            self._on_columns(
+                Area(row, column, row + frame.bottom - frame.top, column + frame.right - frame.left)
+            ),
+        )
+
+    def _place_drawing(self, leaf: Shape, row: int, rows: int, left: float, right: float) -> int:
+        assert leaf.piece is not None
+        right = left + min(max(right - left, leaf.width), leaf.most_width)
+        area = Area(row, self.columns.at(left + 0.5), row + rows - 1, self.columns.at(right - 1))
+        return self._settle(leaf.piece, Spot(area, left, right))
 
     def _on_columns(self, area: Area) -> Spot:
         return Spot(area, self.columns.start(area.left), self.columns.start(area.right + 1))
 
     def _settle(self, number: int, spot: Spot) -> int:
-        """It goes down past whatever is in its way."""
-        unit, area = self.pieces[number].unit, spot.area
-        if area.top < unit.frame.top + unit.down[0]:
-            area = area.shifted(unit.frame.top + unit.down[0] - area.top, 0)
-        for obstacle in self.obstacles:
+        """Lets a piece go down past whatever is in its way. Returns the first row after it."""
+        piece, area, obstacles = self.pieces[number], spot.area, self.obstacles
+        if (too_high := piece.unit.frame.top + piece.unit.down[0] - area.top) > 0:
+            area = area.shifted(too_high, 0)
+        if piece.keeps_its_rows:
+            placed = (_with_gutter(self.scene, n, each.area).whole_rows for n, each in self.spots.items())
+            obstacles = sorted([*obstacles, *placed])
+        for obstacle in obstacles:
             if obstacle.meets(area):
                 area = area.shifted(obstacle.bottom + 1 - area.top, 0)
-        self.spots[number] = spot._replace(area=area)
+        if piece.keeps_its_rows:
+            self.obstacles = sorted([*self.obstacles, _with_gutter(self.scene, number, area).whole_rows])
+        self.spots[number] = spot if area is spot.area else Spot(area, spot.left, spot.right)
         return area.bottom + 1
 
-    def _place_title(self, number: int, column: int, right: float) -> int:
-        piece = self.pieces[number]
-        frame = piece.unit.frame
-        after = self._settle(number, self._on_columns(frame.shifted(1 - frame.top, column - frame.left)))
-        if piece.elastic:
-            area = self.spots[number].area
-            last = self.columns.end_at(max(right, self.columns.start(column) + piece.width))
-            blocked = (o.left - 1 for o in self.obstacles if o.meets(area.whole_rows) and o.left > area.right)
-            self.spots[number] = self._on_columns(area._replace(right=max(min([last, *blocked]), area.right)))
-        return after
+    def _widen_title(self, number: int) -> None:
+        """The title spans the layout, or only the part that prints if it prints itself."""
+        title, (area, left, _) = self.pieces[number], self.spots[number]
+        spanned = (n for n in self.scene.movable if self.pieces[n].unit.prints >= title.unit.prints)
+        last = self.columns.end_at(max([left + title.width, *(self.spots[n].right for n in spanned)]))
+        in_its_rows = (each for each in self.obstacles if each.meets(area.whole_rows))
+        last = min([last, *(each.left - 1 for each in in_its_rows if each.left > area.right)])
+        self.spots[number] = self._on_columns(area._replace(right=max(last, area.right)))
+
+
+def _with_gutter(scene: Scene, number: int, area: Area) -> Area:
+    below = ROWS_BETWEEN_TABLES if scene.pieces[number].is_table else 1
+    return Area(area.top - ROWS_BETWEEN_TABLES, area.left - 1, area.bottom + below, area.right + 1)
+
+
+def _obstacles(scene: Scene) -> list[Area]:
+    """Lists, from the top down, the areas that stay put and that pieces must go past."""
+    found = [*scene.limits.occupied, *scene.limits.closed]
+    for number in scene.pinned:
+        piece = scene.pieces[number]
+        around = piece.unit.frame if piece.floats else _with_gutter(scene, number, piece.unit.frame)
+        is_title = scene.structure.title in piece.unit.components and not piece.is_table
+        found += [around.whole_rows if is_title or piece.keeps_its_rows else around, *piece.unit.claims]
+    return sorted(found)

@@ -1,37 +1,59 @@
-"""The units of a sheet as placement sees them: each with the sizes that it needs wherever it goes."""
+"""The units of a sheet as placement sees them, each with the sizes that it needs wherever it goes."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import ceil
 
 from ...core.arrays import Floats
-from ...core.geometry import Box
+from ...core.geometry import Axis, Box
+from ...xlsx.drawings.plot_size import NeededSize
 from ..constrain.limits import MoveLimits, Unit
-from ..model import ComponentType, SheetModel
+from ..constrain.room import Room
+from ..model import ComponentType, Purpose, SheetModel
 
-GUTTER = 20
+GUTTER = 20  # pixels between neighbours
+_TALL_ROWS_JUDGED = 40  # of each piece; the rest are too far down to matter
 
 
 @dataclass
 class Piece:
+    """A unit with its measurements, which are in pixels. Rows are counted from its top."""
+
     unit: Unit
     widths: list[float] = field(default_factory=list)  # of each of its columns; 0 where it is hidden
-    tall: dict[int, float] = field(default_factory=dict)  # rows that need more than the usual, from its top
-    chosen: dict[int, float] = field(default_factory=dict)  # those whose height the author chose
+    tall: dict[int, float] = field(default_factory=dict)  # the rows that need more than the usual height
+    chosen: dict[int, float] = field(default_factory=dict)  # the rows whose height the author chose
     characters: list[Floats] = field(default_factory=list)  # a few typical lengths of text in each column
-    counts: list[int] = field(default_factory=list)  # of cells in each column
+    counts: list[int] = field(default_factory=list)  # of the cells in each column
     width: float = 0  # the least, with text that spills
-    height: float = 0  # a drawing's
-    elastic: bool = False  # a chart, or a title that may be widened
-    filtered: bool = False  # it has filter buttons, so its rows may come to be hidden
-    grows: bool = False  # an Excel table, which people add rows to
+    height: float = 0  # the least, for a drawing
+    elastic: bool = False  # a chart that may be resized, or a title that may be widened
+    chart: NeededSize | None = None  # the sizes that suit such a chart
+    rooms: list[Room] = field(default_factory=list)
+    is_table: bool = False  # someone may type a row under it
 
-    @property
+    @cached_property
     def floats(self) -> bool:
         return self.unit.floating is not None
+
+    @cached_property
+    def keeps_its_rows(self) -> bool:
+        return not all(room.is_below for room in self.rooms)
+
+    @cached_property
+    def rooms_below(self) -> list[Room]:
+        return [room for room in self.rooms if room.is_below]
+
+    def needs(self, axis: Axis) -> Iterable[tuple[int, float]]:
+        """Returns the size that it needs of each of its columns, or of each row that is tall."""
+        return enumerate(self.widths) if axis is Axis.X else self._first_tall_rows
+
+    @cached_property
+    def _first_tall_rows(self) -> list[tuple[int, float]]:
+        return list(self.tall.items())[:_TALL_ROWS_JUDGED]
 
 
 @dataclass(frozen=True)
@@ -43,27 +65,42 @@ class Scene:
     boxes: Sequence[Box]  # each drawing, where it was
     row_height: float
     column_width: float
-    closed_columns: dict[int, float]  # those that keep a width whatever is placed
+    closed_columns: Sequence[int]  # hidden ones, which stay so whatever is placed
 
     @cached_property
     def movable(self) -> list[int]:
-        """The pieces to be placed under the title, in their present reading order."""
+        """Lists the pieces to be placed under the title, in their present reading order."""
         free = (n for n, piece in enumerate(self.pieces) if not piece.unit.pinned and n != self.title)
         return sorted(free, key=lambda n: self.pieces[n].unit.frame)
 
     @cached_property
+    def pinned(self) -> list[int]:
+        return [n for n, piece in enumerate(self.pieces) if piece.unit.pinned]
+
+    @cached_property
     def tables(self) -> list[int]:
-        """The movable pieces that hold a main table."""
-        return [n for n in self.movable if "main-table" in self.types_in(n)]
+        """Lists the movable pieces that hold a main table."""
+        return [n for n in self.movable if "main-table" in self.types_in(n) and n not in self.leaders]
+
+    @cached_property
+    def leaders(self) -> list[int]:
+        """Lists the movable pieces that are read first: inputs and key figures that stand alone."""
+        purposes = {n: self.purposes_in(n) for n in self.movable}
+        return [n for n, own in purposes.items() if own & {"inputs", "key figures"} and "table" not in own]
 
     @cached_property
     def related(self) -> list[tuple[int, int]]:
-        """The structure's relations, between pieces."""
+        """Lists each pair of a piece and another that reads it."""
         piece_of = {each: n for n, piece in enumerate(self.pieces) for each in piece.unit.components}
-        return [(piece_of[a], piece_of[b]) for a, b in self.structure.relations]
+        pairs = {(piece_of[a], piece_of[b]) for a, b in self.structure.relations}
+        return sorted((a, b) for a, b in pairs if a != b)
 
     def types_in(self, piece: int) -> set[ComponentType]:
         return {self.structure.components[each].type for each in self.pieces[piece].unit.components}
 
+    def purposes_in(self, piece: int) -> set[Purpose]:
+        return {self.structure.components[each].purpose for each in self.pieces[piece].unit.components}
+
     def rows_for(self, height: float) -> int:
-        return max(ceil(height / self.row_height - 0.05), 1)
+        """Counts the rows that hold a drawing. It may reach a pixel or so into the next."""
+        return max(ceil((height - 1) / self.row_height), 1)

@@ -1,18 +1,88 @@
-"""A candidate layout, and the track sizing that turns its cells into pixels."""
+"""A candidate layout, and the track sizing that turns its cells into pixels. A track is a row or a column."""
 
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import accumulate, islice
+from itertools import accumulate
 from typing import NamedTuple
 
-from ...core.geometry import Box
+from ...core.geometry import Axis, Box
 from ...xlsx.address import Area
 from .scene import GUTTER, Scene
 
-_TALL_ROWS_JUDGED = 40  # of each piece; the rest are too far down to matter
+
+class Tracks:
+    """The sizes along one axis. Only the lines that differ from the default are held."""
+
+    def __init__(self, default: float, needed: Mapping[int, float], sizes: Mapping[int, float]) -> None:
+        self.default = default
+        self.needed = needed  # the least size of each line that a piece stands in
+        self.sizes = dict(sizes)
+        self._lines: list[int] | None = None
+
+    def size(self, line: int) -> float:
+        return self.sizes.get(line, self.default)
+
+    def start(self, line: int) -> float:
+        lines = self._index() if self._lines is None else self._lines
+        return (line - 1) * self.default + self._excess[bisect_left(lines, line)]
+
+    def at(self, position: float) -> int:
+        """Returns the line that holds the position."""
+        lines = self._index() if self._lines is None else self._lines
+        passed = bisect_right(lines, position, key=self.start)
+        line = lines[passed - 1] if passed else 0
+        beyond = position - self.start(line + 1)
+        return max(line if beyond < 0 else line + 1 + int(beyond // self.default), 1)
+
+    def locate(self, position: float, nudge: float = 0) -> tuple[int, float]:
+        """Returns the line at a position and the share of it before that. `nudge` picks a side of an edge."""
+        line = self.at(position + nudge)
+        return line, (position - self.start(line)) / self.size(line)
+
+    def widen(self, first: int, last: int, size: float) -> None:
+        """As in a CSS table, a spanning item shares out what it lacks: among unused lines, if it has any."""
+        span = range(first, last + 1)
+        if (lacking := size - sum(map(self.size, span))) > 0:
+            wide = [line for line in span if self.size(line) > GUTTER]
+            takers = [n for n in wide if n not in self.needed] or wide or [n for n in span if self.size(n)]
+            for line in takers:
+                self._resize(line, self.size(line) + round(lacking / len(takers)))
+
+    def end_at(self, position: float) -> int:
+        """Returns the line that ends nearest to the position. An unused one is sized to end just there."""
+        line = self.at(position - self.default / 2)
+        if line in self.needed:
+            return max(line, self.at(position - 1))
+        if position - self.start(line) > GUTTER:
+            self._resize(line, round(position - self.start(line)))
+        return line
+
+    def _resize(self, line: int, size: float) -> None:
+        self.sizes[line], self._lines = size, None
+
+    def _index(self) -> list[int]:
+        self._lines = sorted(self.sizes)
+        self._excess = [0.0, *accumulate([self.sizes[line] - self.default for line in self._lines])]
+        return self._lines
+
+
+def size_tracks(scene: Scene, axis: Axis, firsts: Mapping[int, int], gutters: Iterable[int] = ()) -> Tracks:
+    """Sizes the columns or the rows, given the first line of each piece."""
+    # A line is as large as any piece in it needs.
+    needed: dict[int, float] = {}
+    for number, first in firsts.items():
+        for offset, size in scene.pieces[number].needs(axis):
+            if size > needed.get(first + offset, -1):
+                needed[first + offset] = size
+    # A hidden column stays hidden.
+    if axis is Axis.X:
+        needed |= dict.fromkeys(scene.closed_columns, 0)
+    # A gutter that no piece stands in is narrow.
+    sizes = dict.fromkeys(gutters, float(GUTTER)) | needed
+    return Tracks(scene.column_width if axis is Axis.X else scene.row_height, needed, sizes)
 
 
 class Spot(NamedTuple):
@@ -23,94 +93,15 @@ class Spot(NamedTuple):
     right: float
 
 
-class Columns:
-    def __init__(self, scene: Scene, lefts: Mapping[int, int], gutters: Iterable[int] = ()) -> None:
-        """`lefts` has each piece's first column. A column is as wide as any piece needs it."""
-        self._default, pieces = scene.column_width, scene.pieces
-        size = max((left + len(pieces[n].widths) for n, left in lefts.items()), default=1) + 1
-        self.needed = needed = [-1.0] * size  # -1: no piece is in it
-        for number, left in lefts.items():
-            for column, width in enumerate(pieces[number].widths, left):
-                if width > needed[column]:
-                    needed[column] = width
-        self.widths = [self._default if width < 0 else width for width in needed]
-        self.widths[0] = 0
-        for column in gutters:
-            self._reach(column)
-            if needed[column] < 0:
-                self.widths[column] = GUTTER
-        for column in scene.closed_columns:
-            if column < len(needed):
-                self.widths[column] = needed[column] = 0
-        self._starts: list[float] = []
-
-    def _reach(self, column: int) -> None:
-        if (more := column + 1 - len(self.widths)) > 0:
-            self.widths += [self._default] * more
-            self.needed += [-1.0] * more
-            self._starts = []
-
-    def widen(self, first: int, last: int, width: float) -> None:
-        """As in a CSS table, a spanning item shares what it lacks: among unused columns, if there are any."""
-        self._reach(last)
-        if (lacking := width - sum(self.widths[first : last + 1])) > 0:
-            span = range(first, last + 1)
-            wide = [c for c in span if self.widths[c] > GUTTER]
-            takers = [c for c in wide if self.needed[c] < 0] or wide or [c for c in span if self.widths[c]]
-            for column in takers:
-                self.widths[column] += round(lacking / len(takers))
-            self._starts = []
-
-    def end_at(self, x: float) -> int:
-        """The column that ends nearest to x; an unused one is sized to end there exactly."""
-        column = self.at(x - self._default / 2)
-        self._reach(column)
-        if self.needed[column] < 0 and x - self.start(column) > GUTTER:
-            self.widths[column] = round(x - self.start(column))
-            self._starts = []
-        return max(column, self.at(x - 1)) if self.needed[column] >= 0 else column
-
-    def start(self, column: int) -> float:
-        starts = self._starts = self._starts or [0.0, *accumulate(self.widths)]
-        beyond = column - len(self.widths)
-        return starts[column] if beyond <= 0 else starts[-1] + beyond * self._default
-
-    def at(self, x: float) -> int:
-        if (beyond := x - self.start(len(self.widths))) >= 0:
-            return len(self.widths) + int(beyond // self._default)
-        return max(bisect_right(self._starts, x) - 1, 1)
-
-    def locate(self, x: float, nudge: float = 0) -> tuple[int, float]:
-        """The column at x, and the share of it that lies before x. `nudge` says which side of an edge."""
-        start, end = self.start(column := self.at(x + nudge)), self.start(column + 1)
-        return column, (x - start) / (end - start)
-
-
-class Rows:
-    """Rows have one height, but for those that a piece needs taller."""
-
-    def __init__(self, scene: Scene, spots: Mapping[int, Spot]) -> None:
-        self._usual = scene.row_height
-        self.extra: dict[int, float] = {}
-        for number, spot in spots.items():
-            for offset, height in islice(scene.pieces[number].tall.items(), _TALL_ROWS_JUDGED):
-                row = spot.area.top + offset
-                self.extra[row] = max(self.extra.get(row, 0), height - self._usual)
-        self._rows = sorted(self.extra)
-        self._sums = [0.0, *accumulate(self.extra[row] for row in self._rows)]
-
-    def start(self, row: int) -> float:
-        return (row - 1) * self._usual + self._sums[bisect_left(self._rows, row)]
-
-    def extra_within(self, area: Area) -> float:
-        return self.start(area.bottom + 1) - self.start(area.top) - area.rows * self._usual
+def size_rows(scene: Scene, spots: Mapping[int, Spot]) -> Tracks:
+    return size_tracks(scene, Axis.Y, {n: spot.area.top for n, spot in spots.items()})
 
 
 @dataclass(frozen=True)
 class Layout:
     spots: Mapping[int, Spot]  # for every piece, pinned ones too
-    columns: Columns
-    rows: Rows
+    columns: Tracks
+    rows: Tracks
     recipe: object = None  # whatever its proposer needs in order to revise it
 
     def box(self, scene: Scene, number: int) -> Box:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from ...core.geometry import Axis
 
 
 class Group(NamedTuple):
-    axis: Axis  # X: a shelf; Y: a stack
+    axis: Axis  # along X it is a shelf, and along Y a stack
     children: tuple[Node, ...]
 
 
@@ -17,13 +17,13 @@ Node: TypeAlias = "int | Group"  # a number is a piece
 
 
 class Recipe(NamedTuple):
-    tree: Node | None
-    column: int = 1  # where it starts
-    indent: int = 0  # from the title, for a table whose whole columns are read
+    tree: Node | None  # None if only the title can move
+    column: int = 1  # where the layout starts
+    indent: int = 0  # the columns between that and the tree, for a table whose whole columns are read
 
 
 def group(axis: Axis, children: Sequence[Node | None]) -> Node | None:
-    """Flattens, so that one layout has one tree."""
+    """Makes a group with no group of the same axis in it, so that one layout has one tree."""
     flat: list[Node] = []
     for child in children:
         if child is not None:
@@ -31,8 +31,28 @@ def group(axis: Axis, children: Sequence[Node | None]) -> Node | None:
     return Group(axis, tuple(flat)) if len(flat) > 1 else flat[0] if flat else None
 
 
-def nodes(node: Node) -> Iterator[Node]:
-    yield node
-    if isinstance(node, Group):
-        for child in node.children:
-            yield from nodes(child)
+def stack(*children: Node | None) -> Node | None:
+    return group(Axis.Y, children)
+
+
+def shelf(*children: Node | None) -> Node | None:
+    return group(Axis.X, children)
+
+
+def nodes(tree: Node) -> list[Node]:
+    """Lists the tree itself, and then every node in it."""
+    found = [tree]
+    for node in found:
+        if isinstance(node, Group):
+            found += node.children
+    return found
+
+
+def replaced(tree: Node, changes: Mapping[Node, Node | None]) -> Node | None:
+    """Returns the tree with these nodes exchanged for others, or taken out."""
+    if tree in changes:
+        return changes[tree]
+    if isinstance(tree, Group):
+        children = tuple([replaced(child, changes) for child in tree.children])
+        return tree if children == tree.children else group(tree.axis, children)
+    return tree

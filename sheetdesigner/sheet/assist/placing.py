@@ -87,6 +87,7 @@ def _line(scene: Scene, piece: Piece, words: Sequence[str]) -> str:
     unit, components = piece.unit, scene.structure.components
     first, *others = unit.components
     rows, columns = least_size(scene, piece)
+    kept_clear = [*unit.claims, *(room.area for room in piece.rooms)]
     facts = [f"{rows} rows x {columns} columns", f"{piece.width:.0f} px wide"]
     if unit.pinned:
         facts = [f"fixed at {unit.frame}"]
@@ -97,8 +98,8 @@ def _line(scene: Scene, piece: Piece, words: Sequence[str]) -> str:
                 (piece.elastic, "or more: resizable"),
                 (unit.down == (0, 0), f"must start in row {unit.frame.top}"),
                 (unit.across == (0, 0), f"must keep the columns of {unit.frame}"),
-                (any(c.columns == WHOLE_SHEET.columns for c in unit.claims), "nothing beside it"),
-                (any(c.bottom > unit.frame.bottom for c in unit.claims), "no cells under it"),
+                (any(c.columns == WHOLE_SHEET.columns for c in kept_clear), "nothing beside it"),
+                (any(c.bottom > unit.frame.bottom for c in kept_clear), "no cells under it"),
                 (bool(others), "includes " + " ".join(map(alias, others))),
             )
             if applies

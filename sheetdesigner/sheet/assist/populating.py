@@ -14,7 +14,7 @@ from ...models import MeteredChat, Prompt, ask_for
 from ...xlsx.address import column_letters
 from ..arrange.rules import offset_of
 from ..arrange.scene import Scene
-from ..arrange.tracks import Columns, Layout, Rows
+from ..arrange.tracks import Layout, Tracks, size_rows
 from ..finish.fit import BREATH, SLACK, WIDEST_EVER, Part, parts_of
 from ..measure.snapshot import SheetSnapshot
 from . import prompts
@@ -37,13 +37,11 @@ def populations(
     """No size falls below what its text needs, or the ranker would reward a layout for cutting text."""
     characters, one_line = _longest_texts(scene, before, layout)
     needed = layout.columns.needed
-    columns = {
-        column_letters(c): c for c in np.flatnonzero(characters[: len(needed)]).tolist() if needed[c] > 0
-    }
+    columns = {column_letters(c): c for c in np.flatnonzero(characters).tolist() if needed.get(c)}
     columns = dict(list(columns.items())[:_MOST_COLUMNS])
     wrapping = [name for name, c in columns.items() if one_line[c] > needed[c] + BREATH]
     heads = sorted({spot.area.top for n, spot in layout.spots.items() if not scene.pieces[n].floats})
-    rows = {str(row): ceil(scene.row_height + layout.rows.extra.get(row, 0)) for row in heads[:_MOST_ROWS]}
+    rows = {str(row): ceil(layout.rows.size(row)) for row in heads[:_MOST_ROWS]}
     lines = [
         "Columns (least width, characters in the longest cell):",
         *(
@@ -66,7 +64,7 @@ def populations(
         if not reply.widths.keys() & columns:
             chat.drop("populate", "invalid")
             continue
-        widths = list(layout.columns.widths)
+        widths = dict(layout.columns.sizes)
         for name, c in columns.items():
             least = one_line[c] if name in wrapping and name not in reply.wrap else needed[c]
             widths[c] = max(min(reply.widths.get(name, widths[c]), WIDEST_EVER), float(least))
@@ -95,10 +93,9 @@ def _longest_texts(scene: Scene, before: SheetSnapshot, layout: Layout) -> tuple
     return characters, np.minimum(np.ceil(pixels), WIDEST_EVER)
 
 
-def _resized(scene: Scene, layout: Layout, widths: list[float], heights: Mapping[int, int]) -> Layout:
+def _resized(scene: Scene, layout: Layout, widths: Mapping[int, float], heights: Mapping[int, int]) -> Layout:
     """Each piece keeps its cells, and each drawing its place among the columns."""
-    columns = Columns(scene, {})
-    columns.widths, columns.needed = widths, list(layout.columns.needed)
+    columns = Tracks(scene.column_width, layout.columns.needed, widths)
     cells = {n: spot.area for n, spot in layout.spots.items() if not scene.pieces[n].floats}
     spots = dict(on_columns(scene, columns, cells).spots)
 
@@ -116,4 +113,4 @@ def _resized(scene: Scene, layout: Layout, widths: list[float], heights: Mapping
         elif spot.area.top in heights:
             below = {row: height for row, height in pieces[number].tall.items() if row}
             pieces[number] = replace(pieces[number], tall={0: heights[spot.area.top], **below})
-    return Layout(dict(sorted(spots.items())), columns, Rows(replace(scene, pieces=pieces), spots))
+    return Layout(dict(sorted(spots.items())), columns, size_rows(replace(scene, pieces=pieces), spots))

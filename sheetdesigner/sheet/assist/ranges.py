@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from itertools import permutations
 from math import ceil
 
+from ...core.geometry import Axis
 from ...xlsx.address import WHOLE_SHEET, Area
 from ..arrange.scene import Piece, Scene
-from ..arrange.tracks import Columns, Layout, Rows, Spot
+from ..arrange.tracks import Layout, Spot, Tracks, size_rows, size_tracks
+from ..constrain.room import ROWS_BETWEEN_TABLES
 
 _LARGEST_CHART = 1000, 600  # pixels
 _MARGIN = 30  # rows and columns beyond those that all pieces in a line would need
@@ -42,10 +44,10 @@ def from_ranges(scene: Scene, ranges: Mapping[int, Area]) -> Layout:
     beside = {c for area in areas.values() for c in (area.left - 1, area.right + 1) if c}
     last = max(area.left for area in areas.values())
     gutters = [c for c in beside if c < last and not any(a.left <= c <= a.right for a in drawn)]
-    return on_columns(scene, Columns(scene, lefts, gutters), areas)
+    return on_columns(scene, size_tracks(scene, Axis.X, lefts, gutters), areas)
 
 
-def on_columns(scene: Scene, columns: Columns, areas: Mapping[int, Area]) -> Layout:
+def on_columns(scene: Scene, columns: Tracks, areas: Mapping[int, Area]) -> Layout:
     """Widens the columns wherever a drawing, or a text that spills, lacks room."""
     for number, area in sorted(areas.items(), key=lambda item: item[1].columns):
         piece = scene.pieces[number]
@@ -63,7 +65,7 @@ def on_columns(scene: Scene, columns: Columns, areas: Mapping[int, Area]) -> Lay
         if piece.floats and not piece.unit.pinned:
             right = min(right, left + _LARGEST_CHART[0]) if piece.elastic else left + piece.width
         spots[number] = Spot(area, left, right)
-    return Layout(spots, columns, Rows(scene, spots))
+    return Layout(spots, columns, size_rows(scene, spots))
 
 
 def _sized(scene: Scene, piece: Piece, area: Area) -> Area:
@@ -100,8 +102,9 @@ def _settle(scene: Scene, asked: Mapping[int, Area], placed: dict[int, Area]) ->
         unit = pieces[number].unit
         down, across = area.top - unit.frame.top, area.left - unit.frame.left
         area = area.shifted(sorted([down, *unit.down])[1] - down, sorted([across, *unit.across])[1] - across)
+        area = _out_of_rooms(scene, number, area, placed)
         obstacles = [
-            other.grown(1, 1)
+            _kept_clear(scene, n, number, other)
             for n, other in placed.items()
             if not ((unit.floating or pieces[n].floats) and asked.get(n, other).meets(asked[number]))
         ]
@@ -109,3 +112,22 @@ def _settle(scene: Scene, asked: Mapping[int, Area], placed: dict[int, Area]) ->
             if obstacle.meets(area) and obstacle.bottom + area.rows <= WHOLE_SHEET.bottom:
                 area = area.shifted(obstacle.bottom + 1 - area.top, 0)
         placed[number] = area
+
+
+def _out_of_rooms(scene: Scene, number: int, area: Area, placed: Mapping[int, Area]) -> Area:
+    """A piece that stands under a list which may grow, or that would have to go there, goes to its right."""
+    for owner, own in sorted(placed.items(), key=lambda item: item[1].left):
+        frame = scene.pieces[owner].unit.frame
+        for room in scene.pieces[owner].rooms_below:
+            way = room.area.shifted(own.top - frame.top, own.left - frame.left)
+            is_barred = room.bars_drawings or not scene.pieces[number].floats
+            if is_barred and way._replace(top=own.top).meets(area):
+                area = area.shifted(0, max(way.right, own.right + 1) + 1 - area.left)
+    return area
+
+
+def _kept_clear(scene: Scene, placed: int, coming: int, area: Area) -> Area:
+    """Returns a placed piece's cells with their gutter, or its whole rows if a filter needs those."""
+    first, second = scene.pieces[placed], scene.pieces[coming]
+    area = area.grown(ROWS_BETWEEN_TABLES if first.is_table and not second.floats else 1, 1)
+    return area.whole_rows if first.keeps_its_rows or second.keeps_its_rows else area

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -14,127 +14,132 @@ from ...xlsx.grid import Attributes, is_concealed, is_outlined, line_style
 from ...xlsx.references.demands import Demands, Pin
 from ..measure.cells import MeasuredCells
 from ..measure.snapshot import SheetSnapshot
-from ..model import SheetModel
-from .clusters import Cluster
-from .companions import companions, sort_drawings
+from .drawings import PlacedCluster, placed_clusters
 from .limits import USER_PIN, MoveLimits, Unit
+from .printed import can_be_redrawn, print_area_of
+from .room import starts_at_a1
 from .ties import NodeKind, Ties
 
-_MOST_RUNS = 200  # of special lines; more count as one
+_MOST_RUNS = 200  # of special lines; more count as one, to bound the work
+_AT_A1 = "programs read a table that starts at A1"
 
 
-def find_move_limits(state: SheetSnapshot, demands: Demands, pinned: Sequence[Area]) -> MoveLimits:
-    """`pinned` holds the ranges that the user pinned."""
-    measured, structure = state.measured, state.structure
-    blocks = as_array(block.area for block in structure.blocks)
-    anchored, free = sort_drawings(measured, structure, state.drawings)
-    drawn = as_array(measured.grid.area(cluster.box) for cluster in anchored)
-    printed = [] if prints_everything(demands, structure) else demands.print_areas
-    owned = list(_owned_lines(measured))
+def find_move_limits(sheet: SheetSnapshot, demands: Demands, user_pins: Sequence[Area]) -> MoveLimits:
+    """A print area is drawn anew where that is possible. Any other moves whole, with all that it holds."""
+    placed, print_areas = placed_clusters(sheet, user_pins), demands.print_areas
+    limits = _move_limits(sheet, demands, user_pins, placed, [])
+    if not print_areas:
+        return limits
+    if not can_be_redrawn(print_areas, [unit.frame for unit in limits.units if not unit.floating]):
+        return _move_limits(sheet, demands, user_pins, placed, print_areas)
+    for unit in limits.units:
+        box = unit.floating.box if unit.floating else sheet.measured.grid.box(unit.frame)
+        unit.prints = print_area_of(box, print_areas, sheet.measured.grid) is not None
+    return limits
+
+
+def _move_limits(
+    sheet: SheetSnapshot,
+    demands: Demands,
+    user_pins: Sequence[Area],
+    placed: Sequence[PlacedCluster],
+    rigid_print_areas: Sequence[Area],
+) -> MoveLimits:
+    def is_carried(each: PlacedCluster) -> bool:
+        return each.goes_with_cells or any(map(each.area.meets, rigid_print_areas))
+
+    carried, blocks = list(filter(is_carried, placed)), sheet.structure.blocks
+    owned = list(_unshareable_lines(sheet.measured))
+    links = [(link.first, link.second) for link in sheet.structure.links if link.second < len(blocks)]
+    links += [(block, node) for node, each in enumerate(carried, len(blocks)) for block in each.blocks]
     ties = Ties(
-        blocks,
-        drawn,
-        spans=np.concatenate([*demands.spans, *(pin.areas for pin in demands.pins), as_array(printed)]),
-        pairs=np.concatenate([*demands.pairs, companions(structure, drawn)]),
+        as_array(block.area for block in blocks),
+        as_array(each.area for each in carried),
+        links,
+        spans=np.concatenate(
+            [*demands.spans, *(pin.areas for pin in demands.pins), as_array(rigid_print_areas)]
+        ),
+        pairs=np.concatenate([np.zeros((0, 8), np.int64), *demands.pairs]),
         lanes=as_array(sorted({lane for each in demands.lanes for lane in as_list(each)})),
         owned=owned,
     )
-    component_of = {each.drawing: number for number, each in enumerate(structure.components)}
-    clusters = dict(enumerate(anchored, len(blocks)))  # by node
     units = {
-        root: _unit(ties, members, clusters, component_of)
+        root: _unit(ties, members, [carried[node - len(blocks)] for node in ties.drawings_among(members)])
         for root, members in groups(ties.group)
         if ties.kind[root] <= NodeKind.DRAWING
     }
-    for pin in (*demands.pins, Pin(as_array(pinned), USER_PIN)):
+    at_a1 = Pin(as_array(block.area for block in blocks[:1] if starts_at_a1(block)), _AT_A1)
+    for pin in (*demands.pins, Pin(as_array(user_pins), USER_PIN), at_a1):
         for root in ties.touched_by(pin.areas) & units.keys():
             units[root].hold(pin.reason, pin.rows, pin.columns)
-    unowned = _claim_room(list(units.values()), owned, demands.growing)
+    unowned = _claim_lines(list(units.values()), owned)
     for unit in units.values():
-        unit.keep_frozen_in_sight(measured.sheet.frozen)
+        unit.claims += [area for area in demands.growing if unit.frame.holds(Area.cell(area.top, area.left))]
+        unit.keep_frozen_in_sight(*sheet.sheet.frozen)
         for fence in demands.fences:
             unit.keep_within(fence)
+    floating = [_floating_unit(each) for each in placed if each.components and not is_carried(each)]
+    occupied, closed = ties.unattached(NodeKind.RANGE), ties.unattached(NodeKind.LANE)
+    return MoveLimits([*units.values(), *floating], occupied, closed + unowned)
 
-    floats = []
-    for cluster in free:
-        if components := [component_of[n] for n in cluster.members if n in component_of]:
-            floats.append(unit := Unit(components, measured.grid.area(cluster.box), floating=cluster))
-            if any(_means_drawing(area, unit.frame, blocks) for area in pinned):
-                unit.hold(USER_PIN)
-    bare = ties.kind[ties.group] >= NodeKind.RANGE  # nothing shows in their groups
-    occupied, closed = (
-        as_list(ties.areas[bare & (ties.kind == kind)]) for kind in (NodeKind.RANGE, NodeKind.LANE)
+
+def _unit(ties: Ties, members: Ints, carried: Sequence[PlacedCluster]) -> Unit:
+    kinds, areas = ties.kind[members], ties.areas[members]
+    frame, blocks = extent(areas[kinds <= NodeKind.DRAWING]), areas[kinds == NodeKind.BLOCK]
+    claims = [area for area in as_list(areas) if not frame.holds(area)]
+    unit = Unit(
+        members[kinds == NodeKind.BLOCK].tolist() + [n for each in carried for n in each.components],
+        frame,
+        claims,
+        territory=[frame, *claims],
+        carried=[n for each in carried for n in each.cluster.members],
+        spanned=any(meeting(blocks, area).sum() > 1 for area in as_list(areas[kinds >= NodeKind.RANGE])),
     )
-    return MoveLimits([*units.values(), *floats], occupied, closed + unowned)
-
-
-def prints_everything(demands: Demands, structure: SheetModel) -> bool:
-    """Such a print area is redrawn around the new layout. Any other is a range like the rest."""
-    areas = demands.print_areas
-    return len(areas) == 1 and all(
-        areas[0].holds(block.area) for block in structure.blocks if block.form != "blank"
-    )
-
-
-def _unit(
-    ties: Ties, members: Ints, clusters: Mapping[int, Cluster], component_of: Mapping[int | None, int]
-) -> Unit:
-    kinds, areas = ties.kind[members], as_list(ties.areas[members])
-    frame = extent(ties.areas[members[kinds <= NodeKind.DRAWING]])
-    carried = [n for node in members[kinds == NodeKind.DRAWING].tolist() for n in clusters[node].members]
-    components = members[kinds == NodeKind.BLOCK].tolist() + [
-        component_of[n] for n in carried if n in component_of
-    ]
-    claims = [area for area in areas if not frame.holds(area)]
-    unit = Unit(components, frame, [frame, *claims], claims, carried=carried)
-    unit.spanned = any(
-        meeting(ties.areas[members[kinds == NodeKind.BLOCK]], area).sum() > 1
-        for area in as_list(ties.areas[members[kinds >= NodeKind.RANGE]])
-    )
-    for area, kind in zip(areas, kinds.tolist(), strict=True):
+    for area, kind in zip(as_list(areas), kinds.tolist(), strict=True):
         unit.keep_on_grid(area, slides=kind == NodeKind.LANE)
-    if kinds[0] != NodeKind.BLOCK:
+    if not len(blocks):
         unit.hold("a control or object is tied to the cells under it")
+    if any(each.is_pinned for each in carried):
+        unit.hold(USER_PIN)
     return unit
 
 
-def _claim_room(units: Sequence[Unit], owned: Sequence[Area], growing: Sequence[Area]) -> list[Area]:
-    """Gives each unit its lines, and the room to grow. Returns the lines that belong to none."""
+def _floating_unit(placed: PlacedCluster) -> Unit:
+    unit = Unit(placed.components, placed.area, floating=placed.cluster)
+    if placed.is_pinned:
+        unit.hold(USER_PIN)
+    return unit
+
+
+def _claim_lines(units: Sequence[Unit], owned: Sequence[Area]) -> list[Area]:
+    """Gives each unit the unshareable lines that it stands in, and returns those that belong to none."""
     frames, unowned = as_array(unit.frame for unit in units), []
     for lines in owned:
         if len(owners := np.flatnonzero(meeting(frames, lines))):
-            unit = units[int(owners[0])]  # units that share a line were joined
+            unit = units[int(owners[0])]  # units that share such a line were joined
             unit.lines.append(lines)
             unit.claims.append(lines)
             unit.keep_on_grid(lines, slides=True)
         else:
             unowned.append(lines)
-    for area in growing:
-        for owner in np.flatnonzero(meeting(frames, Area.cell(*area[:2]))).tolist():
-            units[owner].claims.append(area)
     return unowned
 
 
-def _means_drawing(pin: Area, frame: Area, blocks: Ints) -> bool:
-    """A range that the user pinned means a chart only if it holds that chart, or no cells."""
-    return pin.holds(frame) if meeting(blocks, pin).any() else pin.meets(frame)
-
-
-def _owned_lines(measured: MeasuredCells) -> Iterator[Area]:
-    """Runs of whole rows and columns that cannot be shared: hidden, outlined, painted or filtered ones."""
+def _unshareable_lines(measured: MeasuredCells) -> Iterator[Area]:
+    """Yields the runs of whole rows and columns that are hidden, outlined, painted or filtered."""
     sheet = measured.sheet
     usual = line_style(sheet.columns.sets[background(sheet)])
 
-    def special(line: Attributes) -> bool:
-        painted = measured.styles[line_style(line)].visible and line_style(line) != usual
-        return is_concealed(line) or is_outlined(line) or painted
+    def is_special(line: Attributes) -> bool:
+        is_painted = measured.styles[line_style(line)].visible and line_style(line) != usual
+        return is_concealed(line) or is_outlined(line) or is_painted
 
     filtered = [each.area for each in sheet.filters if each.active]
-    rows = sheet.rows.where(special, max((area.bottom for area in filtered), default=0) + 1)
+    rows = sheet.rows.where(is_special, max((area.bottom for area in filtered), default=0) + 1)
     for area in filtered:
         rows[area.top : area.bottom + 1] = True
     yield from (Area(first, 1, last, LAST_COLUMN) for first, last in _few_runs(rows))
-    yield from (Area(1, first, LAST_ROW, last) for first, last in _few_runs(sheet.columns.where(special)))
+    yield from (Area(1, first, LAST_ROW, last) for first, last in _few_runs(sheet.columns.where(is_special)))
 
 
 def _few_runs(marked: Mask) -> list[tuple[int, int]]:

@@ -22,25 +22,35 @@ from ...xlsx.areas import (
     whole_axes,
 )
 
-_MOST_LOOSE_RANGES = 2_000  # beyond this, they count as their bounding_range
+_MOST_LOOSE_RANGES = 2_000  # more count as one range around them all, to bound the work
 
 
 class NodeKind(IntEnum):
-    """In the order in which they are numbered."""
+    """The kinds of node, in the order in which nodes are numbered."""
 
     BLOCK = 0
     DRAWING = 1  # the cells under a cluster that is tied to them
-    RANGE = 2  # one that no block holds
-    LANE = 3  # whole lines
+    RANGE = 2  # a range that something reads and no block holds
+    LANE = 3  # whole rows or columns that something reads
 
 
 class Ties:
-    """The arrays have an entry for each node."""
+    """Groups the nodes. `areas`, `kind` and `group` each have an entry for every node."""
 
     def __init__(
-        self, blocks: Ints, drawn: Ints, spans: Ints, pairs: Ints, lanes: Ints, owned: Sequence[Area]
+        self,
+        blocks: Ints,
+        drawn: Ints,
+        links: Sequence[tuple[int, int]],
+        spans: Ints,
+        pairs: Ints,
+        lanes: Ints,
+        owned: Sequence[Area],
     ) -> None:
-        """Each span moves whole, each pair as one, and no two groups share a line in `owned`."""
+        """Linked nodes move as one, as do the two areas in each row of `pairs`.
+
+        Each span moves whole, and no two groups share a line in `owned`.
+        """
         locator = Locator(blocks)
         pairs = pairs[locator.holder(_pair_bounds(pairs)) < 0]
         halves = pairs.reshape(-1, 4)
@@ -51,19 +61,27 @@ class Ties:
         parts = blocks, drawn, loose, lanes
         self.areas: Ints = np.concatenate(parts)
         self.kind: Ints = np.repeat(list(NodeKind), list(map(len, parts)))
-        self.group = self._connect(pairs, owned)  # the lowest node of its group
+        self.group = self._connect(links, pairs, owned)  # named by its lowest node
 
     def touched_by(self, areas: Ints) -> set[int]:
-        """The groups that any of the areas meets."""
+        """Returns the groups that any of the areas meets."""
         held = Locator(self.areas).holder(areas)
         met = [np.flatnonzero(meeting(self.areas, area)) for area in as_list(fuse(coalesce(areas[held < 0])))]
         return set(self.group[np.concatenate([held[held >= 0], *met])].tolist())
 
-    def _connect(self, pairs: Ints, owned: Sequence[Area]) -> Ints:
+    def drawings_among(self, nodes: Ints) -> list[int]:
+        return [int(node) for node in nodes[self.kind[nodes] == NodeKind.DRAWING]]
+
+    def unattached(self, kind: NodeKind) -> list[Area]:
+        """Returns the areas of this kind in whose groups nothing shows."""
+        return as_list(self.areas[(self.kind == kind) & (self.kind[self.group] >= NodeKind.RANGE)])
+
+    def _connect(self, links: Sequence[tuple[int, int]], pairs: Ints, owned: Sequence[Area]) -> Ints:
         """A group takes in all that is within its frame or shares a line that it owns."""
         areas, locator, shown = self.areas, Locator(self.areas), self.kind <= NodeKind.DRAWING
         paired = locator.find(pairs[:, 0], pairs[:, 1]), locator.find(pairs[:, 4], pairs[:, 5])
-        edges = [near_pairs(areas), paired, self._beside_blocks()]
+        first, second = np.array(links, np.int64).reshape(-1, 2).T
+        edges = [(first, second), near_pairs(areas), paired, self._beside_blocks()]
         while True:
             group = linked(len(areas), *(np.concatenate(side) for side in zip(*edges, strict=True)))
             frames, _ = bounding_ranges(areas[shown], group[shown])
@@ -77,9 +95,9 @@ class Ties:
             edges.append((first, second))
 
     def _beside_blocks(self) -> tuple[Ints, Ints]:
-        """An input cell or a control goes with the block that it is next to."""
+        """An input cell, a control or a carried drawing goes with the block that it is next to."""
         block, other = np.sort(near_pairs(self.areas, 1, 1), axis=0)
-        beside = (self.kind[block] == NodeKind.BLOCK) & (self.kind[other] >= NodeKind.RANGE)
+        beside = (self.kind[block] == NodeKind.BLOCK) & (self.kind[other] > NodeKind.BLOCK)
         beside &= ~whole_axes(self.areas[other]).any(axis=1)
         return block[beside], other[beside]
 

@@ -1,0 +1,40 @@
+"""The sizes that a chart may take, and whether anyone chose the size and place that it has."""
+
+from __future__ import annotations
+
+from ...core.geometry import Box
+from ...xlsx.drawings.anchors import Drawing
+from ...xlsx.drawings.plot_cells import with_cells
+from ...xlsx.drawings.plot_size import NeededSize, Size, needed_size
+from ...xlsx.grid import Corner
+from ...xlsx.workbook import Workbook
+
+# These are the sizes of a new chart in Excel and XlsxWriter, in openpyxl, and in LibreOffice.
+_DEFAULT_SIZES = Size(480, 288), Size(567, 283), Size(605, 340)
+_DEFAULT_WITHIN = 0.03  # programs differ a little on the size of the cells under a chart
+_LEEWAY = 0.2  # by which a chart may shrink or grow when its data says nothing of its size
+
+
+def chart_size(drawing: Drawing, box: Box, book: Workbook) -> NeededSize:
+    """A chart that cannot be read, or whose inside was laid out by hand, stays near the size that it has."""
+    if drawing.plot and drawing.plot.series and "layout" not in drawing.plot.chosen:
+        return needed_size(with_cells(drawing.plot, book))
+    width, height = max(box.width, 1), max(box.height, 1)
+    least, best, most = (Size(width * scale, height * scale) for scale in (1 - _LEEWAY, 1, 1 + _LEEWAY))
+    return NeededSize(least, best, most, (least.width / height, most.width / height))
+
+
+def has_default_size(box: Box) -> bool:
+    return any(
+        max(abs(box.width / width - 1), abs(box.height / height - 1)) <= _DEFAULT_WITHIN
+        for width, height in _DEFAULT_SIZES
+    )
+
+
+def is_placed_by_a_script(drawing: Drawing) -> bool:
+    """A script names a cell for the corner. A person drags a chart freely, or snaps both corners to cells."""
+    return _is_on_the_grid(drawing.start) and not _is_on_the_grid(drawing.end)
+
+
+def _is_on_the_grid(corner: Corner | None) -> bool:
+    return corner is not None and corner.x == corner.y == 0

@@ -1,0 +1,76 @@
+"""Says of each cluster of drawings whether it goes with cells, is pinned, or is free to be placed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...xlsx.address import Area
+from ...xlsx.areas import as_array, meeting
+from ..measure.defects import GRAZE, covers_cells, is_opaque
+from ..measure.snapshot import SheetSnapshot
+from .clusters import Cluster, clusters
+
+_STRAY_CHARACTERS = 3  # so little text under a picture is no loss to a reader
+_CELLS_UNDER_A_COVER = 2  # a cover's own words are in its shapes
+
+
+class PlacedCluster(NamedTuple):
+    cluster: Cluster
+    area: Area  # the cells under it
+    components: list[int]  # a hidden drawing is no component
+    blocks: list[int]  # those that it is linked to
+    is_fixed: bool  # it is where it is on purpose, whatever it hides
+    is_pinned: bool  # by the user
+    hides_cells: bool
+
+    @property
+    def goes_with_cells(self) -> bool:
+        """A chart or picture that hides cells is parted from them, unless it is meant to be there."""
+        return self.is_fixed or (bool(self.blocks) and not self.hides_cells)
+
+
+def placed_clusters(sheet: SheetSnapshot, pins: Sequence[Area]) -> list[PlacedCluster]:
+    drawings, structure, measured = sheet.sheet.drawings, sheet.structure, sheet.measured
+    component_of = {each.drawing: n for n, each in enumerate(structure.components)}
+    blocks_of: dict[int | None, list[int]] = {}
+    for link in structure.links:
+        blocks_of.setdefault(structure.components[link.second].drawing, []).append(link.first)
+    found = []
+    for cluster in clusters(drawings, sheet.drawings):
+        members, area = cluster.members, measured.grid.area(cluster.box)
+        points_at_cells = any(drawings[n].kind == "shape" and n in blocks_of for n in members)
+        hides = any(is_opaque(drawings[n]) and covers_cells(sheet.drawings[n], measured) for n in members)
+        found.append(
+            PlacedCluster(
+                cluster,
+                area,
+                components=[component_of[n] for n in members if n in component_of],
+                blocks=[block for n in members for block in blocks_of.get(n, ())],
+                is_fixed="control" in cluster.kinds
+                or points_at_cells
+                or (hides and _is_artwork(sheet, cluster)),
+                is_pinned=any(_pins_drawing(pin, area, sheet) for pin in pins),
+                hides_cells=hides,
+            )
+        )
+    return found
+
+
+def _is_artwork(sheet: SheetSnapshot, cluster: Cluster) -> bool:
+    """A cover or a banner lies over cells on purpose, and hides nothing that a reader needs."""
+    measured = sheet.measured
+    if "picture" not in cluster.kinds or "chart" in cluster.kinds:
+        return False
+    under = measured.within(measured.grid.area(cluster.box.grown(-GRAZE)))
+    if len(under) > _CELLS_UNDER_A_COVER or not measured.is_text[under].all():
+        return False
+    return "shape" in cluster.kinds or bool(np.sum(measured.characters(under)) <= _STRAY_CHARACTERS)
+
+
+def _pins_drawing(pin: Area, drawn: Area, sheet: SheetSnapshot) -> bool:
+    """A range means a drawing if it holds that drawing, or touches it and no cells."""
+    touches_cells = meeting(as_array(block.area for block in sheet.structure.blocks), pin).any()
+    return pin.holds(drawn) if touches_cells else pin.meets(drawn)
