@@ -26,7 +26,7 @@ def main() -> None:
         except SheetDesignerError:
             tally["refused by the engine"] += 1
             continue
-        if (plan := operations(original, result)).sheets:
+        if (plan := operations(result)).sheets:
             cases[file.name] = original, result, plan
         else:
             reason = re.sub(r"^On .*?, | '.*'", "", plan.refusal or "")

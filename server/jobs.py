@@ -85,7 +85,7 @@ def sheets(upload: Upload, **_: Any) -> bytes:
 
 
 def _compared(upload: Upload, result: sheetdesigner.Result) -> Comparison:
-    return compare(upload.name, upload.data, result.workbook, result.report, result.outcomes)
+    return compare(upload.name, result.original, result.workbook, result.report, result.outcomes)
 
 
 def score(upload: Upload, **options: Any) -> bytes:

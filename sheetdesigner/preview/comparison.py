@@ -137,14 +137,14 @@ class Comparison:
 
 
 def compare(
-    name: str, original: bytes, designed: bytes, report: Report, outcomes: Sequence[Outcome]
+    name: str, original: Workbook | bytes, designed: bytes, report: Report, outcomes: Sequence[Outcome]
 ) -> Comparison:
-    before = read_workbook(original, digit_width)
+    before = read_workbook(original, digit_width) if isinstance(original, bytes) else original
     # Only a full reading calculates the formulas that have no stored result.
     is_calculated = any(sheet.data.cells.unknown.any() for sheet in before.sheets.values())
     after = (
         before
-        if designed == original
+        if designed == before.package.data
         else read_workbook(designed, digit_width, None if is_calculated else before)
     )
     visible = [outcome for outcome in outcomes if not outcome.before.sheet.hidden]

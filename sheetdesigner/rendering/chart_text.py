@@ -19,9 +19,10 @@ _LONGEST = 300  # characters of a title or a label
 
 @cache
 def _installed(name: str) -> list[str]:
-    """Matplotlib complains of each font that it lacks, so it is given only those that it has."""
+    """The fonts that matplotlib measures with. It complains of any that it lacks, and each one slows it."""
     known = set(fontManager.get_font_names())
-    return [*(each for each in families(name) if each in known), "sans-serif"]
+    found = [each for each in families(name) if each in known] or ["DejaVu Sans"]
+    return list(dict.fromkeys([found[0], found[-1]]))  # the last is an East Asian one, if any is installed
 
 
 class ChartText:

@@ -21,6 +21,7 @@ from ..xlsx.workbook import Workbook
 from . import svg
 from .chart_series import Key, draw_pies, draw_radar, draw_series
 from .chart_text import ChartText
+from .lettering import font_family
 
 MOST_SERIES, MOST_KEYS = 60, 30
 _LEAST_SIZE = 40  # pixels
@@ -35,6 +36,7 @@ _SETTINGS: Any = {
 }
 _LEGEND_PLACES = {"right": "center right", "left": "center left", "top": "upper center", "bottom": "lower center"}
 _ASIDE = TextLook(size=7, colour="6B7280")
+_FONT_FAMILY = re.compile(r"(?<=; )font-family: '([^']*)'[^;\"]*")
 _KEY_EMS = 3  # the room for a legend's key and the gaps round it
 _AROUND_THE_DRAWING = re.compile(r"<metadata>.*?</metadata>|<style.*?</style>| id=\"[a-z_.\d]+_\d+\"|\n *(?=<)", re.DOTALL)
 
@@ -53,11 +55,12 @@ def draw_chart(plot: Plot, frame: Frame, book: Workbook) -> str | None:
         figure = Figure((box.width / _DPI, box.height / _DPI), _DPI, frameon=False, layout="constrained")
         try:
             _draw(figure, plot, text, box.width, box.height)
-            FigureCanvasSVG(figure).print_figure(stream, format="svg", metadata={"Date": None})
+            FigureCanvasSVG(figure).print_svg(stream)  # `savefig` would draw it all twice
         except (ValueError, ArithmeticError):  # values that no axis can span
             return None
     inner = stream.getvalue().partition("<svg")[2].partition(">")[2].rpartition("</svg>")[0]
     inner = _AROUND_THE_DRAWING.sub("", inner).replace("xlink:href", "href")
+    inner = _FONT_FAMILY.sub(lambda found: f"font-family: {svg.escaped(font_family(found[1]))}", inner)
     points = f"0 0 {svg.number(box.width / PIXELS_PER_POINT)} {svg.number(box.height / PIXELS_PER_POINT)}"
     ground = svg.rectangle(box, fill=plot.background or "none", stroke=plot.border, rx=10 if plot.rounded else None)
     return ground + svg.element("svg", inner, **svg.at(box), viewBox=points, stroke_linejoin="round")

@@ -48,6 +48,11 @@ def families(name: str) -> list[str]:
     return list(dict.fromkeys([name, *twins, *_EAST_ASIAN, generic]))
 
 
+def font_family(name: str) -> str:
+    *named, generic = (re.sub(r"['\\]", "", each) for each in families(name))
+    return ",".join([*(f"'{each}'" for each in named), generic])
+
+
 @lru_cache(maxsize=2**14)
 def text_width(text: str, font: Font) -> float:
     face, em = face_of(font.name, _size(font), font.bold)
@@ -140,10 +145,9 @@ def _size(font: Font) -> float:
 
 @cache
 def _font(font: Font) -> dict[str, svg.Value]:
-    *named, generic = (re.sub(r"['\\]", "", name) for name in families(font.name))
     lines = [line for trait, line in (("u", "underline"), ("strike", "line-through")) if font.has(trait)]
     return {
-        "font_family": ",".join([*(f"'{name}'" for name in named), generic]),
+        "font_family": font_family(font.name),
         "font_size": _size(font) * PIXELS_PER_POINT,
         "font_weight": "bold" if font.bold else None,
         "font_style": "italic" if font.italic else None,

@@ -11,8 +11,8 @@ from sheetdesigner.preview import compare
 from ..office_bridge import start_script
 
 
-def operations(original, result):
-    compared = compare("", original, result.workbook, result.report, result.outcomes)
+def operations(result):
+    compared = compare("", result.original, result.workbook, result.report, result.outcomes)
     return in_place(compared.original, compared.designed, result)
 
 

@@ -21,7 +21,7 @@ from .office import differences, operations
 
 def planned(data):
     result = design(data, rearrange=True)
-    return data, result, operations(data, result)
+    return data, result, operations(result)
 
 
 def referred_to(book, sheet):
@@ -119,7 +119,7 @@ def test_cells_are_not_cut_out_of_a_rule_on_whole_columns():
 
 def test_what_stops_a_move_does_not_stop_fitting():
     data = mess(filtered)
-    assert operations(data, design(data, fit_only=True)).sheets
+    assert operations(design(data, fit_only=True)).sheets
 
 
 def test_a_large_sheet_is_not_changed_in_place(monkeypatch):
@@ -129,7 +129,7 @@ def test_a_large_sheet_is_not_changed_in_place(monkeypatch):
 
 def test_a_designed_workbook_needs_no_operations():
     designed = design(mess()).workbook
-    plan = operations(designed, design(designed))
+    plan = operations(design(designed))
     assert (plan.sheets, plan.refusal) == ([], None)
 
 
