@@ -104,7 +104,7 @@ def character_ems(face: Face, codes: Ints) -> Floats:
     return widths
 
 
-def is_wide(code: int) -> bool:
+def _is_wide(code: int) -> bool:
     return unicodedata.east_asian_width(chr(code)) in "WF"
 
 
@@ -122,7 +122,7 @@ def _tables() -> dict[str, dict[str, list[int]]]:
 
 def _ems(face: Face, code: int) -> float:
     character = chr(code)
-    if is_wide(code):
+    if _is_wide(code):
         return 1.0  # Whichever font the cell names, one that has the glyph draws it.
     if of_script := _listed_ems(Face("scripts", face.bold), code):
         return of_script * (_JOINED_SHARE if code in _ARABIC_LETTERS else 1)

@@ -39,7 +39,7 @@ def test_results_of_every_kind_are_read():
     formulas = ["=A1*1000", '=A2&" boxes"', "=A3>1", "=A4/0", '=IF(A5>9,1,"")', "=A6-6", "=NOSUCH(A7)"]
     rows = [[number, formula] for number, formula in enumerate(formulas, 1)]
     for data in (make(A1=rows), from_openpyxl(rows)):
-        assert shown(data) == [1000, "2 boxes", "TRUE", "#DIV/0!", "", 0, UNKNOWN]
+        assert shown(data) == [1000, "2 boxes", "TRUE", UNKNOWN, "", 0, UNKNOWN]
 
 
 def test_a_stored_result_is_believed():

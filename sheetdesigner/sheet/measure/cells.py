@@ -205,11 +205,6 @@ class MeasuredCells:
             )
         return counts
 
-    def lines(self, place: int, text: str) -> list[str]:
-        """Returns the lines of a text, wrapped as in that cell."""
-        ((face, _, ems),) = self._by_face(which := np.array([place]))
-        return lines.broken(text, face, np.maximum(self.room(self.grid.columns, which), 1) / ems)
-
     def text_heights(self, which: Ints, wrapped: Mask, room: Floats) -> Floats:
         """Returns the height of each cell's text. `wrapped` and `room` have an entry for each of `which`."""
         heights, rotated = self.line_height[which].astype(float), self.rotated[which]

@@ -13,7 +13,6 @@ from ...xlsx.drawings.anchors import OPAQUE_KINDS, Drawing
 from ...xlsx.grid import Grid, Track
 from .cells import MeasuredCells
 
-TIGHTEST_LINES = 1.17  # The ems from one line to the next in LibreOffice, which sets lines closest.
 GRAZE = 5  # The pixels by which a drawing may lie over something without hiding it.
 
 TOLERANCE = 1.03  # Text is cut only when it clearly does not fit.

@@ -23,7 +23,7 @@ _A_WIDE_DATE = 46_386.9375  # Wednesday 30 December 2026, 22:30
 _SMALLEST_GUESS, _LARGEST_GUESS = 1000, 1e10
 
 
-def likely_text(formula: str) -> str:
+def _likely_text(formula: str) -> str:
     """Returns a stand-in for the result of a formula that looks as if it gives text, or else nothing."""
     words: list[str] = re.findall(r'"((?:[^"]|"")*)"', formula)
     if formula.startswith("HYPERLINK("):
@@ -44,7 +44,7 @@ class Guesses:
         """Returns an empty text for each formula that seems to give a number."""
         if not self._any_gives_text:
             return np.full(len(sources), "", object)
-        return objects([likely_text(each) for each in self._cells.contents.formula_texts(sources)])
+        return objects([_likely_text(each) for each in self._cells.contents.formula_texts(sources)])
 
     def numbers(self, sources: Ints, number_format: str) -> Floats:
         if is_date(number_format) or "%" in number_format:

@@ -21,7 +21,6 @@ from ...xlsx.cells.strings import RichText
 from ...xlsx.sheet import Sheet
 from ...xlsx.styles.model import Font, Look, Style
 from .guesses import Guesses
-from .guesses import likely_text as likely_text
 
 _ICON = 20  # The pixels that an icon set takes from a cell.
 _SUBSTITUTE_SLACK = 1.08  # Where a font is missing, a currency sign may come from yet another one.

@@ -33,9 +33,8 @@ MOST_CHARACTERS = 30_000_000  # in texts and formulas
 MOST_READS = 30_000_000  # The cells of every range in every formula to be calculated, added up.
 MOST_SECONDS = 10
 
-Result = float | str | bool | list[str] | None  # As `calculator.py` gives it.
+Result = float | str | bool | None  # As `calculator.py` gives it.
 
-_TRUSTED_ERRORS = (["#DIV/0!"], ["#N/A"])  # Any other error may be a gap in the library.
 _DAY_WITHOUT_A_DATE = date(2026, 12, 30)
 _SAVED_ON = re.compile(rb"modified[^<>]*>(\d{4}-\d\d-\d\d)")
 _USES_THE_CALENDAR = re.compile(r"(DATE|DAY|WEEK|MONTH|YEAR|TEXT)[\w.]*\(", re.IGNORECASE)
@@ -144,11 +143,9 @@ def _with_results(sheet: Sheet, results: list[Result]) -> Sheet:
 
 
 def _as_value(result: Result) -> tuple[Kind, float, str] | None:
-    """Returns the result as a kind, a number and a text, or None if it cannot be trusted."""
+    """Returns the result as a kind, a number and a text, or None if there is none."""
     if isinstance(result, bool):
         return Kind.CONSTANT, 0, str(result).upper()
     if isinstance(result, str):
         return Kind.TEXT if result else Kind.EMPTY, 0, result
-    if isinstance(result, list):
-        return (Kind.CONSTANT, 0, result[0]) if result in _TRUSTED_ERRORS else None
     return None if result is None or not np.isfinite(result) else (Kind.NUMBER, result, "")

@@ -4,8 +4,8 @@ It has a process of its own because the library cannot be interrupted, and a lon
 overflows its stack. It imports nothing of SheetDesigner's, so that it starts at once.
 
 Its arguments are the paths of the workbook and of the answer. It reads {sheet: [[row, column], ...]} as JSON
-from its standard input, and answers {sheet: [result, ...]}. A result is a number, a text, a boolean,
-[an error's name] or null.
+from its standard input, and answers {sheet: [result, ...]}. A result is a number, a text or a boolean.
+An error is given as null, because it may come from a gap in the library rather than from the workbook.
 """
 
 import json
@@ -20,8 +20,8 @@ _STACK_BYTES = 255 * 2**20  # The library recurses once for each link in a chain
 
 
 def _result(model: ironcalc.Model, sheet: int, row: int, column: int) -> object:
-    value = model.get_cell_value(sheet, row, column)
-    return [value] if model.get_cell_type(sheet, row, column) == ironcalc.CellType.ErrorValue else value
+    is_error = model.get_cell_type(sheet, row, column) == ironcalc.CellType.ErrorValue
+    return None if is_error else model.get_cell_value(sheet, row, column)
 
 
 def _answer() -> None:
