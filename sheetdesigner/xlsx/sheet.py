@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Ints, Mask, batches
+from ..core.arrays import Ints, Mask
 from .address import LAST_COLUMN, Area
 from .areas import as_array
 from .cells.arrays import Cells
@@ -16,20 +15,12 @@ from .cells.sheet_data import SheetData
 from .drawings.anchors import Drawing
 from .drawings.vml import Vml, cells_of, is_note
 from .grid import Attributes, Grid, Lines, Track, is_hidden, is_outlined, states_size
-from .markup import Element, is_true, parse, rule_ranges, wrapped
+from .markup import Element, is_true, rule_ranges
 from .references.syntax import References
 from .styles.rules import Rule
 from .tables import Filter, Table
 
 VIEW, PANE = "sheetViews/sheetView", "sheetViews/sheetView/pane"
-
-
-class Formulas(NamedTuple):
-    """A sheet's formulas, in reading order."""
-
-    cells: Ints  # Their indexes among the sheet's cells.
-    texts: list[str]
-    attributes: dict[int, dict[str, str]]  # By place in `cells`, for the formulas that have any.
 
 
 @dataclass(frozen=True)
@@ -54,18 +45,6 @@ class Sheet:
     @property
     def root(self) -> Element:
         return self.data.root
-
-    def formulas(self) -> Formulas:
-        cells = np.flatnonzero(self.cells.has_formula)
-        texts: list[str] = []
-        attributes = {}
-        for batch in batches(cells):
-            elements = self.cells.contents.formulas(self.cells.source[batch])
-            for node in parse(wrapped(elements, self.root.nsmap)):
-                if items := node.items():
-                    attributes[len(texts)] = dict(items)
-                texts.append(node.text or "")
-        return Formulas(cells, texts, attributes)
 
     def styles_at(self, rows: Ints, columns: Ints) -> Ints:
         """Returns the style at each position. Where the file has no cell, the row's or column's shows."""

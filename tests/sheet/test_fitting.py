@@ -283,6 +283,11 @@ def test_a_table_with_filtered_rows_stays_even_when_they_come_back():
     assert points(finished(more, A1=SITES), 2) == 15
 
 
+def test_a_sheet_with_its_authors_page_breaks_keeps_its_proportions():
+    result = finished(lambda _, sheet: sheet.set_h_pagebreaks([9]), A1=SITES)
+    assert load(result)["A1"].font.b and widths(result, 3) == [64] * 3 and points(result, 2) == 15
+
+
 def test_a_long_table_keeps_its_rows_low_and_a_chosen_height_stays():
     rows = [["Lot", "Units"], *([f"Lot {n}", n] for n in range(400))]
     result = finished(lambda _, sheet: sheet.set_row(2, 45), A1=rows)

@@ -31,7 +31,9 @@ def _likely_text(formula: str) -> str:
     if _GIVES_TEXT.match(formula) or "&" in re.sub(r'"[^"]*"|\(.*\)', "", formula):
         cells_read = max(formula.count("&") + 1 - len(words), 1)
         return ("".join(words) + _A_CELLS_TEXT * cells_read)[:_LONGEST_GUESS]
-    return max(words, key=len, default="") if formula.startswith(_CHOOSES) else ""
+    # A long text among the choices is usually a warning that never shows.
+    labels = (word for word in words if len(word) <= _LONGEST_GUESS)
+    return max(labels, key=len, default="") if formula.startswith(_CHOOSES) else ""
 
 
 class Guesses:

@@ -9,21 +9,19 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from html import unescape
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from ...core.arrays import BATCH, Floats, Ints, Mask, Objects, distinct, numbered, objects
 from ..markup import wrapped
-from .scanning import begin_with, count_tags, joined
+from .scanning import begin_with, count_tags, decimals, leaf_elements
 from .strings import read_strings
 
 _TYPES = (b"n", b"s", b"str", b"inlineStr", b"b", b"e", b"d")
 _NUMBER, _SHARED, _STRING, _INLINE, _BOOLEAN, _ERROR, _DATE = range(len(_TYPES))
 _TYPE = re.compile(rb' t="([^"]*)"')
 _ZONE = re.compile(r"(Z|[+-]\d\d:\d\d)$")
-_FORMULA = re.compile(rb"<[^<>]*+(?:(?<=/)>|>[^<]*+</[^<>]*+>)")
 
 
 class Kind(IntEnum):
@@ -77,10 +75,8 @@ class Contents:
     def results(self) -> Ints:
         """Where each cell's formula ends and its stored result starts."""
         starts = self.edges[:-1].copy()
-        found = map(_FORMULA.match, repeat(self.data), starts[self.has_formula].tolist())
-        starts[self.has_formula] = [match.end() if match else -1 for match in found]
-        tags = count_tags(self.data, self.prefix + b"f")
-        if starts.min() < 0 or tags != self.has_formula.sum():
+        *_, starts[self.has_formula] = leaf_elements(self.data, starts[self.has_formula], self.prefix + b"f")
+        if count_tags(self.data, self.prefix + b"f") != self.has_formula.sum():
             raise ValueError("a formula is malformed")
         return starts
 
@@ -141,16 +137,16 @@ class Contents:
         strings = ["", "FALSE", "TRUE"]
         for first in range(0, len(kind), BATCH):
             cells = np.arange(first, min(first + BATCH, len(kind)))
-            cells, written = self._written_values(
+            cells, figures, written = self._written_values(
                 cells[self.edges[cells + 1] > self.results[cells]], stored_as
             )
             types = stored_as[cells]
             numeric, shared, dated, flags = (types == each for each in (_NUMBER, _SHARED, _DATE, _BOOLEAN))
             own = ~(numeric | shared | dated | flags)
             kind[cells] = _KINDS[types]
-            number[cells[numeric]] = np.fromiter(map(float, written[numeric].tolist()), float)
+            number[cells[numeric]] = figures[numeric]
             number[cells[dated]] = _serials(written[dated].tolist(), self.date1904)
-            text[cells[shared]] = -1 - self._shared_places(written[shared])
+            text[cells[shared]] = -1 - self._shared_places(figures[shared])
             text[cells[flags]] = [1 + (flag not in ("0", "false")) for flag in written[flags]]
             text[cells[own]] = np.arange(own.sum()) + len(strings)
             strings += written[own].tolist()
@@ -162,30 +158,28 @@ class Contents:
         kind[(kind >= Kind.TEXT) & ~table.astype(bool)[text]] = Kind.EMPTY
         return Values(kind, number, text, table)
 
-    def _shared_places(self, written: Objects) -> Ints:
-        places = np.fromiter(map(int, written.tolist()), np.int64)
+    def _shared_places(self, places: Floats) -> Ints:
         if len(places) and not 0 <= places.min() <= places.max() < len(self.shared_strings):
             raise ValueError("a cell's text is missing from the shared strings")
-        return places
+        return places.astype(np.int64)
 
-    def _written_values(self, cells: Ints, stored_as: Ints) -> tuple[Ints, Objects]:
-        """Returns those of the cells that hold a value, and each value as it is written."""
+    def _written_values(self, cells: Ints, stored_as: Ints) -> tuple[Ints, Floats, Objects]:
+        """Returns those of the cells that hold a value, with each one's figure or else its text."""
         opening, closing = b"<%sv>" % self.prefix, b"</%sv>" % self.prefix
         starts, ends = self.results[cells], self.edges[cells + 1]
         plain = (stored_as[cells] <= _SHARED) & begin_with(self.data, starts, opening)
         plain &= begin_with(self.data, ends - len(closing), closing)
-        written = np.empty(len(cells), object)
-        # Each value is cut out with the "<" that follows it, at which they are then split.
-        values = joined(self.data, starts[plain] + len(opening), ends[plain] - len(closing) + 1).split(b"<")
-        if len(values) - 1 != plain.sum():
-            raise ValueError("a cell's value is malformed")
-        written[plain] = objects(values[:-1])
+        plain &= ends - starts > len(opening + closing)
+        figures, written, present = np.zeros(len(cells)), np.empty(len(cells), object), plain.copy()
+        figures[plain] = decimals(self.data, starts[plain] + len(opening), ends[plain] - len(closing))
         if not plain.all():  # A cell's own string, or any other spelling, is read as a shared string is.
             items = b"</si><si>".join(self.stored_results(cells[~plain]))
             table = io.BytesIO(wrapped([b"<si>", items, b"</si>"], self.namespaces))
             written[~plain] = objects(read_strings(table))
-        present = written.astype(bool)
-        return cells[present], written[present]
+            present[~plain] = written[~plain].astype(bool)
+            is_figure = present & ~plain & (stored_as[cells] <= _SHARED)
+            figures[is_figure] = written[is_figure].astype(float)
+        return cells[present], figures[present], written[present]
 
 
 def _serials(stamps: list[str], date1904: bool) -> Floats:

@@ -21,6 +21,7 @@ from ..markup import serialise
 from ..sheet import Sheet
 from ..workbook import Workbook
 from .contents import Kind
+from .formulas import read_formulas
 
 _MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 _LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -40,12 +41,13 @@ def formulas_to_calculate(sheet: Sheet, rewrite: Callable[[str], str]) -> dict[i
     """Returns, by cell, the formulas without a result, and any that other cells may share."""
     if not sheet.cells.unknown.any():
         return {}
-    cells, texts, attributes = sheet.formulas()
-    return {
-        cell: Formula(rewrite(text), own)
-        for place, (cell, text) in enumerate(zip(cells.tolist(), texts, strict=True))
-        if ("ref" in (own := attributes.get(place, {})) and "si" in own) or sheet.cells.unknown[cell]
-    }
+    cells, found = np.flatnonzero(sheet.cells.has_formula), {}
+    texts, attribute_sets, which = read_formulas(sheet.cells.contents, sheet.cells.source[cells])
+    for cell, text, number in zip(cells.tolist(), texts, which.tolist(), strict=True):
+        is_shared = attribute_sets[number].keys() >= {"ref", "si"}
+        if is_shared or sheet.cells.unknown[cell]:
+            found[cell] = Formula(rewrite(text), attribute_sets[number])
+    return found
 
 
 def write_plain_copy(

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ....core.arrays import Ints, Mask, distinct, groups, runs
+from ....core.arrays import Ints, Mask, groups, runs
 from ....xlsx.address import Area
 from ....xlsx.areas import Locator, as_array, as_list, cells_as_areas, coalesce
 from ....xlsx.choices import Choices, read_choices
 from ....xlsx.grid import Track, has_chosen_size, is_concealed, is_fitted
 from ....xlsx.moves import Moves
+from ....xlsx.page.reader import read_page_setup
 from ....xlsx.plan import Restyle
 from ....xlsx.styles.model import Look
 from ...changes import Wording
@@ -58,19 +59,20 @@ _MOST_PLACES_LISTED = 100  # More rows than this are reported as one range.
 
 def fit_cells(job: Job, draft: Draft) -> None:
     if len(draft.measured):
-        # A form or dashboard that keeps its own look keeps its proportions too.
-        styled = (
-            [] if _keeps_its_design(job) else [draft.structure.components[n] for n in sorted(draft.styled)]
-        )
+        numbers = [] if _keeps_its_proportions(job, draft) else sorted(draft.styled)
+        styled = [draft.structure.components[number] for number in numbers]
         _fit_columns(job, draft, list(filter(is_tabular, styled)))
         draft.refresh()
         _fit_rows(draft, styled)
         draft.refresh()
 
 
-def _keeps_its_design(job: Job) -> bool:
-    painted = (job.book.styles[number].visible for number in distinct(job.sheet.cells.style).tolist())
-    return bool(job.marks) and not job.settings.restyle and any(painted)
+def _keeps_its_proportions(job: Job, draft: Draft) -> bool:
+    """Only defects are mended on a sheet that keeps its look, or whose author made it fall on its pages."""
+    if not draft.styled or job.keeps_design:
+        return True
+    page = read_page_setup(job.book, job.sheet, draft.plan)
+    return page.is_paginated and not page.fit  # A sheet that is fitted to its pages gains none.
 
 
 def _fit_columns(job: Job, draft: Draft, tables: list[Component]) -> None:

@@ -25,18 +25,19 @@ class Spacing(NamedTuple):
     narrowest_figures: int
     label_breath: int  # Added again for the column that names the rows.
     longest_heading: int  # A heading that would stretch its column past this wraps.
-    longest_text: int  # A longer text in the body wraps.
+    longest_text: int  # A longer text in the body wraps,
+    widest_prose: int  # in a column no wider than this.
     most_stretch: float  # Like columns share a width only if that stretches none by more than this factor.
 
 
-_NARROWEST_PROSE, _WIDEST_PROSE = 260, 520
-ROOMY = Spacing(14, 48, 80, 20, 150, 420, 1.7)
-SNUG = Spacing(6, 40, 52, 10, 110, 380, 1.6)
-TIGHT = Spacing(0, 30, 30, 4, 80, 380, 1.3)
-WRAPPED = TIGHT._replace(longest_text=_NARROWEST_PROSE)
+_NARROWEST_PROSE = 260
+ROOMY = Spacing(14, 48, 80, 20, 150, 420, 520, 1.7)
+SNUG = Spacing(6, 40, 52, 10, 110, 380, 520, 1.6)
+TIGHT = Spacing(0, 30, 30, 4, 80, 380, 520, 1.3)
+WRAPPED = TIGHT._replace(longest_text=_NARROWEST_PROSE, widest_prose=_NARROWEST_PROSE)
 SCREEN = SNUG._replace(most_stretch=1.2)
 BREATH, NARROWEST = 10, 56
-_BEFORE_PLACING = Spacing(BREATH, NARROWEST, NARROWEST, 0, 130, 380, 1.35)
+_BEFORE_PLACING = Spacing(BREATH, NARROWEST, NARROWEST, 0, 130, 380, 520, 1.35)
 
 # The pixels within the usual margins of A4 and Letter, and what a landscape page holds when it is scaled.
 _PORTRAIT, _LANDSCAPE, _SCALED_A_LITTLE, _SCALED_MOST = 660, 910, 1200, 1700
@@ -48,7 +49,8 @@ _SPACINGS = (
     (SNUG, _SCALED_A_LITTLE),
     (TIGHT, _SCALED_MOST),
     (WRAPPED, _SCALED_MOST),
-    (SCREEN, np.inf),
+    (SCREEN, 2 * _SCALED_MOST),
+    (SCREEN._replace(widest_prose=_NARROWEST_PROSE), np.inf),
 )
 
 _ERROR_WIDTH = 76  # A formula whose result is unknown may show #VALUE!
@@ -73,7 +75,7 @@ def comfortable_widths(
         wanted > np.where(heading, spacing.longest_heading, spacing.longest_text)
     )
     prose, headings = wraps & ~heading, wraps & heading
-    wanted[prose] = _NARROWEST_PROSE if spacing is WRAPPED else _prose_widths(wanted[prose])
+    wanted[prose] = np.minimum(_prose_widths(wanted[prose]), spacing.widest_prose)
     if headings.any():
         wanted[headings] = _wrapped_heading_widths(measured, which[headings], wanted[headings], spacing)
     wanted[measured.adapts[which]] = 0
@@ -83,10 +85,10 @@ def comfortable_widths(
 
 
 def _prose_widths(one_line: Floats) -> Floats:
-    """A long text takes two lines. A longer one takes three, and so on once lines would be hard to follow."""
+    """A long text takes two lines, or three if two would make its column too wide."""
     two_lines, three_lines = one_line * _RAGGED / 2, one_line * _RAGGED / 3
     widths: Floats = np.clip(two_lines, _NARROWEST_PROSE, WIDEST)
-    return np.maximum(widths, np.minimum(three_lines, _WIDEST_PROSE))
+    return np.maximum(widths, three_lines)
 
 
 def _natural_widths(measured: MeasuredCells, which: Ints) -> Floats:
