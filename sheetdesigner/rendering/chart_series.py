@@ -64,7 +64,9 @@ def _point_colours(series: Series, count: int) -> list[str]:
 
 def _category_names(plot: Plot, count: int, text: ChartText) -> list[str]:
     data = next((each.categories for each in plot.series if each.categories.values), Data())
-    code = (plot.axis("category") or Axis("category")).number_format or data.number_format
+    axis = plot.axis("category") or Axis("category")
+    code = axis.number_format or data.number_format
+    code = "m/d/yyyy" if axis.dates and code == "General" else code
     names = [text.shown(value, code) for value in data.values[:count]]
     return names + [""] * (count - len(names)) if names else [str(n + 1) for n in range(count)]
 

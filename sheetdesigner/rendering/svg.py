@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from html import escape
 
 from ..core.geometry import Box
 
 _NOT_IN_XML = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
+_FONT_FAMILY = re.compile(' font-family="[^"]*"')
 _PAINTS = ("fill", "stroke")
 _COLOUR = re.compile("[0-9A-Fa-f]{6}")
 
@@ -45,6 +47,8 @@ def line(x: float, y: float, to_x: float, to_y: float) -> str:
 def document(content: str, whole: Box) -> str:
     """An SVG file that shows the box, on white."""
     size: dict[str, Value] = {"width": whole.width, "height": whole.height, "viewBox": _view(whole)}
+    if fonts := Counter(_FONT_FAMILY.findall(content)).most_common(1):  # stated once, it halves the file
+        content = f"<g{fonts[0][0]}>{content.replace(fonts[0][0], '')}</g>"
     content = rectangle(whole, fill="FFFFFF") + content
     return element("svg", content, xmlns="http://www.w3.org/2000/svg", **size)
 
