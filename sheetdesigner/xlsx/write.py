@@ -7,12 +7,10 @@ from dataclasses import replace
 from functools import cache
 from itertools import chain
 
-import numpy as np
-
-from ..core.arrays import distinct, groups, objects
 from .apply import apply_plan
+from .cells.contents import Contents
 from .cells.respell import around_cell_data
-from .cells.writer import cell_data, escaped, with_address, with_text
+from .cells.writer import rows_xml
 from .drawings import anchors, vml
 from .drawings.chart_writer import write_chart
 from .moves import Moves
@@ -20,15 +18,13 @@ from .name_writer import write_names
 from .output import Output
 from .package.refusals import reading
 from .plan import SheetPlan
-from .references.index import FORMULA_SLOTS, Index
-from .references.places import Role
+from .references.follow import follow_references
+from .references.index import Index
 from .sheet import Sheet
 from .sheet_writer import edit_sheet
 from .styles.model import Look
 from .styles.writer import StyleWriter
 from .workbook import Workbook
-
-Formulas = dict[int, bytes]  # a sheet's new <f> elements, by the cell's place in the input
 
 
 def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> bytes:
@@ -36,9 +32,9 @@ def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> 
         return book.package.save()
     output = Output(book)
     by_name = {plan.name: plan for plan in plans if not replace(plan, charts=[]).empty}
-    formulas: dict[str, Formulas] = {}
+    formulas: dict[str, Contents] = {}
     if any(plan.moves for plan in plans):
-        formulas = _follow_references(book, index, by_name, output)
+        formulas = follow_references(index, by_name, output)
         output.package.drop(book.part, "calcChain")  # It lists formula cells by address; Excel rebuilds it.
     style_writer = cache(lambda: StyleWriter(output.styles_tree()))
 
@@ -55,41 +51,11 @@ def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> 
                 _place_drawings(sheet, plan, output)
                 write_names(book, plan, output)
             head, tail = around_cell_data(root)
-            rows = cell_data(after, formulas.get(sheet.name, {}))
+            rows = rows_xml(after, formulas.get(sheet.name, after.cells.contents))
             output.package.store(sheet.part, chain([head], rows, [tail]))
     for edit in (edit for plan in plans for edit in plan.charts):
         write_chart(output.tree(edit.part), edit)
     return output.package.save()
-
-
-def _follow_references(
-    book: Workbook, index: Index, plans: dict[str, SheetPlan], output: Output
-) -> dict[str, Formulas]:
-    """Rewrite the addresses outside the cells, and return the formulas of each sheet where any changed."""
-    entries, references = index.entries, index.entries.references
-    offsets = np.zeros((len(references), 2), np.int32)
-    sheets, follows = list(book.sheets.values()), entries.role[references.owner] != Role.SHEET_WIDE_RULE
-    for number, sheet in enumerate(sheets):
-        if sheet.name in plans and plans[sheet.name].moves:
-            which = (entries.sheet == number) & follows
-            offsets[which] = Moves(plans[sheet.name].moves).of_areas(references.areas[which])
-    texts = objects(list(references.shifted(offsets[:, 0], offsets[:, 1])))
-    changed = distinct(references.owner[offsets.any(axis=1)])
-    in_cells, mentioned = np.split(changed, [np.searchsorted(changed, len(index.cell))])
-    for entry in mentioned.tolist():
-        mention = index.mentions[entry - len(index.cell)]
-        replace(mention, node=output.twin(mention.part, mention.node)).write(texts[entry])
-    formulas: dict[str, Formulas] = {}
-    for home, part in groups(entries.home[in_cells]):
-        cells, own = sheets[home].cells, in_cells[part]
-        sources = cells.source[index.cell[own]]
-        elements = dict(zip(sources.tolist(), cells.contents.formulas(sources), strict=True))
-        formulas[sheets[home].name] = elements
-        new_texts = escaped(texts[own].tolist())
-        for text, source, slot in zip(new_texts, sources.tolist(), index.slot[own].tolist(), strict=True):
-            old = elements[source]
-            elements[source] = with_address(old, FORMULA_SLOTS[slot], text) if slot else with_text(old, text)
-    return formulas
 
 
 def _place_drawings(sheet: Sheet, plan: SheetPlan, output: Output) -> None:
