@@ -268,6 +268,18 @@ def test_a_long_heading_wraps_rather_than_stretch_its_figures():
     assert widths(result, 2)[1] < 150 and load(result)["B1"].alignment.wrap_text and points(result, 1) >= 30
 
 
+def test_a_wide_heading_stretches_no_other_column():
+    rows = [["Site", "Units", "gross_margin_eur"], ["Alder", 3, 1], ["Elm", 4, 2], ["Oak", 5, 3]]
+    _, units, margin = widths(finished(A1=rows), 3)
+    assert units < 90 and margin > 120
+
+
+def test_a_remark_beside_facts_runs_on_over_the_table_below():
+    facts = [["Price", 40, PROSE[:50]], ["Units", 500], ["Margin", 3]]
+    result = finished(A1=facts, A6=[["Site", "Units", "Days"], *([name, 1, 2] for name in "ABCD")])
+    assert max(widths(result, 3)) < 130
+
+
 def test_rows_get_air_and_wrapped_ones_can_still_grow():
     result = finished(written("B3", PROSE * 2), A1=SITES)
     assert 15 < points(result, 2) == points(result, 4) < points(result, 1) < points(result, 3)

@@ -31,18 +31,18 @@ def cells_in(measured: MeasuredCells, areas: Iterable[Area]) -> Mask:
 def parts_of(measured: MeasuredCells, blocks: Sequence[Component]) -> Ints:
     """Returns the `Part` of each measured cell."""
     tables = [block for block in blocks if is_tabular(block)]
-    shared = _columns_of(block for block in tables if block.form == "table")
+    shared = _columns_of(block for block in tables if block.header_rows)
     parts = np.full(len(measured), Part.NOTE, np.int8)
     parts[cells_in(measured, (block.area for block in tables))] = Part.BODY
     headers = [block.header for block in tables if block.header_rows]
     for area in (*headers, *_special_rows(tables, "header")):
         parts[measured.within(area)] = Part.HEADER
-    # Over a table, a fact's long value runs on rather than stretch the table's column.
-    facts = (block.area for block in tables if block.form == "pairs" and block.area.right in shared)
+    # Over or under a table, a fact's long value or remark runs on rather than stretch the table's column.
+    facts = (each.area for each in tables if not each.header_rows and _columns_of([each]) & shared)
     may_run_on = [
         *_special_rows(tables, "section", "note"),
         *(area._replace(bottom=area.bottom - 1) for area in headers if area.rows > 1),
-        *(area._replace(left=area.right) for area in facts),
+        *(area._replace(left=area.left + 1) for area in facts),
         *(column for block in tables for column in _indenting_columns(measured, block)),
     ]
     for area in may_run_on:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....core.arrays import Floats, Ints, Mask, batches, groups
+from ....xlsx.address import LAST_COLUMN
 from ....xlsx.areas import keys
 from ....xlsx.grid import Track
 from ...measure.cells import MeasuredCells
@@ -25,32 +26,40 @@ class Spacing(NamedTuple):
     narrowest_figures: int
     label_breath: int  # Added again for the column that names the rows.
     longest_heading: int  # A heading that would stretch its column past this wraps.
-    longest_text: int  # A longer text in the body wraps,
-    widest_prose: int  # in a column no wider than this.
-    most_stretch: float  # Like columns share a width only if that stretches none by more than this factor.
+    longest_text: int = 380  # A longer text in the body wraps.
+    widest_prose: int = 520  # The widest column for such text; longer lines are hard to follow.
+    most_stretch: float = 1.35  # Like columns share a width if that stretches none by more than this factor.
 
 
-_NARROWEST_PROSE = 260
-ROOMY = Spacing(14, 48, 80, 20, 150, 420, 520, 1.7)
-SNUG = Spacing(6, 40, 52, 10, 110, 380, 520, 1.6)
-TIGHT = Spacing(0, 30, 30, 4, 80, 380, 520, 1.3)
-WRAPPED = TIGHT._replace(longest_text=_NARROWEST_PROSE, widest_prose=_NARROWEST_PROSE)
-SCREEN = SNUG._replace(most_stretch=1.2)
-BREATH, NARROWEST = 10, 56
-_BEFORE_PLACING = Spacing(BREATH, NARROWEST, NARROWEST, 0, 130, 380, 520, 1.35)
+BREATH, NARROWEST, _NARROWEST_PROSE = 10, 56, 260
+_ROOMY = Spacing(
+    breath=14,
+    narrowest=48,
+    narrowest_figures=80,
+    label_breath=20,
+    longest_heading=150,
+    longest_text=420,
+    most_stretch=1.7,
+)
+_SNUG = Spacing(
+    breath=6, narrowest=40, narrowest_figures=52, label_breath=10, longest_heading=110, most_stretch=1.6
+)
+_TIGHT = Spacing(breath=0, narrowest=30, narrowest_figures=30, label_breath=4, longest_heading=80)
+_FOR_THE_SCREEN = _SNUG._replace(most_stretch=1.2)
+_BEFORE_PLACING = Spacing(BREATH, NARROWEST, narrowest_figures=NARROWEST, label_breath=0, longest_heading=130)
 
 # The pixels within the usual margins of A4 and Letter, and what a landscape page holds when it is scaled.
 _PORTRAIT, _LANDSCAPE, _SCALED_A_LITTLE, _SCALED_MOST = 660, 910, 1200, 1700
 # The first spacing that fits its page is taken. A sheet that fits none is for the screen.
 _SPACINGS = (
-    (ROOMY, _PORTRAIT),
-    (SNUG, _PORTRAIT),
-    (ROOMY, _LANDSCAPE),
-    (SNUG, _SCALED_A_LITTLE),
-    (TIGHT, _SCALED_MOST),
-    (WRAPPED, _SCALED_MOST),
-    (SCREEN, 2 * _SCALED_MOST),
-    (SCREEN._replace(widest_prose=_NARROWEST_PROSE), np.inf),
+    (_ROOMY, _PORTRAIT),
+    (_SNUG, _PORTRAIT),
+    (_ROOMY, _LANDSCAPE),
+    (_SNUG, _SCALED_A_LITTLE),
+    (_TIGHT, _SCALED_MOST),
+    (_TIGHT._replace(longest_text=_NARROWEST_PROSE, widest_prose=_NARROWEST_PROSE), _SCALED_MOST),
+    (_FOR_THE_SCREEN, 2 * _SCALED_MOST),
+    (_FOR_THE_SCREEN._replace(widest_prose=_NARROWEST_PROSE), np.inf),
 )
 
 _ERROR_WIDTH = 76  # A formula whose result is unknown may show #VALUE!
@@ -120,16 +129,19 @@ class TableColumns:
         self, measured: MeasuredCells, parts: Ints, tables: Sequence[Component], cells: Mask
     ) -> None:
         """`cells` marks the measured cells that are in these tables, and that size their columns."""
-        self._measured, self._parts, self._tables, self._cells = measured, parts, tables, cells
-        self._alike = [numbers for table in tables for numbers in _alike_columns(table)]
+        self._measured, self._parts, self._tables = measured, parts, tables
+        self._cells = self._one_of_each_width(np.flatnonzero(cells & (measured.column == measured.right)))
+        body, self._body_widths = self._cells[parts[self._cells] == Part.BODY], np.zeros(LAST_COLUMN + 2)
+        np.maximum.at(self._body_widths, measured.column[body], _natural_widths(measured, body))
+        # Key figures stand over tables, whose columns would become uneven if the cards were made even.
+        evened = (table for table in tables if table.purpose != "key figures")
+        self._alike = [run for table in evened for run in _alike_columns(table, self._body_widths)]
 
     def sized(self, columns: Track, free: Mask, may_shrink: Mask) -> Track:
         """Returns the columns with the free ones sized afresh."""
         measured = self._measured
-        single = measured.column == measured.right
-        cells = self._one_of_each_width(np.flatnonzero(self._cells & free[measured.column] & single))
-        has_body = np.zeros(len(free), bool)  # A column that is yet to be filled in keeps its room.
-        has_body[measured.column[cells[self._parts[cells] == Part.BODY]]] = True
+        cells = self._cells[free[measured.column[self._cells]]]
+        has_body = self._body_widths[: len(free)] > 0  # A column that is yet to be filled in keeps its room.
         least = Track(np.where(free & may_shrink & has_body, 0, columns.sizes), columns.default)
         by_spacing: dict[Spacing, Track] = {}
         for spacing, page in _SPACINGS:
@@ -154,10 +166,10 @@ class TableColumns:
     def kept_even(self, before: Track, after: Track) -> Track:
         """Like columns that had one width, and of which some had to grow, all grow."""
         sizes = after.sizes.copy()
-        for numbers, _ in self._alike:
+        for numbers, widest in self._alike:
             for _, places in groups(before.sizes[numbers].astype(np.int64)):
                 same, was = numbers[places], before.sizes[numbers[places[0]]]
-                if len(same) > 2 and sizes[same].max() <= was * ROOMY.most_stretch:
+                if len(same) > 2 and sizes[same].max() <= min(was * _ROOMY.most_stretch, widest):
                     sizes[same] = sizes[same].max()
         return Track(sizes, after.default)
 
@@ -205,14 +217,16 @@ def _figure_columns(block: Component) -> list[int]:
     return [number for number, meaning, is_label in _meanings(block) if meaning in _FIGURES and not is_label]
 
 
-def _alike_columns(block: Component) -> Iterator[tuple[Ints, float]]:
+def _alike_columns(block: Component, body_widths: Floats) -> Iterator[tuple[Ints, float]]:
     """Yields each run of columns that hold one kind of value, with the widest that is evened out."""
     for kind, run in groupby(_meanings(block), lambda column: _kind(*column[1:])):
         numbers = np.array([number for number, *_ in run])
         if kind == "text" and len(numbers) >= _FEWEST_TEXTS_OF_A_GRID:
             yield numbers, _WIDEST_TEXT_OF_A_GRID
         elif kind not in ("text", "label") and len(numbers) > 1:
-            yield numbers, _NARROWEST_PROSE
+            # A column that only its heading makes wide sets no example for the others.
+            roomiest = min(body_widths[numbers].max() + 2 * _ROOMY.breath, _NARROWEST_PROSE)
+            yield numbers, max(roomiest, _WIDEST_FIGURES_OF_A_GRID)
 
 
 def _kind(meaning: str, is_label: bool) -> str:
