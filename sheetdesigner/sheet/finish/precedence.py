@@ -10,9 +10,9 @@ import numpy as np
 
 from ...core.arrays import Ints
 from ...core.colours import contrast, luminance
-from ...text.lines import MixedText
 from ...xlsx.areas import Locator
 from ...xlsx.cells.arrays import Cells
+from ...xlsx.cells.strings import RichText
 from ...xlsx.sheet import Sheet
 from ...xlsx.styles.model import BLACK, NO_EDGE, NO_FILL, SIDES, WHITE, Look, Style
 from ..understand.marks import is_concealed, is_exported
@@ -41,9 +41,7 @@ class Condition(IntEnum):
 def conditions(sheet: Sheet, cells: Cells) -> Ints:
     found = np.zeros(len(cells), np.int8)
     values = cells.contents.values
-    is_mixed = np.fromiter(
-        (isinstance(text, MixedText) for text in values.strings), bool, len(values.strings)
-    )
+    is_mixed = np.fromiter((isinstance(text, RichText) for text in values.strings), bool, len(values.strings))
     if is_mixed.any():
         found[is_mixed[values.text[cells.source]]] = Condition.RECOLOURED
     for condition in (Condition.RECOLOURED, Condition.FADED):
@@ -82,7 +80,6 @@ def settle(wish: Wish, style: Style, condition: int, normal: Style) -> Look:
         "horizontal": style.horizontal == "general" and not style.rotation,
         "vertical": style.vertical == "bottom" and not style.rotation,
         "indent": not style.indent,
-        "wrap": not style.shrink,
         **{side: edge is None for side, edge in zip(SIDES, style.borders, strict=True)},
     }
     taken = {name: value for name, value in wanted.items() if name in replaces or left_plain[name]}
@@ -92,9 +89,14 @@ def settle(wish: Wish, style: Style, condition: int, normal: Style) -> Look:
     if taken.get("horizontal", style.horizontal) not in ("left", "right") or style.rotation:
         taken.pop("indent", None)
     _keep_readable(taken, style, condition)
-    return Look(
-        **{name: value for name, value in taken.items() if style.with_look(Look(**{name: value})) != style}
-    )
+    changes = {
+        name: value for name, value in taken.items() if style.with_look(Look(**{name: value})) != style
+    }
+    if "indent" in changes and wanted.get("colour") == style.font.colour:
+        changes["colour"] = (
+            style.font.colour
+        )  # it is spelled out on purpose; see `_keeping_right_indents` in table_look.py
+    return Look(**changes)
 
 
 def _keep_readable(taken: dict[str, Any], style: Style, condition: int) -> None:

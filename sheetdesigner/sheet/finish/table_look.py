@@ -76,7 +76,11 @@ def takes_rules(content: Content, block: Component, restyle: bool) -> bool:
     """An author who ruled the table, or who hid the gridlines and drew a ladder, has chosen its lines."""
     assert block.table
     marks, body, sheet = block.table.marks, block.body, content.sheet
-    if block.purpose == "figures" or body.rows < 2 - bool(block.header_rows) or body.size > MOST_RULED_CELLS:
+    if (
+        block.purpose == "figures"
+        or body.rows < (1 if block.header_rows else 2)
+        or body.size > MOST_RULED_CELLS
+    ):
         return False
     if not block.header_rows and (
         body.columns == 1 or sheet.cells.count_filled(body) < body.size * _SPARSEST_RULED
@@ -202,7 +206,10 @@ class TableLook:
     def _pad(self, body: Area) -> None:
         is_ruled = takes_rules(self.brush.content, self.block, self.brush.restyle)
         looks = [_padded(side, "center" if is_ruled else None) for side in self.sides]
-        self.canvas.paint_columns(body, [Wish(look) for look in _keeping_right_indents(looks)])
+        self.canvas.paint_columns(
+            body,
+            [Wish(look) for look in _keeping_right_indents(looks, self.brush.content.styles[0].font.colour)],
+        )
         if self.table.label_columns <= 1 and not self.sides[0].has_indents and self.sides[0].wanted == "left":
             self._indent_items()
         labels = body._replace(right=body.left + self.table.label_columns - 1)
@@ -267,9 +274,11 @@ class TableLook:
             takes_any_colours(styles[number], condition, styles[0]) or (brush.restyle and not condition)
             for number, condition in cases
         )
-        fill, text = (style.header_fill, style.header_text) if reversible else (style.tint, style.accent)
+        outweighs_body = header.rows > max(self.block.body.rows, 1)
+        is_strong = reversible and not outweighs_body
+        fill, text = (style.header_fill, style.header_text) if is_strong else (style.tint, style.accent)
         replaces = brush.replacing(_DECORATION)
-        if brush.restyle or not self.table.marks.header_fill:
+        if takes_colours := brush.restyle or not self.table.marks.header_fill:
             plain = _UNRULED if brush.restyle else Look()
             self.canvas.paint(which, Wish(replace(plain, fill=fill, colour=text), replaces))
             self.canvas.paint(
@@ -279,6 +288,12 @@ class TableLook:
             header, Wish(Look(bold=True, vertical="center"), _vertical_of_exported(brush, which))
         )
         self._align_header(header)
+        for row in brush.content.head(header) if takes_colours else ():
+            for before, value in pairwise(row.values):  # for the reason that `_keeping_right_indents` gives
+                if before.number is not None and value.text:
+                    self.canvas.paint(
+                        Area.cell(row.number, value.column), Wish(Look(colour=mix(text, fill, 0.005)))
+                    )
         for merge in brush.content.merges(header):
             if merge.columns > 1:
                 rule = Edge(mix(fill, text, 0.4)) if merge.bottom < header.bottom else None
@@ -302,10 +317,6 @@ class TableLook:
         replaces = self.brush.replacing(frozenset({"horizontal"}))
         wishes = [Wish(Look(horizontal=side.wanted, indent=1), replaces) for side in self.sides]
         self.canvas.paint_columns(header, wishes)
-        for row in self.brush.content.head(header):
-            for before, value in pairwise(row.values):  # see `_keeping_right_indents`
-                if before.number is not None and value.text:
-                    self.canvas.paint(Area.cell(row.number, value.column), Wish(Look(wrap=True)))
         for offset, side in enumerate(self.sides):
             cell = Area.cell(header.bottom, header.left + offset)
             if side.wanted == "right" and any(map(cell.meets, self.brush.buttons)):
@@ -375,15 +386,15 @@ def _padded(side: Side, vertical: str | None) -> Look:
     return Look(horizontal=side.wanted, vertical=vertical, indent=None if side.has_indents else 1)
 
 
-def _keeping_right_indents(looks: Sequence[Look]) -> list[Look]:
+def _keeping_right_indents(looks: Sequence[Look], colour: str) -> list[Look]:
     """LibreOffice drops a right indent where a cell differs from the one before it only in number format.
 
-    Wrapping does nothing to a number, so every second column of figures gets it, and then differs.
+    So every second column of figures has its usual text colour spelled out, which makes it differ unseen.
     """
     kept: list[Look] = []
     for look in looks:
         repeats = look.horizontal == "right" and look.indent and kept[-1:] == [look]
-        kept.append(replace(look, wrap=True) if repeats else look)
+        kept.append(replace(look, colour=colour) if repeats else look)
     return kept
 
 

@@ -8,7 +8,6 @@ from enum import Enum, auto
 
 import numpy as np
 
-from ...core.arrays import distinct
 from ...core.colours import chroma, style_from_colour
 from ...core.house_style import HouseStyle
 from ...xlsx.address import Area
@@ -52,7 +51,7 @@ def finish_tables(job: Job, draft: Draft) -> None:
     if not (theme := job.settings.theme):
         return
     blocks, content = job.structure.blocks, job.content
-    keeps_design = _keeps_its_design(job)
+    keeps_design = job.keeps_design
     treatments = [_treatment(job, block, keeps_design) for block in blocks]
     canvas = Canvas(job.sheet, list(_painted_areas(job, treatments)))
     buttons = [each.buttons for each in job.sheet.filters] + [
@@ -102,14 +101,6 @@ def _paint(
     return {Treatment.FULL: look.finish, Treatment.DECLARED: look.finish_declared, Treatment.MEND: look.mend}[
         treatment
     ]()
-
-
-def _keeps_its_design(job: Job) -> bool:
-    """A form or a dashboard has a look to keep only if something on it is painted or ruled."""
-    if not job.marks or job.settings.restyle:
-        return False
-    used = distinct(job.sheet.cells.style, job.sheet.columns.styles(), job.sheet.rows.styles())
-    return any(job.book.styles[number].visible for number in used.tolist())
 
 
 def _treatment(job: Job, block: Component, keeps_design: bool) -> Treatment:

@@ -15,6 +15,7 @@ from .marks import is_exported
 
 MOST_LEVELS = 5
 EVIDENT, LIKELY, PLAUSIBLE = 0.95, 0.8, 0.6  # confidences
+_SHORTEST_LIST = 4  # items; fewer lines under a word may be a title's
 _LONGEST_HEADING = 2 * PROSE  # characters, for the typical heading of a row
 
 
@@ -63,6 +64,13 @@ def _confidence(first: Row, body: Sequence[Row], area: Area) -> float:
         return 0
     if first.has_periods:
         return 0 if _has_records_like(first, body) else EVIDENT
+    if (
+        first.figures
+        and _names_a_period(first, body)
+        and first.words
+        and not any(row.figures for row in body)
+    ):
+        return LIKELY if words.HEADING.end(first.first.text) else 0
     if _stands_over_figures(first, body):
         return 0 if _is_a_fact(first, body) else EVIDENT
     return _confidence_over_text(first, body, area)
@@ -81,7 +89,7 @@ def _names_a_period(first: Row, body: Sequence[Row]) -> bool:
         return value.number is not None and (is_year(value.number) or is_date(value.style.number_format))
 
     columns = {value.column for value in first.figures}
-    below = [value for row in body[:8] for value in row.figures if value.column in columns]
+    below = [value for row in body[:8] for value in row.values if value.column in columns]
     return (
         all(map(is_period, first.figures)) and len(below) > 1 and sum(map(is_period, below)) * 4 < len(below)
     )
@@ -230,18 +238,27 @@ def _lone_heading(rows: Sequence[Row], start: int, area: Area) -> Header:
 def _of_one_column(rows: Sequence[Row], area: Area) -> Header:
     if len(rows) < 2 or rows[0].first.sort is not Sort.WORD or len(rows[0].first.text) > _LONGEST_HEADING:
         return NO_HEADER
-    heading, body = rows[0].first.text, rows[1:]
+    heading, body = rows[0].first, rows[1:]
     if sum(bool(row.figures) for row in body) * 2 > len(body):
         return Header(rows[:1], EVIDENT)
     column = [row.first for row in body]
-    if len(body) < 2 or median(len(value.text) for value in column) > 2 * PROSE or rows[0].is_labelled_value:
-        return NO_HEADER
-    if (words.HEADING.end(heading) and len(heading) <= PROSE) or (
-        len(body) > 3 and _is_set_apart(rows[0], body)
+    is_prose = median(len(value.text) for value in column) > _LONGEST_HEADING
+    if (
+        len(body) < 2
+        or is_prose
+        or rows[0].is_labelled_value
+        or heading.text in [each.text for each in column]
     ):
+        return NO_HEADER
+    if words.HEADING.end(heading.text) and len(heading.text) <= PROSE:
         return Header(rows[:1], LIKELY)
-    short = max(len(row.first.text) for row in rows) <= PROSE
-    listed = len(body) > 3 and (_differs_from(heading, column) or (short and area.top == 1))
+    if len(body) < _SHORTEST_LIST:
+        return NO_HEADER
+    # A title or a section's heading is bold too, but it is larger or has a colour of its own.
+    is_like_the_rest = heading.style.font._replace(bold=False) == column[0].style.font._replace(bold=False)
+    if _is_set_apart(rows[0], body) and (heading.style.is_coloured or is_like_the_rest):
+        return Header(rows[:1], LIKELY)
+    leads_short_items = area.top <= 3 and max(len(row.first.text) for row in rows) <= PROSE
     return (
-        Header(rows[:1], PLAUSIBLE) if listed and heading not in [each.text for each in column] else NO_HEADER
+        Header(rows[:1], PLAUSIBLE) if leads_short_items or _differs_from(heading.text, column) else NO_HEADER
     )

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ...core.colours import contrast
 from ...xlsx.address import Area
-from ...xlsx.styles.model import WHITE, Style
+from ...xlsx.styles.model import WHITE, Edge, Style
 from ..model import AuthorMarks, SpecialRow
 from .content import Content, Row
 
@@ -40,15 +40,17 @@ def author_marks(
     fonts = Counter(value.style.font[:2] for row in ordinary for value in row.values)
     header_fill, header_text = _header_colours(header)
     is_ruled = (
-        sum(map(_has_borders, ordinary)) > len(ordinary) * _RULED_SHARE
+        sum(bool(_edges(row)) for row in ordinary) > len(ordinary) * _RULED_SHARE
         if ordinary
-        else any(map(_has_borders, header))
+        else any(map(_edges, header))
     )
+    edges = Counter(edge for row in ordinary for edge in _edges(row))
+    usual_edges = {edge for edge, count in edges.items() if count * 2 > len(ordinary)}
     return AuthorMarks(
         header_fill,
         header_text,
         ruled=is_ruled,
-        ladder=any(_has_own_rung(row, is_ruled, fills) for row in body if row.number in special_numbers),
+        ladder=any(_has_own_rung(row, usual_edges, fills) for row in body if row.number in special_numbers),
         body_fills=fills,
         font=next((font for font, count in fonts.most_common(1) if count * 2 > fonts.total()), None),
         highlights=tuple(
@@ -71,13 +73,15 @@ def _header_colours(header: Sequence[Row]) -> tuple[str | None, str | None]:
     return None, None
 
 
-def _has_borders(row: Row) -> bool:
-    return any(any(value.style.borders[2:]) and not is_exported(value.style) for value in row.values)
-
-
-def _has_own_rung(row: Row, is_ruled: bool, fills: frozenset[str]) -> bool:
+def _has_own_rung(row: Row, usual_edges: set[tuple[int, Edge]], fills: frozenset[str]) -> bool:
+    """The row is painted, or has a line above or below it that ordinary rows lack."""
     is_painted = all(value.style.is_coloured and value.style.fill not in fills for value in row.values)
-    return is_painted or (_has_borders(row) and not is_ruled)
+    return is_painted or bool(_edges(row) - usual_edges)
+
+
+def _edges(row: Row) -> set[tuple[int, Edge]]:
+    styles = {value.style for value in row.values if not is_exported(value.style)}
+    return {(side, edge) for style in styles for side, edge in enumerate(style.borders[2:]) if edge}
 
 
 def _covering_fills(rows: Sequence[Row]) -> frozenset[str]:

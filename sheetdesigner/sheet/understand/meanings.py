@@ -196,7 +196,7 @@ def _code_confidence(series: Series) -> float:
         return EVIDENT
     if words.AMOUNT.occur_in(label):
         return 0
-    if words.CODE.occur_in(label):
+    if words.CODE.occur_in(label) and series.typical >= 1000:
         return LIKELY
     return PLAUSIBLE if _look_like_codes(series) else 0
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from ....core.arrays import Mask
 from ....xlsx.address import Area
 from ....xlsx.areas import (
     Locator,
@@ -21,10 +22,23 @@ _MOST_ROUNDS = 3  # a join in one direction can make another possible in the oth
 
 
 def find_blocks(content: Content) -> list[Area]:
-    """Disjoint areas that hold every value and every visible format, in reading order."""
-    sheet = content.sheet
-    declared = fuse(as_array(table.area for table in sheet.tables))
-    patches = marked_patches(content, Locator(declared))
+    """Disjoint areas that hold every value and every visible format, in reading order.
+
+    Rules and fills that run on across a table's own gaps say nothing more about it, and may touch a
+    neighbour. So empty cells count only if some lie outside the blocks that the values make.
+    """
+    cells = content.sheet.cells
+    painted = np.array([style.visible for style in content.styles])[cells.style] & ~cells.filled
+    blocks = _blocks_of(content, cells.filled)
+    if (Locator(as_array(blocks)).find(cells.row[painted], cells.column[painted]) < 0).any():
+        blocks = _blocks_of(content, cells.filled | painted)
+    refuse_too_many(len(blocks) + len(content.sheet.drawings))
+    return blocks
+
+
+def _blocks_of(content: Content, marked: Mask) -> list[Area]:
+    declared = fuse(as_array(table.area for table in content.sheet.tables))
+    patches = marked_patches(content, Locator(declared), marked)
     blocks = []
     for island in join_across(content, islands(patches)):
         pieces = list(cut(content, island))
@@ -36,6 +50,4 @@ def find_blocks(content: Content) -> list[Area]:
         blocks = join_statements(content, join_across(content, join_down(content, blocks)))
         if len(blocks) == count:
             break
-    found = sorted(as_list(fuse(np.concatenate([as_array(blocks), declared]))))
-    refuse_too_many(len(found) + len(sheet.drawings))
-    return found
+    return sorted(as_list(fuse(np.concatenate([as_array(blocks), declared]))))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ....core.arrays import Ints, linked
+from ....core.arrays import Ints, Mask, linked
 from ....core.errors import InputError
 from ....xlsx import limits
 from ....xlsx.address import Area
@@ -14,9 +14,9 @@ from ..content import Content
 SPACER_ROWS = 3
 
 
-def marked_patches(content: Content, declared: Locator) -> Ints:
+def marked_patches(content: Content, declared: Locator, marked: Mask) -> Ints:
+    """Rectangles that cover the marked cells and their merges, but for those in declared tables."""
     cells, merges = content.sheet.cells, content.sheet.merges
-    marked = cells.filled | np.array([style.visible for style in content.styles])[cells.style]
     rows, columns = cells.row[marked], cells.column[marked]
     free = declared.find(rows, columns) < 0
     rows, columns = rows[free], columns[free]
@@ -34,7 +34,7 @@ def clipped(patches: Ints, area: Area) -> Ints:
 
 
 def islands(areas: Ints, reach: int = 1) -> list[Area]:
-    """Hulls of the areas that touch. A sheet strewn with very many is read with a wider reach."""
+    """The bounding ranges of the areas that touch. A sheet strewn with very many is read with a wider reach."""
     while len(areas) > 1:
         below, beside = near_pairs(areas, rows=reach), near_pairs(areas, columns=reach)
         first, second = (np.concatenate(pair) for pair in zip(below, beside, strict=True))
