@@ -32,7 +32,7 @@ class Result:
     workbook: bytes = field(repr=False)
     report: Report
     outcomes: list[Outcome] = field(repr=False)
-    original: bytes = field(repr=False)
+    original: Workbook = field(repr=False)
     name: str = ""  # of the input's file
 
     @property
@@ -105,7 +105,7 @@ def design_with(
             verify(book, index, data, digit_width, plans)
     told = Report([sheet_report(outcome) for outcome in planned.outcomes], planned.usage, planned.notes)
     name = path.name if (path := path_of(source)) else ""
-    result = Result(data, told, planned.outcomes, book.package.data, name)
+    result = Result(data, told, planned.outcomes, book, name)
     _write(result, output, report, preview)
     return result
 

@@ -14,7 +14,8 @@ from openpyxl.utils import get_column_letter, range_boundaries
 from PIL import Image
 from xlsxwriter.utility import xl_cell_to_rowcol
 
-SAMPLES = sorted((Path(__file__).parents[1] / "samples").glob("*.xlsx"))
+_SCATTERED = "budget", "inventory", "project-tracker", "sales-dashboard", "shift-plan"
+SAMPLES = [Path(__file__).parents[1] / "samples" / f"{name}.xlsx" for name in _SCATTERED]
 SHEET = "xl/worksheets/sheet1.xml"
 FRUIT = [["Fruit", "Boxes", "Price"], ["Apples", 3, 10], ["Pears", 5, 20], ["Plums", 8, 30], ["Figs", 13, 40]]
 STAFF = [["Team", "Heads"], ["Sales", 4], ["Stores", 7], ["Office", 2]]

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from ..core.errors import InputError, UsageError
+from ..text.format_codes import require_valid_format
 from ..xlsx import limits
 from ..xlsx.address import LAST_COLUMN, LAST_ROW
 from .parts import Formats, Table
@@ -76,8 +77,7 @@ def require_known(formats: Formats, keys: list[Hashable]) -> None:
     for name, code in formats.items():
         if name not in known:
             raise UsageError(f"there is a format for {name!r}, which is none of {listing(keys)}")
-        if not isinstance(code, str) or not code.isprintable() or "{" in code or code.count('"') % 2:
-            raise UsageError(f"{code!r} is not an Excel number format; write one like '0.0%' or '#,##0'")
+        require_valid_format(code)
 
 
 def listing(keys: list[Hashable]) -> str:

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from xlsxwriter.utility import quote_sheetname
 
-from ..api import Result, design
+from ..api import Result, design_with
 from ..core.errors import UsageError
 from ..core.files import PathName
-from ..core.house_style import DEFAULT_THEME, THEMES
+from ..core.house_style import DEFAULT_THEME
+from ..options import Options
+from ..themes import ThemeSource, load_theme
 from .blocks import block_of, format_for, require_known
-from .page import Page
 from .parts import Chart, Formats, Frame, Table
 from .raw import Material, write_raw
 from .values import column_of, label_of
@@ -31,7 +32,8 @@ def design_report(
     charts: Chart | Figure | Iterable[Chart | Figure] = (),
     notes: Iterable[str] | str = (),
     formats: Formats | None = None,
-    theme: str = DEFAULT_THEME,
+    theme: ThemeSource = DEFAULT_THEME,
+    paper: str | None = None,
     report: PathName | None = None,
     preview: PathName | None = None,
 ) -> Result:
@@ -41,8 +43,8 @@ def design_report(
     """
     if not isinstance(title, str) or not title.strip():
         raise UsageError("a report's first argument is its title; give some text")
-    if theme.lower() not in THEMES:
-        raise UsageError(f"a report has no theme {theme!r}; choose {', '.join(THEMES)}")
+    if not (style := load_theme(theme)):
+        raise UsageError("a report needs a theme; choose one other than none")
     formats, drawings = formats or {}, _listed(charts)
     figures = dict({} if key_figures is None else key_figures)
     blocks = [block_of(table, formats) for table in _tables(tables, drawings)]
@@ -58,22 +60,11 @@ def design_report(
         drawings,
         [label_of(note) for note in _listed(notes)],
     )
-    colours, grouped = THEMES[theme.lower()], any(block.depth > 1 for block in blocks)
-    raw, pages = write_raw(material, colours, grouped)
-    if grouped and not _reads_as_written(raw, pages):
-        raw, pages = write_raw(material, colours, grouped=False)
+    raw, pages = write_raw(material)
     pins = [f"{quote_sheetname(name)}!{area}" for name, page in pages.items() for area in page.masthead]
-    return design(raw, output, report=report, preview=preview, rearrange=True, theme=theme, pins=pins)
-
-
-def _reads_as_written(raw: bytes, pages: dict[str, Page]) -> bool:
-    """A header of several rows cannot be declared as an Excel table's can, so the engine has to find it."""
-    for outcome in design(raw, fit_only=True, theme=DEFAULT_THEME).outcomes:
-        found = {(block.area, block.header_rows) for block in outcome.before.structure.blocks}
-        written = {*pages[outcome.plan.name].tables.values()}
-        if written and not (outcome.themed and written <= found):
-            return False
-    return True
+    options = Options(rearrange=True, theme=style, pins=pins, paper=paper)
+    declared = {name: page.declared for name, page in pages.items()}
+    return design_with(options, raw, output, report, preview, declared=declared)
 
 
 def _listed(given: Any) -> list[Any]:

@@ -13,7 +13,6 @@ import xlsxwriter
 from xlsxwriter.utility import quote_sheetname
 
 from ..core.errors import UsageError
-from ..core.house_style import HouseStyle
 from .blocks import Block
 from .drawings import add_chart, add_figure
 from .page import Page
@@ -34,13 +33,13 @@ class Material:
     notes: Sequence[str]
 
 
-def write_raw(material: Material, theme: HouseStyle, grouped: bool) -> tuple[bytes, dict[str, Page]]:
+def write_raw(material: Material) -> tuple[bytes, dict[str, Page]]:
     book = xlsxwriter.Workbook(raw := io.BytesIO(), {"in_memory": True})
     book.set_properties({"created": _CREATED})
     style = cache(lambda **look: book.add_format(look))
     homes = sheets_of(material.blocks)
     names = [FIRST_SHEET, *homes.values()]
-    pages = {name: Page(book.add_worksheet(name), style, theme, grouped) for name in dict.fromkeys(names)}
+    pages = {name: Page(book.add_worksheet(name), style) for name in dict.fromkeys(names)}
     front = pages[FIRST_SHEET]
     front.title(material.title, material.subtitle)
     if material.key_figures:
@@ -51,10 +50,11 @@ def write_raw(material: Material, theme: HouseStyle, grouped: bool) -> tuple[byt
         if not page.row:
             page.title(caption if alone and caption else name, "")
         page.table(block, "" if alone else caption, label_of(block.table.note))
+    titles: set[str] = set()
     for drawing in material.drawings:
         if isinstance(drawing, Chart):
             block = next(block for block in homes if block.table.frame is drawing.frame)
-            add_chart(book, front, drawing, block, pages[homes[block]])
+            add_chart(book, front, drawing, block, pages[homes[block]], titles)
         elif hasattr(drawing, "figure") and hasattr(drawing.figure, "savefig"):  # a figure, or its axes
             add_figure(front, drawing.figure)
         else:

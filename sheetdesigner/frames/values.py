@@ -1,13 +1,12 @@
-"""Python values as cells can hold them, and the number formats that suit them."""
+"""Python values as cells can hold them, and the formats that dates and times need."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from fractions import Fraction
-from math import floor, isfinite, log10
+from math import isfinite
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -21,7 +20,6 @@ _EXACT = 10**15  # Excel keeps 15 digits
 _DAY, _SECONDS = timedelta(days=1), 86_400
 _EPOCH = datetime(1899, 12, 30)
 _FIRST_DAY = date(1900, 3, 1)  # spreadsheets disagree about earlier days, or have none
-_NAMING_NUMBER = re.compile(r"(?<![a-z])(id|year|code|zip|postcode|sku|phone)$", re.IGNORECASE)
 
 
 class Kind(NamedTuple):
@@ -48,7 +46,7 @@ def column_of(values: Iterable[object], name: str, number_format: str | None) ->
     formats: dict[Kind | None, str] = {}
     for kind in filter(None, dict.fromkeys(kind for _, kind in cells)):
         numbers = np.array([value for value, own in cells if own and own.name == kind.name], float)
-        formats[kind] = number_format or _format(kind, numbers, name)
+        formats[kind] = number_format or _format(kind, numbers)
     return Column(cells, formats)
 
 
@@ -117,9 +115,9 @@ def _checked(text: str) -> str:
     return text
 
 
-def _format(kind: Kind, numbers: Any, name: str) -> str:
+def _format(kind: Kind, numbers: Any) -> str:
     if kind == NUMBER:
-        return _number_format(numbers, name)
+        return "General"  # the engine formats it as in any workbook
     if kind.name == "truth":
         return '"TRUE";"TRUE";"FALSE"'  # or LibreOffice shows 1 and 0
     milliseconds = np.round(numbers % 1 * _SECONDS * 1000)
@@ -130,14 +128,3 @@ def _format(kind: Kind, numbers: Any, name: str) -> str:
     clock = f"hh:mm{seconds}" if kind.name == "time" or milliseconds.any() else ""
     zone = '"{}"'.format(kind.zone.replace('"', "")) if kind.zone else ""
     return " ".join(filter(None, [day, clock, zone]))
-
-
-def _number_format(numbers: Any, name: str) -> str:
-    sizes = np.abs(numbers)
-    if sizes.max() >= _EXACT:
-        return "0.00E+00"
-    if not (sizes % 1).any():
-        years = numbers.min() >= 1900 and numbers.max() <= 2100
-        return "0" if years or _NAMING_NUMBER.search(name) else "#,##0"
-    decimals = max(2, 1 - floor(log10(np.median(sizes[sizes > 0]))))  # two digits of a typical value
-    return "#,##0." + "0" * decimals if decimals <= 6 else "0.00E+00"

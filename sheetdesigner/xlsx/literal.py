@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 
@@ -11,3 +12,8 @@ def write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) 
         sheet.write_rich_string(row, column, text[0], text[1], text[2:], *filter(None, [style]))
     elif text:
         sheet.write_string(row, column, text, style)
+
+
+def table_column_name(heading: str) -> str:
+    """XlsxWriter escapes a text like `_x0020_` in a cell but not in a table, where it would then differ."""
+    return re.sub("(?=_x[0-9A-Fa-f]{4}_)", "_x005F", heading)

@@ -28,12 +28,12 @@ HIGHLIGHT = Wording(
 )
 OWN_COLOURS = Wording(
     "kept-colours",
-    "kept your header's colours in {cells} instead of the theme's (restyle replaces them)",
-    "kept the colours of your {count} headers instead of the theme's (restyle replaces them)",
+    "kept your header's colours in {cells} instead of the theme's (--restyle replaces them)",
+    "kept the colours of your {count} headers instead of the theme's (--restyle replaces them)",
     None,
 )
 OWN_DESIGN = Wording(
-    "kept-design", "kept the sheet's own design instead of the theme (restyle replaces it)", "", None
+    "kept-design", "kept the sheet's own design instead of the theme (--restyle replaces it)", "", None
 )
 
 _HIGHLIGHTER = 0.85  # chroma from which a fill is a marker pen's, and no colour to finish a sheet in

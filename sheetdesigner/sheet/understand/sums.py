@@ -11,7 +11,7 @@ from .content import Content, Row, Value
 from .expressions import Node, parse, terms
 
 _STATISTICS = set("AVERAGE MEDIAN MIN MAX COUNT COUNTA STDEV STDEV.S STDEV.P AGGREGATE".split())
-_CONDITIONAL_SUMS = set("SUMIF SUMIFS SUMPRODUCT COUNTIF COUNTIFS AVERAGEIF".split())
+CONDITIONAL_SUMS = set("SUMIF SUMIFS SUMPRODUCT COUNTIF COUNTIFS AVERAGEIF".split())
 _SAMPLED = 5  # formulas of a row
 _MOST_COLUMNS = 8  # whose typed values are compared
 _NETTED_ROWS = 6  # above a typed row, among which two may net to it
@@ -48,7 +48,7 @@ def _sum_in_column(content: Content, row: int, column: int) -> Sum | None:
     tree = parse(formula.skeleton)
     areas = [formula.references[slot] for slot in _summed_slots(tree)]
     own = [area for sheet, area in areas if sheet == content.sheet.name and area.left <= column <= area.right]
-    if not own or (len(own) < len(areas) and tree.kind not in _CONDITIONAL_SUMS):
+    if not own or (len(own) < len(areas) and tree.kind not in CONDITIONAL_SUMS):
         return None
     above, below = all(area.bottom < row for area in own), all(area.top > row for area in own)
     is_range = tree.kind in ("SUM", "SUBTOTAL")
@@ -63,7 +63,7 @@ def _sum_in_column(content: Content, row: int, column: int) -> Sum | None:
 
 
 def _summed_slots(tree: Node) -> list[int]:
-    if tree.kind in _STATISTICS | _CONDITIONAL_SUMS:
+    if tree.kind in _STATISTICS | CONDITIONAL_SUMS:
         return list(tree.slots())
     return terms(tree) or []
 

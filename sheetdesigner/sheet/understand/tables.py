@@ -16,11 +16,13 @@ from ...xlsx.cells.contents import Kind
 from ..model import Column, Meaning, Table
 from . import words
 from .content import Content, Row, Value, figure_columns, is_year
+from .expressions import parse
 from .headers import EVIDENT, LIKELY
 from .marks import author_marks
 from .meanings import Series, meaning_of
 from .quantities import Quantities, shows_percent
 from .rows import READ_WHOLE, body_rows, label_of, special_rows
+from .sums import CONDITIONAL_SUMS
 
 _MOST_LABEL_COLUMNS = 4
 _SAMPLED_FORMULAS = 3  # of each column or row
@@ -264,8 +266,23 @@ class TableReader:
     def _is_list(self, by_rows: bool) -> bool:
         if not self.header or len(self.rows) < 2 or by_rows or self.special_rows:
             return False
+        if self._sums_up_another_block():
+            return False
         has_blank_rows = self.rows[-1].number - self.body.top >= len(self.rows)
         return self.body.rows > READ_WHOLE or not has_blank_rows
+
+    def _sums_up_another_block(self) -> bool:
+        """Nobody adds records to a table whose figures are all conditional sums and counts."""
+        first = self.rows[0]
+        formulas = [
+            each.calculated and self.content.formula(first.number, each.column) for each in first.figures
+        ]
+        trees = [parse(formula.skeleton) for formula in formulas if formula]
+        return (
+            bool(trees)
+            and len(trees) == len(formulas)
+            and any(tree.kind in CONDITIONAL_SUMS for tree in trees)
+        )
 
     def _note_percentages(self, table: Table) -> None:
         area, body = self.area, self.body

@@ -10,6 +10,7 @@ from ...core.arrays import BATCH, Ints
 from ..address import LAST_COLUMN
 from ..areas import Locator, as_array, keys
 from ..cells.contents import Contents
+from ..cells.scanning import gathered
 from ..grid import is_concealed
 from ..moves import Moves
 from ..plan import Restyle
@@ -78,6 +79,5 @@ def _inside(contents: Contents, cells: Ints, sets: dict[bytes, int], moved: bool
     """The bytes of these cells, but for formulas that a move may have rewritten, and what frames them."""
     starts, ends = (contents.results if moved else contents.edges)[cells], contents.edges[cells + 1]
     attributes = np.array([sets[each] for each in contents.attribute_sets])[contents.attribute_set[cells]]
-    breaks = np.flatnonzero(starts[1:] != ends[:-1])
-    data = b"".join(contents.between(starts[np.r_[0, breaks + 1]], ends[np.r_[breaks, -1]]))
+    data = gathered(contents.data, starts, ends)
     return data, (ends - starts).tobytes(), attributes.tobytes(), contents.has_formula[cells].tobytes()

@@ -227,8 +227,5 @@ def _heads(
     headed = {column for row in upper for column in row.columns}
     columns = figure_columns(lower)
     wanted = {column for column, numeric in columns.items() if numeric} or set(columns)
-    return (
-        len(headed & set(columns)) > 1
-        and len(headed & wanted) >= 0.6 * len(wanted)
-        and block.columns * 3 > table.columns
-    )
+    covers = len(headed & wanted) >= 0.6 * len(wanted) or len(headed & set(columns)) >= 0.7 * len(columns)
+    return covers and len(headed & set(columns)) > 1 and block.columns * 3 > table.columns
