@@ -22,10 +22,9 @@ def write_names(book: Workbook, plan: SheetPlan, output: Output) -> None:
         return sheet_name(output.tree(book.part), which, book.tabs.index(plan.name))
 
     prefix = sheet_prefix(plan.name)
-    has_titles = any((each.name, each.scope) == (PRINT_TITLES, plan.name) for each in book.names)
     if plan.print_area:
         name(PRINT_AREA).text = prefix + plan.print_area.absolute
-    if plan.moves and has_titles:
+    if plan.moves and book.print_titles(plan.name):
         name(PRINT_TITLES).text = _moved_titles(name(PRINT_TITLES).text or "", plan)
     if plan.printing and (plan.printing.repeat_rows or plan.printing.repeat_columns):
         name(PRINT_TITLES).text = print_titles(plan.name, plan.printing, name(PRINT_TITLES).text or "")
@@ -37,8 +36,8 @@ def write_names(book: Workbook, plan: SheetPlan, output: Output) -> None:
 def sheet_name(workbook: Element, name: str, sheet: int) -> Element:
     """The definition of a name that belongs to one sheet. It is added if it is missing."""
     names = child(workbook, "definedNames", _ORDER)
-    for node in names:
-        if (node.get("name", "").lower(), node.get("localSheetId")) == (name.lower(), str(sheet)):
+    for node in names.iterfind(f"*[@localSheetId='{sheet}']"):
+        if node.get("name", "").lower() == name.lower():
             return node
     node = add(names, "definedName")
     node.attrib.update({"name": name, "localSheetId": str(sheet)})

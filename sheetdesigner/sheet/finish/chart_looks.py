@@ -219,10 +219,11 @@ class ChartStyler:
         edit = SeriesEdit(
             colour=colour,
             point_colours=points or None,
-            varies=False if series.kind not in ROUND_KINDS and "varies" not in series.chosen else None,
             smooth=False if series.kind == "line" and "smooth" not in series.chosen else None,
         )
         edit = _differing(series, edit) or SeriesEdit()
+        if series.kind not in ROUND_KINDS and "varies" not in series.chosen:
+            edit = replace(edit, varies=False)
         if series.labels:
             edit = replace(edit, labels=self._labels(series.labels, series, edit))
         return None if edit == SeriesEdit() else edit

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-import numpy as np
-
 from ...text.plain import one_line
 from ...xlsx.address import Area
 from ...xlsx.cells.contents import Kind
@@ -21,7 +19,7 @@ _CAPTION_REACH = 2  # rows above a table or a chart
 
 def title_for(plot: Plot, job: Job, taken: Collection[str]) -> str | None:
     """The first that no other chart on the sheet has. No formula's result is used, as it may change."""
-    titles = (" ".join(each.split()) for each in _candidates(plot, job))
+    titles = (one_line(each, 2 * _LONGEST) for each in _candidates(plot, job))
     return next((each for each in titles if 0 < len(each) <= _LONGEST and each not in taken), None)
 
 
@@ -37,7 +35,7 @@ def has_caption(job: Job, cells: Area) -> bool:
 
 def _candidates(plot: Plot, job: Job) -> Iterator[str]:
     names = [each.name for each in plot.series]
-    named = len(names) <= _MOST_NAMES and all(_is_words(name) for name in names)
+    named = len(names) <= _MOST_NAMES and all(_is_words(name, job) for name in names)
     subject = (
         " & ".join(filter(None, [", ".join(n.text for n in names[:-1]), names[-1].text])) if named else ""
     )
@@ -53,8 +51,12 @@ def _candidates(plot: Plot, job: Job) -> Iterator[str]:
     yield from captions
 
 
-def _is_words(name: Data) -> bool:
-    return not name.computed and any(isinstance(each, str) and each.strip() for each in name.values)
+def _is_words(name: Data, job: Job) -> bool:
+    """Excel does not plot a series whose cells are hidden, so a title must not name it."""
+    is_shown = all(sheet.grid.box(area).area for sheet, area in ranges(name, job.book))
+    return (
+        is_shown and not name.computed and any(isinstance(each, str) and each.strip() for each in name.values)
+    )
 
 
 def _captions(plot: Plot, job: Job) -> Iterator[str]:
@@ -82,7 +84,5 @@ def _typed_text(sheet: Sheet, area: Area) -> str:
     cells = sheet.cells
     found = cells.within(area)
     found = found[(cells.kind[found] == Kind.TEXT) & ~cells.has_formula[found]][:1]
-    shown = found[
-        np.array([sheet.grid.box(Area.cell(cells.row[n], cells.column[n])).area > 0 for n in found], bool)
-    ]
-    return next((one_line(text, 2 * _LONGEST).rstrip(": ") for text in cells.texts(shown)), "")
+    is_shown = len(found) and sheet.grid.box(Area.cell(cells.row[found[0]], cells.column[found[0]])).area
+    return str(cells.texts(found)[0]).rstrip(": ") if is_shown else ""

@@ -1,12 +1,9 @@
-"""Finishes charts. What a program left at its default changes; the data, the type and the author's
-choices do not.
-"""
+"""Finishes charts. A program's defaults change; the data, the type and the author's choices do not."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
-from weakref import WeakKeyDictionary
 
 from ...core.house_style import HouseStyle
 from ...xlsx.address import Area
@@ -16,7 +13,6 @@ from ...xlsx.drawings.chart_reader import read_plot
 from ...xlsx.drawings.plot import Data, Plot
 from ...xlsx.drawings.plot_cells import ranges, with_cells
 from ...xlsx.moves import Moves
-from ...xlsx.package.archive import Package
 from ...xlsx.workbook import Workbook
 from ..changes import Change, Wording
 from ..draft import Draft
@@ -24,6 +20,7 @@ from ..job import Job
 from .chart_colours import Colours, plan_colours
 from .chart_looks import ChartStyler, is_common
 from .chart_titles import has_caption, title_for
+from .once import once_per_workbook
 
 AXES = Wording(
     "chart-axes", "showed a chart's axes", "showed the axes of {count} charts", "a chart has no axes"
@@ -46,16 +43,14 @@ STYLE = Wording(
 )
 
 _LOWEST_TITLED = 170  # pixels; a lower chart has no room for a title
-_Survey = tuple[dict[str, Plot], dict[str, Colours]]
-_surveys: WeakKeyDictionary[Package, dict[tuple[HouseStyle, bool], _Survey]] = WeakKeyDictionary()
 
 
 def finish_charts(job: Job, draft: Draft) -> None:
     theme, book = job.settings.theme, job.book
-    own, apart = charts_on(book.package, job.sheet.part), chart_sheet_charts(book.package, book.part)
+    own, apart = charts_on(book.package, job.sheet.part), _on_chart_sheets(book)
     if theme is None or not (own or apart):
         return
-    plots, colours = _survey(book, theme, job.settings.restyle)
+    plots, colours = _plots(book), _colours(book, theme, job.settings.restyle)
     # A chart sheet is finished along with the worksheet that it reads.
     parts = [part for part in own + apart if part in plots and (part in own or _reads(plots[part], job))]
     titles = {plots[part].heading for part in parts if "title" in plots[part].chosen}
@@ -71,23 +66,28 @@ def finish_charts(job: Job, draft: Draft) -> None:
             draft.changes += [Change(wording, cells) for wording in _wordings(plot, edit)]
 
 
-def _survey(book: Workbook, theme: HouseStyle, restyle: bool) -> _Survey:
-    """Every chart of the workbook with its colours to be, worked out once for all the sheets."""
-    known = _surveys.setdefault(book.package, {})
-    if (theme, restyle) not in known:
-        parts = [part for sheet in book.sheets.values() for part in charts_on(book.package, sheet.part)]
-        read = {
-            part: read_plot(book.package, part)
-            for part in parts + chart_sheet_charts(book.package, book.part)
-        }
-        plots = {part: with_cells(plot, book) for part, plot in read.items() if plot and _has_data(plot)}
-        grounded = {
-            part: edited(plot, ChartStyler(plot, theme, restyle).ground(part))
-            for part, plot in plots.items()
-            if is_common(plot)
-        }
-        known[theme, restyle] = plots, plan_colours(grounded, book, theme, restyle)
-    return known[theme, restyle]
+@once_per_workbook
+def _plots(book: Workbook) -> dict[str, Plot]:
+    """Every chart of the workbook that plots something, by its part."""
+    parts = [part for sheet in book.sheets.values() for part in charts_on(book.package, sheet.part)]
+    read = {part: read_plot(book.package, part) for part in parts + _on_chart_sheets(book)}
+    return {part: with_cells(plot, book) for part, plot in read.items() if plot and _has_data(plot)}
+
+
+@once_per_workbook
+def _on_chart_sheets(book: Workbook) -> list[str]:
+    return chart_sheet_charts(book.package, book.part)
+
+
+@once_per_workbook
+def _colours(book: Workbook, theme: HouseStyle, restyle: bool) -> dict[str, Colours]:
+    """The colours depend on the backgrounds that the charts are going to have."""
+    plots = {
+        part: edited(plot, ChartStyler(plot, theme, restyle).ground(part))
+        for part, plot in _plots(book).items()
+        if is_common(plot)
+    }
+    return plan_colours(plots, book, theme, restyle)
 
 
 def _has_data(plot: Plot) -> bool:

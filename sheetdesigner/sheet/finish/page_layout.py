@@ -85,7 +85,8 @@ def _has_default_margins(setup: PageSetup) -> bool:
 
 
 def _has_growing_list(printout: Printout) -> bool:
-    lists = (each for each in printout.tables if each.table and each.table.is_list)
+    """People add rows to a table that no total closes."""
+    lists = (each for each in printout.tables if each.table and not each.table.special_rows)
     return any(each.area.rows > _GROWING_LIST for each in lists)
 
 

@@ -11,6 +11,7 @@ from ...core.errors import UsageError
 from ...xlsx.page.reader import implies_letter, stated_paper
 from ...xlsx.page.setup import PAPERS
 from ...xlsx.workbook import Workbook
+from .once import once_per_workbook
 
 # The regions that use Letter, as a POSIX locale and as Windows spell them. All others use A4.
 _LETTER_REGIONS = re.compile(
@@ -27,6 +28,7 @@ def paper_named(name: str) -> str:
     return paper
 
 
+@once_per_workbook
 def usual_paper(book: Workbook) -> str:
     """The paper of the workbook's sheets, or else that of the user's region."""
     sheets = book.sheets.values()

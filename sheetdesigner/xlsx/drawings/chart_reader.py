@@ -58,7 +58,10 @@ _FIRST_DARK_STYLE = 41
 def read_plot(package: Package, part: str) -> Plot | None:
     """None for a part without series in the classic markup, such as a waterfall or a map."""
     root = package.xml(part)
-    return _Reader(package, part).plot() if all_series(root) else None
+    try:
+        return _Reader(package, part).plot() if all_series(root) else None
+    except (ValueError, OverflowError):
+        return None  # A chart with a damaged colour is left as it is, like one of an unknown kind.
 
 
 def _named(**chosen: object) -> frozenset[str]:
