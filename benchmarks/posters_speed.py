@@ -2,7 +2,7 @@
 
     python -m benchmarks.posters_speed PHOTO
 
-The photo is used as it is, and enlarged to 24 megapixels. Times are CPU seconds, the median of five runs.
+The photo is used as it is, and enlarged to 24 megapixels. Times are CPU seconds, the median of three runs.
 """
 
 import os
@@ -12,13 +12,15 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from PIL import Image
+from PIL import Image, ImageOps
+
+from sheetdesigner.poster.canvas import FORMATS
 
 from .posters import WORDS
 
 POSTER = "from sheetdesigner.cli import main; main()"
 RESIZE = "import sys, PIL.Image as I; _, a, b, w, h = sys.argv; I.open(a).resize((int(w), int(h))).save(b)"
-RUNS = 5
+RUNS = 3
 
 
 def cpu_seconds(*program):
@@ -30,10 +32,12 @@ def cpu_seconds(*program):
 
 def compare(photo, size, output):
     options = [*(f"--text={words}" for words in WORDS[0]), *([f"--size={size}"] if size else [])]
-    times = []
+    pixels = FORMATS.get(size) or ImageOps.contain(Image.open(photo), (4096, 4096)).size
+    pixels = pixels if size else min(pixels, Image.open(photo).size)
+    copy, times = output.with_suffix(output.suffix.replace("html", "jpg")), []
     for _ in range(RUNS):
         poster = cpu_seconds(POSTER, "poster", photo, output, *options)
-        times.append((poster, cpu_seconds(RESIZE, photo, output, *Image.open(output).size)))
+        times.append((poster, cpu_seconds(RESIZE, photo, copy, *pixels)))
     poster, resize = map(median, zip(*times, strict=True))
     job = "{}x{}".format(*Image.open(photo).size) + f" to {size or 'its own size'}, {output.suffix}"
     print(f"{job:36}{poster:5.2f} s, {poster / resize:4.1f} times the resize")

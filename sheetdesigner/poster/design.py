@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from ..core.errors import InputError, UsageError
 from ..core.files import Source
+from ..core.loop import run_loop
 from ..core.ranker import Ranker
 from ..themes import ThemeSource
 from .branding import Branding
-from .canvas import DEFAULT_LONGEST_SIDE, Canvas, Size, parse_size
+from .canvas import DEFAULT_LONGEST_SIDE, MAX_SIDE, Canvas, Size, parse_size
 from .layout.brief import Brief
 from .layout.elements import Design
 from .layout.ranking import poster_ranker
 from .layout.search import Pool, full_bleed_scene, search, winners
+from .picture.faces import SEARCHED_SIDE
 from .picture.files import flattened, load_picture
-from .picture.framing import LARGEST_ZOOM
 from .picture.learned import learned_saliency
 from .picture.photo import Photo
 from .picture.saliency import estimated_saliency, mask_saliency
+from .picture.scene import Scene
 from .report import poster_report
 from .result import Poster
 
@@ -71,31 +74,26 @@ def design_poster(
     slots = branding.slots([texts] if isinstance(texts, str) else texts, price, button, small_print)
     photo = load_photo(image, canvases, mask, learned)
     scheme = branding.scheme(photo)
+    consult = None
     if model:
         from .assist.examples import load_examples
         from .assist.proposers import Consultation
 
         bank = load_examples(examples, learned_saliency if learned else estimated_saliency)
+        consult = partial(
+            Consultation,
+            model=model,
+            bank=bank,
+            method=method,
+            rounds=rounds,
+            may_correct_subject=mask is None,
+        )
 
     searches = []
     for canvas in canvases or [Canvas(photo.picture.size)]:
         try:
-            brief = Brief(canvas, slots, scheme, branding.logo)
-            if constraints is not None:
-                from .layout.constraints import constrained  # pydantic is slow to import
-
-                brief = constrained(brief, constraints)
-            asked = (
-                Consultation(full_bleed_scene(photo, brief), brief, model, bank, method, rounds)
-                if model
-                else None
-            )
-            ranker = poster_ranker(brief, asked.thresholds if asked else None)
-            searches.append(
-                _Searched(
-                    brief, ranker, search(photo, brief, ranker, asked.proposers if asked else ()), asked
-                )
-            )
+            brief = _constrained(Brief(canvas, slots, scheme, branding.logo), constraints)
+            searches.append(_search(photo, brief, consult))
         except InputError as error:
             if on_error is None:
                 raise
@@ -114,11 +112,11 @@ def load_photo(
     image: Source, canvases: Sequence[Canvas], mask: Source | None = None, learned: bool = False
 ) -> Photo:
     """Reads a picture at the resolution that the canvases need, and finds its subject and heads."""
-    needed = max((max(canvas.size) for canvas in canvases), default=0)
-    longest_side = max(DEFAULT_LONGEST_SIDE, 2 * needed if needed > DEFAULT_LONGEST_SIDE / 2 else 0)
-    picture = load_picture(
-        image, "picture", longest_side, max(round(LARGEST_ZOOM * needed), 640) if needed else None
-    )
+    if canvases:
+        needed = max(SEARCHED_SIDE, *(max(canvas.size) for canvas in canvases))
+        picture = load_picture(image, "picture", 2 * MAX_SIDE, enough=needed)
+    else:
+        picture = load_picture(image, "picture", DEFAULT_LONGEST_SIDE)
     if mask is not None:
         return Photo(flattened(picture), mask_saliency(mask, picture))
     return Photo(flattened(picture), learned_saliency(picture) if learned else estimated_saliency(picture))
@@ -133,6 +131,25 @@ def _check_options(mask_and_learned: bool, examples_alone: bool, method: str, ro
         raise UsageError(f"the method is one of {', '.join(get_args(Approach))}")
     if not 0 <= rounds <= MAX_ROUNDS:
         raise UsageError(f"the number of rounds is 0 to {MAX_ROUNDS}")
+
+
+def _constrained(brief: Brief, constraints: Source | Mapping[str, Any] | None) -> Brief:
+    if constraints is None:
+        return brief
+    from .layout.constraints import constrained  # pydantic is slow to import
+
+    return constrained(brief, constraints)
+
+
+def _search(photo: Photo, brief: Brief, consult: Callable[[Scene, Brief], Consultation] | None) -> _Searched:
+    """A model goes first, since the built-in search should know if it corrects the subject."""
+    if not consult:
+        ranker = poster_ranker(brief)
+        return _Searched(brief, ranker, search(photo, brief, ranker), None)
+    consultation = consult(full_bleed_scene(photo, brief), brief)
+    ranker = poster_ranker(brief, consultation.thresholds)
+    proposed = run_loop(consultation.proposers, ranker)
+    return _Searched(brief, ranker, search(consultation.scene.photo, brief, ranker, proposed), consultation)
 
 
 def _finished(searches: Sequence[_Searched], branding: Branding, saliency: str) -> list[Poster]:

@@ -44,6 +44,8 @@ def _warnings(design: Design) -> Iterator[str]:
     if (factor := enlargement(scene.photo, scene.framing)) > SOFT_FROM:
         needed = ceil(scene.photo.picture.width * factor / SOFT_FROM)
         yield f"the photo is enlarged {factor:.1f} times and may look soft; use one {needed} pixels wide"
+    if scene.framing.harms_a_head and not on_heads(scene, design.layout):
+        yield "a head is cut or left out, since the constraints make the photo fill the canvas"
     for element in on_heads(scene, design.layout):
         yield f"{element.id} covers a face, where the constraints put it"
 

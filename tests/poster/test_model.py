@@ -6,9 +6,10 @@ from model_server import ModelServer, failure
 from PIL import Image
 
 from sheetdesigner.core.errors import InputError, ModelError
+from sheetdesigner.core.geometry import Box
 from sheetdesigner.poster import design_poster
 
-from .kit import WORDS, as_file, assert_sound, drawn, elements, photo
+from .kit import WORDS, as_file, assert_sound, boxes, drawn, elements, on_canvas, photo
 
 PICTURE = photo(size=(400, 300), subject=(250, 100, 370, 270))  # the size that a model is shown
 
@@ -44,6 +45,26 @@ def test_vascar_shows_similar_examples_then_its_best_five_with_advice():
         assert remark not in first.text[first.text.index("Example:") :]
     assert "Make each underlay" not in second.text
     assert poster.report["proposer"] == "search"
+
+
+def test_a_model_sees_its_own_boxes_again_and_what_came_of_them():
+    _, (_, second, *_) = asked(stack(), method="vascar")
+    assert '<div class="text" style="left:15px; top:15px; width:230px; height:90px"></div >' in second.text
+    assert "text1 was set in 2 lines, filling" in second.text
+
+
+@pytest.mark.parametrize(("box", "is_taken"), [((10, 20, 150, 260), True), ((-50, -50, 900, 900), False)])
+def test_a_model_may_correct_the_subjects_box(box, is_taken):
+    poster, (_, second) = asked(html(("subject", *box)) + stack(left=165), method="vascar", rounds=1)
+    assert poster.report["subject_corrected"] == is_taken
+    named = on_canvas(poster, Box.sized(10, 20, 150, 260), (400, 300))
+    assert any(named.overlaps(text) for text in boxes(poster, "text")) != is_taken
+    assert ("The subject is at left:10px" in second.text.partition("to lay out:")[2]) == is_taken
+
+
+def test_a_layout_that_breaks_a_rule_is_counted_as_dropped():
+    poster, _ = asked(html(("text", 15, 15, 200, 60)), method="vascar", rounds=0)
+    assert poster.report["model"]["stages"]["vascar"]["dropped"] == {"broke a rule": 5}
 
 
 def test_vascar_stops_when_nothing_improves_and_after_fifteen_rounds():

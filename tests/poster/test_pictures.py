@@ -69,6 +69,12 @@ def test_a_sliver_of_a_picture_still_fills_a_canvas(size):
     assert poster.without_text().getpixel((left + width - 1, top + height - 1)) == (0, 128, 128)
 
 
+def test_a_blank_picture_stays_in_view_on_a_long_canvas():
+    (poster,) = design_poster(as_file(Image.new("RGB", (300, 300), "teal")), WORDS, sizes=["160x1400"])
+    _, top, _, height = poster.report["picture"]["crop"]
+    assert min(top + height, 1) - max(top, 0) >= 0.5
+
+
 REFUSED = {
     "empty": (b"", "not a picture"),
     "a document": (b"%PDF-1.7", "not a picture"),

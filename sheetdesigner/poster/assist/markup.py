@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from html.parser import HTMLParser
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -52,14 +53,19 @@ def subject_box(scene: Scene) -> Box:
     return scaled(cells, width / saliency.shape[1], height / saliency.shape[0])
 
 
-def parse(scene: Scene, reply: str) -> list[Element]:
+class Reply(NamedTuple):
+    elements: list[Element]
+    subject: Box | None  # where the model sees the subject, if it says
+
+
+def parse(scene: Scene, reply: str) -> Reply:
     """Reads the boxes of the reply's last layout. Nothing but classes and numbers is read."""
     parser = _Parser(scene)
     try:
         parser.feed(without_thoughts(reply))
     except AssertionError:  # the standard parser's answer to a malformed declaration
-        return []
-    return parser.elements
+        return Reply([], None)
+    return Reply(parser.elements, parser.subject)
 
 
 class _Parser(HTMLParser):
@@ -67,6 +73,7 @@ class _Parser(HTMLParser):
         super().__init__()
         self._scene = scene
         self.elements: list[Element] = []
+        self.subject: Box | None = None
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         classes, declared = ((dict(attrs).get(name) or "").lower() for name in ("class", "style"))
@@ -79,5 +86,9 @@ class _Parser(HTMLParser):
             lengths[name] = float(number) * (
                 side / 100 if unit == "%" else max(self._scene.canvas.size) / SIDE
             )
-        if kind and len(lengths) == 4 and min(lengths["width"], lengths["height"]) >= 1:
+        if len(lengths) < 4 or min(lengths["width"], lengths["height"]) < 1:
+            return
+        if "subject" in classes:
+            self.subject = Box.sized(**lengths)
+        elif kind:
             self.elements.append(Element(kind, whole(Box.sized(**lengths))))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from statistics import median
 from typing import Any
 
 from ...core.geometry import Axis, Box
@@ -10,7 +12,7 @@ from ...core.loop import Feedback, Proposer
 from ...core.ranker import Ranked
 from ...models import ModelSettings, Prompt, connect
 from ...models.structured import without_thoughts
-from ..boxes import whole
+from ..boxes import clipped, whole
 from ..layout.brief import Brief
 from ..layout.elements import KINDS, MAX_ELEMENTS, Design, Element
 from ..paint.finish import finish
@@ -19,6 +21,7 @@ from . import markup, prompts
 from .examples import Entry, retrieve, thresholds
 
 CANDIDATES = 5
+_LIKELY_SUBJECT = (0.005, 0.8)  # the least and the most of the canvas that a corrected subject may cover
 _MAX_PLAN = 4000  # characters
 
 
@@ -33,27 +36,53 @@ class Consultation:
         bank: Sequence[Entry],
         method: str,
         rounds: int,
+        may_correct_subject: bool,
     ) -> None:
         self.scene, self.brief, self.chat = scene, brief, connect(model)
         self.examples = retrieve(bank, scene)
         self.thresholds = thresholds(self.examples)
-        self.query = prompts.query(scene, brief)
+        self.drafts: dict[Design, Sequence[Element]] = {}  # the boxes that the model gave for each design
+        self._may_correct = may_correct_subject
+        self._subject: Box | None = None
         self.plan: str | None = None
         every: list[Proposer[Design]] = [Vascar(self, rounds), TwoStage(self)]
         self.proposers = [proposer for proposer in every if method in ("both", proposer.name)]
 
+    @property
+    def query(self) -> prompts.Content:
+        return prompts.query(self.scene, self.brief)
+
     def layouts(self, stage: str, content: prompts.Content) -> Iterator[Design]:
-        """Flawed layouts are kept: the ranker marks them down, and the model learns why."""
-        for reply in self.chat.ask(Prompt(stage, prompts.LAY_OUT, content), CANDIDATES):
-            draft = self._assigned(markup.parse(self.scene, reply))
-            if 0 < len(draft) <= max(MAX_ELEMENTS, len(self.brief.slots) + 1):
-                yield finish(self.scene, self.brief, draft)
-            else:
+        """Asks for layouts. One that breaks a rule cannot win, but is kept so that the model learns why."""
+        answers = self.chat.ask(Prompt(stage, prompts.LAY_OUT, content), CANDIDATES)
+        replies = [markup.parse(self.scene, answer) for answer in answers]
+        if self._may_correct and not self.drafts:  # later, the layouts so far were judged on another map
+            self._correct_subject([reply.subject for reply in replies if reply.subject], len(replies))
+        for reply in replies:
+            draft = self._assigned(reply.elements)
+            if not 0 < len(draft) <= max(MAX_ELEMENTS, len(self.brief.slots) + 1):
                 self.chat.drop(stage, "no layout")
+                continue
+            design = finish(self.scene, self.brief, draft)
+            if any(self.brief.faults(design.scene, design.layout)):
+                self.chat.drop(stage, "broke a rule")
+            self.drafts[design] = draft
+            yield design
+
+    def _correct_subject(self, given: Sequence[Box], replies: int) -> None:
+        """Takes the median of the model's boxes, if most of its replies give a likely one."""
+        canvas, (least, most) = self.scene.canvas.box, _LIKELY_SUBJECT
+        on_canvas = (clipped(box, canvas) for box in given)
+        likely = [box for box in on_canvas if least <= box.area / canvas.area <= most]
+        if 2 * len(likely) > replies:
+            self._subject = Box(*map(median, zip(*likely, strict=True)))
+            on_photo = clipped(self.scene.framing.to_photo(self._subject), Box(0, 0, 1, 1))
+            self.scene = replace(self.scene, photo=self.scene.photo.with_subject(on_photo))
 
     def report(self, pool: Sequence[Ranked[Design]]) -> dict[str, Any]:
         return {
             "plan": self.plan,
+            "subject_corrected": self._subject is not None,
             "examples": [example.name for example in self.examples],
             "thresholds": {name: round(value, 5) for name, value in self.thresholds.items()},
             "best_scores": {each.proposer: round(each.total, 4) for each in reversed(pool)},
@@ -83,17 +112,16 @@ class Vascar:
 
     def __init__(self, consultation: Consultation, rounds: int) -> None:
         self._asked, self.rounds = consultation, rounds
-        self._opening = prompts.shown_layouts(consultation.examples) + consultation.query
+        self._examples = prompts.shown_layouts(consultation.examples)
 
     def propose(self) -> Iterator[Design]:
-        return self._asked.layouts("vascar", self._opening)
+        return self._asked.layouts("vascar", self._examples + self._asked.query)
 
     def revise(self, feedback: Feedback[Design]) -> Iterator[Design]:
-        content = list(self._opening)
+        content = self._examples + self._asked.query
         for ranked in reversed(feedback.best):
-            content += prompts.shown_attempt(
-                self._asked.scene, self._asked.brief, ranked.candidate.layout, ranked.total
-            )
+            draft = self._asked.drafts[ranked.candidate]
+            content += prompts.shown_attempt(self._asked.brief, draft, ranked.candidate, ranked.total)
         advice = (criterion.advice for criterion in feedback.advice if criterion.advice)
         content.append(" ".join(["Write a new layout that scores higher than these.", *advice]))
         return self._asked.layouts("vascar-revise", content)

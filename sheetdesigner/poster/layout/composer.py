@@ -26,9 +26,11 @@ SIDES: tuple[Side, ...] = ("left", "top", "right", "bottom")  # in the order of 
 _DEPTH_STEP = 0.05
 _DEPTHS = (0.2, 0.88)  # the least and the most of the canvas that the text's zone may take
 _THINNEST_PANEL = 0.24
+_POOR_FRAMING = 0.5  # a cost at which the subject is badly cut, or stands between bars
+_PANE_SLACK = 1.2  # a pane this much longer than the photo's own shape loses little
 _MOST_CLUTTER = 0.3  # under text on the photo; a busier place is not worth judging
 _TALL = 1.5  # a canvas this many times as high as it is wide has no room for text beside the photo
-_WIDE = 1.55  # and one this wide has none above or below it
+_WIDE = 1.85  # and one this wide has none above or below it
 
 
 class Recipe(NamedTuple):
@@ -68,11 +70,29 @@ class Workbench:
         if not (lockup := self._lockups[*room, recipe.align]):
             return None
         if treatment == "panel":
-            return on_panel(self.photo, self.brief, recipe, lockup, panel_depth(self.brief, recipe, lockup))
+            return self._design_on_panel(recipe, lockup)
         return self._design_on_photo(recipe, lockup, treatment)
 
     def lockup(self, recipe: Recipe) -> Lockup | None:
         return self._lockups.get((*room_for(self.brief, recipe), recipe.align))
+
+    def _design_on_panel(self, recipe: Recipe, lockup: Lockup) -> Design:
+        """If the pane is too long for the photo, the panel takes the length that the photo cannot fill."""
+        depth = panel_depth(self.brief, recipe, lockup)
+        design = on_panel(self.photo, self.brief, recipe, lockup, depth)
+        canvas, photo, along, across = (
+            self.brief.canvas.size,
+            self.photo.picture.size,
+            recipe.axis,
+            1 - recipe.axis,
+        )
+        pane = max(
+            _PANE_SLACK * canvas[across] * photo[along] / photo[across], (1 - _DEPTHS[1]) * canvas[along]
+        )
+        deeper = round(canvas[along] - pane)
+        if design.scene.framing.cost > _POOR_FRAMING and deeper > depth:
+            return on_panel(self.photo, self.brief, recipe, lockup, deeper)
+        return design
 
     def _design_on_photo(self, recipe: Recipe, lockup: Lockup, treatment: Treatment) -> Design | None:
         canvas = self.brief.canvas
@@ -87,9 +107,14 @@ class Workbench:
             framing = frame(self.photo, canvas, canvas.box, focus, covered)
             self._on_photo[covered] = Scene(self.photo, canvas, framing)
         scene = self._on_photo[covered]
-        return (
-            finish(scene, self.brief, elements, treatment) if scene.framing.clutter < _MOST_CLUTTER else None
+        if scene.framing.clutter > _MOST_CLUTTER:
+            return None
+        design = finish(scene, self.brief, elements, treatment)
+        # Where a fade is not enough, a panel looks better than a card or an outline.
+        needs_more = any(
+            each.outline or (each.kind == "underlay" and not each.fade) for each in design.layout
         )
+        return None if needs_more else design
 
 
 class Composer:
@@ -126,7 +151,7 @@ class Composer:
                 yield from (Recipe(side, depth, along) for along in ([0.5] if on_panel else [0.5, 0]))
         if width < _WIDE * height:
             for side, hidden in (("top", canvas.visible.top), ("bottom", height - canvas.visible.bottom)):
-                depth = round(0.35 + 0.5 * hidden / height, 2)
+                depth = round(0.35 * max(width / height, 1) ** 0.3 + 0.5 * hidden / height, 2)
                 yield from (Recipe(side, depth, along) for along in (0, 0.5))
 
     def _designs(self, recipes: Iterable[Recipe]) -> Iterator[Design]:

@@ -51,7 +51,7 @@ _STRIPS: tuple[Part, ...] = (
 )
 
 # The gap above each part of a stack, in sizes of a detail.
-_GAP_ABOVE = {"subhead": 0.5, "detail": 0.45, PRICE: 0.55, BUTTON: 0.85, SMALL_PRINT: 0.75, LOGO: 1.0}
+_GAP_ABOVE = {"subhead": 0.5, "detail": 0.6, PRICE: 0.55, BUTTON: 0.85, SMALL_PRINT: 0.75, LOGO: 1.0}
 _GAP_IN_PACKED_ROW = 0.85
 _GAP_IN_ROW = 0.65  # in sizes of the headline, so that a price is not read as its last word
 _TIGHT = 0.3  # a low room shrinks the gaps in a stack to this share
@@ -239,8 +239,8 @@ class _Setter:
     def _gap_between(self, above: _Block, below: _Block) -> int:
         role = below.setting.text.role if below.setting else LOGO if below.slot else BUTTON
         gap = _GAP_ABOVE.get(role, 1) * self._em * self._tightness
-        if above.setting and above.setting.text.role == role == "detail":
-            gap /= 2  # details belong together
+        if above.setting and below.setting and above.setting.text.role == role == "detail":
+            gap /= 1 if above.setting.extra_lines or below.setting.extra_lines else 2.5  # they form a list
         return max(ceil(gap), *(self._clear_space(each, self._tightness) for each in (above, below)))
 
     def _clear_space(self, block: _Block, tightness: float = 1) -> int:

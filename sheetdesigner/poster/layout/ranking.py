@@ -26,7 +26,7 @@ from .metrics import FUSED_WEIGHTS, measure, normalised
 from .typography import type_quality
 
 CLEARANCE = 3  # occlusion's weight in all: VASCAR's is too little to outweigh matters of taste
-_PANEL_COST = 0.25  # text on a calm part of the photo looks better than a panel, and any other text worse
+_PANEL_COST = 0.3  # text on a calm part of the photo looks better than a panel, and any other text worse
 _PHOTO_SHARE = 0.66  # a panel should leave this much of the canvas to the photo
 _STRIP_PHOTO_SHARE = 0.27
 _PUBLISHED_ADVICE = {
@@ -39,7 +39,7 @@ _PUBLISHED_ADVICE = {
 _SHARED = (
     Criterion("edges", 0.4),
     Criterion("fullness", 0.08),
-    Criterion("balance", 0.03),
+    Criterion("balance", 0.08),
     Criterion("collisions", 1),
 )
 _FINISH = (
@@ -105,7 +105,7 @@ def _scores(brief: Brief, design: Design) -> dict[str, float]:
         "margins": -sum(not contains(within, element.box) for element in solid),
         "anchoring": -float(sum(unanchored(scene, block) for block in blocks) + 0.03 * (len(blocks) - 1)),
         "underlays": -sum(underlay_cost(scene, each) for each in of_kind(layout, "underlay"))
-        - sum(0.3 * bool(each.outline) + 0.35 * bool(each.kind == "logo" and each.fill) for each in solid),
+        - sum(0.3 * bool(each.outline) + 0.4 * bool(each.kind == "logo" and each.fill) for each in solid),
         "faithfulness": -_drift_from_draft(brief, layout),
     }
 

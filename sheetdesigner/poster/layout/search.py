@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...core.errors import InputError
-from ...core.loop import Proposer, run_loop
+from ...core.loop import run_loop
 from ...core.ranker import Ranked, Ranker
 from ..paint.finish import at_full_size
 from ..picture.framing import frame
@@ -30,10 +30,8 @@ def full_bleed_scene(photo: Photo, brief: Brief) -> Scene:
     return Scene(photo, canvas, frame(photo, canvas, canvas.box, canvas.visible, given, fill=True))
 
 
-def search(
-    photo: Photo, brief: Brief, ranker: Ranker[Design], others: Sequence[Proposer[Design]] = ()
-) -> Pool:
-    """Gives the best designs of the built-in proposers and of `others`. At least one keeps every rule."""
+def search(photo: Photo, brief: Brief, ranker: Ranker[Design], others: Sequence[Ranked[Design]] = ()) -> Pool:
+    """Gives the built-in proposers' best designs, among `others`. At least one keeps every rule."""
     pool: Pool = []
     if brief.is_free:
         workbench = Workbench(photo, brief)
@@ -44,7 +42,7 @@ def search(
             break
         pool += run_loop([solver], ranker)
         obstacle = obstacle or solver.obstacle
-    pool = sorted(pool + run_loop(others, ranker), key=_worse)
+    pool = sorted([*pool, *others], key=_worse)
     if valid(pool):
         return pool
     if obstacle:
@@ -107,13 +105,19 @@ def _shared_treatment(pools: Sequence[Pool]) -> Treatment:
 
 
 def _solvers(photo: Photo, brief: Brief) -> Iterator[Solver]:
-    """Constraints are tried on the whole photo first, and on a panel if a head leaves them no room there."""
+    """Tries constraints on the whole photo first, and on a panel if a head is in the way or cut there."""
     if brief.task == "unconstrained":
         return
     scene = full_bleed_scene(photo, brief)
-    yield Solver(scene, brief)
-    if scene.heads and not any(slot.is_placed for slot in brief.slots):
-        for depth in (0.5, 0.75):
-            for recipe in (Recipe(side, depth) for side in SIDES):
-                pixels = round(depth * brief.canvas.size[recipe.axis])
-                yield Solver(split_scene(photo, brief, recipe, pixels), brief, ATTEMPTS // 10)
+    may_split = bool(scene.heads) and not any(slot.is_placed for slot in brief.slots)
+    if not (may_split and scene.framing.harms_a_head):
+        yield Solver(scene, brief)
+    for depth in (0.5, 0.75) if may_split else ():
+        recipes = [Recipe(side, depth) for side in SIDES]
+        scenes = [
+            split_scene(photo, brief, each, round(depth * brief.canvas.size[each.axis])) for each in recipes
+        ]
+        for split in sorted(scenes, key=lambda each: each.framing.cost):
+            yield Solver(split, brief, ATTEMPTS // 10)
+    if may_split and scene.framing.harms_a_head:
+        yield Solver(scene, brief)

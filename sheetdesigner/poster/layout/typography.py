@@ -11,6 +11,7 @@ from ..text.typeset import Setting
 from .elements import Element
 
 PRESENCE = 0.135  # text that covers less of the canvas looks lost
+_TOO_LITTLE, _TOO_LITTLE_COST = 0.122, 0.3  # under this, a panel with larger text is better than any calm sky
 _STRONG_HEADLINE = 0.095  # in units of the canvas; a larger one gains little
 _FLAT_FROM = 0.58  # a line that is larger than this share of the headline competes with it
 _RAGGED_BELOW = 0.55  # the shortest line's share of the longest
@@ -24,10 +25,15 @@ def type_quality(canvas: Canvas, elements: Sequence[Element]) -> dict[str, float
     settings = [element.setting for element in elements if element.setting]
     covered = sum(setting.width * setting.height for setting in settings) / canvas.box.area
     return {
-        "presence": min(covered / PRESENCE - 1, 0) * 0.9 + 0.1 * min(covered, 1.5 * PRESENCE),
+        "presence": _presence(covered),
         "hierarchy": _hierarchy(canvas, settings),
         "breaks": -sum(map(_brokenness, settings)),
     }
+
+
+def _presence(covered: float) -> float:
+    shortfall = max(1 - covered / PRESENCE, 0)
+    return 0.1 * min(covered, 1.5 * PRESENCE) - 0.9 * shortfall - _TOO_LITTLE_COST * (covered < _TOO_LITTLE)
 
 
 def _hierarchy(canvas: Canvas, settings: Sequence[Setting]) -> float:
@@ -38,13 +44,13 @@ def _hierarchy(canvas: Canvas, settings: Sequence[Setting]) -> float:
     strength = log(headline / (_STRONG_HEADLINE * canvas.unit))
     illegible = sum(max(log(legible_size(canvas) / size), 0) for size in details)
     flat = max(max(details, default=0) / headline - _FLAT_FROM, 0)
-    return (0.3 if strength < 0 else 0.04) * strength - 0.3 * illegible - 0.5 * flat
+    return (0.4 if strength < 0 else 0.04) * strength - 0.3 * illegible - 0.5 * flat
 
 
 def _brokenness(setting: Setting) -> float:
     if not setting.extra_lines:
         return 0
+    lines = _EXTRA_LINE.get(setting.text.role, _EXTRA_DETAIL_LINE) * setting.extra_lines**1.8
     ragged = max(_RAGGED_BELOW - min(setting.widths) / max(setting.widths), 0)
-    return float(
-        _EXTRA_LINE.get(setting.text.role, _EXTRA_DETAIL_LINE) * setting.extra_lines**1.8 + 0.7 * ragged
-    )
+    lone_characters = sum(len(line) == 1 for line in setting.lines)
+    return float(lines + 0.7 * ragged + 0.2 * lone_characters)

@@ -15,7 +15,7 @@ from ..picture.scene import Scene
 from ..text.roles import HIERARCHY, MIN_SIZE
 from .painter import Painter
 
-_CARD_COST = 0.3  # a card looks pasted on, so nearly any other layout is better
+_CARD_COST = 0.55  # a card looks pasted on, so nearly any other layout is better
 _FADE_COST = 0.25  # for each unit of opacity
 
 

@@ -102,7 +102,7 @@ def _text_block(element: Element) -> Box:
 def _subset(font_file: bytes, characters: str) -> bytes:
     """The font as WOFF, with only the glyphs that the page needs."""
     logging.getLogger("fontTools").setLevel(logging.ERROR)  # it warns of each table that it drops
-    font = TTFont(io.BytesIO(font_file), fontNumber=0, recalcTimestamp=False, recalcBBoxes=False)
+    font = TTFont(io.BytesIO(font_file), fontNumber=0, lazy=True, recalcTimestamp=False, recalcBBoxes=False)
     subsetter = subset.Subsetter()
     subsetter.populate(text=characters + _FOR_EDITING)
     subsetter.subset(font)

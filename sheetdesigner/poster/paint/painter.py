@@ -17,6 +17,7 @@ _PROOF_CONTRAST = 5.0  # a proof is smoother than the poster, so it must clear a
 _OPACITIES = [percent / 100 for percent in range(10, 101, 5)]
 _THICKEST_FADE = 0.5  # a thicker one looks like a smudge
 _FADE_LENGTH = (0.12, 0.45)  # in shares of the canvas's side: at least, and more for each unit of opacity
+_SHORTEST_FADE = 0.4  # a fade stops short of a head, but not before this share of its length
 _CARD_OPACITY = 0.9  # less lets the picture show through as clutter
 _BAND_FROM = 0.84  # a card that is wider than this share of the canvas runs from side to side
 
@@ -47,12 +48,15 @@ class Painter:
         for axis in Axis:
             length = round((_FADE_LENGTH[0] + _FADE_LENGTH[1] * opacity) * canvas.size[axis])
             start, end = outline.start(axis), outline.end(axis)
-            gaps = start - canvas.safe.start(axis), canvas.safe.end(axis) - end
-            for gap, solid, clear in zip(gaps, (end, start), (end + length, start - length), strict=True):
-                if gap <= canvas.margin and 0 < clear < canvas.size[axis]:
-                    edges = list(canvas.box)
-                    edges[axis + 2 if clear > solid else axis] = clear
-                    yield Element("underlay", Box(*edges), opacity=opacity, fade=Fade(axis, solid, clear))
+            heads = self._scene.heads
+            if start - canvas.safe.start(axis) <= canvas.margin:
+                clear = min([end + length, *(head.start(axis) // 1 for head in heads)])
+                if end + _SHORTEST_FADE * length <= clear < canvas.size[axis]:
+                    yield self._fade(Fade(axis, end, clear), opacity)
+            if canvas.safe.end(axis) - end <= canvas.margin:
+                clear = max([start - length, *(head.end(axis) // 1 + 1 for head in heads)])
+                if 0 < clear <= start - _SHORTEST_FADE * length:
+                    yield self._fade(Fade(axis, start, clear), opacity)
 
     def on_underlay(self, underlay: Element, held: Sequence[Element]) -> list[Element]:
         """Paints an underlay and the elements that lie on it."""
@@ -68,6 +72,11 @@ class Painter:
             return [painted for each in block for painted in self.bare([each])]
         inks = self._choices[0]
         return [replace(self._inked(block[0], inks, Ground.flat(inks.ground)), outline=inks.ground)]
+
+    def _fade(self, fade: Fade, opacity: float) -> Element:
+        edges = list(self._scene.canvas.box)
+        edges[fade.axis + 2 if fade.clear > fade.solid else fade.axis] = fade.clear
+        return Element("underlay", Box(*edges), opacity=opacity, fade=fade)
 
     def _card_around(self, outline: Box) -> Box:
         canvas = self._scene.canvas

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.colours import WHITE, contrast, from_hls, is_grey, made_readable, mix, readable_text, tint
+from ...core.colours import WHITE, chroma, contrast, from_hls, made_readable, mix, readable_text, tint
 from ...core.house_style import HouseStyle
 from ..picture.field import Grid, luminances, resized
 from ..picture.logo import Logo
@@ -15,6 +15,7 @@ from ..picture.scene import Ground
 
 CONTRAST = 4.7  # WCAG's 4.5, and a little for what JPEG blurs
 BUTTON_CONTRAST = 1.6  # between a button and its ground
+_POPS_FROM = 0.5  # a button with this much more chroma than its ground needs no contrast: yellow on white
 _NEAR_BLACK = "16181D"
 _VIVID_FROM = 0.22  # the chroma from which a subject lends its hue to the poster
 _PALE_PHOTO = 0.5  # the median luminance from which a photo gets a pale panel
@@ -64,18 +65,18 @@ def photo_scheme(photo: Photo, logo: Logo | None) -> Scheme:
     """The colours take the subject's strongest hue, or else that of the photo as a whole."""
     small = photo.small.resize((64, 64), reducing_gap=2)
     hues, saturation, value = np.moveaxis(np.asarray(small.convert("HSV")), 2, 0)
-    chroma = saturation / 255 * value / 255
-    hue, vividness = _strongest_hue(hues, chroma**2 * resized(photo.saliency, (64, 64)) ** 2, chroma)
+    chromas = saturation / 255 * value / 255
+    hue, vividness = _strongest_hue(hues, chromas**2 * resized(photo.saliency, (64, 64)) ** 2, chromas)
     if vividness < _VIVID_FROM:
-        hue, vividness = _strongest_hue(hues, chroma**2, chroma)
+        hue, vividness = _strongest_hue(hues, chromas**2, chromas)
     is_vivid, is_muddy = vividness >= _VIVID_FROM, _MUDDY_HUES[0] < hue < _MUDDY_HUES[1]
     is_red = hue > _REDS[0] or hue < _REDS[1]
     if is_vivid and not is_muddy:
         deep, strong = from_hls(hue, 0.2, 0.6), from_hls(hue, 0.36, 0.75)
         bright = "FFE3C2" if is_red else from_hls(hue, 0.78, 0.85)
     else:
-        cool = (hues > 255 * _MUDDY_HUES[1]) & (hues < 255 * _REDS[0]) & (chroma > 0.15)
-        ground = _strongest_hue(hues, chroma * cool, chroma)[0] if cool.mean() > _COOL_SHARE else _SLATE
+        cool = (hues > 255 * _MUDDY_HUES[1]) & (hues < 255 * _REDS[0]) & (chromas > 0.15)
+        ground = _strongest_hue(hues, chromas * cool, chromas)[0] if cool.mean() > _COOL_SHARE else _SLATE
         ground = max(ground, _FOREST)
         deep, strong = from_hls(ground, 0.16, 0.45), from_hls(ground, 0.22, 0.55)
         bright = from_hls(max(hue, 0.08), 0.64, 1) if is_vivid else _AMBER
@@ -95,9 +96,8 @@ def css(colour: str) -> str:
 def _inks(ground: str, text: str, headline: str, highlight: str) -> Inks:
     """The highlight serves as the button if it stands out, and as the accent if it can be read."""
     accent = highlight if contrast(highlight, ground) >= CONTRAST else text
-    stands_out = contrast(highlight, ground) >= BUTTON_CONTRAST or (
-        is_grey(ground) and not is_grey(highlight)
-    )
+    is_more_colourful = chroma(highlight) - chroma(ground) > _POPS_FROM
+    stands_out = is_more_colourful or contrast(highlight, ground) >= BUTTON_CONTRAST
     return Inks(ground, text, headline, accent, highlight if stands_out else text)
 
 
@@ -106,10 +106,10 @@ def _showing(logo: Logo | None, *choices: Inks) -> Inks:
     return next((each for each in choices if not logo or logo.shows_on(Ground.flat(each.ground))), choices[0])
 
 
-def _strongest_hue(hues: Grid, weight: Grid, chroma: Grid) -> tuple[float, float]:
+def _strongest_hue(hues: Grid, weight: Grid, chromas: Grid) -> tuple[float, float]:
     """The hue with the most weight around it, and its chroma there."""
     apart = abs((np.arange(256)[:, None] - np.arange(256) + 128) % 256 - 128)
     nearby = np.maximum(_HUE_REACH - apart, 0) @ np.bincount(hues.ravel(), weight.ravel(), 256)
     best = int(nearby.argmax())
     near = weight * (apart[best][hues] < _HUE_REACH)
-    return best / 255, float((near * chroma).sum() / (near.sum() + 1e-9))
+    return best / 255, float((near * chromas).sum() / (near.sum() + 1e-9))

@@ -13,15 +13,15 @@ from ..canvas import Canvas
 from .field import Grid
 from .photo import Photo
 
-LARGEST_ZOOM = 1.45
-_ZOOMS_IN = (1, 1.12, 1.26, LARGEST_ZOOM)  # 1 just fills the pane
-_STEPS_ACROSS = np.linspace(0, 1, 13)
+_ZOOMS_IN = (1, 1.12, 1.26, 1.45)  # 1 just fills the pane
+_STEPS_ACROSS = np.linspace(0, 1, 17)
 _STEPS_BEYOND = np.array([0.08, 0.16, 0.25, 0.35, 0.45])  # past a plain side, in shares of the pane
 _BREATHING_ROOM = 0.04  # the subject counts as kept only this far inside the pane
+_CUT_WIDTH = 1 / 32  # of the line along a crop's edge in which a subject counts as cut
 _WELL_FILLED = 0.62  # a subject that spans less of its room looks lost
 _SHARP_UP_TO = 1.5  # times the photo's own size
 _MINOR_HEAD = 0.4  # a head this much lower than the tallest belongs to a passer-by
-_BLURRED_BARS = 0.42  # the cost of showing the photo between bars, which is the last resort
+_BLURRED_BARS = 0.55  # the cost of showing the photo between bars, which is the last resort
 _BARS_FOR_PRODUCT = 0.06  # a product that is cut looks worse than one between bars
 _FORBIDDEN = 5.0
 
@@ -31,6 +31,11 @@ class Framing(NamedTuple):
     crop: Box  # in shares of the photo's sides; past 0 or 1, the photo is continued
     cost: float = 0  # of what it loses, cuts and makes up
     clutter: float = 0  # the mean clutter under the text for which it was chosen
+
+    @property
+    def harms_a_head(self) -> bool:
+        """Whether even the best crop cuts a main head, or leaves one under a box that it had to avoid."""
+        return self.cost >= _FORBIDDEN
 
     def to_canvas(self, box: Box) -> Box:
         """Where a box on the photo lies on the canvas."""
@@ -54,6 +59,7 @@ def frame(
     visible = visible._replace(bottom=max(min(pane.bottom, canvas.visible.bottom), visible.top))
     cost = (
         _subject_cost(photo, options, visible)
+        + _cut_cost(photo, crops)
         + _heads_cost(photo, options, visible, covered)
         + _placement_cost(photo, options, focus)
         + _made_up_cost(photo, crops, bars_allowed=not covered)
@@ -63,7 +69,7 @@ def frame(
     if covered:
         under = [options.to_photo(box) for box in covered]
         clutter += sum(map(photo.clutter_sums.over, under)) / sum(box.area for box in under)
-        cost = cost + 2 * sum(map(photo.subject_sums.over, under))
+        cost = cost + sum(map(photo.subject_sums.over, under))
     best = np.unravel_index((cost + 3 * clutter).argmin(), cost.shape)
     crop = Box(*(float(np.broadcast_to(edge, cost.shape)[best]) for edge in crops))
     return Framing(pane, crop, float(cost[best]), float(clutter[best]))
@@ -101,7 +107,8 @@ def _starts(lengths: Grid, plain_before: bool, plain_after: bool) -> Grid:
         starts.append(np.minimum(spare, 0) - lengths * _STEPS_BEYOND)
     if plain_after:
         starts.append(np.maximum(spare, 0) + lengths * _STEPS_BEYOND)
-    return np.concatenate(starts, axis=1)
+    least_shown = np.minimum(lengths, 1) / 2
+    return np.asarray(np.concatenate(starts, axis=1).clip(least_shown - lengths, 1 - least_shown))
 
 
 def _kept_part(options: Framing, area: Box) -> Box:
@@ -119,6 +126,18 @@ def _subject_cost(photo: Photo, options: Framing, visible: Box) -> Any:
         (1 - photo.subject_sums.over(_kept_part(options, area))).clip(0) for area in (options.pane, visible)
     )
     return 1.1 * lost**0.85 + 0.2 * (hidden - lost)
+
+
+def _cut_cost(photo: Photo, crops: Box) -> Any:
+    """Charges for the length of subject that the crop's edges run through. A person may end at the waist."""
+    cost: Any = 0.0
+    is_person = any(head.sure for head in photo.heads)
+    for index, (edge, weight) in enumerate(zip(crops, (1, 1, 1, 0.2 if is_person else 0.8), strict=True)):
+        line = list(crops)
+        line[index % 2], line[index % 2 + 2] = edge - _CUT_WIDTH / 2, edge + _CUT_WIDTH / 2
+        is_inside = (edge > _CUT_WIDTH / 2) & (edge < 1 - _CUT_WIDTH / 2)
+        cost = cost + weight * is_inside * photo.body_sums.over(Box(*line)) / _CUT_WIDTH
+    return 0.9 * cost
 
 
 def _heads_cost(photo: Photo, options: Framing, visible: Box, covered: Sequence[Box]) -> Any:
@@ -151,7 +170,7 @@ def _placement_cost(photo: Photo, options: Framing, focus: Box) -> Any:
 
 
 def _made_up_cost(photo: Photo, crops: Box, bars_allowed: bool) -> Any:
-    """Continuing a plain side hardly shows. Past any other side there is a blurred bar."""
+    """A continued plain side hardly shows, least of all under text. Any other side gets a blurred bar."""
     lengths = (crops.width, crops.height) * 2
     beyond = (-crops.left, -crops.top, crops.right - 1, crops.bottom - 1)
     gaps = [np.maximum(past, 0) / length for past, length in zip(beyond, lengths, strict=True)]
@@ -161,8 +180,8 @@ def _made_up_cost(photo: Photo, crops: Box, bars_allowed: bool) -> Any:
     bars_cost = _BARS_FOR_PRODUCT if photo.is_product else _BLURRED_BARS
     uneven = abs(gaps[0] - gaps[2]) + abs(gaps[1] - gaps[3])
     framed_all_round = (crops.width > 1.001) & (crops.height > 1.001)
-    bars = (bars_cost if bars_allowed else _FORBIDDEN) + 0.15 * sum(gaps) + uneven + framed_all_round
-    return 0.14 * sum(gaps) + has_bars * bars
+    bars = (bars_cost if bars_allowed else _FORBIDDEN) + uneven + framed_all_round
+    return (0.25 if bars_allowed else 0.12) * sum(gaps) + has_bars * bars
 
 
 def _softness_cost(photo: Photo, options: Framing) -> Any:

@@ -13,7 +13,9 @@ from .scene import Ground
 
 _LONGEST_SIDE = 2048
 _MAIN_CONTRAST = 3.0  # WCAG's limit for graphics, which the logo's main tone must reach
+_BEST_CONTRAST = 4.5  # a logo of several tones has one that is lettering
 _LEAST_CONTRAST = 1.8  # for its palest and darkest parts, such as a yellow mark beside a black name
+_ONE_TONE = 0.1  # of luminance
 _PAPER_WHITE = 244  # a level that the white ground of a JPEG stays above
 _FILLS_ITS_BOX = 0.9
 
@@ -29,7 +31,11 @@ class Logo:
 
     def shows_on(self, ground: Ground) -> bool:
         contrasts = [ground.contrast(tone) for tone in self._tones]
-        return not contrasts or (contrasts[1] >= _MAIN_CONTRAST and min(contrasts) >= _LEAST_CONTRAST)
+        if not contrasts:
+            return True
+        has_several = self._tones[-1] - self._tones[0] > _ONE_TONE
+        is_lettering_clear = not has_several or max(contrasts) >= _BEST_CONTRAST
+        return is_lettering_clear and contrasts[1] >= _MAIN_CONTRAST and min(contrasts) >= _LEAST_CONTRAST
 
     def plate(self) -> str:
         """The colour to put behind the logo where it would not show."""

@@ -18,8 +18,9 @@ _PLAIN_DETAIL = 0.16  # the most detail that such a strip may have anywhere
 _PLAIN_SALIENCY = 0.45
 _STRONG_EDGE = 26  # a step of this many levels between neighbouring pixels is as busy as can be
 _CENTRAL_SPREAD = (0.3, 0.55)  # of a bell over the photo's middle, where a subject usually stands upright
+_PORTRAIT, _MOST_FOR_HEADS = 8, 0.75  # heads count for this many times their area, up to that share
 _MOST_DOUBT = 0.7
-_BODY_LENGTH = 4.5  # in heads
+_BODY_LENGTH, _SHOULDER = 4.5, 0.35  # in heads
 _BODY_SALIENCY = 0.7
 
 
@@ -31,6 +32,11 @@ class Photo:
         self.small = reduced(picture, SEARCHED_SIDE)
         self.heads = find_heads(self.small) if heads is None else heads
         self.saliency = _with_people(saliency, self.heads)
+
+    def with_subject(self, box: Box) -> Photo:
+        """The same photo, with its subject in this box. What the map found elsewhere counts half."""
+        halved = resized(self.saliency, (_MAP_SIDE, _MAP_SIDE)) / 2
+        return Photo(self.picture, _marked(halved, [(box, 1)]), self.heads)
 
     @cached_property
     def detail(self) -> Grid:
@@ -57,7 +63,12 @@ class Photo:
         found *= (1.3 - 0.6 * share_above)[:, None]
         # The more in doubt the map is, the more the photographer's aim decides.
         weighted = (1 - self.doubt) * found / found.mean() + self.doubt * central / central.mean()
-        return np.asarray(weighted / weighted.mean())
+        heads = _marked(np.zeros_like(weighted), [(head.box, 1) for head in self.heads if head.sure])
+        # In a portrait the head is the subject, and the body may be cropped.
+        heads_share = min(_PORTRAIT * heads.mean(), _MOST_FOR_HEADS)
+        return np.asarray(
+            (1 - heads_share) * weighted / weighted.mean() + heads_share * heads / (heads.mean() + 1e-9)
+        )
 
     @cached_property
     def subject_box(self) -> Box:
@@ -71,6 +82,11 @@ class Photo:
     @cached_property
     def subject_sums(self) -> Field:
         return Field(self.subject)
+
+    @cached_property
+    def body_sums(self) -> Field:
+        """Sums what is surely part of some subject, so that a crop's edge can pass between them."""
+        return Field((2 * resized(self.saliency, (_MAP_SIDE, _MAP_SIDE)) - 0.7).clip(0, 1))
 
     @cached_property
     def clutter_sums(self) -> Field:
@@ -98,10 +114,19 @@ def _with_people(saliency: Grid, heads: Sequence[Head]) -> Grid:
     if not (boxes := [head.box for head in heads if head.sure]):
         return saliency
     side = max(len(saliency), _MAP_SIDE)
-    marked = resized(saliency, (side, side)).copy()
-    for box in boxes:
-        body = box._replace(bottom=box.bottom + _BODY_LENGTH * box.height)
-        for part, level in ((body, _BODY_SALIENCY), (box, 1)):
-            left, top, right, bottom = (round(edge * side) for edge in part)
-            marked[top:bottom, left:right] = marked[top:bottom, left:right].clip(level)
+    bodies = [(_body_under(head), _BODY_SALIENCY) for head in boxes]
+    return _marked(resized(saliency, (side, side)), [*bodies, *((head, 1) for head in boxes)])
+
+
+def _body_under(head: Box) -> Box:
+    shoulder, length = _SHOULDER * head.width, _BODY_LENGTH * head.height
+    return Box(max(head.left - shoulder, 0), head.bottom, head.right + shoulder, head.bottom + length)
+
+
+def _marked(values: Grid, levels: Sequence[tuple[Box, float]]) -> Grid:
+    """A copy of a square map, raised to at least a level within each box."""
+    marked = values.copy()
+    for box, level in levels:
+        left, top, right, bottom = (round(edge * len(values)) for edge in box)
+        marked[top:bottom, left:right] = marked[top:bottom, left:right].clip(level)
     return marked

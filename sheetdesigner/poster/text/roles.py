@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import floor
 from typing import Literal, NamedTuple
 
-from ..canvas import Canvas
+from ..canvas import SCREEN_DPI, Canvas
 
 Role = Literal["headline", "subhead", "detail", "price", "button", "small-print"]
 TypeScale = dict[str, float]  # the font size of each role, and for "logo" the square root of its area
@@ -34,7 +34,8 @@ _STEPS = {
 
 def legible_size(canvas: Canvas) -> float:
     """The size below which a detail is hard to read, when the poster is seen as a whole."""
-    return max(0.028 * canvas.unit, min(12, 0.19 * min(canvas.size)))
+    share = 0.028 if canvas.dpi == SCREEN_DPI else 0.021  # a feed shows a poster small, and paper does not
+    return max(share * canvas.unit, min(12, 0.19 * min(canvas.size)))
 
 
 def type_scale(canvas: Canvas, headline: float) -> TypeScale:

@@ -20,6 +20,7 @@ from .roles import BOLD_ROLES, MIN_SIZE, Role, quarter_pixels
 MAX_CHARACTERS = 400
 MAX_LINES = 14
 _BUTTON_PADDING = (1.0, 0.48)  # in ems, beside and above its words
+_SHORT_WORD, _STRANDED_WORD = 2.6, 10  # a word under this many ems costs that much on a later line of its own
 _EXTRA_LINE = 0.93  # another line is worth it only if the type can grow by more than this takes
 
 
@@ -128,7 +129,9 @@ class Text:
             one_line_fewer, best = best, {}
             for start, (cost, cuts) in one_line_fewer.items():
                 for end in range(start + 1, len(pieces) + 1):
-                    total = cost + (ends[end] - ends[start]) ** 2 * prices[end - 1]
+                    width = ends[end] - ends[start]
+                    is_stranded = start > 0 and end == start + 1 and width < _SHORT_WORD
+                    total = cost + width**2 * prices[end - 1] + _STRANDED_WORD * is_stranded
                     if end not in best or total < best[end][0]:
                         best[end] = total, (*cuts, end)
                     if pieces[end - 1].endswith("\n"):
