@@ -12,6 +12,7 @@ from ...xlsx.workbook import Workbook
 # These are the sizes of a new chart in Excel and XlsxWriter, in openpyxl, and in LibreOffice.
 _DEFAULT_SIZES = Size(480, 288), Size(567, 283), Size(605, 340)
 _DEFAULT_WITHIN = 0.03  # programs differ a little on the size of the cells under a chart
+SNUG = 0.85  # of its wanted size, which a chart may come down to for the sake of a layout
 _LEEWAY = 0.2  # by which a chart may shrink or grow when its data says nothing of its size
 
 

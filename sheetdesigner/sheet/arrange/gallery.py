@@ -7,17 +7,18 @@ from math import ceil, inf
 from typing import NamedTuple
 
 from ...core.geometry import Axis, Box, bounds
-from ...xlsx.drawings.plot_size import NeededSize, Size
+from ...xlsx.drawings.plot_size import NeededSize
+from .chart_sizes import SNUG
 from .judge import SCREEN
 from .scene import GUTTER
 from .surroundings import Placing, Surroundings
 
 # These lengths are pixels.
 _LEAST_HEIGHT = 300  # a little over any program's default, so that a placed chart is known as such
-_LIKE_WIDTHS = 1.3  # charts whose widths differ by less all get the same
 _NEXT_TO = 140, 65  # a chart is next to a table across two blank columns, or three blank rows
 _OFF_THE_SHEET = 100_000  # a place this far away lies past the room that a list or a pivot table keeps
 _SCROLLING_ACROSS = 3  # times as tiresome as scrolling down
+_MOST_IN_A_ROW = 3
 _MOST_SPLITS = 8  # ways tried of dividing the charts between the side and the bottom
 
 
@@ -26,6 +27,24 @@ class Chart(NamedTuple):
     size: NeededSize
     chosen: Box | None  # its box, if someone chose its size
     table: Box | None  # what it should line up with
+
+    @property
+    def wanted_width(self) -> float:
+        return max(self.chosen.width, self.size.least.width) if self.chosen else self.size.best.width
+
+    @property
+    def least_width(self) -> float:
+        return ceil(max(self.wanted_width * SNUG, self.size.least.width))
+
+    @property
+    def most_width(self) -> float:
+        return max(self.wanted_width, self.size.most.width)
+
+    @property
+    def height(self) -> float:
+        if self.chosen:
+            return max(self.chosen.height, self.size.least.height)
+        return max(self.size.best.height, _LEAST_HEIGHT)
 
 
 def is_in_line(around: Surroundings, chart: Chart, drawings: Sequence[Box]) -> bool:
@@ -50,103 +69,81 @@ def gallery(around: Surroundings, charts: Sequence[Chart], drawings: Sequence[Bo
     charts = sorted(charts, key=lambda chart: chart.table.top if chart.table else inf)
     barred = [page for chart in charts for page in around.barred_pages(chart.number)]
     obstacles = [*around.cells, *around.rooms, *drawings, *barred]
-    sizes, with_tables = _sizes(charts), sum(chart.table is not None for chart in charts)
+    with_tables = sum(chart.table is not None for chart in charts)
     placings = []
     for count in dict.fromkeys([with_tables, *range(min(with_tables, _MOST_SPLITS), -1, -1)]):
-        beside = _beside(charts[:count], sizes, obstacles)
-        placings.append(
-            beside | _under(around, charts[count:], sizes, [*obstacles, *beside.values()], beside)
-        )
+        beside = _beside(charts[:count], obstacles)
+        # A gallery that is split and also runs off the screen would look like a staircase.
+        if count == with_tables or all(box.right <= SCREEN[0] for box in beside.values()):
+            above = bounds([*around.cells, *beside.values()] or [Box(GUTTER, 0, GUTTER, 0)])
+            placings.append(beside | _under(charts[count:], above, [*obstacles, *beside.values()]))
     costs = [_cost(charts, each) + around.printing_cost(each) for each in placings]
     return placings[costs.index(min(costs))] if min(costs) < _OFF_THE_SHEET else None
 
 
-def _sizes(charts: Sequence[Chart]) -> dict[int, Size]:
-    """A chart keeps a size that someone chose, if its data fits. Charts of about one width share a size."""
-    sizes = {}
-    for number, need, chosen, _ in charts:
-        if chosen:
-            sizes[number] = Size(max(chosen.width, need.least.width), max(chosen.height, need.least.height))
-        else:
-            sizes[number] = Size(need.best.width, max(need.best.height, _LEAST_HEIGHT))
-    narrowest = min(size.width for size in sizes.values())
-    alike = [n for n, size in sizes.items() if size.width <= narrowest * _LIKE_WIDTHS]
-    return sizes | dict.fromkeys(alike, _largest([sizes[n] for n in alike]))
+def _beside(charts: Sequence[Chart], obstacles: Sequence[Box]) -> dict[int, Box]:
+    """The rows share a left edge, which is the first that is clear for all of them."""
+    left = max((chart.table.right + GUTTER for chart in charts if chart.table), default=0)
+    while True:
+        placing = _rows_beside(charts, left)
+        clear = max((_pushed(box, obstacles, Axis.X).left - box.left for box in placing.values()), default=0)
+        if not clear:
+            return placing
+        left += clear
 
 
-def _largest(sizes: Sequence[Size]) -> Size:
-    return Size(ceil(max(size.width for size in sizes)), ceil(max(size.height for size in sizes)))
-
-
-def _next_row(charts: Sequence[Chart], sizes: dict[int, Size], room: float) -> tuple[Sequence[Chart], Size]:
-    """Returns the first charts that fit in that width at one size, but at least one, and that size."""
-    for count in range(min(len(charts), _MOST_SPLITS), 0, -1):
-        size = _largest([sizes[chart.number] for chart in charts[:count]])
-        is_alike = all(size.width <= max(c.size.most.width, sizes[c.number].width) for c in charts[:count])
-        if is_alike and count * (size.width + GUTTER) - GUTTER <= room:
-            return charts[:count], size
-    return charts[:1], sizes[charts[0].number]
-
-
-def _row(charts: Sequence[Chart], size: Size, left: float, top: float) -> dict[int, Box]:
-    return {c.number: Box.sized(left + n * (size.width + GUTTER), top, *size) for n, c in enumerate(charts)}
-
-
-def _beside(charts: Sequence[Chart], sizes: dict[int, Size], obstacles: Sequence[Box]) -> dict[int, Box]:
-    """Each row starts level with its table, or under the row before."""
-    rows: list[dict[int, Box]] = []
-    top = 0.0
-    while charts:
-        table = charts[0].table
-        assert table
-        top = max(top, table.top)
-        left = _pushed(Box.sized(table.right + GUTTER, top, *sizes[charts[0].number]), obstacles, Axis.X).left
-        level = [chart for chart in charts if chart.table and chart.table.top <= top]
-        row, size = _next_row(level, sizes, SCREEN[0] - left)
-        box = _pushed(bounds(_row(row, size, left, top).values()), obstacles, Axis.X)
-        rows.append(_row(row, size, box.left, top))
-        charts, top = charts[len(row) :], box.bottom + GUTTER
-    return _flush(rows, obstacles)
-
-
-def _flush(rows: Sequence[Placing], obstacles: Sequence[Box]) -> dict[int, Box]:
-    """Gives the rows one left edge, where that takes none of them off the screen or onto something."""
-    edge = max((bounds(row.values()).left for row in rows), default=0)
+def _rows_beside(charts: Sequence[Chart], left: float) -> dict[int, Box]:
+    """Each row starts level with its table, or else under the row before."""
     placing: dict[int, Box] = {}
-    for row in rows:
-        box = bounds(row.values())
-        flush = box.shifted(edge - box.left, 0)
-        fits = flush.right <= max(SCREEN[0], box.right + _NEXT_TO[0]) and not any(
-            map(flush.overlaps, obstacles)
-        )
-        placing |= {n: each.shifted(edge - box.left, 0) if fits else each for n, each in row.items()}
+    top, room, widest = 0.0, SCREEN[0] - left, max((chart.wanted_width for chart in charts), default=0)
+    while charts:
+        top = max(top, charts[0].table.top if charts[0].table else 0)
+        row = _next_row([chart for chart in charts if chart.table and chart.table.top <= top], room)
+        placing |= _row(row, min(widest, _share(room, len(row))), left, top)
+        charts, top = charts[len(row) :], placing[row[0].number].bottom + GUTTER
     return placing
 
 
-def _under(
-    around: Surroundings,
-    charts: Sequence[Chart],
-    sizes: dict[int, Size],
-    obstacles: Sequence[Box],
-    beside: Placing,
-) -> dict[int, Box]:
-    """Rows start at the left edge of the cells, and end where the things above do, if that is near."""
-    above = bounds([*around.cells, *beside.values()] or [Box(GUTTER, 0, GUTTER, 0)])
+def _under(charts: Sequence[Chart], above: Box, obstacles: Sequence[Box]) -> dict[int, Box]:
+    """The rows are as wide as what is above them, or wider if two charts then fit side by side."""
+    placing: dict[int, Box] = {}
     top = max((chart.table.bottom for chart in charts if chart.table), default=above.bottom) + GUTTER
-    placing: dict[int, Box] = {}
+    pair = 2 * max((chart.least_width for chart in charts), default=0) + GUTTER
+    room = min(max(above.width, pair), SCREEN[0] - above.left)
+    width = max([above.width, *(chart.wanted_width for chart in charts[:1])])
     while charts:
-        row, size = _next_row(charts, sizes, SCREEN[0] - above.left)
-        share = (min(above.right, SCREEN[0]) - above.left + GUTTER) / len(row) - GUTTER
-        if size.width < share <= min(chart.size.most.width for chart in row) and not placing:
-            size = Size(share, size.height)
-        elif (
-            placing and size.width <= (last := [*placing.values()][-1]).width <= size.width * _LIKE_WIDTHS**2
-        ):
-            size = Size(last.width, size.height)
-        box = _pushed(bounds(_row(row, size, above.left, top).values()), obstacles, Axis.Y)
-        placing |= _row(row, size, above.left, box.top)
+        row = _next_row(charts, room)
+        # A chart that is left alone in its row keeps the width of those before it.
+        if len(row) > 1 or (len(charts) > 1 and not placing):
+            width = _share(room, len(row))
+        box = _pushed(bounds(_row(row, width, above.left, top).values()), obstacles, Axis.Y)
+        placing |= _row(row, width, above.left, box.top)
         charts, top = charts[len(row) :], box.bottom + GUTTER
     return placing
+
+
+def _share(room: float, count: int) -> float:
+    return (room + GUTTER) // count - GUTTER
+
+
+def _next_row(charts: Sequence[Chart], room: float) -> Sequence[Chart]:
+    """Returns the first charts that fit in that width at one size, but at least one."""
+    for count in range(min(len(charts), _MOST_IN_A_ROW), 1, -1):
+        row = charts[:count]
+        least = max(chart.least_width for chart in row)
+        leaves_one_alone = count > 2 and len(charts) == count + 1
+        if least <= min(_share(room, count), *(chart.most_width for chart in row)) and not leaves_one_alone:
+            return row
+    return charts[:1]
+
+
+def _row(charts: Sequence[Chart], width: float, left: float, top: float) -> dict[int, Box]:
+    """Gives the charts one size, as near to this width as suits them all."""
+    width = max(min(width, *(each.most_width for each in charts)), *(each.least_width for each in charts))
+    height = ceil(max(chart.height for chart in charts))
+    return {
+        c.number: Box.sized(left + n * (width + GUTTER), top, width, height) for n, c in enumerate(charts)
+    }
 
 
 def _pushed(box: Box, obstacles: Sequence[Box], axis: Axis) -> Box:

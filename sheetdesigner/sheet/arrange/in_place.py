@@ -8,6 +8,7 @@ import numpy as np
 
 from ...core.geometry import Box, collisions
 from ...xlsx.address import Area
+from ...xlsx.areas import inside
 from ..changes import Wording
 from ..constrain.drawings import PlacedCluster, placed_clusters
 from ..draft import Draft
@@ -29,6 +30,7 @@ LINED_UP = Wording(
     "chart-placed", "lined up a chart", "lined up {count} charts", "a chart lies where a program dropped it"
 )
 _LONG_TABLE = 30  # rows
+_MORE_THAN_A_SLIP = 0.15  # of a chart's area
 _HEAP = 3  # charts on one another, which nobody placed so with care
 
 
@@ -67,9 +69,12 @@ def _may_move(job: Job, placed: PlacedCluster) -> bool:
 
 def _masks_its_own_cells(job: Job, placed: PlacedCluster) -> bool:
     """Designers lay a chart over its helper cells, to hide those."""
-    components = job.structure.components
-    sources = (components[a].area for a, b in job.structure.relations if b in placed.components)
-    return bool(job.marks or not job.sheet.shows_gridlines) and any(map(placed.area.holds, sources))
+    if "chart" not in placed.cluster.kinds or (job.sheet.shows_gridlines and not job.marks):
+        return False
+    reads = job.dependencies.reads(job.sheet).charts
+    read = np.concatenate([reads[job.sheet.drawings[n].chart] for n in placed.cluster.members])
+    is_by_hand = not any(is_placed_by_a_script(job.sheet.drawings[n]) for n in placed.cluster.members)
+    return bool(len(read) and inside(read, placed.area).all()) and (is_by_hand or bool(job.marks))
 
 
 def _standing(around: Surroundings, lifted: Sequence[PlacedCluster]) -> list[Box]:
@@ -107,7 +112,8 @@ def _carelessly_placed(
         return untouched if any(each in hiding for each in untouched) else []
     boxes = [each.cluster.box for each in charts]
     heap = [charts[n] for n in sorted({n for pair in collisions(boxes, GRAZE) for n in pair})]
-    found = [each for each in unsized if each in hiding] + (heap if len(heap) >= _HEAP else [])
+    found = [each for each in charts if each in hiding and (each in unsized or _lies_on_cells(around, each))]
+    found += heap if len(heap) >= _HEAP else []
     if any(each in hiding for each in scripted):
         found += scripted
     elif not all(
@@ -115,6 +121,12 @@ def _carelessly_placed(
     ):
         found += untouched
     return [each for each in charts if each in found]
+
+
+def _lies_on_cells(around: Surroundings, placed: PlacedCluster) -> bool:
+    """So much of it does that it was not put there with care and then overtaken by the table."""
+    box = around.boxes[placed.cluster.members[0]]
+    return placed.hides_cells and box.covered_by(around.cells) > box.area * _MORE_THAN_A_SLIP
 
 
 def _chart(job: Job, around: Surroundings, placed: PlacedCluster) -> Chart:

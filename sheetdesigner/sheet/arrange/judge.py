@@ -69,7 +69,6 @@ class _Judge:
         self.tables = [n for n in scene.tables if n not in self.reading_order.lookup_lists]
         self.main_table = max(self.tables, key=lambda n: sum(pieces[n].counts), default=None)
         self.blocks = [n for n, piece in enumerate(pieces) if piece.counts and n != scene.title]
-        self.notes = [n for n in scene.movable if scene.purposes_in(n) == {"note"}]
         self.charts = [n for n, piece in enumerate(pieces) if piece.chart]
         self.widest = max(SCREEN[0], *(piece.width for piece in pieces))
         self.cell_count = sum(sum(piece.counts) for piece in pieces) or 1
@@ -175,7 +174,7 @@ class _Judge:
     def _notes_first(self, frames: _Frames) -> float:
         """A note that belongs to no table is read last."""
         top = 0 if self.main_table is None else frames[self.main_table].top
-        return sum(frames[n].top < top for n in self.notes)
+        return sum(frames[n].top < top for n in self.scene.notes)
 
     def _parted(self, frames: _Frames) -> float:
         """Blocks that the author stacked stay one under the other."""

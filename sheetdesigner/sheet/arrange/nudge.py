@@ -30,9 +30,11 @@ def nudged(
     old = bounds(around.boxes[n] for n in members)
     obstacles = [*around.cells, *drawings, *around.barred_pages(members[0])]
     places = [*_clear_places(old, obstacles), *_slips(around, old, drawings, least)]
+    # A drawing that its author put under a list may stay there. One that lay on the list may not go there.
+    rooms = [room for room in around.rooms if not room.overlaps(old) or covers_cells(old, around.measured)]
     best: Placing = {}
     lowest = inf
-    for cost, new in sorted((_cost(around, old, new), new) for new in places):
+    for cost, new in sorted((_cost(rooms, old, new), new) for new in places):
         if cost >= lowest:
             break
         shift = new.left - old.left, new.top - old.top
@@ -42,10 +44,10 @@ def nudged(
     return best
 
 
-def _cost(around: Surroundings, old: Box, new: Box) -> float:
+def _cost(rooms: Sequence[Box], old: Box, new: Box) -> float:
     distance = abs(new.left - old.left) + abs(new.top - old.top)
     past_the_screen = max(new.right - max(old.right, SCREEN[0]), 0)
-    is_in_the_way = any(room.overlaps(new, GRAZE) and not room.overlaps(old) for room in around.rooms)
+    is_in_the_way = any(room.overlaps(new, GRAZE) for room in rooms)
     trimmed = 1 - new.area / old.area
     return (
         distance + past_the_screen * _PAST_THE_SCREEN + trimmed * _TRIMMED_AWAY + is_in_the_way * _IN_THE_WAY

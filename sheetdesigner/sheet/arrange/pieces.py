@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...core.arrays import Floats, Ints, batches, groups
-from ...xlsx.address import LAST_COLUMN, Area
+from ...xlsx.address import LAST_COLUMN, LAST_ROW, Area
 from ...xlsx.areas import Locator, as_array, meeting
 from ...xlsx.grid import has_chosen_size
 from ...xlsx.tables import Filter
@@ -19,12 +19,11 @@ from ..finish.fit.heights import MOST_AIRY_ROWS
 from ..job import Job
 from ..measure.cells import LEFT, MeasuredCells
 from ..model import SheetModel
-from .chart_sizes import chart_size
+from .chart_sizes import SNUG, chart_size
 from .judge import SCREEN
 from .scene import GUTTER, Piece, Scene
 
 _AIR = 5  # pixels, which makes the usual row the 25 that the paper's score asks for
-_SNUG_CHART = 0.85  # of its best size, which a chart may come down to for the sake of the layout
 _WIDE_COLUMN, _MANY_WIDE_TABLES = 220, 3
 _WIDEST_BLANK_COLUMN = NARROWEST * 2
 _FEW_MERGES = 2  # a block with more was shaped by its author, and keeps its widths
@@ -81,7 +80,7 @@ def _give_rooms(pieces: list[Piece], job: Job, planned_filter: Area | None) -> N
         sheet = replace(sheet, filters=[*sheet.filters, Filter(planned_filter, active=False)])
     piece_of = {each: piece for piece in pieces for each in piece.unit.components}
     for number, piece in piece_of.items():
-        piece.is_table |= job.structure.components[number].form == "table"
+        piece.is_table |= job.structure.components[number].form in ("table", "pairs")
     # A language model's correction may add a room, but never takes one away.
     rooms = {
         room for reading in (job.structure, job.first_reading) for room in room_for_edits(sheet, reading)
@@ -101,11 +100,12 @@ def _give_rooms(pieces: list[Piece], job: Job, planned_filter: Area | None) -> N
 
 
 def _title_piece(pieces: list[Piece], structure: SheetModel) -> int | None:
-    """The title is placed by itself, with its subtitle, unless it is pinned or tied to more than text."""
+    """The title is placed by itself, with its subtitle, unless it is pinned, tied to a table, or spills."""
     for number, piece in enumerate(pieces):
         members = piece.unit.components
         if structure.title in members and not piece.unit.pinned:
-            return number if all(structure.components[n].form == "text" for n in members) else None
+            is_text = all(structure.components[n].form == "text" for n in members)
+            return number if is_text and all(area.bottom < LAST_ROW for area in piece.unit.claims) else None
     return None
 
 
@@ -118,9 +118,7 @@ def _of_drawings(unit: Unit, job: Job) -> Piece:
     if not cluster.is_lone_chart:
         return Piece(unit, width=cluster.box.width, height=cluster.box.height)
     size = chart_size(job.sheet.drawings[cluster.members[0]], cluster.box, job.book)
-    width, height = (
-        max(least, best * _SNUG_CHART) for least, best in zip(size.least, size.best, strict=True)
-    )
+    width, height = (max(least, best * SNUG) for least, best in zip(size.least, size.best, strict=True))
     return Piece(unit, width=width, height=height, elastic=True, chart=size)
 
 

@@ -16,6 +16,9 @@ class ReadingOrder:
         self._movable = scene.movable
         self._leads = _leading_pairs(scene)
         self._follows = _authors_order(scene)
+        self._notes_and_tables = [
+            (a, b) for a in scene.notes for b in scene.movable if scene.pieces[b].is_table
+        ]
         self.lookup_lists = _lookup_lists(scene)
         # The title is placed first by itself, unless it is tied to a table.
         self._titled = [n for n in scene.movable if scene.structure.title in scene.pieces[n].unit.components]
@@ -30,6 +33,8 @@ class ReadingOrder:
 
     def faults(self, layout: Layout) -> int:
         spots, count = layout.spots, sum(1 for _ in self.out_of_order(layout))
+        # A loose note beside a table would be read as a remark on one of its rows.
+        count += sum(spots[a].area.whole_rows.meets(spots[b].area) for a, b in self._notes_and_tables)
         if self.lookup_lists or self._titled:
             first = min(self._movable, key=lambda n: spots[n].area)
             count += first not in self._titled if self._titled else first in self.lookup_lists

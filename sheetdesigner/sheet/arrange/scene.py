@@ -89,6 +89,11 @@ class Scene:
         return [n for n, own in purposes.items() if own & {"inputs", "key figures"} and "table" not in own]
 
     @cached_property
+    def notes(self) -> list[int]:
+        """Lists the movable pieces that are only text, and so belong to no table."""
+        return [n for n in self.movable if self.purposes_in(n) <= {"note", "caption"}]
+
+    @cached_property
     def related(self) -> list[tuple[int, int]]:
         """Lists each pair of a piece and another that reads it."""
         piece_of = {each: n for n, piece in enumerate(self.pieces) for each in piece.unit.components}

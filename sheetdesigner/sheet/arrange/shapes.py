@@ -11,6 +11,8 @@ from ..constrain.room import ROWS_BETWEEN_TABLES
 from .scene import GUTTER, Scene
 from .tree import Group, Node
 
+_ROWS_UNDER_A_NOTE = 3  # any nearer, and it would be read as the caption of what follows
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Shape:
@@ -21,6 +23,7 @@ class Shape:
     floats: bool  # it holds only drawings, which need pixels and no columns
     starts_with_cells: bool
     ends_with_table: bool
+    ends_with_note: bool
     piece: int | None = None
     most_width: float = 0  # of a drawing; a chart is not blown up to fill a hole
     rows: int = 0  # if they do not depend on its width, as they do where it holds a chart
@@ -28,6 +31,12 @@ class Shape:
     children: tuple[Shape, ...] = ()
     gaps: tuple[int, ...] = ()  # the blank rows under each child of a stack
     shares_a_size: bool = False  # it is a shelf of charts
+
+
+def _gap(upper: Shape, lower: Shape) -> int:
+    if upper.ends_with_note:
+        return _ROWS_UNDER_A_NOTE
+    return ROWS_BETWEEN_TABLES if upper.ends_with_table and lower.starts_with_cells else 1
 
 
 class Shapes:
@@ -51,6 +60,7 @@ class Shapes:
             floats=piece.floats,
             starts_with_cells=not piece.floats,
             ends_with_table=piece.is_table,
+            ends_with_note=number in self._scene.notes,
             piece=number,
             most_width=max(piece.chart.most.width if piece.chart else 0, piece.width),
             rows=0 if piece.chart else rows,
@@ -58,10 +68,7 @@ class Shapes:
 
     def _stack(self, node: Group) -> Shape:
         children = tuple(map(self.of, node.children))
-        gaps = [
-            ROWS_BETWEEN_TABLES if upper.ends_with_table and lower.starts_with_cells else 1
-            for upper, lower in pairwise(children)
-        ]
+        gaps = [_gap(upper, lower) for upper, lower in pairwise(children)]
         rows = [child.rows for child in children]
         return Shape(
             columns=max(child.columns for child in children),
@@ -69,6 +76,7 @@ class Shapes:
             floats=all(child.floats for child in children),
             starts_with_cells=children[0].starts_with_cells,
             ends_with_table=children[-1].ends_with_table,
+            ends_with_note=children[-1].ends_with_note,
             rows=sum(rows) + sum(gaps) if all(rows) else 0,
             axis=Axis.Y,
             children=children,
@@ -93,6 +101,7 @@ class Shapes:
             floats=not keep,
             starts_with_cells=any(child.starts_with_cells for child in children),
             ends_with_table=any(child.ends_with_table for child in children),
+            ends_with_note=any(child.ends_with_note for child in children),
             rows=max(rows) if all(rows) else 0,
             axis=Axis.X,
             children=tuple(children),

@@ -18,7 +18,6 @@ from ..constrain.room import ROWS_BETWEEN_TABLES
 from ..model import Component, SheetModel
 
 _CORNER = Area(1, 1, 5, 3)  # what lies here starts the sheet
-_FIRST_SCREEN = Area(1, 1, 30, 18)
 _PAGE = Area(1, 1, 55, 13)  # about a sheet of paper, at the usual sizes
 _FEWEST_PAGE_PARTS = 4
 _NEAR_ROWS, _NEAR_COLUMNS = 3, 2  # the blank lines across which one part follows on from another
@@ -46,8 +45,6 @@ def why_in_order(structure: SheetModel) -> str | None:
     """Returns why the arrangement should stay, or None for a mess."""
     parts = _parts(structure)
     solid = [part for part in parts if part.is_solid]
-    if solid and not any(_FIRST_SCREEN.meets(part.frame) for part in parts):
-        return None  # it opens on an empty screen
     if _is_a_page(parts, structure):
         return "it is laid out as a page"
     islands = _islands(parts)
@@ -114,11 +111,15 @@ def _follows_on(upper: _Part, lower: _Part) -> bool:
 
 
 def _tables_are_scattered(islands: Sequence[_Island], tables_astray: Sequence[_Island]) -> bool:
-    """One island away from the corner is a side calculation, and two that face each other are a pair."""
+    """One island away from the corner is a side calculation, and two may be meant as they are.
+
+    They are if they face each other, or if one is set against the edge of the sheet.
+    """
     if len(tables_astray) < 2 or sum(map(len, tables_astray)) * 3 < sum(map(len, islands)):
         return False
     first, second, *_ = (bounding_range(part.frame for part in each) for each in tables_astray)
-    return sum(map(len, islands)) > 2 or not first.meets(second.whole_rows)
+    is_a_pair = first.meets(second.whole_rows) or 1 in (first.top, first.left, second.top, second.left)
+    return sum(map(len, islands)) > 2 or not is_a_pair
 
 
 def _title_is_adrift(

@@ -67,7 +67,7 @@ def _neighbours(blocks: Sequence[Component]) -> _Found:
         rows = lower.area.top - upper.area.bottom - 1
         columns = max(upper.area.left - lower.area.right, lower.area.left - upper.area.right) - 1
         if "title" in (upper.purpose, lower.purpose):
-            reason = _NOTE if _is_subtitle(upper, lower, rows) else None
+            reason = _why_under_the_title(upper, lower, rows) if columns < 0 else None
         elif columns < 0:
             reason = _why_stacked(upper, lower, rows)
         else:
@@ -76,9 +76,12 @@ def _neighbours(blocks: Sequence[Component]) -> _Found:
             yield a, b, reason
 
 
-def _is_subtitle(upper: Component, lower: Component, gap: int) -> bool:
-    in_line = upper.area.left == lower.area.left
-    return upper.purpose == "title" and lower.purpose == "note" and in_line and gap <= _NOTE_GAP
+def _why_under_the_title(upper: Component, lower: Component, gap: int) -> _Reason | None:
+    """The title belongs to the whole sheet, unless it sits right on a block or has a subtitle."""
+    if gap <= 0:
+        return _TOUCHING
+    is_subtitle = lower.purpose == "note" and upper.area.left == lower.area.left and gap <= _NOTE_GAP
+    return _NOTE if is_subtitle else None
 
 
 def _why_stacked(upper: Component, lower: Component, gap: int) -> _Reason | None:
