@@ -40,9 +40,7 @@ def add_figure(page: Page, figure: Any) -> None:
     page.sheet.insert_image(page.reserve(height * scale), 0, "figure.png", {"image_data": picture, **options})
 
 
-def add_chart(
-    book: Any, page: Page, chart: Chart, block: Block, home: Page, titles: set[str] | None = None
-) -> None:
+def add_chart(book: Any, page: Page, chart: Chart, block: Block, home: Page, titles: set[str]) -> None:
     """`home` is the page that has the chart's table. `titles` gathers those of the report's charts."""
     xs, ys = _columns(chart, block)
     area, depth = home.tables[block]
@@ -55,7 +53,6 @@ def add_chart(
             "values": [home.sheet.name, first, column, last, column],
         }
         drawn.add_series(series | _MARKS.get(chart.kind, {}))
-    titles = set() if titles is None else titles
     title = label_of(chart.title) or next(
         each for each in _titles(chart, block, xs, ys) if each not in titles
     )

@@ -98,11 +98,7 @@ class ChartStyler:
             series = [each for each in self.plot.series if each.secondary == axis.secondary]
             if not (self.styles and series) or "number_format" in axis.chosen:
                 continue
-            if axis.role == "value" and series[0].grouping != "percent":
-                data = [each.values for each in series]
-            else:
-                data = [each.categories for each in series if each.kind in XY_KINDS]
-            if data and (code := _axis_format(axis, data, format_of(data[0]))):
+            if code := _axis_format(axis, series, format_of):
                 axes[place] = replace(axes.get(place, AxisEdit()), number_format=code)
         return replace(edit, axes=axes)
 
@@ -252,20 +248,26 @@ def _is_inside(series: Series, position: str) -> bool:
     return series.kind in ("area", "doughnut") or (series.kind == "pie" and position != "outEnd")
 
 
-def _axis_format(axis: Axis, data: Sequence[Data], code: str) -> str | None:
-    """The cells' format, without decimals where every tick is whole. None lets the axis follow the cells."""
-    numbers = [number for each in data for number in each.numbers]
-    if not numbers or is_date(code) or axis.log:
+def _axis_format(axis: Axis, series: Sequence[Series], format_of: Callable[[Data], str]) -> str | None:
+    """None lets the axis go on following its cells. Not every program notices that their format changed."""
+    data = [each.values if axis.role == "value" else each.categories for each in series]
+    numbers, cells = [number for each in data for number in each.numbers], format_of(data[0])
+    if not numbers or (axis.role == "value" and series[0].grouping == "percent"):
         return None
-    low, high = min(numbers), max(numbers)
-    if is_general(code):
-        return "#,##0" if max(high, -low) >= _THOUSANDS and high - low >= _WHOLE_STEPS else None
+    is_scale = (axis.role == "value" or series[0].kind in XY_KINDS) and not (axis.log or is_date(cells))
+    code = _scale_format(axis, min(numbers), max(numbers), cells) if is_scale else cells
+    return None if is_general(code) or code == cells == axis.linked_format else code
+
+
+def _scale_format(axis: Axis, low: float, high: float, code: str) -> str:
+    """The cells' format, without decimals where every tick is whole."""
+    is_large = max(high, -low) >= _THOUSANDS
     if low < high / 2:  # Excel then starts the axis at zero.
         low = min(low, 0)
     span = (high if axis.maximum is None else axis.maximum) - (low if axis.minimum is None else axis.minimum)
-    has_whole_ticks = span * (100 if "%" in code else 1) >= _WHOLE_STEPS and not _SCALED.search(code)
-    trimmed = _DECIMALS.sub(r"\1", code) if has_whole_ticks else code
-    return None if trimmed == code and axis.linked else trimmed
+    if span * (100 if "%" in code else 1) < _WHOLE_STEPS or _SCALED.search(code):
+        return code
+    return "#,##0" if is_general(code) and is_large else _DECIMALS.sub(r"\1", code)
 
 
 def _differing(shown: object, edit: Edit) -> Edit | None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -53,13 +55,11 @@ def finish_charts(job: Job, draft: Draft) -> None:
     plots, colours = _plots(book), _colours(book, theme, job.settings.restyle)
     # A chart sheet is finished along with the worksheet that it reads.
     parts = [part for part in own + apart if part in plots and (part in own or _reads(plots[part], job))]
-    titles = {plots[part].heading for part in parts if "title" in plots[part].chosen}
+    titles = _missing_titles({part: plots[part] for part in parts}, job)
     for part in parts:
         plot = plots[part]
         styler = ChartStyler(plot, theme, job.settings.restyle)
-        title = _missing_title(plot, job, part, titles)
-        titles.add(title or "")
-        edit = styler.edit(part, colours.get(part, {}), title)
+        edit = styler.edit(part, colours.get(part, {}), titles[part])
         if edit != ChartEdit(part):
             draft.plan.charts.append(styler.with_axis_formats(edit, partial(_cell_format, job, draft)))
             cells = _cells_under(job, part)
@@ -104,6 +104,19 @@ def _cells_under(job: Job, part: str) -> Area | None:
         box for each, box in zip(job.sheet.drawings, job.before.drawings, strict=True) if each.chart == part
     )
     return next(map(job.sheet.grid.area, boxes), None)
+
+
+def _missing_titles(plots: Mapping[str, Plot], job: Job) -> dict[str, str | None]:
+    """A title that would suit two charts goes to neither, unless one of them has no other."""
+    taken = {plot.heading for plot in plots.values() if "title" in plot.chosen}
+    firsts = Counter(_missing_title(plot, job, part, taken) for part, plot in plots.items())
+    shared = {title for title, count in firsts.items() if title and count > 1}
+    titles = {}
+    for part, plot in plots.items():
+        title = _missing_title(plot, job, part, taken | shared) or _missing_title(plot, job, part, taken)
+        titles[part] = title
+        taken.add(title or "")
+    return titles
 
 
 def _missing_title(plot: Plot, job: Job, part: str, taken: set[str]) -> str | None:

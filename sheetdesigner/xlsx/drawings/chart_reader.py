@@ -206,13 +206,14 @@ class _Reader:
         has_gridlines = find(node, "majorGridlines") is not None
         turn = next((to_number(each.get("rot")) for each in find_all(node, "txPr/bodyPr")), None)
         labels = value(node, "tickLblPos")
+        linked = (each for each in find_all(node, "numFmt") if is_true(each.get("sourceLinked")))
         return Axis(
             role="value" if place == 1 else "category",
             secondary=secondary,
             shown=not self._switch(node, "delete"),
             title=None if title is None else self._title(title, TextLook(bold=True)),
             number_format=code,
-            linked=any(is_true(each.get("sourceLinked")) for each in find_all(node, "numFmt")),
+            linked_format=next((each.get("formatCode") for each in linked), None),
             minimum=to_number(value(node, "scaling/min")),
             maximum=to_number(value(node, "scaling/max")),
             log=find(node, "scaling/logBase") is not None,

@@ -105,7 +105,7 @@ class Axis:
     shown: bool = True
     title: Title | None = None
     number_format: str | None = None  # None: that of the cells
-    linked: bool = True  # the file says so, where `number_format` is None
+    linked_format: str | None = None  # what the cells had when it was saved, if it follows them
     minimum: float | None = None
     maximum: float | None = None
     log: bool = False
