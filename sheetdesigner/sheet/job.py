@@ -13,7 +13,6 @@ from ..xlsx.address import Area
 from ..xlsx.plan import SheetPlan
 from ..xlsx.references.demands import Demands
 from ..xlsx.references.dependencies import Dependencies
-from ..xlsx.references.lookup import FormulaLookup
 from ..xlsx.sheet import Sheet
 from .arrange.designed import why_designed
 from .assist.assistant import Assistant
@@ -38,8 +37,10 @@ class Settings:
     pins: Sequence[Area] = ()  # the user's
     linked: Sequence[Area] = ()  # cells that another workbook reads
     declared: Sequence[Declared] = ()  # all of the sheet's blocks, where the caller knows them
+    chart_sheets: bool = True  # whether they are finished too; not where sheets were named
     assistant: Assistant | None = None
-    searches: bool = True  # the ablations
+    # These three are switched off by the ablations of the paper's method.
+    searches: bool = True
     reflects: bool = True
     ranks: bool = True
 
@@ -63,7 +64,7 @@ class Job:
     def __init__(self, dependencies: Dependencies, sheet: Sheet, settings: Settings) -> None:
         self.dependencies, self.sheet, self.settings = dependencies, sheet, settings
         self.book = book = dependencies.book
-        self.content = Content(sheet, book.styles, FormulaLookup(dependencies.index))
+        self.content = Content(sheet, book.styles, dependencies.formulas)
         measured = MeasuredCells(sheet, book.styles, Ruler(sheet, book.styles))
         self.structure = understand(self.content, dependencies.reads(sheet), measured.grid, settings.declared)
         boxes = [drawing.box(measured.grid) for drawing in sheet.drawings]
@@ -84,12 +85,6 @@ class Job:
             return False
         used = distinct(self.sheet.cells.style, self.sheet.columns.styles(), self.sheet.rows.styles())
         return any(self.book.styles[number].visible for number in used.tolist())
-
-    @cached_property
-    def unstyled(self) -> bool:
-        """Whether nobody painted its tables."""
-        marks = (block.table.marks for block in self.structure.blocks if block.table)
-        return not self.marks and not any(each.header_fill or each.ruled or each.body_fills for each in marks)
 
     @property
     def demands(self) -> Demands:

@@ -9,7 +9,8 @@ from ..xlsx.plan import SheetPlan
 from ..xlsx.references.dependencies import Dependencies
 from ..xlsx.sheet import Sheet
 from .arrange.arrangers import Arranger
-from .arrange.choose import best_outcome
+from .arrange.choose import choose_outcome, why_keep
+from .assist.assistant import Assistant
 from .draft import Draft
 from .finish.charts import finish_charts
 from .finish.chosen_formats import chosen_formats
@@ -23,19 +24,26 @@ from .job import Job, Outcome, Settings
 
 def design_sheet(dependencies: Dependencies, sheet: Sheet, settings: Settings) -> Outcome:
     job = Job(dependencies, sheet, settings)
-    labels = job.structure
-    if sheet.protected or not labels.components:
+    if sheet.protected or not job.structure.components:
         reason = "it is protected" if sheet.protected else "it is empty"
         outcome = Outcome(SheetPlan(sheet.name), job.before, job.before, reason)
     else:
-        labels = settings.assistant.describe(job.before) if settings.assistant else labels
-        outcome = best_outcome(job, labels, partial(_run_passes, job))
+        if settings.assistant:
+            _consult(job, settings.assistant)
+        outcome = choose_outcome(job, partial(_run_passes, job))
         outcome = replace(outcome, matched_formats=frozenset(key for key, _, _ in chosen_formats(job)))
     outcome.before.settle()
     outcome.after.settle()
-    if labels is job.structure:
-        return outcome
-    return replace(outcome, before=outcome.before.relabelled(labels), after=outcome.after.relabelled(labels))
+    return outcome
+
+
+def _consult(job: Job, assistant: Assistant) -> None:
+    """A model may keep a sheet in place, but never set one moving, so the first reading decides first."""
+    job.stays_because = why_keep(job)
+    review = assistant.review(job, rearranges=job.settings.mode != "fit-only" and not job.stays_because)
+    job.adopt(review.structure)
+    if review.keeps_arrangement:
+        job.stays_because = "the model found that it was laid out on purpose"
 
 
 def _run_passes(job: Job, arranger: Arranger) -> Outcome:
@@ -45,6 +53,8 @@ def _run_passes(job: Job, arranger: Arranger) -> Outcome:
     format_numbers(job, draft)
     finish_tables(job, draft)
     arranger.place_cells(draft)
+    if draft.rearranged and not draft.plan.filter:
+        add_filter(job, draft)  # the move may have given a list its rows to itself
     fit_cells(job, draft)
     finish_charts(job, draft)
     after = draft.place(arranger.place_drawings(draft))

@@ -1,8 +1,8 @@
-"""Where a model joins in. It can only relabel components and add candidates to the pool."""
+"""Where a language model joins in: it corrects the reading of a sheet, and adds layouts for the ranker."""
 
 from __future__ import annotations
 
-from typing import Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ...core.loop import Proposer
 from ...core.ranker import Ranked, Ranker
@@ -11,10 +11,18 @@ from ..arrange.tracks import Layout
 from ..measure.snapshot import SheetSnapshot
 from ..model import SheetModel
 
+if TYPE_CHECKING:
+    from ..job import Job
+
+
+class Review(NamedTuple):
+    structure: SheetModel  # of the same components, with every link and relation that they had
+    keeps_arrangement: bool = False
+
 
 class Assistant(Protocol):
-    def describe(self, before: SheetSnapshot) -> SheetModel:
-        """The same components, with its own topic, types, descriptions and further relations."""
+    def review(self, job: Job, rearranges: bool) -> Review:
+        """Checks the built-in reading. `rearranges` says that a new layout is about to be sought."""
         ...
 
     def proposers(self, scene: Scene) -> list[Proposer[Layout]]: ...
@@ -22,5 +30,5 @@ class Assistant(Protocol):
     def populate(
         self, scene: Scene, before: SheetSnapshot, ranker: Ranker[Layout], best: Ranked[Layout]
     ) -> Ranked[Layout]:
-        """The best of `best` and of other widths and heights for it. Fitting then mends any that cut text."""
+        """Returns `best`, or the same placement with better widths and heights."""
         ...

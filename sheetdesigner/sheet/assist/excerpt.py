@@ -1,42 +1,102 @@
-"""The only way by which a workbook's content reaches a model: a few cells, as a reader sees them."""
+"""Chooses the few cells that a model may see. No cell's content reaches a model by any other way."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
+from ...core.arrays import Ints
 from ...text.numbers import displayed
 from ...text.plain import one_line
+from ...xlsx.address import Area
 from ...xlsx.cells.contents import Kind
-from ...xlsx.styles.model import WHITE, Style
-from ..measure.cells import SLIVER, MeasuredCells
-from ..measure.snapshot import SheetSnapshot
+from ..measure.cells import MeasuredCells
+from ..model import Component
+from ..understand.marks import is_concealed
+from .doubts import Doubts
 
-ROWS, COLUMNS, CHARACTERS = 4, 6, 40
-
-
-def excerpt(before: SheetSnapshot, styles: Sequence[Style], number: int) -> list[list[str]]:
-    """A component's first rows and its last, where a total would be; or a drawing's title."""
-    component, measured = before.structure.components[number], before.measured
-    if component.drawing is not None:
-        box, text = before.boxes[number], measured.sheet.drawings[component.drawing].text
-        return [[one_line(text, 2 * CHARACTERS)]] if text and min(box.width, box.height) >= SLIVER else []
-    cells = measured.within(component.area)
-    rows = np.unique(measured.row[cells]).tolist()
-    found = [
-        cells[measured.row[cells] == row][:COLUMNS].tolist() for row in rows[:-1][: ROWS - 1] + rows[-1:]
-    ]
-    limit = CHARACTERS * (2 if len(cells) == 1 else 1)
-    texts = ([one_line(_seen(measured, styles, place), limit) for place in row] for row in found)
-    return [row for row in texts if any(row)]
+# docs/models.md promises these limits to users.
+CHARACTERS, LONE_CHARACTERS = 40, 80  # of a table's cell, and of a title or note
+_COLUMNS = 8
+_RECORDS = 3  # under the header; the last row is shown as well
+_HEADER_ROWS = 5
+_LINE_ITEMS = 40  # rows of a statement, of which only the labels are shown
+_LABEL_COLUMNS = 2
 
 
-def _seen(measured: MeasuredCells, styles: Sequence[Style], place: int) -> str:
-    """People also hide a value with the format ;;; or by writing it in the colour behind it."""
-    cells, cell = measured.sheet.cells, measured.cell[place]
-    style = styles[cells.style[cell]]
-    if measured.guessed[place] or style.font.colour == (style.fill or WHITE):
-        return ""
-    text = measured.displayed(place)
-    return text if cells.kind[cell] == Kind.NUMBER else displayed(text, style.number_format)
+class Shown(NamedTuple):
+    text: str  # as it is displayed; empty for a formula whose result is not known
+    is_text: bool
+    is_calculated: bool
+    is_whole: bool  # it was not cut short
+    cell: int  # its place among the sheet's cells
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Rows and columns are the sheet's. A cell that nobody can see counts as blank."""
+
+    rows: Sequence[int] = ()
+    columns: Sequence[int] = ()
+    cells: Mapping[tuple[int, int], Shown] = field(default_factory=dict)
+    abridged: frozenset[int] = frozenset()  # the rows whose figures are left out
+
+    def texts_in(self, row: int) -> list[str]:
+        return [shown.text for column in self.columns if (shown := self.cells.get((row, column)))]
+
+
+def excerpt(measured: MeasuredCells, block: Component, doubts: Doubts, with_body: bool) -> Excerpt:
+    area = block.area if with_body else block.header
+    visible = _visible(measured, area) if area.rows else np.zeros(0, np.int64)
+    present = np.unique(measured.row[visible]).tolist()
+    first = present[: min(block.header_rows, _HEADER_ROWS) + _RECORDS]
+    whole = {*first, *present[-1:], *doubts.roles, *doubts.row_meanings}.intersection(present)
+    line_items = set(present[:_LINE_ITEMS]) - whole if doubts and _is_a_statement(block) else set()
+    columns = _chosen_columns(doubts, np.unique(measured.column[visible]).tolist())
+    first_figure = block.area.left + (block.table.label_columns if block.table else 0)
+
+    in_columns = visible[np.isin(measured.column[visible], columns)]
+    is_label = measured.is_text[in_columns] & (measured.column[in_columns] < first_figure)
+    rows = measured.row[in_columns]
+    chosen = in_columns[np.isin(rows, list(whole)) | (np.isin(rows, list(line_items)) & is_label)]
+    limit = CHARACTERS if block.table else LONE_CHARACTERS
+    cells = {
+        (int(measured.row[place]), int(measured.column[place])): _shown(measured, place, limit)
+        for place in chosen.tolist()
+    }
+    with_figures = set(measured.row[visible[measured.column[visible] >= first_figure]].tolist())
+    shown_rows = sorted(whole | {row for row, _ in cells})
+    return Excerpt(shown_rows, columns, cells, frozenset(line_items & with_figures))
+
+
+def _visible(measured: MeasuredCells, area: Area) -> Ints:
+    """Hidden lines are not measured. People also hide a value by its colour or by its number format."""
+    which = measured.within(area)
+    return np.compress(~(measured.by_style(is_concealed, bool) | measured.invisible)[which], which)
+
+
+def _is_a_statement(block: Component) -> bool:
+    """Its rows are line items, such as "Gross profit", whose roles show only among one another."""
+    if not block.table:
+        return False
+    has_groups = any(each.role in ("section", "subtotal") for each in block.table.special_rows)
+    return has_groups or any(column.meaning == "mixed" for column in block.table.columns)
+
+
+def _chosen_columns(doubts: Doubts, present: Sequence[int]) -> list[int]:
+    """The labels come first, then the columns in doubt, and then the others from the left."""
+    labels = present[:_LABEL_COLUMNS]
+    in_doubt = [column for column in doubts.column_meanings if column in present]
+    return sorted(list(dict.fromkeys([*labels, *in_doubt, *present]))[:_COLUMNS])
+
+
+def _shown(measured: MeasuredCells, place: int, limit: int) -> Shown:
+    cells, cell = measured.sheet.cells, int(measured.cell[place])
+    text = "" if measured.guessed[place] else measured.displayed(place)
+    is_text = bool(text) and cells.kind[cell] == Kind.TEXT
+    if is_text:
+        text = displayed(text, measured.styles[measured.style[place]].number_format)
+    return Shown(one_line(text, limit), is_text, bool(cells.has_formula[cell]), len(text) <= limit, cell)

@@ -1,16 +1,20 @@
-"""What a model is shown: a sketch of a layout, and an exemplar of the sheet's topic."""
+"""The pictures that a model is shown: the sheet with its values masked, a layout's sketch, an exemplar."""
 
 from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib.resources import files
+from io import BytesIO
 from itertools import accumulate
 from pathlib import Path
+from typing import Protocol
 
+import numpy as np
 from PIL import Image
 
+from ...core.arrays import Mask
 from ...core.errors import UsageError
 from ...core.geometry import Box, bounds
 from ...core.sketch import Mark, sketch
@@ -18,9 +22,10 @@ from ...models.images import bare_pixels
 from ..arrange.judge import SCREEN
 from ..arrange.scene import GUTTER, Scene
 from ..arrange.tracks import Layout
+from ..measure.snapshot import SheetSnapshot
 from ..model import TYPE_LETTERS, ComponentType, SheetModel
 from ..understand.topics import TOPICS
-from .prompts import alias
+from .excerpt import Excerpt
 
 _COLOURS: dict[ComponentType, str] = {
     "title": "#e6553a",
@@ -32,18 +37,43 @@ _COLOURS: dict[ComponentType, str] = {
 _TYPES = {letter: kind for kind, letter in TYPE_LETTERS.items()}
 _ROW_HEIGHTS = {"T": 60, "D": 100, "S": 120, "M": 160, "C": 160}  # of an exemplar's row, by its least part
 _PICTURES = (".png", ".jpg", ".jpeg", ".webp")
+_PICTURED_ROWS = 60
+_PICTURE_SIZE = 1024, 512  # OpenAI charges by tiles of 512 pixels, and this is two
 
 
-def layout_sketch(scene: Scene, layout: Layout) -> Image.Image:
+class Drawn(Protocol):
+    @property
+    def width(self) -> int: ...
+
+    @property
+    def height(self) -> int: ...
+
+    def png(self, scale: float) -> bytes: ...
+
+
+# The renderer stands above this package, so the caller passes it in. It blots out the masked cells.
+Draw = Callable[[SheetSnapshot, Mask, int], Drawn]
+
+
+def masked_picture(draw: Draw, sheet: SheetSnapshot, excerpts: Iterable[Excerpt]) -> Image.Image:
+    """Only the cells that an excerpt gives in full can be read, so the picture tells no other value."""
+    masked = np.ones(len(sheet.sheet.cells), bool)
+    masked[[shown.cell for each in excerpts for shown in each.cells.values() if shown.is_whole]] = False
+    picture = draw(sheet, masked, _PICTURED_ROWS)
+    scale = min(1, _PICTURE_SIZE[0] / picture.width, _PICTURE_SIZE[1] / picture.height)
+    return Image.open(BytesIO(picture.png(scale)))
+
+
+def layout_sketch(scene: Scene, layout: Layout, names: Mapping[int, str]) -> Image.Image:
     """The tail of a long table is left out, or the rest would shrink to a line."""
-    boxes = {n: layout.box(scene, n) for n in layout.spots if scene.pieces[n].unit.components}
+    boxes = {number: layout.box(scene, number) for number in names}
     whole = bounds(boxes.values())
     bottom = min(whole.bottom, max(box.top for box in boxes.values()) + SCREEN[1])
     marks = []
     for number, box in boxes.items():
-        first = scene.pieces[number].unit.components[0]
-        colour = _COLOURS[scene.structure.components[first].type]
-        marks.append(Mark(box._replace(bottom=min(box.bottom, bottom)), alias(first), colour))
+        members = (scene.structure.components[n] for n in scene.pieces[number].unit.components)
+        colour = _COLOURS[max(members, key=lambda each: each.area.size).type]
+        marks.append(Mark(box._replace(bottom=min(box.bottom, bottom)), names[number], colour))
     return sketch(marks, Box(0, 0, whole.right, bottom).grown(GUTTER / 2))
 
 
@@ -70,7 +100,7 @@ class Exemplars:
         self._own = {} if folder is None else _read_folder(Path(folder))
 
     def like(self, structure: SheetModel) -> Image.Image:
-        """The user's picture for the topic, or else the template with the nearest mix of components."""
+        """Returns the user's picture for the topic, or else the template with the most similar parts."""
         kinds = Counter(component.type for component in structure.components)
 
         def difference(template: str) -> int:

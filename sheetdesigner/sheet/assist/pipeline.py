@@ -1,92 +1,141 @@
-"""One workbook's exchange with a model, stage by stage."""
+"""One workbook's exchange with a model, stage by stage, and the report of what came of it."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
+
+from PIL.Image import Image
 
 from ...core.loop import Proposer
 from ...core.ranker import Ranked, Ranker
-from ...models import MeteredChat, ModelSettings, connect
-from ...text.plain import one_line
+from ...models import MeteredChat, ModelSettings, Prompt, ask_for, connect
 from ...xlsx.references.dependencies import Dependencies
-from ...xlsx.styles.model import Style
 from ..arrange.scene import Scene
 from ..arrange.tracks import Layout
-from ..job import Outcome, Settings
+from ..job import Job, Outcome, Settings
 from ..measure.snapshot import SheetSnapshot
-from ..model import SheetModel
 from ..pipeline import design_sheet
-from .describing import describe
-from .excerpt import CHARACTERS, excerpt
+from . import prompts
+from .assistant import Review
+from .briefing import Briefing
+from .corrections import Corrections
 from .method import Method
-from .pictures import Exemplars
+from .pictures import Draw, Exemplars, masked_picture
 from .placing import Placer
-from .populating import populations
+from .populating import Sizer
+from .reply import Reply, reply_schema
 
 MOST_COMPONENTS = 40
 _CLEAR_GAIN = 0.005  # arbitrary sizes move the rank by a few thousandths, one way or the other
 
 
+@dataclass
+class _Account:
+    """What the model did to one sheet that it was asked about."""
+
+    corrections: list[str] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)
+    layouts: int = 0  # that it proposed, and that were safe
+    proposer: str | None = None
+    changed: bool = False  # the sheet differs from what a run without a model gives
+
+
 def design_with_model(
-    dependencies: Dependencies, work: Mapping[str, Settings], model: ModelSettings, method: Method
+    dependencies: Dependencies,
+    work: Mapping[str, Settings],
+    model: ModelSettings,
+    method: Method,
+    draw: Draw | None = None,
 ) -> tuple[list[Outcome], dict[str, Any]]:
-    """Each sheet's outcome, and the report on the model. Sheets wait for their replies side by side."""
-    book, exemplars = dependencies.book, Exemplars(method.exemplars)
+    """Returns each sheet's outcome, and the report on the model. Sheets wait for replies side by side."""
+    exemplars = Exemplars(method.exemplars)
     chat = connect(model if method.uses("vision") else replace(model, text_only=True))
-    assistants = {n: _Assistant(chat, method, exemplars, book.styles) for n in work}
+    assistants = {name: _Assistant(chat, method, exemplars, draw) for name in work}
 
     def design(name: str) -> Outcome:
-        return design_sheet(dependencies, book.sheets[name], replace(work[name], assistant=assistants[name]))
+        sheet, settings, assistant = dependencies.book.sheets[name], work[name], assistants[name]
+        outcome = design_sheet(dependencies, sheet, replace(settings, assistant=assistant))
+        if account := assistant.account:
+            account.layouts, account.proposer = assistant.layouts, outcome.proposer
+            if account.corrections or Placer.name in (outcome.proposer or ""):
+                # A correction may alter nothing that is written, and only a run without it can tell.
+                alone = design_sheet(dependencies, sheet, replace(settings, searches=True))
+                account.changed = alone.plan != outcome.plan
+        return outcome
 
     with ThreadPoolExecutor(model.concurrency) as pool:
         outcomes = list(pool.map(design, work))
-    withheld = {name: each.withheld for name, each in assistants.items() if each.withheld}
-    return outcomes, chat.report() | {"withheld": withheld}
+    return outcomes, chat.report() | {
+        "sheets": {name: asdict(each.account) for name, each in assistants.items() if each.account},
+        "withheld": {name: each.withheld for name, each in assistants.items() if each.withheld},
+    }
 
 
 class _Assistant:
-    """For one sheet."""
+    """Each sheet has its own."""
 
-    def __init__(
-        self, chat: MeteredChat, method: Method, exemplars: Exemplars, styles: Sequence[Style]
-    ) -> None:
-        self._chat, self._method, self._exemplars, self._styles = chat, method, exemplars, styles
-        self._words: list[str] = []  # for each component, once the model has been shown the sheet
+    def __init__(self, chat: MeteredChat, method: Method, exemplars: Exemplars, draw: Draw | None) -> None:
+        self._chat, self._method, self._exemplars, self._draw = chat, method, exemplars, draw
+        self._briefing: Briefing | None = None  # once the model has been shown a sheet that may move
+        self._words: list[str] = []  # that describe each component in later prompts
+        self._placers: list[Placer] = []
+        self.account: _Account | None = None
         self.withheld: str | None = None  # why the model does not see the sheet
 
-    def describe(self, before: SheetSnapshot) -> SheetModel:
-        sheet, built_in = before.sheet, before.structure.components
-        if sheet.hidden or len(built_in) > MOST_COMPONENTS:
+    @property
+    def layouts(self) -> int:
+        return sum(placer.usable for placer in self._placers)
+
+    def review(self, job: Job, rearranges: bool) -> Review:
+        components = job.structure.components
+        if job.sheet.hidden or len(components) > MOST_COMPONENTS:
             crowded = f"it has more than {MOST_COMPONENTS} components"
-            self.withheld = "it is hidden" if sheet.hidden else crowded
-            return before.structure
-        excerpts = [excerpt(before, self._styles, number) for number in range(len(built_in))]
-        told = describe(self._chat, sheet.name, before.structure, excerpts)
-        # Later prompts never quote a built-in description, which may draw on more than an excerpt.
+            self.withheld = "it is hidden" if job.sheet.hidden else crowded
+            return Review(job.structure)
+        briefing = Briefing(job, rearranges)
+        if not briefing.is_needed:
+            return Review(job.structure)
+        self.account = account = _Account()
+        self._briefing = briefing if rearranges else None
+        may_keep = rearranges and job.settings.mode != "rearrange"  # the user's word outranks the model's
+        replies = ask_for(self._chat, self._question(job, briefing, may_keep), Reply)
+        reply = replies[0] if replies else Reply(types=[])
+        corrections = Corrections(job, briefing.excerpts, reply)
         self._words = [
-            each.description or one_line(", ".join(rows[0] if rows else []), CHARACTERS)
-            for each, rows in zip(told.components, excerpts, strict=True)
+            corrections.descriptions.get(n) or briefing.first_words(n) for n in range(len(components))
         ]
-        components = [
-            replace(new, description=new.description or old.description)
-            for new, old in zip(told.components, built_in, strict=True)
-        ]
-        return replace(told, components=components)
+        keeps = may_keep and reply.keep_arrangement
+        account.corrections = corrections.taken + ["the arrangement as deliberate"] * keeps
+        account.refused = corrections.refused
+        return Review(corrections.structure, keeps)
+
+    def _question(self, job: Job, briefing: Briefing, may_keep: bool) -> Prompt:
+        instructions = (
+            prompts.READ + prompts.READ_FOR_LAYOUT * briefing.rearranges + prompts.MAY_KEEP * may_keep
+        )
+        content: list[str | Image] = [briefing.text()]
+        if briefing.rearranges and self._draw and self._chat.sees_images:
+            content += [prompts.PICTURE, masked_picture(self._draw, job.before, briefing.excerpts)]
+        schema = reply_schema(len(job.structure.components), briefing.rearranges, may_keep)
+        return Prompt("describe", instructions, content, schema)
 
     def proposers(self, scene: Scene) -> list[Proposer[Layout]]:
-        return [Placer(self._chat, self._method, self._exemplars, scene, self._words)] if self._words else []
+        if not self._briefing:
+            return []
+        self._placers.append(Placer(self._chat, self._method, self._exemplars, scene, self._words))
+        return [self._placers[-1]]
 
     def populate(
         self, scene: Scene, before: SheetSnapshot, ranker: Ranker[Layout], best: Ranked[Layout]
     ) -> Ranked[Layout]:
-        if not self._words:
+        if not self._briefing:
             return best
         proposer = best.proposer if best.proposer == Placer.name else f"{best.proposer}+{Placer.name}"
-        pool = []
-        for layout in populations(self._chat, scene, before, best.candidate, self._method.populations):
+        sizer, pool = Sizer(scene, before, best.candidate, self._briefing), []
+        for layout in sizer.ask(self._chat, self._method.populations):
             if (ranked := ranker.rank(layout, proposer)) and not ranked.scores["collisions"]:
                 pool.append(ranked)
             else:

@@ -1,28 +1,26 @@
-"""SheetModel placement and dual reflection: the model as a proposer in the loop."""
+"""The paper's structure placement and dual reflection: the model as a proposer in the loop."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from PIL.Image import Image
 from pydantic import RootModel
 
 from ...core.loop import Feedback
 from ...models import MeteredChat, Prompt, ask_for
-from ...xlsx.address import WHOLE_SHEET, Area
-from ..arrange.judge import PAPER_CRITERIA, READER_CRITERIA, THRESHOLD
-from ..arrange.rules import is_safe
-from ..arrange.scene import Piece, Scene
+from ...xlsx.address import Area
+from ..arrange.judge import SCREEN, sheet_ranker
+from ..arrange.scene import GUTTER, Scene
 from ..arrange.tracks import Layout
 from . import prompts
+from .advice import advice_on
+from .layout_brief import layout_brief, piece_names
 from .method import Method
 from .pictures import Exemplars, layout_sketch
-from .prompts import alias, quoted, relations_line
-from .ranges import from_ranges, least_size, reach
+from .ranges import from_ranges, reach
 
 _RANGE = {"type": "string", "pattern": "^[A-Z]{1,3}[1-9][0-9]{0,6}:[A-Z]{1,3}[1-9][0-9]{0,6}$"}
-_MOST_CLOSED = 8  # ranges that the model is told to avoid; the safety rules know them all
 
 
 class Placer:
@@ -34,16 +32,11 @@ class Placer:
     ) -> None:
         """`words` describes each component."""
         self._chat, self._method, self._exemplars, self._scene = chat, method, exemplars, scene
+        self._names, self._brief = piece_names(scene), layout_brief(scene, words)
+        self._free = {name: n for n, name in self._names.items() if not scene.pieces[n].unit.pinned}
+        self._ranker = sheet_ranker(scene)
         self.rounds = method.rounds
-        self._free = {
-            alias(piece.unit.components[0]): number
-            for number, piece in enumerate(scene.pieces)
-            if not piece.unit.pinned and piece.unit.components
-        }
-        lines = [_line(scene, piece, words) for piece in scene.pieces if piece.unit.components]
-        if closed := (scene.limits.closed + scene.limits.occupied)[:_MOST_CLOSED]:
-            lines.append("Keep empty: " + ", ".join(map(str, closed)))
-        self._brief = "\n".join([f"Topic: {scene.structure.topic}", *lines, relations_line(scene.structure)])
+        self.usable = 0  # the layouts that could have won
 
     def propose(self) -> Iterator[Layout]:
         content: list[str | Image] = [self._brief]
@@ -52,21 +45,23 @@ class Placer:
         return self._ask("place", prompts.PLACE, content, self._method.placements)
 
     def revise(self, feedback: Feedback[Layout]) -> Iterator[Layout]:
-        best, threshold = feedback.best[0], self._method.threshold
-        paper = [replace(c, threshold=threshold) if c.threshold == THRESHOLD else c for c in PAPER_CRITERIA]
-        advice = [c.advice for c in (*paper, *READER_CRITERIA) if best.scores[c.name] < c.threshold]
+        """A layout in which no piece can be faulted is not sent back, however it scores."""
+        best = feedback.best[0]
+        advice = advice_on(self._scene, self._names, best, self._method.threshold)
         shown: list[str | Image] = []
         if self._method.uses("rule-reflection"):
-            shown.append("\n".join(["Faults:", *advice]))
+            shown.append("\n".join(["Faults, the gravest first:", *advice]))
         if self._method.uses("vision-reflection") and self._chat.sees_images:
-            shown += [prompts.SKETCH, layout_sketch(self._scene, best.candidate)]
+            shown += [prompts.SKETCH, layout_sketch(self._scene, best.candidate, self._names)]
         if advice and shown:
             ranges = ", ".join(f"{name} {best.candidate.spots[n].area}" for name, n in self._free.items())
-            yield from self._ask("reflect", prompts.REVISE, [self._brief, f"Now: {ranges}", *shown], 1)
+            yield from self._ask("reflect", prompts.REVISE, [self._brief, f"Proposed: {ranges}", *shown], 1)
 
     def _ask(self, stage: str, rules: str, content: list[str | Image], count: int) -> Iterator[Layout]:
         scene = self._scene
-        rules = rules.format(column=scene.column_width, row=scene.row_height)
+        rules = rules.format(
+            width=SCREEN[0], depth=SCREEN[1], gutter=GUTTER, column=scene.column_width, row=scene.row_height
+        )
         prompt = Prompt(stage, rules, content, prompts.record(dict.fromkeys(self._free, _RANGE)))
         near = reach(scene)
         for reply in ask_for(self._chat, prompt, RootModel[dict[str, str]], count if self._free else 0):
@@ -77,31 +72,11 @@ class Placer:
                 continue
             if not all(near.holds(Area.cell(*area[:2])) for area in ranges.values()):
                 self._chat.drop(stage, "far out")
-            elif is_safe(scene, layout := from_ranges(scene, ranges)):
-                yield layout
-            else:
+            elif not (ranked := self._ranker.rank(from_ranges(scene, ranges))):
                 self._chat.drop(stage, "unsafe")
-
-
-def _line(scene: Scene, piece: Piece, words: Sequence[str]) -> str:
-    unit, components = piece.unit, scene.structure.components
-    first, *others = unit.components
-    rows, columns = least_size(scene, piece)
-    kept_clear = [*unit.claims, *(room.area for room in piece.rooms)]
-    facts = [f"{rows} rows x {columns} columns", f"{piece.width:.0f} px wide"]
-    if unit.pinned:
-        facts = [f"fixed at {unit.frame}"]
-    else:
-        facts += [
-            text
-            for applies, text in (
-                (piece.elastic, "or more: resizable"),
-                (unit.down == (0, 0), f"must start in row {unit.frame.top}"),
-                (unit.across == (0, 0), f"must keep the columns of {unit.frame}"),
-                (any(c.columns == WHOLE_SHEET.columns for c in kept_clear), "nothing beside it"),
-                (any(c.bottom > unit.frame.bottom for c in kept_clear), "no cells under it"),
-                (bool(others), "includes " + " ".join(map(alias, others))),
-            )
-            if applies
-        ]
-    return f"{alias(first)} {components[first].type} {quoted(words[first])}: {', '.join(facts)}"
+            else:
+                if ranked.scores["collisions"]:
+                    self._chat.drop(stage, "overlapping")  # it can never win, but it may be revised
+                else:
+                    self.usable += 1
+                yield ranked.candidate

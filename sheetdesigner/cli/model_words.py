@@ -1,0 +1,88 @@
+"""What a model changed, and what it cost, in a few lines for the terminal."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from textwrap import wrap
+from typing import Any
+
+_LINE, _LABEL = 100, 10  # characters
+_MOST_LISTED = 8
+_LAYOUT_WORDS = {"model": "placed the components", "search+model": "sized the columns and rows"}
+_FORM = "use a larger model, or a server that enforces JSON schemas"
+_REMEDIES = {
+    "cut off": "raise the model's max_tokens, or the server's context size",
+    "prompt too long": "raise the server's context size",
+    "timed out": "raise --model-timeout",
+    "empty": _FORM,
+    "not JSON": _FORM,
+    "invalid": _FORM,
+}
+
+
+def model_lines(model: Mapping[str, Any] | None) -> Iterator[str]:
+    """`model` is that field of a workbook's report."""
+    if model is None:
+        return
+    name, sheets = model["name"], model["sheets"]
+    if changed := [sheet for sheet, account in sheets.items() if account["changed"]]:
+        yield f"{name} changed {_listed(changed)}:"
+    elif sheets:
+        yield f"{name} changed nothing:"
+    else:
+        yield f"{name} changed nothing: no sheet that it may see is in doubt or is being rearranged"
+    for sheet, account in sheets.items() if not _all_were_dropped(model) else ():
+        yield from _detail("on", f"{sheet}: {_what_it_did(account)}")
+        if account["refused"]:
+            yield from _detail("refused", f"{sheet}: {_listed(account['refused'])}")
+    for sheet, why in model["withheld"].items():
+        yield from _detail("not sent", f"{sheet}: {why}")
+    yield from usage_lines(model)
+
+
+def usage_lines(model: Mapping[str, Any]) -> Iterator[str]:
+    """Gives each stage's cost and, if no reply could be used, the reason and what to do about it."""
+    reasons: Counter[str] = Counter()
+    for stage, usage in model["stages"].items():
+        reasons.update(usage["dropped"])
+        tokens = usage["input_tokens"] + usage["output_tokens"]
+        cost = f"replies {usage['replies']}, tokens {tokens}, {usage['seconds']:.1f} s"
+        yield from _detail(
+            stage, cost + (f"; dropped {_counts(usage['dropped'])}" if usage["dropped"] else "")
+        )
+    if _all_were_dropped(model):
+        remedy = _REMEDIES.get(reasons.most_common(1)[0][0], "see the replies with --trace DIR")
+        yield from _detail("failed", f"every reply was dropped ({_counts(reasons)}); {remedy}")
+
+
+def _what_it_did(account: Mapping[str, Any]) -> str:
+    done = [f"read {_listed(account['corrections'])}"] if account["corrections"] else []
+    if account["proposer"] in _LAYOUT_WORDS:
+        done.append(_LAYOUT_WORDS[account["proposer"]])
+    if done and not account["changed"]:
+        done[-1] += ", to no effect"
+    if account["layouts"] and account["proposer"] != "model":
+        done.append("none of its layouts was better")
+    return "; ".join(done) or "made no correction"
+
+
+def _all_were_dropped(model: Mapping[str, Any]) -> bool:
+    stages = model["stages"].values()
+    return (
+        0 < sum(each["replies"] for each in stages) <= sum(sum(each["dropped"].values()) for each in stages)
+    )
+
+
+def _counts(dropped: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {reason}" for reason, count in dropped.items())
+
+
+def _listed(items: list[str]) -> str:
+    listed, more = ", ".join(items[:_MOST_LISTED]), len(items) - _MOST_LISTED
+    return f"{listed} and {more} more" if more > 0 else listed
+
+
+def _detail(label: str, text: str) -> list[str]:
+    lead = f"  {label:<{_LABEL}}"
+    return wrap(text, _LINE, initial_indent=lead, subsequent_indent=" " * len(lead), break_on_hyphens=False)

@@ -1,0 +1,253 @@
+"""Applies a model's reply to the reading of a sheet, entry by entry, and words what it took and refused."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar, cast
+
+from ...text.plain import one_line
+from ...xlsx.address import Area, column_letters
+from ..job import Job
+from ..model import (
+    LONGEST_DESCRIPTION,
+    Component,
+    ComponentType,
+    Declared,
+    Link,
+    Meaning,
+    Purpose,
+    RowRole,
+    SheetModel,
+    SpecialRow,
+)
+from ..understand.describe import understand
+from ..understand.headers import EVIDENT, LIKELY
+from ..understand.marks import author_marks
+from ..understand.rows import body_rows, label_of
+from ..understand.topics import TOPICS
+from . import objections
+from .briefing import type_name
+from .doubts import figures_of_row
+from .excerpt import Excerpt
+from .prompts import alias, counted
+from .reply import MEANINGS, ROLES, Entry, Header, LineMeaning, Pair, Relation, Reply, Role, Type
+
+_Entry = TypeVar("_Entry", bound=Entry)
+
+_TYPES: dict[str, tuple[Purpose, ComponentType]] = {
+    "title": ("title", "title"),
+    "caption": ("caption", "title"),
+    "note": ("note", "meta-data"),
+    "main-table": ("table", "main-table"),
+    "summary-table": ("table", "summary-data"),
+    "key-figures": ("key figures", "summary-data"),
+    "inputs": ("inputs", "meta-data"),
+    "facts": ("facts", "meta-data"),
+}
+_NOT_SHOWN = "the model was not shown it"
+_UNKNOWN = "an entry that names nothing on the sheet, or no known value"
+_MODELS_LINK = "the model found that they are read together"
+
+
+class Corrections:
+    """`structure` is the corrected reading. `taken` and `refused` never quote the reply or a cell."""
+
+    def __init__(self, job: Job, excerpts: Sequence[Excerpt], reply: Reply) -> None:
+        self._job, self._content, self._excerpts = job, job.content, excerpts
+        first = job.structure
+        self._components, self._links = list(first.components), list(first.links)
+        self._relations = list(first.relations)
+        self._numbers = {alias(number): number for number in range(len(first.components))}
+        self.taken: list[str] = []
+        self.refused: list[str] = []
+
+        # Rows and meanings are counted under the header, so the blocks' shapes are settled first.
+        for number, kind in self._about_blocks(reply.types):
+            self._set_type(number, kind)
+        for number, header in self._about_blocks(reply.headers):
+            self._set_header(number, header)
+        self._read_again()
+        for number, role in self._about_tables(reply.roles):
+            self._set_role(number, role)
+        for number, meaning in self._about_tables(reply.meanings):
+            self._set_meaning(number, meaning)
+        for number, relation in self._about(reply.relations):
+            self._relate(number, relation)
+        for number, pair in self._about(reply.in_line):
+            self._line_up(number, pair)
+
+        said = {n: one_line(each.text, LONGEST_DESCRIPTION) for n, each in self._about(reply.descriptions)}
+        self.descriptions = {number: text for number, text in said.items() if text}
+        components = [
+            replace(each, description=self.descriptions.get(number, each.description))
+            for number, each in enumerate(self._components)
+        ]
+        topic = next((each for each in TOPICS if each.lower() == reply.topic.strip().lower()), first.topic)
+        self.structure = SheetModel(topic, components, self._relations, self._title(), self._links)
+
+    def _about(self, entries: Sequence[_Entry]) -> Iterator[tuple[int, _Entry]]:
+        for entry in entries:
+            if self._knows(entry.id in self._numbers):
+                yield self._numbers[entry.id], entry
+
+    def _about_blocks(self, entries: Sequence[_Entry]) -> Iterator[tuple[int, _Entry]]:
+        shown = {number for number, excerpt in enumerate(self._excerpts) if excerpt.rows}
+        return ((number, entry) for number, entry in self._about(entries) if self._knows(number in shown))
+
+    def _about_tables(self, entries: Sequence[_Entry]) -> Iterator[tuple[int, _Entry]]:
+        found = self._about_blocks(entries)
+        return ((n, entry) for n, entry in found if self._knows(self._components[n].table is not None))
+
+    def _knows(self, is_known: bool) -> bool:
+        if not is_known and _UNKNOWN not in self.refused:
+            self.refused.append(_UNKNOWN)
+        return is_known
+
+    def _takes(self, claim: str, objection: str | None) -> bool:
+        (self.refused if objection else self.taken).append(f"{claim} ({objection})" if objection else claim)
+        return not objection
+
+    def _title(self) -> int | None:
+        return next((n for n, each in enumerate(self._components) if each.purpose == "title"), None)
+
+    def _set_type(self, number: int, entry: Type) -> None:
+        block, title = self._components[number], self._title()
+        if not self._knows(entry.type in _TYPES) or entry.type == type_name(block):
+            return
+        objection = objections.to_type(self._content, block, entry.type)
+        replaced = title if entry.type == "title" else None
+        if replaced is not None and objections.to_type(self._content, self._components[replaced], "note"):
+            objection = "the sheet has a title"
+        if not self._takes(f"{block.area} as {entry.type.replace('-', ' ')}", objection):
+            return
+        if replaced is not None:
+            self._components[replaced] = _as_type(self._components[replaced], "note")
+        self._components[number] = _as_type(block, entry.type)
+
+    def _set_header(self, number: int, entry: Header) -> None:
+        block = self._components[number]
+        if not self._knows(block.form in ("table", "pairs")) or entry.rows == block.header_rows:
+            return
+        if not self._knows(0 <= entry.rows <= block.area.rows):
+            return
+        objection = objections.to_header(self._content, block, entry.rows)
+        if self._takes(f"{counted(entry.rows, 'header row')} in {block.area}", objection):
+            is_a_table_now = entry.rows > 0 and block.purpose in ("figures", "facts")
+            block = _as_type(block, "main-table") if is_a_table_now else block
+            self._components[number] = replace(block, header_rows=entry.rows, confidence=LIKELY)
+
+    def _read_again(self) -> None:
+        """A block of a new shape has other columns and rows, and may be tied to other neighbours."""
+        job, blocks = self._job, self._components[: len(self._excerpts)]
+        if blocks == job.structure.blocks:
+            return
+        declared = [Declared(each.area, each.purpose, each.form, each.header_rows) for each in blocks]
+        again = understand(job.content, job.dependencies.reads(job.sheet), job.before.measured.grid, declared)
+        for number, (block, old, new) in enumerate(
+            zip(blocks, job.structure.blocks, again.blocks, strict=True)
+        ):
+            if (block.form, block.header_rows) != (old.form, old.header_rows):
+                self._components[number] = replace(block, table=new.table)
+        self._links += [link for link in again.links if not self._are_linked(link.first, link.second)]
+
+    def _set_role(self, number: int, entry: Role) -> None:
+        block, content = self._components[number], self._content
+        assert block.table
+        offset = entry.row - block.area.top
+        now = next((each for each in block.table.special_rows if each.offset == offset), None)
+        if not self._knows(entry.role in ROLES and 0 <= offset < block.area.rows):
+            return
+        if entry.role == (now.role if now else "header" if offset < block.header_rows else "record"):
+            return
+        rows = content.head(block.area._replace(top=entry.row, bottom=entry.row))
+        if entry.row not in self._excerpts[number].rows or not rows:
+            objection: str | None = _NOT_SHOWN
+        elif offset < block.header_rows:
+            objection = "it is in the header"
+        else:
+            objection = objections.to_role(block, rows[0], entry.role, now)
+        if not self._takes(f"row {entry.row} as {entry.role}", objection):
+            return
+        special = [each for each in block.table.special_rows if each is not now]
+        if entry.role != "record":
+            special.append(SpecialRow(offset, cast(RowRole, entry.role), LIKELY))
+        special.sort(key=lambda each: each.offset)
+        header = content.head(block.header) if block.header_rows else []
+        marks = author_marks(content, block.area, header, body_rows(content, block.body), special)
+        is_list = block.table.is_list and not special
+        table = replace(block.table, special_rows=tuple(special), is_list=is_list, marks=marks)
+        self._components[number] = replace(block, table=table)
+
+    def _set_meaning(self, number: int, entry: LineMeaning) -> None:
+        shown, line = self._excerpts[number], entry.line.strip().upper()
+        columns, rows = {column_letters(each): each for each in shown.columns}, list(map(str, shown.rows))
+        if not self._knows(entry.meaning in MEANINGS and (line in columns or line in rows)):
+            return
+        if line in columns:
+            self._set_column_meaning(number, columns[line], cast(Meaning, entry.meaning))
+        else:
+            self._set_row_meaning(number, int(line), cast(Meaning, entry.meaning))
+
+    def _set_column_meaning(self, number: int, column: int, meaning: Meaning) -> None:
+        block = self._components[number]
+        assert block.table
+        columns, offset = list(block.table.columns), column - block.area.left
+        if meaning == (now := columns[offset]).meaning:
+            return
+        cells = block.body._replace(left=column, right=column)
+        is_evident = now.confidence >= EVIDENT and now.meaning != "mixed"
+        objection = self._to_meaning(cells, now.heading, now.meaning, is_evident, meaning)
+        if self._takes(f"{cells} as {meaning}", objection):
+            columns[offset] = replace(now, meaning=meaning, confidence=LIKELY, like=offset)
+            self._components[number] = replace(block, table=replace(block.table, columns=tuple(columns)))
+
+    def _set_row_meaning(self, number: int, row: int, meaning: Meaning) -> None:
+        block = self._components[number]
+        assert block.table
+        offset, cells = row - block.area.top, figures_of_row(block, row)
+        now = block.table.row_meanings.get(offset)
+        if meaning == now or not self._knows(row >= block.body.top and cells.columns > 0):
+            return
+        label = " ".join(map(label_of, self._content.head(block.area._replace(top=row, bottom=row))))
+        is_evident = now in ("date", "year") or (now == "percent" and "%" in label)
+        objection = self._to_meaning(cells, label, now, is_evident, meaning)
+        if now is None and block.table.is_list:
+            objection = "it is a record in a list"
+        if self._takes(f"{cells} as {meaning}", objection):
+            meanings = {**block.table.row_meanings, offset: meaning}
+            self._components[number] = replace(block, table=replace(block.table, row_meanings=meanings))
+
+    def _to_meaning(
+        self, cells: Area, label: str, now: Meaning | None, is_evident: bool, meaning: Meaning
+    ) -> str | None:
+        if is_evident or (now, meaning) == ("scaled percent", "percent"):
+            return objections.EVIDENT_OTHERWISE
+        return objections.to_meaning(self._content, cells, label, meaning)
+
+    def _relate(self, reader: int, entry: Relation) -> None:
+        source = self._numbers.get(entry.reads, reader)
+        if self._knows(source != reader) and not {(source, reader), (reader, source)} & set(self._relations):
+            self.taken.append(
+                f"{self._components[reader].area} as drawn from {self._components[source].area}"
+            )
+            self._relations.append((source, reader))
+
+    def _line_up(self, number: int, entry: Pair) -> None:
+        first, second = sorted((number, self._numbers.get(entry.other, number)))
+        if not self._knows(first != second) or self._are_linked(first, second):
+            return
+        a, b = self._components[first], self._components[second]
+        if self._takes(f"{a.area} as in line with {b.area}", objections.to_line_up(a, b)):
+            self._links.append(Link(first, second, _MODELS_LINK, LIKELY))
+
+    def _are_linked(self, first: int, second: int) -> bool:
+        return any((link.first, link.second) == (first, second) for link in self._links)
+
+
+def _as_type(block: Component, name: str) -> Component:
+    """A table keeps that form whatever it is called, and with it the room that tables are given."""
+    purpose, kind = _TYPES[name]
+    if purpose in ("title", "caption", "note"):
+        return replace(block, purpose=purpose, type=kind, form="text", header_rows=0)
+    return replace(block, purpose=purpose, type=kind, form="table" if purpose == "table" else block.form)

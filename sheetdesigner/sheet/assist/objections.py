@@ -1,0 +1,97 @@
+"""The rules that a model's corrections must keep. Each function returns why one is refused, or None.
+
+The model's word settles what the reader was unsure of. It never overrules the cells, formulas or formats.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...xlsx.address import Area
+from ..model import Component, SpecialRow
+from ..understand import words
+from ..understand.content import Content, Row
+from ..understand.headers import EVIDENT, MOST_LEVELS
+from ..understand.quantities import Quantities
+from .doubts import is_set_as_a_title, numbers_in
+from .reply import TEXT_TYPES
+
+EVIDENT_OTHERWISE = "the sheet shows otherwise"
+_LONGEST_HEADING = 140  # characters, of a title or a caption
+_MOST_LINES_OF_TEXT = 2  # in a block of labels and values that is said to be a title or a note
+_SMALL = {"key-figures": 12, "inputs": 25, "facts": 25}  # the most rows of each
+_LARGEST_TYPED_RATE, _LARGEST_CALCULATED_RATE = 1.5, 10  # 150% and 1,000%
+
+
+def to_type(content: Content, block: Component, name: str) -> str | None:
+    rows = content.head(block.area)
+    if not rows:
+        return "it is empty"
+    if name in TEXT_TYPES:
+        if block.form == "table" or (block.table and len(rows) > _MOST_LINES_OF_TEXT):
+            return "it is a table"
+        if name != "note" and not 0 < len(rows[0].first.text) <= _LONGEST_HEADING:
+            return "it does not start with a short text"
+        return EVIDENT_OTHERWISE if block.purpose == "title" and is_set_as_a_title(content, block) else None
+    if not block.table and (name in _SMALL or len(rows) < 2):
+        return "it is only text"
+    return "it is too long" if block.area.rows > _SMALL.get(name, block.area.rows) else None
+
+
+def to_header(content: Content, block: Component, depth: int) -> str | None:
+    """An evident header may still gain a level, if that holds only what headings do."""
+    if depth > MOST_LEVELS or depth >= block.area.rows:
+        return "no header is that deep"
+    added = [row for row in content.head(block.area) if block.body.top <= row.number < block.area.top + depth]
+    if any(table.area.meets(block.area) for table in content.sheet.tables):
+        return "it is an Excel table"
+    if block.table and block.confidence >= EVIDENT and not (added and all(row.could_head for row in added)):
+        return EVIDENT_OTHERWISE
+    return "it would take in rows of figures" if sum(not row.could_head for row in added) > 1 else None
+
+
+def to_role(block: Component, row: Row, role: str, now: SpecialRow | None) -> str | None:
+    assert block.table
+    if now and now.confidence >= EVIDENT and not {role, now.role} <= {"subtotal", "total"}:
+        return EVIDENT_OTHERWISE
+    has_figures = any(value.column > row.first.column for value in row.figures)
+    if role in ("subtotal", "total"):
+        totals = sum(each.role in ("subtotal", "total") for each in block.table.special_rows if each != now)
+        if (totals + 1) * 2 > block.body.rows:
+            return "most rows would be totals"
+        return None if row.figures else "it has no figures"
+    if role == "header":
+        return None if row.could_head else "it has figures"
+    return "it has figures" if role != "record" and has_figures else None
+
+
+def to_meaning(content: Content, cells: Area, label: str, meaning: str) -> str | None:
+    """Only a percentage changes how large a number looks, so only it needs more than numbers to be there."""
+    which = numbers_in(content, cells)
+    if not len(which):
+        return "it has no numbers"
+    sheet_cells = content.sheet.cells
+    sizes = np.abs(sheet_cells.numbers(which))
+    if meaning in ("year", "code"):
+        return "it has fractions" if (sizes % 1).any() else None
+    if meaning != "percent":
+        return None
+    limits = np.where(sheet_cells.has_formula[which], _LARGEST_CALCULATED_RATE, _LARGEST_TYPED_RATE)
+    if (sizes > limits).any() or not (sizes % 1).any():
+        return "its values are not fractions"
+    if Quantities(content).share_used_as_scaled(sheet_cells.row[which], sheet_cells.column[which]):
+        return "formulas divide it by 100"
+    return "its label names another unit" if _names_another_unit(label) else None
+
+
+def _names_another_unit(label: str) -> bool:
+    """A price of 0.45, or a correlation, must never be shown as 45%."""
+    is_plain = words.MONEY.end(label) or words.PLAIN_RATIO.occur_in(label) or words.COORDINATE.occur_in(label)
+    return is_plain or any(sign in label for sign in "$€£¥")
+
+
+def to_line_up(first: Component, second: Component) -> str | None:
+    if first.drawing is not None:
+        return "neither has cells"
+    in_line = first.area.meets(second.area.whole_rows) or first.area.meets(second.area.whole_columns)
+    return None if in_line else "they share no row or column"
