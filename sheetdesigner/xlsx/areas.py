@@ -155,6 +155,7 @@ class Locator:
         """The index of each cell's area, or -1."""
         if len(self.areas) <= _FEW:
             found = np.full(len(rows), -1, np.int32)
+            rows, columns = np.ascontiguousarray(rows), np.ascontiguousarray(columns)
             for number, (top, left, bottom, right) in enumerate(self.areas.tolist()):
                 found[(rows >= top) & (rows <= bottom) & (columns >= left) & (columns <= right)] = number
             return found

@@ -20,7 +20,7 @@ class Moves:
 
     def of_cells(self, rows: Ints, columns: Ints) -> Ints:
         """For each cell, how far it goes down and across."""
-        return self._offsets[self._locator.find(rows, columns)]
+        return self._offsets.take(self._locator.find(rows, columns), axis=0)
 
     def targets(self, cells: Cells, which: Ints) -> Ints:
         """The row and column where each of these cells goes."""

@@ -103,7 +103,7 @@ def _read_tags(data: bytes, starts: Ints, ends: Ints, letters: int) -> Tags:
 
 
 def _find_addresses(data: bytes, starts: Ints, ends: Ints) -> Ints:
-    """Where each tag's `r` attribute starts, or the tag's end if it has none. It nearly always comes first."""
+    """Where each tag's `r` attribute starts, or the tag's end if it has none. It usually comes first."""
     if begin_with(data, starts, _ADDRESS).all():
         return starts
     found = np.flatnonzero(characters(data) == ord("=")) - _ADDRESS.index(b"=")

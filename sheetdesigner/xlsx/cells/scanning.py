@@ -26,9 +26,11 @@ def characters(data: bytes) -> Characters:
 
 
 def begin_with(data: bytes, starts: Ints, opening: bytes) -> Mask:
-    text, found = characters(data or b" "), np.ones(len(starts), bool)
+    """Whether the data has these bytes at each start."""
+    text, starts = characters(data.ljust(len(opening))), starts.astype(np.intp, copy=False)
+    found = starts <= len(data) - len(opening)
     for offset, byte in enumerate(opening):
-        found &= text.take(starts + offset, mode="clip") == byte
+        found &= text[offset:].take(starts, mode="clip") == byte
     return found
 
 
@@ -42,7 +44,7 @@ def places_of(data: bytes, character: bytes) -> Ints:
 
 
 def count_tags(data: bytes, name: bytes) -> int:
-    """Counts the opening tags of one name, several times as fast as `bytes.count`, which stops at each `<`."""
+    """Counts the opening tags of one name. `bytes.count` is slower, as it stops at each `<`."""
     starts = places_of(data, name[:1])
     starts = starts[characters(data)[starts - 1] == ord("<")]
     return sum(int(begin_with(data, starts, name + end).sum()) for end in (b">", b" ", b"/"))

@@ -122,7 +122,7 @@ def _cells_xml(cells: Cells, span: slice, contents: Contents) -> tuple[bytes, In
 
 
 def _spelled(numbers: Ints, spell: Callable[[int], bytes]) -> tuple[Characters, Ints]:
-    """A row of bytes for each number, padded with NUL, and its length. Each distinct number is spelled once."""
+    """A row of bytes for each number, padded with NUL, and its length. Few of the numbers differ."""
     found, places = ranked(numbers)
     table = np.array(list(map(spell, found.tolist())), bytes)
     rows = table.take(places).view(np.uint8).reshape(len(numbers), table.itemsize)

@@ -23,7 +23,7 @@ _CONTENT_TYPES = "[content_types].xml"
 class Link(NamedTuple):
     id: str
     kind: str
-    part: str  # empty if it leads outside the package
+    part: str  # It is empty if the link leads outside the package.
 
 
 class Package:
@@ -38,6 +38,7 @@ class Package:
         self._entries = {_key(entry.filename): entry for entry in self._zip.infolist() if not entry.is_dir()}
         self._trees: dict[str, Element] = {}
         self._replaced: dict[str, Iterable[bytes] | None] = {}
+        self._links: dict[str, list[Link]] = {}
         self._check()
 
     def __contains__(self, part: str) -> bool:
@@ -50,6 +51,7 @@ class Package:
         return self._entries[part].file_size
 
     def same(self, part: str, other: Package) -> bool:
+        """Whether the other package has this part with the same checksum and size."""
         mine, theirs = self._entries[part], other._entries.get(part)
         return theirs is not None and (mine.CRC, mine.file_size) == (theirs.CRC, theirs.file_size)
 
@@ -57,7 +59,7 @@ class Package:
         return self._zip.open(self._entries[part])
 
     def chunks(self, part: str) -> Iterator[bytes]:
-        """While one is used, the next is unpacked: zlib works without the interpreter's lock."""
+        """Yields the part's bytes. A thread unpacks each chunk while the caller uses the one before."""
         with reading(part), self.open(part) as stream, ThreadPoolExecutor(1) as unpacker:
             chunk = stream.read(CHUNK)
             while len(chunk) == CHUNK:
@@ -68,6 +70,7 @@ class Package:
                 yield chunk
 
     def read(self, part: str) -> bytes:
+        """The bytes of a part that is read whole. Cells and strings are streamed instead."""
         return b"".join(self.chunks(part))
 
     def xml(self, part: str) -> Element:
@@ -86,6 +89,12 @@ class Package:
         return "" if node is None else node.get("ContentType", "")
 
     def links(self, part: str) -> list[Link]:
+        """The part's relationships."""
+        if part not in self._links:
+            self._links[part] = self._read_links(part)
+        return self._links[part]
+
+    def _read_links(self, part: str) -> list[Link]:
         found = []
         if links_part(part) in self:
             for node in self.xml(links_part(part)).iterfind("{*}Relationship"):
@@ -97,11 +106,14 @@ class Package:
         return found
 
     def linked(self, part: str, kind: str) -> list[str]:
+        """The parts of one kind that this part links to."""
         return [link.part for link in self.links(part) if link.kind == kind and link.part]
 
     def store(self, part: str, chunks: Iterable[bytes] | None = None) -> None:
         """Save the part from these bytes, or else from its tree as it will be then."""
         self._replaced[part] = chunks
+        if part.endswith(".rels"):
+            self._links.clear()
 
     def add(self, owner: str, kind: str, content_type: str, root: Element) -> None:
         """Add a part beside its owner, linked as the owner's other parts are."""
@@ -130,6 +142,7 @@ class Package:
             self.store(_CONTENT_TYPES)
 
     def save(self) -> bytes:
+        """The package as a file. If no part was changed, that is the input itself."""
         if not self._replaced:
             with reading("the package"):
                 if broken := self._zip.testzip():
@@ -164,7 +177,7 @@ class Package:
 
 
 def _pour(chunks: Iterable[bytes], stream: IO[bytes]) -> None:
-    """zlib works without the interpreter's lock, so a large part is packed while more of it is made."""
+    """Writes the chunks. A thread packs some while the next are made, which zlib allows."""
     with ThreadPoolExecutor(1) as packer:
         packing, held = None, bytearray()
         for chunk in chunks:
@@ -179,6 +192,7 @@ def _pour(chunks: Iterable[bytes], stream: IO[bytes]) -> None:
 
 
 def links_part(part: str) -> str:
+    """The name of the part that holds this part's relationships."""
     folder, name = posixpath.split(part)
     return posixpath.join(folder, "_rels", name + ".rels")
 

@@ -37,13 +37,13 @@ class Analysis:
         self.usages = [read_usage(skeleton) for skeleton in references.skeletons]
         self.reach = Reach(entries, self.usages)
         self.areas, self.use = self.reach.areas, self.reach.use
-        self.counted = np.ones(len(entries.texts), bool)  # This has an entry for each formula.
+        self.counted = np.ones(len(entries), bool)  # This has an entry for each formula.
         self.counted[skipped] = False
         self.owner = references.owner
         self.sheet = np.where(self.counted[self.owner], entries.sheet, NOWHERE)
         self.home = np.where(self.counted, entries.home, NOWHERE)[self.owner]
         self.role = entries.role[self.owner]
-        self.host = entries.host[self.owner]
+        self.host = entries.host.take(self.owner, axis=0)
 
     def run(self) -> None:
         self._note_print_areas()
@@ -88,14 +88,14 @@ class Analysis:
             demands.lanes.append(self.areas[which])
             demands.pairs.append(np.hstack([self.areas[which], self.areas[partner[which]]]))
         for demands, which in self._each_sheet(~slides & holds):
-            demands.spans.append(self.areas[which])
+            demands.spans.append(self.areas.take(which, axis=0))
         for axis, use, line in ((0, Use.ROW, "column"), (1, Use.COLUMN, "row")):
             self._pin(whole[:, axis] & ~slides & holds, self.areas, f"a formula reads its whole {line}", use)
 
     def _lanes(self, whole: Mask) -> tuple[Mask, Ints]:
         """The whole lines along which cells may slide, and for each reference one that must slide with it."""
-        as_written = (self.areas == self.entries.references.areas).all(axis=1)
-        slides = whole & as_written & (self._used(Use.SLIDES) | (self.role == Role.CELLS))
+        slides = whole & (self._used(Use.SLIDES) | (self.role == Role.CELLS))
+        slides[slides] = (self.areas[slides] == self.entries.references.areas[slides]).all(axis=1)
         # SUMIF(A:A, x, C:C) pairs rows, so its lanes slide together on one sheet, or else not at all.
         matched = np.flatnonzero(self._used(Use.MATCHED))
         follows = np.flatnonzero(self.owner[matched[1:]] == self.owner[matched[:-1]])

@@ -25,17 +25,18 @@ from .places import Role, UnknownPart
 from .sheet_wide_rules import sheet_wide_rules
 from .spelled import LinkTargets
 
+# A formula that starts with one of these functions gives a single value, and so cannot spill.
 _ONE_VALUE = re.compile(
     rb">(?:_xlfn\.)?(?:SUM\w*|COUNTA?|AVERAGE|MAX|MIN|MEDIAN|INDEX|X?MATCH|TEXTJOIN|CONCAT|AND|OR)\("
 )
 
 
 class Reads(NamedTuple):
-    """References into one sheet, from its own cells or from any chart."""
+    """The references into one sheet from its own cells and from its charts."""
 
-    hosts: Ints
-    areas: Ints
-    charts: dict[str, Ints]  # by the chart's part
+    hosts: Ints  # The cells of each reference's formula.
+    areas: Ints  # The cells that it reads.
+    charts: dict[str, Ints]  # By the chart's part.
 
 
 class Dependencies:
@@ -59,25 +60,27 @@ class Dependencies:
             owner = entries.references.owner[which]
             own = (entries.home[owner] == number) & (entries.role[owner] <= Role.SOURCE)
             own &= entries.host[owner, 0] > 0
-            hosts.append(entries.host[owner[own]])
-            areas.append(entries.filled_over[0][which[own]])
+            hosts.append(entries.host.take(owner[own], axis=0))
+            areas.append(entries.filled_over[0].take(which[own], axis=0))
         charts = (drawing.chart for drawing in sheet.drawings)
         by_chart = {chart: as_array(self._chart_reads.get((chart, number), [])) for chart in charts}
         return Reads(np.concatenate(hosts), np.concatenate(areas), by_chart)
 
     @cached_property
     def _by_sheet(self) -> list[dict[int, Ints]]:
+        """The references into each sheet, for the entries as they are written and then as written out."""
         return [
-            {n + SEVERAL: part for n, part in groups(entries.sheet - SEVERAL)}
+            {n + SEVERAL: part.astype(np.int32) for n, part in groups(entries.sheet - SEVERAL)}
             for entries in (self.index.entries, self._named)
         ]
 
     @cached_property
     def _chart_reads(self) -> dict[tuple[str, int], list[Area]]:
+        """The ranges that each part outside the cells reads, by the part and the number of the sheet."""
         found: dict[tuple[str, int], list[Area]] = {}
         first = len(self.index.cell)
         for entries, places in (
-            (self.index.entries, np.arange(len(self.index.entries.texts))),
+            (self.index.entries, np.arange(len(self.index.entries))),
             (self._named, self._users_of_names),
         ):
             place = places[entries.references.owner] - first
@@ -101,15 +104,17 @@ class Dependencies:
         return demands
 
     def _add_formula_ranges(self, demands: list[Demands]) -> None:
+        """A data table reads the cells around its range, and a dynamic array may spill beyond its own."""
         index, sheets = self.index, list(self.book.sheets.values())
-        for entry in np.flatnonzero(index.slot == FORMULA_SLOTS.index("ref")).tolist():
+        ranges = np.flatnonzero(index.slot == FORMULA_SLOTS.index("ref"))
+        for entry, text in zip(ranges.tolist(), index.entries.references.texts(ranges), strict=True):
             cells, own = sheets[index.entries.home[entry]].cells, demands[index.entries.home[entry]]
             source = cells.source[index.cell[entry : entry + 1]]
             attributes = cells.contents.attribute_sets[cells.contents.attribute_set[source[0]]]
-            if "#" in index.entries.texts[entry]:
+            if "#" in text:
                 continue
             with reading("a formula's range"):
-                area = Area.parse(index.entries.texts[entry])
+                area = Area.parse(text)
             if b'"dataTable"' in cells.contents.formulas(source)[0].partition(b">")[0]:
                 # It reads the row above and the column before.
                 own.spans.append(ordered(as_array([area._replace(top=area.top - 1, left=area.left - 1)])))
@@ -117,6 +122,7 @@ class Dependencies:
                 own.growing += _room_to_spill(area, cells.contents.formulas(source)[0])
 
     def _add_unknown_part(self, unknown_part: UnknownPart, demands: list[Demands]) -> None:
+        """It pins the sheet that it belongs to, or else every sheet that it names."""
         reason = f"{unknown_part.name} may hold addresses, in a form that is not understood"
         if unknown_part.home:
             suspects = [unknown_part.home]
@@ -143,6 +149,7 @@ def _room_to_spill(area: Area, formula: bytes) -> list[Area]:
 
 
 def _add_structure(sheet: Sheet, demands: Demands) -> None:
+    """Tables, filters, merges and controls move whole, and queries and pivot tables may grow."""
     areas = [table.area for table in sheet.tables] + [each.area for each in sheet.filters]
     demands.growing += [
         table.area._replace(bottom=LAST_ROW) for table in sheet.tables if table.kind != "table"

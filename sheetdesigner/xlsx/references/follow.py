@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.arrays import Ints, distinct, groups, objects
+from ...core.arrays import Ints, distinct, groups
 from ..cells.contents import Contents
 from ..cells.formulas import with_formula_attribute, with_formulas
 from ..moves import Moves
@@ -18,21 +18,21 @@ from .places import Role
 
 
 def follow_references(index: Index, plans: Mapping[str, SheetPlan], output: Output) -> dict[str, Contents]:
-    """Rewrites the addresses outside the cells, and returns the contents of each sheet whose formulas changed."""
+    """Rewrites the addresses outside the cells. Returns the contents of the sheets whose formulas change."""
     entries, references = index.entries, index.entries.references
-    offsets = _offsets(index, plans)
-    texts = objects(list(references.shifted(offsets[:, 0], offsets[:, 1])))
-    changed = distinct(references.owner[(offsets[:, 0] | offsets[:, 1]) != 0])
+    down, across = _offsets(index, plans).T
+    changed = distinct(references.owner[(down | across) != 0])
     in_cells, mentioned = np.split(changed, [np.searchsorted(changed, len(index.cell))])
-    for entry in mentioned.tolist():
+    for entry, text in zip(mentioned.tolist(), references.shifted(down, across, mentioned), strict=True):
         mention = index.mentions[entry - len(index.cell)]
-        replace(mention, node=output.twin(mention.part, mention.node)).write(texts[entry])
+        replace(mention, node=output.twin(mention.part, mention.node)).write(text)
     sheets, rewritten = list(entries.book.sheets.values()), {}
     for home, of_sheet in groups(entries.home[in_cells]):
         cells, own = sheets[home].cells, in_cells[of_sheet]
         contents = cells.contents
         for slot, of_slot in groups(index.slot[own]):
-            sources, new = cells.source[index.cell[own[of_slot]]], texts[own[of_slot]].tolist()
+            sources = cells.source[index.cell[own[of_slot]]]
+            new = list(references.shifted(down, across, own[of_slot]))
             if FORMULA_SLOTS[slot] == "text":
                 contents = with_formulas(contents, sources, new)
             else:

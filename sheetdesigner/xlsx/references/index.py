@@ -19,8 +19,9 @@ from ..workbook import Workbook
 from .places import Mention, Role, UnknownPart, find_mentions
 from .syntax import References, sheet_names
 
-FORMULA_SLOTS = ("text", "ref", "r1", "r2")  # what a cell's <f> can hold
-NOWHERE, SEVERAL = -1, -2  # a reference into another file; a 3-D one, or one that means the caller's sheet
+FORMULA_SLOTS = ("text", "ref", "r1", "r2")  # The parts of a cell's <f> element that hold addresses.
+NOWHERE = -1  # The sheet of a reference into another file.
+SEVERAL = -2  # The sheet of a 3-D reference, or of one in a name that means whichever sheet uses it.
 
 # The fields of Entries and Index, while they are gathered.
 _RECORD = np.dtype(
@@ -30,22 +31,22 @@ _RECORD = np.dtype(
 
 @dataclass(frozen=True)
 class Entries:
-    """Texts that hold references, with an array entry for each."""
+    """The formulas and addresses of a workbook. The arrays have an entry for each of them."""
 
     book: Workbook
-    texts: Sequence[str]
+    references: References
     role: Ints
-    home: Ints  # the number of a worksheet, or NOWHERE
-    origin: Ints  # the row and column that relative references count from; 0 if there are none
-    host: Ints  # the area that the formula is in; 0 if there is none
+    home: Ints  # The number of the worksheet that the text belongs to, or NOWHERE.
+    origin: Ints  # The row and column that relative references count from, or 0.
+    host: Ints  # The cells that the formula is in, or 0.
 
-    @cached_property
-    def references(self) -> References:
-        return References(self.texts)
+    def __len__(self) -> int:
+        return len(self.role)
 
     def with_texts(self, which: Ints, texts: Sequence[str]) -> Entries:
+        """Some of the entries, with other formulas."""
         return Entries(
-            self.book, texts, self.role[which], self.home[which], self.origin[which], self.host[which]
+            self.book, References(texts), self.role[which], self.home[which], self.origin[which], self.host[which]
         )
 
     def sheets_named(self, prefix: str) -> list[int]:
@@ -95,11 +96,11 @@ class Entries:
 
 @dataclass(frozen=True)
 class Index:
-    """The cells' entries come first, sheet by sheet, and then the mentions."""
+    """The entries of the cells come first, sheet by sheet. Those of the mentions follow."""
 
     entries: Entries
-    cell: Ints  # for each of the cells' entries, its index in its sheet's cells
-    slot: Ints  # and its place in FORMULA_SLOTS
+    cell: Ints  # For each entry of a cell, the cell's index in its sheet.
+    slot: Ints  # For each entry of a cell, its place in FORMULA_SLOTS.
     mentions: list[Mention]
     unknown_parts: list[UnknownPart]
 
@@ -117,7 +118,7 @@ def build_index(book: Workbook) -> Index:
     in_cells = len(texts)
     texts += [mention.text for mention in mentions]
     table = np.concatenate([*records, _mention_records(book, mentions)])
-    entries = Entries(book, texts, table["role"], table["home"], table["origin"], table["host"])
+    entries = Entries(book, References(texts), table["role"], table["home"], table["origin"], table["host"])
     return Index(entries, table["cell"][:in_cells], table["slot"][:in_cells], mentions, unknown_parts)
 
 
@@ -132,7 +133,7 @@ def _mention_records(book: Workbook, mentions: Sequence[Mention]) -> NDArray[np.
 
 
 def _cell_records(sheet: Sheet, number: int, texts: list[str]) -> NDArray[np.void]:
-    """The records of a sheet's formulas, and then of the addresses in their attributes. It extends `texts`."""
+    """The records of a sheet's formulas, then of the addresses in their attributes. It extends `texts`."""
     cells = np.flatnonzero(sheet.cells.has_formula)
     if not len(cells):
         return np.zeros(0, _RECORD)

@@ -49,7 +49,8 @@ def written_out(entries: Entries) -> tuple[Ints, Entries]:
     which = np.flatnonzero(needed[references.skeleton])
     homes = [*book.sheets, ""]
     expand = cache(names.expand)  # Every row of a table's column has the same formula.
-    texts = [expand(entries.texts[each], homes[entries.home[each]]) for each in which.tolist()]
+    formulas = zip(references.texts(which), entries.home[which].tolist(), strict=True)
+    texts = [expand(formula, homes[home]) for formula, home in formulas]
     return which, entries.with_texts(which, texts)
 
 

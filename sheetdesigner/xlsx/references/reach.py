@@ -66,7 +66,7 @@ class Reach:
         table = np.array([each for usage in usages for each in usage.stretches], np.int64).reshape(-1, 4)
         counts = np.array([len(usage.stretches) for usage in usages], np.int64)
         formula, row = spread((np.cumsum(counts) - counts)[references.skeleton], counts[references.skeleton])
-        first_reference = (np.cumsum(references.counts) - references.counts)[formula]
+        first_reference = references.firsts[formula]
         stretched, model = first_reference + table[row, 0], first_reference + table[row, 1]
         from_anywhere, either_way = table[row, 2:3] > 0, table[row, 3:4] > 0
 

@@ -17,7 +17,7 @@ from ..address import WHOLE_SHEET, column_letters, column_number
 from ..areas import ordered
 from ..cells.scanning import numerals
 
-SLOT = "\x01"  # stands for a reference in a skeleton; XML can hold neither this nor NUL
+SLOT = "\x01"  # It stands for a reference in a skeleton. XML can hold neither this nor NUL.
 STRING = r'"(?:[^"\0]|"")*+"'
 QUOTED = r"'(?:[^'\0]|'')*+'"
 BRACKETS = r"\[(?:[^\[\]'\0]|'[^\0]|\[(?:[^\[\]'\0]|'[^\0])*+\])*+\]"
@@ -31,6 +31,7 @@ _COLUMN = r"\$?+(?i:[A-Z]{1,2}+|[A-W][A-Z][A-Z]|X[A-E][A-Z]|XF[A-D])(?![A-Za-z])
 _ROW_DIGITS = 7
 _ROW = rf"\$?+[1-9][0-9]{{0,{_ROW_DIGITS - 1}}}+"
 _DIGITS_AS_ONES = bytes.maketrans(b"23456789", b"1" * 8)
+# It matches a reference, or else a string, a table's column or a quoted name, which are skipped whole.
 _TOKEN = re.compile(
     rf"""(?<![^\s"'()\[\]{{}}*+,\-/:;<=>&^%@\0])(?P<sheet>{SHEET_PREFIX}|)(?=[$A-Za-z1-9])
         (?P<column>{_COLUMN})?(?P<row>{_ROW})?
@@ -70,11 +71,16 @@ class References:
 
     def of_formulas(self, formulas: Ints) -> Ints:
         """The places of these formulas' references."""
-        return spread((np.cumsum(self.counts) - self.counts)[formulas], self.counts[formulas])[1]
+        return spread(self.firsts[formulas], self.counts[formulas])[1]
+
+    @cached_property
+    def firsts(self) -> Ints:
+        """The place of each formula's first reference."""
+        return np.cumsum(self.counts, dtype=np.int32) - self.counts
 
     @property
     def ends(self) -> tuple[Ints, Mask]:
-        """Both corners as written, a single cell's twice, and which sides move when the formula is filled."""
+        """Both corners of each reference as written, and which sides move when its formula is filled."""
         return self.ends_of(slice(None))
 
     def ends_of(self, which: Ints | slice) -> tuple[Ints, Mask]:
@@ -89,25 +95,34 @@ class References:
 
     @cached_property
     def areas(self) -> Ints:
+        """The cells that each reference names."""
         return ordered(self.ends[0])
 
-    def shifted(self, down: Ints, across: Ints) -> Iterator[str]:
-        """The formulas with each reference moved by its own offset."""
-        templates = objects([each.replace("%", "%%").replace(SLOT, "%s" * 6) for each in self.skeletons])
-        firsts = np.r_[0, np.cumsum(self.counts)]
-        for first in range(0, len(self.counts), _BATCH):
-            own = slice(firsts[first], firsts[min(first + _BATCH, len(self.counts))])
-            written, fixed = self.written[own], self.fixed[own]
-            moved = (written + np.stack([down[own], across[own]] * 2, axis=1)) * (written > 0)
+    def texts(self, formulas: Ints) -> Iterator[str]:
+        """These formulas as they were given, but with their columns in upper case."""
+        still = np.broadcast_to(np.int32(0), len(self))
+        return self.shifted(still, still, formulas)
+
+    def shifted(self, down: Ints, across: Ints, formulas: Ints | None = None) -> Iterator[str]:
+        """The formulas, or some of them, with each reference moved by its own offset."""
+        formulas = np.arange(len(self.counts)) if formulas is None else formulas
+        for first in range(0, len(formulas), _BATCH):
+            batch = formulas[first : first + _BATCH]
+            own = self.of_formulas(batch)
+            written, fixed = self.written.take(own, axis=0), self.fixed.take(own, axis=0)
             top, left, bottom, right = (
-                _spelled(moved[:, n], fixed[:, n], column_letters if n % 2 else str) for n in range(4)
+                _spelled(np.where(written[:, side] > 0, written[:, side] + step, 0), fixed[:, side], name)
+                for side, (step, name) in enumerate([(down[own], str), (across[own], column_letters)] * 2)
             )
             colon = objects(["", ":"])[np.sign(written[:, 2] + written[:, 3])]
-            parts = np.stack(
-                [objects(self.prefixes)[self.prefix[own]], left, top, colon, right, bottom], axis=1
-            )
-            template = "\0".join(templates[self.skeleton[first : first + _BATCH]].tolist())
+            parts = np.stack([objects(self.prefixes)[self.prefix[own]], left, top, colon, right, bottom], 1)
+            template = "\0".join(self._templates[self.skeleton[batch]].tolist())
             yield from (template % tuple(parts.ravel().tolist())).split("\0")
+
+    @cached_property
+    def _templates(self) -> Objects:
+        """Each skeleton with a place for the six parts of each reference."""
+        return objects([each.replace("%", "%%").replace(SLOT, "%s" * 6) for each in self.skeletons])
 
 
 def _patterns(formulas: Sequence[str]) -> tuple[list[str], Ints, Ints]:
@@ -176,6 +191,7 @@ def _columns(texts: list[str | None]) -> Ints:
 
 
 def _spelled(lines: Ints, fixed: Mask, name: Callable[[int], str]) -> Objects:
+    """Each row or column as it is written, or an empty text for 0."""
     codes, which = ranked(lines * 2 + fixed)
     return objects(["$" * (code % 2) + name(code // 2) if code else "" for code in codes.tolist()])[which]
 
