@@ -1,6 +1,8 @@
-"""Times SheetDesigner beside its peers, in one run. Needs LibreOffice, its `uno` module, and Linux or macOS.
+"""Times SheetDesigner beside its peers, in one run.
 
-python -m benchmarks.speed [--folder REAL_WORKBOOKS] [--only large|growth|typical|batch]...
+It needs wolfxl, LibreOffice with its `uno` module, and Linux or macOS.
+
+python -m benchmarks.speed [--folder REAL_WORKBOOKS] [--only large|hard|growth|typical|batch]...
 """
 
 import argparse
@@ -17,9 +19,10 @@ import pandas as pd
 import sheetdesigner
 
 from .peers import autofit
-from .shapes import SIZES, long_table, write_shape
+from .shapes import SIZES, in_unusual_xml, long_table, many_formulas, many_messy_sheets, write_shape
 
 PRODUCT = [sys.executable, "-m", "sheetdesigner"]
+WOLFXL = [sys.executable, Path(__file__).with_name("wolfxl_fit.py")]
 OPENPYXL = [
     sys.executable,
     "-c",
@@ -28,7 +31,7 @@ OPENPYXL = [
 
 
 def process(*command, repeats=1):
-    """The least seconds of a whole process, and its peak megabytes; None if it fails."""
+    """The seconds and peak megabytes of the fastest run of a whole process, or None if it fails."""
     runs = []
     for _ in range(repeats):
         started = time.perf_counter()
@@ -47,15 +50,34 @@ def seconds(call, *arguments):
 
 
 def large(work, _):
+    """A million cells, beside each peer."""
     source, output = write_shape(long_table, SIZES[long_table], work), work / "out.xlsx"
-    ours, theirs = process(*PRODUCT, source, output, repeats=3), process(*OPENPYXL, source, output)
+    our_seconds, our_megabytes = process(*PRODUCT, source, output, repeats=3)
+    print(f"100,000 rows: {our_seconds:.2f} s and {our_megabytes:.0f} MB")
+    for name, peer, repeats in (("wolfxl", WOLFXL, 3), ("openpyxl", OPENPYXL, 1)):
+        taken, megabytes = process(*peer, source, output, repeats=repeats)
+        print(
+            f"  {name} takes {taken / our_seconds:.2f} x as long and {megabytes / our_megabytes:.2f} x the memory"
+        )
     office = autofit([source], work / "office")
-    print(f"100,000 rows: {ours[0]:.2f} s and {ours[1]:.0f} MB")
-    print(f"  LibreOffice AutoFit, without its start-up, takes {office / ours[0]:.1f} times as long")
-    print(f"  openpyxl takes {theirs[0] / ours[0]:.1f} x as long and {theirs[1] / ours[1]:.2f} x the memory")
+    print(f"  LibreOffice AutoFit, without its start-up, takes {office / our_seconds:.1f} x as long")
+
+
+def hard(work, _):
+    """The inputs that cost the most, as multiples of the time for a million plain cells."""
+    plain = write_shape(long_table, SIZES[long_table], work)
+    usual, _ = process(*PRODUCT, plain, work / "out.xlsx", repeats=2)
+    for name, source in {
+        "A million cells in unusual XML": in_unusual_xml(plain),
+        "A million formulas": write_shape(many_formulas, SIZES[many_formulas], work),
+        "500 small messy sheets": write_shape(many_messy_sheets, SIZES[many_messy_sheets], work),
+    }.items():
+        taken, megabytes = process(*PRODUCT, source, work / "out.xlsx")
+        print(f"{name}: {taken:.1f} s and {megabytes:.0f} MB, {taken / usual:.1f} x a million plain cells")
 
 
 def growth(work, _):
+    """How the time grows with ten times the size, for each shape of workbook."""
     rows = []
     for shape, size in SIZES.items():
         small, big = (write_shape(shape, each, work) for each in (size // 10, size))
@@ -75,6 +97,7 @@ def growth(work, _):
 
 
 def typical(work, folder):
+    """Ordinary workbooks, each in a process of its own."""
     files = sorted(folder.glob("*.xlsx"))[::3]
     pairs = [
         [process(*tool, file, work / "out.xlsx", repeats=2) for tool in (PRODUCT, OPENPYXL)] for file in files
@@ -92,7 +115,7 @@ def batch(work, folder):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (large, growth, typical, batch)}
+    parts = {part.__name__: part for part in (large, hard, growth, typical, batch)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, default=Path(__file__).parents[1] / "samples")
     parser.add_argument("--only", action="append", choices=parts)

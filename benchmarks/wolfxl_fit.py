@@ -1,6 +1,6 @@
 """The fastest peer: wolfxl loads a workbook, sizes each column by its longest string, and saves it.
 
-python -m benchmarks.wolfxl_fit IN.xlsx OUT.xlsx
+python benchmarks/wolfxl_fit.py IN.xlsx OUT.xlsx
 """
 
 import sys

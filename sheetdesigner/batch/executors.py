@@ -16,17 +16,17 @@ from .jobs import Answer, Job, run_job
 
 _CONNECT_SECONDS = 10
 _ENGINE = "sheetdesigner.api"
-_ON_THIS_WORKER = Pool(_ENGINE)  # its processes end with the Dask worker
+_ON_THIS_WORKER = Pool(_ENGINE)  # Its processes end with the Dask worker.
 
 
 class Executor(NamedTuple):
     submit: Callable[[Job], Future[Answer]]
-    window: int  # the most files in flight, and so in memory
+    window: int  # The most files that are submitted, and so in memory, at one time.
 
 
 @contextmanager
 def local(jobs: int | None) -> Iterator[Executor]:
-    usable = getattr(os, "sched_getaffinity", None)  # a container may have fewer cores than its host
+    usable = getattr(os, "sched_getaffinity", None)  # A container may have fewer cores than its host.
     jobs = jobs or (len(usable(0)) if usable else os.cpu_count() or 1)
     with ThreadPoolExecutor(jobs) as threads, closing(Pool(_ENGINE)) as pool:
         yield Executor(lambda job: threads.submit(run_job, pool, job), 2 * jobs)
@@ -45,7 +45,8 @@ def cluster(address: str, jobs: int | None) -> Iterator[Executor]:
             f"no Dask scheduler answers at {address} ({error}); check the address"
         ) from error
     with client, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sending large graph")  # a scattered file would die with its worker
+        # Dask advises scattering large inputs, but a scattered file would be lost with its worker.
+        warnings.filterwarnings("ignore", "Sending large graph")
         window = jobs or max(2 * sum(client.nthreads().values()), 4)
         yield Executor(partial(client.get_executor(pure=False).submit, _run_on_cluster), window)
 

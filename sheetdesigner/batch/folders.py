@@ -23,8 +23,8 @@ class Folders:
             raise UsageError(f"{output} is the input folder; give the results a folder of their own")
         self.source, self.output = source, output
         self._root_of = cache(self._innermost_root)
-        self.sizes: dict[str, int] = {}  # of each workbook
-        self.others: list[Row] = []
+        self.sizes: dict[str, int] = {}  # The size of each workbook, by its name within the input folder.
+        self.others: list[Row] = []  # The files that are passed over or cannot be read.
         self._walk()
         self._inputs = {_real(source / name) for name in self.sizes}
 
@@ -36,17 +36,19 @@ class Folders:
         return path
 
     def prepared(self, name: str) -> Path:
+        """Where to write that file, with its folder created."""
         _create((path := self.target(name)).parent)
         return path
 
     def sweep(self) -> None:
-        """A run that was killed while writing leaves a draft, under a name that is no workbook's."""
+        """Deletes the drafts that a run left if it was killed while writing."""
         for folder in {self.output, *((self.output / name).parent for name in self.sizes)}:
             with suppress(OSError):
                 for draft in folder.glob(".sheetdesigner-*.tmp"):
                     draft.unlink()
 
     def _innermost_root(self, folder: Path) -> Path | None:
+        """Which of the input and output folders holds this folder most closely, if either does."""
         with suppress(OSError):
             for root in (self.source, self.output):
                 if folder.samefile(root):
@@ -75,6 +77,7 @@ class Folders:
                     folders.remove(name)
 
     def _why_not(self, path: Path) -> str | None:
+        """Why a file or folder is passed over, if it is."""
         real = _real(path)
         if path.is_dir():
             if self._root_of(real) is self.output or os.path.lexists(path / JOURNAL):
@@ -93,7 +96,7 @@ class Folders:
 
 
 def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # Path.resolve raises on a loop of links
+    return Path(os.path.realpath(path))  # Path.resolve raises on a loop of links.
 
 
 def _create(folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""What earlier runs wrote, so that a rerun repeats nothing and replaces nobody's work."""
+"""Records what each run wrote, so that a rerun repeats nothing and replaces nobody's work."""
 
 from __future__ import annotations
 

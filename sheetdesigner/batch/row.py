@@ -8,9 +8,9 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Row:
-    file: str  # within the input folder, with forward slashes
+    file: str  # Its path within the input folder, with forward slashes.
     status: Literal["designed", "up to date", "failed", "passed over"]
-    score_before: float | None = None  # the mean of the sheets that hold something
+    score_before: float | None = None  # The mean over the sheets that hold something.
     score_after: float | None = None
     defects_before: float | None = None
     defects_after: float | None = None

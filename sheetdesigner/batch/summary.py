@@ -40,5 +40,5 @@ def summary_workbook(rows: Sequence[Row]) -> bytes:
 
 
 def _encodable(value: object) -> object:
-    """A file's name need not be Unicode."""
+    """Replaces the bytes of a file's name that are not Unicode, which a workbook cannot hold."""
     return value.encode(errors="replace").decode() if isinstance(value, str) else value

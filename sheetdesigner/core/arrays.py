@@ -1,4 +1,4 @@
-"""The few array idioms that let a million cells cost no million Python steps."""
+"""Small array routines that spare a million cells a million steps in Python."""
 
 from __future__ import annotations
 
@@ -15,10 +15,11 @@ Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 Objects = NDArray[np.object_]
 Item = TypeVar("Item", bound=Hashable)
-BATCH = 25_000
+BATCH = 25_000  # Work on this many cells at a time needs little memory.
 
 
 def objects(items: Sequence[object]) -> Objects:
+    """An array of the items themselves. np.array would unpack tuples and copy strings."""
     return np.fromiter(items, object, len(items))
 
 
@@ -30,12 +31,14 @@ def numbered(items: Sequence[Item]) -> tuple[list[Item], Ints]:
 
 
 def batches(numbers: Ints) -> list[Ints]:
-    """In parts small enough that work on each needs little memory."""
+    """Cuts an array into parts of at most BATCH entries."""
     return [numbers[first : first + BATCH] for first in range(0, len(numbers), BATCH)]
 
 
 def portions(costs: Ints, budget: int) -> list[slice]:
-    """Successive slices, each of which costs about the budget. There is always one."""
+    """Cuts the items into successive slices that each cost about the budget. There is at least one."""
+    if costs.sum() < budget:
+        return [slice(0, len(costs))]
     cuts = (np.flatnonzero(np.diff(np.cumsum(costs) // budget)) + 1).tolist()
     return list(map(slice, [0, *cuts], [*cuts, len(costs)]))
 
@@ -47,19 +50,19 @@ def runs(values: Ints | Floats | Mask) -> list[tuple[int, int]]:
 
 
 def distinct(*numbers: Ints) -> Ints:
-    """Those that any of the arrays holds, in order; they are small and not negative."""
+    """The numbers that any of the arrays holds, in order. They must be small and not negative."""
     return np.flatnonzero(np.bincount(np.concatenate(numbers)))
 
 
 def ranked(numbers: Ints) -> tuple[Ints, Ints]:
-    """The distinct numbers in order, and each number's place among them. It beats np.unique if few differ."""
+    """The distinct numbers in order, and each number's place among them. It suits few distinct ones."""
     in_order = np.sort(numbers)
     found = np.append(in_order[:1], in_order[1:][in_order[1:] != in_order[:-1]])
     return found, found.searchsorted(numbers)
 
 
 def groups(numbers: Ints) -> list[tuple[int, Ints]]:
-    """Each distinct number, small and not negative, with the places where it stands."""
+    """Each distinct number with the places where it stands. The numbers must be small and not negative."""
     counts = np.bincount(numbers)
     order = np.argsort(numbers.astype(np.min_scalar_type(len(counts))), kind="stable")
     ends = np.cumsum(counts).tolist()
@@ -70,13 +73,16 @@ def groups(numbers: Ints) -> list[tuple[int, Ints]]:
 
 
 def spread(first: Ints, counts: Ints) -> tuple[Ints, Ints]:
-    """For each i, the numbers from first[i] on, counts[i] of them: (their i, the numbers)."""
+    """Joins the ranges of counts[i] numbers from first[i] on. Returns each number's i, and the numbers.
+
+    For example, spread([5, 9], [2, 1]) is ([0, 0, 1], [5, 6, 9]).
+    """
     owner = np.repeat(np.arange(len(counts)), counts)
     return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts - first)[owner]
 
 
 def linked(size: int, first: Ints, second: Ints) -> Ints:
-    """For each node, the lowest node that the edges connect it to."""
+    """For each node of a graph, the lowest node that it is connected to. Edges run first to second."""
     root = np.arange(size)
     while (apart := root[first] != root[second]).any():
         first, second = first[apart], second[apart]

@@ -1,4 +1,4 @@
-"""Reading and atomic writing, with errors that name the cause."""
+"""Reads files, and writes them so that none is ever half written. Each error names its cause."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A worker process: pickled jobs on its standard input, pickled answers on its standard output."""
+"""A worker process. It reads pickled jobs from its standard input, and answers on its standard output."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ Job = Callable[[], object]
 
 
 def main(module: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl+C.
     # Whatever a library reads or prints must not touch the pipes.
     source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for descriptor in (0, 1):
@@ -39,12 +39,12 @@ def _send(answer: object, sink: BinaryIO) -> None:
     try:
         pickle.dump(answer, sink)
         sink.flush()
-    except OSError:  # the parent has gone
+    except OSError:  # The parent has ended.
         os._exit(0)
 
 
 def _listen(source: BinaryIO, jobs: SimpleQueue[Job]) -> None:
-    """The pipe closes however the parent ends, and then so does this process, even amid a job."""
+    """Queues the jobs. When the parent ends in any way, the pipe closes and this process ends too."""
     try:
         while True:
             jobs.put(pickle.load(source))

@@ -1,4 +1,4 @@
-"""The parent's side: starts workers, lends them out, and replaces those that are spent."""
+"""Starts worker processes, lends them out, and replaces those that have ended."""
 
 from __future__ import annotations
 
@@ -27,21 +27,21 @@ class Worker:
             env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": path},
         )
         self._stopped = self._ready = False
-        self.seconds = 0.0  # that its last job took
+        self.seconds = 0.0  # The time that its last job took.
 
     @property
     def spent(self) -> bool:
         return self._stopped or self._process.poll() is not None
 
     def run(self, job: Callable[[], Answer], time_limit: float) -> Answer:
-        """The job goes by pickle. Whatever goes wrong is raised as a SheetDesignerError."""
+        """Sends the job by pickle and waits for its answer. Any failure raises a SheetDesignerError."""
         answer = self._exchange(job, time_limit)
         try:
             if isinstance(answer, SheetDesignerError):
                 raise answer
             return answer
         finally:
-            del answer  # else an error and its traceback would hold each other, and the job's workbook
+            del answer  # Otherwise an error and its traceback would keep each other and the workbook alive.
 
     def _exchange(self, job: Callable[[], Answer], time_limit: float) -> Answer | SheetDesignerError:
         jobs, answers = self._process.stdin, self._process.stdout
@@ -67,17 +67,17 @@ class Worker:
         return answer
 
     def stop(self) -> None:
-        """Any thread may call it."""
+        """Kills the process. Any thread may call this."""
         self._stopped = True
         self._process.kill()
 
     def close(self) -> None:
-        with suppress(OSError), self._process:  # closes the pipes and waits
+        with suppress(OSError), self._process:  # This closes the pipes and waits for the process.
             self.stop()
 
 
 class Pool:
-    """Threads may share it. It holds as many workers as have been lent at once, and at least `least`."""
+    """Holds as many workers as have been lent at once, and at least `least`. Threads may share it."""
 
     def __init__(self, module: str, least: int = 0) -> None:
         """Workers import `module` before their first job's clock starts."""
@@ -114,4 +114,4 @@ class Pool:
             self._idle.remove(worker)
             worker.close()
         while not self._closed and len(self._idle) + len(self._lent) < self._least:
-            self._idle.insert(0, Worker(self._module))  # the last in line, as it is still starting
+            self._idle.insert(0, Worker(self._module))  # It is lent last, as it is still starting.

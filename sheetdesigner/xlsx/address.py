@@ -10,6 +10,8 @@ from typing import NamedTuple
 LAST_ROW = 1_048_576
 LAST_COLUMN = 16_384
 _CORNER = re.compile(r"\$?([A-Za-z]{1,3})?\$?([0-9]{1,7})?")
+# The numbers of ends, rows and columns in B2, B2:D9, 2:9 and B:D.
+_FORMS = ((1, 1, 1), (2, 2, 2), (2, 2, 0), (2, 0, 2))
 
 
 @cache
@@ -23,7 +25,7 @@ def column_letters(number: int) -> str:
 
 
 class Area(NamedTuple):
-    """Counted from 1, with both ends included."""
+    """A rectangle of cells. Rows and columns count from 1, and both ends are included."""
 
     top: int
     left: int
@@ -36,7 +38,7 @@ class Area(NamedTuple):
         ends = [_CORNER.fullmatch(end) for end in name.strip().split(":")]
         columns = [column_number(end[1]) for end in ends if end and end[1]]
         rows = [int(end[2]) for end in ends if end and end[2]]
-        if (len(ends), len(rows), len(columns)) in ((1, 1, 1), (2, 2, 2), (2, 2, 0), (2, 0, 2)):
+        if (len(ends), len(rows), len(columns)) in _FORMS:
             rows, columns = rows or [1, LAST_ROW], columns or [1, LAST_COLUMN]
             area = cls(min(rows), min(columns), max(rows), max(columns))
             if WHOLE_SHEET.holds(area):
@@ -76,7 +78,7 @@ class Area(NamedTuple):
         return Area(1, self.left, LAST_ROW, self.right)
 
     def shifted(self, down: int, across: int) -> Area:
-        """An axis that is covered from end to end stays covered."""
+        """The area after a move. Whole columns stay whole, and so do whole rows."""
         down = 0 if self.rows == LAST_ROW else down
         across = 0 if self.columns == LAST_COLUMN else across
         return Area(self.top + down, self.left + across, self.bottom + down, self.right + across)

@@ -19,17 +19,17 @@ from .styles.model import Look
 from .tables import Filter
 from .units import to_characters, to_points
 
-Derive = Callable[[int, Look], int]  # the index of a style that is changed by a look
+Derive = Callable[[int, Look], int]  # It gives the index of a style after a look is applied to it.
 _SIZE_ATTRIBUTES = ("ht", "customHeight", "width", "customWidth", "bestFit")
-
-_FEW_AREAS = 64  # for which a search in each beats one pass over all cells
+_FEW_AREAS = 64  # For this many, a search in each area beats one pass over all cells.
 
 
 def apply_plan(sheet: Sheet, plan: SheetPlan, derive: Derive) -> Sheet:
+    """Returns a new sheet, and leaves the given one as it is."""
     rows = _move_lines(sheet.rows, plan.row_moves, 0)
     columns = _move_lines(sheet.columns, plan.column_moves, background(sheet))
-    rows = _set(rows, [(h.first, h.last, _height(h.pixels, h.fixed)) for h in plan.heights])
-    columns = _set(columns, [(n, n, _width(pixels, sheet.digit)) for n, pixels in plan.widths.items()])
+    rows = _with_sizes(rows, [(h.first, h.last, _height(h.pixels, h.fixed)) for h in plan.heights])
+    columns = _with_sizes(columns, [(n, n, _width(pixels, sheet.digit)) for n, pixels in plan.widths.items()])
     after = replace(sheet, rows=rows, columns=columns)
     if plan.moves:
         moves = Moves(plan.moves)
@@ -66,8 +66,8 @@ def _width(pixels: float, digit: int) -> Attributes:
     return {"width": repr(to_characters(pixels, digit)), "customWidth": "1"}
 
 
-def _set(lines: Lines, changes: Sequence[tuple[int, int, Attributes]]) -> Lines:
-    """Give runs of lines a size. A concealed one keeps its own."""
+def _with_sizes(lines: Lines, changes: Sequence[tuple[int, int, Attributes]]) -> Lines:
+    """Gives a size to each run of rows or columns, from its first to its last. Hidden ones keep theirs."""
     sets, kinds = list(lines.sets), lines.padded(max((last for _, last, _ in changes), default=0) + 1)
     known: dict[tuple[tuple[str, str], ...], int] = {}
     wanted = np.zeros(len(kinds), np.int64)
@@ -76,6 +76,7 @@ def _set(lines: Lines, changes: Sequence[tuple[int, int, Attributes]]) -> Lines:
         wanted[first : last + 1] = number = known.setdefault((*size.items(),), len(new_sizes))
         if number == len(new_sizes):
             new_sizes.append(size)
+    # Each pair of an old kind of line and a new size becomes a new kind.
     changed = np.flatnonzero(wanted * ~lines.where(is_concealed, len(kinds)))
     pairs, which = np.unique(
         kinds[changed].astype(np.int64) * len(new_sizes) + wanted[changed], return_inverse=True
@@ -88,6 +89,7 @@ def _set(lines: Lines, changes: Sequence[tuple[int, int, Attributes]]) -> Lines:
 
 
 def _move_lines(lines: Lines, moves: Sequence[LineMove], blank: int) -> Lines:
+    """Hidden, outlined and painted lines go with their blocks. Others become the `blank` kind."""
     if not moves:
         return lines
     usual = line_style(lines.sets[blank])
@@ -105,7 +107,7 @@ def _move_lines(lines: Lines, moves: Sequence[LineMove], blank: int) -> Lines:
 
 
 def _with_blanks(sheet: Sheet, rows: Ints, columns: Ints) -> Cells:
-    """The sheet's cells, with those of these that are not in the file added."""
+    """The sheet's cells, with a blank cell at each of these places that has none."""
     absent = np.flatnonzero(sheet.cells.find(rows, columns) < 0)
     absent = absent[np.unique(keys(rows[absent], columns[absent]), return_index=True)[1]]
     if not len(absent):
@@ -115,13 +117,14 @@ def _with_blanks(sheet: Sheet, rows: Ints, columns: Ints) -> Cells:
 
 
 def _positions(areas: Ints) -> tuple[Ints, Ints]:
+    """The row and the column of every cell in the areas."""
     heights, widths = sizes(areas).T
     owner, step = spread(np.zeros(len(areas), np.int64), widths * heights)
     return areas[owner, 0] + step // widths[owner], areas[owner, 1] + step % widths[owner]
 
 
 def _keep_inherited(before: Sheet, after: Sheet, plan: SheetPlan) -> Cells:
-    """Write out the gaps in a block that would take another format from their new row or column."""
+    """Adds blank cells where a gap in a block would take another format from its new row or column."""
     if not (before.rows.styles().any() or before.columns.styles().any()) or not len(before.cells):
         return before.cells
     used = Area(1, 1, int(before.cells.row.max()), int(before.cells.column.max()))
@@ -153,6 +156,7 @@ def _move_cells(cells: Cells, moves: Moves) -> Cells:
 
 
 def _restyle(sheet: Sheet, restyles: Sequence[Restyle], derive: Derive) -> Cells:
+    """Applies each look to its areas. A look that shows on an empty cell needs a blank cell there."""
     if not restyles:
         return sheet.cells
     shown = [area for look, areas in restyles if look.paints for area in areas]

@@ -1,4 +1,4 @@
-"""Many areas at once, as arrays with one row of top, left, bottom and right for each."""
+"""Works on many areas at once. They are an array with a row of top, left, bottom and right for each."""
 
 from __future__ import annotations
 
@@ -10,8 +10,9 @@ from ..core.arrays import Ints, Mask, distinct, linked, portions, spread
 from .address import LAST_COLUMN, LAST_ROW, Area
 
 GRID_SIZE = np.array([LAST_ROW, LAST_COLUMN], np.int32)
-_STRIDE = 2**22  # more than any row or column, so that two numbers pack into one key
-_FEW = 4  # areas, for which plain comparisons beat an index
+_STRIDE = 2**22  # It is more than any row or column, so that two numbers pack into one key.
+_LANE_LENGTH = 2**21  # It is more than any row too, and a key times this still fits in 64 bits.
+_FEW = 4  # For this many areas, plain comparisons beat an index.
 _PAIRS_AT_ONCE = 1_000_000
 
 
@@ -24,6 +25,7 @@ def as_list(areas: Ints) -> list[Area]:
 
 
 def keys(major: Ints, minor: Ints) -> Ints:
+    """One number for each pair, which sorts as the pairs do. Rows and columns give reading order."""
     packed = np.multiply(major, _STRIDE, dtype=np.int64)
     packed += minor
     return packed
@@ -34,19 +36,21 @@ def cells_as_areas(rows: Ints, columns: Ints) -> Ints:
 
 
 def meeting(areas: Ints, area: Area) -> Mask:
+    """Which of the areas share a cell with the one."""
     top, left, bottom, right = areas.T
     met: Mask = (top <= area.bottom) & (area.top <= bottom) & (left <= area.right) & (area.left <= right)
     return met
 
 
 def inside(areas: Ints, area: Area) -> Mask:
+    """Which of the areas lie wholly within the one."""
     top, left, bottom, right = areas.T
     held: Mask = (area.top <= top) & (bottom <= area.bottom) & (area.left <= left) & (right <= area.right)
     return held
 
 
 def sizes(areas: Ints) -> Ints:
-    """The rows and the columns of each."""
+    """The number of rows and of columns in each area."""
     return np.stack([areas[:, 2] - areas[:, 0] + 1, areas[:, 3] - areas[:, 1] + 1], axis=1)
 
 
@@ -56,17 +60,18 @@ def has_several_cells(areas: Ints) -> Mask:
 
 
 def whole_axes(areas: Ints) -> Mask:
-    """For each, whether it has every row, and whether it has every column."""
+    """For each area, whether it has every row, and whether it has every column."""
     whole: Mask = sizes(areas) == GRID_SIZE
     return whole
 
 
 def extent(areas: Ints) -> Area:
+    """The smallest area that holds them all."""
     return Area(*areas[:, :2].min(axis=0).tolist(), *areas[:, 2:].max(axis=0).tolist())
 
 
 def band(rows: Ints, columns: Ints, area: Area) -> tuple[slice, Mask]:
-    """Of cells in reading order: those in the area's rows, and which of these are in its columns."""
+    """Takes cells in reading order. Returns those in the area's rows, and which of them are within it."""
     first, after = rows.searchsorted(np.array([area.top, area.bottom + 1], rows.dtype)).tolist()
     columns = columns[first:after]
     return slice(first, after), (columns >= area.left) & (columns <= area.right)
@@ -81,13 +86,14 @@ def cells_within(rows: Ints, columns: Ints, area: Area) -> Ints:
 
 
 def coalesce(areas: Ints) -> Ints:
-    """The same cells in fewer areas: joins those that line up and touch, along rows and then columns."""
+    """Covers the same cells with fewer areas, by joining those that line up and touch."""
     for start, side in ((1, 0), (0, 1)):
         if len(areas) < 2:
             break
-        lane = keys(areas[:, side], areas[:, side + 2])
-        order = np.argsort(lane * 2**21 + areas[:, start], kind="stable")
-        areas, lane = areas[order], lane[order] * 2**21
+        # Areas line up if they are in the same lane: the same rows at first, and then the same columns.
+        lane = keys(areas[:, side], areas[:, side + 2]) * _LANE_LENGTH
+        order = np.argsort(lane + areas[:, start], kind="stable")
+        areas, lane = areas[order], lane[order]
         reach = np.maximum.accumulate(lane + areas[:, start + 2])
         firsts = np.flatnonzero(np.r_[True, lane[1:] + areas[1:, start] > reach[:-1] + 1])
         ends = np.maximum.reduceat(areas[:, start + 2], firsts)
@@ -97,7 +103,7 @@ def coalesce(areas: Ints) -> Ints:
 
 
 def near_pairs(areas: Ints, rows: int = 0, columns: int = 0) -> tuple[Ints, Ints]:
-    """Each pair that meets when one of the two is grown by `rows` and `columns`; the higher comes first."""
+    """The pairs of areas that meet if one is grown by `rows` and `columns`. The upper one comes first."""
     order = np.argsort(areas[:, 0], kind="stable")
     top, left, bottom, right = areas[order].T
     later = np.arange(1, len(order) + 1)
@@ -113,13 +119,13 @@ def near_pairs(areas: Ints, rows: int = 0, columns: int = 0) -> tuple[Ints, Ints
 
 
 def listed_pairs(areas: Ints, rows: int = 0, columns: int = 0) -> Iterator[tuple[int, int]]:
-    """The same, one pair at a time."""
+    """Yields the pairs of `near_pairs` one at a time."""
     first, second = near_pairs(areas, rows, columns)
     return zip(first.tolist(), second.tolist(), strict=True)
 
 
 def bounding_ranges(areas: Ints, groups: Ints) -> tuple[Ints, Ints]:
-    """The bounding_range of each group, and each area's place among the bounding_ranges."""
+    """The smallest range around each group, and each area's place among those ranges."""
     _, firsts, places = np.unique(groups, return_index=True, return_inverse=True)
     result = areas[firsts]
     for side, extreme in enumerate((np.minimum, np.minimum, np.maximum, np.maximum)):
@@ -128,7 +134,7 @@ def bounding_ranges(areas: Ints, groups: Ints) -> tuple[Ints, Ints]:
 
 
 def fuse(areas: Ints) -> Ints:
-    """Replace areas that overlap with their bounding_range, until none do."""
+    """Replaces areas that overlap with the range around them, until none overlap."""
     while len((pairs := near_pairs(areas))[0]):
         areas, _ = bounding_ranges(areas, linked(len(areas), *pairs))
     return areas
@@ -141,12 +147,14 @@ class Locator:
         self.areas = areas
         if len(areas) <= _FEW:
             return
+        # The areas' sides cut the sheet into strips of columns. Within a strip, an area is a run of rows.
         self._edges = distinct(np.r_[0, areas[:, 1], areas[:, 3] + 1])
         first, after = np.searchsorted(self._edges, [areas[:, 1], areas[:, 3] + 1])
         owner, strip = spread(first, after - first)
         starts, ends = keys(strip, areas[owner, 0]), keys(strip, areas[owner, 2])
         order = np.argsort(starts, kind="stable")
         self._starts = np.r_[-1, starts[order]]
+        # Of the runs that start at or above a cell, the one that reaches furthest down is the one to test.
         self._reach = np.maximum.accumulate(ends := np.r_[-1, ends[order]])
         reaching = np.maximum.accumulate(np.where(ends == self._reach, np.arange(len(ends)), 0))
         self._owner = np.r_[-1, owner[order]][reaching]
@@ -170,7 +178,7 @@ class Locator:
 
 
 def ordered(corners: Ints) -> Ints:
-    """Areas from two corners in any order, kept on the grid."""
+    """Turns pairs of opposite corners into areas, and cuts them to the grid."""
     areas = np.empty(corners.shape, corners.dtype)
     for axis, last in enumerate((LAST_ROW, LAST_COLUMN)):
         first, second = corners[:, axis].clip(1, last), corners[:, axis + 2].clip(1, last)

@@ -1,8 +1,8 @@
-"""What the product refuses. docs/limits.md states each figure."""
+"""Input past any of these limits is refused. docs/limits.md states each figure."""
 
 UNPACKED_BYTES = 800 * 2**20
-TREE_BYTES = 64 * 2**20  # one part other than cells and strings, which are streamed
+TREE_BYTES = 64 * 2**20  # The XML of one part, without the cells and strings, which are streamed.
 PARTS = 20_000
 CELLS = 10_000_000
-COMPONENTS = 10_000  # on one sheet
-NESTING = 256  # libxml2's own limit on the depth of elements
+COMPONENTS = 10_000  # The blocks and drawings of one sheet.
+NESTING = 256  # This is libxml2's own limit on the depth of elements.

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from lxml import etree
 
 Element: TypeAlias = etree._Element
+# With these settings, a parser opens no other file and no address.
 SAFE: dict[str, Any] = {"resolve_entities": False, "no_network": True, "load_dtd": False}
 
 
@@ -40,12 +41,12 @@ def link_id(node: Element) -> str:
 
 
 def rule_ranges(rule: Element) -> list[str]:
-    """A conditional format or validation states them in an attribute; one in an extension, in a child."""
+    """The ranges of a conditional format or validation. One in an extension has them in a child."""
     return (rule.get("sqref") or rule.findtext("{*}sqref") or "").split()
 
 
 def wrapped(fragments: Iterable[bytes], namespaces: Mapping[str | None, str]) -> bytes:
-    """A document of fragments that were cut out of a part with these namespaces."""
+    """Makes a document of fragments that were cut out of a part with these namespaces."""
     opening = etree.tostring(etree.Element("fragments", nsmap=dict(namespaces)))[:-2]
     return b"".join([opening, b">", *fragments, b"</fragments>"])
 

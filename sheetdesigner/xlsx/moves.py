@@ -14,6 +14,8 @@ from .plan import LineMove, Move
 
 
 class Moves:
+    """The moves of one sheet. A cell that is in none of them stays."""
+
     def __init__(self, moves: Sequence[Move]) -> None:
         self._locator = Locator(as_array(move.source for move in moves))
         self._offsets = np.array([*(move[1:] for move in moves), (0, 0)], np.int32)
@@ -28,7 +30,7 @@ class Moves:
         return at + self.of_cells(*at.T)
 
     def of_areas(self, areas: Ints) -> Ints:
-        """The one rule for references: a range goes as its first cell does, since moves never part one.
+        """How far each range goes, down and across. It goes as its first cell does, as no move parts it.
 
         A whole column stays whole as its cells slide along it, and so does a whole row.
         """
@@ -47,7 +49,7 @@ class Moves:
 
 
 def moved_line(line: int, moves: Sequence[LineMove]) -> int:
-    """A line between blocks goes to the start of the next."""
+    """Where a row or column goes. One that lies between two blocks goes to the start of the second."""
     later = [move for move in reversed(moves) if line <= move.last]
     move = min(later, key=lambda each: max(each.first, line), default=LineMove(line, line, 0))
     return max(line, move.first) + move.offset

@@ -123,6 +123,22 @@ def test_input_past_a_limit_is_refused_in_little_memory(filler, times, cause, tm
     assert peak < 50 * 2**20
 
 
+@pytest.mark.parametrize(
+    ("before", "encoding"), [("<sheetData>", "utf-8"), ("</sheetData>", "utf-16"), ("</worksheet>", "utf-8")]
+)
+def test_a_worksheet_with_too_much_besides_its_cells_is_refused_in_little_memory(before, encoding):
+    rule = '<conditionalFormatting sqref="A1"><cfRule priority="1"/></conditionalFormatting>'
+    rules = rule * (70 * 2**20 // len((rule * 99).encode(encoding)) * 99)
+    text = xml(mess()).replace("UTF-8", encoding).replace(before, rules + before)
+    data = zipped(parts(mess()) | {SHEET: text.encode(encoding)})
+    tracemalloc.start()
+    with pytest.raises(InputError, match="64 MB besides its cells"):
+        design(data)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50 * 2**20
+
+
 def test_too_many_components_are_refused():
     def more(_, sheet):
         for n in range(limits.COMPONENTS + 1):

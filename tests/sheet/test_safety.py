@@ -2,7 +2,7 @@ import pytest
 from books import FRUIT, add_chart, component, load, make, mess, offset, parts, patched, went, with_part, xml
 from openpyxl.utils import range_boundaries
 
-from sheetdesigner import VerificationError, api, design
+from sheetdesigner import VerificationError, design, planning
 from sheetdesigner.xlsx.address import Area
 from sheetdesigner.xlsx.plan import Move
 
@@ -129,7 +129,8 @@ def test_nothing_goes_into_hidden_rows():
 
 def test_nothing_goes_under_a_spill():
     result = design(
-        make(lambda _, s: s.write_dynamic_array_formula("H9:H12", "=SORT(G9:G12)"), F8=FRUIT, F30=FRUIT)
+        make(lambda _, s: s.write_dynamic_array_formula("H9:H12", "=SORT(G9:G12)"), F8=FRUIT, F30=FRUIT),
+        rearrange=True,
     )
     (left, top, *_), (other_left, other_top, *_) = (
         range_boundaries(went(result, cell)) for cell in ("F8", "F30")
@@ -148,13 +149,13 @@ def test_the_user_can_pin_a_block(pin):
     "move", [Move(Area(8, 6, 10, 8), 0, 20), Move(Area(8, 6, 12, 8), 12, 7)], ids=["parts", "covers"]
 )
 def test_a_plan_that_would_do_damage_is_caught_and_nothing_is_written(move, monkeypatch, tmp_path):
-    original = api.design_sheet
+    original = planning.design_sheet
 
     def faulty(*arguments):
         (outcome := original(*arguments)).plan.moves.append(move)
         return outcome
 
-    monkeypatch.setattr(api, "design_sheet", faulty)
+    monkeypatch.setattr(planning, "design_sheet", faulty)
     with pytest.raises(VerificationError, match="nothing was written"):
         design(mess(A1=[["=SUM(G9:G12)"]]), tmp_path / "out.xlsx", fit_only=True)
     assert not list(tmp_path.iterdir())

@@ -49,7 +49,7 @@ def scan_rows(data: bytes, prefix: bytes, last_row: int) -> Scanned:
     _require(b"\0" not in data, initials != ord("!"), initials != ord("?"))
 
     def tags_named(name: bytes) -> Ints:
-        found = tags[initials == name[0]]
+        found: Ints = tags[initials == name[0]]
         found = found[begin_with(data, brackets[found] + 2, name[1:])]
         found = found[text.take(brackets[found] + 1 + len(name), mode="clip") <= ord(">")]
         _require(found < len(brackets) - 1, text.take(brackets.take(found + 1, mode="clip")) == ord(">"))
@@ -123,7 +123,8 @@ def _counted_on(numbers: Ints) -> Ints:
     """Each missing number becomes one more than the number before it. The first is never missing."""
     places = np.arange(len(numbers))
     last_given = np.maximum.accumulate(np.where(numbers == _MISSING, 0, places))
-    return numbers[last_given] + places - last_given
+    counted: Ints = numbers[last_given] + places - last_given
+    return counted
 
 
 def _gaps(data: bytes, starts: Ints, ends: Ints) -> bytes:

@@ -26,7 +26,7 @@ from .scanning import begin_with, characters
 _OPENING = re.compile(rb"<((?:[\w.-]+:)?)sheetData(?: ?(/))?>")
 _ATTRIBUTES = re.compile(rb'(?: (?!r=)[\w:.-]+="[^"<]*")* ?')
 _ATTRIBUTE = re.compile(r'([\w:.-]+)="([^"]*)"')
-_ROW_TAG = re.compile(rb"row(?:(?<=<row)[\s>/]|\s)")  # An anchor's <xdr:row> has no attributes.
+_ROW_TAG = re.compile(rb"row(?:(?<=<row)[\s>/]|(?<=:row)\s)")  # An anchor's <xdr:row> has no attributes.
 _OTHER_ENCODING = re.compile(rb"<\?xml[^>]*encoding=.(?!utf-8)", re.IGNORECASE)
 _MOST_CHUNKS_IN_A_ROW = 4  # Scanning junk takes many times its size, so lxml checks a longer row first.
 _SEAM = 64  # A tag that lies across two chunks has fewer bytes than this in the first.
@@ -57,11 +57,15 @@ def refuse_too_many_cells(package: Package, parts: list[str]) -> None:
             other_bytes += 0 if found or _ROW_TAG.search(plain) else len(chunk)
             if cells > limits.CELLS:
                 raise InputError(f"it has more than the limit of {limits.CELLS:,} cells; split the workbook")
-            if other_bytes > limits.TREE_BYTES:
-                raise InputError(
-                    f"{part} holds more than the limit of {limits.TREE_BYTES // 2**20} MB besides its cells;"
-                    " remove repeated conditional formats, validations or links"
-                )
+            _require_small_tree(other_bytes)
+
+
+def _require_small_tree(size: int) -> None:
+    if size > limits.TREE_BYTES:
+        raise InputError(
+            f"a sheet holds more than the limit of {limits.TREE_BYTES // 2**20} MB besides its cells;"
+            " remove repeated conditional formats, validations or links"
+        )
 
 
 def _count_cells(chunk: bytes) -> int:
@@ -98,7 +102,9 @@ def _read(chunks: Iterable[bytes], strings: Objects, date1904: bool) -> SheetDat
     scan = _Scan(prefix)
     for rows in () if is_empty else _whole_rows(stream, prefix, after):
         scan.read(rows)
-    root = parse(b"".join([head, b"<%ssheetData/>" % prefix, *after, *stream]))
+    besides_cells = [head, b"<%ssheetData/>" % prefix, *after, *stream]
+    _require_small_tree(sum(map(len, besides_cells)))
+    root = parse(b"".join(besides_cells))
     if local_name(root) != "worksheet":
         raise ValueError("it is not a worksheet")
     return scan.result(root, strings, date1904)

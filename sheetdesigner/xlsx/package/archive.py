@@ -71,13 +71,13 @@ class Package:
 
     def read(self, part: str) -> bytes:
         """The bytes of a part that is read whole. Cells and strings are streamed instead."""
+        if self.size(part) > limits.TREE_BYTES:
+            raise InputError(f"{part} is larger than the limit of {limits.TREE_BYTES // 2**20} MB")
         return b"".join(self.chunks(part))
 
     def xml(self, part: str) -> Element:
         """The part's tree. It is parsed once; after changing it, call `store`."""
         if part not in self._trees:
-            if self.size(part) > limits.TREE_BYTES:
-                raise InputError(f"{part} is larger than the limit of {limits.TREE_BYTES // 2**20} MB")
             with reading(part):
                 self._trees[part] = parse(self.read(part))
         return self._trees[part]
@@ -158,6 +158,7 @@ class Package:
         return output.getvalue()
 
     def _check(self) -> None:
+        """Refuses a package that is past a limit, or that is not a workbook which can be changed."""
         entries = self._zip.infolist()
         if len(entries) > limits.PARTS:
             raise InputError(f"it has more than the limit of {limits.PARTS:,} parts; split the workbook")

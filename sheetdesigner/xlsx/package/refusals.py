@@ -14,7 +14,9 @@ from lxml import etree
 from ...core.errors import InputError
 from .. import limits
 
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # Both .xls files and encrypted workbooks start with this.
 RESAVE = "open it in Excel and save it as .xlsx"
+# Libraries raise these for malformed input.
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, struct.error, EOFError, NotImplementedError, etree.XMLSyntaxError),
     *(ValueError, LookupError, OverflowError),
@@ -23,7 +25,7 @@ DAMAGE = (
 
 @contextmanager
 def reading(what: str) -> Iterator[None]:
-    """Report whatever is malformed in `what` as damage."""
+    """Turns an error from malformed input into an InputError that says `what` is damaged."""
     try:
         yield
     except DAMAGE as error:
@@ -34,9 +36,10 @@ def reading(what: str) -> Iterator[None]:
 
 
 def what_else(data: bytes) -> str:
+    """Says what a file that is no zip archive is, and what to do about it."""
     if not data:
         return "the file is empty; save or copy it again"
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
+    if data.startswith(_COMPOUND_FILE):
         if "EncryptedPackage".encode("utf-16-le") in data:
             return "it is encrypted; remove the password in Excel (File, Info, Protect Workbook) first"
         return f"it is in the old .xls format; {RESAVE}"

@@ -1,4 +1,4 @@
-"""What any move on a sheet must respect."""
+"""What any move on a sheet must respect, so that every formula keeps its result."""
 
 from __future__ import annotations
 
@@ -10,18 +10,20 @@ from ..address import Area
 
 
 class Pin(NamedTuple):
+    """Cells that must stay where they are, with the reason in a user's words."""
+
     areas: Ints
     reason: str
-    rows: bool = True  # they may not move up or down
-    columns: bool = True
+    rows: bool = True  # They may not move up or down.
+    columns: bool = True  # They may not move sideways.
 
 
 @dataclass
 class Demands:
-    spans: list[Ints] = field(default_factory=list)  # each moves whole, and no other cell may enter it
-    lanes: list[Ints] = field(default_factory=list)  # the same for whole lines, along which cells may slide
-    pairs: list[Ints] = field(default_factory=list)  # two areas in a row of eight, that move as one
+    spans: list[Ints] = field(default_factory=list)  # Each moves whole, and no other cell may enter it.
+    lanes: list[Ints] = field(default_factory=list)  # Whole lines that are spans, but cells may slide along.
+    pairs: list[Ints] = field(default_factory=list)  # Each row has two areas that move as one.
     pins: list[Pin] = field(default_factory=list)
-    growing: list[Area] = field(default_factory=list)  # all that a spill or a pivot table may come to need
-    fences: list[Area] = field(default_factory=list)  # no cell may leave one
+    growing: list[Area] = field(default_factory=list)  # The room that spills and pivot tables may need.
+    fences: list[Area] = field(default_factory=list)  # No cell may leave one of these.
     print_areas: list[Area] = field(default_factory=list)

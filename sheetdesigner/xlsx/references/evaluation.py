@@ -6,59 +6,33 @@ stand for. A function either is listed as safe in functions.py, has a rule here,
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
-from typing import NamedTuple, TypeAlias
 
 from . import expression, functions
 from .expression import OMITTED, Call, Node, Reference, Text, TooComplexError, Word, parse_formula
 from .names import RELATIVE_NAME, SPELLED_FORMULA, TOO_DEEP
+from .results import (
+    ANY_RANGE,
+    ANY_VALUE,
+    AS_WRITTEN,
+    POSITIVE_NUMBER,
+    Lambda,
+    Range,
+    Result,
+    Variables,
+    addition,
+    any_of,
+    concatenation,
+    constant,
+    parts_of,
+)
 from .syntax import SLOT, is_address, is_one_cell
 from .usage import ANY_DISTANCE, ANY_TEXT, Margins, ReferenceUsage, Shape, Spelled, Stretch, Usage, Use
 
 _MOST_STEPS = 100_000  # LET and LAMBDA can double the work with each variable.
-_MOST_TEXTS = 64  # More alternatives than this count as any text.
-_LONGEST_TEXT = 2_100  # So does a longer text, which is past the limit of any link or address.
 _POSITION = Use.ROW | Use.COLUMN
-_AS_WRITTEN = tuple(Shape)
 _CELL_FACTS_WITHOUT_POSITION = {"filename", "contents", "type"}
-
-
-class Range(NamedTuple):
-    """Cells that an expression may return: a reference, or a part or displacement of one."""
-
-    source: int | Spelled  # The ordinal of a reference, or an address in text.
-    shapes: tuple[int, ...] = _AS_WRITTEN  # The largest Shape that it can have, for each of its source's.
-    margins: Margins = Margins()
-    whole: bool = True  # It is the source itself, so it has the same size and corner.
-    spills: bool = False  # It extends down and right from its source, as far as a spill does.
-
-    def reshaped(self, change: Callable[[int], int]) -> Range:
-        return self._replace(shapes=tuple(map(change, self.shapes)), whole=False)
-
-
-class Lambda(NamedTuple):
-    parameters: list[Node]
-    body: Node
-    variables: Variables
-
-
-class Result(NamedTuple):
-    ranges: frozenset[Range] = frozenset()
-    texts: frozenset[Spelled] = frozenset()  # The values that it may have, besides those in its ranges.
-    lambdas: tuple[Lambda, ...] = ()
-    never_zero: bool = False
-
-    @property
-    def as_texts(self) -> frozenset[Spelled]:
-        return self.texts | {ANY_TEXT} if self.ranges else self.texts
-
-
-Variables: TypeAlias = Mapping[str, Result]
-_ANY_VALUE = Result(texts=frozenset([ANY_TEXT]))
-_POSITIVE_NUMBER = _ANY_VALUE._replace(never_zero=True)
-# What an unknown function returns. Its own cell is pinned already, so picking from it needs no note.
-_ANY_RANGE = Result(frozenset([Range(ANY_TEXT, shapes=(Shape.CELL,) * len(Shape))]))
 
 
 def read_usage(skeleton: str) -> Usage:
@@ -86,7 +60,7 @@ class _Evaluator:
         if isinstance(node, Text):
             return Result(texts=frozenset([Spelled(node.value, complete=True)]))
         if isinstance(node, Word):
-            return variables.get(node.value) or _constant(node.value)
+            return variables.get(node.value) or constant(node.value)
         result = self._call(node, variables, in_array)
         self._steps += len(node.arguments) + len(result.ranges) + len(result.lambdas)
         if self._steps > _MOST_STEPS:
@@ -123,7 +97,7 @@ class _Evaluator:
         if rule := _RULES.get(name):
             # Padding saves each rule from checking for arguments that a broken formula lacks.
             return rule(self, [*given, Result(), Result()], call)
-        return _POSITIVE_NUMBER if name in functions.NEVER_ZERO else _ANY_VALUE
+        return POSITIVE_NUMBER if name in functions.NEVER_ZERO else ANY_VALUE
 
     def _take_arguments(self, call: Call, given: Sequence[Result], in_array: bool) -> None:
         whole_ranges = []
@@ -175,27 +149,27 @@ class _Evaluator:
         for parameters, body, variables in callee.lambdas:
             bound = dict(zip(map(_variable, parameters), given, strict=False))
             results.append(self.evaluate(body, {**variables, **bound}, in_array=False))
-        return _any_of(results)
+        return any_of(results)
 
     def call_of_result(self, given: Sequence[Result], call: Call) -> Result:
         return self._apply(given[0], given[1:], call)
 
     def higher_order(self, given: Sequence[Result], call: Call) -> Result:
         """MAP and its kin give a LAMBDA any part of their ranges."""
-        either = _any_of([*given, _ANY_VALUE])
-        parts = Result(_parts_of(either.ranges), either.texts)
+        either = any_of([*given, ANY_VALUE])
+        parts = Result(parts_of(either.ranges), either.texts)
         results = []
         for each in either.lambdas:
             result = self._apply(Result(lambdas=(each,)), [parts] * len(each.parameters), call)
             if call.name in ("REDUCE", "SCAN"):
                 # The result goes in again, so a step that leads beyond its range is repeated without end.
-                fed_back = _any_of([parts, result._replace(lambdas=())])
+                fed_back = any_of([parts, result._replace(lambdas=())])
                 again = self._apply(Result(lambdas=(each,)), [fed_back] * len(each.parameters), call)
                 if not _reaches(again) <= _reaches(fed_back):
                     self._widen_without_limit(again.ranges)
-                result = _any_of([fed_back, again])
+                result = any_of([fed_back, again])
             results.append(result)
-        return _any_of(results) if call.name == "REDUCE" else _ANY_VALUE
+        return any_of(results) if call.name == "REDUCE" else ANY_VALUE
 
     def _widen_without_limit(self, ranges: Iterable[Range]) -> None:
         for each in ranges:
@@ -203,23 +177,23 @@ class _Evaluator:
 
     def _unknown_function(self, given: Sequence[Result], call: Call) -> Result:
         """It may tell where its cell and its ranges are, read an address in text, and return any range."""
-        either = _any_of(given)
+        either = any_of(given)
         self.usage.host |= Use.OPAQUE
         self._mark(either.ranges, Use.OPAQUE)
         self.usage.spelled |= {each for each in either.texts if each.complete and is_address(each.text)}
         if either.lambdas:
             self.usage.spelled.add(ANY_TEXT)
-        return _ANY_RANGE
+        return ANY_RANGE
 
     # Functions and operators that return a range.
 
     def one_of(self, given: Sequence[Result], call: Call) -> Result:
-        return _any_of(given[: len(call.arguments)])
+        return any_of(given[: len(call.arguments)])
 
     def one_of_the_rest(self, given: Sequence[Result], call: Call) -> Result:
         """IF and CHOOSE return one of the arguments after their first. IF may return FALSE instead."""
         lacks_else = call.name == "IF" and len(call.arguments) < 3
-        return _any_of(given[1 : len(call.arguments) + lacks_else])
+        return any_of(given[1 : len(call.arguments) + lacks_else])
 
     def index(self, given: Sequence[Result], call: Call) -> Result:
         """An index that may be 0 leaves all of the rows, or all of the columns."""
@@ -234,10 +208,10 @@ class _Evaluator:
 
     def xlookup(self, given: Sequence[Result], call: Call) -> Result:
         found = Result(frozenset(each.reshaped(_picked_by_one_index) for each in given[2].ranges))
-        return _any_of([found, Result(texts=given[2].texts), *given[3:4]])
+        return any_of([found, Result(texts=given[2].texts), *given[3:4]])
 
     def part_of_first(self, given: Sequence[Result], call: Call) -> Result:
-        return Result(_parts_of(given[0].ranges), given[0].texts)
+        return Result(parts_of(given[0].ranges), given[0].texts)
 
     def single(self, given: Sequence[Result], call: Call) -> Result:
         self.take_as_value(given[0])
@@ -266,7 +240,7 @@ class _Evaluator:
 
     def range_between(self, given: Sequence[Result], call: Call) -> Result:
         """The colon operator returns the smallest range around its operands."""
-        ends = _any_of(given).ranges
+        ends = any_of(given).ranges
         if any(isinstance(each.source, Spelled) for each in ends):
             self._widen_without_limit(ends)
         ends = frozenset(self._widen(each, Margins()) for each in ends)
@@ -276,10 +250,11 @@ class _Evaluator:
         for reference in joined + [each for each in self.usage.references if each.joined in earlier_groups]:
             reference.joined = self._groups
         # The shape of a joined reference is measured on the whole range.
-        shapes = {True: (Shape.BLOCK,) * len(Shape), False: _AS_WRITTEN}
-        return Result(
-            frozenset(e._replace(shapes=shapes[isinstance(e.source, Spelled)], whole=False) for e in ends)
+        written = (
+            each._replace(shapes=AS_WRITTEN, whole=False) for each in ends if isinstance(each.source, int)
         )
+        spelled = (each.reshaped(lambda _: Shape.BLOCK) for each in ends if isinstance(each.source, Spelled))
+        return Result(frozenset([*written, *spelled]))
 
     def indirect(self, given: Sequence[Result], call: Call) -> Result:
         addresses = given[0].as_texts
@@ -294,11 +269,11 @@ class _Evaluator:
 
     def conditional_sum(self, given: Sequence[Result], call: Call) -> Result:
         self._stretch(given[2], given[0], either_way=False)
-        return _ANY_VALUE
+        return ANY_VALUE
 
     def lookup(self, given: Sequence[Result], call: Call) -> Result:
         self._stretch(given[2], given[1], either_way=True)
-        return _ANY_VALUE
+        return ANY_VALUE
 
     def _stretch(self, stretched: Result, models: Result, either_way: bool) -> None:
         for each, model in product(stretched.ranges, models.ranges):
@@ -314,7 +289,7 @@ class _Evaluator:
         self._mark(given[0].ranges, use)
         if call.arguments == [OMITTED]:
             self.usage.host |= use
-        return _POSITIVE_NUMBER
+        return POSITIVE_NUMBER
 
     def cell(self, given: Sequence[Result], call: Call) -> Result:
         facts = {each.text.lower() if each.complete else "" for each in given[0].as_texts}
@@ -322,7 +297,7 @@ class _Evaluator:
             self._mark(given[1].ranges, _POSITION)
             if not given[1].ranges:
                 self.usage.host |= _POSITION
-        return _ANY_VALUE
+        return ANY_VALUE
 
     def relative_name(self, given: Sequence[Result], call: Call) -> Result:
         self.usage.host |= _POSITION
@@ -332,11 +307,11 @@ class _Evaluator:
     def spelled_formula(self, given: Sequence[Result], call: Call) -> Result:
         self._mark(map(Range, _ordinals(call)), Use.SPELLED)
         self.take_as_value(given[0])
-        return _ANY_VALUE
+        return ANY_VALUE
 
     def read_anything(self, given: Sequence[Result], call: Call) -> Result:
         self.usage.spelled.add(ANY_TEXT)
-        return _ANY_RANGE
+        return ANY_RANGE
 
     def hyperlink(self, given: Sequence[Result], call: Call) -> Result:
         self.usage.links |= given[0].texts
@@ -345,18 +320,10 @@ class _Evaluator:
                 self.usage.references[each.source].use |= Use.LINK_TARGET
             else:
                 self.usage.links.add(ANY_TEXT)
-        return _ANY_VALUE
+        return ANY_VALUE
 
     def concatenate(self, given: Sequence[Result], call: Call) -> Result:
-        return _concatenation(given[: len(call.arguments)])
-
-
-def _constant(word: str) -> Result:
-    """A whole number can be part of an address. Of any other word, nothing is known."""
-    if not word or (word.isascii() and word.isdigit()):
-        digits = word.lstrip("0") or word[:1]
-        return Result(texts=frozenset([Spelled(digits, complete=True)]), never_zero=digits not in ("", "0"))
-    return _ANY_VALUE
+        return concatenation(given[: len(call.arguments)])
 
 
 def _variable(node: Node) -> str:
@@ -364,37 +331,6 @@ def _variable(node: Node) -> str:
     if not isinstance(node, Word):
         raise TooComplexError
     return node.value.strip("[]").replace("_XLOP.", "_XLPM.")
-
-
-def _any_of(results: Sequence[Result]) -> Result:
-    texts = frozenset(text for each in results for text in each.texts)
-    return Result(
-        frozenset(part for each in results for part in each.ranges),
-        texts if len(texts) <= _MOST_TEXTS else _ANY_VALUE.texts,
-        tuple(function for each in results for function in each.lambdas),
-        all(each.never_zero for each in results),
-    )
-
-
-def _concatenation(pieces: Sequence[Result]) -> Result:
-    """Each text is known up to the first piece that is not."""
-    texts = {Spelled("", complete=True)}
-    for piece in pieces:
-        texts = {
-            Spelled(start.text + more.text, more.complete) if start.complete else start
-            for start, more in product(texts, piece.as_texts or [ANY_TEXT])
-        }
-        if len(texts) > _MOST_TEXTS or any(len(each.text) > _LONGEST_TEXT for each in texts):
-            return _ANY_VALUE
-    return Result(texts=frozenset(texts))
-
-
-def _addition(terms: Sequence[Result]) -> Result:
-    return _POSITIVE_NUMBER if all(term.never_zero for term in terms) else _ANY_VALUE
-
-
-def _parts_of(ranges: Iterable[Range]) -> frozenset[Range]:
-    return frozenset(each._replace(whole=False) for each in ranges)
 
 
 def _reaches(result: Result) -> set[tuple[int | Spelled, Margins]]:
@@ -437,10 +373,10 @@ def _ordinals(node: Node) -> list[int]:
 
 # These take each operand as a value.
 _OPERATORS: dict[str, Callable[[Sequence[Result]], Result]] = {
-    expression.CONCATENATION: _concatenation,
-    expression.ADDITION: _addition,
-    expression.NEGATION: lambda _: _ANY_VALUE,
-    expression.CALCULATION: lambda _: _ANY_VALUE,
+    expression.CONCATENATION: concatenation,
+    expression.ADDITION: addition,
+    expression.NEGATION: lambda _: ANY_VALUE,
+    expression.CALCULATION: lambda _: ANY_VALUE,
 }
 _RULES: dict[str, Callable[[_Evaluator, Sequence[Result], Call], Result]] = {
     **dict.fromkeys([expression.GROUP, "IFERROR", "IFNA", "IFS", "SWITCH"], _Evaluator.one_of),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -67,6 +68,11 @@ def parse_formula(skeleton: str) -> Node:
 def unquoted(literal: str) -> str:
     """The text that a formula's string literal stands for."""
     return literal[1:-1].replace('""', '"')
+
+
+def literals(formulas: Iterable[str]) -> set[str]:
+    """The texts that stand in quotes in any of the formulas."""
+    return {unquoted(literal) for formula in formulas for literal in re.findall(STRING, formula)}
 
 
 class _Parser:

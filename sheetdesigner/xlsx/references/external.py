@@ -18,11 +18,11 @@ from ..markup import Element, link_id, local_name
 from ..package.archive import Package, links_part
 from ..workbook import Workbook
 from .evaluation import read_usage
-from .expression import unquoted
+from .expression import literals
 from .index import Entries, build_index
 from .names import written_out
 from .reach import Reach
-from .syntax import ERROR_VALUE, STRING, References, is_address, sheet_names
+from .syntax import ERROR_VALUE, References, is_address, sheet_names
 from .usage import Use
 
 _FILE = r"""(?<![^\\/\[\]"=])[^\\/\[\]"=]+?\.xl[st][xm]"""
@@ -39,7 +39,7 @@ class ExternalRange(NamedTuple):
 
 def external_ranges(book: Workbook) -> set[ExternalRange]:
     entries, files = build_index(book).entries, _linked_files(book)
-    found = {*_in_relationships(book), *_in_texts(entries)}
+    found = {*_in_relationships(book), *_in_connections(book), *_in_texts(entries)}
     for each in (entries, written_out(entries)[1]):
         found.update(_in_formulas(each, files))
     return found
@@ -102,29 +102,37 @@ def _in_element(node: Element, target: str) -> Iterator[ExternalRange]:
         yield from _at_place(file, name.attrib["refersTo"].removeprefix("="), exact=True)
 
 
-def _in_texts(entries: Entries) -> Iterator[ExternalRange]:
-    """Finds the workbooks that INDIRECT, HYPERLINK or a data connection names in a text."""
-    book, skeletons = entries.book, entries.references.skeletons
+def _in_connections(book: Workbook) -> Iterator[ExternalRange]:
+    """A data connection may read all of a workbook that it names."""
     for part in book.package.linked(book.part, "connections"):
         settings = (value for node in book.package.xml(part).iter("{*}*") for value in node.values())
         for found in (found for value in settings for found in _FILE_IN_TEXT.finditer(value)):
             yield ExternalRange(_ANY_FOLDER + found["file"], None, WHOLE_SHEET)
-    usages = [read_usage(skeleton) for skeleton in skeletons]
+
+
+def _in_texts(entries: Entries) -> Iterator[ExternalRange]:
+    """Finds the workbooks that INDIRECT or HYPERLINK names in a text."""
+    usages = [read_usage(skeleton) for skeleton in entries.references.skeletons]
     addresses = {address for usage in usages for address in usage.spelled}
     given = addresses.union(*(usage.links for usage in usages))
-    for text in given:
-        if text.complete and (found := _FILE_IN_TEXT.search(text.text)) and found["place"]:
-            yield from _at_place(_ANY_FOLDER + found["file"], found["place"], exact=not text.reaches_beyond)
+    for each in given:
+        if each.complete and (found := _FILE_IN_TEXT.search(each.text)) and found["place"]:
+            yield from _at_place(_ANY_FOLDER + found["file"], found["place"], exact=not each.reaches_beyond)
     links_from_cells = any(each.use & Use.LINK_TARGET for usage in usages for each in usage.references)
-    if all(text.complete for text in given) and not links_from_cells:
-        return
-    builds_addresses = not all(text.complete for text in addresses)
-    # An address is put together, and any text in the workbook may be the piece that names the file.
-    texts = {unquoted(literal) for skeleton in skeletons for literal in re.findall(STRING, skeleton)}
-    texts = texts.union(*(sheet.cells.contents.values.strings for sheet in book.sheets.values()))
+    if links_from_cells or not all(each.complete for each in given):
+        pieces = _all_texts(entries) - {each.text for each in given if each.complete}
+        yield from _in_pieces(pieces, builds_addresses=not all(each.complete for each in addresses))
+
+
+def _all_texts(entries: Entries) -> set[str]:
+    in_cells = (sheet.cells.contents.values.strings for sheet in entries.book.sheets.values())
+    return literals(entries.references.skeletons).union(*in_cells)
+
+
+def _in_pieces(texts: set[str], builds_addresses: bool) -> Iterator[ExternalRange]:
+    """Where a formula puts an address or a link together, any text may be the piece that names the file."""
     adds_places = any(re.match(r"\]|#.*!", text) and not ERROR_VALUE.fullmatch(text) for text in texts)
-    for text in texts - {each.text for each in given if each.complete}:
-        found = _FILE_IN_TEXT.search(text) if ".xl" in text.lower() else None
+    for found in (_FILE_IN_TEXT.search(text) for text in texts if ".xl" in text.lower()):
         # A link to a file alone only opens it, unless some text can add a place to the link.
         if found and (found["place"] is not None or builds_addresses or adds_places):
             yield from _at_place(_ANY_FOLDER + found["file"], found["place"] or "", exact=False)

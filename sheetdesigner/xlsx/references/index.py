@@ -46,7 +46,12 @@ class Entries:
     def with_texts(self, which: Ints, texts: Sequence[str]) -> Entries:
         """Some of the entries, with other formulas."""
         return Entries(
-            self.book, References(texts), self.role[which], self.home[which], self.origin[which], self.host[which]
+            self.book,
+            References(texts),
+            self.role[which],
+            self.home[which],
+            self.origin[which],
+            self.host[which],
         )
 
     def sheets_named(self, prefix: str) -> list[int]:

@@ -15,23 +15,25 @@ from .sheet_wide_rules import sheet_wide_rules
 
 
 class Role(IntEnum):
-    FORMULA = 0  # in a cell, where a range in place of a value is intersected with that cell
-    SOURCE = 1  # a formula that takes ranges whole
-    RULE = 2  # a formula that is filled over the cells of its rule
-    CELLS = 3  # the cells that something is attached to
+    """What an address is for, which decides what it demands of a move."""
+
+    FORMULA = 0  # A cell's formula. It picks one cell from a range that stands in place of a value.
+    SOURCE = 1  # A formula that takes ranges whole, such as an array formula or the data of a chart.
+    RULE = 2  # A formula that is filled over the cells of a conditional format or validation.
+    CELLS = 3  # The cells that something is attached to.
     PRINT_AREA = 4
-    SHEET_WIDE_RULE = 5  # in a rule that stays where it is; see sheet_wide_rules.py
-    OWN_WAY = 6  # holds nothing in place; the module that writes it keeps it right
+    SHEET_WIDE_RULE = 5  # A part of a rule that stays where it is. See sheet_wide_rules.py.
+    OWN_WAY = 6  # It holds nothing in place, and the module that writes it keeps it right.
 
 
-TEXT = None
+TEXT = None  # In place of an attribute's name, it stands for the element's text.
 _FILTERS: dict[tuple[str, str | None], Role] = {
     ("autoFilter", "ref"): Role.CELLS,
     ("sortState", "ref"): Role.CELLS,
     ("sortCondition", "ref"): Role.CELLS,
 }
 _LINKS = ("Link", "Range", "Group", "Txbx", "Pict")
-# For each kind of part: (element, attribute or TEXT) -> role.
+# For each kind of part, the role of each element and attribute that holds an address.
 PLACES: dict[str, dict[tuple[str, str | None], Role]] = {
     "worksheet": {
         **_FILTERS,
@@ -79,6 +81,7 @@ PLACES: dict[str, dict[tuple[str, str | None], Role]] = {
     "connections": {("parameter", "cell"): Role.SOURCE},
     "chartsheet": {},
 }
+# A part of a kind that is in neither list pins the sheets that it may refer to.
 WITHOUT_ADDRESSES = set(
     """styles theme themeOverride sharedStrings calcChain sheetMetadata externalLink printerSettings image
     hdphoto hyperlink package oleObject control chartStyle chartColorStyle pivotCacheRecords slicer
@@ -93,13 +96,15 @@ _NAME_ROLES = {PRINT_AREA: Role.PRINT_AREA, PRINT_TITLES: Role.OWN_WAY}
 
 @dataclass(frozen=True)
 class Mention:
+    """An address or formula in an attribute or in the text of an element."""
+
     role: Role
-    home: str | None  # the sheet that an address without one means
+    home: str | None  # The sheet that an address without a sheet is on.
     part: str
     node: Element
     attribute: str | None
-    lead: str = ""  # what precedes the address
-    cells: Area | None = None  # a rule's
+    lead: str = ""  # What stands before the address, such as the "#" of a link.
+    cells: Area | None = None  # The cells of the rule that it belongs to.
 
     @property
     def element(self) -> str:
@@ -128,6 +133,7 @@ class UnknownPart:
 
 
 def find_mentions(book: Workbook) -> Iterator[Mention | UnknownPart]:
+    """Visits the defined names, and then every part that the workbook leads to."""
     for name in book.names:
         if (role := _NAME_ROLES.get(name.name, Role.SOURCE)) is not Role.OWN_WAY:
             yield Mention(role, name.scope, book.part, name.node, TEXT)
@@ -148,7 +154,7 @@ def find_mentions(book: Workbook) -> Iterator[Mention | UnknownPart]:
         elif part in vml:
             root = vml[part].root
         else:
-            continue  # a chart sheet's header picture
+            continue  # It is a chart sheet's header picture.
         for each in _in_part(kind, part, home, root):
             if isinstance(each, Mention) and each.node in staying:
                 each = replace(each, role=Role.SHEET_WIDE_RULE)
@@ -171,17 +177,17 @@ def _in_part(kind: str, part: str, home: str | None, root: Element) -> Iterator[
     for node in root.iter(*("{*}" + name for name in attributes)) if attributes else ():
         for attribute in attributes[name := local_name(node)]:
             role, text = places[name, attribute], node.get(attribute) if attribute else node.text
-            elsewhere = attribute in ("ref", "location")
             if not text or text.isspace() or role is Role.OWN_WAY:
                 continue
-            if elsewhere and role is Role.SOURCE and link_id(node):
-                continue  # an address in another file
+            if attribute in ("ref", "location") and role is Role.SOURCE and link_id(node):
+                continue  # It is an address in another file.
             if attribute == "location" and re.search(r"(^|!)R[0-9]+C[0-9]+", text):
                 yield UnknownPart("a link in R1C1 style", kind, part, None if "!" in text else home)
             cells = _rule_cells(node) if role is Role.RULE else None
             if role is Role.RULE and not cells:
-                role = Role.SOURCE  # a sparkline's data
+                role = Role.SOURCE  # It is a sparkline's data.
             yield Mention(role, node.get("sheet", home), part, node, attribute, cells=cells)
+    # Any other element with such an attribute is a feature that is newer than the table.
     for attribute in ("ref", "sqref") if home and kind not in ("chart", "chartEx", "drawing") else ():
         for node in root.iterfind(f".//*[@{attribute}]"):
             if (local_name(node), attribute) not in places:

@@ -14,7 +14,7 @@ from ..sheet import Sheet
 from .syntax import STRING
 
 _OWN_CELL = re.compile(r"(?<![\w$!:.])A1(?![\w:(!])")
-
+# These functions cannot tell where a cell is.
 _PLACELESS = set(
     """AND OR NOT TRUE FALSE ABS FLOOR LEFT RIGHT LEN TRIM SEARCH TODAY WEEKDAY MONTH YEAR ISBLANK ISERROR
     ISNUMBER ISTEXT ISNA""".split()
@@ -22,8 +22,9 @@ _PLACELESS = set(
 
 
 def sheet_wide_rules(sheet: Sheet) -> dict[Element, Area]:
+    """The sheet's rules of this kind, each with its range."""
     found, cells = {}, sheet.cells
-    covers_all = cache(lambda area: cells.count_filled(area) == cells.filled.sum())  # rules share ranges
+    covers_all = cache(lambda area: cells.count_filled(area) == cells.filled.sum())
     for node in sheet.root.iterfind("{*}conditionalFormatting"):
         names = rule_ranges(node)
         if len(names) != 1 or not re.match(r"A1:|A:|1:", names[0]) or node.find(".//{*}extLst") is not None:
@@ -35,7 +36,7 @@ def sheet_wide_rules(sheet: Sheet) -> dict[Element, Area]:
 
 
 def _is_the_same_everywhere(rule: Element) -> bool:
-    """It reads no cell but the one that it formats, and calls only what cannot tell where that is."""
+    """Whether the rule reads only the cell that it formats, and cannot tell where that cell is."""
     texts = [node.text or "" for node in rule.iter("{*}formula")]
     texts += [node.get("val", "") for node in rule.iter("{*}cfvo")]
     rest = (re.sub(STRING, "", _OWN_CELL.sub("", text)) for text in texts)

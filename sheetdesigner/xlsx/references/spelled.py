@@ -10,9 +10,9 @@ from ...core.arrays import Ints
 from ..address import WHOLE_SHEET
 from ..areas import as_array
 from ..workbook import Workbook
-from .expression import unquoted
+from .expression import literals
 from .index import Entries
-from .syntax import ERROR_VALUE, SHEET_PREFIX, STRING, References, is_address
+from .syntax import ERROR_VALUE, SHEET_PREFIX, References, is_address
 from .usage import ANY_TEXT, Spelled
 
 _A1_START = re.compile(r"\$?[A-Z]{1,3}\$?(\d+(:\$?[A-Z]{0,3}\$?\d*)?|:)?|\$?\d+:\$?\d*", re.IGNORECASE)
@@ -82,8 +82,7 @@ class LinkTargets:
         skeletons = self._entries.references.skeletons
         if any(map(_MAKES_A_LINK.search, skeletons)):
             return {ANY_TEXT}
-        literals = {unquoted(literal) for skeleton in skeletons for literal in re.findall(STRING, skeleton)}
-        starts = map(self._as_start, _places_in(literals) | self._places_in_cells)
+        starts = map(self._as_start, _places_in(literals(skeletons)) | self._places_in_cells)
         return {start for start in starts if start}
 
     @cached_property

@@ -76,7 +76,8 @@ class References:
     @cached_property
     def firsts(self) -> Ints:
         """The place of each formula's first reference."""
-        return np.cumsum(self.counts, dtype=np.int32) - self.counts
+        firsts: Ints = np.cumsum(self.counts, dtype=np.int32) - self.counts
+        return firsts
 
     @property
     def ends(self) -> tuple[Ints, Mask]:
@@ -110,10 +111,8 @@ class References:
             batch = formulas[first : first + _BATCH]
             own = self.of_formulas(batch)
             written, fixed = self.written.take(own, axis=0), self.fixed.take(own, axis=0)
-            top, left, bottom, right = (
-                _spelled(np.where(written[:, side] > 0, written[:, side] + step, 0), fixed[:, side], name)
-                for side, (step, name) in enumerate([(down[own], str), (across[own], column_letters)] * 2)
-            )
+            top, bottom = (_spelled(written[:, n], down[own], fixed[:, n], str) for n in (0, 2))
+            left, right = (_spelled(written[:, n], across[own], fixed[:, n], column_letters) for n in (1, 3))
             colon = objects(["", ":"])[np.sign(written[:, 2] + written[:, 3])]
             parts = np.stack([objects(self.prefixes)[self.prefix[own]], left, top, colon, right, bottom], 1)
             template = "\0".join(self._templates[self.skeleton[batch]].tolist())
@@ -144,7 +143,7 @@ def _patterns(formulas: Sequence[str]) -> tuple[list[str], Ints, Ints]:
         for digit in range((ends - starts).max(initial=0)):
             text[np.minimum(starts + digit, ends - 1)] = ord("1")
         pattern.append(
-            np.fromiter(map(places.__getitem__, str(text[:-1], "utf-32-le").split("\0")), np.int32)
+            np.fromiter(map(places.__getitem__, str(text[:-1].data, "utf-32-le").split("\0")), np.int32)
         )
         rows.append(numbers)
     return list(places), np.concatenate(pattern), np.concatenate(rows)
@@ -190,9 +189,9 @@ def _columns(texts: list[str | None]) -> Ints:
     return np.array(numbers, np.int32)[which]
 
 
-def _spelled(lines: Ints, fixed: Mask, name: Callable[[int], str]) -> Objects:
-    """Each row or column as it is written, or an empty text for 0."""
-    codes, which = ranked(lines * 2 + fixed)
+def _spelled(lines: Ints, steps: Ints, fixed: Mask, name: Callable[[int], str]) -> Objects:
+    """Each row or column as it is written after its step. One that is not written, and so 0, stays empty."""
+    codes, which = ranked(np.where(lines > 0, lines + steps, 0) * 2 + fixed)
     return objects(["$" * (code % 2) + name(code // 2) if code else "" for code in codes.tolist()])[which]
 
 

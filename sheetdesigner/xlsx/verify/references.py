@@ -85,7 +85,8 @@ def _differ(old: _View, new: _View, moved_sheets: Mapping[int, _MovedSheet]) -> 
 
 def _unequal(first: Ints | Mask, second: Ints | Mask) -> Mask:
     """Which rows of the two tables differ."""
-    return np.logical_or.reduce([a != b for a, b in zip(first.T, second.T, strict=True)])
+    unequal: Mask = np.logical_or.reduce([a != b for a, b in zip(first.T, second.T, strict=True)])
+    return unequal
 
 
 class _MovedSheet:
@@ -116,7 +117,9 @@ class _MovedSheet:
     @cached_property
     def _positions(self) -> tuple[_Positions, _Positions]:
         filled = np.flatnonzero(self._old.filled)
-        return _Positions(Moves([]).targets(self._old, filled)), _Positions(Moves(self._moves).targets(self._old, filled))
+        return _Positions(Moves([]).targets(self._old, filled)), _Positions(
+            Moves(self._moves).targets(self._old, filled)
+        )
 
 
 class _Positions:
