@@ -5,7 +5,7 @@ from datetime import date
 from random import Random
 
 import pytest
-from books import load, make, xml
+from books import load, make, patched, xml
 
 from sheetdesigner import design, score
 
@@ -179,6 +179,16 @@ def test_lines_are_as_tall_as_their_font_makes_them(font, line, per_line):
         )
 
     assert points(mended(more), 1) == pytest.approx(5 * per_line, abs=1)
+
+
+def test_an_indent_is_wider_where_the_normal_font_is_larger():
+    def indent(size):
+        data = [make(written("A1", 10**10, num_format="0", align="right", indent=n)) for n in (1, 5)]
+        larger = (patched(each, '<sz val="11"/>', f'<sz val="{size}"/>', "xl/styles.xml") for each in data)
+        few, many = (design(each, fit_only=True).plans[0].widths[1] for each in larger)
+        return (many - few) / 4
+
+    assert indent(11) == 9 and indent(16) == 14
 
 
 def test_right_to_left_text_cannot_run_on_past_the_sheets_edge():

@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 from ...core.arrays import Floats, Ints, Mask, distinct, spread
 from ...core.geometry import PIXELS_PER_POINT
 from ...text import lines
-from ...text.fonts import TALL_SCRIPT_SPACING, USUAL_LINE_SPACING, Face, line_pixels
+from ...text.fonts import TALL_SCRIPT_SPACING, Face, line_pixels
 from ...text.numbers import displayed
 from ...xlsx.address import LAST_COLUMN, Area
 from ...xlsx.areas import Locator, cells_within, keys
@@ -25,15 +25,14 @@ from .ruler import Ruler, Trait
 
 MARGIN = 3  # The pixels of a cell's width that text cannot use.
 FILTER_BUTTON = 20  # The button's 17 pixels, and a margin.
-INDENT = 9  # The pixels in each step of indent.
-LINE_SPACING = USUAL_LINE_SPACING
+INDENT = 9  # The pixels in each step of indent, where a digit of the Normal font has 7.
 SLIVER = 3  # A row or column thinner than this was made so to hide it.
 LEFT, CENTRE, RIGHT = -1, 0, 1
 STACKED = 255  # The rotation that stands for upright letters, one under the other.
 
 _SQUEEZE = 1.15  # A row of the usual height still shows a line that would like this much more.
 _RAGGED = 1.15  # Wrapped lines are seldom full, so they add up to this much more than the text.
-_MOST_INDENT = 250  # steps
+_MOST_INDENT = 3000  # pixels; no column is wider
 _SIDES = {"center": CENTRE, "right": RIGHT}
 
 
@@ -152,7 +151,8 @@ class MeasuredCells:
     @cached_property
     def padding(self) -> Ints:
         """Holds the pixels of each cell's width that its margin, indent and filter button take."""
-        padding = self.by_style(lambda s: MARGIN + min(max(s.indent, 0), _MOST_INDENT) * INDENT, np.int16)
+        step = max(round(INDENT * self.sheet.digit / 7), INDENT)
+        padding = self.by_style(lambda s: MARGIN + min(max(s.indent, 0) * step, _MOST_INDENT), np.int16)
         if len(heads := np.flatnonzero(self.buttoned)):
             own, side = padding[heads], self.side[heads]
             # An indent on the right is the button's room. Centred text loses that room on both sides.

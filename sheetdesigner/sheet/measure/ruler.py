@@ -265,7 +265,7 @@ def _face(font: Font, substituted: bool = False) -> tuple[Face, float]:
 
 
 def _mixed(text: RichText, cell_font: Font) -> MixedText:
-    """The spans' line heights are in pixels."""
+    """Returns rich text in the form that line breaking takes, with line heights in pixels."""
     spans = []
     for run in text.runs(cell_font):
         face, em = _face(run.font)

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from copy import copy
-from dataclasses import replace
 from functools import cached_property
 
 from ...core.geometry import Box
@@ -35,13 +33,6 @@ class SheetSnapshot:
         """Works out the score and the defects, and frees the measurements, which are large."""
         _ = self.score, self.defects
         self._measured = None
-
-    def relabelled(self, labels: SheetModel) -> SheetSnapshot:
-        """Returns a copy with a model's labels. It keeps the score, so that runs can be compared."""
-        pairs = zip(labels.components, self.structure.components, strict=True)
-        _, twin = self.score, copy(self)
-        twin.structure = replace(labels, components=[replace(new, area=own.area) for new, own in pairs])
-        return twin
 
     @cached_property
     def boxes(self) -> list[Box]:

@@ -56,9 +56,7 @@ def fit_heights(draft: Draft, blocks: Sequence[Component]) -> Heights:
         pixels[fresh] = rows.default
 
     low = too_low(measured, measured.grid)
-    unusual = measured.wrap | measured.rotated | (measured.line_height > rows.default)
-    sizing = low | measured.grows_its_row(measured.merged, measured.wrap) | (air > 0)[measured.row]
-    which = np.flatnonzero(sizing | (unusual & fresh[measured.row]))
+    which = _sizing_cells(measured, low, fresh, air > 0)
     needed = measured.heights(which, measured.wrap[which], measured.room(measured.grid.columns, which), SLACK)
     spanning = measured.bottom[which] > measured.row[which]
     single = which[~spanning]
@@ -80,6 +78,13 @@ def fit_heights(draft: Draft, blocks: Sequence[Component]) -> Heights:
     fixed |= stretched | rows_of(which[unfitted])
     mended = rows_of(np.flatnonzero(low)) & (pixels > rows.padded(count)) | stretched
     return Heights(pixels, fixed, mended, airy, tall)
+
+
+def _sizing_cells(measured: MeasuredCells, low: Mask, fresh: Mask, airy: Mask) -> Ints:
+    """Returns the cells whose height must be worked out. `low` is by cell, and the other masks by row."""
+    unusual = measured.wrap | measured.rotated | (measured.line_height > measured.sheet.grid.rows.default)
+    growing = measured.grows_its_row(measured.merged, measured.wrap)
+    return np.flatnonzero(low | growing | airy[measured.row] | (unusual & fresh[measured.row]))
 
 
 def _styled_rows(draft: Draft, blocks: Sequence[Component], count: int) -> _Styled:

@@ -94,19 +94,15 @@ def _fit_columns(job: Job, draft: Draft, tables: list[Component]) -> None:
     columns = mender.widened_for_one_line(mender.widened_for_choices(sized, _choices(job, draft)))
     columns = _wrap(job, draft, mender, table_columns.kept_even(sized, columns))
 
+    resized = sized.sizes != before.sizes
     for table in tables:
-        if (sized.sizes != before.sizes)[table.area.left : table.area.right + 1].any():
+        if resized[table.area.left : table.area.right + 1].any():
             draft.note(SIZED, table.area)
-    _note_columns(
-        draft,
-        WIDENED,
-        measured,
-        np.flatnonzero((columns.sizes > sized.sizes) & (sized.sizes == before.sizes)),
-    )
-    changed = columns.sizes != before.sizes
+    for number in np.flatnonzero((columns.sizes > sized.sizes) & ~resized).tolist():
+        draft.note(WIDENED, Area(int(measured.row[0]), number, int(measured.row[-1]), number))
     # Once a table is sized, all its columns state their widths, so that a second run leaves them alone.
-    changed |= free & (sized.sizes != before.sizes).any()
-    draft.plan.widths |= {number: float(columns.sizes[number]) for number in np.flatnonzero(changed).tolist()}
+    changed = np.flatnonzero((columns.sizes != before.sizes) | (free & resized.any()))
+    draft.plan.widths |= dict(zip(changed.tolist(), columns.sizes[changed].tolist(), strict=True))
 
 
 def _free_columns(draft: Draft, columns: Track, tables: list[Component]) -> Mask:
@@ -196,9 +192,3 @@ def _restyle(draft: Draft, look: Look, measured: MeasuredCells, cells: Ints) -> 
     if len(cells):
         areas = coalesce(cells_as_areas(measured.row[cells], measured.column[cells]))
         draft.plan.restyles.append(Restyle(look, as_list(areas)))
-
-
-def _note_columns(draft: Draft, wording: Wording, measured: MeasuredCells, columns: Ints) -> None:
-    top, bottom = int(measured.row[0]), int(measured.row[-1])
-    for column in columns.tolist():
-        draft.note(wording, Area(top, column, bottom, column))

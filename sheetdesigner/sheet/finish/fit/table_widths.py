@@ -62,6 +62,7 @@ _SPACINGS = (
     (_FOR_THE_SCREEN._replace(widest_prose=_NARROWEST_PROSE), np.inf),
 )
 
+_ROOMY_LABELS = 200  # A label column this wide needs no more room to stand out.
 _ERROR_WIDTH = 76  # A formula whose result is unknown may show #VALUE!
 _RAGGED = 1.15  # Wrapped lines are seldom full, so they add up to this much more than the text.
 _WIDER_HEADING = 1.3  # A heading takes a third line if two would pass the longest by this factor.
@@ -181,7 +182,7 @@ class TableColumns:
         labels = [column for table in self._tables for column in _label_columns(table) if sized[column]]
         figures = [column for table in self._tables for column in _figure_columns(table) if sized[column]]
         sizes[labels] += (
-            spacing.label_breath * (sizes[labels] > least.sizes[labels]) * (sizes[labels] < WIDEST)
+            spacing.label_breath * (sizes[labels] > least.sizes[labels]) * (sizes[labels] < _ROOMY_LABELS)
         )
         sizes[figures] = np.maximum(sizes[figures], spacing.narrowest_figures)
         headings = cells[(parts[cells] == Part.HEADER) & ~measured.adapts[cells]]
