@@ -4,7 +4,23 @@ import re
 from datetime import datetime
 
 import pytest
-from books import FRUIT, SHEET, add_chart, load, make, mess, parts, patched, pixels, png, went, with_part, xml
+from books import (
+    FRUIT,
+    SHEET,
+    add_chart,
+    load,
+    make,
+    mess,
+    offset,
+    parts,
+    patched,
+    pixels,
+    png,
+    went,
+    with_part,
+    xml,
+)
+from openpyxl.utils import get_column_letter
 
 from sheetdesigner import OutputError, design
 
@@ -243,4 +259,4 @@ def test_a_table_that_lies_wholly_in_hidden_columns_stays_hidden(charted):
             add_chart(book, sheet, "K9")
 
     result = design(make(more, F8=FRUIT))
-    assert load(result).column_dimensions[went(result, "F8")[0]].hidden
+    assert load(result).column_dimensions[get_column_letter(6 + offset(result, "F8")[1])].hidden
