@@ -111,7 +111,7 @@ def _pages_wide(printout: Printout, setup: PageSetup, sheet: PageEdit, least_sca
             return fitted
     # Excel ignores breaks between columns when it fits a sheet to a number of pages across.
     percent = _largest_percent(printout, setup.edited(sheet), small.across.count, adds_breaks=True)
-    return _with_titles(printout, setup, replace(sheet, scale=percent))
+    return _with_titles(printout, setup, replace(sheet, scale=percent if percent < 100 else None))
 
 
 def _largest_percent(printout: Printout, setup: PageSetup, pages: int, adds_breaks: bool = False) -> int:

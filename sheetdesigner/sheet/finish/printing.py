@@ -82,7 +82,7 @@ def _wordings(edit: PageEdit, is_too_wide: bool) -> list[Wording]:
     if size == ONE_PAGE_WIDE and not is_too_wide:
         size = size._replace(problem=None)  # It only keeps the sheet so if a column is widened.
     return [
-        *[size] * bool(edit.fit or edit.scale),
+        *[size] * any((edit.fit, edit.scale, edit.orientation, edit.margins)),
         *[REPEATED_HEADER] * bool(edit.repeat_rows),
         *[REPEATED_LABELS] * bool(edit.repeat_columns),
         *[BREAKS] * len(edit.row_breaks + edit.column_breaks),

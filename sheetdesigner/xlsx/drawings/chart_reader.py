@@ -152,7 +152,7 @@ class _Reader:
         return Title("", self._look(None, TextLook(size=18, bold=True))) if automatic else None
 
     def _title(self, node: Element, usual: TextLook) -> Title:
-        lines = ["".join(run.text or "" for run in each.iter("{*}t")) for each in find_all(node, "tx/rich/p")]
+        lines = map(_words, find_all(node, "tx/rich/p"))
         text = "\n".join(lines).strip() or _data(find(node, "tx")).text
         chosen = _named(
             text=text or find(node, "tx/strRef") is not None,
@@ -320,6 +320,11 @@ class _Reader:
             asked=frozenset(part for name, part in LABEL_PARTS.items() if flag(node, name) and part in shows),
             chosen=_named(position=position not in ("", "bestFit"), points=find(node, "dLbl") is not None),
         )
+
+
+def _words(paragraph: Element) -> str:
+    pieces = paragraph.iter("{*}t", "{*}br")
+    return "".join("\n" if local_name(each) == "br" else each.text or "" for each in pieces)
 
 
 def _is_chosen_line(paint: Paint | None) -> bool:
