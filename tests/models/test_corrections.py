@@ -69,6 +69,12 @@ def test_a_row_of_fractions_becomes_percentages():
     assert (sheet["C4"].number_format, sheet["C3"].number_format) == ("0%", "#,##0")
 
 
+def test_amounts_that_looked_like_years_get_separators():
+    source = make(A1=[["Name", "Driver"], ["Ada", 2100], ["Bo", 1950], ["Cy", 2040]])
+    assert load(design(source))["B2"].number_format == "General"
+    assert load(run(source, meaning("B", "amount"))[0])["B2"].number_format == "#,##0"
+
+
 def test_a_row_becomes_a_subtotal():
     source = make(A1=STATEMENT)
     result, requests = run(source, role(4, "subtotal"))

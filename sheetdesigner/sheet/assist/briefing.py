@@ -64,17 +64,19 @@ class Briefing:
         if component.drawing is not None:
             return self._drawing_title(component)
         shown = self.excerpts[number]
-        if component.header_rows or not component.table:
+        if component.header_rows:
+            texts = [self.heading(number, column) for column in shown.columns]
+        elif not component.table:
             texts = [text for row in shown.rows[:1] for text in shown.texts_in(row)]
         else:
             texts = [text for row in shown.rows for text in shown.texts_in(row)[:1]]
         return one_line(", ".join(filter(None, texts)), LONE_CHARACTERS)
 
     def heading(self, number: int, column: int) -> str:
-        """Returns a column's lowest heading, if the model was shown one."""
+        """Returns as much of a column's heading as the model was shown."""
         block, cells = self._job.structure.components[number], self.excerpts[number].cells
-        rows = reversed(range(block.area.top, block.body.top))
-        return next((cells[row, column].text for row in rows if (row, column) in cells), "")
+        rows = range(block.area.top, block.body.top)
+        return " ".join(cells[row, column].text for row in rows if (row, column) in cells)
 
     def _block_lines(self, number: int, block: Component) -> Iterator[str]:
         shown, doubts = self.excerpts[number], self.doubts[number]
@@ -90,7 +92,7 @@ class Briefing:
             for row in shown.rows:
                 cells = "|".join(_cell_words(shown.cells.get((row, each))) for each in shown.columns)
                 remarks = ", ".join(self._remarks(block, doubts, row))
-                figures = "|..." if row in shown.abridged else ""
+                figures = f"|{'=' * shown.abridged[row]}..." if row in shown.abridged else ""
                 yield f"{row}|{cells}".rstrip("|") + figures + (f" <- {remarks}" if remarks else "")
             if shown.rows[-1] < block.body.top <= block.area.bottom:
                 yield "..."

@@ -28,7 +28,7 @@ from ..understand.rows import body_rows, label_of
 from ..understand.topics import TOPICS
 from . import objections
 from .briefing import type_name
-from .doubts import figures_of_row
+from .doubts import figures_of_row, only_looks_like_years
 from .excerpt import Excerpt
 from .prompts import alias, counted
 from .reply import MEANINGS, ROLES, Entry, Header, LineMeaning, Pair, Relation, Reply, Role, Type
@@ -196,7 +196,7 @@ class Corrections:
         if meaning == (now := columns[offset]).meaning:
             return
         cells = block.body._replace(left=column, right=column)
-        is_evident = now.confidence >= EVIDENT and now.meaning != "mixed"
+        is_evident = now.confidence >= EVIDENT and not (now.meaning == "mixed" or only_looks_like_years(now))
         objection = self._to_meaning(cells, now.heading, now.meaning, is_evident, meaning)
         if self._takes(f"{cells} as {meaning}", objection):
             columns[offset] = replace(now, meaning=meaning, confidence=LIKELY, like=offset)

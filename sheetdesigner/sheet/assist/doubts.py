@@ -12,7 +12,7 @@ from ...text.numbers import is_general
 from ...xlsx.address import Area
 from ...xlsx.cells.contents import Kind
 from ..job import Job
-from ..model import Component, Table
+from ..model import Column, Component, Table
 from ..understand import words
 from ..understand.content import Content, Row
 from ..understand.headers import LIKELY
@@ -64,6 +64,11 @@ def is_set_as_a_title(content: Content, block: Component) -> bool:
     return first.emphasised or first.first.style.font.size > content.styles[0].font.size + 1
 
 
+def only_looks_like_years(column: Column) -> bool:
+    """Amounts of about 2,000 are read as years too, unless their heading is known to name an amount."""
+    return column.meaning == "year" and not words.YEAR.occur_in(column.heading)
+
+
 def numbers_in(content: Content, area: Area) -> Ints:
     """Returns the places, among the sheet's cells, of the area's numbers."""
     which = content.sheet.cells.within(area)
@@ -98,7 +103,8 @@ def _may_be_special(content: Content, row: Row) -> bool:
 def _unsure_columns(content: Content, block: Component, table: Table) -> Iterator[int]:
     for number, column in enumerate(table.columns, block.area.left):
         cells = block.body._replace(left=number, right=number)
-        if column.confidence < LIKELY and _lack_a_format(content, numbers_in(content, cells)):
+        is_unsure = column.confidence < LIKELY or only_looks_like_years(column)
+        if is_unsure and _lack_a_format(content, numbers_in(content, cells)):
             yield number
 
 

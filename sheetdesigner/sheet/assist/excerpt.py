@@ -42,7 +42,8 @@ class Excerpt:
     rows: Sequence[int] = ()
     columns: Sequence[int] = ()
     cells: Mapping[tuple[int, int], Shown] = field(default_factory=dict)
-    abridged: frozenset[int] = frozenset()  # the rows whose figures are left out
+    # The rows whose figures are left out, each with whether the last of those is calculated.
+    abridged: Mapping[int, bool] = field(default_factory=dict)
 
     def texts_in(self, row: int) -> list[str]:
         return [shown.text for column in self.columns if (shown := self.cells.get((row, column)))]
@@ -67,9 +68,13 @@ def excerpt(measured: MeasuredCells, block: Component, doubts: Doubts, with_body
         (int(measured.row[place]), int(measured.column[place])): _shown(measured, place, limit)
         for place in chosen.tolist()
     }
-    with_figures = set(measured.row[visible[measured.column[visible] >= first_figure]].tolist())
+    figures = visible[
+        np.isin(measured.row[visible], list(line_items)) & (measured.column[visible] >= first_figure)
+    ]
+    calculated = measured.sheet.cells.has_formula[measured.cell[figures]]
+    abridged = dict(zip(measured.row[figures].tolist(), calculated.tolist(), strict=True))
     shown_rows = sorted(whole | {row for row, _ in cells})
-    return Excerpt(shown_rows, columns, cells, frozenset(line_items & with_figures))
+    return Excerpt(shown_rows, columns, cells, abridged)
 
 
 def _visible(measured: MeasuredCells, area: Area) -> Ints:

@@ -32,7 +32,8 @@ def to_type(content: Content, block: Component, name: str) -> str | None:
             return "it is a table"
         if name != "note" and not 0 < len(rows[0].first.text) <= _LONGEST_HEADING:
             return "it does not start with a short text"
-        return EVIDENT_OTHERWISE if block.purpose == "title" and is_set_as_a_title(content, block) else None
+        is_a_heading = block.purpose == "title" and is_set_as_a_title(content, block)
+        return EVIDENT_OTHERWISE if is_a_heading and name == "note" else None
     if not block.table and (name in _SMALL or len(rows) < 2):
         return "it is only text"
     return "it is too long" if block.area.rows > _SMALL.get(name, block.area.rows) else None

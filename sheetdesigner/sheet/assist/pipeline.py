@@ -123,7 +123,8 @@ class _Assistant:
         return Prompt("describe", instructions, content, schema)
 
     def proposers(self, scene: Scene) -> list[Proposer[Layout]]:
-        if not self._briefing:
+        has_one_answer = len(scene.pieces) == 1 and self._method.uses("search")
+        if not self._briefing or has_one_answer:
             return []
         self._placers.append(Placer(self._chat, self._method, self._exemplars, scene, self._words))
         return [self._placers[-1]]
