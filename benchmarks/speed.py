@@ -56,9 +56,8 @@ def large(work, _):
     print(f"100,000 rows: {our_seconds:.2f} s and {our_megabytes:.0f} MB")
     for name, peer, repeats in (("wolfxl", WOLFXL, 3), ("openpyxl", OPENPYXL, 1)):
         taken, megabytes = process(*peer, source, output, repeats=repeats)
-        print(
-            f"  {name} takes {taken / our_seconds:.2f} x as long and {megabytes / our_megabytes:.2f} x the memory"
-        )
+        slower, larger = taken / our_seconds, megabytes / our_megabytes
+        print(f"  {name} takes {slower:.2f} x as long and {larger:.2f} x the memory")
     office = autofit([source], work / "office")
     print(f"  LibreOffice AutoFit, without its start-up, takes {office / our_seconds:.1f} x as long")
 

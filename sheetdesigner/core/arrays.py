@@ -51,7 +51,10 @@ def runs(values: Ints | Floats | Mask) -> list[tuple[int, int]]:
 
 def distinct(*numbers: Ints) -> Ints:
     """The numbers that any of the arrays holds, in order. They must be small and not negative."""
-    return np.flatnonzero(np.bincount(np.concatenate(numbers)))
+    seen = np.zeros(max(int(each.max(initial=0)) for each in numbers) + 1, bool)
+    for each in numbers:
+        seen[each] = True
+    return np.flatnonzero(seen)
 
 
 def ranked(numbers: Ints) -> tuple[Ints, Ints]:

@@ -14,7 +14,7 @@ import numpy as np
 from ...core.arrays import BATCH, Ints, portions
 from ..markup import parse, wrapped
 from .contents import Contents
-from .scanning import characters, gathered, interleaved, joined, leaf_elements, numbered_stretches
+from .scanning import characters, gathered, interleaved, joined, numbered_stretches, opening_tag_ends
 
 _SEPARATOR = "\ufdd0"  # Unicode keeps this character for a program's own use, so no formula has it.
 _PARSED_AT_ONCE = 2**20  # In bytes.
@@ -29,7 +29,7 @@ class FormulaElements(NamedTuple):
 def read_formulas(contents: Contents, sources: Ints) -> FormulaElements:
     """`sources` are the places in `contents` of cells that have a formula."""
     data, starts = contents.data, contents.edges[sources]
-    text_starts, text_ends, _ = leaf_elements(data, starts, contents.prefix + b"f")
+    text_starts, text_ends = _text_stretches(contents, sources)
     texts: list[str] = []
     for portion in portions(text_ends - starts, _PARSED_AT_ONCE) if len(sources) else ():
         # One call to the parser decodes many texts, with a separator before each.
@@ -47,8 +47,7 @@ def read_formulas(contents: Contents, sources: Ints) -> FormulaElements:
 
 def with_formulas(contents: Contents, sources: Ints, texts: Sequence[str]) -> Contents:
     """The contents with new text in these cells' formulas."""
-    starts, ends, _ = leaf_elements(contents.data, contents.edges[sources], contents.prefix + b"f")
-    return _spliced(contents, starts, ends, texts)
+    return _spliced(contents, *_text_stretches(contents, sources), texts)
 
 
 def with_formula_attribute(contents: Contents, sources: Ints, name: str, values: Sequence[str]) -> Contents:
@@ -57,6 +56,13 @@ def with_formula_attribute(contents: Contents, sources: Ints, name: str, values:
     matches = (pattern.search(contents.data, start) for start in contents.edges[sources].tolist())
     spans = np.array([match.span(2) for match in matches if match], np.int32).reshape(-1, 2)
     return _spliced(contents, spans[:, 0], spans[:, 1], values)
+
+
+def _text_stretches(contents: Contents, sources: Ints) -> tuple[Ints, Ints]:
+    """Where the text of each cell's formula starts and ends. One that closes itself has an empty text."""
+    name = contents.prefix + b"f"
+    starts = opening_tag_ends(contents.data, contents.edges[sources], name)
+    return starts, np.maximum(starts, contents.results[sources] - len(b"</%s>" % name))
 
 
 def _spliced(contents: Contents, starts: Ints, ends: Ints, texts: Sequence[str]) -> Contents:

@@ -6,7 +6,6 @@ The scanner accepts the spellings that spreadsheet programs write, and raises Un
 
 from __future__ import annotations
 
-import re
 from string import ascii_uppercase, digits
 from typing import NamedTuple
 
@@ -42,43 +41,73 @@ class Scanned(NamedTuple):
 
 def scan_rows(data: bytes, prefix: bytes, last_row: int) -> Scanned:
     """`data` holds whole rows, which follow `last_row`. `prefix` is that of the elements' names."""
-    text = characters(data)
-    brackets = np.flatnonzero(text | 2 == ord(">"))  # The codes of "<" and ">" differ in one bit.
-    tags = np.flatnonzero(text.take(brackets) == ord("<"))  # These are places in `brackets`.
-    initials = text.take(brackets.take(tags) + 1, mode="clip")
-    _require(b"\0" not in data, initials != ord("!"), initials != ord("?"))
+    markup = _Markup(data)
+    row_opens, row_closes, opens, closes = (
+        markup.tags_named(name % prefix) for name in (b"%srow", b"/%srow", b"%sc", b"/%sc")
+    )
+    lasts = markup.last_tags(opens, closes)
+    markup.require_nothing_else(opens, lasts, np.append(row_opens, row_closes))
+    inner_starts, inner_ends = markup.children(opens, lasts)
 
-    def tags_named(name: bytes) -> Ints:
-        found: Ints = tags[initials == name[0]]
-        found = found[begin_with(data, brackets[found] + 2, name[1:])]
-        found = found[text.take(brackets[found] + 1 + len(name), mode="clip") <= ord(">")]
-        _require(found < len(brackets) - 1, text.take(brackets.take(found + 1, mode="clip")) == ord(">"))
-        return found
-
-    row_tags, opens, closes = (tags_named(name % prefix) for name in (b"%srow", b"%sc", b"/%sc"))
-    starts, tag_ends = brackets[opens], brackets[opens + 1]
-    is_open = text[tag_ends - 1] != ord("/")
-    _require(len(closes) == is_open.sum())
-    lasts = opens.copy()  # The last tag of each cell.
-    lasts[is_open] = closes
-    ends = brackets[lasts + 1] + 1
-    _require(lasts >= opens, ends[:-1] <= starts[1:])
-
-    # A cell's inner XML runs from its first child to its last, without the space that indents them.
-    has_children = lasts > opens + 2
-    inner_starts = np.where(is_open, brackets.take(opens + 2, mode="clip"), ends)
-    inner_ends = np.where(has_children, brackets[lasts - 1] + 1, inner_starts)
-    _require(inner_ends >= inner_starts)
-    _require_blank(data, tag_ends + 1, inner_starts)
-    _require_blank(data, inner_ends[is_open], brackets[closes])
-    _require_only_rows(_gaps(data, np.append(0, ends), np.append(starts, len(data))), prefix, len(row_tags))
-
-    rows = _read_tags(data, brackets[row_tags] + len(b"<%srow" % prefix), brackets[row_tags + 1], letters=0)
-    cells = _read_tags(data, starts + len(b"<%sc" % prefix), tag_ends, letters=3)
+    at = markup.brackets
+    rows = _read_tags(data, at[row_opens] + len(b"<%srow" % prefix), at[row_opens + 1], letters=0)
+    cells = _read_tags(data, at[opens] + len(b"<%sc" % prefix), at[opens + 1], letters=3)
     rows = rows._replace(row=_counted_on(np.append(last_row, rows.row))[1:])
     if (cells.row == _MISSING).any():
-        cells = _with_implied_addresses(cells, rows, row_tags.searchsorted(opens) - 1)
+        cells = _with_implied_addresses(cells, rows, row_opens.searchsorted(opens) - 1)
     return Scanned(rows, cells, inner_ends - inner_starts, joined(data, inner_starts, inner_ends))
+
+
+class _Markup:
+    """Where the angle brackets are. A tag is given by the place of its "<" in `brackets`."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data, self._text = data, characters(data)
+        found = np.flatnonzero(self._text | 2 == ord(">"))  # The codes of "<" and ">" differ in one bit.
+        self._tags = np.flatnonzero(self._text.take(found) == ord("<"))
+        self._initials = self._text.take(found.take(self._tags) + 1, mode="clip")
+        self.brackets = np.append(found, len(data))  # The end of the data counts as one more.
+        _require(b"\0" not in data, self._initials != ord("!"), self._initials != ord("?"))
+
+    def tags_named(self, name: bytes) -> Ints:
+        found: Ints = self._tags[self._initials == name[0]]
+        found = found[begin_with(self._data, self.brackets[found] + 2, name[1:])]
+        after_name = self._text.take(self.brackets[found] + 1 + len(name), mode="clip")
+        found = found[after_name <= ord(">")]  # All letters come after ">".
+        _require(begin_with(self._data, self.brackets[found + 1], b">"))
+        return found
+
+    def last_tags(self, opens: Ints, closes: Ints) -> Ints:
+        """Each cell's closing tag, or its opening tag if that closes itself."""
+        is_open = self._text[self.brackets[opens + 1] - 1] != ord("/")
+        _require(len(closes) == is_open.sum())
+        lasts = opens.copy()
+        lasts[is_open] = closes
+        _require(lasts >= opens, lasts[:-1] < opens[1:])
+        return lasts
+
+    def require_nothing_else(self, opens: Ints, lasts: Ints, row_tags: Ints) -> None:
+        """Outside the cells, there may be only the tags of rows and white space."""
+        brackets_in_cells = (lasts + 2 - opens).sum()
+        _require(brackets_in_cells + 2 * len(row_tags) == len(self.brackets) - 1)
+        _require(opens.searchsorted(row_tags) == lasts.searchsorted(row_tags))
+        _require(not self._data[: self.brackets[0]].strip())
+        for tags in (lasts, np.sort(row_tags)):
+            self._require_blank(self.brackets[tags + 1] + 1, self.brackets[tags + 2])
+
+    def children(self, opens: Ints, lasts: Ints) -> tuple[Ints, Ints]:
+        """Where each cell's first child starts and its last child ends, without the space around them."""
+        at, is_open = self.brackets, lasts > opens
+        after_opening = at[opens + 1] + 1
+        starts = np.where(is_open, at[opens + 2], after_opening)
+        ends = np.where(lasts > opens + 2, at[lasts - 1] + 1, starts)
+        self._require_blank(after_opening, starts)
+        self._require_blank(ends, np.where(is_open, at[lasts], ends))
+        return starts, ends
+
+    def _require_blank(self, starts: Ints, ends: Ints) -> None:
+        some = np.flatnonzero(starts < ends)
+        _require(not joined(self._data, starts[some], ends[some]).strip())
 
 
 def _read_tags(data: bytes, starts: Ints, ends: Ints, letters: int) -> Tags:
@@ -127,20 +156,6 @@ def _counted_on(numbers: Ints) -> Ints:
     return counted
 
 
-def _gaps(data: bytes, starts: Ints, ends: Ints) -> bytes:
-    some = np.flatnonzero(starts < ends)
-    return joined(data, starts[some], ends[some])
-
-
-def _require_blank(data: bytes, starts: Ints, ends: Ints) -> None:
-    _require(not _gaps(data, starts, ends).strip())
-
-
-def _require_only_rows(between_cells: bytes, prefix: bytes, count: int) -> None:
-    tags = rb"(?:\s*+</?%srow\b[^>]*+>)*+\s*" % re.escape(prefix)
-    _require(bool(re.fullmatch(tags, between_cells)), between_cells.count(b"<%srow" % prefix) == count)
-
-
 def _require(*conditions: Mask | bool) -> None:
-    if not all(map(np.all, conditions)):
+    if not all(np.asarray(each).all() for each in conditions):
         raise UnusualXmlError("its cell data holds something other than rows and cells")

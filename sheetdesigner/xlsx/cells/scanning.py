@@ -50,21 +50,26 @@ def count_tags(data: bytes, name: bytes) -> int:
     return sum(int(begin_with(data, starts, name + end).sum()) for end in (b">", b" ", b"/"))
 
 
-def leaf_elements(data: bytes, starts: Ints, name: bytes) -> tuple[Ints, Ints, Ints]:
-    """For elements that hold only text: where each one's text starts and ends, and where the element ends.
+def leaf_elements(data: bytes, starts: Ints, name: bytes) -> tuple[Ints, Ints]:
+    """For elements that hold only text, where each one's opening tag ends and where the element ends.
 
     Raises ValueError if one is not closed.
     """
-    closing = b"</%s>" % name
-    text_starts = starts + len(b"<%s>" % name)
-    if len(with_attributes := np.flatnonzero(~begin_with(data, text_starts - 1, b">"))):
-        text_starts[with_attributes] = _next(data, b">", starts[with_attributes]) + 1
-    has_text = ~begin_with(data, text_starts - 2, b"/")
-    text_ends = text_starts.copy()
-    text_ends[has_text] = _next(data, b"<", text_starts[has_text])
-    if not begin_with(data, text_ends[has_text], closing).all() or (text_starts > len(data)).any():
+    closing, after_opening = b"</%s>" % name, opening_tag_ends(data, starts, name)
+    has_text = ~begin_with(data, after_opening - 2, b"/")
+    ends = after_opening.copy()
+    ends[has_text] = _next(data, b"<", after_opening[has_text]) + len(closing)
+    if not begin_with(data, ends[has_text] - len(closing), closing).all() or (ends > len(data)).any():
         raise ValueError(f"a <{name.decode()}> element is malformed")
-    return text_starts, text_ends, text_ends + has_text * np.int32(len(closing))
+    return after_opening, ends
+
+
+def opening_tag_ends(data: bytes, starts: Ints, name: bytes) -> Ints:
+    """The place after each of these tags, which all have that name."""
+    ends = starts + len(b"<%s>" % name)
+    with_attributes = np.flatnonzero(~begin_with(data, ends - 1, b">"))
+    ends[with_attributes] = _next(data, b">", starts[with_attributes]) + 1
+    return ends
 
 
 def _next(data: bytes, character: bytes, starts: Ints) -> Ints:
