@@ -48,6 +48,7 @@ def settings_of(options: Options) -> Settings:
         options.restyle,
         options.formats or {},
         options.paper,
+        chart_sheets=not options.sheets,
         searches=options.method.uses("search"),
         reflects=options.method.uses("reflection"),
         ranks=options.method.uses("ranker"),
@@ -75,9 +76,10 @@ def plan_workbook(
     if options.model is None:
         outcomes, usage = [design_sheet(dependencies, book.sheets[name], work[name]) for name in work], None
     else:
+        from .rendering import draw_snapshot
         from .sheet.assist.pipeline import design_with_model
 
-        outcomes, usage = design_with_model(dependencies, work, options.model, options.method)
+        outcomes, usage = design_with_model(dependencies, work, options.model, options.method, draw_snapshot)
     matched = {key for outcome in outcomes for key in outcome.matched_formats}
     notes = [
         f"no heading, label or range is {key!r}, so its format was not used"

@@ -9,8 +9,9 @@ from typer import Argument, Option
 from ..api import design
 from ..options import Options
 from ..text.plain import printable
+from .model_words import model_lines
 from .options import with_options
-from .words import model_lines, sheet_lines
+from .words import sheet_lines
 
 
 @with_options
@@ -24,8 +25,9 @@ def command(
 ) -> None:
     """Turn a raw workbook into one that looks designed, with nothing lost.
 
-    Other commands, each with its own --help: check, render, score, batch, serve, addin, poster. Also --version.
+    Other commands, each with its own --help: check, render, score, batch, serve, addin and poster.
+    --version gives the version.
     """
     done = design(source, output, report=report, preview=preview, **vars(options)).report
-    for line in chain(*map(sheet_lines, done.sheets), done.notes, model_lines(done)):
+    for line in chain(*map(sheet_lines, done.sheets), done.notes, model_lines(done.model)):
         print(printable(line))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ..text.plain import printable
 
 if TYPE_CHECKING:
-    from ..report import Finding, Report, SheetReport
+    from ..report import Finding, SheetReport
     from ..sheet.measure.defects import Defects
 
 _DEFECTS = {
@@ -53,9 +53,9 @@ def sheet_lines(sheet: SheetReport) -> Iterator[str]:
     scores = f"{sheet.score_before.total:.2f} -> {sheet.score_after.total:.2f} of 6"
     details = [
         ("mended", defects_in_words(sheet.defects_before, less=sheet.defects_after)),
-        ("moved", _listed(moved)),
+        ("moved", listed(moved)),
         ("kept", f"the arrangement, as {sheet.reason}" if sheet.action == "fitted" else None),
-        *(("pinned", f"{_listed(ranges)}: {reason}") for reason, ranges in list(pinned.items())[:3]),
+        *(("pinned", f"{listed(ranges)}: {reason}") for reason, ranges in list(pinned.items())[:3]),
         ("left", defects_in_words(sheet.defects_after)),
         ("score", scores if sheet.action == "rearranged" else None),
     ]
@@ -68,23 +68,9 @@ def finding_lines(findings: Iterable[Finding]) -> Iterator[str]:
     for finding in findings:
         ranges.setdefault((finding.sheet, finding.problem), []).extend(filter(None, [finding.range]))
     for (sheet, problem), where in ranges.items():
-        yield f"{sheet}{'!' if where else ''}{_listed(where)}: {problem}"
+        yield f"{sheet}{'!' if where else ''}{listed(where)}: {problem}"
 
 
-def model_lines(report: Report) -> Iterator[str]:
-    if report.model is None:
-        return
-    yield f"{report.model['name']}:"
-    for stage, usage in report.model["stages"].items():
-        tokens = usage["input_tokens"] + usage["output_tokens"]
-        dropped = ", ".join(f"{count} {reason}" for reason, count in usage["dropped"].items())
-        cost = f"replies {usage['replies']}, tokens {tokens}, {usage['seconds']:.1f} s"
-        yield f"  {stage:<9}{cost}" + (f"; dropped {dropped}" if dropped else "")
-    if won := [f"{sheet.proposer} on {sheet.name}" for sheet in report.sheets if sheet.proposer]:
-        yield f"  {'winner':<9}{_listed(won)}"
-    yield from (f"  {'not sent':<9}{name}: {why}" for name, why in report.model["withheld"].items())
-
-
-def _listed(items: list[str]) -> str:
+def listed(items: list[str]) -> str:
     listed, more = ", ".join(items[:_MOST_LISTED]), len(items) - _MOST_LISTED
     return f"{listed} and {more} more" if more > 0 else listed

@@ -33,6 +33,8 @@ Purpose = Literal[
 Meaning = Literal[
     "empty", "text", "date", "year", "code", "amount", "percent", "scaled percent", "number", "mixed"
 ]
+# A column with one of these keeps it even where the rows are the measures.
+OWN_MEANINGS: tuple[Meaning, ...] = ("date", "year", "code", "percent", "scaled percent")
 RowRole = Literal["header", "section", "subtotal", "total", "note"]
 
 
@@ -76,6 +78,8 @@ class Table:
     row_meanings: Mapping[int, Meaning] = field(default_factory=dict)  # where the rows are the measures
     is_list: bool = False  # records under one header with no total, which people add to, sort and filter
     marks: AuthorMarks = AuthorMarks()
+    # For values with a label of their own beside them, as on a form, by their row and column offsets.
+    cell_meanings: Mapping[tuple[int, int], Meaning] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -112,6 +116,9 @@ class Component:
     purpose: Purpose = "drawing"
     table: Table | None = None  # for the forms "table" and "pairs"
     confidence: float = 1.0  # from 0 to 1, in its purpose and its header
+
+    def row(self, offset: int) -> Area:
+        return self.area._replace(top=self.area.top + offset, bottom=self.area.top + offset)
 
     @property
     def body(self) -> Area:

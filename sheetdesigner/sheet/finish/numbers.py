@@ -3,35 +3,35 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
 import numpy as np
 
-from ...core.arrays import Ints, groups
+from ...core.arrays import Ints, Mask
 from ...core.house_style import Negatives
 from ...text.numbers import is_date, is_general
 from ...xlsx.address import Area
-from ...xlsx.cells.contents import Kind
+from ...xlsx.cells.arrays import Cells
+from ...xlsx.references.lookup import Reference
 from ...xlsx.styles.model import Look
 from ..changes import Wording
 from ..draft import Draft
 from ..job import Job
-from ..model import Component, Meaning
-from ..understand import words
-from ..understand.quantities import Quantities, shows_percent
-from .canvas import as_restyles
 from .chosen_formats import chosen_formats
-from .decimals import MOST_DECIMALS, Figures, decimals_to_show, format_code
+from .formats.decimals import MOST_DECIMALS, decimals_to_show, format_code
+from .formats.inherited import Inheritance, shows_truly
+from .formats.lines import Line, lines_of
+from .look.canvas import as_restyles
 
-COLUMN = Wording("numbers", "formatted 1 column", "formatted {count} columns", "numbers have no format")
-ROW = Wording("numbers", "formatted 1 row", "formatted {count} rows", "numbers have no format")
+FORMATTED = {
+    "column": Wording("numbers", "formatted 1 column", "formatted {count} columns", "numbers have no format"),
+    "row": Wording("numbers", "formatted 1 row", "formatted {count} rows", "numbers have no format"),
+}
 CHOSEN = Wording(
     "chosen-format",
     "applied your format to {cells}",
     "applied your formats to {count} ranges",
-    "the chosen format is missing",
+    "your format is missing",
 )
 UNSAFE = Wording(
     "kept-formats", "left numbers unformatted, as formats affect this workbook's results", "", None
@@ -39,92 +39,53 @@ UNSAFE = Wording(
 
 _EXPORTED_DATE = re.compile(r"yyyy\\?-mm\\?-dd\\? h?h:mm:ss", re.IGNORECASE)
 _PLAIN_DATE = "yyyy-mm-dd"
-_OUR_OWN = re.compile(r"(#,##)?0(\.0+)?%?(_\);.*|;\[Red\]-.*)?|0\.00E\+00")
-_SCALES = re.compile(r"[0#],+(?![0#,])")
 _LONGEST_IN_GENERAL = 1e7  # General may show a longer code with an exponent
-_EXACT = 1e15  # from which a number has lost digits, so that none is worth showing in full
-_LARGEST_TYPED_PERCENT = 10  # among typed fractions, a larger value is something else
-_OWN_MEANINGS = ("date", "year", "code", "percent", "scaled percent")
-
-
-@dataclass
-class _Line:
-    """The numbers of one column or row of a table, as places among the sheet's cells."""
-
-    cells: Ints
-    meaning: Meaning
-    wording: Wording
-    label: str = ""
-    unit: int = -1  # lines of one table that have the same one share their decimals
-    figures: Figures = field(init=False)
+_EXACT = 1e15  # from which a number has lost digits, so that it is not worth showing in full
+_LARGEST_TYPED_PERCENT = 1000  # among typed fractions, a value of 10 or more is something else
+_INHERITANCE_ROUNDS = 3  # in which a format passes on from cells that have just taken it
 
 
 def format_numbers(job: Job, draft: Draft) -> None:
-    formats = _Formats(job)
-    chosen = list(chosen_formats(job))
+    cells, chosen = job.sheet.cells, list(chosen_formats(job))
     if not (job.settings.theme or chosen):
         return
     if job.content.formulas.formats_affect_results:
         draft.note(UNSAFE)
         return
-    claims = []
-    for block in job.structure.blocks if job.settings.theme else ():
-        if block.table and block.body.rows > 0:
-            lines = list(_lines(job, block))
-            formats.infer(lines, block)
-            claims += [(line.wording, line.cells) for line in lines]
+    blocks = [block for block in job.structure.blocks if block.table and block.body.rows > 0]
+    lines = [line for block in blocks for line in lines_of(cells, block)] if job.settings.theme else []
+    formats = _Formats(job)
+    formats.infer(lines)
+    is_chosen = np.zeros(len(cells), bool)
     for _, area, code in chosen:
-        which = job.sheet.cells.within(area)
-        formats.choose(which, code)
-        claims = [(wording, np.setdiff1d(cells, which)) for wording, cells in claims] + [(CHOSEN, which)]
-    cells = job.sheet.cells
-    for wording, which in claims:
-        if len(which := which[formats.planned[which] > 0]):
-            draft.note(
-                wording,
-                Area(
-                    int(cells.row[which[0]]),
-                    int(cells.column[which].min()),
-                    int(cells.row[which[-1]]),
-                    int(cells.column[which].max()),
-                ),
-            )
+        formats.choose(which := cells.within(area), code)
+        is_chosen[which] = True
+        _note(draft, CHOSEN, cells, which[formats.planned[which] > 0])
+    for line in lines:
+        _note(
+            draft,
+            FORMATTED[line.along],
+            cells,
+            line.cells[(formats.planned[line.cells] > 0) & ~is_chosen[line.cells]],
+        )
     draft.plan.restyles += as_restyles(cells, formats.planned, formats.looks())
 
 
-def _lines(job: Job, block: Component) -> Iterator[_Line]:
-    """A cell follows its column if that has a meaning of its own, such as dates; else its row, if that has one."""
-    assert block.table
-    cells, table, area = job.sheet.cells, block.table, block.area
-    which = cells.within(block.body)
-    which = which[(cells.kind[which] == Kind.NUMBER) | cells.unknown[which]]
-    if repeated := [area.top + each.offset for each in table.special_rows if each.role == "header"]:
-        which = which[~np.isin(cells.row[which], repeated)]
-    if table.row_meanings:
-        follows_column = np.array([each.meaning in _OWN_MEANINGS for each in table.columns])
-        follows_column[: table.label_columns] = True
-        by_row = np.isin(cells.row[which] - area.top, list(table.row_meanings))
-        by_row &= ~follows_column[cells.column[which] - area.left]
-        in_rows, which = which[by_row], which[~by_row]
-        shares = len(table.row_meanings) > 1 and (
-            bool(block.header_rows) or area.columns - table.label_columns > 1 or bool(table.special_rows)
-        )
-        for offset, part in groups(cells.row[in_rows] - area.top):
-            yield _Line(in_rows[part], table.row_meanings[offset], ROW, unit=area.columns if shares else -1)
-    for offset, part in groups(cells.column[which] - area.left):
-        column = table.columns[offset]
-        meaning = "number" if column.meaning == "mixed" else column.meaning
-        yield _Line(which[part], meaning, COLUMN, column.heading, column.like)
+def _note(draft: Draft, wording: Wording, cells: Cells, which: Ints) -> None:
+    if len(which):
+        rows, columns = cells.row[which], cells.column[which]
+        draft.note(wording, Area(int(rows[0]), int(columns.min()), int(rows[-1]), int(columns.max())))
 
 
 class _Formats:
     def __init__(self, job: Job) -> None:
-        self.cells, self.quantities = job.sheet.cells, Quantities(job.content)
+        self.cells, self.content = job.sheet.cells, job.content
         self.negatives: Negatives = job.settings.theme.negatives if job.settings.theme else "minus"
         self.codes = [style.number_format for style in job.book.styles]
         self.is_general = np.array([code.lower() == "general" for code in self.codes])
         self.planned = np.zeros(len(self.cells), np.int16)  # each cell's place among the new codes
         self._new = {"": 0}
+        self._inheritance = Inheritance(job.content.formulas, self._planned_for)
 
     def looks(self) -> list[Look]:
         return [Look(number_format=code or None) for code in self._new]
@@ -132,162 +93,104 @@ class _Formats:
     def choose(self, which: Ints, code: str) -> None:
         """The user's own choice overrules the author's as well as any guess."""
         self._set(which, code)
-        self.planned[which[np.array([each == code for each in self.codes])[self.cells.style[which]]]] = 0
+        has_it = np.array([each == code for each in self.codes])
+        self.planned[which[has_it[self.cells.style[which]]]] = 0
 
-    def infer(self, lines: Sequence[_Line], block: Component) -> None:
-        cells = self.cells
+    def infer(self, lines: Sequence[Line]) -> None:
+        quantities = []
         for line in lines:
-            shift = 2 if line.meaning == "percent" else 0
-            line.figures = Figures(cells.numbers(line.cells), ~cells.has_formula[line.cells], shift)
-        shared = _shared_decimals([line for line in lines if line.meaning in ("amount", "number")], block)
-        large_units = {line.unit for line in lines if id(line) in shared and line.figures.largest >= 1000}
-        for line in lines:
-            general = self.is_general[cells.style[line.cells]]
             if line.meaning == "date":
-                self._dates(line, general)
-            elif not general.any():
-                continue
+                self._format_dates(line)
             elif line.meaning in ("year", "code", "text"):
-                self._names(line, general)
-            elif code := self._inherited(line, general):
-                self._set(line.cells[general], code)
-            else:
-                self._quantities(line, general, shared.get(id(line)), line.unit in large_units)
+                self._format_names(line)
+            elif self._general(line).any():
+                quantities.append(line)
+        # Only an author's format can be inherited, and most sheets have none.
+        for _ in range(0 if self.is_general.all() else _INHERITANCE_ROUNDS):
+            count, quantities = len(quantities), [line for line in quantities if not self._inherit(line)]
+            if len(quantities) == count:
+                break
+        for line in quantities:
+            self._format_quantities(line, self._general(line))
+
+    def _general(self, line: Line) -> Mask:
+        general: Mask = self.is_general[self.cells.style[line.cells]]
+        return general
 
     def _set(self, which: Ints, code: str) -> None:
         self.planned[which] = self._new.setdefault(code, len(self._new))
 
-    def _authors_code(self, line: _Line, general: np.ndarray) -> str | None:
-        """The format that most of the line's other cells have."""
-        used = np.bincount(self.cells.style[line.cells[~general]], minlength=1)
-        return None if general.all() or is_general(self.codes[used.argmax()]) else self.codes[used.argmax()]
+    def _planned_for(self, reference: Reference) -> str | None:
+        if reference.sheet != self.content.sheet.name or len(self._new) == 1:
+            return None
+        found = self.cells.within(Area.cell(*reference.area[:2]))
+        return list(self._new)[self.planned[found[0]]] if len(found) else None
 
-    def _dates(self, line: _Line, general: np.ndarray) -> None:
+    def _code_beside(self, line: Line) -> str | None:
+        """The format that most of the line's formatted cells have."""
+        used = np.bincount(self.cells.style[line.cells[~self._general(line)]])
+        return self.codes[used.argmax()] if len(used) and not is_general(self.codes[used.argmax()]) else None
+
+    def _inherit(self, line: Line) -> bool:
+        """Gives the line the format of the cells beside it or that it is calculated from, if that suits it."""
+        general = self._general(line)
+        figures, first, code = line.figures.part(general), line.cells[general][0], self._code_beside(line)
+        if not code and not figures.typed.any():
+            formula = self.content.formula(int(self.cells.row[first]), int(self.cells.column[first]))
+            code = self._inheritance.format_for(formula) if formula else None
+        if (
+            not code
+            or not shows_truly(code, figures)
+            or (figures.shift and figures.largest >= _LARGEST_TYPED_PERCENT)
+        ):
+            return False
+        self._set(line.cells[general], code)
+        return True
+
+    def _format_dates(self, line: Line) -> None:
         """A typed number is never turned into a date, since it may be something else."""
-        is_exported = np.array([bool(_EXPORTED_DATE.fullmatch(code)) for code in self.codes])
-        exported = is_exported[self.cells.style[line.cells]]
-        at_midnight = exported.any() and not line.figures.exact and not self.cells.unknown[line.cells].any()
+        figures, general = line.figures, self._general(line)
+        exported = np.array([bool(_EXPORTED_DATE.fullmatch(code)) for code in self.codes])[
+            self.cells.style[line.cells]
+        ]
+        at_midnight = exported.any() and not figures.exact and not self.cells.unknown[line.cells].any()
         if at_midnight:
             self._set(line.cells[exported], _PLAIN_DATE)
-        code = self._authors_code(line, general)
-        if code and is_date(code):
-            plausible = line.figures.sizes >= line.figures.sizes[~general].min() / 2
-            which = line.cells[general & ~line.figures.typed & plausible]
-            self._set(which, _PLAIN_DATE if at_midnight and _EXPORTED_DATE.fullmatch(code) else code)
+        if general.any() and (code := self._code_beside(line)) and is_date(code):
+            is_like_them = figures.sizes >= figures.sizes[~general].min() / 2
+            code = _PLAIN_DATE if at_midnight and _EXPORTED_DATE.fullmatch(code) else code
+            self._set(line.cells[general & ~figures.typed & is_like_them], code)
 
-    def _names(self, line: _Line, general: np.ndarray) -> None:
+    def _format_names(self, line: Line) -> None:
         """Years and codes get no separators, and no exponent. A stray result among texts is rounded."""
-        figures = line.figures
+        figures, general = line.figures, self._general(line)
         if line.meaning == "code" and _LONGEST_IN_GENERAL <= figures.largest < _EXACT:
             self._set(line.cells[general & (figures.places == 0)], "0")
         elif line.meaning == "text":
-            self._quantities(line, general & ~figures.typed & (figures.places > 2), None)
+            self._format_quantities(line, general & ~figures.typed & (figures.places > 2))
 
-    def _inherited(self, line: _Line, general: np.ndarray) -> str | None:
-        """The format of the cells beside these, or of those that they are calculated from, if it suits them."""
-        code = self._authors_code(line, general)
-        first = line.cells[general][0]
-        if not code and self.cells.has_formula[first] and not line.figures.typed[general].any():
-            codes = self.quantities.inherited_formats(
-                int(self.cells.row[first]), int(self.cells.column[first])
-            )
-            code = next(
-                (
-                    each
-                    for each in codes
-                    if (not _OUR_OWN.fullmatch(each) and each != _PLAIN_DATE) or is_date(each)
-                ),
-                None,
-            )
-        return code if code and _suits(code, line, general) else None
-
-    def _quantities(
-        self, line: _Line, general: np.ndarray, shared: int | None, among_thousands: bool = False
-    ) -> None:
-        figures, percent = line.figures, line.meaning == "percent"
-        general = general & (figures.sizes < _EXACT)
-        if percent:
-            general &= ~figures.typed | (figures.sizes < _LARGEST_TYPED_PERCENT * 100)
-        decimals = _own_decimals(line) if shared is None else max(shared, figures.typed_decimals)
-        is_unknown = self.cells.unknown[line.cells].any()
-        reads_well = not (percent or decimals or figures.exact or is_unknown) and figures.largest < 1000
-        if reads_well and not among_thousands and (self.negatives == "minus" or line.meaning != "amount"):
+    def _format_quantities(self, line: Line, wanted: Mask) -> None:
+        figures, is_percent, decimals = line.figures, line.meaning == "percent", line.decimals()
+        if not is_percent and self._reads_well_in_general(line, decimals):
             return
-        if self.cells.unknown[line.cells].all() and not percent:
-            return
-        hidden = figures.shown_as_zero(decimals, self._largest_around(line)) & general
-        needed = {
-            place: decimals_to_show(float(figures.sizes[place])) for place in np.flatnonzero(hidden).tolist()
-        }
-        if len(needed) * 5 > len(line.cells) and max(needed.values()) <= min(decimals + 2, MOST_DECIMALS):
-            decimals, needed = max(needed.values()), {}
-        self._set(line.cells[general], format_code(decimals, percent, self.negatives))
-        for place, own in needed.items():
-            self._set(line.cells[place : place + 1], format_code(own, percent, self.negatives))
+        wanted = wanted & (
+            figures.sizes < np.where(figures.typed & is_percent, _LARGEST_TYPED_PERCENT, _EXACT)
+        )
+        vanishing = np.flatnonzero(
+            figures.shown_as_zero(decimals, among_its_kind=line.along == "column") & wanted
+        )
+        needed = decimals_to_show(figures.sizes[vanishing])
+        if len(needed) * 5 > len(line.cells) and needed.max() <= min(decimals + 2, MOST_DECIMALS):
+            decimals, needed = int(needed.max()), needed[:0]
+        self._set(line.cells[wanted], format_code(decimals, is_percent, self.negatives))
+        for own in np.unique(needed).tolist():  # a few tiny values get decimals of their own
+            self._set(line.cells[vanishing[needed == own]], format_code(own, is_percent, self.negatives))
 
-    def _largest_around(self, line: _Line) -> float:
-        """In a row, the cells above and below are unknown here, so every value matters."""
-        return line.figures.largest if line.wording is COLUMN else 0.0
-
-
-def _own_decimals(line: _Line) -> int:
-    figures = line.figures
-    if words.COORDINATE.occur_in(line.label) and figures.largest <= 180:
-        return min(figures.exact, MOST_DECIMALS)
-    decimals = figures.decimals()
-    is_money = line.meaning == "amount" and words.MONEY.occur_in(line.label)
-    return 2 if is_money and decimals == 1 else decimals
-
-
-def _shared_decimals(lines: Sequence[_Line], block: Component) -> dict[int, int]:
-    """The decimals of the lines that are in one unit, by each line's identity."""
-    units: dict[int, list[_Line]] = {}
-    for line in lines:
-        if line.unit >= 0:
-            units.setdefault(line.unit, []).append(line)
-    shared: dict[int, int] = {}
-    for alike in (each for each in units.values() if len(each) > 1):
-        if alike[0].wording is COLUMN:
-            own = [_own_decimals(line) for line in alike]
-            shared |= {id(line): max(each, min(max(own), 2)) for line, each in zip(alike, own, strict=True)}
-        elif typicals := [line.figures.typical for line in alike if line.figures.typical]:
-            shared |= _of_a_statement(alike, float(np.median(typicals)))
-    return shared
-
-
-def _of_a_statement(rows: Sequence[_Line], typical: float) -> dict[int, int]:
-    """A statement's rows show the same decimals, but for those of another order, such as earnings per share."""
-    main = [row for row in rows if row.figures.largest >= min(typical / 20, 100) or not row.figures.largest]
-    by_size = 0 if typical >= 1000 else 1 if typical >= 10 else 2
-    wanted = min(by_size, max(row.figures.exact for row in main))
-    typed = Counter(
-        row.figures.typed_decimals for row in main if row.figures.typed.any() and row.figures.largest
-    )
-    common = [
-        each for each in typed if sum(n for places, n in typed.items() if places >= each) * 4 >= typed.total()
-    ]
-    decimals = max([wanted, *common])
-    return {
-        id(row): decimals for row in main if decimals or row.figures.typical >= 20 or not row.figures.exact
-    }
-
-
-def _suits(code: str, line: _Line, general: np.ndarray) -> bool:
-    """Whether the format shows these values truly: not scaled, hidden, rounded from what was typed, or as zero."""
-    figures = line.figures
-    if is_date(code):
-        return not figures.typed[general].any() and bool((figures.sizes[general] < 100_000).all())
-    digits = re.sub(r'"[^"]*"|\[[^\]]*\]|[\\_*].', "", code).partition(";")[0]
-    if (
-        shows_percent(code) != (line.meaning == "percent")
-        or _SCALES.search(digits)
-        or not re.search("[0#]", digits)
-    ):
-        return False
-    if "/" in digits or (
-        line.meaning == "percent" and figures.sizes[general].max() >= _LARGEST_TYPED_PERCENT * 100
-    ):
-        return False
-    shown = len(re.findall("[0#?]", digits.partition(".")[2]))
-    own = Figures(figures.sizes[general] / 10**figures.shift, figures.typed[general], figures.shift)
-    return own.typed_decimals <= shown and not own.shown_as_zero(shown, 0.0).any()
+    def _reads_well_in_general(self, line: Line, decimals: int) -> bool:
+        """Small whole numbers need nothing, and General will also show a fraction that is typed later."""
+        unknown = self.cells.unknown[line.cells]
+        if unknown.any():
+            return bool(unknown.all())  # with no result to go by, any decimals might hide one
+        is_small_and_whole = not (decimals or line.figures.exact) and line.figures.largest < 1000
+        has_own_negatives = self.negatives != "minus" and line.meaning == "amount"
+        return is_small_and_whole and not (line.among_thousands or has_own_negatives)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from enum import Enum, auto
+from typing import TypeAlias
 
 import numpy as np
 
@@ -16,15 +16,20 @@ from ..changes import Wording
 from ..draft import Draft
 from ..job import Job
 from ..model import Component
-from .canvas import Canvas, Wish
-from .precedence import conditions, settle
-from .table_look import Brush, TableLook, takes_rules
-from .text_look import finish_text
+from .look.body import takes_rules
+from .look.brush import Brush
+from .look.canvas import Canvas
+from .look.precedence import conditions, settle
+from .look.texts import finish_heading, finish_note
+from .look.treatments import Claims, finish_around_its_style, finish_fully, mend
+
+Treatment: TypeAlias = Callable[[Brush, Component], Claims]
+Treated: TypeAlias = Sequence[tuple[int, Component, Treatment]]  # with each block's number
 
 GRIDLINES = Wording("gridlines", "hid the gridlines", "", "gridlines compete with the tables' rules")
-FONT = Wording("font", "set the house font", "", "the text is not in the house font")
+FONT = Wording("font", "set the font", "", "some text is not in the sheet's font")
 HIGHLIGHT = Wording(
-    "kept-highlight", "kept your highlight in {cells}", "kept your {count} highlights, from {cells} on", None
+    "kept-highlight", "kept your highlight in {cells}", "kept your highlights from {cells} on", None
 )
 OWN_COLOURS = Wording(
     "kept-colours",
@@ -40,148 +45,140 @@ _HIGHLIGHTER = 0.85  # chroma from which a fill is a marker pen's, and no colour
 _LONGEST_WITHOUT_GRIDLINES = 100  # rows; a longer table is worked in more than it is read
 
 
-class Treatment(Enum):
-    FULL = auto()
-    DECLARED = auto()  # it has a table style, which stays in charge
-    MEND = auto()  # it has its author's look
-    NONE = auto()
-
-
 def finish_tables(job: Job, draft: Draft) -> None:
     if not (theme := job.settings.theme):
         return
-    blocks, content = job.structure.blocks, job.content
-    keeps_design = job.keeps_design
-    treatments = [_treatment(job, block, keeps_design) for block in blocks]
-    canvas = Canvas(job.sheet, list(_painted_areas(job, treatments)))
-    buttons = [each.buttons for each in job.sheet.filters] + [
-        area._replace(bottom=area.top) for area in filter(None, [draft.plan.filter])
-    ]
-    limits = conditions(job.sheet, canvas.cells)
-    brush = Brush(content, canvas, limits, _style_for(job, theme), job.settings.restyle, buttons)
-    has_tables = any(block.form == "table" for block in blocks)
-    claims: list[tuple[int, Wording, Area]] = []
-    for number, (block, treatment) in enumerate(zip(blocks, treatments, strict=True)):
-        if theme.font and treatment in (Treatment.FULL, Treatment.DECLARED):
-            canvas.paint(block.area, Wish(Look(font=theme.font)))
-        claims += [(number, *claim) for claim in _paint(brush, block, treatment, has_tables)]
-
-    normal = content.styles[0]
-    is_nameless = np.array([style.font.nameless and not normal.font.nameless for style in content.styles])
-    nameless = (
-        np.flatnonzero(is_nameless[canvas.cells.style] & canvas.cells.filled) if is_nameless.any() else []
-    )
-    if len(nameless):
-        canvas.paint(nameless, Wish(Look(font=theme.font or normal.font.name)))
-    restyles = canvas.restyles(
-        lambda wish, style, limit: settle(wish, content.styles[style], limit, normal), limits
+    has_tables = any(block.form == "table" for block in job.structure.blocks)
+    chosen = ((n, block, _treatment(job, block, has_tables)) for n, block in enumerate(job.structure.blocks))
+    treated = [(number, block, treatment) for number, block, treatment in chosen if treatment]
+    brush = _brush(job, draft, theme, treated)
+    _set_fonts(brush, treated)
+    claims = [(number, *claim) for number, block, treatment in treated for claim in treatment(brush, block)]
+    restyles = brush.canvas.restyles(
+        lambda wish, style, condition: settle(wish, job.book.styles[style], condition, brush.normal),
+        brush.conditions,
     )
     draft.plan.restyles += restyles
     for number, wording, area in claims:
-        if canvas.has_changed(area):
+        if brush.canvas.has_changed(area):
             draft.note(wording, area)
             draft.styled.add(number)
     if restyles and not draft.styled:
         draft.note(FONT)
-    if draft.styled and _needs_no_gridlines(job, treatments):
+    if draft.styled and _needs_no_gridlines(job, treated):
         draft.plan.hide_gridlines = True
         draft.note(GRIDLINES)
-    _say_what_stays(job, draft, theme, keeps_design)
+    _say_what_stays(job, draft, theme)
     draft.refresh()
 
 
-def _paint(
-    brush: Brush, block: Component, treatment: Treatment, has_tables: bool
-) -> Iterator[tuple[Wording, Area]]:
-    if treatment is Treatment.NONE:
-        return iter(())
-    if not block.table:
-        return finish_text(brush, block, has_tables)
-    look = TableLook(brush, block)
-    return {Treatment.FULL: look.finish, Treatment.DECLARED: look.finish_declared, Treatment.MEND: look.mend}[
-        treatment
-    ]()
-
-
-def _treatment(job: Job, block: Component, keeps_design: bool) -> Treatment:
+def _treatment(job: Job, block: Component, has_tables: bool) -> Treatment | None:
+    """How much of the house style a block takes, if any."""
     if block.form == "blank":
-        return Treatment.NONE
-    is_form_part = (
-        bool(job.marks) and job.settings.restyle and not (block.form == "table" and block.header_rows)
-    )
-    if not block.table:
-        return (
-            Treatment.NONE if keeps_design or (is_form_part and block.purpose == "note") else Treatment.FULL
-        )
-    if block.purpose == "figures" and not block.table.special_rows and not block.header_rows:
-        return Treatment.NONE
-    if keeps_design or (is_form_part and block.table.marks.ruled):
-        return Treatment.MEND
+        return None
+    if block.table:
+        return _table_treatment(job, block)
+    if job.keeps_design:
+        return None
+    if block.purpose == "note":  # without tables to stand back from, notes are the sheet's text
+        return finish_note if has_tables and not job.marks else None
+    return finish_heading
+
+
+def _table_treatment(job: Job, block: Component) -> Treatment | None:
+    assert block.table
+    marks, restyle = block.table.marks, job.settings.restyle
+    if block.purpose == "figures" and not (block.table.special_rows or block.header_rows):
+        return None
+    is_part_of_a_form = job.marks and marks.ruled and not (block.form == "table" and block.header_rows)
+    if job.keeps_design or is_part_of_a_form:
+        return mend
     if any(table.styled and table.area.meets(block.area) for table in job.sheet.tables):
-        return Treatment.MEND if block.table.marks.header_fill else Treatment.DECLARED
-    marks = block.table.marks
+        return mend if marks.header_fill else finish_around_its_style
     has_own_look = marks.header_fill and (marks.ruled or marks.body_fills or not job.sheet.shows_gridlines)
-    return Treatment.MEND if has_own_look and not job.settings.restyle else Treatment.FULL
+    return mend if has_own_look and not restyle else finish_fully
 
 
-def _painted_areas(job: Job, treatments: list[Treatment]) -> Iterator[Area]:
-    """The areas in which a rule or a fill runs on across empty cells."""
-    for block, treatment in zip(job.structure.blocks, treatments, strict=True):
-        if block.table and treatment is Treatment.FULL:
-            if takes_rules(job.content, block, job.settings.restyle):
-                yield block.area
-                continue
-            yield from [block.header] * bool(block.header_rows)
-            for row in (block.area.top + each.offset for each in block.table.special_rows):
-                yield block.area._replace(top=row, bottom=row)
+def _brush(job: Job, draft: Draft, theme: HouseStyle, treated: Treated) -> Brush:
+    painted = (
+        area for _, block, treatment in treated if treatment is finish_fully for area in _bands(job, block)
+    )
+    canvas = Canvas(job.sheet, list(painted))
+    filters = [each.area for each in job.sheet.filters] + ([draft.plan.filter] if draft.plan.filter else [])
+    buttons = [area._replace(bottom=area.top) for area in filters]
+    limits = conditions(job.sheet, canvas.cells)
+    return Brush(job.content, canvas, limits, _style_for(job, theme), job.settings.restyle, buttons)
+
+
+def _bands(job: Job, block: Component) -> Iterator[Area]:
+    """The areas of a table in which a rule or a fill runs on across empty cells."""
+    assert block.table
+    if takes_rules(job.content, block, job.settings.restyle):
+        yield block.area
+        return
+    if block.header_rows:
+        yield block.header
+    yield from (block.row(each.offset) for each in block.table.special_rows)
 
 
 def _style_for(job: Job, theme: HouseStyle) -> HouseStyle:
     """A sheet with a painted header is finished in that header's colours, so that its tables look alike."""
-    for marks in (block.table.marks for block in job.structure.blocks if block.table):
+    for marks in (
+        block.table.marks for block in job.structure.blocks if block.table and not job.settings.restyle
+    ):
         fill, text = marks.header_fill, marks.header_text
-        if (
-            fill
-            and text
-            and not job.settings.restyle
-            and fill != theme.header_fill
-            and chroma(fill) < _HIGHLIGHTER
-        ):
+        if fill and text and fill not in (theme.header_fill, theme.tint) and chroma(fill) < _HIGHLIGHTER:
             return replace(style_from_colour(fill), header_fill=fill, header_text=text, font=theme.font)
     return theme
 
 
-def _needs_no_gridlines(job: Job, treatments: list[Treatment]) -> bool:
-    """They go once every table has rules of its own, unless one is long or has cells still to fill in."""
-    tables = [
-        (block, each) for block, each in zip(job.structure.blocks, treatments, strict=True) if block.table
-    ]
+def _set_fonts(brush: Brush, treated: Treated) -> None:
+    """openpyxl writes fonts without a name, which each program then picks for itself."""
+    house, normal = brush.style.font, brush.normal.font
+    for _, block, treatment in treated if house else ():
+        if treatment is not mend:
+            brush.paint(block.area, Look(font=house))
+    if not normal.nameless and any(style.font.nameless for style in brush.content.styles):
+        filled = np.flatnonzero(brush.canvas.cells.filled)
+        brush.paint(
+            filled[brush.cells_that(lambda style: style.font.nameless, filled)],
+            Look(font=house or normal.name),
+        )
 
-    def is_ruled(block: Component, treatment: Treatment) -> bool:
+
+def _needs_no_gridlines(job: Job, treated: Treated) -> bool:
+    """They go once every table has rules of its own, unless one is long."""
+    tables = [block for block in job.structure.blocks if block.table]
+    finished = [block for _, block, treatment in treated if treatment is finish_fully]
+
+    def is_ruled(block: Component) -> bool:
         assert block.table
         is_small = block.body.rows < 2 or block.purpose == "key figures"
-        has_rules = block.table.marks.ruled or takes_rules(job.content, block, job.settings.restyle)
-        return treatment is not Treatment.DECLARED and (is_small or has_rules)
+        return is_small or block.table.marks.ruled or takes_rules(job.content, block, job.settings.restyle)
 
-    headed = [
-        block
-        for block, treatment in tables
-        if block.header_rows and block.body.rows > 1 and treatment is Treatment.FULL
-    ]
-    short = all(block.area.rows <= _LONGEST_WITHOUT_GRIDLINES for block, _ in tables)
-    return job.sheet.shows_gridlines and bool(headed) and short and all(is_ruled(*each) for each in tables)
+    has_a_finished_table = any(block.header_rows and block.body.rows > 1 for block in finished)
+    are_short = all(block.area.rows <= _LONGEST_WITHOUT_GRIDLINES for block in tables)
+    has_table_styles = any(table.styled for table in job.sheet.tables)
+    return (
+        job.sheet.shows_gridlines
+        and has_a_finished_table
+        and are_short
+        and not has_table_styles
+        and all(map(is_ruled, tables))
+    )
 
 
-def _say_what_stays(job: Job, draft: Draft, theme: HouseStyle, keeps_design: bool) -> None:
-    if keeps_design:
+def _say_what_stays(job: Job, draft: Draft, theme: HouseStyle) -> None:
+    if job.keeps_design:
         draft.note(OWN_DESIGN)
         return
     for number, block in enumerate(job.structure.blocks):
+        if not block.table:
+            continue
         if (
-            block.table
-            and block.table.marks.header_fill not in (None, theme.header_fill, theme.tint)
+            block.table.marks.header_fill not in (None, theme.header_fill, theme.tint)
             and not job.settings.restyle
         ):
             draft.note(OWN_COLOURS, block.header)
-        for down, across in block.table.marks.highlights if block.table and number in draft.styled else ():
+        for down, across in block.table.marks.highlights if number in draft.styled else ():
             draft.note(HIGHLIGHT, Area.cell(block.area.top + down, block.area.left + across))

@@ -8,7 +8,7 @@ from ..changes import Wording
 from ..draft import Draft
 from ..job import Job
 from ..measure.snapshot import SheetSnapshot
-from ..model import Component
+from ..model import Component, SheetModel
 from ..understand.headers import LIKELY
 
 FILTER = Wording("filter", "added filter buttons", "", "a long list has no filter buttons")
@@ -22,33 +22,45 @@ _MOST_FROZEN_HEIGHT, _MOST_FROZEN_WIDTH = 300, 420  # pixels, so that most of a 
 
 def add_filter(job: Job, draft: Draft) -> None:
     """A sheet can have one filter of its own, which goes to its longest list."""
-    if not job.settings.theme or job.sheet.own_filter or job.marks:
+    if not job.settings.theme or job.sheet.own_filter or draft.plan.filter or job.marks:
         return
-    lists = [block for block in job.structure.blocks if block.table and block.table.is_list]
-    longest = max(lists, key=lambda block: block.area.rows, default=None)
-    if longest and longest.body.rows >= _LONG_LIST and _is_safe_to_sort(job, longest):
-        draft.plan.filter = longest.area._replace(top=longest.header.bottom)
-        draft.note(FILTER, longest.header)
+    lists = [
+        number for number, block in enumerate(job.structure.blocks) if block.table and block.table.is_list
+    ]
+    number = max(lists, key=lambda each: job.structure.blocks[each].area.rows, default=None)
+    if number is None:
+        return
+    read, placed = job.structure.blocks[number], draft.structure.blocks[number]
+    if (
+        read.body.rows >= _LONG_LIST
+        and _is_safe_to_sort(job, read)
+        and _has_its_rows_to_itself(placed, draft.structure)
+    ):
+        draft.plan.filter = placed.area._replace(top=placed.header.bottom)
+        draft.note(FILTER, placed.header)
 
 
 def _is_safe_to_sort(job: Job, block: Component) -> bool:
-    """Filtering must hide nothing but its own rows, and sorting must move whole records."""
+    """Its header must be certain, and sorting must move whole records."""
     assert block.table
-    area, sheet = block.area._replace(top=block.header.bottom), job.sheet
-    others = [each.area for each in job.structure.components if each is not block and each.form != "blank"]
-    if block.confidence < LIKELY and block.area[:2] != (1, 1):
+    area = block.area._replace(top=block.header.bottom)
+    if (block.confidence < LIKELY and block.area[:2] != (1, 1)) or area.columns < 2:
         return False
-    if area.columns < 2 or any(
-        column.meaning == "empty" and not column.heading for column in block.table.columns
-    ):
+    if any(column.meaning == "empty" and not column.heading for column in block.table.columns):
         return False
-    if job.content.merges(area) or any(table.area.meets(area) for table in sheet.tables):
-        return False
-    cells = [each.area for each in job.structure.blocks if each is not block and each.form != "blank"]
-    below = area._replace(top=area.bottom + 1, bottom=area.bottom + 1)
-    if any(other.meets(block.body.whole_rows) for other in others) or any(map(below.meets, cells)):
+    if job.content.merges(area) or any(table.area.meets(area) for table in job.sheet.tables):
         return False
     return not _reads_other_records(job, block)
+
+
+def _has_its_rows_to_itself(block: Component, model: SheetModel) -> bool:
+    """Filtering would hide whatever stands beside it, and would take in a row that touches its end."""
+    rows = block.body.whole_rows
+    next_row = block.row(block.area.rows)
+    if any(each.drawing is not None and each.area.bottom >= rows.top for each in model.components):
+        return False
+    others = [each.area for each in model.blocks if each is not block and each.form != "blank"]
+    return not any(area.meets(rows) or area.meets(next_row) for area in others)
 
 
 def _reads_other_records(job: Job, block: Component) -> bool:

@@ -1,15 +1,14 @@
-"""What a formula says about its result: that it is a percentage, or a quantity like one that it reads."""
+"""What a formula says about its result: whether it is a percentage, and what it is added to."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache
 
 import numpy as np
 
-from ...text.numbers import is_date, is_general
+from ...text.numbers import is_general
 from ...xlsx.address import Area
 from ...xlsx.areas import Locator, as_array
 from ...xlsx.references.lookup import Formula, Reference
@@ -19,7 +18,7 @@ from .expressions import NUMBER, REFERENCE, Node, parse, terms
 
 _RATE_FUNCTIONS = set("IRR XIRR MIRR RATE RRI EFFECT NOMINAL YIELD PERCENTRANK PERCENTRANK.INC".split())
 # Their results are in the unit of their arguments.
-_UNIT_KEEPING = set("+ - IF SUM SUBTOTAL AVERAGE MEDIAN MIN MAX STDEV STDEV.S STDEV.P CHOOSE".split())
+UNIT_KEEPING = set("+ - IF SUM SUBTOTAL AVERAGE MEDIAN MIN MAX STDEV STDEV.S STDEV.P CHOOSE".split())
 _USED_AS_A_RATE = re.compile(
     rf"\(\s*1\s*[+-]\s*{SLOT}(?=\s*(?:\)|/\s*12\b))|\b(?:X?NPV|[IP]?PMT|PV|FV)\(\s*{SLOT}"
 )
@@ -45,7 +44,6 @@ class Quantities:
         self._use = cache(
             lambda pattern: Locator(content.formulas.filling(pattern).get(self.name, as_array([])))
         )
-        self._cell = cache(self._find_cell)
 
     def evidence(self, row: int, column: int) -> Evidence:
         """What the formula of a cell of this sheet says."""
@@ -66,30 +64,6 @@ class Quantities:
         references = [formula.references[slot] for slot in slots or () if formula]
         return [area for sheet, area in references if sheet == self.name]
 
-    def inherited_formats(self, row: int, column: int) -> Iterator[str]:
-        """The formats of the cells in whose unit the cell's result is."""
-        if formula := self.content.formula(row, column):
-            yield from self._formats(parse(formula.skeleton), formula, _DEEPEST)
-
-    def _formats(self, node: Node, formula: Formula, depth: int) -> Iterator[str]:
-        if node.kind == REFERENCE:
-            code, source = self._cell(_first_cell(formula.references[int(node.value)]))
-            if not is_general(code):
-                yield code
-            elif source and depth:
-                yield from self._formats(parse(source.skeleton), source, depth - 1)
-            return
-        found = [list(self._formats(operand, formula, depth))[:1] for operand in node.operands[:4]]
-        dates = [code for each in found for code in each if is_date(code)]
-        if node.kind in _UNIT_KEEPING and not dates:
-            yield from (code for each in found for code in each)
-        elif node.kind in ("MIN", "MAX") or (
-            node.kind in ("+", "-") and len(dates) == 1 and node.operands[1].kind == NUMBER
-        ):
-            yield from dates  # a date plus days is a date, while the difference of two is not
-        elif node.kind == "*" and not dates:  # a price times a count, or an amount times a rate
-            yield from (code for each in found for code in each if not shows_percent(code))
-
     def _of(self, node: Node, formula: Formula, depth: int) -> Evidence:
         if node.kind == REFERENCE:
             return self._of_reference(formula.references[int(node.value)], depth)
@@ -108,11 +82,11 @@ class Quantities:
             each.is_number(1) for each in node.operands
         ):  # a factor, unless it is a margin
             return Evidence.QUOTIENT if operands[0] else Evidence.NONE
-        return max(operands) if node.kind in _UNIT_KEEPING else Evidence.NONE
+        return max(operands) if node.kind in UNIT_KEEPING else Evidence.NONE
 
     def _of_reference(self, reference: Reference, depth: int) -> Evidence:
-        cell = _first_cell(reference)
-        code, source = self._cell(cell)
+        cell = Reference(reference.sheet, Area.cell(*reference.area[:2]))
+        code, source = self.content.formulas.first_cell(cell)
         if cell.sheet == self.name and any(area.holds(cell.area) for area in self.percentages):
             return Evidence.PERCENT
         if not is_general(code) and (cell.sheet == self.name or not source):
@@ -138,25 +112,9 @@ class Quantities:
         """The ranges that are added up in it, and those that they add up in turn: all are of one unit."""
         found = [formula.references[slot] for slot in terms(node) or ()]
         for reference in found[:6] if depth else ():
-            if source := self._cell(_first_cell(reference))[1]:
+            if source := self.content.formulas.first_cell(reference)[1]:
                 found += self._ingredients(parse(source.skeleton), source, depth - 1)[:12]
         return found
-
-    def _find_cell(self, cell: Reference) -> tuple[str, Formula | None]:
-        """A cell's number format and formula."""
-        if cell.sheet is None:
-            return "General", None
-        cells = self.content.formulas.book.sheets[cell.sheet].cells
-        if not len(found := cells.within(cell.area)):
-            return "General", None
-        formula = (
-            self.content.formulas.at(cell.sheet, *cell.area[:2]) if cells.has_formula[found[0]] else None
-        )
-        return self.content.styles[cells.style[found[0]]].number_format, formula
-
-
-def _first_cell(reference: Reference) -> Reference:
-    return Reference(reference.sheet, Area.cell(*reference.area[:2]))
 
 
 def _is_a_change(node: Node) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import pairwise
@@ -13,9 +13,9 @@ from ...core.arrays import Ints, groups, linked
 from ...text.numbers import displayed, is_date, is_general
 from ...xlsx.address import Area
 from ...xlsx.cells.contents import Kind
-from ..model import Column, Meaning, Table
+from ..model import OWN_MEANINGS, Column, Meaning, Table
 from . import words
-from .content import Content, Row, Value, figure_columns, is_year
+from .content import Content, Row, Sort, Value, figure_columns, is_year
 from .expressions import parse
 from .headers import EVIDENT, LIKELY
 from .marks import author_marks
@@ -26,7 +26,6 @@ from .sums import CONDITIONAL_SUMS
 
 _MOST_LABEL_COLUMNS = 4
 _SAMPLED_FORMULAS = 3  # of each column or row
-_OWN_MEANINGS: tuple[Meaning, ...] = ("date", "year", "code", "percent", "scaled percent")
 
 
 class TableReader:
@@ -69,6 +68,7 @@ class TableReader:
             row_meanings,
             self._is_list(by_rows),
             self.marks,
+            dict(self._cell_meanings()),
         )
         self._note_percentages(table)
         return table
@@ -179,6 +179,19 @@ class TableReader:
                 found[offset] = meaning
         return found
 
+    def _cell_meanings(self) -> Iterator[tuple[tuple[int, int], Meaning]]:
+        """A form has several labels in a row, each with its value, as in `Code: | 1234 | Rate: | 0.2`."""
+        cells = self.content.sheet.cells
+        for row in self.rows:
+            for label, value in pairwise(row.values):
+                is_own_label = label.text.endswith((":", "：")) or (not self.header and len(label.text) > 2)
+                is_row_label = label is row.first and label.column == self.area.left and not self.header
+                if value.number is not None and label.sort is Sort.WORD and is_own_label and not is_row_label:
+                    which = cells.within(Area.cell(row.number, value.column))
+                    meaning, confidence = meaning_of(self._series(which, label.text, ""))
+                    if meaning in OWN_MEANINGS and confidence >= LIKELY and meaning != "date":
+                        yield (row.number - self.area.top, value.column - self.area.left), meaning
+
     def _could_be_rates(self, which: Ints, label: str) -> bool:
         """In a list, a record that is named like a rate is still a record."""
         cells = self.content.sheet.cells
@@ -207,7 +220,7 @@ class TableReader:
         series.leads_table = offset == 0 and bool(self.header) and self.area.columns > 1
         meaning, confidence = meaning_of(series)
         if by_rows and offset >= self.label_columns:
-            stands_apart = meaning in _OWN_MEANINGS and confidence >= LIKELY and len(self._by_column) > 1
+            stands_apart = meaning in OWN_MEANINGS and confidence >= LIKELY and len(self._by_column) > 1
             if not stands_apart or (meaning == "percent" and not _names_a_rate(heading) and rate_rows):
                 return Column(heading, "mixed", EVIDENT)
         return Column(heading, meaning, confidence)

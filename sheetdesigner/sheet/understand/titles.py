@@ -7,14 +7,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...xlsx.address import Area
+from ...core.arrays import Ints
+from ...xlsx.address import LAST_ROW, Area
 from ...xlsx.areas import Locator, as_array, meeting
 from ..model import Form
-from .content import PROSE, Content
+from .content import Content
 from .detect.cuts import is_note
 
 _SENTENCE = re.compile(r".*://|.*\s.*\s.*\s.*[a-zа-я)][.;?!]$|.*[。；]$|[(=]", re.DOTALL)
 _LONGEST_TITLE = 140  # characters
+_CLOSE_COLUMNS = 3
 _CAPTION_GAP = 2  # blank rows between a caption and its table
 
 
@@ -37,6 +39,7 @@ def sheet_title(
 ) -> int | None:
     """The text that leads the sheet. One further down is the title only if nothing else explains it."""
     solid = as_array(area for area, form in zip(blocks, forms, strict=True) if form in ("table", "pairs"))
+    tables = as_array(area for area, form in zip(blocks, forms, strict=True) if form == "table")
     first_row = min(
         (area.top for area, form in zip(blocks, forms, strict=True) if form != "blank"), default=0
     )
@@ -44,17 +47,22 @@ def sheet_title(
         number
         for number, area in enumerate(blocks)
         if forms[number] == "text"
-        and _could_be_the_title(content, area, area.top == first_row, solid, number in captions)
+        and (area.top == first_row or number not in captions)
+        and (
+            _is_large(content, area)
+            or not (is_remark(_text(content, area)) or _is_beside(area, solid, tables))
+        )
+        and 1 < len(_text(content, area)) <= _LONGEST_TITLE
     ]
-    leading = [
-        number for number in candidates if blocks[number].top <= solid[:, 0].min(initial=blocks[number].top)
-    ]
-    large = [
-        number for number in candidates if _size(content, blocks[number]) > content.styles[0].font.size + 1
-    ]
-    if not (leading or large):
-        return candidates[0] if len(candidates) == 1 and _is_adrift(blocks[candidates[0]], solid) else None
-    best = max(sorted({*leading, *large}), key=lambda number: _size(content, blocks[number]))
+    first_solid_row = solid[:, 0].min(initial=LAST_ROW)
+    leading = [n for n in candidates if blocks[n].top <= first_solid_row or _is_large(content, blocks[n])]
+    if not leading:
+        return (
+            candidates[0]
+            if len(candidates) == 1 and _is_adrift(blocks[candidates[0]], solid, tables)
+            else None
+        )
+    best = max(leading, key=lambda number: _size(content, blocks[number]))
     touches = bool(meeting(solid, blocks[best].grown(1, 0)).any())
     peers = [
         other for other in captions - {best} if _size(content, blocks[other]) >= _size(content, blocks[best])
@@ -62,28 +70,25 @@ def sheet_title(
     return None if best in captions and touches and peers else best
 
 
-def _could_be_the_title(
-    content: Content, area: Area, is_first: bool, solid: np.ndarray, is_caption: bool
-) -> bool:
-    text = content.head(area)[0].first.text
-    is_large = _size(content, area) > content.styles[0].font.size + 1
-    if len(text) < 2 or len(text) > _LONGEST_TITLE or (is_remark(text) and not is_large):
-        return False
-    if is_caption and not is_first:
-        return False
-    # A text in the rows of a table, to its right, is a remark on it.
+def _is_beside(area: Area, solid: Ints, tables: Ints) -> bool:
+    """A text in the rows of a table, to its right, is a remark on it. So is one close to any block."""
     to_the_left = Area(area.top, 1, area.top, area.left)
-    return (
-        is_large
-        or not meeting(solid, to_the_left).any()
-        or (is_first and not meeting(solid, Area.cell(1, 1)).any() and len(text) < PROSE)
-    )
+    close = to_the_left._replace(left=area.left - _CLOSE_COLUMNS)
+    return bool(meeting(tables, to_the_left).any() or meeting(solid, close).any())
 
 
-def _is_adrift(area: Area, solid: np.ndarray) -> bool:
-    """On a sheet that was thrown together, the title may lie anywhere, but near no table."""
-    starts_in_corner = bool((solid[:, :2].max(axis=1) <= 2).any())
+def _is_adrift(area: Area, solid: Ints, tables: Ints) -> bool:
+    """On a sheet that was thrown together, the title may lie anywhere, but near no block."""
+    starts_in_corner = bool((tables[:, :2].max(axis=1) <= 2).any())
     return not starts_in_corner and not meeting(solid, area.grown(_CAPTION_GAP, 2)).any()
+
+
+def _text(content: Content, area: Area) -> str:
+    return content.head(area)[0].first.text
+
+
+def _is_large(content: Content, area: Area) -> bool:
+    return _size(content, area) > content.styles[0].font.size + 1
 
 
 def _size(content: Content, area: Area) -> float:

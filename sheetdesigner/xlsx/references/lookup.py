@@ -12,6 +12,7 @@ from ...core.arrays import Ints, groups
 from ..address import Area
 from ..areas import Locator, has_several_cells, meeting
 from ..markup import is_true
+from ..styles.model import GENERAL
 from .index import Index
 from .places import Role
 from .syntax import SLOT
@@ -38,6 +39,7 @@ class FormulaLookup:
         self._numbers = {name: number for number, name in enumerate(self._names)}
         self._hosts = cache(self._find_hosts)
         self._single_reads = cache(self._find_single_reads)
+        self.first_cell = cache(self._find_first_cell)
         self.filling = cache(self._find_filling)
 
     def at(self, sheet: str, row: int, column: int) -> Formula | None:
@@ -49,6 +51,15 @@ class FormulaLookup:
         found = shared_hosts.find(np.array([row]), np.array([column]))[0] if len(shared) else -1
         return None if found < 0 else self._formula(int(shared[found]), row, column)
 
+    def _find_first_cell(self, reference: Reference) -> tuple[str, Formula | None]:
+        """The number format and the formula of the first cell that a reference reads."""
+        sheet, (row, column, _, _) = reference
+        if sheet is None or not len(found := self.book.sheets[sheet].cells.within(Area.cell(row, column))):
+            return GENERAL, None
+        cells = self.book.sheets[sheet].cells
+        formula = self.at(sheet, row, column) if cells.has_formula[found[0]] else None
+        return self.book.styles[cells.style[found[0]]].number_format, formula
+
     def is_read_elsewhere(self, sheet: str, area: Area) -> bool:
         """Whether a formula on another sheet, or a defined name, reads a single cell of the area."""
         return bool(meeting(self._single_reads(sheet), area).any())
@@ -56,7 +67,8 @@ class FormulaLookup:
     def _find_single_reads(self, sheet: str) -> Ints:
         entries, number = self._index.entries, self._numbers[sheet]
         which = self._foreign[entries.sheet[self._foreign] == number]
-        return entries.references.areas[which]
+        areas: Ints = entries.references.areas[which]
+        return areas
 
     @cached_property
     def _foreign(self) -> Ints:

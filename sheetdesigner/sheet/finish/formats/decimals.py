@@ -7,8 +7,8 @@ from math import floor, log10
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, Mask
-from ...core.house_style import Negatives
+from ....core.arrays import Floats, Ints, Mask
+from ....core.house_style import Negatives
 
 MOST_DECIMALS = 6
 SCIENTIFIC = "0.00E+00"
@@ -75,18 +75,24 @@ class Figures:
             return 0 if self.typical >= 1000 else 2
         return 2 - floor(log10(self.typical))
 
-    def shown_as_zero(self, decimals: int, largest_around: Floats | float) -> Mask:
-        """Which values matter, and yet would show as zero."""
-        matters = self.sizes > np.maximum(
-            np.minimum(largest_around, self.largest) * _NEGLIGIBLE, _NOISE * 10**self.shift
-        )
-        hidden: Mask = matters & (self.sizes <= 0.5 * 10.0**-decimals)
+    def shown_as_zero(self, decimals: int, among_its_kind: bool = False) -> Mask:
+        """Which values matter, and yet would show as zero. Among its kind, one can be too small to matter."""
+        negligible = max(self.largest * _NEGLIGIBLE * among_its_kind, _NOISE * 10**self.shift)
+        hidden: Mask = (self.sizes > negligible) & (self.sizes <= 0.5 * 10.0**-decimals)
         return hidden
 
+    def part(self, which: Mask) -> Figures:
+        return (
+            self
+            if which.all()
+            else Figures(self.sizes[which] / 10**self.shift, self.typed[which], self.shift)
+        )
 
-def decimals_to_show(size: float) -> int:
-    """The decimals that give a small value one digit that counts."""
-    return -floor(log10(size))
+
+def decimals_to_show(sizes: Floats) -> Ints:
+    """The decimals that give each small value one digit that counts."""
+    decimals: Ints = np.minimum(-np.floor(np.log10(sizes)), MOST_DECIMALS + 1).astype(np.int64)
+    return decimals
 
 
 def format_code(decimals: int, percent: bool = False, negatives: Negatives = "minus") -> str:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Ints, distinct, groups
-from ...xlsx.address import Area
-from ...xlsx.areas import as_list, coalesce, keys
-from ...xlsx.cells.arrays import Cells
-from ...xlsx.plan import Restyle
-from ...xlsx.sheet import Sheet
-from ...xlsx.styles.model import Look
+from ....core.arrays import Ints, distinct, groups
+from ....xlsx.address import Area
+from ....xlsx.areas import as_list, coalesce, keys
+from ....xlsx.cells.arrays import Cells
+from ....xlsx.plan import Restyle
+from ....xlsx.sheet import Sheet
+from ....xlsx.styles.model import Look
 
 
 class Wish(NamedTuple):

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Ints
-from ...core.colours import contrast, luminance
-from ...xlsx.areas import Locator
-from ...xlsx.cells.arrays import Cells
-from ...xlsx.cells.strings import RichText
-from ...xlsx.sheet import Sheet
-from ...xlsx.styles.model import BLACK, NO_EDGE, NO_FILL, SIDES, WHITE, Look, Style
-from ..understand.marks import is_concealed, is_exported
+from ....core.arrays import Ints
+from ....core.colours import contrast, luminance
+from ....xlsx.areas import Locator
+from ....xlsx.cells.arrays import Cells
+from ....xlsx.cells.strings import RichText
+from ....xlsx.sheet import Sheet
+from ....xlsx.styles.model import BLACK, NO_EDGE, NO_FILL, SIDES, WHITE, Look, Style
+from ...understand.marks import is_concealed, is_exported
 from .canvas import Wish
 
 READABLE = 4.5  # contrast
@@ -95,7 +95,7 @@ def settle(wish: Wish, style: Style, condition: int, normal: Style) -> Look:
     if "indent" in changes and wanted.get("colour") == style.font.colour:
         changes["colour"] = (
             style.font.colour
-        )  # it is spelled out on purpose; see `_keeping_right_indents` in table_look.py
+        )  # it is spelled out on purpose; see `_keeping_right_indents` in body.py
     return Look(**changes)
 
 

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..model import Column, Component
-from ..understand.content import Content, Sort, Value
-from ..understand.marks import is_exported
+from ...model import Column, Component
+from ...understand.content import Content, Sort, Value
+from ...understand.marks import is_exported
 
 _RIGHT_TO_LEFT = re.compile("[^A-Za-z]*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _LONGEST_MARK = 3  # characters; a column of such marks, like a roster's shifts, is centred

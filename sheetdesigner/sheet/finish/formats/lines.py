@@ -1,0 +1,133 @@
+"""Parts a table's numbers into the lines that each get one format, and says how many decimals each shows."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ....core.arrays import Ints, groups
+from ....xlsx.cells.arrays import Cells
+from ....xlsx.cells.contents import Kind
+from ...model import OWN_MEANINGS, Component, Meaning
+from ...understand import words
+from .decimals import MOST_DECIMALS, Figures
+
+_NO_UNIT, _UNIT_OF_THE_ROWS = -1, -2
+_ANOTHER_ORDER = 20  # times smaller than a statement's typical row, as earnings per share are
+
+
+@dataclass(eq=False)
+class Line:
+    """The numbers of one column or row of a table, or one labelled value."""
+
+    cells: Ints  # places among the sheet's cells
+    figures: Figures
+    meaning: Meaning
+    along: Literal["column", "row"]
+    label: str = ""
+    unit: int = _NO_UNIT  # lines of one table with the same unit share their decimals
+    shared_decimals: int | None = None
+    among_thousands: bool = False  # another line of its unit needs separators
+
+    def decimals(self) -> int:
+        if self.shared_decimals is not None:
+            return max(self.shared_decimals, self.figures.typed_decimals)
+        if words.COORDINATE.occur_in(self.label) and self.figures.largest <= 180:
+            return min(self.figures.exact, MOST_DECIMALS)
+        decimals = self.figures.decimals()
+        return (
+            2 if decimals == 1 and self.meaning == "amount" and words.MONEY.occur_in(self.label) else decimals
+        )
+
+
+def lines_of(cells: Cells, block: Component) -> list[Line]:
+    lines = list(_split(cells, block))
+    units = defaultdict(list)
+    for line in lines:
+        if line.unit != _NO_UNIT and line.meaning in ("amount", "number"):
+            units[line.unit].append(line)
+    for unit, alike in units.items():
+        if len(alike) > 1:
+            sharing = (
+                _share_in_statement(alike) if unit == _UNIT_OF_THE_ROWS else _share_between_columns(alike)
+            )
+            for line in sharing:
+                line.among_thousands = any(other.figures.largest >= 1000 for other in sharing)
+    return lines
+
+
+def _split(cells: Cells, block: Component) -> Iterator[Line]:
+    """A cell follows its own label; else its column, if that is dates or the like; else its row, if it can."""
+    assert block.table
+    table, (top, left, _, _) = block.table, block.area
+
+    def line(
+        which: Ints, meaning: Meaning, along: Literal["column", "row"], label: str = "", unit: int = _NO_UNIT
+    ) -> Line:
+        figures = Figures(
+            cells.numbers(which), ~cells.has_formula[which], shift=2 if meaning == "percent" else 0
+        )
+        return Line(which, figures, meaning, along, label, unit)
+
+    which = cells.within(block.body)
+    which = which[(cells.kind[which] == Kind.NUMBER) | cells.unknown[which]]
+    if repeated_headers := [top + each.offset for each in table.special_rows if each.role == "header"]:
+        which = which[~np.isin(cells.row[which], repeated_headers)]
+    for (down, across), meaning in table.cell_meanings.items():
+        is_own = (cells.row[which] == top + down) & (cells.column[which] == left + across)
+        yield from [line(which[is_own], meaning, "row")] if is_own.any() else ()
+        which = which[~is_own]
+    if table.row_meanings:
+        follows_column = np.array([each.meaning in OWN_MEANINGS for each in table.columns])
+        follows_column[: table.label_columns] = True
+        by_row = (
+            np.isin(cells.row[which] - top, list(table.row_meanings))
+            & ~follows_column[cells.column[which] - left]
+        )
+        in_rows, which = which[by_row], which[~by_row]
+        is_statement = len(table.columns) - table.label_columns > 1 or bool(table.special_rows)
+        unit = _UNIT_OF_THE_ROWS if is_statement else _NO_UNIT
+        for offset, part in groups(cells.row[in_rows] - top):
+            yield line(in_rows[part], table.row_meanings[offset], "row", unit=unit)
+    for offset, part in groups(cells.column[which] - left):
+        column = table.columns[offset]
+        meaning = "number" if column.meaning == "mixed" else column.meaning
+        yield line(which[part], meaning, "column", column.heading, column.like)
+
+
+def _share_between_columns(columns: Sequence[Line]) -> Sequence[Line]:
+    """If one has cents they all show them, but a long fraction stays in its own column."""
+    own = [line.decimals() for line in columns]
+    for line, decimals in zip(columns, own, strict=True):
+        line.shared_decimals = max(decimals, min(max(own), 2))
+    return columns
+
+
+def _share_in_statement(rows: Sequence[Line]) -> Sequence[Line]:
+    """A statement's rows show the same decimals, but for those of another order."""
+    if not (typicals := [row.figures.typical for row in rows if row.figures.typical]):
+        return ()
+    typical = float(np.median(typicals))
+    main = [row for row in rows if not 0 < row.figures.largest < min(typical / _ANOTHER_ORDER, 100)]
+    by_size = 0 if typical >= 1000 else 1 if typical >= 10 else 2
+    decimals = max(min(by_size, max(row.figures.exact for row in main)), _commonly_typed_decimals(main))
+    # Whole units would leave too little of a small row with fractions.
+    sharing = [
+        row for row in main if decimals or row.figures.typical >= _ANOTHER_ORDER or not row.figures.exact
+    ]
+    for row in sharing:
+        row.shared_decimals = decimals
+    return sharing
+
+
+def _commonly_typed_decimals(rows: Sequence[Line]) -> int:
+    """The most that a quarter of the typed rows need."""
+    typed = Counter(
+        row.figures.typed_decimals for row in rows if row.figures.typed.any() and row.figures.largest
+    )
+    needing = {each: sum(count for places, count in typed.items() if places >= each) for each in typed}
+    return max((each for each, count in needing.items() if count * 4 >= typed.total()), default=0)

@@ -1,0 +1,61 @@
+"""The look of titles, captions and notes."""
+
+from __future__ import annotations
+
+from ....core.colours import is_grey
+from ....core.house_style import TITLE_GROWTH
+from ....xlsx.address import Area
+from ....xlsx.styles.model import BLACK, NO_FILL, Look
+from ...changes import Wording
+from ...model import Component
+from ...understand.content import PROSE, Row
+from .brush import Brush
+from .treatments import Claims
+
+TITLE = Wording("title", "styled the title", "styled {count} titles", "the title does not stand out")
+CAPTION = Wording("caption", "styled 1 caption", "styled {count} captions", "a caption does not stand out")
+NOTE = Wording("note", "muted 1 note", "muted {count} notes", "a note looks like data")
+
+_LONGEST_LARGE_TITLE = 70  # characters; a longer one grows only half as much
+_MOST_MUTED_LINES = 4  # more are the sheet's text rather than a note on it
+
+
+def finish_heading(brush: Brush, block: Component) -> Claims:
+    """A title or a caption, and the lines under it."""
+    first, *others = brush.content.head(block.area)
+    line, style, normal = block.row(first.number - block.area.top), brush.style, brush.normal.font
+    look = Look(bold=True, colour=style.accent, size=_size(brush, block, first, line))
+    if brush.restyle:
+        brush.overrule(line, look)
+        brush.overrule(block.area, Look(fill=NO_FILL, font=style.font or normal.name))
+    elif not first.first.style.is_coloured and first.first.style.font.colour in (BLACK, normal.colour):
+        brush.paint(line, look)
+    for row in others if len(others) <= _MOST_MUTED_LINES else ():
+        _mute(brush, block, row)
+    yield TITLE if block.purpose == "title" else CAPTION, block.area
+
+
+def finish_note(brush: Brush, block: Component) -> Claims:
+    """A stray word or figure is more likely data than a note, and stays as it is."""
+    rows = brush.content.head(block.area)
+    for row in rows if len(rows) <= _MOST_MUTED_LINES else ():
+        if len(row.first.text) >= PROSE or ":" in row.first.text or len(row.first.text.split()) > 2:
+            _mute(brush, block, row)
+    yield NOTE, block.area
+
+
+def _size(brush: Brush, block: Component, first: Row, line: Area) -> int | None:
+    """A title grows only if it has its row to itself, since the row grows with it."""
+    if block.purpose != "title" or brush.content.sheet.cells.count_filled(line.whole_rows) > len(
+        first.values
+    ):
+        return None
+    growth = TITLE_GROWTH if len(first.first.text) <= _LONGEST_LARGE_TITLE else (1 + TITLE_GROWTH) / 2
+    return round(brush.normal.font.size * growth)
+
+
+def _mute(brush: Brush, block: Component, row: Row) -> None:
+    """A grey is another theme's muting. Any other colour is a signal."""
+    if not row.emphasised:
+        restyles = frozenset({"colour"} if is_grey(row.first.style.font.colour) else ())
+        brush.paint(block.row(row.number - block.area.top), Look(colour=brush.style.muted), restyles)

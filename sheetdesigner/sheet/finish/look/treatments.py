@@ -1,0 +1,110 @@
+"""The three ways to finish a table. Each yields what it may have done, and where."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import TypeAlias
+
+from ....xlsx.address import Area
+from ....xlsx.styles.model import Look
+from ...changes import Wording
+from ...model import Component, RowRole
+from ...understand.headers import EVIDENT
+from .alignment import Side, column_sides
+from .body import pad, style_body
+from .brush import Brush
+from .canvas import Wish
+from .emphasis import style_key_figures, style_rung
+from .header import align_header, style_header
+
+Claims: TypeAlias = Iterator[tuple[Wording, Area]]
+
+HEADER = Wording("header", "styled 1 header", "styled {count} headers", "the header is plain or out of line")
+ROWS = Wording("rows", "tidied 1 table", "tidied {count} tables", "the rows lack rules, padding or one font")
+TOTAL = Wording("total", "marked 1 total", "marked {count} totals", "a total does not stand out")
+SECTION = Wording("section", "marked 1 section", "marked {count} sections", "a section does not stand out")
+KEY_FIGURES = Wording(
+    "key-figures",
+    "set off the key figures",
+    "set off {count} groups of key figures",
+    "key figures do not stand out",
+)
+_RUNGS: dict[RowRole, Wording] = {"section": SECTION, "subtotal": TOTAL, "total": TOTAL}
+
+
+def finish_fully(brush: Brush, block: Component) -> Claims:
+    assert block.table
+    if block.purpose == "key figures":
+        style_key_figures(brush, block)
+        yield KEY_FIGURES, block.area
+        return
+    sides = column_sides(brush.content, block)
+    if block.header_rows:
+        style_header(brush, block, block.header, sides)
+        yield HEADER, block.header
+    if block.body.rows > 0:
+        style_body(brush, block, sides)
+        yield ROWS, block.body
+    for each in block.table.special_rows if brush.restyle or not block.table.marks.ladder else ():
+        row = block.row(each.offset)
+        if each.role == "header":
+            style_header(brush, block, row, sides)
+            yield HEADER, row
+        else:
+            style_rung(brush, block, row, each.role)
+            yield from [(_RUNGS[each.role], row)] if each.role in _RUNGS else ()
+
+
+def finish_around_its_style(brush: Brush, block: Component) -> Claims:
+    """An Excel table or a pivot table has a style of its own, which sets no alignment."""
+    sides = column_sides(brush.content, block)
+    if block.header_rows:
+        brush.paint(block.header, Look(bold=True))
+        align_header(brush, block.header, sides)
+        yield HEADER, block.header
+    if block.body.rows > 0:
+        pad(brush, block, sides)
+        yield ROWS, block.body
+
+
+def mend(brush: Brush, block: Component) -> Claims:
+    """Keeps the look that the author gave a table, and mends only its rough spots."""
+    if not block.header_rows or block.body.rows < 1 or block.form != "table":
+        return
+    sides, lowest = column_sides(brush.content, block), block.header._replace(top=block.header.bottom)
+    styles = [value.style for value in brush.values(block.header)]
+    if block.confidence >= EVIDENT and not any(
+        s.font.bold or s.is_coloured or s.font.has("u") for s in styles
+    ):
+        brush.paint(block.header, Look(bold=True))
+    wishes = [Wish() if side.shown == "left" else Wish(Look(horizontal=side.shown)) for side in sides]
+    brush.canvas.paint_columns(lowest, wishes)
+    yield HEADER, block.header
+    for column in _touching_columns(brush, block, sides):
+        brush.paint(Area(lowest.top, column, block.area.bottom, column), Look(horizontal="left", indent=1))
+    yield ROWS, block.body
+    for row in _unmarked_totals(brush, block):
+        brush.paint(row, Look(bold=True))
+        yield TOTAL, row
+
+
+def _touching_columns(brush: Brush, block: Component, sides: Sequence[Side]) -> Iterator[int]:
+    """The columns of text that start right where a column of figures ends, with no line between."""
+    values = brush.values(block.body)
+    for column, (figures, text) in enumerate(pairwise(sides), block.area.left + 1):
+        if (figures.shown, text.shown) == ("right", "left") and not (figures.has_indents or text.has_indents):
+            lines = [value.style.borders[0] for value in values if value.column == column]
+            lines += [value.style.borders[1] for value in values if value.column == column - 1]
+            if sum(map(bool, lines)) * 4 < len(lines):
+                yield column
+
+
+def _unmarked_totals(brush: Brush, block: Component) -> list[Area]:
+    """An author who marked any total chose which ones to mark, so then there are none."""
+    assert block.table
+    totals = [each for each in block.table.special_rows if each.role in ("subtotal", "total")]
+    is_bold = (value.style.font.bold for each in totals for value in brush.values(block.row(each.offset)))
+    if block.table.marks.ladder or any(is_bold):
+        return []
+    return [block.row(each.offset) for each in totals if each.confidence >= EVIDENT]
