@@ -19,6 +19,8 @@ from ..xlsx.styles.model import BLACK, SIDES, Look, Style
 from ..xlsx.styles.table_styles import Part, StyledTable
 from .window import Window
 
+LONGEST_TEXT, MOST_CHARACTERS = 2000, 200_000  # of one cell, and of a whole picture
+
 Place = tuple[int, int]  # a row and a column
 
 
@@ -64,6 +66,7 @@ def shown_cells(sheet: Sheet, styles: Sequence[Style], window: Window) -> ShownC
     boxes = (Box(left, top, right, bottom) for top, bottom in downs for left, right in acrosses)
     shown = [ShownCell(box, styles[n]) for box, n in zip(boxes, sheet.styles_at(rows, columns).tolist(), strict=True)]
     _read_values(sheet, sheet.cells.find(rows, columns), shown)
+    _shorten_texts(shown)
     cells = dict(zip(places, shown, strict=True))
     for first, (area, drawn) in merges.items():
         for place in drawn:
@@ -88,6 +91,17 @@ def _read_values(sheet: Sheet, found: Ints, shown: list[ShownCell]) -> None:
         cell = shown[place]
         cell.kind, cell.filled, cell.unknown = Kind.EMPTY if unknown else Kind(kind), filled, unknown
         cell.value = number if cell.kind == Kind.NUMBER else text
+
+
+def _shorten_texts(shown: Sequence[ShownCell]) -> None:
+    """Ends the longest texts with an ellipsis, until all of them together can be drawn in a moment."""
+    texts = [(cell, cell.value) for cell in shown if isinstance(cell.value, str) and cell.value]
+    longest = LONGEST_TEXT
+    while sum(min(len(text), longest) for _, text in texts) > MOST_CHARACTERS:
+        longest //= 2
+    for cell, text in texts:
+        if len(text) > longest:
+            cell.value = text[:longest] + "…"
 
 
 def paint_table(table: StyledTable, window: Window, cells: ShownCells) -> None:

@@ -67,7 +67,7 @@ def label_categories(axes: Axes, way: Way, axis: Axis, names: Sequence[str], tex
         turn = -axis.rotation if axis.rotation else _SLANT if slot >= line else 90
         every, width = math.ceil(line / slot), room[1] * 0.65
     else:
-        turn, every = 0, math.ceil((longest_word + 2) / slot)
+        turn, every = 0, math.ceil((longest_word + 5) / slot)
         width = slot * every
     most_lines = max(int(slot / line), 1) if way == "y" else 1 if turn else 3
     places = range(0, len(names), every)

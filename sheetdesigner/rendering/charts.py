@@ -35,7 +35,7 @@ _SETTINGS: Any = {
     "axes.axisbelow": True,
 }
 _LEGEND_PLACES = {"right": "center right", "left": "center left", "top": "upper center", "bottom": "lower center"}
-_ASIDE = TextLook(size=7, colour="6B7280")
+_ASIDE = TextLook(size=8, colour="6B7280")
 _FONT_FAMILY = re.compile(r"(?<=; )font-family: '([^']*)'[^;\"]*")
 _KEY_EMS = 3  # the room for a legend's key and the gaps round it
 _AROUND_THE_DRAWING = re.compile(r"<metadata>.*?</metadata>|<style.*?</style>| id=\"[a-z_.\d]+_\d+\"|\n *(?=<)", re.DOTALL)
@@ -46,7 +46,8 @@ def draw_chart(plot: Plot, frame: Frame, book: Workbook) -> str | None:
     box = frame.box
     if any(each.kind == "other" for each in plot.series) or min(box.width, box.height) < _LEAST_SIZE:
         return None
-    plot = with_cells(replace(plot, series=plot.series[:MOST_SERIES]), book)
+    plot = replace(plot, series=plot.series[:MOST_SERIES])
+    plot = plot if plot.pivot else with_cells(plot, book)  # a pivot chart's ranges hold totals that it omits
     if frame.skips_hidden:
         plot = replace(plot, series=tuple(filter(None, (_without_hidden(each, book) for each in plot.series))))
     text, stream = ChartText(book.styles[0].font.name, book.date1904), io.StringIO()
@@ -63,7 +64,7 @@ def draw_chart(plot: Plot, frame: Frame, book: Workbook) -> str | None:
     inner = _FONT_FAMILY.sub(lambda found: f"font-family: {svg.escaped(font_family(found[1]))}", inner)
     points = f"0 0 {svg.number(box.width / PIXELS_PER_POINT)} {svg.number(box.height / PIXELS_PER_POINT)}"
     ground = svg.rectangle(box, fill=plot.background or "none", stroke=plot.border, rx=10 if plot.rounded else None)
-    return ground + svg.element("svg", inner, **svg.at(box), viewBox=points, stroke_linejoin="round")
+    return ground + svg.clipped(svg.element("svg", inner, **svg.at(box), viewBox=points, stroke_linejoin="round"), box)
 
 
 def _without_hidden(series: Series, book: Workbook) -> Series | None:
@@ -99,8 +100,10 @@ def _draw(figure: Figure, plot: Plot, text: ChartText, width: float, height: flo
     if plot.title:
         heading = text.wrapped(plot.heading or "Chart Title", plot.title.look, width * 0.85)
         figure.suptitle(heading, in_layout=not plot.title.overlay, **text.style(plot.title.look))
-    if any(each.trendline for each in plot.series):
-        figure.text(0.99, 0.01, "Trendline not drawn", ha="right", va="bottom", **text.style(_ASIDE))
+    if not any(each.values.numbers for each in plot.series):
+        figure.text(0.5, 0.5, "No values to draw", ha="center", **text.style(_ASIDE))
+    elif any(each.trendline for each in plot.series):
+        figure.text(0.99, 0.99, "Trendline not drawn", ha="right", va="top", **text.style(_ASIDE))
     if has_side_legend and plot.grouping != "standard" and plot.kind != "bar":
         keys.reverse()  # the keys stand in the order of the stack
     if plot.legend and keys:
@@ -115,7 +118,8 @@ def _legend(figure: Figure, plot: Plot, keys: list[Key], text: ChartText, width:
     widths = [text.width(name, look) + _KEY_EMS * em for name in names]
     columns = 1 if is_beside else len(keys) if sum(widths) < width else max(int(width / max(widths)), 1)
     # Excel leaves out the entries that do not fit.
-    count = min(len(keys), columns * max(int(height * (0.85 if is_beside else 0.35) / (em * 1.5)), 1))
+    entry = em * (0.5 + 1.2 * max(name.count("\n") + 1 for name in names))
+    count = min(len(keys), columns * max(int(height * (0.8 if is_beside else 0.35) / entry), 1))
     order = sorted(range(count), key=lambda place: place % columns)  # matplotlib fills column by column
     style = text.style(look)
     # Matplotlib would put a legend at the top into the title's room, so it stands on the plot instead.

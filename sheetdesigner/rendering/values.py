@@ -17,7 +17,6 @@ from .cells import ShownCell
 from .lettering import text_width
 
 GAP = "\ue000"  # stands where a format such as `$* 0` pushes its two halves to the sides of the cell
-LONGEST_TEXT = 2000  # characters; no more are drawn of one cell
 _UNKNOWN_RESULT, _GREY = "=…", "8C8C8C"
 _REPEAT = re.compile(r'("[^"]*"|\[[^\]]*\]|[\\_].)|\*.')
 _COLOUR_NAMES = "black white red green blue yellow magenta cyan".split()
@@ -32,18 +31,19 @@ def shown_runs(cell: ShownCell, room: float, palette: Sequence[str], date1904: b
     if isinstance(value, str):
         is_error = cell.kind == Kind.CONSTANT and value.startswith("#")
         text = value if is_error or is_general(code) else displayed(str(value), code)
-        if isinstance(value, RichText) and text.strip() == value.strip() and len(value) <= LONGEST_TEXT:
+        if isinstance(value, RichText) and text.strip() == value.strip():
             return value.runs(font, palette)
     elif is_general(code):
         text = _general(value, font, room)
     elif is_date(code) and value < 0 and not date1904 and ";" not in code:
         text = _hashes(font, room)
     else:
+        value = float(f"{value:.15g}")  # Excel shows zeros after the fifteenth digit
         text = displayed(value, _REPEAT.sub(lambda found: found[1] or f'"{GAP}"', code), date1904)
     font = font._replace(colour=_format_colour(value, code) or font.colour)
     if cell.kind != Kind.TEXT and text_width(text.replace(GAP, "").strip(), font) > room:
         text = _hashes(font, room)
-    return [TextRun(text[:LONGEST_TEXT], font)]
+    return [TextRun(text, font)]
 
 
 def _general(value: float, font: Font, room: float) -> str:

@@ -176,6 +176,11 @@ def test_a_long_table_is_folded_with_a_mark_and_what_follows_it_is_drawn():
     assert "Rows 2,525 to 4,993 are not drawn" in seen.words and seen.picture.height < 4000
 
 
+def test_very_much_text_is_shortened_with_an_ellipsis():
+    texts = Seen(A1=[[f"{n} " + "word " * 900] for n in range(150)]).texts
+    assert all(each.endswith("…") for each in texts.values()) and sum(map(len, texts.values())) < 200_000
+
+
 def test_a_sheet_with_a_landmark_in_every_row_is_still_bounded():
     seen = Seen(A1=[[n] if n % 2 else [] for n in range(1, 4000)])
     assert seen.picture.height < 7000 and "A3999" in seen.texts
