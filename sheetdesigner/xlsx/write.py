@@ -48,7 +48,7 @@ def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> 
             after, root = apply_plan(sheet, plan, derive), output.tree(sheet.part)
             with reading(f"the sheet {sheet.name!r}"):
                 edit_sheet(root, after, plan)
-                _place_drawings(sheet, plan, output)
+                _place_drawings(sheet, after, plan, output)
                 write_names(book, plan, output)
             head, tail = around_cell_data(root)
             rows = rows_xml(after, formulas.get(sheet.name, after.cells.contents))
@@ -58,11 +58,16 @@ def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> 
     return output.package.save()
 
 
-def _place_drawings(sheet: Sheet, plan: SheetPlan, output: Output) -> None:
+def _place_drawings(sheet: Sheet, after: Sheet, plan: SheetPlan, output: Output) -> None:
     """A drawing goes where the plan places it, or else where its top-left cell goes."""
     for number, box, start, end in plan.placements:
         drawing = sheet.drawings[number]
-        anchors.place(output.twin(drawing.part, drawing.node), box, start, end)
+        anchors.place(node := output.twin(drawing.part, drawing.node), box, start, end)
+        is_beside_list = any(
+            each.area.top < end.row and start.row <= each.area.bottom for each in after.filters
+        )
+        if drawing.kind == "chart" and is_beside_list:
+            anchors.keep_size(node)  # Filtering the list would squash it.
     if not plan.moves:
         return
     moves, placed = Moves(plan.moves), {placement.drawing for placement in plan.placements}

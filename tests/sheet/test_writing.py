@@ -52,3 +52,12 @@ def test_a_new_filter_gets_excels_hidden_name_even_as_its_list_moves(had_a_filte
     verify(book, index, written := write_workbook(book, index, plans), digit_width, plans)
     name = """<definedName name="_xlnm._FilterDatabase" localSheetId="0" hidden="1">'Data'!$A$1:$C$5<"""
     assert name in xml(written, BOOK) and xml(written, BOOK).count("<definedName ") == 1
+
+
+def test_a_chart_that_is_placed_beside_a_filtered_list_keeps_its_size_when_rows_are_hidden():
+    def more(book, sheet):
+        sheet.autofilter("A1:C61")
+        add_chart(book, sheet, "A3", "=Data!$B$2:$B$13")
+
+    result = design(make(more, A1=[FRUIT[0], *([f"Fruit {n}", n, 2 * n] for n in range(60))]))
+    assert result.plans[0].placements and 'editAs="oneCell"' in xml(result, "xl/drawings/drawing1.xml")

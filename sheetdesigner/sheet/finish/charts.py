@@ -15,6 +15,7 @@ from ...xlsx.drawings.chart_reader import read_plot
 from ...xlsx.drawings.plot import Data, Plot
 from ...xlsx.drawings.plot_cells import ranges, with_cells
 from ...xlsx.moves import Moves
+from ...xlsx.package_cache import once_per_workbook
 from ...xlsx.workbook import Workbook
 from ..changes import Change, Wording
 from ..draft import Draft
@@ -22,7 +23,6 @@ from ..job import Job
 from .chart_colours import Colours, plan_colours
 from .chart_looks import ChartStyler, is_common
 from .chart_titles import has_caption, title_for
-from .once import once_per_workbook
 
 AXES = Wording(
     "chart-axes", "showed a chart's axes", "showed the axes of {count} charts", "a chart has no axes"
@@ -49,7 +49,8 @@ _LOWEST_TITLED = 170  # pixels; a lower chart has no room for a title
 
 def finish_charts(job: Job, draft: Draft) -> None:
     theme, book = job.settings.theme, job.book
-    own, apart = charts_on(book.package, job.sheet.part), _on_chart_sheets(book)
+    own = charts_on(book.package, job.sheet.part)
+    apart = _on_chart_sheets(book) if job.settings.chart_sheets else []
     if theme is None or not (own or apart):
         return
     plots, colours = _plots(book), _colours(book, theme, job.settings.restyle)

@@ -8,10 +8,10 @@ import re
 from collections import Counter
 
 from ...core.errors import UsageError
+from ...xlsx.package_cache import once_per_workbook
 from ...xlsx.page.reader import implies_letter, stated_paper
 from ...xlsx.page.setup import PAPERS
 from ...xlsx.workbook import Workbook
-from .once import once_per_workbook
 
 # The regions that use Letter, as a POSIX locale and as Windows spell them. All others use A4.
 _LETTER_REGIONS = re.compile(

@@ -134,3 +134,10 @@ def place(drawing: Element, box: Box, start: Corner, end: Corner) -> None:
                 node.attrib.update({"x": str(to_emu(box.left)), "y": str(to_emu(box.top))})
             for node in frame.iterfind("{*}ext"):
                 node.attrib.update({"cx": str(to_emu(box.width)), "cy": str(to_emu(box.height))})
+
+
+def keep_size(drawing: Element) -> None:
+    """Excel calls this "Move but don't size with cells"."""
+    for anchor in drawing.iter("{*}twoCellAnchor"):
+        if anchor.get("editAs", "twoCell") == "twoCell":
+            anchor.set("editAs", "oneCell")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import cache
 
 from ..markup import Element, local_name
 
@@ -19,12 +20,25 @@ _AXES = ("{*}catAx", "{*}dateAx", "{*}valAx")
 
 
 def find(node: Element | None, path: str) -> Element | None:
-    """The first element on a path such as "chart/title", in any namespace."""
-    return None if node is None else node.find("{*}" + path.replace("/", "/{*}"))
+    """Follow a path such as "chart/title" through the first child of each name, in any namespace."""
+    for tag in _tags(path):
+        if node is None:
+            break
+        node = next(node.iterchildren(tag), None)
+    return node
 
 
 def find_all(node: Element | None, path: str) -> list[Element]:
-    return [] if node is None else node.findall("{*}" + path.replace("/", "/{*}"))
+    found = [] if node is None else [node]
+    for tag in _tags(path):
+        found = [each for parent in found for each in parent.iterchildren(tag)]
+    return found
+
+
+@cache
+def _tags(path: str) -> list[str]:
+    """Stepping through children is several times as fast as lxml's own paths."""
+    return ["{*}" + name for name in path.split("/")]
 
 
 def value(node: Element | None, path: str, default: str = "") -> str:

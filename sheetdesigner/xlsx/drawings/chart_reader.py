@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..markup import Element, is_true, local_name
 from ..package.archive import Package
+from ..package_cache import once_per_workbook
 from .chart_markup import (
     LABEL_PARTS,
     all_axes,
@@ -55,6 +56,7 @@ _MANUAL_STYLES = range(10, 14)
 _FIRST_DARK_STYLE = 41
 
 
+@once_per_workbook
 def read_plot(package: Package, part: str) -> Plot | None:
     """None for a part without series in the classic markup, such as a waterfall or a map."""
     root = package.xml(part)
@@ -352,8 +354,8 @@ def _data(*holders: Element | None) -> Data:
     values: list[float | str | None] = [None] * int(min(count or len(points), MOST_POINTS))
     numeric = source is not None and local_name(source).startswith("num")
     for point in points[:MOST_POINTS]:
-        place, text = int(to_number(point.get("idx")) or 0), point.findtext("{*}v")
-        if 0 <= place < len(values):
-            values[place] = found if numeric and (found := to_number(text)) is not None else text
-    code = holder.findtext(".//{*}formatCode") or "General"
+        place, text = point.get("idx", ""), point[0].text if len(point) else None
+        if place.isdecimal() and int(place) < len(values):
+            values[int(place)] = found if numeric and (found := to_number(text)) is not None else text
+    code = getattr(find(source, "formatCode"), "text", None) or "General"
     return Data(holder.findtext("*/{*}f") or "", tuple(values), code)

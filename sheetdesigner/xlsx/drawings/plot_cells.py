@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import cycle
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from ...core.arrays import Ints
 from ..address import Area
 from ..areas import as_list
 from ..cells.contents import Kind
+from ..package_cache import once_per_workbook
 from ..references.syntax import SLOT, References, sheet_names
 from .chart_reader import MOST_POINTS
 from .plot import Data, Plot, Series
@@ -42,35 +44,52 @@ def _filled_series(series: Series, plot: Plot, book: Workbook) -> Series:
 
 def ranges(data: Data, book: Workbook) -> Iterator[tuple[Sheet, Area]]:
     """The cells that the data comes from. There are none for a defined name or another workbook."""
-    if not data.reference:
-        return
-    references = References([data.reference])
-    if references.skeletons[0].strip(SLOT + "(), "):
-        return
-    sheets = {name.lower(): sheet for name, sheet in book.sheets.items()}
-    for prefix, area in zip(references.prefix.tolist(), as_list(references.areas), strict=True):
-        if sheet := sheets.get(sheet_names(references.prefixes[prefix])[0]):
+    for name, area in _parsed(data.reference):
+        if sheet := book.sheets.get(_sheet_names(book).get(name, "")):
             yield sheet, area
 
 
+@lru_cache(maxsize=4096)
+def _parsed(reference: str) -> list[tuple[str, Area]]:
+    """Each range with its sheet's name in lower case, if the reference is made of nothing else."""
+    references = References([reference])
+    if references.skeletons[0].strip(SLOT + "(), "):
+        return []
+    names = [sheet_names(references.prefixes[prefix])[0] for prefix in references.prefix.tolist()]
+    return list(zip(names, as_list(references.areas), strict=True))
+
+
+@once_per_workbook
+def _sheet_names(book: Workbook) -> dict[str, str]:
+    return {name.lower(): name for name in book.sheets}
+
+
 def _filled(data: Data, book: Workbook, lowest_level: bool = False) -> Data:
+    cells = _from_cells(book, data.reference, lowest_level)
+    is_known = any(each is not None for each in cells.values)
+    values = cells.values if is_known or all(each is None for each in data.values) else data.values
+    return replace(
+        cells, values=values or data.values, number_format=cells.number_format or data.number_format
+    )
+
+
+@once_per_workbook
+def _from_cells(book: Workbook, reference: str, lowest_level: bool) -> Data:
+    """The number format is empty if the cells are."""
     values: list[float | str | None] = []
-    code, computed = None, False
-    for sheet, area in ranges(data, book):
-        if lowest_level and min(area.rows, area.columns) > 1:
-            area = (
-                area._replace(left=area.right)
-                if area.rows >= area.columns
-                else area._replace(top=area.bottom)
-            )
-        own, filled = _read(sheet, area, MOST_POINTS - len(values))
+    code, computed = "", False
+    for sheet, area in ranges(Data(reference), book):
+        own, filled = _read(sheet, _lowest_level(area) if lowest_level else area, MOST_POINTS - len(values))
         values += own
         computed = computed or bool(sheet.cells.has_formula[filled].any())
-        if code is None and len(filled):
+        if not code and len(filled):
             code = book.styles[sheet.cells.style[filled[0]]].number_format
-    if all(each is None for each in values) and any(each is not None for each in data.values):
-        values = list(data.values)
-    return Data(data.reference, tuple(values or data.values), code or data.number_format, computed)
+    return Data(reference, tuple(values), code, computed)
+
+
+def _lowest_level(area: Area) -> Area:
+    """Of categories in several columns or rows, those that stand next to the values."""
+    return area._replace(left=area.right) if area.rows >= area.columns else area._replace(top=area.bottom)
 
 
 def _read(sheet: Sheet, area: Area, most: int) -> tuple[list[float | str | None], Ints]:

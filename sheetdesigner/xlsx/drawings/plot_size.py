@@ -16,6 +16,7 @@ _TITLE, _LEGEND_LINE, _CATEGORY_AXIS = 36, 22, 40
 _SMALLEST_PLOT = 120
 _LABEL_GAP, _LEGEND_KEY = 10, 30
 _THINNEST_BAR, _BAR_LABEL_LINE = 7, 20
+_FEWEST_NAMED = 8  # labels that a run of dates or numbers needs
 _MOST_NAMED = 40  # with more categories than this, nobody expects a label on each
 
 
@@ -94,7 +95,7 @@ def _category_axis_length(plot: Plot) -> float:
     bars = _THINNEST_BAR * (_bars_abreast(plot) + 1) * min(count, _MOST_NAMED) if _bars_abreast(plot) else 0
     if axis and (axis.rotation or axis.labels == "none" or (not axis.shown and "shown" in axis.chosen)):
         return bars
-    labelled = min(count, 12) if is_sequence(plot) or count > _MOST_NAMED else count
+    labelled = min(count, _FEWEST_NAMED) if is_sequence(plot) or count > _MOST_NAMED else count
     return max(bars, labelled * (_label_width(plot, wrapped=not is_sequence(plot)) + _LABEL_GAP))
 
 
