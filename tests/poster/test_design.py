@@ -53,6 +53,13 @@ def test_text_stands_on_a_calm_photo_and_beside_a_busy_one():
     assert not elements(calm, "underlay") + elements(busy, "underlay")
 
 
+def test_text_on_the_photo_keeps_its_distance_from_the_subject():
+    (poster,) = design_poster(photo(subject=(225, 40, 450, 340)), WORDS)
+    red = is_red(poster.without_text())
+    for left, top, right, bottom in (box.grown(12) for box in boxes(poster, "text")):
+        assert not red[top:bottom, left:right].any()
+
+
 def test_a_middle_tone_gets_a_thin_fade_and_no_card():
     (poster,) = design_poster(photo(ground=(120, 124, 128)), WORDS)
     (fade,) = elements(poster, "underlay")

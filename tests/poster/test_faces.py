@@ -38,6 +38,13 @@ def test_each_detector_finds_a_near_and_a_far_head(module, detector):
     assert not find_heads(drawn(), detector)
 
 
+def test_a_face_that_fills_the_photo_is_found():
+    (head,) = (
+        each for each in find_heads(PORTRAIT.crop((140, 90, 390, 370)).resize((571, 640))) if each.sure
+    )
+    assert head.box.area > 0.5
+
+
 def test_no_size_covers_or_cuts_a_face():
     sizes = ["leaderboard", "skyscraper", "300x250", "540x960", "600x314"]
     for poster in design_poster(as_file(PORTRAIT), WORDS, sizes=sizes):

@@ -19,6 +19,7 @@ from ..text.fonts import is_right_to_left
 from .brief import Brief
 from .elements import Design, Element, Treatment, boxes
 from .lockup import Lockup, best_lockup
+from .typography import PRESENCE, text_share
 
 Side = Literal["left", "top", "right", "bottom"]
 SIDES: tuple[Side, ...] = ("left", "top", "right", "bottom")  # in the order of a box's edges
@@ -54,6 +55,9 @@ class Recipe(NamedTuple):
     def align(self) -> float:
         return self.along if self.axis is Axis.Y else 0
 
+    def deepened(self, steps: int) -> Recipe:
+        return self._replace(depth=round(self.depth + steps * _DEPTH_STEP, 2))
+
 
 class Workbench:
     """Makes designs from recipes for one photo and brief. The composers of all treatments share its work."""
@@ -64,17 +68,27 @@ class Workbench:
         self._on_photo: dict[tuple[Box, ...], Scene] = {}
 
     def design(self, recipe: Recipe, treatment: Treatment) -> Design | None:
-        room = room_for(self.brief, recipe)
-        if (*room, recipe.align) not in self._lockups:
-            self._lockups[*room, recipe.align] = best_lockup(self.brief, *room, recipe.align)
-        if not (lockup := self._lockups[*room, recipe.align]):
+        if not (lockup := self.lockup(recipe)):
             return None
         if treatment == "panel":
             return self._design_on_panel(recipe, lockup)
         return self._design_on_photo(recipe, lockup, treatment)
 
     def lockup(self, recipe: Recipe) -> Lockup | None:
-        return self._lockups.get((*room_for(self.brief, recipe), recipe.align))
+        key = (*room_for(self.brief, recipe), recipe.align)
+        if key not in self._lockups:
+            self._lockups[key] = best_lockup(self.brief, *key)
+        return self._lockups[key]
+
+    def deep_enough(self, recipe: Recipe) -> Recipe:
+        """Deepens a zone until the text fits, and by a step or two more if that gives it enough presence."""
+        while not self.lockup(recipe) and recipe.depth < _DEPTHS[1]:
+            recipe = recipe.deepened(1)
+        for deeper in (recipe.deepened(steps) for steps in range(3)):
+            lockup = self.lockup(deeper) if deeper.depth <= _DEPTHS[1] else None
+            if lockup and text_share(self.brief.canvas, lockup.elements) >= PRESENCE:
+                return deeper
+        return recipe
 
     def _design_on_panel(self, recipe: Recipe, lockup: Lockup) -> Design:
         """If the pane is too long for the photo, the panel takes the length that the photo cannot fill."""
@@ -128,13 +142,7 @@ class Composer:
         self.recipes: dict[Design, Recipe] = {}
 
     def propose(self) -> Iterator[Design]:
-        """Tries each side. If the text fits on none, a panel grows until it does."""
-        recipes = list(self._first_recipes())
-        yield from self._designs(recipes)
-        while self._treatment == "panel" and not self.recipes and recipes:
-            recipes = [each._replace(depth=round(each.depth + 2 * _DEPTH_STEP, 2)) for each in recipes]
-            recipes = [each for each in recipes if each.depth <= _DEPTHS[1] + _DEPTH_STEP]
-            yield from self._designs(recipes)
+        return self._designs(map(self._workbench.deep_enough, self._first_recipes()))
 
     def revise(self, feedback: Feedback[Design]) -> Iterator[Design]:
         """Changes the two best recipes in the ways that the advice calls for, and in no others."""
@@ -165,9 +173,9 @@ class Composer:
 
 def _revisions(recipe: Recipe, low: set[str]) -> Iterator[Recipe]:
     if low & {"presence", "hierarchy", "breaks"} and recipe.depth < _DEPTHS[1]:
-        yield recipe._replace(depth=round(recipe.depth + _DEPTH_STEP, 2))
+        yield recipe.deepened(1)
     if low & {"framing", "clearance", "calm", "underlays", "photo"} and recipe.depth > _DEPTHS[0]:
-        yield recipe._replace(depth=round(recipe.depth - _DEPTH_STEP, 2))
+        yield recipe.deepened(-1)
     if low & {"clearance", "calm"}:
         narrower = round(recipe.measure * 0.8, 2) if recipe.axis is Axis.Y else 1
         yield from (recipe._replace(along=along, measure=narrower) for along in (0, 1))

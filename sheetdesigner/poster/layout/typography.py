@@ -11,7 +11,7 @@ from ..text.typeset import Setting
 from .elements import Element
 
 PRESENCE = 0.135  # text that covers less of the canvas looks lost
-_TOO_LITTLE, _TOO_LITTLE_COST = 0.122, 0.3  # under this, a panel with larger text is better than any calm sky
+_TOO_LITTLE, _TOO_LITTLE_COST = 0.122, 0.6  # under this, a panel with larger text is better than any calm sky
 _STRONG_HEADLINE = 0.095  # in units of the canvas; a larger one gains little
 _FLAT_FROM = 0.58  # a line that is larger than this share of the headline competes with it
 _RAGGED_BELOW = 0.55  # the shortest line's share of the longest
@@ -23,12 +23,18 @@ _EXTRA_DETAIL_LINE = 0.04
 def type_quality(canvas: Canvas, elements: Sequence[Element]) -> dict[str, float]:
     """Scores each of the three as a cost: 0 or just above is good."""
     settings = [element.setting for element in elements if element.setting]
-    covered = sum(setting.width * setting.height for setting in settings) / canvas.box.area
     return {
-        "presence": _presence(covered),
+        "presence": _presence(text_share(canvas, elements)),
         "hierarchy": _hierarchy(canvas, settings),
         "breaks": -sum(map(_brokenness, settings)),
     }
+
+
+def text_share(canvas: Canvas, elements: Sequence[Element]) -> float:
+    """The share of the canvas that the set text covers."""
+    return (
+        sum(each.setting.width * each.setting.height for each in elements if each.setting) / canvas.box.area
+    )
 
 
 def _presence(covered: float) -> float:

@@ -22,7 +22,7 @@ SEARCHED_SIDE = 640  # pixels; YuNet finds faces of about 10 to 300
 _CLOSE_UP_SIDE = 192  # a second, smaller copy brings a face that fills the photo into that range
 _SMALLEST_SIDE = 32  # YuNet's coarsest stride
 _LEAST_CONFIDENCE = 0.42  # low enough to find profiles and many backs of heads
-_CLOSE_UP_CONFIDENCE = 0.7
+_CLOSE_UP_CONFIDENCE = 0.8  # a false face of that size would spoil every crop
 _SURE_FROM = 0.6
 # A face's box runs from the brow to the chin. These shares of it add the ears, the hair and the neck.
 _BESIDE, _ABOVE, _BELOW = 0.3, 0.42, 0.15

@@ -18,10 +18,12 @@ _STEPS_ACROSS = np.linspace(0, 1, 17)
 _STEPS_BEYOND = np.array([0.08, 0.16, 0.25, 0.35, 0.45])  # past a plain side, in shares of the pane
 _BREATHING_ROOM = 0.04  # the subject counts as kept only this far inside the pane
 _CUT_WIDTH = 1 / 32  # of the line along a crop's edge in which a subject counts as cut
+_WORST_CUT = 0.6  # a subject that fills the photo is cut by any crop, and bears it
+_LOWEST_CHIN = 0.75  # a head that ends farther down the pane looks as if it were sinking
 _WELL_FILLED = 0.62  # a subject that spans less of its room looks lost
 _SHARP_UP_TO = 1.5  # times the photo's own size
 _MINOR_HEAD = 0.4  # a head this much lower than the tallest belongs to a passer-by
-_BLURRED_BARS = 0.55  # the cost of showing the photo between bars, which is the last resort
+_BLURRED_BARS = 0.8  # the cost of showing the photo between bars, which is the last resort
 _BARS_FOR_PRODUCT = 0.06  # a product that is cut looks worse than one between bars
 _FORBIDDEN = 5.0
 
@@ -70,6 +72,7 @@ def frame(
         under = [options.to_photo(box) for box in covered]
         clutter += sum(map(photo.clutter_sums.over, under)) / sum(box.area for box in under)
         cost = cost + sum(map(photo.subject_sums.over, under))
+        cost = cost + _crowding_cost(photo, options, covered, 0.4 * canvas.margin + 1)
     best = np.unravel_index((cost + 3 * clutter).argmin(), cost.shape)
     crop = Box(*(float(np.broadcast_to(edge, cost.shape)[best]) for edge in crops))
     return Framing(pane, crop, float(cost[best]), float(clutter[best]))
@@ -129,15 +132,28 @@ def _subject_cost(photo: Photo, options: Framing, visible: Box) -> Any:
 
 
 def _cut_cost(photo: Photo, crops: Box) -> Any:
-    """Charges for the length of subject that the crop's edges run through. A person may end at the waist."""
-    cost: Any = 0.0
+    """Charges for each edge of the crop that runs through a subject, even if it only takes a tip off.
+
+    The top is where an unseen head would be, and a person may end at the waist.
+    """
     is_person = any(head.sure for head in photo.heads)
-    for index, (edge, weight) in enumerate(zip(crops, (1, 1, 1, 0.2 if is_person else 0.8), strict=True)):
+    weights = (1, 1.4, 1, 0.2 if is_person else 0.8)
+    cost: Any = 0.0
+    for index, (edge, weight) in enumerate(zip(crops, weights, strict=True)):
         line = list(crops)
         line[index % 2], line[index % 2 + 2] = edge - _CUT_WIDTH / 2, edge + _CUT_WIDTH / 2
         is_inside = (edge > _CUT_WIDTH / 2) & (edge < 1 - _CUT_WIDTH / 2)
-        cost = cost + weight * is_inside * photo.body_sums.over(Box(*line)) / _CUT_WIDTH
-    return 0.9 * cost
+        length = (photo.body_sums.over(Box(*line)) / _CUT_WIDTH).clip(0)
+        cost = cost + weight * is_inside * (0.5 * length + 0.3 * np.sqrt(length))
+    return _WORST_CUT * np.tanh(cost / _WORST_CUT)
+
+
+def _crowding_cost(photo: Photo, options: Framing, covered: Sequence[Box], margin: float) -> Any:
+    """Charges for a subject that comes within a margin of the text."""
+    around = [options.to_photo(box.grown(margin)) for box in covered]
+    patch = options.to_photo(Box(0, 0, 2 * margin, 2 * margin)).area
+    intrusion = np.max([photo.body_sums.over(box) for box in around], axis=0) / patch
+    return 0.2 * np.sqrt(intrusion.clip(0, 4))
 
 
 def _heads_cost(photo: Photo, options: Framing, visible: Box, covered: Sequence[Box]) -> Any:
@@ -153,6 +169,8 @@ def _heads_cost(photo: Photo, options: Framing, visible: Box, covered: Sequence[
         if head.sure and head.box.height >= _MINOR_HEAD * tallest:
             shown.append(contains(options.pane.grown(0.5), box))
             cost = cost + _FORBIDDEN * cut + 0.15 * (shown[-1] & ~contains(visible.grown(0.5), box))
+            chin = (box.bottom - options.pane.top) / options.pane.height
+            cost = cost + shown[-1] * (chin - _LOWEST_CHIN).clip(0)
         else:
             cost = cost + 0.05 * cut
     if shown:
