@@ -5,10 +5,11 @@ from hypothesis import strategies as st
 from openpyxl.utils import get_column_letter
 
 from sheetdesigner.xlsx.address import Area
+from sheetdesigner.xlsx.areas import as_list
 from sheetdesigner.xlsx.moves import Moves
 from sheetdesigner.xlsx.plan import Move
 from sheetdesigner.xlsx.references.evaluation import read_usage
-from sheetdesigner.xlsx.references.syntax import References
+from sheetdesigner.xlsx.references.syntax import References, areas_in
 
 
 def shifted(formulas, down, across):
@@ -75,12 +76,14 @@ def test_any_formula_is_shifted_as_if_it_had_been_written_there(formulas, down, 
     assert shifted([spelled(each) for each in formulas], down, across) == [
         spelled(e, down, across) for e in formulas
     ]
+    assert all(areas_in(text) == as_list(References([text]).areas) for text in map(spelled, formulas))
 
 
 @given(st.text("AB12$:!'\"[]#(),{} .@xOFSET", max_size=30))
 def test_any_text_survives_a_scan_and_its_analysis(text):
     found = References([text])
     assert shifted([text], 0, 0)[0].upper() == text.upper()
+    assert areas_in(text) == as_list(found.areas)
     assert len(read_usage(found.skeletons[0]).references) == len(found)
 
 

@@ -10,7 +10,7 @@ from ...core.arrays import Ints, Mask, groups
 from ..address import WHOLE_SHEET
 from ..areas import Locator, as_array, as_list, has_several_cells, keys, whole_axes
 from .demands import Demands, Pin
-from .evaluation import read_usage
+from .evaluation import read_usages
 from .index import NOWHERE, SEVERAL, Entries
 from .places import Role
 from .reach import Reach
@@ -34,7 +34,7 @@ class Analysis:
         """`skipped` lists the entries that are analysed in their written-out form instead."""
         self.entries, self.demands, self.targets = entries, demands, targets
         references = entries.references
-        self.usages = [read_usage(skeleton) for skeleton in references.skeletons]
+        self.usages = read_usages(references.skeletons)
         self.reach = Reach(entries, self.usages)
         self.areas, self.use = self.reach.areas, self.reach.use
         self.counted = np.ones(len(entries), bool)  # This has an entry for each formula.

@@ -6,7 +6,9 @@ stand for. A function either is listed as safe in functions.py, has a rule here,
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from itertools import product
 
 from . import expression, functions
@@ -27,12 +29,36 @@ from .results import (
     constant,
     parts_of,
 )
-from .syntax import SLOT, is_address, is_one_cell
+from .syntax import BRACKETS, QUOTED, SLOT, STRING, is_address, is_one_cell
 from .usage import ANY_DISTANCE, ANY_TEXT, Margins, ReferenceUsage, Shape, Spelled, Stretch, Usage, Use
 
 _MOST_STEPS = 100_000  # LET and LAMBDA can double the work with each variable.
 _POSITION = Use.ROW | Use.COLUMN
+# Without these, all that matters of a number is whether it is 0, and of a text whether it names cells.
+_NEEDS_CONSTANTS = re.compile(r"OFFSET|INDIRECT|CELL|CONCAT|&", re.IGNORECASE)
+_CONSTANT = re.compile(
+    rf"{STRING}|{QUOTED}|{BRACKETS}|(?<![\w.])(?:(?P<fraction>\d+\.\d+)|(?P<whole>[1-9]\d*))"
+)
+_ADDRESS_MARKS = frozenset("!#")
 _CELL_FACTS_WITHOUT_POSITION = {"filename", "contents", "type"}
+
+
+def read_usages(skeletons: Sequence[str]) -> list[Usage]:
+    """Formulas that a script writes often differ only in their constants, and are then followed once."""
+    usage = cache(read_usage)
+    return [
+        usage(each if _NEEDS_CONSTANTS.search(each) else _CONSTANT.sub(_plain_constant, each))
+        for each in skeletons
+    ]
+
+
+def _plain_constant(constant: re.Match[str]) -> str:
+    if constant["whole"]:
+        return "1"
+    if constant["fraction"]:
+        return "0.5"
+    may_name_cells = not _ADDRESS_MARKS.isdisjoint(constant[0]) or is_address(constant[0][1:-1])
+    return constant[0] if may_name_cells or not constant[0].startswith('"') else '"text"'
 
 
 def read_usage(skeleton: str) -> Usage:

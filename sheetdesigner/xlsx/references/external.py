@@ -17,12 +17,12 @@ from ..areas import as_list, coalesce
 from ..markup import Element, link_id, local_name
 from ..package.archive import Package, links_part
 from ..workbook import Workbook
-from .evaluation import read_usage
+from .evaluation import read_usages
 from .expression import literals
 from .index import Entries, build_index
 from .names import written_out
 from .reach import Reach
-from .syntax import ERROR_VALUE, References, is_address, sheet_names
+from .syntax import ERROR_VALUE, areas_in, is_address, sheet_names
 from .usage import Use
 
 _FILE = r"""(?<![^\\/\[\]"=])[^\\/\[\]"=]+?\.xl[st][xm]"""
@@ -65,7 +65,7 @@ def _external_targets(book: Workbook, part: str) -> dict[str, str]:
 def _in_formulas(entries: Entries, files: dict[str, list[str]]) -> Iterator[ExternalRange]:
     """Finds [1]Data!A1 and '[source.xlsx]Data'!A1, with all that OFFSET or SUMIF reads through them."""
     references = entries.references
-    reach = Reach(entries, [read_usage(skeleton) for skeleton in references.skeletons])
+    reach = Reach(entries, read_usages(references.skeletons))
     areas: defaultdict[tuple[str, str | None], list[Ints]] = defaultdict(list)
     for prefix, which in groups(references.prefix):
         if found := _BOOK_IN_PREFIX.search(":".join(sheet_names(references.prefixes[prefix]))):
@@ -112,7 +112,7 @@ def _in_connections(book: Workbook) -> Iterator[ExternalRange]:
 
 def _in_texts(entries: Entries) -> Iterator[ExternalRange]:
     """Finds the workbooks that INDIRECT or HYPERLINK names in a text."""
-    usages = [read_usage(skeleton) for skeleton in entries.references.skeletons]
+    usages = read_usages(entries.references.skeletons)
     addresses = {address for usage in usages for address in usage.spelled}
     given = addresses.union(*(usage.links for usage in usages))
     for each in given:
@@ -142,7 +142,7 @@ def _at_place(file: str, place: str, exact: bool) -> Iterator[ExternalRange]:
     """`place` is an address such as Data!B2 or, unless it is exact, the start of one."""
     sheet, _, address = place.rpartition("!")
     name = sheet.strip("'").replace("''", "'").lower() or None
-    area = as_list(References([address]).areas)[0] if exact and is_address(address) else WHOLE_SHEET
+    area = areas_in(address)[0] if exact and is_address(address) else WHOLE_SHEET
     if name or area != WHOLE_SHEET or not exact:  # A link to a defined name follows that name.
         yield ExternalRange(file, name, area)
 

@@ -17,7 +17,7 @@ from .expression import unquoted
 from .functions import RANGE_ARGUMENTS
 from .index import Entries
 from .structured import TableRanges, read_table_ranges
-from .syntax import BRACKETS, QUOTED, SHEET_PREFIX, STRING, References, sheet_names
+from .syntax import BRACKETS, QUOTED, SHEET_PREFIX, STRING, has_relative_reference, sheet_names
 
 # These made-up functions tell the analysis what was written out within them.
 RELATIVE_NAME = "?RELATIVE"  # A name whose references count from the cell that uses it.
@@ -105,8 +105,7 @@ class _Names:
         self._being_expanded.pop()
         if len(text) > _LONGEST:
             return f"{TOO_DEEP}()"
-        _, relative = References([self._defined[key]]).ends
-        return f"{RELATIVE_NAME}({text})" if relative.any() else f"({text})"
+        return f"{RELATIVE_NAME}({text})" if has_relative_reference(self._defined[key]) else f"({text})"
 
 
 def _google_formula(call: re.Match[str]) -> str:

@@ -12,7 +12,7 @@ from ..areas import as_array
 from ..workbook import Workbook
 from .expression import literals
 from .index import Entries
-from .syntax import ERROR_VALUE, SHEET_PREFIX, References, is_address
+from .syntax import ERROR_VALUE, SHEET_PREFIX, areas_in, is_address
 from .usage import ANY_TEXT, Spelled
 
 _A1_START = re.compile(r"\$?[A-Z]{1,3}\$?(\d+(:\$?[A-Z]{0,3}\$?\d*)?|:)?|\$?\d+:\$?\d*", re.IGNORECASE)
@@ -38,7 +38,7 @@ def cells_named(entries: Entries, address: Spelled, home: int) -> Iterator[tuple
         sheets = list(range(len(entries.book.sheets)))
     exact = address.complete and not address.reaches_beyond and is_address(text)
     for number in sheets if text or not address.complete else ():
-        yield number, References([text]).areas if exact else as_array([WHOLE_SHEET])
+        yield number, as_array(areas_in(text) if exact else [WHOLE_SHEET])
 
 
 def _is_on_own_sheet(book: Workbook, text: str, complete: bool) -> bool:

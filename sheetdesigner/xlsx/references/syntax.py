@@ -13,7 +13,7 @@ from sys import intern
 import numpy as np
 
 from ...core.arrays import Ints, Mask, Objects, numbered, objects, ranked, spread
-from ..address import WHOLE_SHEET, column_letters, column_number
+from ..address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area, column_letters, column_number
 from ..areas import ordered
 from ..cells.scanning import numerals
 
@@ -35,7 +35,8 @@ _DIGITS_AS_ONES = bytes.maketrans(b"23456789", b"1" * 8)
 _TOKEN = re.compile(
     rf"""(?<![^\s"'()\[\]{{}}*+,\-/:;<=>&^%@\0])(?P<sheet>{SHEET_PREFIX}|)(?=[$A-Za-z1-9])
         (?P<column>{_COLUMN})?(?P<row>{_ROW})?
-        (?:(:)((?(column){_COLUMN}))(?P<last_row>(?(row){_ROW}))|(?(column)(?(row)|(?!))|(?!)))
+        (?:(:)(?P<last_column>(?(column){_COLUMN}))(?P<last_row>(?(row){_ROW}))
+          |(?(column)(?(row)|(?!))|(?!)))
         (?![\w.(\[!\\?$])
       | ({STRING}|{BRACKETS}|{QUOTED})""",
     re.VERBOSE,
@@ -205,6 +206,32 @@ def sheet_names(prefix: str) -> list[str]:
 
 def sheet_prefix(name: str) -> str:
     return "'" + name.replace("'", "''") + "'!"
+
+
+def areas_in(text: str) -> list[Area]:
+    """The ranges that one text names. For many texts, References is faster."""
+    areas = []
+    for left, top, right, bottom in _sides_in(text):
+        rows = [min(int(row.lstrip("$")), LAST_ROW) for row in (top, bottom) if row] or [1, LAST_ROW]
+        columns = [column_number(column.lstrip("$")) for column in (left, right) if column] or [
+            1,
+            LAST_COLUMN,
+        ]
+        areas.append(Area(min(rows), min(columns), max(rows), max(columns)))
+    return areas
+
+
+def has_relative_reference(text: str) -> bool:
+    return any(side and not side.startswith("$") for sides in _sides_in(text) for side in sides)
+
+
+def _sides_in(text: str) -> list[tuple[str, ...]]:
+    found = _TOKEN.finditer(text)
+    return [
+        each.group("column", "row", "last_column", "last_row")
+        for each in found
+        if each["column"] or each["row"]
+    ]
 
 
 def is_address(text: str) -> bool:
