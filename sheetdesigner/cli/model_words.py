@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from textwrap import wrap
 from typing import Any
 
+from .words import listed
+
 _LINE, _LABEL = 100, 10  # characters
-_MOST_LISTED = 8
 _LAYOUT_WORDS = {"model": "placed the components", "search+model": "sized the columns and rows"}
 _FORM = "use a larger model, or a server that enforces JSON schemas"
 _REMEDIES = {
@@ -27,7 +28,7 @@ def model_lines(model: Mapping[str, Any] | None) -> Iterator[str]:
         return
     name, sheets = model["name"], model["sheets"]
     if changed := [sheet for sheet, account in sheets.items() if account["changed"]]:
-        yield f"{name} changed {_listed(changed)}:"
+        yield f"{name} changed {listed(changed)}:"
     elif sheets:
         yield f"{name} changed nothing:"
     else:
@@ -35,7 +36,7 @@ def model_lines(model: Mapping[str, Any] | None) -> Iterator[str]:
     for sheet, account in sheets.items() if not _all_were_dropped(model) else ():
         yield from _detail("on", f"{sheet}: {_what_it_did(account)}")
         if account["refused"]:
-            yield from _detail("refused", f"{sheet}: {_listed(account['refused'])}")
+            yield from _detail("refused", f"{sheet}: {listed(account['refused'])}")
     for sheet, why in model["withheld"].items():
         yield from _detail("not sent", f"{sheet}: {why}")
     yield from usage_lines(model)
@@ -57,7 +58,7 @@ def usage_lines(model: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _what_it_did(account: Mapping[str, Any]) -> str:
-    done = [f"read {_listed(account['corrections'])}"] if account["corrections"] else []
+    done = [f"read {listed(account['corrections'])}"] if account["corrections"] else []
     if account["proposer"] in _LAYOUT_WORDS:
         done.append(_LAYOUT_WORDS[account["proposer"]])
     if done and not account["changed"]:
@@ -76,11 +77,6 @@ def _all_were_dropped(model: Mapping[str, Any]) -> bool:
 
 def _counts(dropped: Mapping[str, int]) -> str:
     return ", ".join(f"{count} {reason}" for reason, count in dropped.items())
-
-
-def _listed(items: list[str]) -> str:
-    listed, more = ", ".join(items[:_MOST_LISTED]), len(items) - _MOST_LISTED
-    return f"{listed} and {more} more" if more > 0 else listed
 
 
 def _detail(label: str, text: str) -> list[str]:

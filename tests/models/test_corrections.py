@@ -157,6 +157,16 @@ def with_column(heading, values, more=None):
         (make(A1=SHOPS), meaning("C", "code"), "it has fractions"),
         (make(A1=SHOPS), meaning("3", "percent"), "it is a record in a list"),
         (with_column("Price", [0.45, 0.8, 0.3]), meaning("D", "percent"), "its label names another unit"),
+        (with_column("Mass (kg)", [0.4, 0.5, 0.6]), meaning("D", "percent"), "its label names another unit"),
+        (with_column("Stay", [1.4, 1.5, 1.3]), meaning("D", "percent"), "its values are not fractions"),
+        (with_column(None, [0.4, 0.5, 0.6]), meaning("D", "percent"), "no label says what it is"),
+        (
+            make(
+                lambda book, sheet: sheet.write("C2", 0.25, book.add_format({"num_format": "0.00"})), A1=SHOPS
+            ),
+            meaning("C", "percent"),
+            "its author chose another format",
+        ),
         (with_column("Rise (%)", [0.4, 0.9, 1.3]), meaning("D", "percent"), "the sheet shows otherwise"),
         (with_column("Year", [2023, 2024, 2025]), meaning("D", "amount"), "the sheet shows otherwise"),
         (
@@ -191,6 +201,23 @@ def test_a_correction_that_the_sheet_contradicts_is_refused(source, reply, why):
     assert why in account(result)["refused"][0]
     assert result.workbook == design(source).workbook
     assert terminal(result).startswith("stand-in changed nothing")
+
+
+def test_a_second_run_with_the_same_corrections_changes_nothing():
+    source = make(A1="Printed from the till system", A3=STATEMENT, A12=SHOPS)
+    reply = types(item1="note") | meaning("C", "percent", "item3")
+    reply["roles"] = [{"id": "item2", "row": 6, "role": "subtotal"}]
+    first, _ = run(source, reply)
+    assert len(account(first)["corrections"]) == 3
+    assert run(first.workbook, reply)[0].workbook == first.workbook
+
+
+def test_a_correction_never_takes_away_a_lists_room_to_grow():
+    rows = [STATEMENT[0], *([f"Stall {n}", 100 + n * n, 90 + 7 * n] for n in range(26)), STATEMENT[3]]
+    reply = {"roles": [{"id": "item2", "row": 47, "role": "total"}]}
+    result, requests = run(make(P8=STAFF, F20=rows), reply)
+    assert account(result)["corrections"] == ["row 47 as total"]
+    assert re.search("^item2: .* stand under it", requests[1].text, re.MULTILINE)
 
 
 def test_a_correction_without_an_effect_is_not_called_a_change():

@@ -135,6 +135,13 @@ def test_a_limit_that_exceeds_the_context_is_left_to_the_server(serve):
     assert chat.ask(PROMPT) == ["fine"]
 
 
+def test_the_default_limit_suits_reasoning_and_is_dropped_for_a_model_that_cannot_write_so_much(serve):
+    message = "max_tokens is too large: 25000. This model supports at most 16384 completion tokens"
+    chat, requests = serve(rejecting(lambda r: any(name.startswith("max_") for name in r.body), message))
+    assert chat.ask(PROMPT) == ["fine"]
+    assert requests[0].body["max_tokens"] == 25_000
+
+
 def test_without_any_json_mode_the_instructions_still_give_the_form(serve):
     chat, requests = serve(rejecting(lambda r: "response_format" in r.body, "unknown: response_format"))
     assert chat.ask(PROMPT) == ["fine"]

@@ -72,6 +72,12 @@ class _Faults:
     def out_of_order(self) -> _Remarks:
         for first, later in ReadingOrder(self.scene).out_of_order(self.layout):
             yield first, f"{self._at(first)} should be read before {self._at(later)}. Put it above."
+        for note, table in product(self.scene.notes, self.scene.movable):
+            if self.scene.pieces[table].is_table and self.areas[note].whole_rows.meets(self.areas[table]):
+                yield (
+                    note,
+                    f"{self._at(note)} reads as a remark on {self._at(table)}. Give it rows of its own.",
+                )
 
     def too_wide(self) -> _Remarks:
         for number, box in self.boxes.items():
@@ -113,7 +119,7 @@ class _Faults:
     def holes(self) -> _Remarks:
         """Empty space is a hole only if a lower piece would fit in it, and is not lined up on purpose."""
         for number in self.scene.movable:
-            if number == self.main_table or self._is_lined_up(number):
+            if number in (self.main_table, *self.scene.notes) or self._is_lined_up(number):
                 continue
             above = self.boxes[number].top - _SLIP
             if place := self._free_place(number, min(self.whole.right, SCREEN[0]), above):

@@ -5,14 +5,18 @@ The model's word settles what the reader was unsure of. It never overrules the c
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
+from ...core.arrays import Ints
+from ...text.numbers import is_general
 from ...xlsx.address import Area
 from ..model import Component, SpecialRow
 from ..understand import words
 from ..understand.content import Content, Row
 from ..understand.headers import EVIDENT, MOST_LEVELS
-from ..understand.quantities import Quantities
+from ..understand.quantities import Quantities, shows_percent
 from .doubts import is_set_as_a_title, numbers_in
 from .reply import TEXT_TYPES
 
@@ -21,6 +25,8 @@ _LONGEST_HEADING = 140  # characters, of a title or a caption
 _MOST_LINES_OF_TEXT = 2  # in a block of labels and values that is said to be a title or a note
 _SMALL = {"key-figures": 12, "inputs": 25, "facts": 25}  # the most rows of each
 _LARGEST_TYPED_RATE, _LARGEST_CALCULATED_RATE = 1.5, 10  # 150% and 1,000%
+_LARGEST_TYPICAL_RATE = 1.2  # results against a target lie around 100%
+_UNIT = re.compile(r"[$€£¥]|[(\[][^)\]%]+[)\]]")  # a currency, or anything in brackets but a percent sign
 
 
 def to_type(content: Content, block: Component, name: str) -> str | None:
@@ -67,28 +73,35 @@ def to_role(block: Component, row: Row, role: str, now: SpecialRow | None) -> st
 
 
 def to_meaning(content: Content, cells: Area, label: str, meaning: str) -> str | None:
-    """Only a percentage changes how large a number looks, so only it needs more than numbers to be there."""
+    """Only a percentage changes how large a number looks, so its rules are the strictest."""
     which = numbers_in(content, cells)
     if not len(which):
         return "it has no numbers"
-    sheet_cells = content.sheet.cells
-    sizes = np.abs(sheet_cells.numbers(which))
     if meaning in ("year", "code"):
-        return "it has fractions" if (sizes % 1).any() else None
-    if meaning != "percent":
-        return None
-    limits = np.where(sheet_cells.has_formula[which], _LARGEST_CALCULATED_RATE, _LARGEST_TYPED_RATE)
-    if (sizes > limits).any() or not (sizes % 1).any():
+        return "it has fractions" if (content.sheet.cells.numbers(which) % 1).any() else None
+    return _to_percent(content, which, label) if meaning == "percent" else None
+
+
+def _to_percent(content: Content, which: Ints, label: str) -> str | None:
+    cells = content.sheet.cells
+    sizes = np.abs(cells.numbers(which))
+    limits = np.where(cells.has_formula[which], _LARGEST_CALCULATED_RATE, _LARGEST_TYPED_RATE)
+    if (sizes > limits).any() or np.median(sizes) > _LARGEST_TYPICAL_RATE or not (sizes % 1).any():
         return "its values are not fractions"
-    if Quantities(content).share_used_as_scaled(sheet_cells.row[which], sheet_cells.column[which]):
+    codes = [content.styles[style].number_format for style in np.unique(cells.style[which]).tolist()]
+    if not all(is_general(code) or shows_percent(code) for code in codes):
+        return "its author chose another format"
+    if Quantities(content).share_used_as_scaled(cells.row[which], cells.column[which]):
         return "formulas divide it by 100"
+    if not any(map(str.isalpha, label)):
+        return "no label says what it is"
     return "its label names another unit" if _names_another_unit(label) else None
 
 
 def _names_another_unit(label: str) -> bool:
-    """A price of 0.45, or a correlation, must never be shown as 45%."""
+    """A price of 0.45, a mass or a correlation must never be shown as 45%."""
     is_plain = words.MONEY.end(label) or words.PLAIN_RATIO.occur_in(label) or words.COORDINATE.occur_in(label)
-    return is_plain or any(sign in label for sign in "$€£¥")
+    return is_plain or bool(_UNIT.search(label))
 
 
 def to_line_up(first: Component, second: Component) -> str | None:

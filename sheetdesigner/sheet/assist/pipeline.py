@@ -48,7 +48,7 @@ def design_with_model(
     work: Mapping[str, Settings],
     model: ModelSettings,
     method: Method,
-    draw: Draw | None = None,
+    draw: Draw,
 ) -> tuple[list[Outcome], dict[str, Any]]:
     """Returns each sheet's outcome, and the report on the model. Sheets wait for replies side by side."""
     exemplars = Exemplars(method.exemplars)
@@ -77,7 +77,7 @@ def design_with_model(
 class _Assistant:
     """Each sheet has its own."""
 
-    def __init__(self, chat: MeteredChat, method: Method, exemplars: Exemplars, draw: Draw | None) -> None:
+    def __init__(self, chat: MeteredChat, method: Method, exemplars: Exemplars, draw: Draw) -> None:
         self._chat, self._method, self._exemplars, self._draw = chat, method, exemplars, draw
         self._briefing: Briefing | None = None  # once the model has been shown a sheet that may move
         self._words: list[str] = []  # that describe each component in later prompts
@@ -117,7 +117,7 @@ class _Assistant:
             prompts.READ + prompts.READ_FOR_LAYOUT * briefing.rearranges + prompts.MAY_KEEP * may_keep
         )
         content: list[str | Image] = [briefing.text()]
-        if briefing.rearranges and self._draw and self._chat.sees_images:
+        if briefing.rearranges and self._chat.sees_images:
             content += [prompts.PICTURE, masked_picture(self._draw, job.before, briefing.excerpts)]
         schema = reply_schema(len(job.structure.components), briefing.rearranges, may_keep)
         return Prompt("describe", instructions, content, schema)

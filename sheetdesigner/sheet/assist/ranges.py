@@ -17,14 +17,14 @@ _MARGIN = 30  # rows and columns beyond those that all pieces in a line would ne
 
 
 def least_size(scene: Scene, piece: Piece) -> tuple[int, int]:
-    """In rows and columns."""
+    """Returns the fewest rows and columns that hold the piece."""
     if piece.floats and not piece.unit.pinned:
         return scene.rows_for(piece.height), max(ceil(piece.width / scene.column_width), 1)
     return piece.unit.frame.rows, piece.unit.frame.columns
 
 
 def reach(scene: Scene) -> Area:
-    """Where a piece may sensibly start."""
+    """Returns the cells in which a piece may sensibly start."""
     sizes = [least_size(scene, piece) for piece in scene.pieces]
     frames = [piece.unit.frame for piece in scene.pieces]
     bottom = max(frame.bottom for frame in frames) + sum(rows + 1 for rows, _ in sizes)
@@ -44,10 +44,10 @@ def from_ranges(scene: Scene, ranges: Mapping[int, Area]) -> Layout:
     beside = {c for area in areas.values() for c in (area.left - 1, area.right + 1) if c}
     last = max(area.left for area in areas.values())
     gutters = [c for c in beside if c < last and not any(a.left <= c <= a.right for a in drawn)]
-    return on_columns(scene, size_tracks(scene, Axis.X, lefts, gutters), areas)
+    return _on_columns(scene, size_tracks(scene, Axis.X, lefts, gutters), areas)
 
 
-def on_columns(scene: Scene, columns: Tracks, areas: Mapping[int, Area]) -> Layout:
+def _on_columns(scene: Scene, columns: Tracks, areas: Mapping[int, Area]) -> Layout:
     """Widens the columns wherever a drawing, or a text that spills, lacks room."""
     for number, area in sorted(areas.items(), key=lambda item: item[1].columns):
         piece = scene.pieces[number]
