@@ -14,7 +14,7 @@ from .styles.model import Look
 
 
 class Move(NamedTuple):
-    """Sources may overlap only where they have the same offset."""
+    """Cells that move together. Two moves may overlap only if they have the same offset."""
 
     source: Area
     down: int
@@ -59,7 +59,7 @@ class SheetPlan:
     widths: dict[int, float] = field(default_factory=dict)
     heights: list[RowHeight] = field(default_factory=list)
     placements: list[Placement] = field(default_factory=list)  # other drawings follow their top-left cell
-    frozen: tuple[int, int] | None = None  # the last frozen row and column; (0, 0) thaws the sheet
+    frozen: tuple[int, int] | None = None  # the last frozen row and column; (0, 0) unfreezes them
     filter: Area | None = None  # a list that gets filter buttons
     hide_gridlines: bool = False
     print_area: Area | None = None

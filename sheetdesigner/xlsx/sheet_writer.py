@@ -62,6 +62,7 @@ def _view(root: Element) -> Element:
 
 
 def _freeze(view: Element, rows: int, columns: int) -> None:
+    """Freeze that many rows and columns. With none of either, the view loses its panes."""
     view.attrib.pop("topLeftCell", None)
     for node in view.findall("{*}selection") + view.findall("{*}pane"):
         remove(node)
@@ -90,7 +91,10 @@ def _follow_views(root: Element, plan: SheetPlan) -> None:
 
 
 def _follow_ignored_errors(root: Element, plan: SheetPlan) -> None:
-    """Exporters mark the whole sheet, so these ranges are parted instead of holding blocks together."""
+    """Split each range of ignored errors among the blocks that it covers.
+
+    Exporters put one such range over the whole sheet, so it is no reason to keep blocks together.
+    """
     for node in root.iterfind("{*}ignoredErrors/{*}ignoredError"):
         pieces: dict[Area, None] = {}
         for area in map(Area.parse, node.get("sqref", "").split()):

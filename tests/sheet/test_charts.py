@@ -227,6 +227,15 @@ def test_charts_of_the_same_series_are_told_apart_by_their_sections():
     assert titles == [["Revenue & Costs – Home"], ["Revenue & Costs – Abroad"]]
 
 
+def test_a_category_before_the_plotted_ones_is_not_taken_for_their_heading():
+    def more(book, sheet):
+        for corner in ("G2", "G20"):
+            sheet.insert_chart(corner, chart_of(book, categories="=Data!$A$4:$A$5", values="=Data!$B$4:$B$5"))
+
+    result = design(make(more, A1=SALES))
+    assert "South" not in str([found(result, "title//t", number) for number in (1, 2)])
+
+
 def test_category_labels_move_out_from_among_negative_bars():
     assert found(design(charted("D")), "catAx/tickLblPos") == ["low"]
     assert found(design(charted("B")), "catAx/tickLblPos") == ["nextTo"]

@@ -2,7 +2,7 @@ import shutil
 import subprocess
 
 import pytest
-from books import FRUIT, load, make, needs_office, png, put, xml
+from books import FRUIT, load, make, needs_office, patched, png, put, xml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -103,6 +103,18 @@ def test_the_authors_orientation_paper_margins_titles_and_footer_stay_while_the_
     )
     assert (sheet.page_margins.left, sheet.print_title_rows) == (0.5, "$1:$2")
     assert (sheet.oddFooter.center.text, sheet.oddFooter.right.text) == ("Draft", None)
+
+
+def test_a_drawing_that_does_not_print_does_not_shrink_the_page():
+    def more(book, sheet):
+        sheet.insert_image("P2", "a.png", png())
+
+    data = make(more, A1=listing(200, 4))
+    unprinted = patched(
+        data, "<xdr:clientData", '<xdr:clientData fPrintsWithSheet="0"', "xl/drawings/drawing1.xml"
+    )
+    sheets = [load(design(each, fit_only=True, theme="navy")) for each in (data, unprinted)]
+    assert [each.page_setup.orientation for each in sheets] == ["landscape", "portrait"]
 
 
 def test_only_the_print_area_counts():

@@ -31,7 +31,7 @@ def printout_of(after: SheetSnapshot, setup: PageSetup) -> Printout | None:
     """None if nothing prints."""
     measured, grid = after.measured, after.measured.grid
     shown = zip(after.sheet.drawings, after.drawings, strict=True)
-    drawings = [grid.area(box) for each, box in shown if not each.hidden and box.area]
+    drawings = [grid.area(box) for each, box in shown if each.prints and box.area]
     if not (inked := [*drawings, *_inked_cells(measured)]):
         return None
     printed = bounding_range(inked)._replace(top=1, left=1)

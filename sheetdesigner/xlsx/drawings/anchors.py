@@ -48,11 +48,17 @@ class Drawing:
         return self.node.get("editAs", "twoCell") == "twoCell"
 
     @property
+    def prints(self) -> bool:
+        settings = (node.get("fPrintsWithSheet", "1") for node in self.node.iter("{*}clientData"))
+        return not self.hidden and all(map(is_true, settings))
+
+    @property
     def turned(self) -> bool:
+        """Whether it is rotated, so that its anchors do not give its outline."""
         return any(frame.get("rot", "0") != "0" for frame in self.node.iterfind("*/*/{*}xfrm"))
 
     def box(self, grid: Grid, down: int = 0, across: int = 0) -> Box:
-        """Where it is, or would be if its anchors were shifted."""
+        """The drawing's box in pixels, with its anchors shifted by that many rows and columns."""
         if self.start is None:
             return self.extent
         x, y = grid.point(self.start.shifted(down, across))
@@ -63,6 +69,7 @@ class Drawing:
 
 
 def read_drawings(package: Package, part: str) -> Iterator[Drawing]:
+    """The drawings of a sheet's drawing part, from the back to the front."""
     targets = {link.id: link.part for link in package.links(part)}
     for node in package.xml(part):
         if (anchor := next(node.iter(*_ANCHORS), None)) is None:

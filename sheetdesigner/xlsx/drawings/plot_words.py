@@ -24,6 +24,6 @@ def describe_plot(plot: Plot) -> str:
     return words
 
 
-def listed(names: list[str]) -> str:
+def listed(names: list[str], conjunction: str = "and") -> str:
     """For example, "North, South and West"."""
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -18,6 +18,8 @@ _DECLARATION = re.compile(rb"""xmlns(?::([\w.-]+))?=["']([^"']+)""")
 
 
 class Vml:
+    """A legacy drawing. `root` holds each shape's <ClientData>, and the rest is kept as bytes."""
+
     def __init__(self, data: bytes) -> None:
         self._pieces = _CLIENT_DATA.split(data)
         declared = _DECLARATION.findall(data)
@@ -46,6 +48,7 @@ def cells_of(shape: Element) -> Area | None:
 
 
 def shift(shape: Element, down: int, across: int) -> None:
+    """Move a note or a control by that many rows and columns."""
     for name, offset in (("Row", down), ("Column", across)):
         for node in shape.iterfind("{*}" + name):
             node.text = str(int(node.text or 0) + offset)
@@ -59,4 +62,5 @@ def shift(shape: Element, down: int, across: int) -> None:
 
 
 def _anchor(shape: Element) -> list[int]:
+    """The left column, top row, right column and bottom row, each followed by an offset in pixels."""
     return [int(number) for number in re.findall(r"-?\d+", shape.findtext("{*}Anchor") or "")]

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
+
+from lxml import etree
 
 from ..drawings.chart_markup import all_axes, find_all, groups, value
 from ..markup import Element, local_name
 from ..package.archive import Package
 
+_ADDRESS = re.compile(rb"<(?:\w+:)?(?:f|sqref)\b[^<]*")
 _TYPE = ("barDir", "grouping", "scatterStyle", "radarStyle", "overlap", "axId")
 _DATA = ("idx", "order", "tx", "cat", "val", "xVal", "yVal", "bubbleSize", "errBars")
 _SCALE = ("axId", "scaling", "crossAx", "crosses", "crossesAt", "majorUnit", "dispUnits")
@@ -33,8 +37,7 @@ def _substance(root: Element, moved: bool) -> Iterator[object]:
         yield from _contents(axis, _SCALE, moved)
 
 
-def _contents(parent: Element, names: tuple[str, ...], moved: bool) -> Iterator[object]:
-    for top in parent.iterchildren(*("{*}" + name for name in names)):
-        for node in top.iter("{*}*"):
-            is_address = moved and local_name(node) in ("f", "sqref")
-            yield node.tag, node.items(), None if is_address else node.text
+def _contents(parent: Element, names: tuple[str, ...], moved: bool) -> Iterator[bytes]:
+    for node in parent.iterchildren(*("{*}" + name for name in names)):
+        text = etree.tostring(node, with_tail=False)
+        yield _ADDRESS.sub(b"", text) if moved else text
