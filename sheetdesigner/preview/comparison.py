@@ -137,9 +137,8 @@ class Comparison:
 
 
 def compare(
-    name: str, original: Workbook | bytes, designed: bytes, report: Report, outcomes: Sequence[Outcome]
+    name: str, before: Workbook, designed: bytes, report: Report, outcomes: Sequence[Outcome]
 ) -> Comparison:
-    before = read_workbook(original, digit_width) if isinstance(original, bytes) else original
     # Only a full reading calculates the formulas that have no stored result.
     is_calculated = any(sheet.data.cells.unknown.any() for sheet in before.sheets.values())
     after = (

@@ -18,7 +18,7 @@ from ..xlsx.drawings.plot import XY_KINDS, Axis, Data, Plot, Series
 from .chart_axes import Way, label_categories, scale_values
 from .chart_text import ChartText
 
-MOST_MARKS, MOST_LABELS = 1000, 60  # of one series; of more marks an even sample is drawn
+MOST_SLICES, MOST_LABELS = 250, 60  # of one series
 _BARS = ("column", "bar")
 _MARKERS = {"square": "s", "diamond": "D", "triangle": "^", "x": "x", "plus": "+", "star": "*", "dash": "_", "dot": "."}
 _CURVE_STEPS = 8  # straight pieces between two points of a smoothed line
@@ -183,28 +183,24 @@ def _laid_out(series: Sequence[Series], count: int, gap: float) -> list[_Laid]:
 def _draw_marks(axes: Axes, laid: Sequence[_Laid], gap: float, is_level: bool) -> None:
     half = _bar_width([each.series for each in laid], gap)[0] / 2
     for series, along, base, end in laid:
-        sample = slice(None, None, max(math.ceil(len(along) / MOST_MARKS), 1))
-        colours = _point_colours(series, len(along))[sample]
+        colours = _point_colours(series, len(along))
         if series.kind in _BARS:
-            half_width = half * (sample.step or 1)
-            corners = [(along - half_width, base), (along + half_width, base), (along + half_width, end), (along - half_width, end)]
-            outlines = np.nan_to_num(np.array(corners).transpose(2, 0, 1))[sample]
-            bars = PolyCollection(list(outlines[:, :, ::-1] if is_level else outlines), facecolors=colours, linewidths=0)
-            axes.add_collection(bars, autolim=False)
+            corners = [(along - half, base), (along + half, base), (along + half, end), (along - half, end)]
+            outlines = np.nan_to_num(np.array(corners).transpose(2, 0, 1))
+            bars = list(outlines[:, :, ::-1] if is_level else outlines)
+            axes.add_collection(PolyCollection(bars, facecolors=colours, linewidths=0), autolim=False)
         elif series.kind == "area":
-            ends = base[sample], np.nan_to_num(end)[sample]
-            axes.fill_between(along[sample], *ends, color=_paint(series.colour), linewidth=0)
+            axes.fill_between(along, base, np.nan_to_num(end), color=_paint(series.colour), linewidth=0)
         elif series.kind == "bubble":
             sizes = np.abs(np.nan_to_num(_floats(series.sizes, len(along)), nan=1))
             areas = sizes / (sizes.max(initial=0) or 1) * _LARGEST_BUBBLE
-            axes.scatter(along[sample], end[sample], areas[sample], colours, alpha=0.75, linewidths=0)
+            axes.scatter(along, end, areas, colours, alpha=0.75, linewidths=0)
         else:
             points = (end, along) if is_level and series.kind not in XY_KINDS else (along, end)
-            style = _line_style(series)
-            if series.smooth and 2 < len(along) <= MOST_MARKS and np.isfinite(points).all():
-                axes.plot(*map(_smoothed, points), markevery=_CURVE_STEPS, **style)
+            if series.smooth and len(along) > 2 and np.isfinite(points).all():
+                axes.plot(*map(_smoothed, points), markevery=_CURVE_STEPS, **_line_style(series))
             else:
-                axes.plot(*points, markevery=sample.step, **style)
+                axes.plot(*points, **_line_style(series))
     if prices := [each.end for each in laid if each.series.kind == "stock"]:
         axes.vlines(laid[0].along, np.fmin.reduce(prices), np.fmax.reduce(prices), "#404040", linewidth=0.75)
 
@@ -259,7 +255,7 @@ def _draw_axis_lines(axes: Axes, category: Axis | None, value: Axis, is_level: b
 def draw_pies(figure: Figure, plot: Plot, text: ChartText) -> list[Key]:
     """A pie shows its first series. A doughnut shows each as a ring, from the inside out."""
     rings = plot.series if plot.kind == "doughnut" else plot.series[:1]
-    count = min(max((len(each.values.values) for each in rings), default=0), MOST_MARKS // 4)
+    count = min(max((len(each.values.values) for each in rings), default=0), MOST_SLICES)
     axes, names = figure.add_subplot(aspect="equal"), _category_names(plot, count, text)
     hole = min(max(plot.hole, 10), 90) / 100 if plot.kind == "doughnut" else 0
     for number, series in enumerate(rings, 1):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 import re
 import warnings
 from dataclasses import replace
@@ -24,6 +25,7 @@ from .chart_text import ChartText
 from .lettering import font_family
 
 MOST_SERIES, MOST_KEYS = 60, 30
+MOST_POINTS, MOST_POINTS_IN_ALL = 2000, 12_000  # of one series, and of a chart
 _LEAST_SIZE = 40  # pixels
 _DPI = 96
 _TITLE_ROOM, _LABEL_ROOM = 40, 30  # roughly the pixels that a title takes from the plot, and a line of labels
@@ -50,6 +52,7 @@ def draw_chart(plot: Plot, frame: Frame, book: Workbook) -> str | None:
     plot = plot if plot.pivot else with_cells(plot, book)  # a pivot chart's ranges hold totals that it omits
     if frame.skips_hidden:
         plot = replace(plot, series=tuple(filter(None, (_without_hidden(each, book) for each in plot.series))))
+    plot = _sampled(plot)
     text, stream = ChartText(book.styles[0].font.name, book.date1904), io.StringIO()
     with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of missing glyphs and cramped layouts, which the viewer sees anyway
@@ -65,6 +68,30 @@ def draw_chart(plot: Plot, frame: Frame, book: Workbook) -> str | None:
     points = f"0 0 {svg.number(box.width / PIXELS_PER_POINT)} {svg.number(box.height / PIXELS_PER_POINT)}"
     ground = svg.rectangle(box, fill=plot.background or "none", stroke=plot.border, rx=10 if plot.rounded else None)
     return ground + svg.clipped(svg.element("svg", inner, **svg.at(box), viewBox=points, stroke_linejoin="round"), box)
+
+
+def _sampled(plot: Plot) -> Plot:
+    """Of more points than a picture can tell apart, an even sample is drawn."""
+    counts = [len(each.values.values) for each in plot.series]
+    step = math.ceil(max(max(counts, default=0) / MOST_POINTS, sum(counts) / MOST_POINTS_IN_ALL))
+    if step <= 1:
+        return plot
+    numbered = Data(values=tuple(map(float, range(1, max(counts) + 1))))
+
+    def sample(data: Data) -> Data:
+        return replace(data, values=data.values[::step])
+
+    series = (
+        replace(
+            each,
+            categories=sample(each.categories if each.categories.values else numbered),
+            values=sample(each.values),
+            sizes=sample(each.sizes),
+            point_colours={n // step: colour for n, colour in each.point_colours.items() if n % step == 0},
+        )
+        for each in plot.series
+    )
+    return replace(plot, series=tuple(series))
 
 
 def _without_hidden(series: Series, book: Workbook) -> Series | None:

@@ -104,7 +104,7 @@ def declared(book, sheet):
     book.define_name("prices", "=Data!$L$21:$L$24")
 
 
-CASES = {each.stem: each.read_bytes() for each in SAMPLES[::3]} | {
+CASES = {each.stem: each.read_bytes() for each in SAMPLES if each.stem in ("budget", "shift-plan")} | {
     "furnished": mess(furnished, rows=12),
     "long": long_table(60),
     "declared": mess(declared),

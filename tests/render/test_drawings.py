@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from sheetdesigner import render
 
-from ..books import FRUIT, make, parts, png, zipped
+from ..books import FRUIT, add_chart, make, parts, png, zipped
 from .kit import Seen
 
 TEAL, ORANGE = (0, 128, 128), (255, 102, 0)
@@ -48,6 +48,14 @@ def test_an_axis_starts_at_zero_in_its_format_and_labels_show_the_values():
 def test_a_chart_leaves_out_hidden_rows():
     seen = charted("column", more=lambda sheet, _: sheet.set_row(2, options={"hidden": True}))
     assert "Pears" not in seen.svg and seen.words.count("Plums") == 2
+
+
+def test_a_long_series_is_sampled_over_its_whole_length():
+    rows = [[n] for n in range(9000)]
+    words = Seen(
+        lambda book, sheet: add_chart(book, sheet, "C2", "=Data!$A$1:$A$9000", "scatter"), A1=rows
+    ).words
+    assert words.count("10000") == 2  # the end of each axis
 
 
 VALUES = st.one_of(st.none(), st.just("n/a"), st.sampled_from([0, -1e-300, 1e300]), st.floats(-99, 99))
