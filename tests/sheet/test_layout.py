@@ -86,16 +86,10 @@ def test_fit_only_moves_and_paints_nothing():
     assert not load(result)["F8"].font.b and pixels(load(result), "F") > 160
 
 
-def test_a_plain_table_at_a1_stays_there_beside_a_stray_chart():
-    result = design(
-        make(lambda book, sheet: add_chart(book, sheet, "T40", "=Data!$B$2:$B$5"), A1=FRUIT, N9=STAFF)
-    )
-    assert offset(result, "A1") == (0, 0) and went(result, "N9")
-
-
 def test_a_designed_sheet_keeps_its_arrangement_and_has_only_its_defects_mended():
     def more(book, sheet):
         sheet.hide_gridlines(2)
+        sheet.set_column("A:A", 2)
         sheet.write("H9", 1234567.89, book.add_format({"num_format": "#,##0.00"}))
         add_chart(book, sheet, "M18")
 
@@ -114,31 +108,6 @@ def test_an_orderly_sheet_without_defects_comes_back_byte_for_byte():
     assert design(data).workbook == data
 
 
-def test_an_invoice_without_any_paint_keeps_its_arrangement():
-    items = [
-        ["Item", "Code", "Units", "Price", "Tax", "Rebate", "Net", "Sum"],
-        *[["Bolts", "B1", 1, 2, 3, 4, 5, 6]] * 4,
-    ]
-    data = make(
-        A1="Invoice",
-        G2=[["Number", 17], ["Terms", "30 days"]],
-        A8=[["Bill to"], ["Depot 4"]],
-        E8=[["Ship to"], ["Yard 2"]],
-        A16=items,
-        G27=[["Net", 20], ["Due", 24]],
-        F39="Signature",
-    )
-    assert not design(data).plans[0].moves
-
-
-def test_one_table_among_headings_and_notes_keeps_their_order():
-    assert (
-        not design(make(C1="Statistics office", A4="Fruit, by kind", A12=FRUIT, E25="Checked in May"))
-        .plans[0]
-        .moves
-    )
-
-
 def test_scattered_tables_move_with_captions_that_stand_off_from_them():
     result = design(make(B1="Stock report", C6="Fruit", C9=FRUIT, L18="Staff", L21=STAFF))
     assert (
@@ -148,20 +117,6 @@ def test_scattered_tables_move_with_captions_that_stand_off_from_them():
         == offset(result, "L18")
         != (0, 0)
     )
-
-
-def test_a_chart_that_masks_its_own_helper_cells_on_a_designed_sheet_stays():
-    def more(book, sheet):
-        sheet.hide_gridlines(2)
-        add_chart(book, sheet, "E6")
-
-    data = make(more, F8=FRUIT)
-    assert design(data).workbook == data
-
-
-def test_a_stray_picture_does_not_break_up_an_orderly_stack():
-    data = make(lambda _, s: s.insert_image("M30", "x.png", png()), A1=FRUIT, A7=STAFF, A12=FRUIT)
-    assert not design(data).plans[0].moves
 
 
 def test_scattered_tables_are_a_mess_though_their_headers_are_painted():

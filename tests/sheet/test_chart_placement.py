@@ -1,0 +1,188 @@
+"""Where charts and pictures go, on a sheet that stays in place and in a new layout."""
+
+import pytest
+from books import FRUIT, SAMPLES, STAFF, add_chart, make, mess, png, put
+
+from sheetdesigner import design
+from sheetdesigner.xlsx.address import Area
+
+BOXES = "=Data!$C$4:$C$7"  # of fruit at B3
+BY_HAND = {"x_offset": 7, "y_offset": 5, "x_scale": 1.1, "y_scale": 0.9}
+WIDE = [["Line", *(f"Week {n} result" for n in range(10))], *([f"Line {n}", *range(10)] for n in range(5))]
+
+
+def charts(*corners, values=BOXES, kind="column", categories=None, **place):
+    def more(book, sheet):
+        for corner in corners:
+            chart = book.add_chart({"type": kind})
+            chart.add_series({"values": values, "categories": categories})
+            sheet.insert_chart(corner, chart, place)
+
+    return more
+
+
+def boxes(data, **options):
+    """The boxes of the blocks and of the drawings after a run, which a second run must leave alone."""
+    result = design(data, **options)
+    assert not design(result.workbook, **options).plans[0].placements
+    after = result.outcomes[0].after
+    return after.boxes[: len(after.structure.blocks)], after.drawings
+
+
+def moved(data, **options):
+    return [each.moved for each in design(data, **options).report.sheets[0].components if each.type == "chart"]
+
+
+@pytest.mark.parametrize("corner", ["C5", "H9", "B40"], ids=["on it", "near it", "far under it"])
+def test_a_chart_that_a_script_dropped_lines_up_beside_its_table(corner):
+    (table,), (chart,) = boxes(make(charts(corner), B3=FRUIT))
+    assert chart.top == table.top and chart.left == table.right + 20
+
+
+def test_a_scripts_chart_that_is_in_line_stays():
+    assert moved(make(charts("F3"), B3=FRUIT)) == [False]
+
+
+def test_a_chart_that_someone_placed_stays_unless_it_hides_something():
+    assert moved(make(charts("H9", **BY_HAND), B3=FRUIT)) == [False]
+
+
+def test_a_slip_is_mended_on_the_spot():
+    (table,), (chart,) = boxes(make(charts("D6", **BY_HAND), B3=FRUIT), theme="none")
+    assert not chart.overlaps(table, 5) and chart.gap(table) < 20 and chart.top > table.top + 50
+
+
+def test_a_chart_that_someone_dropped_on_its_table_lines_up_with_it_at_its_own_size():
+    rows = [*FRUIT, *FRUIT[1:] * 3]
+    (table,), (chart,) = boxes(make(charts("B6", **BY_HAND), B3=rows))
+    assert (chart.top, chart.left, chart.width) == (table.top, table.right + 20, pytest.approx(528, abs=2))
+
+
+def test_charts_under_a_wide_table_share_a_size_and_its_edges():
+    (table,), (first, second) = boxes(make(charts("C12", "F14"), B3=WIDE))
+    assert (first.top, first.width, first.height) == (second.top, second.width, second.height)
+    assert first.left == table.left and second.right == pytest.approx(table.right, abs=2)
+
+
+def test_a_staircase_of_charts_becomes_a_grid_though_gridlines_are_hidden():
+    def more(book, sheet):
+        sheet.hide_gridlines(2)
+        charts("F3", "H8", "J13", "L18")(book, sheet)
+
+    _, drawn = boxes(make(more, B3=FRUIT))
+    assert len({box.left for box in drawn}) == len({box.top for box in drawn}) == 2
+    assert max(box.right for box in drawn) <= 1280
+
+
+def test_a_heap_that_someone_made_becomes_a_grid():
+    _, drawn = boxes(make(charts("H9", "I11", "J13", **BY_HAND), B3=FRUIT))
+    assert len({box.left for box in drawn}) <= 2 and len({box.top for box in drawn}) == 2
+
+
+def test_each_chart_goes_beside_its_own_table():
+    def more(book, sheet):
+        add_chart(book, sheet, "C31", "=Data!$C$31:$C$33")
+        add_chart(book, sheet, "C4", BOXES)
+
+    (fruit, staff), (lower, upper) = boxes(make(more, B3=FRUIT, B30=STAFF))
+    assert (upper.top, lower.top, upper.left) == (fruit.top, staff.top, lower.left)
+
+
+def test_a_chart_starts_under_the_header_of_a_long_table():
+    (table,), (chart,) = boxes(make(charts("C9"), B3=[*FRUIT, *FRUIT[1:] * 20]))
+    assert 15 < chart.top - table.top < 40
+
+
+def test_a_chart_grows_until_its_labels_lie_flat():
+    rows = [["Depot", "Boxes"], *([f"Northumberland{n}", n] for n in range(8))]
+    more = charts("E3", values="=Data!$C$4:$C$11", categories="=Data!$B$4:$B$11")
+    assert boxes(make(more, B3=rows))[1][0].width > 8 * 95
+
+
+def test_a_new_layout_neither_squeezes_a_time_series_upright_nor_blows_a_chart_up():
+    tall = [["Month", "Sales"], *([f"M{n}", n] for n in range(18))]
+    for table in (tall, WIDE):
+        more = charts("E9", values="=Data!$E$7:$E$11", kind="line")
+        _, (chart,) = boxes(make(more, D6=table, R2="Sales review", T30=[["Region:", "North"], ["Year:", 2026]]))
+        assert chart.width >= 1.2 * chart.height and chart.width <= 730 and chart.height <= 420
+
+
+def test_charts_in_a_row_of_a_new_layout_share_a_size():
+    def more(book, sheet):
+        charts("E9", values="=Data!$E$7:$E$11")(book, sheet)
+        charts("G12", values="=Data!$F$7:$F$11", kind="pie")(book, sheet)
+
+    _, (first, second) = boxes(make(more, D6=WIDE, R2="Sales review"))
+    assert (first.top, first.width, first.height) == pytest.approx((second.top, second.width, second.height), abs=2)
+
+
+def test_a_chart_that_masks_its_own_helper_cells_on_a_designed_sheet_stays():
+    def more(book, sheet):
+        sheet.hide_gridlines(2)
+        charts("A2", **BY_HAND)(book, sheet)
+
+    assert moved(make(more, B3=FRUIT)) == [False]
+
+
+def cover(words):
+    def more(_, sheet):
+        sheet.insert_image("A1", "photo.png", png(600, 400))
+        if words:
+            sheet.insert_textbox("C5", words)
+
+    return more
+
+
+@pytest.mark.parametrize(
+    ("words", "cell", "moves"), [("", "A", False), ("Annual report", "Title page", False), ("", "Read this", True)]
+)
+def test_a_cover_is_not_moved_to_show_a_stray_cell(words, cell, moves):
+    assert set(moved(make(cover(words), B2=cell))) == {moves}
+
+
+def test_pictures_laid_edge_to_edge_and_a_logo_on_one_move_as_one():
+    def more(_, sheet):
+        sheet.insert_image("C4", "left.png", png(192, 200))
+        sheet.insert_image("F4", "right.png", png(192, 200))
+        sheet.insert_image("G6", "logo.png", png(40, 40))
+
+    _, (left, right, logo) = boxes(make(more, B3=FRUIT))
+    assert (right.left - left.left, right.top - left.top, logo.left - left.left) == pytest.approx((192, 0, 256), abs=1)
+
+
+def test_a_drawn_number_line_stays_with_its_labels_when_a_chart_that_touches_it_moves():
+    def more(book, sheet):
+        charts("B3", **BY_HAND)(book, sheet)
+        sheet.insert_textbox("B16", "", {"width": 500, "height": 4})
+        for corner in ("B18", "D18", "F18"):
+            sheet.insert_textbox(corner, "", {"width": 120, "height": 4})
+        put(sheet, "B19", [["reject", None, "unsure", None, "accept"]])
+
+    assert moved(make(more, B3=FRUIT)) == [True, False, False, False, False]
+
+
+def test_a_chart_whose_arrow_points_at_cells_stays_with_them():
+    def more(book, sheet):
+        charts("C6", **BY_HAND)(book, sheet)
+        sheet.insert_textbox("J10", "", {"width": 200, "height": 4})
+
+    assert moved(make(more, B3=FRUIT, M10="The peak")) == [False, False]
+
+
+def test_a_pinned_chart_stays_while_the_table_under_its_corner_moves_away():
+    sheet = design(SAMPLES[0], pins="K20").report.sheets[0]
+    chart, *blocks = reversed(sheet.components)
+    assert chart.pinned and not chart.moved and not sheet.defects_after.total
+    assert all(each.moved and not each.pinned for each in blocks)
+    assert max(Area.parse(each.target).top for each in blocks) < Area.parse(chart.target).bottom
+
+
+def test_a_pinned_chart_stays_on_a_sheet_in_order():
+    chart = design(make(charts("C5"), B3=FRUIT), pins="H15").report.sheets[0].components[-1]
+    assert chart.pinned and not chart.moved
+
+
+def test_a_pin_far_out_leaves_no_blank_columns_at_the_left():
+    data = mess(lambda book, sheet: add_chart(book, sheet, "G9"), D3="Stock report")
+    title, fruit, staff, _ = design(data, pins="M20").report.sheets[0].components
+    assert not staff.moved and title.target.startswith("A1") and fruit.target.startswith("A")
