@@ -63,7 +63,9 @@ def _row_heights(draft: Draft, scene: Scene, layout: Layout, last_used: int) -> 
     # Wrapped rows are left to fitting, which knows the final widths, unless the proposer asked for more.
     estimated = size_rows(scene, layout.spots)
     for row, height in layout.rows.sizes.items():
-        if height > estimated.size(row):
+        if row not in layout.rows.needed:
+            heights[row] = height  # a gutter
+        elif height > estimated.size(row):
             heights[row] = max(heights[row], height)
     return heights
 

@@ -25,10 +25,6 @@ _BEARABLE_LOSS, _CLEAR_GAIN = 0.25, 0.5
 _MACROS = "the workbook has macros, which may name any cell; --rearrange moves it all the same"
 
 
-def best_outcome(job: Job, labels: SheetModel, run: Passes) -> Outcome:
-    return choose_outcome(job, run)
-
-
 def choose_outcome(job: Job, run: Passes) -> Outcome:
     """Most sheets are in order, so their references are never analysed and no layout is sought."""
     if job.settings.mode == "fit-only":

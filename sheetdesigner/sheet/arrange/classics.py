@@ -38,7 +38,15 @@ def _arrangements(scene: Scene, numbers: Sequence[int]) -> Iterator[Node | None]
     yield stack(*(shelf(first, stack(*rest)) for first, *rest in families))
     yield _shelves(scene, in_families)
     yield _shelves(scene, sorted(in_families, key=lambda n: (-len(pieces[n].widths), -_rows(scene, n))))
+    leaders, others = (
+        [n for n in small if n in scene.leaders],
+        [n for n in in_families if n not in scene.leaders],
+    )
+    yield stack(_shelves(scene, leaders), _shelves(scene, sorted(others, key=lambda n: -_rows(scene, n))))
     for count in _BAND_COUNTS:
+        yield stack(
+            _shelves(scene, leaders), _bands(scene, sorted(others, key=lambda n: -pieces[n].width), count)
+        )
         yield _bands(scene, in_families, count)
         yield _bands(scene, sorted(in_families, key=lambda n: (pieces[n].floats, -pieces[n].width)), count)
         yield _bands(scene, sorted(in_families, key=lambda n: -pieces[n].width), count)

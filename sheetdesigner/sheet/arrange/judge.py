@@ -19,26 +19,23 @@ from .tracks import Layout
 
 SCREEN = 1280, 720
 THRESHOLD = 0.5  # the paper's, below which a criterion earns its advice
-_EVEN = "Line up the top edges, and the left edges, of "
 PAPER_CRITERIA = (
-    Criterion("fullness", 1, THRESHOLD, "Much of the sheet is empty. Bring the components closer together."),
+    Criterion("fullness", 1, THRESHOLD),
     Criterion("compatibility", 1),
-    Criterion("alignment", 1, THRESHOLD, _EVEN + "more components."),
-    Criterion("type_alignment", 1, THRESHOLD, _EVEN + "components of the same type."),
-    Criterion("relation_alignment", 1, THRESHOLD, _EVEN + "related components."),
-    Criterion("balance", 1, THRESHOLD, "One half of the sheet is much fuller than the other. Even them out."),
-    Criterion("overlap", 1, 0, "Some components lie on top of each other. Give each its own cells."),
+    Criterion("alignment", 1, THRESHOLD),
+    Criterion("type_alignment", 1, THRESHOLD),
+    Criterion("relation_alignment", 1, THRESHOLD),
+    Criterion("balance", 1, THRESHOLD),
+    Criterion("overlap", 1, 0),
 )
 READER_CRITERIA = (
-    Criterion("meaning", 2, 0, "Put inputs and key figures before their data, and no lookup list first."),
-    Criterion("holes", 1.0, -0.15, "There are holes between the components. Fill them."),
-    Criterion("width", 1.5, -0.02, "The sheet is wider than a screen. Stack more of it."),
-    Criterion("depth", 0.3, -0.3, "Charts and summaries are far down. Bring them near the top."),
-    Criterion("order", 0.12, -0.3, "Keep the tables in their order, with the main one at the left."),
-    Criterion("nearness", 0.3, -0.15, "Put each summary and chart next to the table that it reads."),
-    Criterion(
-        "sharing", 0.35, -0.15, "Tables that share columns or rows need very different sizes. Part them."
-    ),
+    Criterion("meaning", weight=2, threshold=0),  # one fault outweighs any gain in looks
+    Criterion("holes", weight=1.5, threshold=-0.15),
+    Criterion("width", weight=1.5, threshold=-0.02),
+    Criterion("depth", weight=0.3, threshold=-0.3),
+    Criterion("order", weight=0.12, threshold=-0.3),
+    Criterion("nearness", weight=0.3, threshold=-0.15),
+    Criterion("sharing", weight=0.35, threshold=-0.15),
 )
 
 # These lengths are pixels.
@@ -136,7 +133,7 @@ class _Judge:
     def _stretched_rows(self, layout: Layout, frames: _Frames) -> float:
         """A neighbour's wrapped text makes a table's rows uneven."""
         usual, costs = self.scene.row_height, []
-        for number in self.blocks if layout.rows.sizes else ():
+        for number in self.blocks if layout.rows.needed else ():
             piece = self.scene.pieces[number]
             own = sum(piece.tall.values()) + (piece.unit.frame.rows - len(piece.tall)) * usual
             costs.append(min(max(frames[number].height - own, 0) / _UNSEEN_STRETCH, 1))

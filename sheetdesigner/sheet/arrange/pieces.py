@@ -25,6 +25,7 @@ from .scene import GUTTER, Piece, Scene
 
 _AIR = 5  # pixels, which makes the usual row the 25 that the paper's score asks for
 _WIDE_COLUMN, _MANY_WIDE_TABLES = 220, 3
+_ROOMY_COLUMN = 80  # pixels; a new layout has the width to give even short figures some air
 _WIDEST_BLANK_COLUMN = NARROWEST * 2
 _FEW_MERGES = 2  # a block with more was shaped by its author, and keeps its widths
 _LONGEST_SPILL, _SPILL_MARGIN = 900, 8  # pixels
@@ -50,14 +51,24 @@ def build_scene(job: Job, draft: Draft, limits: MoveLimits) -> Scene:
         pieces[title].elastic = len(pieces[title].unit.components) == 1 and _may_widen(
             measured, pieces[title].unit
         )
-    columns = draft.sheet.grid.columns
+    columns, rows = draft.sheet.grid
     hidden = np.flatnonzero(columns.sizes == 0).tolist()
     closed = [c for c in hidden if any(lines.left <= c <= lines.right for lines in limits.closed)]
-    return Scene(structure, limits, pieces, title, job.before.drawings, row_height, columns.default, closed)
+    return Scene(
+        structure,
+        limits,
+        pieces,
+        title,
+        job.before.drawings,
+        row_height,
+        rows.default,
+        columns.default,
+        closed,
+    )
 
 
 def _row_height(draft: Draft) -> float:
-    """Fitting gives styled tables airy rows. The rows between them get the same, to keep the grid even."""
+    """Fitting gives styled tables airy rows. A chart's rows get the same, as a table may share them."""
     is_short = all(block.area.rows <= MOST_AIRY_ROWS for block in draft.structure.blocks)
     return draft.sheet.grid.rows.default + (_AIR if draft.styled and is_short else 0)
 
@@ -155,7 +166,9 @@ def _column_widths(unit: Unit, measured: MeasuredCells, cells: Ints, wanted: Flo
     columns = np.arange(frame.left, frame.right + 1)
     own, needed = measured.sheet.grid.columns.spans(columns, columns), np.zeros(frame.columns, wanted.dtype)
     np.maximum.at(needed, measured.column[cells] - frame.left, wanted[cells])
-    widths = np.where(needed > 0, np.ceil(needed), np.minimum(own, _WIDEST_BLANK_COLUMN))
+    widths = np.where(
+        needed > 0, np.maximum(np.ceil(needed), _ROOMY_COLUMN), np.minimum(own, _WIDEST_BLANK_COLUMN)
+    )
     if unit.carried or unit.pinned or measured.merged[cells].sum() > _FEW_MERGES:
         widths = np.maximum(widths, own)
     widths[own == 0] = 0

@@ -64,6 +64,7 @@ class Scene:
     title: int | None  # the piece that goes first, if it can be moved
     boxes: Sequence[Box]  # each drawing, where it was
     row_height: float
+    blank_row: float  # the height of a row between two shelves
     column_width: float
     closed_columns: Sequence[int]  # hidden ones, which stay so whatever is placed
 

@@ -12,6 +12,8 @@ from ...core.geometry import Axis, Box
 from ...xlsx.address import Area
 from .scene import GUTTER, Scene
 
+_MOST_GUTTER_ROWS = 3  # more blank rows than this are a hole
+
 
 class Tracks:
     """The sizes along one axis. Only the lines that differ from the default are held."""
@@ -81,8 +83,8 @@ def size_tracks(scene: Scene, axis: Axis, firsts: Mapping[int, int], gutters: It
     if axis is Axis.X:
         needed |= dict.fromkeys(scene.closed_columns, 0)
     # A gutter that no piece stands in is narrow.
-    sizes = dict.fromkeys(gutters, float(GUTTER)) | needed
-    return Tracks(scene.column_width if axis is Axis.X else scene.row_height, needed, sizes)
+    default, gutter = (scene.column_width, GUTTER) if axis is Axis.X else (scene.row_height, scene.blank_row)
+    return Tracks(default, needed, dict.fromkeys(gutters, gutter) | needed)
 
 
 class Spot(NamedTuple):
@@ -94,7 +96,14 @@ class Spot(NamedTuple):
 
 
 def size_rows(scene: Scene, spots: Mapping[int, Spot]) -> Tracks:
-    return size_tracks(scene, Axis.Y, {n: spot.area.top for n, spot in spots.items()})
+    """The rows that are blank right across the layout are its gutters."""
+    gutters: list[int] = []
+    reach = 0
+    for top, _, bottom, _ in sorted([spot.area for spot in spots.values()]):
+        if top - reach - 1 <= _MOST_GUTTER_ROWS:
+            gutters += range(reach + 1, top)
+        reach = max(reach, bottom)
+    return size_tracks(scene, Axis.Y, {n: spot.area.top for n, spot in spots.items()}, gutters)
 
 
 @dataclass(frozen=True)

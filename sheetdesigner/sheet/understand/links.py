@@ -11,8 +11,9 @@ import numpy as np
 from ...core.arrays import groups
 from ...xlsx.address import Area
 from ...xlsx.areas import Locator, as_array, listed_pairs, meeting
-from ...xlsx.drawings.anchors import OPAQUE_KINDS, Drawing
+from ...xlsx.drawings.anchors import OPAQUE_KINDS
 from ...xlsx.references.dependencies import Reads
+from ...xlsx.sheet import Sheet
 from ..model import Component, Link
 from .content import Content
 
@@ -54,7 +55,7 @@ def find_links(content: Content, components: Sequence[Component], reads: Reads) 
         *_halves(blocks),
         *_formulas_in_line(blocks, reads),
         *_bare_figures(blocks),
-        *_drawn_at_cells(components, content.sheet.drawings),
+        *_drawn_at_cells(components, content.sheet),
     ]
     found.sort(key=lambda link: link[2].confidence)
     surest = {(min(a, b), max(a, b)): reason for a, b, reason in found}
@@ -176,7 +177,8 @@ def _bare_figures(blocks: Sequence[Component]) -> _Found:
             yield number, int(numbers[in_line[gaps.argmin()]]), _BARE_FIGURES
 
 
-def _drawn_at_cells(components: Sequence[Component], drawings: Sequence[Drawing]) -> _Found:
+def _drawn_at_cells(components: Sequence[Component], sheet: Sheet) -> _Found:
+    drawings = sheet.drawings
     kinds = {n: drawings[each.drawing].kind for n, each in enumerate(components) if each.drawing is not None}
     if not kinds:
         return
@@ -191,10 +193,17 @@ def _drawn_at_cells(components: Sequence[Component], drawings: Sequence[Drawing]
         if kinds[drawing] not in OPAQUE_KINDS:
             if cells.area.meets(drawn.grown(1, 1)) and not is_on_a_host[drawing]:
                 yield block, drawing, _MARK
-        elif cells.area.holds(drawn) or (kinds[drawing] == "picture" and _is_thumbnail(drawn, cells.area)):
+        elif _is_set_among(drawn, cells.area, sheet) or (
+            kinds[drawing] == "picture" and _is_thumbnail(drawn, cells.area)
+        ):
             yield block, drawing, _INSET
         elif _captions(cells, drawn):
             yield block, drawing, _CAPTION
+
+
+def _is_set_among(drawn: Area, block: Area, sheet: Sheet) -> bool:
+    """It lies in an empty part of the block. Its edges may reach into cells that hold values."""
+    return block.holds(drawn) and not sheet.cells.count_filled(drawn.grown(-1, -1))
 
 
 def _is_thumbnail(picture: Area, block: Area) -> bool:
