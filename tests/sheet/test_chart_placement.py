@@ -137,7 +137,8 @@ def cover(words):
     ("words", "cell", "moves"), [("", "A", False), ("Annual report", "Title page", False), ("", "Read this", True)]
 )
 def test_a_cover_is_not_moved_to_show_a_stray_cell(words, cell, moves):
-    assert set(moved(make(cover(words), B2=cell))) == {moves}
+    kinds = [each.kind for each in design(make(cover(words), B2=cell)).report.sheets[0].changes]
+    assert ("uncovered" in kinds) == moves
 
 
 def test_pictures_laid_edge_to_edge_and_a_logo_on_one_move_as_one():
@@ -152,7 +153,7 @@ def test_pictures_laid_edge_to_edge_and_a_logo_on_one_move_as_one():
 
 def test_a_drawn_number_line_stays_with_its_labels_when_a_chart_that_touches_it_moves():
     def more(book, sheet):
-        charts("B3", **BY_HAND)(book, sheet)
+        charts("D3", **BY_HAND)(book, sheet)
         sheet.insert_textbox("B16", "", {"width": 500, "height": 4})
         for corner in ("B18", "D18", "F18"):
             sheet.insert_textbox(corner, "", {"width": 120, "height": 4})

@@ -14,7 +14,6 @@ from sheetdesigner import design
 from sheetdesigner.xlsx.address import Area
 
 COSTS = [["Cost item", "Owner", "Amount"], ["Rent", "Site", 900], ["Power", "Site", 210], ["Post", "Desk", 35]]
-TOTALS = [["Total boxes", "=SUM(G9:G12)"], ["Top price", "=MAX(H9:H12)"]]
 NEIGHBOURS = ["Team", "Cost item"]
 
 
@@ -118,8 +117,8 @@ def test_of_two_excel_tables_with_buttons_the_longer_goes_last():
 
 def test_an_excel_table_without_buttons_has_nothing_under_it():
     options = {"autofilter": False, "columns": [{"header": name} for name in orders(0, 9)[0]]}
-    result = design(make(lambda _, s: s.add_table("C5:K9", options), C5=orders(4, 9), N15=orders(9, 9)))
-    assert is_under(target(result, "C5"), target(result, "N15"))
+    result = design(make(lambda _, s: s.add_table("C5:K9", options), C5=orders(4, 9), P19=orders(9, 9)))
+    assert is_under(target(result, "C5"), target(result, "P19"))
 
 
 @pytest.mark.parametrize(

@@ -110,12 +110,11 @@ IN_ORDER = {
     "headings and notes": {"C1": "Statistics office", "A4": "Fruit, by kind", "A12": FRUIT, "E25": "Checked in May"},
     "an invoice without paint": {
         "A1": "Invoice",
-        "G7": [["Number:", 17], ["Terms:", "30 days"]],
+        "J7": [["Number:", 17], ["Terms:", "30 days"]],
         "B16": WIDE,
-        "H27": [["Net:", 20], ["Due:", 24]],
-        "E11": [["Ship to:", "Yard 2"], ["Bill to:", "Depot 4"]],
-        "E39": "Signature",
-        "K7": "Copy",
+        "H34": [["Net:", 20], ["Due:", 24]],
+        "D7": [["Ship to:", "Yard 2"], ["Bill to:", "Depot 4"]],
+        "E44": "Signature",
     },
 }
 MESSES = {

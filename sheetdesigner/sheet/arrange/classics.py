@@ -16,10 +16,17 @@ def classic_arrangements(scene: Scene) -> Iterator[Node | None]:
     printed = [n for n in scene.movable if scene.pieces[n].unit.prints]
     rest = [n for n in scene.movable if n not in printed]
     if not (printed and rest):
-        yield from _arrangements(scene, scene.movable)
+        yield from _with_notes(scene, scene.movable)
         return
-    for page, aside in zip(_arrangements(scene, printed), _arrangements(scene, rest), strict=True):
+    for page, aside in zip(_with_notes(scene, printed), _with_notes(scene, rest), strict=True):
         yield from (shelf(page, aside), stack(page, aside))
+
+
+def _with_notes(scene: Scene, numbers: Sequence[int]) -> Iterator[Node | None]:
+    """Loose notes get rows of their own, at the end."""
+    notes = [n for n in numbers if n in scene.notes]
+    for tree in _arrangements(scene, [n for n in numbers if n not in notes]):
+        yield stack(tree, *notes)
 
 
 def _arrangements(scene: Scene, numbers: Sequence[int]) -> Iterator[Node | None]:

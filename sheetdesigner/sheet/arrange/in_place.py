@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.geometry import Box, collisions
 from ...xlsx.address import Area
-from ...xlsx.areas import inside
+from ...xlsx.areas import extent
 from ..changes import Wording
 from ..constrain.drawings import PlacedCluster, placed_clusters
 from ..draft import Draft
@@ -74,7 +74,11 @@ def _masks_its_own_cells(job: Job, placed: PlacedCluster) -> bool:
     reads = job.dependencies.reads(job.sheet).charts
     read = np.concatenate([reads[job.sheet.drawings[n].chart] for n in placed.cluster.members])
     is_by_hand = not any(is_placed_by_a_script(job.sheet.drawings[n]) for n in placed.cluster.members)
-    return bool(len(read) and inside(read, placed.area).all()) and (is_by_hand or bool(job.marks))
+    if not len(read) or not (is_by_hand or job.marks):
+        return False
+    # A mask leaves nothing of the cells showing, not even their labels.
+    helpers, count = extent(read).grown(1, 1), job.sheet.cells.count_filled
+    return placed.area.holds(extent(read)) and count(helpers) == count(helpers.within(placed.area))
 
 
 def _standing(around: Surroundings, lifted: Sequence[PlacedCluster]) -> list[Box]:

@@ -25,7 +25,6 @@ from .scene import GUTTER, Piece, Scene
 
 _AIR = 5  # pixels, which makes the usual row the 25 that the paper's score asks for
 _WIDE_COLUMN, _MANY_WIDE_TABLES = 220, 3
-_ROOMY_COLUMN = 80  # pixels; a new layout has the width to give even short figures some air
 _WIDEST_BLANK_COLUMN = NARROWEST * 2
 _FEW_MERGES = 2  # a block with more was shaped by its author, and keeps its widths
 _LONGEST_SPILL, _SPILL_MARGIN = 900, 8  # pixels
@@ -89,13 +88,12 @@ def _give_rooms(pieces: list[Piece], job: Job, planned_filter: Area | None) -> N
     sheet = job.sheet
     if planned_filter:
         sheet = replace(sheet, filters=[*sheet.filters, Filter(planned_filter, active=False)])
+    # A language model's correction may add a room, but never takes one away.
+    readings = job.structure, job.first_reading
     piece_of = {each: piece for piece in pieces for each in piece.unit.components}
     for number, piece in piece_of.items():
-        piece.is_table |= job.structure.components[number].form in ("table", "pairs")
-    # A language model's correction may add a room, but never takes one away.
-    rooms = {
-        room for reading in (job.structure, job.first_reading) for room in room_for_edits(sheet, reading)
-    }
+        piece.is_table |= any(each.components[number].form in ("table", "pairs") for each in readings)
+    rooms = {room for reading in readings for room in room_for_edits(sheet, reading)}
     # Lists with nothing under them stand side by side. Short ones do so only where that can be seen whole,
     # and where no hidden or outlined rows prevent it. The others are stacked, two rows apart.
     must_stack = any(lines.columns == LAST_COLUMN for piece in pieces for lines in piece.unit.claims)
@@ -166,9 +164,7 @@ def _column_widths(unit: Unit, measured: MeasuredCells, cells: Ints, wanted: Flo
     columns = np.arange(frame.left, frame.right + 1)
     own, needed = measured.sheet.grid.columns.spans(columns, columns), np.zeros(frame.columns, wanted.dtype)
     np.maximum.at(needed, measured.column[cells] - frame.left, wanted[cells])
-    widths = np.where(
-        needed > 0, np.maximum(np.ceil(needed), _ROOMY_COLUMN), np.minimum(own, _WIDEST_BLANK_COLUMN)
-    )
+    widths = np.where(needed > 0, np.ceil(needed), np.minimum(own, _WIDEST_BLANK_COLUMN))
     if unit.carried or unit.pinned or measured.merged[cells].sum() > _FEW_MERGES:
         widths = np.maximum(widths, own)
     widths[own == 0] = 0

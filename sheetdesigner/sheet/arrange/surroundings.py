@@ -41,7 +41,8 @@ class Surroundings:
     @cached_property
     def rooms(self) -> list[Box]:
         """Lists where a list or a pivot table may grow. A long list leaves a chart no place but beside it."""
-        rooms = room_for_edits(self.measured.sheet, self._draft.structure)
+        readings = self._job.structure, self._job.first_reading
+        rooms = {room for each in readings for room in room_for_edits(self.measured.sheet, each)}
         return [self.grid.box(each.area) for each in rooms if each.bars_drawings and each.is_below]
 
     def move(self, placing: Placing) -> None:
