@@ -21,7 +21,7 @@ from .search import searches
 from .tracks import Layout
 
 REARRANGED = Wording("rearranged", "rearranged the sheet", "rearranged the sheet", "its parts lie scattered")
-_LEADERS = 3  # the best layouts, which a proposer is shown when it revises
+_LEADERS = 2  # the best layouts, which a proposer is shown when it revises
 
 
 class Arranger(Protocol):

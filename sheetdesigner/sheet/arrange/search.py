@@ -17,17 +17,18 @@ from .shapes import Shapes
 from .tracks import Layout
 from .tree import Group, Node, Recipe, nodes, replaced
 
-_SEARCHES = 2  # one alone soon settles into its first good idea
-_ROUND = 12  # changes tried between two looks at the best layouts
+_SEARCHES = 3  # one alone soon settles into its first good idea
+_ROUND = 10  # changes tried between two looks at the best layouts
 _MOST_ROUNDS = 30
-_PATIENCE = 8  # rounds without a gain
-_PIECES_JUDGED = 6_000  # bounds each search's effort, as layouts times their size
+_PATIENCE = 9  # rounds without a gain
+_PIECES_JUDGED = 4_000  # bounds each search's effort, as layouts times their size
 _COLUMNS_PER_PIECE = 25  # that take as long to judge as one more piece
 _MOST_STARTS = 4
 _MARGIN = 3  # columns; a layout may start at a pinned block that stands this near to the edge
 
 # These are the chances that a change swaps two pieces, moves a whole group, or is followed by a second.
-_SWAP, _WHOLE_GROUP, _TWICE = 0.2, 0.15, 0.3
+_SWAP, _WHOLE_GROUP, _TWICE = 0.15, 0.25, 0.15
+_RESIZE = 0.05  # the chance that a change is to the charts' height instead
 _HEEDED = 0.7  # the chance of choosing as the advice says, where an even choice would do otherwise
 
 
@@ -53,6 +54,7 @@ class _Search:
     ) -> None:
         self._scene, self._trees, self._random = scene, trees, random
         self._shapes, self._mender, self._seen = shared
+        self._has_charts = any(piece.chart for piece in scene.pieces)
         self._source_of = {reader: source for source, reader in scene.related}
         columns = sum(len(piece.widths) for piece in scene.pieces)
         size = len(scene.structure.components) + columns // _COLUMNS_PER_PIECE
@@ -82,6 +84,8 @@ class _Search:
     def _revised(self, leaders: list[Recipe], advice: set[str]) -> Recipe:
         recipe = leaders[int(len(leaders) * self._random.random() ** 2)]  # the best is the likeliest
         assert recipe.tree is not None
+        if self._has_charts and self._chance(_RESIZE):
+            return recipe._replace(tall_charts=not recipe.tall_charts)
         tree = self._changed(recipe.tree, advice)
         if self._chance(_TWICE):
             tree = self._changed(tree, advice)
