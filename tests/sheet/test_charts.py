@@ -144,6 +144,7 @@ def test_a_name_has_one_colour_on_every_sheet_and_chart_sheet():
     revenue, costs = NAVY[:2]
     colours = [found(result, "ser/spPr//srgbClr", number) for number in (1, 2, 3)]
     assert colours == [[costs], [revenue, costs], [costs, revenue]]
+    assert not found(design(make(more, A1=SALES), sheets="Data"), "ser/spPr", 3)
 
 
 def test_the_colour_that_the_author_gave_a_name_goes_to_its_other_charts():

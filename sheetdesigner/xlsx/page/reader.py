@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..address import LAST_COLUMN, LAST_ROW
-from ..areas import as_list
 from ..drawings.chart_markup import find, find_all, to_number
 from ..markup import Element, is_true, local_name
 from ..moves import Moves, moved_line
 from ..plan import LineMove, SheetPlan
-from ..references.syntax import References
+from ..references.syntax import areas_in
 from ..sheet import Sheet
 from ..workbook import PRINT_AREA, PRINT_TITLES, Workbook
 from .setup import OTHER_PAPER, PAPERS, Margins, Orientation, PageSetup
@@ -31,7 +30,7 @@ def read_page_setup(book: Workbook, sheet: Sheet, plan: SheetPlan) -> PageSetup:
     names = {name.name: name.node.text or "" for name in book.names if name.scope == sheet.name}
     if PRINT_TITLES in names and not titles:
         rows = [(1, 1)]  # a formula gives them, and they are the author's all the same
-    areas = as_list(Moves(plan.moves).areas(References([names.get(PRINT_AREA, "")]).areas))
+    areas = [Moves(plan.moves).area(each) for each in areas_in(names.get(PRINT_AREA, ""))]
     texts = {local_name(node): node.text or "" for node in find_all(root, "headerFooter/*")}
     return PageSetup(
         paper=stated_paper(sheet),
