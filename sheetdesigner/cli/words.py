@@ -43,7 +43,9 @@ def sheet_lines(sheet: SheetReport) -> Iterator[str]:
             else "; ".join(filter(None, ["nothing to mend", done]))
         )
     yield from wrap(f"{sheet.name}: {done}", _LINE, subsequent_indent="    ", break_on_hyphens=False)
-    moved = [f"{each.source} to {each.target.partition(':')[0]}" for each in sheet.components if each.moved]
+    moved = [
+        f"{_place(each.source)} to {each.target.partition(':')[0]}" for each in sheet.components if each.moved
+    ]
     pinned: dict[str, list[str]] = {}
     for component in sheet.components:
         if component.pinned and (
@@ -60,6 +62,11 @@ def sheet_lines(sheet: SheetReport) -> Iterator[str]:
         ("score", scores if sheet.action == "rearranged" else None),
     ]
     yield from (f"  {label:<7}{text}" for label, text in details if text)
+
+
+def _place(cells: str) -> str:
+    first, _, last = cells.partition(":")
+    return first if first == last else cells
 
 
 def finding_lines(findings: Iterable[Finding]) -> Iterator[str]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..core.arrays import groups, linked
 from ..xlsx.address import Area
+from ..xlsx.styles.model import Edge
 
 ComponentType = Literal["title", "main-table", "meta-data", "summary-data", "chart"]
 Form = Literal["table", "pairs", "text", "blank", "drawing"]  # pairs: labels with a value beside each
@@ -61,7 +62,8 @@ class AuthorMarks:
 
     header_fill: str | None = None  # the colour that most of the header is painted
     header_text: str | None = None
-    ruled: bool = False  # many of its rows have borders
+    ruled: bool = False  # many of its rows have a line above or below
+    grid: frozenset[tuple[str, Edge]] = frozenset()  # the borders that many rows have, with their sides
     ladder: bool = False  # totals or sections have rules or fills
     body_fills: frozenset[str] = frozenset()  # colours that band or cover the body, and so mark nothing
     font: tuple[str, float] | None = None  # the face and size of most of the body

@@ -113,14 +113,14 @@ def test_strings_stay_text_wherever_they_stand():
 @pytest.mark.parametrize(
     ("values", "expected", "code"),
     [
-        ([1.5, np.nan, np.inf, -np.inf], [1.5, None, "inf", "-inf"], "#,##0.00"),
+        ([1.5, np.nan, np.inf, -np.inf], [1.5, None, "inf", "-inf"], "#,##0.0"),
         ([1234, None, pd.NA, pd.NaT, Decimal("NaN"), ""], [1234, *[None] * 5], "#,##0"),
-        (pd.array([7, None], "Int64"), [7, None], "#,##0"),
+        (pd.array([7, None], "Int64"), [7, None], "General"),
         (pd.array([True, None, False], "boolean"), [True, None, False], '"TRUE";"TRUE";"FALSE"'),
-        (np.float32([0.1, 0.7]), [0.1, 0.7], "#,##0.00"),
+        (np.float32([0.1, 0.7]), [0.1, 0.7], "#,##0.0"),
         ([0.00012, 0.00034], [0.00012, 0.00034], "#,##0.00000"),
-        ([1e-12, 1e300], [1e-12, 1e300], "0.00E+00"),
-        ([2024, 2025], [2024, 2025], "0"),
+        ([1e-12, 3e-8], [1e-12, 3e-8], "0.00E+00"),
+        ([2024, 2025], [2024, 2025], "General"),
         ([10**15 - 1, 2**53 + 1, 10**400], [10**15 - 1, str(2**53 + 1), str(10**400)], "#,##0"),
         ([Decimal("19.99"), 1j, (1, 2)], [19.99, "1j", "(1, 2)"], "#,##0.00"),
         (pd.Categorical(["a", None, "b"]), ["a", None, "b"], "General"),
@@ -168,9 +168,24 @@ def test_levels_of_a_header_span_their_columns():
     assert [is_header(row[1]) for row in rows[:3]] == [True, True, False]
 
 
-def test_levels_are_joined_where_they_could_pass_for_data():
-    frame = pd.DataFrame([["a", "b"]], columns=pd.MultiIndex.from_tuples([("Lead", 2025), ("Lead", 2026)]))
-    assert values_of(frame) == [["Lead / 2025", "Lead / 2026"], ["a", "b"]]
+def test_levels_that_could_pass_for_data_are_a_header_all_the_same():
+    frame = pd.DataFrame(
+        [["a", "b"]] * 3, columns=pd.MultiIndex.from_tuples([("Lead", 2025), ("Lead", 2026)])
+    )
+    assert [is_header(row[0]) for row in rows_of(frame)[:3]] == [True, True, False]
+
+
+def test_a_heading_that_looks_like_an_escape_is_the_same_in_the_cell_and_in_the_table():
+    workbook = parts(
+        design_report("Title", pd.DataFrame({"First_x0020_Name": ["Ann"], "Heads": [2]})).workbook
+    )
+    assert all(
+        b"First_x005F_x0020_Name" in workbook[f"xl/{part}.xml"] for part in ("sharedStrings", "tables/table1")
+    )
+
+
+def test_numbers_are_formatted_as_in_any_workbook():
+    assert [cell.number_format for cell in rows_of(SALES)[1]] == ["General", "#,##0", "0%"]
 
 
 @pytest.mark.parametrize(

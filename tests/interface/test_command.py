@@ -18,7 +18,8 @@ def test_the_command_writes_what_python_does_and_says_what_it_did(tmp_path):
     result = design(SAMPLES[0].read_bytes())
     assert done.returncode == 0 and (tmp_path / "out.xlsx").read_bytes() == result.workbook
     assert all(
-        words in done.stdout for words in ("Budget: rearranged", "T1 F2 -> A1", "score", "chart over cells")
+        words in done.stdout
+        for words in ("Budget: ", "styled the title", "F2 to A1", "score", "chart over cells")
     )
     (sheet,) = json.loads((tmp_path / "report.json").read_text())["sheets"]
     assert {"id": "M1", "type": "main-table", "source": "C6:G15"}.items() <= sheet["components"][2].items()
@@ -30,7 +31,9 @@ def test_the_command_writes_what_python_does_and_says_what_it_did(tmp_path):
     [
         (["--sheet", "Nope"], 1, "its worksheets are 'Budget'"),
         (["--fit-only", "--rearrange"], 2, "contradict"),
-        (["--theme", "neon"], 2, "navy, forest, paper or none"),
+        (["--theme", "neon"], 2, "navy, forest, paper"),
+        (["--format", "Price"], 2, "a heading or range and a code"),
+        (["--paper", "a44"], 2, "a44"),
         (["--pin", "over there"], 2, "give a range"),
     ],
 )

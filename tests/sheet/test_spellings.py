@@ -36,6 +36,6 @@ def test_the_normal_font_in_another_spelling_is_no_style(font):
     assert load(design(in_a_second_font(font)))["A1"].fill.fgColor.rgb == "FF1F3864"
 
 
-@pytest.mark.parametrize("mark", ["<i/>", "<u/>", "<strike/>", '<color rgb="FFC00000"/>', '<sz val="14"/>'])
-def test_a_font_that_looks_different_is_the_authors_style(mark):
-    assert not design(in_a_second_font(mark)).report.sheets[0].themed
+def test_a_header_in_a_colour_of_the_authors_keeps_it():
+    cell = load(design(in_a_second_font('<color rgb="FFC00000"/>')))["A1"]
+    assert (cell.font.color.rgb, cell.fill.fgColor.rgb) == ("FFC00000", "FFEAF0F8")

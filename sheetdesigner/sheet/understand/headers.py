@@ -47,9 +47,25 @@ def _find_header(content: Content, area: Area) -> Header:
     first, below = rows[start], rows[start + 1 :]
     confidence = _confidence(first, [row for row in below if not row.lone], area)
     if not confidence:
-        return _lone_heading(rows, start, area) if start else NO_HEADER
+        return _lone_heading(rows, start, area) if start else _under_groups(content, area, rows)
     levels = [first, *_further_levels(content, area, first, below)]
     return Header([*rows[:start], *levels], confidence)
+
+
+def _under_groups(content: Content, area: Area, rows: Sequence[Row]) -> Header:
+    """Words that are merged or repeated over several columns are a level of the header under them."""
+    first = rows[0]
+    merges = content.merges(area._replace(top=first.number, bottom=first.number))
+    spans = any(merge.columns > 1 for merge in merges) or len(set(first.texts)) < len(first.texts)
+    if first.figures or not spans or len(rows) < 3 or rows[1].number != first.number + 1:
+        return NO_HEADER
+    confidence = _confidence(rows[1], [row for row in rows[2:] if not row.lone], area)
+    is_tall = any(merge.rows > 1 for merge in merges) and not rows[1].figures
+    if confidence < LIKELY and not is_tall:
+        return NO_HEADER
+    return Header(
+        [first, rows[1], *_further_levels(content, area, rows[1], rows[2:])], max(confidence, LIKELY)
+    )
 
 
 def _confidence(first: Row, body: Sequence[Row], area: Area) -> float:
@@ -64,15 +80,10 @@ def _confidence(first: Row, body: Sequence[Row], area: Area) -> float:
         return 0
     if first.has_periods:
         return 0 if _has_records_like(first, body) else EVIDENT
-    if (
-        first.figures
-        and _names_a_period(first, body)
-        and first.words
-        and not any(row.figures for row in body)
-    ):
+    if first.figures and not any(row.figures for row in body):  # a date or a year over text
         return LIKELY if words.HEADING.end(first.first.text) else 0
     if _stands_over_figures(first, body):
-        return 0 if _is_a_fact(first, body) else EVIDENT
+        return 0 if first.first.column == area.left and _is_a_fact(first, body) else EVIDENT
     return _confidence_over_text(first, body, area)
 
 
@@ -107,7 +118,7 @@ def _has_a_stray_figure(first: Row, body: Sequence[Row]) -> bool:
 
 def _has_records_like(first: Row, body: Sequence[Row]) -> bool:
     """Periods head nothing if most rows have them, as in a list with a start year and an end year."""
-    return len(body) > 2 and sum(row.has_periods for row in body) * 3 > len(body) * 2
+    return len(body) > 1 and sum(row.has_periods for row in body) * 3 > len(body) * 2
 
 
 def _stands_over_figures(first: Row, body: Sequence[Row]) -> bool:
@@ -122,13 +133,17 @@ def _stands_over_figures(first: Row, body: Sequence[Row]) -> bool:
 
 
 def _is_a_heading(value: Value) -> bool:
-    """A mark such as "F" for a withheld figure is a word too, but a row of figures never has only those."""
-    return value.sort is Sort.WORD or words.PERIOD.occur_in(value.text)
+    """It is a word, or a period that was typed as text."""
+    return value.sort is Sort.WORD or words.PERIOD.make_up(value.text)
 
 
 def _is_a_fact(first: Row, body: Sequence[Row]) -> bool:
     """`Owner | Stores team` heads nothing, while `Source | Visits` stands over figures of one kind."""
-    if len(first.values) != 2 or first.values[1].column != first.first.column + 1:
+    if (
+        len(set(first.texts)) != 2
+        or len(first.values) != 2
+        or first.values[1].column != first.first.column + 1
+    ):
         return False
     if (
         body[0].first.sort is not Sort.WORD
@@ -168,7 +183,7 @@ def _confidence_over_text(first: Row, body: Sequence[Row], area: Area) -> float:
     distinct = sum(_differs_from(text, column) for text, column in zip(texts, columns, strict=True)) / len(
         texts
     )
-    if named > 0.5 or (named + distinct > 0.5 and not words.FACT.make_up(texts[0])):
+    if named > 0.5 or (named + distinct >= 0.5 and distinct and not words.FACT.make_up(texts[0])):
         return LIKELY
     is_full = len(texts) >= max(len(row.values) for row in body) and len(set(texts)) == len(texts)
     is_a_list = len(body) > 1 and (len(texts) > 2 or len(body) > 7 or area[:2] == (1, 1))
@@ -224,10 +239,8 @@ def _is_a_level(row: Row, levels: Sequence[Row], body: Sequence[Row], merges: Se
 def _names_the_index(row: Row, levels: Sequence[Row], body: Sequence[Row]) -> bool:
     """Under a header of several levels, pandas gives the names of the index a row of their own."""
     under_blanks = max(row.columns) < min(levels[0].columns)
-    has_names = len(row.words) > 1 or is_exported(row.first.style)
-    return (
-        len(levels) > 1 and under_blanks and has_names and not row.figures and bool(body and body[0].figures)
-    )
+    has_names = len(row.words) > 1 or (len(levels) > 1 and is_exported(row.first.style))
+    return under_blanks and has_names and not row.figures and bool(body and body[0].figures)
 
 
 def _lone_heading(rows: Sequence[Row], start: int, area: Area) -> Header:

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
+from typing import TypeAlias
 
 from ...core.colours import contrast
 from ...xlsx.address import Area
-from ...xlsx.styles.model import WHITE, Edge, Style
+from ...xlsx.styles.model import SIDES, WHITE, Edge, Style
 from ..model import AuthorMarks, SpecialRow
 from .content import Content, Row
+
+Edges: TypeAlias = set[tuple[str, Edge]]  # each with its side
 
 _INVISIBLE = 1.1  # contrast between a text and its ground
 _RULED_SHARE = 0.3  # of the rows, from which their borders are a table's own rules
@@ -36,29 +40,24 @@ def author_marks(
 ) -> AuthorMarks:
     special_numbers = {area.top + each.offset for each in special}
     ordinary = [row for row in body if row.number not in special_numbers][:_SAMPLED_ROWS]
-    fills = _covering_fills(ordinary)
+    fills, rows = _covering_fills(ordinary), ordinary or header
+    edges = Counter(edge for row in rows for edge in _edges(row))
+    usual_edges = {edge for edge, count in edges.items() if count * 2 > len(rows)}
     fonts = Counter(value.style.font[:2] for row in ordinary for value in row.values)
-    header_fill, header_text = _header_colours(header)
-    is_ruled = (
-        sum(bool(_edges(row)) for row in ordinary) > len(ordinary) * _RULED_SHARE
-        if ordinary
-        else any(map(_edges, header))
+    highlights = (
+        (row.number - area.top, value.column - area.left)
+        for row in ordinary
+        for value in row.values
+        if value.style.is_coloured and value.style.fill not in fills
     )
-    edges = Counter(edge for row in ordinary for edge in _edges(row))
-    usual_edges = {edge for edge, count in edges.items() if count * 2 > len(ordinary)}
     return AuthorMarks(
-        header_fill,
-        header_text,
-        ruled=is_ruled,
+        *_header_colours(header),
+        ruled=sum(bool(_lines(_edges(row))) for row in rows) > len(rows) * _RULED_SHARE,
+        grid=frozenset(edge for edge, count in edges.items() if count > max(len(rows) * _RULED_SHARE, 1)),
         ladder=any(_has_own_rung(row, usual_edges, fills) for row in body if row.number in special_numbers),
         body_fills=fills,
         font=next((font for font, count in fonts.most_common(1) if count * 2 > fonts.total()), None),
-        highlights=tuple(
-            (row.number - area.top, value.column - area.left)
-            for row in ordinary
-            for value in row.values
-            if value.style.is_coloured and value.style.fill not in fills
-        )[:_MOST_HIGHLIGHTS],
+        highlights=tuple(islice(highlights, _MOST_HIGHLIGHTS)),
     )
 
 
@@ -73,15 +72,24 @@ def _header_colours(header: Sequence[Row]) -> tuple[str | None, str | None]:
     return None, None
 
 
-def _has_own_rung(row: Row, usual_edges: set[tuple[int, Edge]], fills: frozenset[str]) -> bool:
+def _has_own_rung(row: Row, usual_edges: Edges, fills: frozenset[str]) -> bool:
     """The row is painted, or has a line above or below it that ordinary rows lack."""
     is_painted = all(value.style.is_coloured and value.style.fill not in fills for value in row.values)
-    return is_painted or bool(_edges(row) - usual_edges)
+    return is_painted or bool(_lines(_edges(row) - usual_edges))
 
 
-def _edges(row: Row) -> set[tuple[int, Edge]]:
-    styles = {value.style for value in row.values if not is_exported(value.style)}
-    return {(side, edge) for style in styles for side, edge in enumerate(style.borders[2:]) if edge}
+def _edges(row: Row) -> Edges:
+    borders = {
+        value.style.borders
+        for value in row.values
+        if any(value.style.borders) and not is_exported(value.style)
+    }
+    return {(side, edge) for each in borders for side, edge in zip(SIDES, each, strict=True) if edge}
+
+
+def _lines(edges: Edges) -> Edges:
+    """Those above and below."""
+    return {(side, edge) for side, edge in edges if side in ("top", "bottom")}
 
 
 def _covering_fills(rows: Sequence[Row]) -> frozenset[str]:

@@ -184,7 +184,7 @@ def _are_years(series: Series) -> bool:
         and not words.AMOUNT.occur_in(series.label)
     ):
         return True
-    return bool(first >= 1900 and last <= 2100) and not words.AMOUNT.end(series.label)
+    return bool(first >= 1900 and last <= 2100) and not words.MONEY.end(series.label)
 
 
 def _code_confidence(series: Series) -> float:

@@ -208,7 +208,13 @@ class _Roles:
         opens_so = not self._has_values(self.rows[0]) and self.rows[0] is not row
         after = self.by_number.get(row.number + 1)
         is_full = after is not None and len(after.values) >= max(0.7 * self.area.columns, 3)
-        return opens_so and is_full and not any(each.reads(row.number) for each in self.sums.values())
+        before = self.by_number[row.number - 1]
+        return (
+            opens_so
+            and is_full
+            and self._has_values(before)
+            and not any(each.reads(row.number) for each in self.sums.values())
+        )
 
     def _is_banner(self, row: Row) -> bool:
         merges = self.content.merges(Area.cell(row.number, row.first.column))

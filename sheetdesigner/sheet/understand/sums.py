@@ -21,7 +21,7 @@ class Sum(NamedTuple):
     rows: tuple[range, ...]  # those that it reads
     share: float  # of the row's figures that agree
     is_statistic: bool = False  # an average or the like
-    is_range: bool = False  # it is written as a SUM
+    is_range: bool = False  # it adds up a run of rows
 
     @property
     def row_count(self) -> int:
@@ -93,8 +93,16 @@ def typed_sums(rows: Sequence[Row], first_figure: int) -> Iterator[tuple[Row, Su
         numbers = [_number(values.get(column)) for column in columns]
         if not any(numbers):
             continue
-        if parts := _parts_of(numbers, open_rows):
-            yield row, Sum(tuple(range(open_rows[part][0], open_rows[part][0] + 1) for part in parts), 1)
+        is_typed = not any(value.calculated for value in row.figures)
+        if is_typed and (parts := _parts_of(numbers, open_rows)):
+            yield (
+                row,
+                Sum(
+                    tuple(range(open_rows[part][0], open_rows[part][0] + 1) for part in parts),
+                    1,
+                    is_range=isinstance(parts, range),
+                ),
+            )
             open_rows = [each for place, each in enumerate(open_rows) if place not in parts]
         open_rows.append((row.number, numbers))
 

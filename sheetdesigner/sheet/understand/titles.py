@@ -11,7 +11,8 @@ from ...core.arrays import Ints
 from ...xlsx.address import LAST_ROW, Area
 from ...xlsx.areas import Locator, as_array, meeting
 from ..model import Form
-from .content import Content
+from . import words
+from .content import PROSE, Content
 from .detect.cuts import is_note
 
 _SENTENCE = re.compile(r".*://|.*\s.*\s.*\s.*[a-zа-я)][.;?!]$|.*[。；]$|[(=]", re.DOTALL)
@@ -54,8 +55,15 @@ def sheet_title(
         )
         and 1 < len(_text(content, area)) <= _LONGEST_TITLE
     ]
+    named = [
+        n
+        for n, area in enumerate(blocks)
+        if forms[n] == "text" and n not in captions and _is_named_like_one(content, area)
+    ]
     first_solid_row = solid[:, 0].min(initial=LAST_ROW)
     leading = [n for n in candidates if blocks[n].top <= first_solid_row or _is_large(content, blocks[n])]
+    if not leading and len(named) == 1 and not meeting(tables, Area.cell(1, 1)).any():
+        return named[0]
     if not leading:
         return (
             candidates[0]
@@ -81,6 +89,17 @@ def _is_adrift(area: Area, solid: Ints, tables: Ints) -> bool:
     """On a sheet that was thrown together, the title may lie anywhere, but near no block."""
     starts_in_corner = bool((tables[:, :2].max(axis=1) <= 2).any())
     return not starts_in_corner and not meeting(solid, area.grown(_CAPTION_GAP, 2)).any()
+
+
+def _is_named_like_one(content: Content, area: Area) -> bool:
+    """It is a short, capitalised line about a report or a plan, such as "Shift plan, week 47"."""
+    text = _text(content, area)
+    return (
+        len(text) <= 2 * PROSE
+        and not text[0].islower()
+        and words.TITLE.occur_in(text)
+        and not is_remark(text)
+    )
 
 
 def _text(content: Content, area: Area) -> str:

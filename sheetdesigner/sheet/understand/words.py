@@ -69,6 +69,10 @@ RESULT = Words(
 )
 CHECK = Words("checks? balanced reconciliation prüfung kontrolle contrôle 校验 检查 検算")
 COUNT = Words("count n anzahl 计数 件数")
+TITLE = Words(
+    """report plan review summary dashboard budget overview forecast statement analysis tracker schedule
+    bericht übersicht rapport bilan informe resumen relatório rapporto отч[её]т 报告 报表 计划 報告 보고서"""
+)
 NOTE = Words(
     """notes? sources? n\\.?b\\.? remarks? prepared~(?:by|on|for) (?:last~)?updated author quelle hinweis anmerkung
     remarque fuente notas? fonte bron uwaga źródło примечание источник 备注 说明 注 来源 制表 備考 出典 비고 출처"""
@@ -96,7 +100,7 @@ INPUTS = Words(
 PERIOD = Words(
     """jan(?:uary|uar|vier)? feb(?:ruary|ruar)? mar(?:ch|s|zo)? märz apr(?:il)? ma[yi] june? july? ju[nl]io?
     aug(?:ust)? sep(?:t|tember)? o[ck]t(?:ober)? nov(?:ember)? de[cz](?:ember)? enero febrero abril mayo agosto
-    février avril juin juillet août q[1-4](?:\\d\\d)? [1-4]q h[12] (?:fy|cy)~?\\d{2,4}[aefp]? (?:19|20)\\d\\d[aefpb]?
+    février avril juin juillet août q[1-4](?:\\d\\d)? [1-4]q h[12] (?:fy|cy)~?\\d{2,4}[aefp]? (?:19|20)\\d\\d(?:[aefpb]|[/-]\\d\\d)?
     (?:year|yr|month|week|qtr|quarter|period)~?\\d+ [\\d一二三四五六七八九十]+[月年] 季度 四半期 \\d+[월년] 분기"""
 )
 YEAR = Words("years? yr fy jahr année año ano anno jaar rok год 年份 年度 연도")

@@ -15,6 +15,7 @@ SCIENTIFIC = "0.00E+00"
 _TYPED_WHOLE = 3  # a typed value of up to this many decimals is never rounded
 _LIKELY_TYPED = 4  # and if all the values have at most this many, somebody chose them
 _CENTS_MATTER_BELOW = 100_000
+_TINY = 1e-5  # values that are typically smaller are shown with an exponent
 _NOISE = 1e-9  # what is left of a zero after floating-point sums
 _NEGLIGIBLE = 1e-6  # of the largest value around it
 
@@ -54,6 +55,8 @@ class Figures:
 
     def decimals(self) -> int:
         """As few as tell the values apart."""
+        if 0 < self.typical < _TINY:
+            return MOST_DECIMALS + 1
         if self.exact + self.shift <= _LIKELY_TYPED and self.typed.all() and self.typical < 1000:
             return self.exact
         if self.exact <= 2 and not self.shift and self.typical < _CENTS_MATTER_BELOW:
@@ -77,7 +80,8 @@ class Figures:
 
     def shown_as_zero(self, decimals: int, among_its_kind: bool = False) -> Mask:
         """Which values matter, and yet would show as zero. Among its kind, one can be too small to matter."""
-        negligible = max(self.largest * _NEGLIGIBLE * among_its_kind, _NOISE * 10**self.shift)
+        noise = np.where(self.typed & (self.largest < 1), 0, _NOISE * 10**self.shift)
+        negligible = np.maximum(self.largest * _NEGLIGIBLE * among_its_kind, noise)
         hidden: Mask = (self.sizes > negligible) & (self.sizes <= 0.5 * 10.0**-decimals)
         return hidden
 

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
 from ....xlsx.address import Area
 from ....xlsx.cells.contents import Kind
-from ....xlsx.styles.model import NO_FILL, Edge, Font, Look
+from ....xlsx.styles.model import NO_FILL, SIDES, Edge, Font, Look, Style
 from ...model import Component
 from ...understand.content import Content
 from ...understand.marks import is_exported
 from .alignment import Side
-from .brush import BORDERS, UNRULED, Brush
+from .brush import UNRULED, Brush
 from .canvas import Wish
 
 _MOST_RULED_CELLS = 60_000  # a larger table keeps the gridlines instead
@@ -116,14 +117,18 @@ def _is_stray(font: Font, name: str, size: float) -> bool:
 
 
 def _clear_decoration(brush: Brush, block: Component) -> None:
+    """A border or a fill that few rows have is a signal, and stays."""
     assert block.table
-    marks = block.table.marks
-    if marks.ruled and takes_rules(brush.content, block, restyle=True):
-        brush.overrule(block.body, UNRULED)
-    which = brush.canvas.cells.within(block.body)
-    brush.overrule(
-        which[brush.cells_that(lambda style: style.fill in marks.body_fills, which)], Look(fill=NO_FILL)
-    )
+    marks, which = block.table.marks, brush.canvas.cells.within(block.body)
+    for side, edge in sorted(marks.grid) if takes_rules(brush.content, block, restyle=True) else ():
+        has_it = brush.cells_that(partial(_has_edge, side, edge), which)
+        brush.overrule(which[has_it], Look(**{side: getattr(UNRULED, side)}))
+    is_banded = brush.cells_that(lambda style: style.fill in marks.body_fills, which)
+    brush.overrule(which[is_banded], Look(fill=NO_FILL))
+
+
+def _has_edge(side: str, edge: Edge, style: Style) -> bool:
+    return style.borders[SIDES.index(side)] == edge
 
 
 def _rule_rows(brush: Brush, body: Area) -> None:
@@ -135,7 +140,7 @@ def _rule_rows(brush: Brush, body: Area) -> None:
     if not brush.restyle:  # two rows share the line between them, so ours would cover the author's
         has_line_above = brush.cells_that(lambda style: style.borders[2] and not is_exported(style), which)
         is_ruled[rows[has_line_above] - 1] = False
-    brush.paint(which[is_ruled[rows]], Look(bottom=Edge(brush.style.rule)), BORDERS)
+    brush.paint(which[is_ruled[rows]], Look(bottom=Edge(brush.style.rule)))
 
 
 def _tint_inputs(brush: Brush, block: Component) -> None:

@@ -19,6 +19,7 @@ from ...understand.marks import is_concealed, is_exported
 from .canvas import Wish
 
 READABLE = 4.5  # contrast
+_FAINT = 1.5  # contrast; text so close to its ground was meant to be overlooked
 _PALE = 0.6  # luminance from which a colour is a tint, under which any dark text can be read
 # Another face would turn these into other signs, or break the way that their characters line up.
 _SPECIAL_FACE = re.compile(
@@ -102,7 +103,8 @@ def settle(wish: Wish, style: Style, condition: int, normal: Style) -> Look:
 def _keep_readable(taken: dict[str, Any], style: Style, condition: int) -> None:
     """Drops the colours that would make the text hard to read in any state, or show what was hidden."""
     fill = taken.get("fill")
-    if is_concealed(style) or (condition == Condition.FADED and fill):
+    is_faint = contrast(style.font.colour, style.fill or WHITE) < _FAINT
+    if is_concealed(style) or is_faint or (condition == Condition.FADED and fill):
         fill = taken["fill"] = taken["colour"] = None
     elif fill and style.is_reversed and not taken.get("colour"):
         taken["colour"] = BLACK  # pale text cannot outlive its dark fill

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from ....xlsx.address import Area
-from ....xlsx.styles.model import Look
+from ....xlsx.styles.model import WHITE, Look
 from ...changes import Wording
 from ...model import Component, RowRole
 from ...understand.headers import EVIDENT
@@ -73,10 +73,7 @@ def mend(brush: Brush, block: Component) -> Claims:
     if not block.header_rows or block.body.rows < 1 or block.form != "table":
         return
     sides, lowest = column_sides(brush.content, block), block.header._replace(top=block.header.bottom)
-    styles = [value.style for value in brush.values(block.header)]
-    if block.confidence >= EVIDENT and not any(
-        s.font.bold or s.is_coloured or s.font.has("u") for s in styles
-    ):
+    if block.confidence >= EVIDENT and _has_a_plain_header(brush, block):
         brush.paint(block.header, Look(bold=True))
     wishes = [Wish() if side.shown == "left" else Wish(Look(horizontal=side.shown)) for side in sides]
     brush.canvas.paint_columns(lowest, wishes)
@@ -87,6 +84,14 @@ def mend(brush: Brush, block: Component) -> Claims:
     for row in _unmarked_totals(brush, block):
         brush.paint(row, Look(bold=True))
         yield TOTAL, row
+
+
+def _has_a_plain_header(brush: Brush, block: Component) -> bool:
+    grounds = {None, *(value.style.fill for value in brush.values(block.body)[:1])}
+    styles = (value.style for value in brush.values(block.header))
+    return not any(
+        style.font.bold or style.font.has("u") or style.fill not in {WHITE, *grounds} for style in styles
+    )
 
 
 def _touching_columns(brush: Brush, block: Component, sides: Sequence[Side]) -> Iterator[int]:

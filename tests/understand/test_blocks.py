@@ -1,5 +1,6 @@
 import pytest
 from books import FRUIT, SAMPLES, STAFF, add_chart, make, mess, put
+from reading import blocks, components
 
 from sheetdesigner import design, score
 
@@ -141,3 +142,129 @@ def test_narrow_columns_are_a_canvas_only_if_their_values_can_be_read(figure, is
     result = design(make(lambda _, sheet: sheet.set_column("A:Z", 3), F8=table, R30=table))
     sheet = result.report.sheets[0]
     assert ("canvas" in (sheet.reason or ""), sheet.action == "rearranged") == (is_canvas, not is_canvas)
+
+
+YEARS = [2023, 2024, 2025, 2026]
+LABELS = [["Sales"], ["Wages"], ["Rent"], ["Power"]]
+FIGURES = [[410, 422, 437, 455], [121, 127, 131, 139], [51, 53, 56, 59], [17, 19, 23, 29]]
+STATEMENT = [["Item", *YEARS], *(label + row for label, row in zip(LABELS, FIGURES, strict=True))]
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        pytest.param({"A2": LABELS, "F2": FIGURES, "F1": [YEARS]}, ["A1:I5"], id="labels that run on"),
+        pytest.param({"A2": LABELS, "T2": FIGURES, "T1": [YEARS]}, ["A1:W5"], id="far under periods"),
+        pytest.param({"A2": LABELS, "T2": FIGURES}, ["A2:A5", "T2:W5"], id="far under nothing"),
+        pytest.param({"A1": STATEMENT, "J1": [[2027, 2028], *[[3, 4]] * 4]}, ["A1:K5"], id="further periods"),
+        pytest.param({"A1": STATEMENT[:1], "A4": STATEMENT[1:]}, ["A1:E7"], id="a header apart"),
+        pytest.param({"A1": STATEMENT, "A7": [["Total", 599]], "E7": [[682]]}, ["A1:E7"], id="a total apart"),
+        pytest.param(
+            {"A1": STATEMENT, "A7": [["Average", 150, 155], ["Highest", 410, 422]]},
+            ["A1:E8"],
+            id="two totals",
+        ),
+        pytest.param({"A1": STATEMENT, "A10": STATEMENT[1:]}, ["A1:E5", "A10:E13"], id="too far below"),
+        pytest.param(
+            {"A1": STATEMENT, "A7": [["Red", "Green", "Blue", "Grey", "Pink"]]},
+            ["A1:E5", "A7:E7"],
+            id="words under figures",
+        ),
+        pytest.param({"A1": FRUIT, "A6": FRUIT}, ["A1:C5", "A6:C10"], id="the header again"),
+        pytest.param(
+            {
+                "A1": [["Year", "Rain"], *([y, 9] for y in YEARS)],
+                "D1": [["Year", "Sun"], *([y, 7] for y in YEARS)],
+            },
+            ["A1:B5", "D1:E5"],
+            id="each with its own years",
+        ),
+        pytest.param(
+            {"A1": [["Assets", "2026", "Debts", "2026"], *[["Cash", 5, "Loans", 7]] * 4]},
+            ["A1:B5", "C1:D5"],
+            id="two sides of a balance sheet",
+        ),
+        pytest.param(
+            {"A1": [["Store", 45140]], "A2": FRUIT}, ["A1:B1", "A2:C6"], id="a stray line over the header"
+        ),
+        pytest.param(
+            {"A1": [["Unit: EUR", None, None, None, "Page: 1"]], "A2": STATEMENT},
+            ["A1:A1", "E1:E1", "A2:E6"],
+            id="facts over the header",
+        ),
+        pytest.param(
+            {
+                "A3": [
+                    ["Monday"],
+                    ["Send the invoices", "x"],
+                    ["Order coffee"],
+                    [],
+                    ["Later"],
+                    ["Archive files"],
+                    ["Renew permits"],
+                ]
+            },
+            ["A3:B9"],
+            id="a list in groups",
+        ),
+        pytest.param(
+            {
+                "A1": [["Plan", None], ["Units", "Value"]],
+                "D1": [["Actual", None], ["Boxes", "Worth"]],
+                "A4": [[7, 2, None, 9, 4]] * 3,
+            },
+            ["A1:E6"],
+            id="a header in pieces",
+        ),
+    ],
+)
+def test_the_pieces_of_a_table_are_joined_and_neighbours_are_parted(given, expected):
+    assert list(blocks(**given)) == expected
+
+
+@pytest.mark.parametrize(
+    ("given", "cell", "purpose"),
+    [
+        ({"A1": "Stock report", "A3": FRUIT}, "A1:A1", "title"),
+        ({"A1": "Please check these figures before Friday.", "A3": FRUIT}, "A1:A1", "note"),
+        ({"A1": "Source: the spring count", "A3": FRUIT}, "A1:A1", "note"),
+        ({"A1": FRUIT, "H1": "Ask the stores team"}, "H1:H1", "note"),
+        ({"A1": FRUIT, "H14": "Ask the stores team"}, "H14:H14", "note"),
+        ({"D4": FRUIT, "K14": "Orchard"}, "K14:K14", "title"),
+        ({"D4": FRUIT, "K14": "Orchard", "P20": "Draft only"}, "K14:K14", "note"),
+        ({"B2": FRUIT, "H3": "Stock report", "P20": "Draft only"}, "H3:H3", "title"),
+        ({"A1": "Stock report", "A3": FRUIT, "A10": "People", "A12": STAFF}, "A10:A10", "caption"),
+        ({"A1": FRUIT, "F3": [["Boxes", "=SUM(B2:B5)"], ["Dearest", "=MAX(C2:C5)"]]}, "F3:G4", "key figures"),
+        ({"A1": [["Boxes", "Dearest"], ["=SUM(B5:B8)", "=MAX(C5:C8)"]], "A4": FRUIT}, "A1:B2", "key figures"),
+        ({"A1": FRUIT, "F3": [["Total boxes", 29], ["Average price", 25]]}, "F3:G4", "key figures"),
+        ({"A1": FRUIT, "D2": [["=C2*G3"]], "F3": [["Markup", 1.2], ["Fee", 4]]}, "F3:G4", "inputs"),
+        ({"A1": FRUIT, "F2": "Assumptions", "F3": [["Markup", 1.2], ["Fee", 4]]}, "F3:G4", "inputs"),
+        ({"A1": FRUIT, "F3": [["Markup", 1.2], ["Fee", 4]]}, "F3:G4", "facts"),
+        ({"A1": FRUIT, "A12": [[3, 4], [5, 6]]}, "A12:B13", "figures"),
+        ({"A1": [["Date", "Customer", "Amount"]]}, "A1:C1", "table"),
+    ],
+)
+def test_each_block_has_its_purpose(given, cell, purpose):
+    assert blocks(**given)[cell] == purpose
+
+
+def test_values_that_another_sheet_reads_are_inputs():
+    def more(book, _):
+        book.add_worksheet("Plan").write("A1", "=Data!B1*2")
+
+    assert blocks(more, A1=[["Markup", 1.2], ["Fee", 4]]) == {"A1:B2": "inputs"}
+
+
+def test_a_large_line_is_the_title_wherever_it_stands():
+    def more(book, sheet):
+        sheet.write("H3", "Stock report", book.add_format({"font_size": 18}))
+
+    assert blocks(more, A1=FRUIT)["H3:H3"] == "title"
+
+
+def test_a_hidden_value_stays_out_of_a_description():
+    def more(book, sheet):
+        sheet.write("B1", "Secret", book.add_format({"num_format": ";;;"}))
+        sheet.write("C1", "Private", book.add_format({"font_color": "white"}))
+
+    assert components(make(more, A1=FRUIT))[0].description == "5 rows by 3 columns: Fruit"
