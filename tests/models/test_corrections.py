@@ -84,6 +84,12 @@ def test_a_row_becomes_a_subtotal():
     assert not load(result)["B5"].font.b
 
 
+def test_a_sum_that_is_not_named_a_total_can_be_an_ordinary_row():
+    source = make(A1=[*SHOPS, ["Last three weeks", "=SUM(B2:B4)"]])
+    assert load(design(source))["B5"].font.b
+    assert not load(run(source, role(5, "record"))[0])["B5"].font.b
+
+
 def test_a_list_that_turns_out_to_have_a_subtotal_gets_no_filter():
     rows = [STATEMENT[0], *([f"Stall {n}", 100 + n * n, 90 + 7 * n] for n in range(60))]
     rows[30] = STATEMENT[3]
@@ -192,7 +198,7 @@ def with_column(heading, values, more=None):
             "the sheet shows otherwise",
         ),
         (scattered(), {"in_line": [{"id": "item1", "other": "item4"}]}, "they share no row or column"),
-        (make(A1=SHOPS), meaning("C", "percent", "item9"), "names nothing on the sheet"),
+        (make(A1=SHOPS), meaning("C", "percent", "item9"), "match nothing on the sheet"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -97,6 +97,13 @@ def test_only_titles_and_charts_are_resized_and_touching_pieces_get_a_gutter():
     assert targets(result) == ["A1:J1", "A7:C15", "A3:B4", "E3:K14"]
 
 
+def test_a_chart_whose_range_is_too_narrow_runs_on_and_leaves_the_gutter_above_it_narrow():
+    layout = {"item1": "A1:F1", "item2": "A3:C11", "item3": "E3:F4", "item4": "A14:E25"}
+    result, _ = run(by_stage(place=layout), without=["search", "reflection"])
+    assert targets(result)[2] == "E3:F4"
+    assert openpyxl.load_workbook(io.BytesIO(result.workbook)).active.column_dimensions["D"].width < 4
+
+
 def test_the_ranker_picks_the_best_of_the_candidates():
     strewn = {"item1": "H9:H9", "item2": "P30:R38", "item3": "A1:B2", "item4": "A45:G56"}
     script = by_stage(place=[strewn, GOOD, OVERLAPPING])

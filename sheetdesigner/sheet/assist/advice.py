@@ -22,7 +22,7 @@ from ..arrange.scene import GUTTER, Scene
 from ..arrange.tracks import Layout
 
 _MOST_REMARKS = 5
-_FAR = 6 * GUTTER  # pixels between a piece and what it reads
+_FAR = 10 * GUTTER  # pixels between a piece and what it reads
 _SLIP = 100  # pixels; a piece that could rise by less is out of line, and leaves no hole
 _STRETCH = 60  # pixels that a neighbour adds to a table's column before it shows
 

@@ -46,7 +46,7 @@ _TYPES: dict[str, tuple[Purpose, ComponentType]] = {
     "facts": ("facts", "meta-data"),
 }
 _NOT_SHOWN = "the model was not shown it"
-_UNKNOWN = "an entry that names nothing on the sheet, or no known value"
+_UNKNOWN = "entries that match nothing on the sheet"
 _MODELS_LINK = "the model found that they are read together"
 
 
@@ -228,9 +228,7 @@ class Corrections:
     def _relate(self, reader: int, entry: Relation) -> None:
         source = self._numbers.get(entry.reads, reader)
         if self._knows(source != reader) and not {(source, reader), (reader, source)} & set(self._relations):
-            self.taken.append(
-                f"{self._components[reader].area} as drawn from {self._components[source].area}"
-            )
+            self.taken.append(f"{self._components[reader].area} as based on {self._components[source].area}")
             self._relations.append((source, reader))
 
     def _line_up(self, number: int, entry: Pair) -> None:

@@ -17,12 +17,14 @@ from ..understand import words
 from ..understand.content import Content, Row
 from ..understand.headers import EVIDENT, MOST_LEVELS
 from ..understand.quantities import Quantities, shows_percent
+from ..understand.rows import label_of
 from .doubts import is_set_as_a_title, numbers_in
 from .reply import TEXT_TYPES
 
 EVIDENT_OTHERWISE = "the sheet shows otherwise"
 _LONGEST_HEADING = 140  # characters, of a title or a caption
 _MOST_LINES_OF_TEXT = 2  # in a block of labels and values that is said to be a title or a note
+_TOTALS = ("subtotal", "total")
 _SMALL = {"key-figures": 12, "inputs": 25, "facts": 25}  # the most rows of each
 _LARGEST_TYPED_RATE, _LARGEST_CALCULATED_RATE = 1.5, 10  # 150% and 1,000%
 _LARGEST_TYPICAL_RATE = 1.2  # results against a target lie around 100%
@@ -59,11 +61,14 @@ def to_header(content: Content, block: Component, depth: int) -> str | None:
 
 def to_role(block: Component, row: Row, role: str, now: SpecialRow | None) -> str | None:
     assert block.table
-    if now and now.confidence >= EVIDENT and not {role, now.role} <= {"subtotal", "total"}:
-        return EVIDENT_OTHERWISE
+    if now and now.confidence >= EVIDENT:
+        # A formula proves that a row adds others up, but only its label that it is meant as a total.
+        is_a_sum = now.role in _TOTALS
+        if not (is_a_sum and (role in _TOTALS or not words.TOTAL.occur_in(label_of(row)))):
+            return EVIDENT_OTHERWISE
     has_figures = any(value.column > row.first.column for value in row.figures)
-    if role in ("subtotal", "total"):
-        totals = sum(each.role in ("subtotal", "total") for each in block.table.special_rows if each != now)
+    if role in _TOTALS:
+        totals = sum(each.role in _TOTALS for each in block.table.special_rows if each != now)
         if (totals + 1) * 2 > block.body.rows:
             return "most rows would be totals"
         return None if row.figures else "it has no figures"

@@ -44,28 +44,41 @@ def from_ranges(scene: Scene, ranges: Mapping[int, Area]) -> Layout:
     beside = {c for area in areas.values() for c in (area.left - 1, area.right + 1) if c}
     last = max(area.left for area in areas.values())
     gutters = [c for c in beside if c < last and not any(a.left <= c <= a.right for a in drawn)]
+    gutters += [a.right + 1 for a, b in permutations(cells.values(), 2) if a.right + 2 == b.left]
     return _on_columns(scene, size_tracks(scene, Axis.X, lefts, gutters), areas)
 
 
 def _on_columns(scene: Scene, columns: Tracks, areas: Mapping[int, Area]) -> Layout:
-    """Widens the columns wherever a drawing, or a text that spills, lacks room."""
+    """A drawing that lacks room runs on to the right if that is free. Otherwise its columns are widened."""
+    runs_on = {n for n in areas if scene.pieces[n].floats and _is_free_to_the_right(scene, areas, n)}
     for number, area in sorted(areas.items(), key=lambda item: item[1].columns):
         piece = scene.pieces[number]
         neighbours = [a.left for a in areas.values() if a.left > area.right and a.meets(area.whole_rows)]
-        if piece.floats and not piece.unit.pinned:
+        if piece.floats and not piece.unit.pinned and number not in runs_on:
             columns.widen(area.left, area.right, piece.width)
         elif neighbours and not piece.floats:
             columns.widen(area.left, max(min(neighbours) - 2, area.right), piece.width)
     spots = {}
     for number, area in sorted(areas.items()):
         piece, left = scene.pieces[number], columns.start(area.left)
-        if number == scene.title and piece.elastic:  # merged cells would cut its text
+        is_title = number == scene.title and piece.elastic  # too few merged cells would cut its text
+        if is_title or (number in runs_on and not piece.unit.pinned):
             area = area._replace(right=max(area.right, columns.at(left + piece.width - 1)))
         right = columns.start(area.right + 1)
         if piece.floats and not piece.unit.pinned:
             right = min(right, left + _LARGEST_CHART[0]) if piece.elastic else left + piece.width
         spots[number] = Spot(area, left, right)
     return Layout(spots, columns, size_rows(scene, spots))
+
+
+def _is_free_to_the_right(scene: Scene, areas: Mapping[int, Area], number: int) -> bool:
+    """No piece stands there, and no list above may grow into it."""
+    own = areas[number]
+    for other, area in areas.items():
+        may_grow = any(room.bars_drawings for room in scene.pieces[other].rooms_below)
+        if area.left > own.right and area.top <= own.bottom and (may_grow or area.bottom >= own.top):
+            return False
+    return True
 
 
 def _sized(scene: Scene, piece: Piece, area: Area) -> Area:
