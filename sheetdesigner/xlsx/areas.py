@@ -161,6 +161,8 @@ class Locator:
 
     def find(self, rows: Ints, columns: Ints) -> Ints:
         """The index of each cell's area, or -1."""
+        if not len(rows):
+            return np.zeros(0, np.int32)
         if len(self.areas) <= _FEW:
             found = np.full(len(rows), -1, np.int32)
             rows, columns = np.ascontiguousarray(rows), np.ascontiguousarray(columns)

@@ -81,7 +81,7 @@ class _Markup:
         """Each cell's closing tag, or its opening tag if that closes itself."""
         is_open = self._text[self.brackets[opens + 1] - 1] != ord("/")
         _require(len(closes) == is_open.sum())
-        lasts = opens.copy()
+        lasts: Ints = opens.copy()
         lasts[is_open] = closes
         _require(lasts >= opens, lasts[:-1] < opens[1:])
         return lasts
