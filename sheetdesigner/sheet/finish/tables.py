@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ...core.colours import chroma, style_from_colour
+from ...core.colours import style_from_colour
 from ...core.house_style import HouseStyle
 from ...xlsx.address import Area
 from ...xlsx.styles.model import Look
@@ -16,6 +16,7 @@ from ..changes import Wording
 from ..draft import Draft
 from ..job import Job
 from ..model import Component
+from ..understand.marks import is_marker_pen
 from .look.body import takes_rules
 from .look.brush import Brush
 from .look.canvas import Canvas
@@ -41,7 +42,6 @@ OWN_DESIGN = Wording(
     "kept-design", "kept the sheet's own design instead of the theme (--restyle replaces it)", "", None
 )
 
-_HIGHLIGHTER = 0.85  # chroma from which a fill is a marker pen's, and no colour to finish a sheet in
 _LONGEST_WITHOUT_GRIDLINES = 100  # rows; a longer table is worked in more than it is read
 
 
@@ -127,7 +127,7 @@ def _style_for(job: Job, theme: HouseStyle) -> HouseStyle:
         block.table.marks for block in job.structure.blocks if block.table and not job.settings.restyle
     ):
         fill, text = marks.header_fill, marks.header_text
-        if fill and text and fill not in (theme.header_fill, theme.tint) and chroma(fill) < _HIGHLIGHTER:
+        if fill and text and fill not in (theme.header_fill, theme.tint) and not is_marker_pen(fill):
             return replace(style_from_colour(fill), header_fill=fill, header_text=text, font=theme.font)
     return theme
 

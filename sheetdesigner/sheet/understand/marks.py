@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import TypeAlias
 
-from ...core.colours import contrast
+from ...core.colours import chroma, contrast
 from ...xlsx.address import Area
 from ...xlsx.styles.model import SIDES, WHITE, Edge, Style
 from ..model import AuthorMarks, SpecialRow
@@ -15,6 +15,7 @@ from .content import Content, Row
 
 Edges: TypeAlias = set[tuple[str, Edge]]  # each with its side
 
+_MARKER_PEN = 0.85  # chroma
 _INVISIBLE = 1.1  # contrast between a text and its ground
 _RULED_SHARE = 0.3  # of the rows, from which their borders are a table's own rules
 _MOST_HIGHLIGHTS = 20
@@ -28,6 +29,11 @@ def is_exported(style: Style) -> bool:
     return (
         style.font.bold and is_boxed and is_plain and (style.horizontal, style.vertical) == ("center", "top")
     )
+
+
+def is_marker_pen(colour: str | None) -> bool:
+    """Whether a fill is as vivid as a highlighter, and so marks something rather than decorating it."""
+    return colour is not None and chroma(colour) >= _MARKER_PEN
 
 
 def is_concealed(style: Style) -> bool:

@@ -192,7 +192,8 @@ def _code_confidence(series: Series) -> float:
     if not series.whole or not len(series.sizes) or series.values.min() < 0 or words.COUNT_OF.occur_in(label):
         return 0
     named = words.CODE.end(label) or label.rstrip(" .").endswith("#") or words.NUMBERED_THING.make_up(label)
-    if named and not words.AMOUNT.end(label):
+    is_a_count = words.COUNT.make_up(label) and series.typical < 1000 and not series.leads_table
+    if named and not (is_a_count or words.AMOUNT.end(label)):
         return EVIDENT
     if words.AMOUNT.occur_in(label):
         return 0

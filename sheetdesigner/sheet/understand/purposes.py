@@ -9,7 +9,7 @@ from ...xlsx.address import Area
 from ..model import Form, Purpose
 from . import words
 from .content import PROSE, Content, Row, Sort, groups_of
-from .headers import EVIDENT, LIKELY, PLAUSIBLE, find_header
+from .headers import EVIDENT, LIKELY, MOST_LEVELS, PLAUSIBLE, find_header
 
 _MOST_PAIRS = 8  # rows; a longer block of labels and values is a table, unless it is calculated from one
 _MOST_KEY_FIGURES = 12
@@ -37,7 +37,11 @@ def shape_of(content: Content, area: Area, is_derived: bool) -> Shape:
     header = find_header(content, area)
     if header.rows:
         is_row_of_cards = len(header.rows) == 1 and len(rows) == 2 and is_derived and _is_calculated(rows[1])
-        return Shape("pairs" if is_row_of_cards else "table", header.depth(area), header.confidence)
+        merges = content.merges(area._replace(bottom=header.rows[-1].number))
+        depth = max(
+            [header.depth(area), *(min(merge.bottom - area.top + 1, MOST_LEVELS) for merge in merges)]
+        )
+        return Shape("pairs" if is_row_of_cards else "table", min(depth, area.rows), header.confidence)
     if not records:
         is_list = area.columns == 1 and len(rows) > 4 and max(len(row.first.text) for row in rows) < PROSE
         return Shape("table", 0, PLAUSIBLE) if is_list and area.top > 3 else Shape("text")

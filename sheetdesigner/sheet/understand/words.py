@@ -68,7 +68,7 @@ RESULT = Words(
     利润 净额 毛利 利益 이익"""
 )
 CHECK = Words("checks? balanced reconciliation prüfung kontrolle contrôle 校验 检查 検算")
-COUNT = Words("count n anzahl 计数 件数")
+COUNT = Words("count n number anzahl 计数 件数")
 TITLE = Words(
     """report plan review summary dashboard budget overview forecast statement analysis tracker schedule
     bericht übersicht rapport bilan informe resumen relatório rapporto отч[её]т 报告 报表 计划 報告 보고서"""

@@ -62,8 +62,10 @@ def pad(brush: Brush, block: Component, sides: Sequence[Side]) -> None:
     brush.canvas.paint_columns(body, list(map(Wish, _keeping_right_indents(looks, brush.normal.font.colour))))
     if labels <= 1 and not sides[0].has_indents and sides[0].wanted == "left":
         _indent_items(brush, block)
-    for merge in brush.content.merges(body._replace(right=body.left + labels - 1)) if labels else ():
-        if merge.rows > 1:  # a group's label reads from its first row
+    for merge in brush.content.merges(body):
+        if (
+            merge.rows > 1 and merge.top >= body.top and sides[max(merge.left - body.left, 0)].is_text
+        ):  # a group's label reads from its first row
             brush.paint(merge, Look(vertical="top"))
 
 

@@ -73,9 +73,9 @@ def _colours(brush: Brush, which: Ints, outweighs_body: bool) -> tuple[str, str]
 
 
 def _without_highlight(brush: Brush, which: Ints) -> Ints:
-    """One heading in a colour of its own, among others that are alike, was picked out on purpose."""
+    """A few headings in a colour of their own, among others that are alike, were picked out on purpose."""
     fills = Counter(brush.content.styles[number].fill for number in brush.canvas.cells.style[which].tolist())
     rarest, count = fills.most_common()[-1] if fills else (None, 0)
-    if len(fills) != 2 or count > 1 or len(which) < 3:
+    if len(fills) != 2 or count * 3 > len(which):
         return which
     return which[~brush.cells_that(lambda style: style.is_coloured and style.fill == rarest, which)]

@@ -9,6 +9,7 @@ from ....xlsx.styles.model import BLACK, NO_FILL, Look
 from ...changes import Wording
 from ...model import Component
 from ...understand.content import PROSE, Row
+from ...understand.marks import is_marker_pen
 from .brush import Brush
 from .treatments import Claims
 
@@ -25,7 +26,7 @@ def finish_heading(brush: Brush, block: Component) -> Claims:
     first, *others = brush.content.head(block.area)
     line, style, normal = block.row(first.number - block.area.top), brush.style, brush.normal.font
     look = Look(bold=True, colour=style.accent, size=_size(brush, block, first, line))
-    if brush.restyle:
+    if brush.restyle and not is_marker_pen(first.first.style.fill):
         brush.overrule(line, look)
         brush.overrule(block.area, Look(fill=NO_FILL, font=style.font or normal.name))
     elif not first.first.style.is_coloured and first.first.style.font.colour in (BLACK, normal.colour):

@@ -15,6 +15,7 @@ from ..content import PROSE, Content, Row, figure_columns, is_a_group
 from ..headers import EVIDENT, find_header
 
 _FOOTNOTE_MARK = re.compile(r"[*†‡※]|\(?[0-9a-z][)/]", re.IGNORECASE)
+_MOST_STRAY_LINES = 3
 _MOST_TRIED = 400  # rows of an island that are looked at as a further table's header
 
 
@@ -114,8 +115,7 @@ def _after_caption(content: Content, area: Area) -> int:
     """The first row of the table itself."""
     rows = content.head(area)
     count = next((n for n, row in enumerate(rows) if not _is_a_caption(content, area, row, rows[-1])), 0)
-    if _is_a_stray_line(content, area, rows[count:]):
-        count += 1
+    count += _stray_lines(content, area, rows[count:])
     if not count or not any(not row.lone for row in rows[count:]):
         return area.top
     if _is_a_section(content, area, rows[:count], rows[count]):
@@ -123,12 +123,22 @@ def _after_caption(content: Content, area: Area) -> int:
     return rows[count].number if count and _cuts_no_merge(content, area, rows[count].number) else area.top
 
 
-def _is_a_stray_line(content: Content, area: Area, rows: Sequence[Row]) -> bool:
-    """A line that heads nothing, such as a title with a date beside it, may touch the header under it."""
-    if len(rows) < 4 or rows[0].lone or find_header(content, area._replace(top=rows[0].number)).rows:
-        return False
-    header = find_header(content, area._replace(top=rows[1].number))
-    return header.confidence >= EVIDENT and len(header.rows[-1].values) >= max(len(rows[0].values), 3)
+def _stray_lines(content: Content, area: Area, rows: Sequence[Row]) -> int:
+    """How many lines that head no column, such as a title with a date beside it, lie over the header."""
+    if len(rows) < 4 or rows[0].lone:
+        return 0
+    own = find_header(content, area._replace(top=rows[0].number)).rows
+    for count in range(len(own) + bool(not own), min(_MOST_STRAY_LINES, len(rows) - 3) + 1):
+        widest = max(len(row.values) for row in rows[:count])
+        is_full = len(rows[count].values) >= (max(widest, 3) if count == 1 and not own else widest * 1.5)
+        header = (
+            find_header(content, area._replace(top=rows[count].number))
+            if is_full and rows[count].could_head
+            else None
+        )
+        if header and header.confidence >= EVIDENT:
+            return count
+    return 0
 
 
 def _is_a_caption(content: Content, area: Area, row: Row, last: Row) -> bool:
