@@ -11,7 +11,7 @@ import numpy as np
 from ...core.colours import style_from_colour
 from ...core.house_style import HouseStyle
 from ...xlsx.address import Area
-from ...xlsx.styles.model import Look
+from ...xlsx.styles.model import Edge, Look
 from ..changes import Wording
 from ..draft import Draft
 from ..job import Job
@@ -49,13 +49,15 @@ def finish_tables(job: Job, draft: Draft) -> None:
     if not (theme := job.settings.theme):
         return
     has_tables = any(block.form == "table" for block in job.structure.blocks)
-    chosen = ((n, block, _treatment(job, block, has_tables)) for n, block in enumerate(job.structure.blocks))
+    style = _style_for(job, theme)
+    unfinished = (each for each in enumerate(job.structure.blocks) if not _is_finished(job, each[1], style))
+    chosen = ((number, block, _treatment(job, block, has_tables)) for number, block in unfinished)
     treated = [(number, block, treatment) for number, block, treatment in chosen if treatment]
-    brush = _brush(job, draft, theme, treated)
+    brush = _brush(job, draft, style, treated)
     _set_fonts(brush, treated)
     claims = [(number, *claim) for number, block, treatment in treated for claim in treatment(brush, block)]
     restyles = brush.canvas.restyles(
-        lambda wish, style, condition: settle(wish, job.book.styles[style], condition, brush.normal),
+        lambda wish, number, condition: settle(wish, job.book.styles[number], condition, brush.normal),
         brush.conditions,
     )
     draft.plan.restyles += restyles
@@ -70,6 +72,25 @@ def finish_tables(job: Job, draft: Draft) -> None:
         draft.note(GRIDLINES)
     _say_what_stays(job, draft, theme)
     draft.refresh()
+
+
+def _is_finished(job: Job, block: Component, style: HouseStyle) -> bool:
+    """It has this house style's own rules already, and nothing that `--restyle` would take off.
+
+    Finishing changes the evidence by which a table is read, so a second look might find more to do.
+    """
+    if not block.table:
+        return False
+    marks, own_rule, own_underline = block.table.marks, Edge(style.rule), Edge(style.accent)
+    styles = {value.style for row in job.content.head(block.area) for value in row.values}
+    is_painted = any(
+        own_rule in each.borders
+        or (each.fill in (style.header_fill, style.tint) and own_underline in each.borders)
+        for each in styles
+    )
+    has_decoration = marks.body_fills or any(side in ("left", "right") for side, _ in marks.grid)
+    has_other_font = style.font and marks.font and marks.font[0] == job.book.styles[0].font.name != style.font
+    return is_painted and not (has_other_font or (job.settings.restyle and has_decoration))
 
 
 def _treatment(job: Job, block: Component, has_tables: bool) -> Treatment | None:
@@ -99,7 +120,7 @@ def _table_treatment(job: Job, block: Component) -> Treatment | None:
     return mend if has_own_look and not restyle else finish_fully
 
 
-def _brush(job: Job, draft: Draft, theme: HouseStyle, treated: Treated) -> Brush:
+def _brush(job: Job, draft: Draft, style: HouseStyle, treated: Treated) -> Brush:
     painted = (
         area for _, block, treatment in treated if treatment is finish_fully for area in _bands(job, block)
     )
@@ -107,7 +128,7 @@ def _brush(job: Job, draft: Draft, theme: HouseStyle, treated: Treated) -> Brush
     filters = [each.area for each in job.sheet.filters] + ([draft.plan.filter] if draft.plan.filter else [])
     buttons = [area._replace(bottom=area.top) for area in filters]
     limits = conditions(job.sheet, canvas.cells)
-    return Brush(job.content, canvas, limits, _style_for(job, theme), job.settings.restyle, buttons)
+    return Brush(job.content, canvas, limits, style, job.settings.restyle, buttons)
 
 
 def _bands(job: Job, block: Component) -> Iterator[Area]:

@@ -18,6 +18,7 @@ Edges: TypeAlias = set[tuple[str, Edge]]  # each with its side
 _MARKER_PEN = 0.85  # chroma
 _INVISIBLE = 1.1  # contrast between a text and its ground
 _RULED_SHARE = 0.3  # of the rows, from which their borders are a table's own rules
+_COVERING_SHARE = 0.8  # the other rows have highlights of their own
 _MOST_HIGHLIGHTS = 20
 _SAMPLED_ROWS = 80
 
@@ -99,16 +100,16 @@ def _lines(edges: Edges) -> Edges:
 
 
 def _covering_fills(rows: Sequence[Row]) -> frozenset[str]:
-    """The colours that fill every row from end to end, or every other one."""
+    """The colours that fill every row from end to end, or every other one. Any other pattern means something."""
     fills = [_fill_of_whole(row) for row in rows]
     found = set()
     for fill in set(filter(None, fills)):
-        places = [place for place, each in enumerate(fills) if each == fill]
-        covers = len(places) >= 0.8 * len(rows)
-        alternates = len(places) >= max(0.35 * len(rows), 2) and sum(
-            place + 1 in places for place in places
-        ) * 4 <= len(places)
-        if covers or alternates:
+        covers = None not in fills and fills.count(fill) >= _COVERING_SHARE * len(fills)
+        bands = any(
+            None not in own and own.count(fill) >= max(_COVERING_SHARE * len(own), 2) and fill not in others
+            for own, others in ((fills[::2], fills[1::2]), (fills[1::2], fills[::2]))
+        )
+        if covers or bands:
             found.add(fill)
     return frozenset(found)
 
