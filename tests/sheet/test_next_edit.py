@@ -117,7 +117,7 @@ def test_of_two_excel_tables_with_buttons_the_longer_goes_last():
 
 def test_an_excel_table_without_buttons_has_nothing_under_it():
     options = {"autofilter": False, "columns": [{"header": name} for name in orders(0, 9)[0]]}
-    result = design(make(lambda _, s: s.add_table("C5:K9", options), C5=orders(4, 9), P19=orders(9, 9)))
+    result = design(make(lambda _, s: s.add_table("C5:K9", options), C5=orders(4, 9), P19=orders(9, 9)), rearrange=True)
     assert is_under(target(result, "C5"), target(result, "P19"))
 
 

@@ -13,7 +13,6 @@ from .tracks import Layout, Spot, size_rows, size_tracks
 from .tree import Recipe
 
 _MOST_STRETCH = 1.6  # of a table's width, to match the chart above or below it
-_TALL = 1.6  # a tall chart's width for a unit of height
 _FLATTEST = 2.4  # a chart that is given more width gets more height too, up to its best
 
 
@@ -41,7 +40,6 @@ class _Realiser:
 
     def layout(self, recipe: Recipe, shape: Shape | None) -> Layout:
         scene, first = self.scene, recipe.column + recipe.indent
-        self.tall_charts = recipe.tall_charts
         if shape:
             self._assign_columns(shape, first, first + shape.columns - 1, is_last=True)
         self._size_columns(recipe)
@@ -136,8 +134,6 @@ class _Realiser:
         assert size
         least = rows_for(max(piece.height, width / size.aspect[1], min(width / _FLATTEST, size.best.height)))
         most = int(min(width / size.aspect[0], size.most.height) // self.scene.row_height)
-        if self.tall_charts:
-            least = max(least, min(most, rows_for(width / _TALL)))
         return least, max(least, most)
 
     def _place(self, shape: Shape, row: int, rows: int, left: float, right: float) -> int:

@@ -28,7 +28,6 @@ _MARGIN = 3  # columns; a layout may start at a pinned block that stands this ne
 
 # These are the chances that a change swaps two pieces, moves a whole group, or is followed by a second.
 _SWAP, _WHOLE_GROUP, _TWICE = 0.15, 0.25, 0.15
-_RESIZE = 0.05  # the chance that a change is to the charts' height instead
 _HEEDED = 0.7  # the chance of choosing as the advice says, where an even choice would do otherwise
 
 
@@ -54,7 +53,6 @@ class _Search:
     ) -> None:
         self._scene, self._trees, self._random = scene, trees, random
         self._shapes, self._mender, self._seen = shared
-        self._has_charts = any(piece.chart for piece in scene.pieces)
         self._source_of = {reader: source for source, reader in scene.related}
         columns = sum(len(piece.widths) for piece in scene.pieces)
         size = len(scene.structure.components) + columns // _COLUMNS_PER_PIECE
@@ -84,8 +82,6 @@ class _Search:
     def _revised(self, leaders: list[Recipe], advice: set[str]) -> Recipe:
         recipe = leaders[int(len(leaders) * self._random.random() ** 2)]  # the best is the likeliest
         assert recipe.tree is not None
-        if self._has_charts and self._chance(_RESIZE):
-            return recipe._replace(tall_charts=not recipe.tall_charts)
         tree = self._changed(recipe.tree, advice)
         if self._chance(_TWICE):
             tree = self._changed(tree, advice)

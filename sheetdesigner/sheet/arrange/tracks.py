@@ -12,6 +12,7 @@ from ...core.geometry import Axis, Box
 from ...xlsx.address import Area
 from .scene import GUTTER, Scene
 
+_SPACER_ROW = 8  # pixels
 _MOST_GUTTER_ROWS = 3  # more blank rows than this are a hole
 
 
@@ -71,8 +72,10 @@ class Tracks:
         return self._lines
 
 
-def size_tracks(scene: Scene, axis: Axis, firsts: Mapping[int, int], gutters: Iterable[int] = ()) -> Tracks:
-    """Sizes the columns or the rows, given the first line of each piece."""
+def size_tracks(
+    scene: Scene, axis: Axis, firsts: Mapping[int, int], gutters: Mapping[int, float] | Iterable[int] = ()
+) -> Tracks:
+    """Sizes the columns or the rows, given each piece's first line. A gutter may come with its size."""
     # A line is as large as any piece in it needs.
     needed: dict[int, float] = {}
     for number, first in firsts.items():
@@ -83,8 +86,8 @@ def size_tracks(scene: Scene, axis: Axis, firsts: Mapping[int, int], gutters: It
     if axis is Axis.X:
         needed |= dict.fromkeys(scene.closed_columns, 0)
     # A gutter that no piece stands in is narrow.
-    default, gutter = (scene.column_width, GUTTER) if axis is Axis.X else (scene.row_height, scene.blank_row)
-    return Tracks(default, needed, dict.fromkeys(gutters, gutter) | needed)
+    narrow = dict(gutters) if isinstance(gutters, Mapping) else dict.fromkeys(gutters, GUTTER)
+    return Tracks(scene.column_width if axis is Axis.X else scene.row_height, needed, narrow | needed)
 
 
 class Spot(NamedTuple):
@@ -96,12 +99,12 @@ class Spot(NamedTuple):
 
 
 def size_rows(scene: Scene, spots: Mapping[int, Spot]) -> Tracks:
-    """The rows that are blank right across the layout are its gutters."""
-    gutters: list[int] = []
+    """Rows that are blank right across the layout are gutters. The first is tall enough to type a row in."""
+    gutters: dict[int, float] = {}
     reach = 0
     for top, _, bottom, _ in sorted([spot.area for spot in spots.values()]):
-        if top - reach - 1 <= _MOST_GUTTER_ROWS:
-            gutters += range(reach + 1, top)
+        if 0 < top - reach - 1 <= _MOST_GUTTER_ROWS:
+            gutters |= dict.fromkeys(range(reach + 2, top), _SPACER_ROW) | {reach + 1: scene.blank_row}
         reach = max(reach, bottom)
     return size_tracks(scene, Axis.Y, {n: spot.area.top for n, spot in spots.items()}, gutters)
 

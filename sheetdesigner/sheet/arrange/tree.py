@@ -20,7 +20,6 @@ class Recipe(NamedTuple):
     tree: Node | None  # None if only the title can move
     column: int = 1  # where the layout starts
     indent: int = 0  # the columns between that and the tree, for a table whose whole columns are read
-    tall_charts: bool = False  # they take more than their least height, even with no neighbour to match
 
 
 def group(axis: Axis, children: Sequence[Node | None]) -> Node | None:
