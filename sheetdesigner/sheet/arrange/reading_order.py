@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
+from ...xlsx.address import Area
 from .scene import Scene
 from .tracks import Layout
 
@@ -29,7 +30,7 @@ class ReadingOrder:
         for a, b in self._leads:
             if spots[a].area.top > min(spots[b].area.bottom, spots[b].area.top + _ABREAST):
                 yield a, b
-        yield from ((a, b) for a, b in self._follows if spots[a].area > spots[b].area)
+        yield from ((a, b) for a, b in self._follows if _is_read_before(spots[b].area, spots[a].area))
 
     def faults(self, layout: Layout) -> int:
         spots, count = layout.spots, sum(1 for _ in self.out_of_order(layout))
@@ -39,6 +40,11 @@ class ReadingOrder:
             first = min(self._movable, key=lambda n: spots[n].area)
             count += first not in self._titled if self._titled else first in self.lookup_lists
         return count
+
+
+def _is_read_before(first: Area, second: Area) -> bool:
+    """Of two that stand side by side the left one is read first, and otherwise the upper one."""
+    return first.left < second.left if first.meets(second.whole_rows) else first.top < second.top
 
 
 def _leading_pairs(scene: Scene) -> list[tuple[int, int]]:
@@ -58,7 +64,12 @@ def _authors_order(scene: Scene) -> list[tuple[int, int]]:
         return []
     blocks, drawings = ([n for n in scene.movable if pieces[n].floats == floats] for floats in (False, True))
     closing_notes = [(n, blocks[-1]) for n in drawings if blocks and scene.movable[-1] == blocks[-1]]
-    return [*pairwise(blocks), *pairwise(drawings), *closing_notes]
+    return [
+        *pairwise(scene.movable[:1] + drawings[:1]),
+        *pairwise(blocks),
+        *pairwise(drawings),
+        *closing_notes,
+    ]
 
 
 def _lookup_lists(scene: Scene) -> set[int]:
