@@ -6,7 +6,6 @@ python -m benchmarks.speed [--folder REAL_WORKBOOKS] [--only large|hard|growth|t
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
@@ -28,19 +27,21 @@ OPENPYXL = [
     "-c",
     "import openpyxl, sys; openpyxl.load_workbook(sys.argv[1]).save(sys.argv[2])",
 ]
+# A process inherits its parent's peak memory as its own, so a small one in between starts it.
+LAUNCHER = """
+import os, subprocess, sys, time
+started = time.perf_counter()
+child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+_, status, usage = os.wait4(child.pid, 0)
+print(status, time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+"""
 
 
 def process(*command, repeats=1):
     """The seconds and peak megabytes of the fastest run of a whole process, or None if it fails."""
-    runs = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        runs.append(
-            (time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
-        )
-    return None if status else min(runs)
+    printed = (subprocess.check_output([sys.executable, "-c", LAUNCHER, *command]) for _ in range(repeats))
+    runs = [tuple(map(float, line.split())) for line in printed]
+    return None if any(status for status, *_ in runs) else min(runs)[1:]
 
 
 def seconds(call, *arguments):
