@@ -70,12 +70,12 @@ class _Markup:
         _require(b"\0" not in data, self._initials != ord("!"), self._initials != ord("?"))
 
     def tags_named(self, name: bytes) -> Ints:
-        found: Ints = self._tags[self._initials == name[0]]
+        found = self._tags[self._initials == name[0]]
         found = found[begin_with(self._data, self.brackets[found] + 2, name[1:])]
         after_name = self._text.take(self.brackets[found] + 1 + len(name), mode="clip")
-        found = found[after_name <= ord(">")]  # All letters come after ">".
-        _require(begin_with(self._data, self.brackets[found + 1], b">"))
-        return found
+        named: Ints = found[after_name <= ord(">")]  # All letters come after ">".
+        _require(begin_with(self._data, self.brackets[named + 1], b">"))
+        return named
 
     def last_tags(self, opens: Ints, closes: Ints) -> Ints:
         """Each cell's closing tag, or its opening tag if that closes itself."""
