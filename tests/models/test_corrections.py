@@ -164,6 +164,7 @@ def with_column(heading, values, more=None):
         (make(A1=SHOPS), meaning("3", "percent"), "it is a record in a list"),
         (with_column("Price", [0.45, 0.8, 0.3]), meaning("D", "percent"), "its label names another unit"),
         (with_column("Mass (kg)", [0.4, 0.5, 0.6]), meaning("D", "percent"), "its label names another unit"),
+        (with_column("kW drawn", [0.4, 0.5, 0.6]), meaning("D", "percent"), "its label names another unit"),
         (with_column("Stay", [1.4, 1.5, 1.3]), meaning("D", "percent"), "its values are not fractions"),
         (with_column(None, [0.4, 0.5, 0.6]), meaning("D", "percent"), "no label says what it is"),
         (

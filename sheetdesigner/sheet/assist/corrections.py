@@ -193,7 +193,7 @@ class Corrections:
         block = self._components[number]
         assert block.table
         columns, offset = list(block.table.columns), column - block.area.left
-        if meaning == (now := columns[offset]).meaning:
+        if meaning == (now := columns[offset]).meaning or not self._knows(block.body.rows > 0):
             return
         cells = block.body._replace(left=column, right=column)
         is_evident = now.confidence >= EVIDENT and not (now.meaning == "mixed" or only_looks_like_years(now))

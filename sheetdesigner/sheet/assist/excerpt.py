@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -53,8 +54,9 @@ def excerpt(measured: MeasuredCells, block: Component, doubts: Doubts, with_body
     area = block.area if with_body else block.header
     visible = _visible(measured, area) if area.rows else np.zeros(0, np.int64)
     present = np.unique(measured.row[visible]).tolist()
-    first = present[: min(block.header_rows, _HEADER_ROWS) + _RECORDS]
-    whole = {*first, *present[-1:], *doubts.roles, *doubts.row_meanings}.intersection(present)
+    body_starts = bisect_left(present, block.body.top)
+    header, body = present[:body_starts][:_HEADER_ROWS], present[body_starts:]
+    whole = {*header, *body[:_RECORDS], *body[-1:], *doubts.roles, *doubts.row_meanings}.intersection(present)
     line_items = set(present[:_LINE_ITEMS]) - whole if doubts and _is_a_statement(block) else set()
     columns = _chosen_columns(doubts, np.unique(measured.column[visible]).tolist())
     first_figure = block.area.left + (block.table.label_columns if block.table else 0)

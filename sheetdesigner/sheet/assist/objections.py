@@ -28,7 +28,8 @@ _TOTALS = ("subtotal", "total")
 _SMALL = {"key-figures": 12, "inputs": 25, "facts": 25}  # the most rows of each
 _LARGEST_TYPED_RATE, _LARGEST_CALCULATED_RATE = 1.5, 10  # 150% and 1,000%
 _LARGEST_TYPICAL_RATE = 1.2  # results against a target lie around 100%
-_UNIT = re.compile(r"[$€£¥]|[(\[][^)\]%]+[)\]]")  # a currency, or anything in brackets but a percent sign
+# A currency, a common unit's symbol, or anything in brackets but a percent sign.
+_UNIT = re.compile(r"[$€£¥]|\b(?:[kmg]wh?|[km]g|[kcm]m|ml|lbs?|oz|hrs?)\b|[(\[][^)\]%]+[)\]]", re.IGNORECASE)
 
 
 def to_type(content: Content, block: Component, name: str) -> str | None:
