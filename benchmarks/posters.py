@@ -3,7 +3,7 @@
     python -m benchmarks.posters FOLDER [--part held-out] [--learned] [--own-mask] [--sheets OUT]
 
 FOLDER holds photos/NAME.jpg and, for some, masks/NAME.png with the subject in white. Each photo gets three
-posters: at its own size, `square` and `story`. Every third photo by name is held out: nothing is tuned on it.
+posters: at its own size, `square` and `story`. Every third photo by name is held out of the fitting.
 """
 
 import argparse

@@ -19,6 +19,7 @@ from ..poster.design import MAX_ROUNDS, Approach, canvases_of
 from ..poster.paint.delivery import FILE_FORMATS, FileFormat, format_named
 from ..text.plain import printable
 from ..themes import WORKBOOK_ENDINGS, load_theme
+from .model_words import usage_lines
 from .options import BaseUrl, Trace, named_model
 from .words import complain
 
@@ -151,6 +152,8 @@ def _write(
     for poster, own in written:
         heading = f"{label}{poster.scene.canvas}"
         print(f"{heading}, laid out by {poster.report['proposer']}:", *(each.path for each in own))
+        for line in usage_lines(poster.report["model"]) if "model" in poster.report else ():
+            print(printable(line))
         for warning in poster.report["warnings"]:
             print(f"{heading}: {printable(warning)}", file=sys.stderr)
     return errors

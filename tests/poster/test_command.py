@@ -67,11 +67,12 @@ def test_a_small_photo_on_a_large_canvas_gets_a_word(capsys):
     assert not capsys.readouterr().err
 
 
-def test_a_named_model_is_asked(folder):
+def test_a_named_model_is_asked(folder, capsys):
     with ModelServer("Text at the top.") as server:
         line = "in.jpg out.png --text Hi --report r.json --method two-stage --model m --base-url"
         assert run(line, server.url) == 0
     assert json.loads((folder / "r.json").read_text())["plan"] == "Text at the top."
+    assert "5 no layout" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,17 @@ def test_each_detector_finds_a_near_and_a_far_head(module, detector):
     assert not find_heads(drawn(), detector)
 
 
+@pytest.mark.parametrize(("module", "detector"), [("yuface", yunet_faces), ("cv2", cascade_faces)])
+def test_each_detector_finds_a_tilted_head(module, detector):
+    pytest.importorskip(module)
+    picture = drawn((640, 480), subject=(0, 0, 1, 1))
+    picture.paste(PORTRAIT.rotate(30, center=(262, 230)).reduce(2), (360, 0))
+    head = next(each.box for each in find_heads(picture, detector) if each.sure)
+    assert ((head.left + head.right) * 320, (head.top + head.bottom) * 240) == pytest.approx(
+        (491, 105), abs=20
+    )
+
+
 def test_a_face_that_fills_the_photo_is_found():
     (head,) = (
         each for each in find_heads(PORTRAIT.crop((140, 90, 390, 370)).resize((571, 640))) if each.sure

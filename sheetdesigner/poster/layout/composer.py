@@ -27,8 +27,9 @@ SIDES: tuple[Side, ...] = ("left", "top", "right", "bottom")  # in the order of 
 _DEPTH_STEP = 0.05
 _DEPTHS = (0.2, 0.88)  # the least and the most of the canvas that the text's zone may take
 _THINNEST_PANEL = 0.24
-_POOR_FRAMING = 0.5  # a cost at which the subject is badly cut, or stands between bars
-_PANE_SLACK = 1.2  # a pane this much longer than the photo's own shape loses little
+_POOR_FRAMING = 0.8  # a cost at which the subject is badly cut, or stands between bars
+_DEEPEST_FOR_PHOTO = (0.88, 0.66)  # beside the photo and above or below it, where spare panel looks empty
+_PANE_SLACK = 1.45  # a pane this much longer than the photo's own shape loses little
 _MOST_CLUTTER = 0.3  # under text on the photo; a busier place is not worth judging
 _TALL = 1.5  # a canvas this many times as high as it is wide has no room for text beside the photo
 _WIDE = 1.85  # and one this wide has none above or below it
@@ -92,20 +93,14 @@ class Workbench:
 
     def _design_on_panel(self, recipe: Recipe, lockup: Lockup) -> Design:
         """If the pane is too long for the photo, the panel takes the length that the photo cannot fill."""
-        depth = panel_depth(self.brief, recipe, lockup)
-        design = on_panel(self.photo, self.brief, recipe, lockup, depth)
-        canvas, photo, along, across = (
-            self.brief.canvas.size,
-            self.photo.picture.size,
-            recipe.axis,
-            1 - recipe.axis,
-        )
-        pane = max(
-            _PANE_SLACK * canvas[across] * photo[along] / photo[across], (1 - _DEPTHS[1]) * canvas[along]
-        )
-        deeper = round(canvas[along] - pane)
-        if design.scene.framing.cost > _POOR_FRAMING and deeper > depth:
-            return on_panel(self.photo, self.brief, recipe, lockup, deeper)
+        design = on_panel(self.photo, self.brief, recipe, lockup, panel_depth(self.brief, recipe, lockup))
+        if design.scene.framing.cost < _POOR_FRAMING:
+            return design
+        canvas, photo, along = self.brief.canvas.size, self.photo.picture.size, recipe.axis
+        photo_share = _PANE_SLACK * photo[along] / photo[1 - along] * canvas[1 - along] / canvas[along]
+        deeper = recipe._replace(depth=round(min(1 - photo_share, _DEEPEST_FOR_PHOTO[along]), 2))
+        if deeper.depth > recipe.depth and (larger := self.lockup(deeper)):
+            return on_panel(self.photo, self.brief, deeper, larger, round(deeper.depth * canvas[along]))
         return design
 
     def _design_on_photo(self, recipe: Recipe, lockup: Lockup, treatment: Treatment) -> Design | None:

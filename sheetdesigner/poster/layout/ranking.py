@@ -146,7 +146,8 @@ def _panel_cost(scene: Scene) -> float:
         return 0
     width, height = scene.canvas.size
     wanted = _STRIP_PHOTO_SHARE if scene.canvas.is_strip else _PHOTO_SHARE - 0.08 * (width > 1.25 * height)
-    return _PANEL_COST + 0.7 * max(wanted - scene.framing.pane.area / scene.canvas.box.area, 0)
+    shortfall = max(wanted - scene.framing.pane.area / scene.canvas.box.area, 0)
+    return _PANEL_COST + 0.7 * shortfall + 1.5 * max(shortfall - 0.2, 0)
 
 
 def _drift_from_draft(brief: Brief, layout: Layout) -> float:

@@ -6,17 +6,20 @@ platforms, so on the others pyproject.toml installs OpenCV, whose cascades take 
 
 from __future__ import annotations
 
+import cmath
 import os
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
+from math import radians
 from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageOps
 
-from ...core.geometry import Box
+from ...core.geometry import Axis, Box
+from ..boxes import scaled
 
 SEARCHED_SIDE = 640  # pixels; YuNet finds faces of about 10 to 300
 _CLOSE_UP_SIDE = 192  # a second, smaller copy brings a face that fills the photo into that range
@@ -24,6 +27,8 @@ _SMALLEST_SIDE = 32  # YuNet's coarsest stride
 _LEAST_CONFIDENCE = 0.42  # low enough to find profiles and many backs of heads
 _CLOSE_UP_CONFIDENCE = 0.8  # a false face of that size would spoil every crop
 _SURE_FROM = 0.6
+_SURE_VOTES = 5  # of overlapping windows in which a cascade sees a face
+_TILT = 28  # degrees; a cascade misses a face that leans by more than half of this
 # A face's box runs from the brow to the chin. These shares of it add the ears, the hair and the neck.
 _BESIDE, _ABOVE, _BELOW = 0.3, 0.42, 0.15
 
@@ -61,14 +66,26 @@ def yunet_faces(picture: Image.Image) -> Iterator[tuple[Box, bool]]:
 
 
 def cascade_faces(picture: Image.Image) -> Iterator[tuple[Box, bool]]:
-    """Each face's box in pixels, by OpenCV's cascades. The one for profiles knows only one side."""
+    """Each face's box in pixels, by OpenCV's cascades, and whether they are sure of it."""
     grey = ImageOps.autocontrast(picture.convert("L"))
-    for name, mirrored in (("frontalface_alt2", False), ("profileface", False), ("profileface", True)):
-        pixels = np.asarray(ImageOps.mirror(grey) if mirrored else grey)
-        boxes, votes = _cascade(name).detectMultiScale2(pixels, scaleFactor=1.2, minNeighbors=2)
-        for (left, top, width, height), count in zip(np.array(boxes).tolist(), votes, strict=True):
-            left = picture.width - left - width if mirrored else left
-            yield Box.sized(left, top, width, height), bool(count >= 5)
+    yield from _cascade_faces("frontalface_alt2", grey)
+    # The slower passes look only for larger faces. The cascade for profiles knows only one side.
+    small = grey.reduce(2)
+    found = list(_cascade_faces("profileface", small))
+    for box, sure in _cascade_faces("profileface", ImageOps.mirror(small)):
+        found.append((box._replace(left=small.width - box.right, right=small.width - box.left), sure))
+    for degrees in (-_TILT, _TILT):
+        for box, sure in _cascade_faces("frontalface_alt2", small.rotate(degrees, Image.Resampling.BILINEAR)):
+            offset = complex(box.centre(Axis.X) - small.width / 2, box.centre(Axis.Y) - small.height / 2)
+            shift = offset * cmath.rect(1, radians(degrees)) - offset  # to where it was before the turn
+            found.append((box.shifted(shift.real, shift.imag), sure))
+    yield from ((scaled(box, 2, 2), sure) for box, sure in found)
+
+
+def _cascade_faces(name: str, grey: Image.Image) -> Iterator[tuple[Box, bool]]:
+    boxes, votes = _cascade(name).detectMultiScale2(np.asarray(grey), scaleFactor=1.15, minNeighbors=2)
+    for box, count in zip(np.array(boxes).tolist(), votes, strict=True):
+        yield Box.sized(*box), bool(count >= _SURE_VOTES)
 
 
 def _head_around(face: Box, picture: Image.Image) -> Box:
