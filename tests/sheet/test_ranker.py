@@ -59,6 +59,7 @@ CASES = {
     "the main table at the top": ("order", {"D3": table(9), "more": charts(1)}, stack(0, 1), stack(1, 0)),
     "stacked tables together": ("order", {"D3": table(5), "D11": table(4, 2), "more": charts(1)}, stack(0, 1, 2), stack(0, 2, 1)),
     "notes last": ("order", {"D3": table(5), "R40": "Note: counted in May."}, stack(0, 1), stack(1, 0)),
+    "notes at the margin": ("order", {"D3": table(5), "R40": "Note: counted in May.", "more": charts(1)}, stack(shelf(0, 2), 1), shelf(0, stack(2, 1))),
     "nearness": ("nearness", {"D3": table(5), "R40": table(9), "more": charts(1)}, stack(0, 2, 1), stack(0, 1, 2)),
     "shared columns": ("sharing", {"D3": table(9), "R40": WORDY}, shelf(0, 1), stack(0, 1)),
     "shared rows": ("sharing", {"D3": table(9, 2), "R40": PROSE, "more": charts(1)}, shelf(0, stack(2, 1)), shelf(0, stack(1, 2))),

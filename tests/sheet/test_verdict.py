@@ -120,6 +120,7 @@ IN_ORDER = {
 MESSES = {
     "two tables that share nothing": {"F8": FRUIT, "M20": STAFF},
     "three, one of them in the corner": {"B2": FRUIT, "J20": STAFF, "P32": FRUIT},
+    "a title that lies below a table": {"B3": STAFF, "J17": "Stock report", "D24": FRUIT},
     "a title and a table, both astray": {"K3": "Stock report", "D12": FRUIT},
 }
 

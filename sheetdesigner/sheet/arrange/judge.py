@@ -91,7 +91,7 @@ class _Judge:
             "order": -self._swapped(frames)
             - self._buried(frames, whole)
             - self._parted(frames)
-            - self._notes_first(frames),
+            - self._misplaced_notes(frames),
             "nearness": -_mean([_distance(frames[a], frames[b]) for a, b in scene.related]),
             "sharing": -stretch - self._stretched_rows(layout, frames) - self._unequal_charts(frames),
         }
@@ -168,10 +168,10 @@ class _Judge:
         box = frames[self.main_table]
         return (box.left > whole.left + _NEAR) + min(max(box.top - _UNDER_THE_TITLE, 0) / GLANCE, 2)
 
-    def _notes_first(self, frames: _Frames) -> float:
-        """A note that belongs to no table is read last."""
+    def _misplaced_notes(self, frames: _Frames) -> float:
+        """A note that belongs to no table is read last, at the left margin."""
         top = 0 if self.main_table is None else frames[self.main_table].top
-        return sum(frames[n].top < top for n in self.scene.notes)
+        return sum((frames[n].top < top) + (frames[n].left > _NEAR) for n in self.scene.notes)
 
     def _parted(self, frames: _Frames) -> float:
         """Blocks that the author stacked stay one under the other."""

@@ -125,15 +125,15 @@ def _tables_are_scattered(islands: Sequence[_Island], tables_astray: Sequence[_I
 def _title_is_adrift(
     structure: SheetModel, astray: Sequence[_Island], tables_astray: Sequence[_Island]
 ) -> bool:
-    """The title lines up with nothing, and no table starts the sheet either."""
-    is_alone = any(
-        len(each) == 1 and structure.title in each[0].members and not each[0].is_solid for each in astray
-    )
-    solid = sum(map(is_solid, structure.blocks))
-    solid_astray = sum(
-        is_solid(structure.components[n]) for each in tables_astray for part in each for n in part.members
-    )
-    return is_alone and 0 < solid == solid_astray
+    """A table is astray, and so is the title: it lies below a table, or alone with none in the corner."""
+    parts = [part for island in astray for part in island]
+    title = next((part for part in parts if structure.title in part.members and not part.is_solid), None)
+    if not title or not tables_astray:
+        return False
+    solid = {n for n, block in enumerate(structure.blocks) if is_solid(block)}
+    if any(structure.blocks[n].area.bottom < title.frame.top for n in solid):
+        return True
+    return [title] in astray and solid <= {n for part in parts for n in part.members}
 
 
 def _is_a_page(parts: Sequence[_Part], structure: SheetModel) -> bool:
