@@ -170,7 +170,7 @@ def _heads_cost(photo: Photo, options: Framing, visible: Box, covered: Sequence[
             shown.append(contains(options.pane.grown(0.5), box))
             cost = cost + _FORBIDDEN * cut + 0.15 * (shown[-1] & ~contains(visible.grown(0.5), box))
             chin = (box.bottom - options.pane.top) / options.pane.height
-            cost = cost + shown[-1] * (chin - _LOWEST_CHIN).clip(0)
+            cost = cost + shown[-1] * np.maximum(chin - _LOWEST_CHIN, 0)
         else:
             cost = cost + 0.05 * cut
     if shown:
