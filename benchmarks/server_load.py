@@ -13,7 +13,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from sheetdesigner import design
-from tests.server.kit import BUDGET, SAMPLES, Server, long_table, serving
+from tests.books import SAMPLES
+from tests.server.kit import BUDGET, Server, long_table, serving
 
 CLIENTS, ROUNDS, REQUESTS = 8, 5, 40
 

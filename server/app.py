@@ -81,12 +81,12 @@ async def sheets(request: Request, form: Annotated[ScoreForm, File()]) -> Respon
 
 
 def _name(upload: UploadFile) -> PureWindowsPath:
-    """For messages only. Some clients send a whole path, with either kind of slash."""
+    """The file's name, for messages. Some clients send a whole path, with either kind of slash."""
     return PureWindowsPath(PureWindowsPath(upload.filename or "").name or "workbook.xlsx")
 
 
 def _design_options(form: DesignForm) -> dict[str, Any]:
-    """`design` would take a theme's name for a path, so the worker gets it as a `ChosenTheme` instead."""
+    """The form as options of `design`. The theme is wrapped so that it is never taken for a path."""
     upload = form.theme_file
     if upload and form.theme:
         raise UsageError("give theme or theme_file, not both")
@@ -116,7 +116,7 @@ async def _run(request: Request, form: ScoreForm, job: Callable[..., bytes], med
 
 
 def _wrong_fields(_: Request, error: RequestValidationError) -> Response:
-    """FastAPI's own answer would quote the input, which may be a workbook or a key."""
+    """Names the wrong fields. FastAPI's own answer would quote them, and one may hold a key."""
     upload = "send the file itself as this multipart field"
     own_words = {"extra_forbidden": "there is no such field", "missing": upload, "value_error": upload}
     faults = (

@@ -30,7 +30,7 @@ class Certificate:
 
     @property
     def thumbprint(self) -> str | None:
-        """How the system's stores name it."""
+        """The hash by which the system's certificate stores name it."""
         found = self.read()
         return found.fingerprint(hashes.SHA1()).hex().upper() if found else None
 

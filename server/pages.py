@@ -27,7 +27,7 @@ def in_a_browser() -> Response:
 
 @router.get("/excel")
 def in_excel() -> Response:
-    """Only this address loads Microsoft's script, so the page in a browser asks nothing of the network."""
+    """The pane with Microsoft's script, which the page for a browser does without."""
     page = _FILES["index.html"].read_bytes().replace(b"<!-- office.js -->", _OFFICE_JS)
     return Response(page, headers=_FRESH, media_type="text/html")
 

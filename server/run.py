@@ -16,7 +16,7 @@ from .settings import Settings
 
 
 def serve(settings: Settings, port: int, certificate: Certificate | None) -> None:
-    """Plain HTTP if there is no certificate."""
+    """Serves HTTPS, or plain HTTP if there is no certificate."""
     config = uvicorn.Config(
         create_app(settings),
         ssl_certfile=certificate.path if certificate else None,

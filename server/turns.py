@@ -22,7 +22,7 @@ class Turns:
         self._turns = anyio.Semaphore(workers)
 
     async def run(self, request: Request, prepare: Callable[[], Callable[[], bytes]]) -> bytes:
-        """`prepare` makes the job when its turn comes, so that waiting uploads are not in memory."""
+        """Runs the job that `prepare` makes. It is made late, so that waiting uploads are not in memory."""
         if self._turns.statistics().tasks_waiting >= MOST_WAITING:
             raise HTTPException(429, "the server is busy; try again shortly", {"Retry-After": "5"})
         async with self._turns:

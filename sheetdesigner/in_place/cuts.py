@@ -22,13 +22,15 @@ from ..xlsx.references.sheet_wide_rules import sheet_wide_rules
 from ..xlsx.sheet import Sheet
 from .operations import UnsafeInPlaceError
 
-MOST_PARCELS = 200
+MOST_BLOCKS = 200
 _GAP = 2  # so that a table does not grow into what waits beside it
+# Excel updates the references in these XML elements when their cells are cut and pasted.
 _FOLLOWERS = {
     *("definedName", "f", "nf", "sqref", "formula", "formula1", "formula2", "cfvo", "conditionalFormatting"),
     *("dataValidation", "comment", "threadedComment", "table", "calculatedColumnFormula", "totalsRowFormula"),
     *("autoFilter", "sortState", "sortCondition"),
 }
+# It leaves those in these elements as they are. Each has a user's word for what it belongs to.
 _STAYERS = {
     **dict.fromkeys(("hyperlink", "Relationship"), "a link"),
     **dict.fromkeys(("location", "worksheetSource"), "a pivot table"),
@@ -36,7 +38,9 @@ _STAYERS = {
 
 
 @dataclass
-class _Parcel:
+class _Block:
+    """A rectangle that is cut and pasted as one."""
+
     area: Area
     goal: Area
     own: Mask  # which of the contents go with it
@@ -44,7 +48,7 @@ class _Parcel:
 
 
 def cuts(index: Index, sheet: Sheet, plan: SheetPlan) -> list[tuple[Area, Area]]:
-    """Each source and its target, in order."""
+    """The source and the target of each cut, in order. Raises UnsafeInPlaceError if no order is safe."""
     if not plan.moves:
         return []
     if any(each.active for each in sheet.filters):
@@ -58,18 +62,18 @@ def cuts(index: Index, sheet: Sheet, plan: SheetPlan) -> list[tuple[Area, Area]]
     present = cells_as_areas(cells.row, cells.column)
     shown = np.array([style.visible for style in index.entries.book.styles])[cells.style] | cells.filled
     contents = np.concatenate([references, sheet.merges, present[shown]])
-    parcels = list(_parcels(plan, contents, moves.of_areas(contents), present))
-    if len(parcels) > MOST_PARCELS:
-        raise UnsafeInPlaceError(f"more than {MOST_PARCELS} blocks of cells move")
-    if any(meeting(ruled_lines, area).any() for each in parcels for area in (each.area, each.goal)):
+    blocks = list(_blocks(plan, contents, moves.of_areas(contents), present))
+    if len(blocks) > MOST_BLOCKS:
+        raise UnsafeInPlaceError(f"more than {MOST_BLOCKS} blocks of cells move")
+    if any(meeting(ruled_lines, area).any() for each in blocks for area in (each.area, each.goal)):
         raise UnsafeInPlaceError("moving cells would cut holes in a rule that covers whole rows or columns")
     # A colour scale or a top ten compares all of its ranges, so its halves would mean something else.
     scattered = [rule for rule in sheet.conditional_formats if len(rule) > 1]
-    if any(0 < inside(rule, each.area).sum() < len(rule) for rule in scattered for each in parcels):
+    if any(0 < inside(rule, each.area).sum() < len(rule) for rule in scattered for each in blocks):
         raise UnsafeInPlaceError("moving cells would split a conditional format that spans several blocks")
     wanted = moves.areas(contents)
-    used = bounding_range([*(each.goal for each in parcels), extent(np.concatenate([contents, present]))])
-    steps = list(_sequence(parcels, contents, wanted, used))
+    used = bounding_range([*(each.goal for each in blocks), extent(np.concatenate([contents, present]))])
+    steps = list(_sequence(blocks, contents, wanted, used))
     if (contents != wanted).any():
         raise UnsafeInPlaceError("a reference reaches across the edge of a block that moves")
     return steps
@@ -98,8 +102,8 @@ def _require_follower(mention: Mention) -> None:
         raise UnsafeInPlaceError(f"{_STAYERS.get(name, 'an object')} would not follow the cells that move")
 
 
-def _parcels(plan: SheetPlan, contents: Ints, offsets: Ints, present: Ints) -> Iterator[_Parcel]:
-    """Sources that overlap go as their bounding_range, since a reference may lie in either."""
+def _blocks(plan: SheetPlan, contents: Ints, offsets: Ints, present: Ints) -> Iterator[_Block]:
+    """The blocks to move. Sources that overlap make one block, since a reference may lie across them."""
     everything = np.concatenate([contents, present])
     sources: dict[tuple[int, int], list[Area]] = {}
     for source, down, across in plan.moves:
@@ -110,38 +114,36 @@ def _parcels(plan: SheetPlan, contents: Ints, offsets: Ints, present: Ints) -> I
     for offset, areas in sources.items():
         for area in as_list(fuse(as_array(areas))):
             own = inside(contents, area) & (offsets == offset).all(axis=1)
-            yield _Parcel(area, area.shifted(*offset), own)
+            yield _Block(area, area.shifted(*offset), own)
 
 
-def _sequence(
-    parcels: list[_Parcel], contents: Ints, wanted: Ints, used: Area
-) -> Iterator[tuple[Area, Area]]:
-    """Moves `contents` along. A parcel whose goal is taken, by itself too, waits beyond the used cells."""
+def _sequence(blocks: list[_Block], contents: Ints, wanted: Ints, used: Area) -> Iterator[tuple[Area, Area]]:
+    """Yields the cuts and updates `contents`. A block whose goal is taken waits beyond the used cells."""
     spare = used.right + _GAP + 1
 
-    def lifts(parcel: _Parcel) -> bool:
-        return not meeting(contents, parcel.area)[~parcel.own].any()
+    def can_lift(block: _Block) -> bool:
+        return not meeting(contents, block.area)[~block.own].any()
 
-    def lands(parcel: _Parcel) -> bool:
-        others = [each for each in parcels if each is not parcel]
-        if any(parcel.goal.meets(each.area) for each in parcels) or meeting(contents, parcel.goal).any():
+    def can_land(block: _Block) -> bool:
+        others = [each for each in blocks if each is not block]
+        if any(block.goal.meets(each.area) for each in blocks) or meeting(contents, block.goal).any():
             return False
-        rivals = (each.goal for each in others if each.goal.meets(parcel.goal))
-        return not any(meeting(wanted[parcel.own], goal).any() for goal in rivals)
+        rivals = (each.goal for each in others if each.goal.meets(block.goal))
+        return not any(meeting(wanted[block.own], goal).any() for goal in rivals)
 
-    while parcels:
-        if parcel := next((each for each in parcels if lands(each) and lifts(each)), None):
-            target = parcel.goal
-            parcels = [each for each in parcels if each is not parcel]
-        elif parcel := next((each for each in parcels if not each.parked and lifts(each)), None):
-            down = used.bottom + _GAP + 1 - parcel.area.top
-            down = down if parcel.area.bottom + down <= LAST_ROW else 0
-            target = parcel.area.shifted(down, spare - parcel.area.left)
+    while blocks:
+        if block := next((each for each in blocks if can_land(each) and can_lift(each)), None):
+            target = block.goal
+            blocks = [each for each in blocks if each is not block]
+        elif block := next((each for each in blocks if not each.parked and can_lift(each)), None):
+            down = used.bottom + _GAP + 1 - block.area.top
+            down = down if block.area.bottom + down <= LAST_ROW else 0
+            target = block.area.shifted(down, spare - block.area.left)
             if not WHOLE_SHEET.holds(target):
                 raise UnsafeInPlaceError("the sheet has no spare room to move cells through")
-            spare, parcel.parked = target.right + _GAP + 1, True
+            spare, block.parked = target.right + _GAP + 1, True
         else:
             raise UnsafeInPlaceError("blocks of cells interlock, so they cannot be moved one at a time")
-        contents[parcel.own] += np.tile(np.subtract(target[:2], parcel.area[:2]), 2)
-        yield parcel.area, target
-        parcel.area = target
+        contents[block.own] += np.tile(np.subtract(target[:2], block.area[:2]), 2)
+        yield block.area, target
+        block.area = target

@@ -11,7 +11,7 @@ from ..xlsx.styles.model import Look
 
 
 class UnsafeInPlaceError(Exception):
-    """The open workbook might not end up like the written file. The message says why."""
+    """Raised where the open workbook might not end up like the written file. The message says why."""
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ def in_place(book: Workbook, written: Workbook, result: Result) -> InPlace:
 
 
 def _operations(index: Index, written: Workbook, plan: SheetPlan) -> Iterator[Operation]:
-    """Sizes follow formats, since wrapping resizes rows, and drawings follow both."""
+    """One sheet's operations. Sizes come after formats, since wrapping resizes rows, and drawings last."""
     book = index.entries.book
     before, after = book.sheets[plan.name], written.sheets[plan.name]
     steps = cuts(index, before, plan)
@@ -112,7 +112,7 @@ def _page(edit: PageEdit) -> Iterator[Operation]:
 
 
 def _gauge(sheet: Sheet) -> Gauge:
-    """The widest column gives the scale with the least rounding."""
+    """Chooses the widest column to compare widths by, since it has the least rounding."""
     widths = sheet.grid.columns.padded(len(sheet.grid.columns.sizes) + 1)[: LAST_COLUMN + 1]
     stated = widths * sheet.columns.where(states_size, len(widths))[: len(widths)]
     column = max(int((stated if stated.any() else widths).argmax()), 1)
@@ -120,7 +120,7 @@ def _gauge(sheet: Sheet) -> Gauge:
 
 
 def _require_plain_lines(book: Workbook, before: Sheet, after: Sheet) -> None:
-    """Cut cells leave behind whatever belongs to their whole row or column."""
+    """Refuses moves that would leave a whole row's or column's format, outline or page break behind."""
     for old, new in ((before.rows, after.rows), (before.columns, after.columns)):
         size = max(len(old.kinds), len(new.kinds))
         styles = old.styles(size)
@@ -147,7 +147,7 @@ def _runs(which: Mask, of_rows: bool) -> list[str]:
 
 
 def _sizes(old: Floats, new: Floats, which: Mask, of_rows: bool) -> Iterator[Operation]:
-    """A hidden line has a size of 0."""
+    """Shows, sizes and hides rows or columns. A hidden one has a size of 0."""
     if shown := _runs((old == 0) & (new > 0), of_rows):
         yield OnRanges("show_rows" if of_rows else "show_columns", shown)
     for pixels in np.unique(new[which & (new > 0)]).tolist():
@@ -179,7 +179,7 @@ def _rows(before: Sheet, after: Sheet, plan: SheetPlan) -> Iterator[Operation]:
 
 
 def _drawings(before: Sheet, after: Sheet, plan: SheetPlan, cut: list[Area]) -> Iterator[Place]:
-    """Whether a drawing goes along with cut cells is a setting of Excel's, so any near them is placed."""
+    """Places the drawings that move, and any near cut cells, which Excel may or may not carry along."""
     names = Counter(each.name.lower() for each in before.drawings)
     moves, placed = Moves(plan.moves), {each.drawing for each in plan.placements}
     for number, (old, new) in enumerate(zip(before.drawings, after.drawings, strict=True)):

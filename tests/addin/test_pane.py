@@ -12,7 +12,8 @@ from playwright.sync_api import expect
 
 from sheetdesigner import design
 
-from ..server.kit import BUDGET, SAMPLES, long_table, mess, serving, table, workbook
+from ..books import SAMPLES
+from ..server.kit import BUDGET, long_table, mess, serving, table, workbook
 from .conftest import OFFICE_JS
 from .grid import read_sheets
 

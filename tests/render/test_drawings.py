@@ -53,9 +53,9 @@ def test_a_chart_leaves_out_hidden_rows():
 def test_a_long_series_is_sampled_over_its_whole_length():
     rows = [[n] for n in range(9000)]
     words = Seen(
-        lambda book, sheet: add_chart(book, sheet, "C2", "=Data!$A$1:$A$9000", "scatter"), A1=rows
+        lambda book, sheet: add_chart(book, sheet, "C2", "=Data!$A$1:$A$9000", "line"), A1=rows
     ).words
-    assert words.count("10000") == 2  # the end of each axis
+    assert "10000" in words  # the top of the axis, which the first points alone would not reach
 
 
 VALUES = st.one_of(st.none(), st.just("n/a"), st.sampled_from([0, -1e-300, 1e300]), st.floats(-99, 99))

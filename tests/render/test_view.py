@@ -78,7 +78,8 @@ def test_a_workbooks_words_stay_text():
         put(book.add_worksheet("<script>"), "C3", FRUIT)
 
     page = html.fromstring(design(make(fill, F8=FRUIT)).preview())
-    assert not page.xpath("//script") and attack in page.text_content()
+    assert not page.xpath("//script") and "<script>" in page.text_content()
+    assert "&lt;/text&gt;&lt;script&gt;" in pictures(page)[0]
     assert not any("<script" in each for each in pictures(page))
 
 

@@ -14,7 +14,6 @@ import psutil
 from ..books import make, parts, zipped
 
 ROOT = Path(__file__).parents[2]
-SAMPLES = sorted((ROOT / "samples").glob("*.xlsx"))
 SHARED = ROOT.parent / "shared"
 BUDGET = ROOT / "samples" / "budget.xlsx"
 

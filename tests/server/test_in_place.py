@@ -14,8 +14,9 @@ from sheetdesigner.xlsx.plan import Move, SheetPlan
 from sheetdesigner.xlsx.references.index import build_index
 from sheetdesigner.xlsx.workbook import read_workbook
 
+from ..books import SAMPLES
 from ..office_bridge import uno_python
-from .kit import SAMPLES, SHARED, long_table, mess, table, workbook
+from .kit import SHARED, long_table, mess, table, workbook
 from .office import differences, operations
 
 

@@ -237,7 +237,8 @@ def test_clients_at_once_each_get_their_own_answer_and_no_file_is_left(server, h
         responses = list(clients.map(lambda case: server.post("design", case[0]), cases * 2))
     for (_, expected), response in zip(cases * 2, responses, strict=True):
         assert response.content == expected if expected else response.status_code == 422
-    assert {path.name for path in home.rglob("*") if path.is_file()} == {"localhost.crt", "localhost.key"}
+    left = (path for path in home.rglob("*") if path.is_file() and path.parent.name != "matplotlib")
+    assert {path.name for path in left} == {"localhost.crt", "localhost.key"}
 
 
 def test_refused_uploads_are_not_kept_in_memory(server):

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ...core.arrays import Ints
+from ..areas import as_array
 from ..markup import Element, is_true, rule_ranges
-from ..references.syntax import References
+from ..references.syntax import areas_in
 from .colours import read_colour
 from .model import WHITE, Look
 from .reader import rule_look
@@ -42,7 +43,7 @@ class Rule(NamedTuple):
 def read_rules(root: Element, looks: Sequence[Look], palette: list[str]) -> Iterator[Rule]:
     """The sheet's rules in the file's order, with those that newer versions keep in an extension."""
     for group in root.iter("{*}conditionalFormatting"):
-        areas = References(rule_ranges(group)).areas
+        areas = as_array(areas_in(" ".join(rule_ranges(group))))
         for node in group.iterfind("{*}cfRule"):
             number, own = int(node.get("dxfId", -1)), node.find("{*}dxf")
             shared = looks[number] if 0 <= number < len(looks) else Look()
