@@ -29,7 +29,7 @@ PROSE = 30  # characters from which a lone text is a sentence rather than a labe
 _SHORTEST_REPEATED = 12  # characters; shorter texts that fill a row, such as "Yes", are values
 _TYPED_NUMBER = re.compile(r"[-+(<>$€£¥]* ?\d[\d.,'/:\- \xa0]*[%)€x]*(?: ?\(.*\d\))?")
 _PLACEHOLDER = re.compile(r"[-–—.*_ ]*|n[/.]?[am]\.?|nan|null|none|tb[acd]|x", re.IGNORECASE)
-_TYPED_YEAR = re.compile(r"(19|20)\d\d")
+_TYPED_PERIOD = re.compile(r"(19|20)\d\d|\d\d?")  # a year, or the number of a quarter or a month
 
 
 class Sort(Enum):
@@ -51,6 +51,11 @@ class Value(NamedTuple):
 
 def is_year(number: float) -> bool:
     return 1900 <= number <= 2100 and number % 1 == 0
+
+
+def is_period(value: Value) -> bool:
+    """Whether it is a year or a date."""
+    return value.number is not None and (is_year(value.number) or is_date(value.style.number_format))
 
 
 class Row:
@@ -80,7 +85,7 @@ class Row:
     def has_periods(self) -> bool:
         """Whether its figures are successive years, dates or counts, as headings are."""
         numbers = [
-            float(each.text) if _TYPED_YEAR.fullmatch(each.text) else each.number for each in self.figures
+            float(each.text) if _TYPED_PERIOD.fullmatch(each.text) else each.number for each in self.figures
         ]
         series = [number for number in numbers if number is not None]
         if len(series) < 2 or len(series) < len(numbers) * 0.75:

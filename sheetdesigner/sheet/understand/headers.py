@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...text.numbers import is_date
 from ...xlsx.address import Area
 from . import words
-from .content import PROSE, Content, Row, Sort, Value, figure_columns, is_year
+from .content import PROSE, Content, Row, Sort, Value, figure_columns, is_period
 from .marks import is_exported
 
 MOST_LEVELS = 5
@@ -96,9 +96,6 @@ def _is_set_apart(first: Row, body: Sequence[Row]) -> bool:
 def _names_a_period(first: Row, body: Sequence[Row]) -> bool:
     """Among words, a year or a date heads a column of other figures, as in `Item | 2025 | Change`."""
 
-    def is_period(value: Value) -> bool:
-        return value.number is not None and (is_year(value.number) or is_date(value.style.number_format))
-
     columns = {value.column for value in first.figures}
     below = [value for row in body[:8] for value in row.values if value.column in columns]
     return (
@@ -183,8 +180,10 @@ def _confidence_over_text(first: Row, body: Sequence[Row], area: Area) -> float:
     distinct = sum(_differs_from(text, column) for text, column in zip(texts, columns, strict=True)) / len(
         texts
     )
-    if named > 0.5 or (named + distinct >= 0.5 and distinct and not words.FACT.make_up(texts[0])):
+    if named > 0.5 or (named and named + distinct > 0.5 and not words.FACT.make_up(texts[0])):
         return LIKELY
+    if distinct >= 0.5 and not words.FACT.make_up(texts[0]):
+        return PLAUSIBLE
     is_full = len(texts) >= max(len(row.values) for row in body) and len(set(texts)) == len(texts)
     is_a_list = len(body) > 1 and (len(texts) > 2 or len(body) > 7 or area[:2] == (1, 1))
     return PLAUSIBLE if is_full and is_a_list and not any(row.is_labelled_value for row in body[:3]) else 0

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from ...xlsx.address import Area
 from ..model import Form, Purpose
 from . import words
-from .content import PROSE, Content, Row, Sort, groups_of
+from .content import PROSE, Content, Row, Sort, groups_of, is_period
 from .headers import EVIDENT, LIKELY, MOST_LEVELS, PLAUSIBLE, find_header
 
+_SHORTEST_TITLE = 9  # characters; over a date, a shorter word is its label
 _MOST_PAIRS = 8  # rows; a longer block of labels and values is a table, unless it is calculated from one
 _MOST_KEY_FIGURES = 12
 _LARGEST_SUMMARY = 25  # rows
@@ -32,6 +33,8 @@ def shape_of(content: Content, area: Area, is_derived: bool) -> Shape:
     rows, records = content.head(area), content.records(area)
     if not rows:
         return Shape("blank")
+    if _is_a_dated_title(area, rows):
+        return Shape("text", 0, LIKELY)
     if len(groups_of(rows)) > 1:
         return Shape("table", 0, LIKELY)
     header = find_header(content, area)
@@ -52,6 +55,20 @@ def shape_of(content: Content, area: Area, is_derived: bool) -> Shape:
     if _are_pairs(area, records, is_derived):
         return Shape("pairs", 0, LIKELY)
     return Shape("table", 0, PLAUSIBLE)
+
+
+def _is_a_dated_title(area: Area, rows: Sequence[Row]) -> bool:
+    """A year or a date under a line at the top of the sheet says what period the sheet covers."""
+    if (
+        area.columns > 1
+        or not 1 < len(rows) <= 3
+        or area.top > 3
+        or len(rows[0].first.text) < _SHORTEST_TITLE
+    ):
+        return False
+    return (
+        all(row.lone or is_period(row.first) for row in rows[1:]) and sum(not row.lone for row in rows) == 1
+    )
 
 
 def _pivot_depth(content: Content, area: Area) -> int:

@@ -22,6 +22,7 @@ from .canvas import Wish
 _MOST_RULED_CELLS = 60_000  # a larger table keeps the gridlines instead
 _SPARSEST_RULED = 0.3  # the share of a headless block's cells that must be filled
 _LARGEST_STRAY_STEP = 4  # points; a size further from the rest was chosen
+_TALLEST_CENTRED = 3  # rows of a merge
 _INPUT_FILL = "FFF9E6"
 
 

@@ -14,7 +14,7 @@ from .. import words
 from ..content import PROSE, Content, Row, figure_columns, is_a_group
 from ..headers import EVIDENT, find_header
 
-_FOOTNOTE_MARK = re.compile(r"[*†‡※]|\(?[0-9a-z][)/]", re.IGNORECASE)
+_FOOTNOTE_MARK = re.compile(r"[*†‡※]|\(?[0-9a-z][)/]|\(.{8,}\)$", re.IGNORECASE)
 _MOST_STRAY_LINES = 3
 _MOST_TRIED = 400  # rows of an island that are looked at as a further table's header
 
