@@ -16,7 +16,7 @@ from .drawings.anchors import Drawing
 from .drawings.vml import Vml, cells_of, is_note
 from .grid import Attributes, Grid, Lines, Track, is_hidden, is_outlined, states_size
 from .markup import Element, is_true, rule_ranges
-from .references.syntax import References
+from .references.syntax import areas_in
 from .styles.rules import Rule
 from .tables import Filter, Table
 
@@ -109,7 +109,10 @@ class Sheet:
     @property
     def conditional_formats(self) -> list[Ints]:
         """The areas that each group of conditional formats applies to."""
-        return [References(rule_ranges(node)).areas for node in self.root.iter("{*}conditionalFormatting")]
+        return [
+            as_array(areas_in(" ".join(rule_ranges(node))))
+            for node in self.root.iter("{*}conditionalFormatting")
+        ]
 
     @property
     def frozen(self) -> tuple[int, int]:

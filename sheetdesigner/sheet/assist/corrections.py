@@ -174,7 +174,7 @@ class Corrections:
             special.append(SpecialRow(offset, cast(RowRole, entry.role), LIKELY))
         special.sort(key=lambda each: each.offset)
         header = content.head(block.header) if block.header_rows else []
-        marks = author_marks(content, block.area, header, body_rows(content, block.body), special)
+        marks = author_marks(block.area, header, body_rows(content, block.body), special)
         is_list = block.table.is_list and not special
         table = replace(block.table, special_rows=tuple(special), is_list=is_list, marks=marks)
         self._components[number] = replace(block, table=table)

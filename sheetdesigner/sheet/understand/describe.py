@@ -36,6 +36,7 @@ from .titles import captioned, sheet_title
 from .topics import topic_of
 
 _MOST_PASSES = 3  # over the tables, in which percentages spread to the cells that are calculated from them
+_MOST_UNDER_A_TITLE = 2  # tables; with more, the title no longer says what each one's figures are
 _TYPES: dict[Purpose, ComponentType] = {"title": "title", "caption": "title", "key figures": "summary-data"}
 
 
@@ -106,7 +107,13 @@ class _Blocks:
             default=0,
         )
         quantities = Quantities(self.content)
-        readers = {number: self._reader(quantities, number) for number in self.tabular}
+        title = next((area for area, each in zip(self.areas, purposes, strict=True) if each == "title"), None)
+        heading = (
+            self.content.head(title)[0].first.text
+            if title and len(self.tabular) <= _MOST_UNDER_A_TITLE
+            else ""
+        )
+        readers = {number: self._reader(quantities, number, heading) for number in self.tabular}
         for _ in range(_MOST_PASSES):
             known = len(quantities.percentages)
             tables = {number: reader.read() for number, reader in readers.items()}
@@ -128,9 +135,9 @@ class _Blocks:
             for number, (area, shape) in enumerate(zip(self.areas, self.shapes, strict=True))
         ]
 
-    def _reader(self, quantities: Quantities, number: int) -> TableReader:
+    def _reader(self, quantities: Quantities, number: int, title: str) -> TableReader:
         label_columns = self.declared[number].label_columns if self.declared else None
-        caption = self.caption_texts.get(number, "")
+        caption = self.caption_texts.get(number, title)
         return TableReader(
             quantities, self.areas[number], self.shapes[number].header_rows, caption, label_columns
         )

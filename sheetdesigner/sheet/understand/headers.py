@@ -82,6 +82,8 @@ def _confidence(first: Row, body: Sequence[Row], area: Area) -> float:
         return 0 if _has_records_like(first, body) else EVIDENT
     if first.figures and not any(row.figures for row in body):  # a date or a year over text
         return LIKELY if words.HEADING.end(first.first.text) else 0
+    if _recurs(first, body):
+        return 0
     if _stands_over_figures(first, body):
         return 0 if first.first.column == area.left and _is_a_fact(first, body) else EVIDENT
     return _confidence_over_text(first, body, area)
@@ -116,6 +118,12 @@ def _has_a_stray_figure(first: Row, body: Sequence[Row]) -> bool:
 def _has_records_like(first: Row, body: Sequence[Row]) -> bool:
     """Periods head nothing if most rows have them, as in a list with a start year and an end year."""
     return len(body) > 1 and sum(row.has_periods for row in body) * 3 > len(body) * 2
+
+
+def _recurs(first: Row, body: Sequence[Row]) -> bool:
+    """Its words come again in their own columns, as a record's do, and not as a whole repeated header."""
+    below = {(value.column, value.text) for row in body if row.texts != first.texts for value in row.words}
+    return sum((value.column, value.text) in below for value in first.words) * 3 > len(first.words)
 
 
 def _stands_over_figures(first: Row, body: Sequence[Row]) -> bool:
@@ -171,11 +179,6 @@ def _confidence_over_text(first: Row, body: Sequence[Row], area: Area) -> float:
     columns = [
         [each for row in body for each in row.words if each.column == value.column] for value in first.words
     ]
-    recurring = sum(
-        text in [each.text for each in column] for text, column in zip(texts, columns, strict=True)
-    )
-    if recurring * 3 > len(texts):
-        return 0
     named = sum(words.HEADING.end(text) for text in texts) / len(texts)
     distinct = sum(_differs_from(text, column) for text, column in zip(texts, columns, strict=True)) / len(
         texts

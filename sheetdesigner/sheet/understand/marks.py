@@ -11,7 +11,7 @@ from ...core.colours import chroma, contrast
 from ...xlsx.address import Area
 from ...xlsx.styles.model import SIDES, WHITE, Edge, Style
 from ..model import AuthorMarks, SpecialRow
-from .content import Content, Row
+from .content import Row
 
 Edges: TypeAlias = set[tuple[str, Edge]]  # each with its side
 
@@ -43,7 +43,7 @@ def is_concealed(style: Style) -> bool:
 
 
 def author_marks(
-    content: Content, area: Area, header: Sequence[Row], body: Sequence[Row], special: Sequence[SpecialRow]
+    area: Area, header: Sequence[Row], body: Sequence[Row], special: Sequence[SpecialRow]
 ) -> AuthorMarks:
     special_numbers = {area.top + each.offset for each in special}
     ordinary = [row for row in body if row.number not in special_numbers][:_SAMPLED_ROWS]

@@ -34,6 +34,7 @@ class Series:
     formatted_share: float = 0.0
     evidence: Sequence[Evidence] = ()  # from a few of its formulas
     leads_table: bool = False  # it is the first column
+    beside_scaled: bool = False  # another series of its table is typed in percent
     # Each gives the share of its cells that formulas use in that way.
     used_as_rate: Callable[[], float] = field(default=lambda: 0.0)
     used_as_scaled: Callable[[], float] = field(default=lambda: 0.0)
@@ -101,9 +102,14 @@ def _is_already_scaled(series: Series) -> bool:
 
 
 def _is_typed_in_percent(series: Series) -> bool:
-    """Under "Inflation (%)", 0.4, 0.9 and 1.3 are already in percent."""
+    """Under "Inflation (%)", or beside another column that is so, 0.4 and 0.9 are already in percent."""
+    if series.typed_share <= 0.5:
+        return False
+    in_tenths = (
+        bool((np.abs(series.values * 10 - np.rint(series.values * 10)) < 1e-9).all()) and not series.whole
+    )
     has_unit = bool(_UNIT_IN_BRACKETS.search(series.label))
-    return has_unit and series.typed_share > 0.5 and series.sizes.max(initial=0) > 1
+    return series.beside_scaled or (has_unit and (in_tenths or series.sizes.max(initial=0) > 1))
 
 
 def _percent_confidence(series: Series) -> float:
@@ -123,8 +129,15 @@ def _percent_confidence(series: Series) -> float:
         return 0
     if words.RATE.occur_in(series.label) and series.typical < 1:
         return LIKELY
-    is_under_rates = series.typical < 1 and (_says_percent(series.context) or words.RATE.end(series.context))
+    is_under_rates = (
+        series.typical < 1 and _names_rates(series.context) and not words.MONEY.occur_in(series.label)
+    )
     return PLAUSIBLE if is_under_rates or _are_shares_of_one(series) or _is_a_part_of_a_whole(series) else 0
+
+
+def _names_rates(context: str) -> bool:
+    is_rate = words.RATE.end(context) or words.PROPORTION.occur_in(context) or words.RATES.occur_in(context)
+    return _says_percent(context) or (is_rate and not _names_a_plain_ratio(context))
 
 
 def _is_a_multiple(series: Series) -> bool:
@@ -184,7 +197,8 @@ def _are_years(series: Series) -> bool:
         and not words.AMOUNT.occur_in(series.label)
     ):
         return True
-    return bool(first >= 1900 and last <= 2100) and not words.MONEY.end(series.label)
+    are_round = bool((series.sizes % 50 == 0).all())
+    return bool(first >= 1900 and last <= 2100) and not are_round and not words.MONEY.end(series.label)
 
 
 def _code_confidence(series: Series) -> float:
@@ -192,10 +206,10 @@ def _code_confidence(series: Series) -> float:
     if not series.whole or not len(series.sizes) or series.values.min() < 0 or words.COUNT_OF.occur_in(label):
         return 0
     named = words.CODE.end(label) or label.rstrip(" .").endswith("#") or words.NUMBERED_THING.make_up(label)
-    is_a_count = words.COUNT.make_up(label) and series.typical < 1000 and not series.leads_table
+    is_a_count = words.COUNT.make_up(label) and not (series.leads_table or _look_like_codes(series))
     if named and not (is_a_count or words.AMOUNT.end(label)):
         return EVIDENT
-    if words.AMOUNT.occur_in(label):
+    if is_a_count or words.AMOUNT.occur_in(label):
         return 0
     if words.CODE.occur_in(label) and series.typical >= 1000:
         return LIKELY
@@ -208,7 +222,7 @@ def _look_like_codes(series: Series) -> bool:
     digits = len(f"{smallest:.0f}")
     if series.typed_share < 0.5 or digits < 4 or digits != len(f"{largest:.0f}"):
         return False
-    if (series.sizes % 100 == 0).all() and not series.leads_table:
+    if (series.sizes % (100_000 if series.leads_table else 100) == 0).all():
         return False
     close = len(series.sizes) > 2 and 0 < largest - smallest < max(largest * 0.002, len(series.sizes) * 2)
     return bool(digits >= 10 or close or series.leads_table)

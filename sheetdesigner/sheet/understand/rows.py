@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ...core.arrays import Ints
+from ...core.arrays import Ints, distinct
 from ...xlsx.address import Area
 from ...xlsx.cells.contents import Kind
 from ..model import RowRole, SpecialRow
@@ -31,7 +31,7 @@ def body_rows(content: Content, body: Area) -> Sequence[Row]:
     rows = cells.row[which]
     wanted = np.zeros(body.bottom + 3, bool)
     wanted[body.top : body.top + 30] = wanted[body.bottom - 10 :] = True
-    odd = _standing_out(content, which, rows)
+    odd = np.union1d(_standing_out(content, which, rows), _named_totals(content, body))
     if len(odd) <= min(_MOST_STANDING_OUT, body.rows // 2):
         wanted[odd - 1] = wanted[odd] = wanted[odd + 1] = True
     return content.rows(which[wanted[rows]])
@@ -47,6 +47,20 @@ def _standing_out(content: Content, which: Ints, rows: Ints) -> Ints:
         return np.flatnonzero(present)
     sparse = filled * 2 <= np.median(filled[present])
     return np.flatnonzero(present & (sparse | (calculated > np.median(calculated[present]))))
+
+
+def _named_totals(content: Content, body: Area) -> Ints:
+    """The rows with a word for a total in their first columns. Each distinct text is looked at once."""
+    cells = content.sheet.cells
+    values = cells.contents.values
+    which = cells.within(body._replace(right=min(body.left + 1, body.right)))
+    which = which[cells.kind[which] == Kind.TEXT]
+    texts = values.text[cells.source[which]]
+    labels = distinct(texts)
+    if len(labels) > _MOST_STANDING_OUT:  # they are the names of records
+        return which[:0]
+    totals = [label for label in labels.tolist() if words.TOTAL.occur_in(values.strings[label])]
+    return cells.row[which[np.isin(texts, totals)]]
 
 
 def label_of(row: Row) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 from ...xlsx.references.lookup import Formula
@@ -39,7 +38,9 @@ def calculated_sum(content: Content, row: Row) -> Sum | None:
     if not found:
         return None
     amounts = [value for value in row.figures if not value.text] or calculated
-    return found[0]._replace(share=len(found) / len(sample) * min(len(calculated) / len(amounts), 1))
+    # A model's past periods are typed and its future ones calculated, so two sums speak for the row.
+    calculated_share = 1 if len(found) > 1 else min(len(calculated) / len(amounts), 1)
+    return found[0]._replace(share=len(found) / len(sample) * calculated_share)
 
 
 def _sum_in_column(content: Content, row: int, column: int) -> Sum | None:
@@ -121,18 +122,30 @@ def _number(value: Value | None) -> float:
 
 
 def _parts_of(numbers: Sequence[float], above: Sequence[tuple[int, list[float]]]) -> Sequence[int]:
-    """The places in `above` of the rows that make up these numbers."""
-    running = [0.0] * len(numbers)
-    for count, (_, row) in enumerate(reversed(above), 1):
-        running = [total + number for total, number in zip(running, row, strict=True)]
-        if count > 1 and _agree(numbers, running, row):
-            return range(len(above) - count, len(above))
-    for first, second in combinations(range(max(len(above) - _NETTED_ROWS, 0), len(above)), 2):
-        if second == len(above) - 1:
-            difference = [a - b for a, b in zip(above[first][1], above[second][1], strict=True)]
-            if _agree(numbers, difference, above[second][1]):
-                return first, second
+    """The places in `above` of the rows that make up these numbers.
+
+    Only the largest number is tried against every run of rows, since nearly all runs fail on that.
+    """
+    key = max(range(len(numbers)), key=lambda column: abs(numbers[column]))
+    last, running = len(above) - 1, 0.0
+    for first in range(last, -1, -1):
+        running += above[first][1][key]
+        if first < last and _is_close(numbers[key], running):
+            sums = [sum(column) for column in zip(*(row for _, row in above[first:]), strict=True)]
+            if _agree(numbers, sums, above[first][1]):
+                return range(first, last + 1)
+    for first in range(max(last - _NETTED_ROWS, 0), last):
+        whole, part = above[first][1], above[last][1]
+        if _is_close(numbers[key], whole[key] - part[key]):
+            difference = [a - b for a, b in zip(whole, part, strict=True)]
+            if _agree(numbers, difference, part):
+                return first, last
     return ()
+
+
+def _is_close(number: float, wanted: float) -> bool:
+    """A typed total may be a cent off the sum of its rounded parts."""
+    return abs(number - wanted) <= abs(number) * 1e-6 + 0.011 * (abs(number) > 10)
 
 
 def _agree(numbers: Sequence[float], expected: Sequence[float], part: Sequence[float]) -> bool:
@@ -140,11 +153,7 @@ def _agree(numbers: Sequence[float], expected: Sequence[float], part: Sequence[f
     digits = matches = tried = 0
     for number, wanted, own in zip(numbers, expected, part, strict=True):
         tried += bool(number)
-        if (
-            number
-            and abs(number - wanted) <= abs(number) * 1e-6 + 0.011 * (abs(number) > 10)
-            and number != own
-        ):
+        if number and _is_close(number, wanted) and number != own:
             matches += 1
             digits += len(f"{abs(number):.8g}".replace(".", "").strip("0")) * bool(own)
     return matches * 2 >= tried and digits >= 5

@@ -49,10 +49,20 @@ class TableReader:
         self.headings = _headings(content, area, self.header)
         self.label_columns = self._count_label_columns() if label_columns is None else label_columns
         self.special_rows = special_rows(content, area, self.rows, self.header, self.label_columns)
-        self.marks = author_marks(content, area, self.header, self.rows, self.special_rows)
+        self.marks = author_marks(area, self.header, self.rows, self.special_rows)
+        self._has_scaled = False  # whether some of its percentages are typed times 100
         self._find_numbers()
 
     def read(self) -> Table:
+        table = self._read()
+        meanings = [*(column.meaning for column in table.columns), *table.row_meanings.values()]
+        if "scaled percent" in meanings and "percent" in meanings and not self._has_scaled:
+            self._has_scaled = True
+            table = self._read()
+        self._note_percentages(table)
+        return table
+
+    def _read(self) -> Table:
         by_rows = self._rows_are_measures()
         row_meanings = self._row_meanings(by_rows)
         rate_rows = [
@@ -61,7 +71,7 @@ class TableReader:
         columns = [self._column(offset, by_rows, rate_rows) for offset in range(self.area.columns)]
         like = self._like_columns(columns)
         columns = [replace(column, like=int(first)) for column, first in zip(columns, like, strict=True)]
-        table = Table(
+        return Table(
             tuple(columns),
             self.label_columns,
             self.special_rows,
@@ -70,8 +80,6 @@ class TableReader:
             self.marks,
             dict(self._cell_meanings()),
         )
-        self._note_percentages(table)
-        return table
 
     def _count_label_columns(self) -> int:
         """The columns before the first of figures. Dates, years or a serial number may lead them."""
@@ -246,6 +254,7 @@ class TableReader:
             label,
             cells.numbers(which),
             context,
+            beside_scaled=self._has_scaled,
             typed_share=1 - len(calculated) / len(sample),
             percent_share=sum(map(shows_percent, formatted)) / len(codes),
             date_share=sum(map(is_date, formatted)) / len(codes),

@@ -17,7 +17,7 @@ from .detect.cuts import is_note
 
 _SENTENCE = re.compile(r".*://|.*\s.*\s.*\s.*[a-zа-я)][.;?!]$|.*[。；]$|[(=]", re.DOTALL)
 _LONGEST_TITLE = 140  # characters
-_CLOSE_COLUMNS = 3
+_CLOSE_COLUMNS, _REMARK_COLUMNS = 3, 6  # from any block, and from a table
 _CAPTION_GAP = 2  # blank rows between a caption and its table
 
 
@@ -80,9 +80,10 @@ def sheet_title(
 
 def _is_beside(area: Area, solid: Ints, tables: Ints) -> bool:
     """A text in the rows of a table, to its right, is a remark on it. So is one close to any block."""
-    to_the_left = Area(area.top, 1, area.top, area.left)
+    to_the_left = Area(area.top, area.left - _REMARK_COLUMNS, area.top, area.left)
+    beside_first = meeting(tables[meeting(tables, Area.cell(1, 1))], area.whole_rows).any()
     close = to_the_left._replace(left=area.left - _CLOSE_COLUMNS)
-    return bool(meeting(tables, to_the_left).any() or meeting(solid, close).any())
+    return bool(meeting(tables, to_the_left).any() or beside_first or meeting(solid, close).any())
 
 
 def _is_adrift(area: Area, solid: Ints, tables: Ints) -> bool:

@@ -68,7 +68,7 @@ RESULT = Words(
     利润 净额 毛利 利益 이익"""
 )
 CHECK = Words("checks? balanced reconciliation prüfung kontrolle contrôle 校验 检查 検算")
-COUNT = Words("count n number anzahl 计数 件数")
+COUNT = Words("count n no number anzahl 计数 件数")
 TITLE = Words(
     """report plan review summary dashboard budget overview forecast statement analysis tracker schedule
     bericht übersicht rapport bilan informe resumen relatório rapporto отч[её]т 报告 报表 计划 報告 보고서"""
@@ -149,6 +149,7 @@ PLAIN_RATIO = Words(
     coverage sharpe sortino (?:current|quick|cash|acid~test)~ratio times index correlation coefficient days hours
     \\w*kurs taux~de~change tipo~de~cambio курс 汇率 周转 流动比率 速动比率 系数 倍 每股 单价 為替 환율"""
 )
+RATES = Words("rates shares weights percentages")
 PROPORTION = Words("growth margins? yield inflation increase wachstum marge croissance crecimiento 增长 成長")
 RATIO = Words("ratios? verhältnis 比")
 CHANGE = Words("change chg variance var diff(?:erence)? delta vs abweichung écart variación 增减 变动 増減")

@@ -65,7 +65,7 @@ def pad(brush: Brush, block: Component, sides: Sequence[Side]) -> None:
         _indent_items(brush, block)
     for merge in brush.content.merges(body):
         if (
-            merge.rows > 1 and merge.top >= body.top and sides[max(merge.left - body.left, 0)].is_text
+            merge.rows > _TALLEST_CENTRED and merge.top >= body.top
         ):  # a group's label reads from its first row
             brush.paint(merge, Look(vertical="top"))
 

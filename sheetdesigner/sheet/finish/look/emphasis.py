@@ -6,6 +6,7 @@ from ....core.colours import mix
 from ....xlsx.address import Area
 from ....xlsx.styles.model import WHITE, Edge, Look
 from ...model import Component, RowRole
+from ...understand.headers import EVIDENT
 from .brush import BORDERS, DECORATION, Brush
 
 _SUBTOTAL_RULE = 0.35  # of the way from the colour of a row's rule to the accent
@@ -57,4 +58,5 @@ def style_key_figures(brush: Brush, block: Component) -> None:
     brush.paint(which[~is_value], label)
     brush.paint(which[is_value], value)
     for each in block.table.special_rows:
-        brush.paint(block.row(each.offset), Look(bold=each.role != "note" or None))
+        if each.role == "section" or each.confidence >= EVIDENT:  # a name such as "Total sales" is no sum
+            brush.paint(block.row(each.offset), Look(bold=True))

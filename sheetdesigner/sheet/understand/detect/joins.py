@@ -185,6 +185,8 @@ def _continues(content: Content, table: Area, block: Area, gap: int) -> bool:
         return False
     shared = table.within(block).columns
     same_columns = table[1::2] == block[1::2]
+    if gap > 1 and block.columns == table.columns == 2 and not find_header(content, table).rows:
+        return False  # two lists of labelled values
     if gap > 2 and not (same_columns or shared > 3):
         return False
     if block.left < table.left - 2 or (
