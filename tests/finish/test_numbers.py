@@ -46,6 +46,9 @@ COLUMNS = {
     "a percent in another language": ("Prozent", [0.25, 0.5, 0.4], "0%"),
     "already scaled": ("% of total", [8.33, 41.67, 50], "#,##0.00"),
     "scaled though small": ("Inflation (%)", [0.4, 0.9, 1.3], "#,##0.0"),
+    "tenths under a unit": ("Unclear (%)", [0.2, 0.3, 0.2], "#,##0.0"),
+    "a count under a bare sign": ("no.", [2374000, 214600, 78170], "#,##0"),
+    "round amounts like years": ("Driver", [2100, 2050, 1950], "#,##0"),
     "scaled by its formula": ("Part %", down("=B#/SUM(B2:B4)/90*100"), "#,##0.000"),
     "a rate by name": ("毛利率", [0.31, 0.275, 0.4], "0.0%"),
     "a rate within a label": ("VAT at 20%", [2.4, 0.6, 1.1], "#,##0.0"),
@@ -88,6 +91,22 @@ def test_a_value_that_formulas_divide_by_a_hundred_is_already_scaled():
         book.add_worksheet("Plan").write_column("A1", [f"=7*Data!C{row}/100" for row in (2, 3, 4)])
 
     assert column_format("Fee %", [0.5, 0.25, 0.75], more) == "#,##0.00"
+
+
+def test_a_column_beside_one_that_is_typed_in_percent_is_too():
+    assert formats([["State", "Yes %", "Blank %"], ["North", 57.8, 0.25], ["South", 64.9, 0.31]])[0] == [
+        "#,##0.0",
+        "#,##0.00",
+    ]
+
+
+def test_a_title_about_rates_says_what_the_fractions_under_it_are():
+    def under(title):
+        return load(design(make(A1=title, A3=[["Band", "North"], ["Low", 0.23], ["High", 0.47]])))[
+            "B4"
+        ].number_format
+
+    assert (under("Average tax rates by band"), under("Exchange rates by band")) == ("0%", "#,##0.00")
 
 
 def formats(rows, more=None, **options):

@@ -170,6 +170,40 @@ STATEMENT = [["Item", *YEARS], *(label + row for label, row in zip(LABELS, FIGUR
             ["A1:E5", "A7:E7"],
             id="words under figures",
         ),
+        pytest.param(
+            {"B1": STATEMENT[:1], "A2": "Income", "B3": STATEMENT[1:], "A7": "Costs", "B8": STATEMENT[1:]},
+            ["A1:F11"],
+            id="sections in a column of their own",
+        ),
+        pytest.param(
+            {"A2": "North", "A4": "South", "C1": STATEMENT}, ["A1:G5"], id="groups named on the left"
+        ),
+        pytest.param(
+            {"C2": "Plan", "A3": [["Item", None, "Low"]], "E3": "High", "A6": STATEMENT[1:]},
+            ["A2:E9"],
+            id="scattered headings",
+        ),
+        pytest.param(
+            {"A1": [["Site", "North"], ["Bays", 4]], "A5": [["Heads", 9], ["Vans", 2]]},
+            ["A1:B2", "A5:B6"],
+            id="two lists of values",
+        ),
+        pytest.param(
+            {"A1": STATEMENT, "A6": "* Estimated", "A8": STATEMENT[1:]},
+            ["A1:E5", "A6:A6", "A8:E11"],
+            id="a footnote closes a table",
+        ),
+        pytest.param(
+            {"A1": [["Costs", "In euros"]], "A2": [row + row[1:] for row in STATEMENT]},
+            ["A1:B1", "A2:I6"],
+            id="a short lead",
+        ),
+        pytest.param(
+            {"A1": STATEMENT, "A7": [["Tax", *["DNR"] * 4], *STATEMENT[1:]]}, ["A1:E11"], id="withheld values"
+        ),
+        pytest.param(
+            {"A1": [["Pizzas by week"], [2016]], "A5": STATEMENT}, ["A1:A2", "A5:E9"], id="a dated title"
+        ),
         pytest.param({"A1": FRUIT, "A6": FRUIT}, ["A1:C5", "A6:C10"], id="the header again"),
         pytest.param(
             {
@@ -228,6 +262,7 @@ def test_the_pieces_of_a_table_are_joined_and_neighbours_are_parted(given, expec
         ({"A1": "Stock report", "A3": FRUIT}, "A1:A1", "title"),
         ({"A1": "Please check these figures before Friday.", "A3": FRUIT}, "A1:A1", "note"),
         ({"A1": "Source: the spring count", "A3": FRUIT}, "A1:A1", "note"),
+        ({"A1": [["Pizzas by week"], [2016]], "A5": FRUIT}, "A1:A2", "title"),
         ({"A1": FRUIT, "H1": "Ask the stores team"}, "H1:H1", "note"),
         ({"A1": FRUIT, "H14": "Ask the stores team"}, "H14:H14", "note"),
         ({"D4": FRUIT, "K14": "Orchard"}, "K14:K14", "title"),

@@ -146,3 +146,13 @@ def test_only_unbroken_records_under_a_header_are_a_list():
         *([name, "=SUMIF(K:K,B6,L:L)", "=COUNT(L:L)", "=MAX(L:L)"] for name in ("Figs", "Pears")),
     ]
     assert not table(summary, K1=FRUIT).is_list
+
+
+def test_a_named_total_is_found_in_the_middle_of_a_long_list():
+    rows = [
+        ["Site", "Boxes", "Price"],
+        *[["North", 7, 3]] * 300,
+        ["North total", 2100, 900],
+        *[["South", 9, 3]] * 300,
+    ]
+    assert set(roles(rows)) == {"North total"}

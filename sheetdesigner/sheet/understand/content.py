@@ -95,8 +95,8 @@ class Row:
         dated = sum(is_date(each.style.number_format) for each in self.figures) >= max(len(series) * 0.8, 3)
         counted = (
             len(steps) >= 3
-            and sum(step == 1 for step in steps) >= max(len(steps) * 0.8, 3)
-            and series[0] < 32
+            and sum(round(step, 6) == 1 for step in steps) >= max(len(steps) * 0.8, 3)
+            and (series[0] < 32 or is_year(round(series[0])))
         )
         return counted or (dated and ordered and any(steps)) or all(map(is_year, series))
 

@@ -127,14 +127,20 @@ def _recurs(first: Row, body: Sequence[Row]) -> bool:
 
 
 def _stands_over_figures(first: Row, body: Sequence[Row]) -> bool:
-    """Words stand over most of the columns of figures that the row reaches."""
+    """Words stand over most of its columns of figures, and are not one mark for a withheld value."""
     data = [row for row in body if row.figures and not row.has_periods] or body
     figures = figure_columns(data)
     over = [
         value for value in first.values if figures.get(value.column) and value.sort is not Sort.PLACEHOLDER
     ]
     headings = [value for value in over if _is_a_heading(value) or value.number is not None]
-    return bool(headings) and len(headings) * 2 >= len(over)
+    are_withheld = (
+        len(headings) > 2
+        and len({value.text for value in headings}) == 1
+        and len(first.words) <= len(headings) + 1
+        and len(headings[0].text) <= 3
+    )
+    return bool(headings) and len(headings) * 2 >= len(over) and not are_withheld
 
 
 def _is_a_heading(value: Value) -> bool:

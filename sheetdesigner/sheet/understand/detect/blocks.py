@@ -16,9 +16,10 @@ from ..content import Content
 from .cuts import cut
 from .islands import clipped, islands, marked_patches, refuse_too_many
 from .joins import join_across, join_down
+from .margins import join_margins
 from .statements import join_statements
 
-_MOST_ROUNDS = 3  # a join in one direction can make another possible in the other
+_MOST_ROUNDS = 5  # a join in one direction can make another possible in the other
 
 
 def find_blocks(content: Content) -> list[Area]:
@@ -48,6 +49,7 @@ def _blocks_of(content: Content, marked: Mask) -> list[Area]:
     for _ in range(_MOST_ROUNDS):
         count = len(blocks)
         blocks = join_statements(content, join_across(content, join_down(content, blocks)))
+        blocks = join_margins(content, blocks)
         if len(blocks) == count:
             break
     return sorted(as_list(fuse(np.concatenate([as_array(blocks), declared]))))

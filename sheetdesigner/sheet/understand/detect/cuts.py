@@ -128,6 +128,8 @@ def _stray_lines(content: Content, area: Area, rows: Sequence[Row]) -> int:
     if len(rows) < 4 or rows[0].lone:
         return 0
     own = find_header(content, area._replace(top=rows[0].number)).rows
+    if len(own) > 1 and _is_a_short_lead(content, area, own[0], own[1]):
+        return 1
     for count in range(len(own) + bool(not own), min(_MOST_STRAY_LINES, len(rows) - 3) + 1):
         widest = max(len(row.values) for row in rows[:count])
         is_full = len(rows[count].values) >= (max(widest, 3) if count == 1 and not own else widest * 1.5)
@@ -139,6 +141,18 @@ def _stray_lines(content: Content, area: Area, rows: Sequence[Row]) -> int:
         if header and header.confidence >= EVIDENT:
             return count
     return 0
+
+
+def _is_a_short_lead(content: Content, area: Area, row: Row, header: Row) -> bool:
+    """A few cells from the left edge on name the table, where a level would stand over its figures."""
+    from_the_edge = row.columns == set(range(area.left, area.left + len(row.values)))
+    is_merged = content.merges(area._replace(top=row.number, bottom=row.number))
+    return (
+        from_the_edge
+        and not is_merged
+        and len(row.values) * 4 <= len(header.values)
+        and area.left in header.columns
+    )
 
 
 def _is_a_caption(content: Content, area: Area, row: Row, last: Row) -> bool:
@@ -169,7 +183,10 @@ def _before_footnote(content: Content, area: Area) -> int:
     """The last row of the table itself."""
     rows = list(content.tail(area))
     notes: list[Row] = []
-    while rows and rows[-1].lone:
+    while rows and (
+        rows[-1].lone
+        or (is_note(rows[-1].first.text) and len(rows[-1].values) * 2 < area.columns and not rows[-1].figures)
+    ):
         notes.insert(0, rows.pop())
     records = [row for row in rows if not row.lone]
     if not notes or len(records) < 2:

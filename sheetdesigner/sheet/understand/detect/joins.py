@@ -14,6 +14,7 @@ from ....xlsx.areas import as_array, as_list, bounding_ranges, fuse, listed_pair
 from .. import words
 from ..content import PROSE, Content, Row, figure_columns, is_a_group, is_year
 from ..headers import LIKELY, MOST_LEVELS, find_header
+from .cuts import is_note
 from .islands import SPACER_ROWS
 
 _SPACER_COLUMNS = 2
@@ -177,6 +178,10 @@ def _continues(content: Content, table: Area, block: Area, gap: int) -> bool:
     upper, lower = content.records(table), content.records(block)
     if not upper or not lower:
         return False
+    if block.top - table.bottom > 2 and is_note(
+        content.head(block._replace(top=table.bottom + 1))[0].first.text
+    ):
+        return False  # a footnote closes a table
     if _is_only_a_header(content, table):
         return _heads(table, upper, block, lower, find_header(content, block).confidence >= LIKELY)
     if find_header(content, block).confidence >= LIKELY or (
