@@ -52,6 +52,32 @@ def test_a_slip_is_mended_on_the_spot():
     assert not chart.overlaps(table, 5) and chart.gap(table) < 20 and chart.top > table.top + 50
 
 
+def test_a_chart_that_overlaps_another_a_little_is_trimmed():
+    _, (first, second) = boxes(make(charts("B20", "J20", **BY_HAND), B3=FRUIT), theme="none")
+    assert first.top == second.top and first.left > 64 and first.right <= second.left
+
+
+def test_a_picture_is_not_taken_off_a_long_list_to_under_it():
+    def more(_, sheet):
+        sheet.insert_image("B40", "photo.png", png(150, 200))
+
+    (table,), (picture,) = boxes(make(more, B3=[*FRUIT, *FRUIT[1:] * 10]))
+    assert picture.left >= table.right or picture.right <= table.left
+
+
+def test_charts_on_one_another_part_and_each_keeps_its_label():
+    def more(book, sheet):
+        for chart, label in (("H9", "I10"), ("J12", "N22")):
+            charts(chart, **BY_HAND)(book, sheet)
+            sheet.insert_textbox(label, "Peak", {"width": 60, "height": 20})
+
+    data = make(more, B3=FRUIT)
+    before, (_, after) = design(data).outcomes[0].before.drawings, boxes(data)
+    assert not after[0].overlaps(after[1])
+    for chart, label in ((0, 2), (1, 3)):
+        assert after[label].left - after[chart].left == pytest.approx(before[label].left - before[chart].left, abs=2)
+
+
 def test_a_chart_that_someone_dropped_on_its_table_lines_up_with_it_at_its_own_size():
     rows = [*FRUIT, *FRUIT[1:] * 3]
     (table,), (chart,) = boxes(make(charts("B6", **BY_HAND), B3=rows))

@@ -26,6 +26,7 @@ def linked(more=None, **blocks):
         ("J8", REVIEWS, "halves"),
         ("K8", REVIEWS[:4], "halves"),
         ("P8", REVIEWS, "halves"),
+        ("J8", [["Bonus", "Extra"], [100, 5], [50, 7]], "halves"),
         ("F22", [["", "Boxes", "Price"], ["Least", "=MIN(G9:G12)", "=MIN(H9:H12)"]], "formulas"),
         ("N9", [["Twice", f"=G{row}*2"] for row in (9, 10, 11)], "formulas"),
         ("G20", [["=SUM(G9:G12)"]], "formulas"),
@@ -52,6 +53,30 @@ def test_what_lines_up_with_a_table_on_purpose_moves_with_it(corner, rows, words
 )
 def test_what_only_happens_to_be_near_is_not_linked(corner, rows):
     assert linked(C2="Stock report", **{corner: rows})[1] == []
+
+
+def test_tables_that_touch_move_as_one():
+    def more(_, sheet):
+        sheet.add_table("F8:H12", {"autofilter": False, "columns": [{"header": name} for name in FRUIT[0]]})
+        sheet.add_table("I11:J14", {"autofilter": False, "columns": [{"header": name} for name in STAFF[0]]})
+
+    result, reasons = linked(more, I11=STAFF)
+    assert reasons == ["they touch"] and offset(result, "I11") == offset(result, "F8") != (0, 0)
+
+
+def test_boxes_to_tick_stay_beside_their_rows():
+    result, reasons = linked(lambda book, s: put(s, "J9", [[None, None]] * 3, book.add_format({"border": 1})))
+    assert reasons and offset(result, "J9") == offset(result, "F8") != (0, 0)
+
+
+def test_a_caption_just_under_one_table_belongs_to_the_next():
+    assert linked(C2="Stock report", F14="Staff", F16=STAFF)[1] == []
+
+
+def test_a_picture_in_an_empty_part_of_a_table_moves_with_it():
+    rows = [["Fruit", "Boxes", "Photo", "Price"], *([f"Kind {n}", n, None, n] for n in range(9))]
+    result, reasons = linked(lambda _, sheet: sheet.insert_image("H10", "pear.png", png(60, 115)), F8=rows)
+    assert reasons and drawn_offset(result) == offset(result, "F8") != (0, 0)
 
 
 def test_a_title_goes_with_the_table_that_it_sits_on_and_that_table_goes_first():

@@ -19,7 +19,7 @@ NEIGHBOURS = ["Team", "Cost item"]
 
 def orders(count, columns=3):
     header = ["Order", *(f"Measure number {n}" for n in range(1, columns))]
-    return [header, *([f"Order {n}", *(n * c % 17 for c in range(1, columns))] for n in range(count))]
+    return [header, *([f"Order {n}", *((n + 3) * c % 41 + 5 for c in range(1, columns))] for n in range(count))]
 
 
 def target(result, cell):

@@ -69,7 +69,7 @@ def _may_move(job: Job, placed: PlacedCluster) -> bool:
 
 def _masks_its_own_cells(job: Job, placed: PlacedCluster) -> bool:
     """Designers lay a chart over its helper cells, to hide those."""
-    if "chart" not in placed.cluster.kinds or (job.sheet.shows_gridlines and not job.marks):
+    if not placed.hides_cells or (job.sheet.shows_gridlines and not job.marks):
         return False
     reads = job.dependencies.reads(job.sheet).charts
     read = np.concatenate([reads[job.sheet.drawings[n].chart] for n in placed.cluster.members])

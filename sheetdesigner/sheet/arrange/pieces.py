@@ -12,7 +12,7 @@ from ...xlsx.areas import Locator, as_array, meeting
 from ...xlsx.grid import has_chosen_size
 from ...xlsx.tables import Filter
 from ..constrain.limits import MoveLimits, Unit
-from ..constrain.room import room_for_edits
+from ..constrain.room import Room, room_for_edits
 from ..draft import Draft
 from ..finish.fit import NARROWEST, SLACK, Part, comfortable_widths, parts_of
 from ..finish.fit.heights import MOST_AIRY_ROWS
@@ -94,13 +94,22 @@ def _give_rooms(pieces: list[Piece], job: Job, planned_filter: Area | None) -> N
     for number, piece in piece_of.items():
         piece.is_table |= any(each.components[number].form in ("table", "pairs") for each in readings)
     rooms = {room for reading in readings for room in room_for_edits(sheet, reading)}
-    # Lists with nothing under them stand side by side. Short ones do so only where that can be seen whole,
-    # and where no hidden or outlined rows prevent it. The others are stacked, two rows apart.
+    _grant(rooms, piece_of)
+
+
+def _grant(rooms: set[Room], piece_of: dict[int, Piece]) -> None:
+    """Lists with nothing under them must stand side by side, so a short list's room is not always granted.
+
+    It is not where the lists would pass the screen's edge, or where hidden or outlined rows prevent it.
+    """
+
+    def priority(room: Room) -> tuple[bool, int, Room]:
+        return room.is_of_a_short_list, -piece_of[room.block].unit.frame.rows, room
+
+    pieces = piece_of.values()
     must_stack = any(lines.columns == LAST_COLUMN for piece in pieces for lines in piece.unit.claims)
     width = 0.0
-    for room in sorted(
-        rooms, key=lambda each: (each.is_of_a_short_list, -piece_of[each.block].unit.frame.rows, each)
-    ):
+    for room in sorted(rooms, key=priority):
         piece = piece_of[room.block]
         wider = width + (0 if piece.rooms else piece.width + GUTTER)
         if not room.is_of_a_short_list or not (must_stack or (width and wider > SCREEN[0])):

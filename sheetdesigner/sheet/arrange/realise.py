@@ -166,12 +166,8 @@ class _Realiser:
 
     def _place_cells(self, number: int, row: int, column: int) -> int:
         frame = self.pieces[number].unit.frame
-        return self._settle(
-            number,
-            self._on_columns(
-                Area(row, column, row + frame.bottom - frame.top, column + frame.right - frame.left)
-            ),
-        )
+        area = Area(row, column, row + frame.rows - 1, column + frame.columns - 1)
+        return self._settle(number, self._on_columns(area))
 
     def _place_drawing(self, leaf: Shape, row: int, rows: int, left: float, right: float) -> int:
         assert leaf.piece is not None

@@ -8,6 +8,7 @@ from math import inf
 
 from ...core.geometry import Box
 from ...xlsx.address import Area, bounding_range
+from ...xlsx.workbook import PRINT_AREA
 from ..constrain.printed import print_area_of
 from ..constrain.room import room_for_edits
 from ..draft import Draft
@@ -83,7 +84,9 @@ class Surroundings:
 
     @cached_property
     def _print_areas(self) -> list[Area]:
-        return self._job.demands.print_areas
+        """Analysing a workbook's references takes time, and is spared where it has no print area."""
+        has_any = any(name.name == PRINT_AREA for name in self._job.book.names)
+        return self._job.demands.print_areas if has_any else []
 
     @cached_property
     def _pages(self) -> list[Area | None]:

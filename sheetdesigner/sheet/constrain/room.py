@@ -53,7 +53,7 @@ def _room_to_add_rows(sheet: Sheet, structure: SheetModel, filtered: set[int]) -
     blocks = structure.blocks
     cells, drawn = np.split(as_array(each.area for each in structure.components), [len(blocks)])
     excel_tables = _blocks_at([table.area for table in sheet.tables if table.kind == "table"], blocks)
-    long = {n for n, block in enumerate(blocks) if _is_list(block) and block.area.rows >= _LONG_LIST}
+    long = {n for n, block in enumerate(blocks) if _is_a_long_list(block)}
     in_use = excel_tables | filtered | long
     # Filtered lists cannot stand side by side, so only one can be last. Excel tables can push cells down.
     last = max(filtered, key=lambda n: (n not in excel_tables, blocks[n].area.rows, n), default=None)
@@ -77,6 +77,15 @@ def _room_to_add_rows(sheet: Sheet, structure: SheetModel, filtered: set[int]) -
 
 def _is_list(block: Component) -> bool:
     return bool(block.table and block.table.is_list)
+
+
+def _is_a_long_list(block: Component) -> bool:
+    """People add to a long table though it has sections or subtotals, unless a total closes it."""
+    if not (block.table and block.header_rows) or block.area.rows < _LONG_LIST:
+        return False
+    return not any(
+        row.offset == block.area.rows - 1 and row.role == "total" for row in block.table.special_rows
+    )
 
 
 def _room_to_refresh(sheet: Sheet, blocks: Sequence[Component]) -> Iterator[Room]:
