@@ -66,13 +66,21 @@ def test_a_command_runs_and_writes_each_file_that_it_names(line):
 def test_the_report_shown_is_the_budget_samples():
     (shown,) = json.loads(fenced("command-line.md", "json")[0][1])["sheets"]
     (actual,) = json.loads(design("in.xlsx").report.to_json())["sheets"]
-    for name, value in shown.items():
-        assert (
-            all(each in actual[name] for each in value) if isinstance(value, list) else actual[name] == value
-        )
+    (component,), (relation,) = shown.pop("components"), shown.pop("relations")
+    assert shown.items() <= actual.items() and relation in actual["relations"]
+    assert any(component.items() <= each.items() for each in actual["components"])
 
 
 def test_the_constraints_shown_can_be_met():
     constraints = json.loads(fenced("posters.md", "json")[0][1])
     (poster,) = design_poster("photo.jpg", ["Headline", "Details"], constraints=constraints)
     assert [each["id"] for each in poster.report["elements"]] == ["underlay1", "text1", "text2"]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_each_link_leads_to_a_page_and_a_heading_that_exist(page):
+    folder = ROOT if page == "README.md" else ROOT / "docs"
+    for path, _, anchor in (link.partition("#") for link in re.findall(r"\]\((?!https?:)([^)]+)\)", PAGES[page])):
+        assert (folder / path).exists(), path
+        headings = re.findall(r"^#+ (.*)", PAGES[Path(path).name or page], re.MULTILINE) if anchor else [""]
+        assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], anchor

@@ -164,7 +164,7 @@ def test_a_code_in_the_middle_of_a_form_keeps_its_digits():
         ["Stock:", 5200, "Store code:", 1234],
         ["Sold:", 3100, "Left:", 2100],
     ]
-    assert [row[::2] for row in formats(rows)][0] == ["#,##0", "General"]
+    assert formats(rows)[0][::2] == ["#,##0", "General"]
 
 
 def test_a_correlation_is_no_percentage_and_a_count_has_no_decimals():

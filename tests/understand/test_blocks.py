@@ -179,8 +179,8 @@ STATEMENT = [["Item", *YEARS], *(label + row for label, row in zip(LABELS, FIGUR
             {"A2": "North", "A4": "South", "C1": STATEMENT}, ["A1:G5"], id="groups named on the left"
         ),
         pytest.param(
-            {"C2": "Plan", "A3": [["Item", None, "Low"]], "E3": "High", "A6": STATEMENT[1:]},
-            ["A2:E9"],
+            {"B2": [["Low", "High"]], "A5": STATEMENT[1:]},
+            ["A2:E8"],
             id="scattered headings",
         ),
         pytest.param(

@@ -171,7 +171,7 @@ def _is_a_fact(first: Row, body: Sequence[Row]) -> bool:
     alike = (
         one_format and len(figures) == len(values) and max(sizes, default=0) <= 1000 * min(sizes, default=0)
     )
-    if len({is_date(value.style.number_format) for value in figures}) > 1:
+    if len(values) == 1 or len({is_date(value.style.number_format) for value in figures}) > 1:
         return True
     if words.FACT.make_up(first.first.text):
         return not alike or len(figures) < 3
