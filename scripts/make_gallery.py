@@ -33,4 +33,6 @@ def pair(name: str) -> Image.Image:
 
 if __name__ == "__main__":
     for name in ("profit-and-loss", "web-shop", "sales-dashboard", "shift-plan"):
-        pair(name).quantize(128, dither=Image.Dither.NONE).save(ROOT / f"docs/images/{name}.png", optimize=True)
+        pair(name).quantize(128, dither=Image.Dither.NONE).save(
+            ROOT / f"docs/images/{name}.png", optimize=True
+        )

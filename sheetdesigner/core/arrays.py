@@ -94,3 +94,8 @@ def linked(size: int, first: Ints, second: Ints) -> Ints:
         while not np.array_equal(jumped := root[root], root):
             root = jumped
     return root
+
+
+def median(values: Sequence[float] | Floats | Ints) -> float:
+    """The upper of two middle values, or 0 of none. NumPy's own would import its masked arrays, at 10 ms."""
+    return float(np.partition(values, len(values) // 2)[len(values) // 2]) if len(values) else 0.0

@@ -17,7 +17,7 @@ from .finish.chosen_formats import chosen_formats
 from .finish.fit import fit_cells
 from .finish.numbers import format_numbers
 from .finish.printing import set_up_print
-from .finish.tables import finish_tables
+from .finish.tables import enlarge_moved_title, finish_tables
 from .finish.view import add_filter, freeze_panes
 from .job import Job, Outcome, Settings
 
@@ -53,8 +53,9 @@ def _run_passes(job: Job, arranger: Arranger) -> Outcome:
     format_numbers(job, draft)
     finish_tables(job, draft)
     arranger.place_cells(draft)
-    if draft.rearranged and not draft.plan.filter:
-        add_filter(job, draft)  # the move may have given a list its rows to itself
+    if draft.rearranged:  # a list or the title may now have its rows to itself
+        add_filter(job, draft)
+        enlarge_moved_title(job, draft)
     fit_cells(job, draft)
     finish_charts(job, draft)
     after = draft.place(arranger.place_drawings(draft))

@@ -80,7 +80,9 @@ def test_the_constraints_shown_can_be_met():
 @pytest.mark.parametrize("page", PAGES)
 def test_each_link_leads_to_a_page_and_a_heading_that_exist(page):
     folder = ROOT if page == "README.md" else ROOT / "docs"
-    for path, _, anchor in (link.partition("#") for link in re.findall(r"\]\((?!https?:)([^)]+)\)", PAGES[page])):
+    for path, _, anchor in (
+        link.partition("#") for link in re.findall(r"\]\((?!https?:)([^)]+)\)", PAGES[page])
+    ):
         assert (folder / path).exists(), path
         headings = re.findall(r"^#+ (.*)", PAGES[Path(path).name or page], re.MULTILINE) if anchor else [""]
         assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], anchor

@@ -183,7 +183,7 @@ class _Formats:
         if len(needed) * 5 > len(line.cells) and needed.max() <= min(decimals + 2, MOST_DECIMALS):
             decimals, needed = int(needed.max()), needed[:0]
         self._set(line.cells[wanted], format_code(decimals, is_percent, self.negatives))
-        for own in np.unique(needed).tolist():  # a few tiny values get decimals of their own
+        for own in set(needed.tolist()):  # a few tiny values get decimals of their own
             self._set(line.cells[vanishing[needed == own]], format_code(own, is_percent, self.negatives))
 
     def _reads_well_in_general(self, line: Line, decimals: int) -> bool:

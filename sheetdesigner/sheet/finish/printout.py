@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...core.arrays import median
 from ...xlsx.address import Area, bounding_range
 from ...xlsx.page.setup import PageSetup
 from ..measure.cells import LEFT, MeasuredCells
@@ -52,7 +53,7 @@ def printout_of(after: SheetSnapshot, setup: PageSetup) -> Printout | None:
         Strip(grid.rows, (printed.top, printed.bottom), down),
         Strip(grid.columns, (printed.left, printed.right), across),
         tables,
-        max(float(np.median(sizes)), 1) if len(sizes) else _CHART_FONT,
+        max(median(sizes), 1) if len(sizes) else _CHART_FONT,
     )
 
 

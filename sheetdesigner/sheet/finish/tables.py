@@ -11,6 +11,7 @@ import numpy as np
 from ...core.colours import style_from_colour
 from ...core.house_style import HouseStyle
 from ...xlsx.address import Area
+from ...xlsx.plan import Restyle
 from ...xlsx.styles.model import Edge, Look
 from ..changes import Wording
 from ..draft import Draft
@@ -21,7 +22,7 @@ from .look.body import takes_rules
 from .look.brush import Brush
 from .look.canvas import Canvas
 from .look.precedence import conditions, settle
-from .look.texts import finish_heading, finish_note
+from .look.texts import finish_heading, finish_note, title_size
 from .look.treatments import Claims, finish_around_its_style, finish_fully, mend
 
 Treatment: TypeAlias = Callable[[Brush, Component], Claims]
@@ -72,6 +73,24 @@ def finish_tables(job: Job, draft: Draft) -> None:
         draft.note(GRIDLINES)
     _say_what_stays(job, draft, theme)
     draft.refresh()
+
+
+def enlarge_moved_title(job: Job, draft: Draft) -> None:
+    """A title that shared its row with other blocks could not grow, and a new layout gives it its own."""
+    if (number := job.structure.title) not in draft.styled or number is None:
+        return
+    value, usual = (
+        job.content.head(job.structure.components[number].area)[0].first,
+        job.book.styles[0].font.size,
+    )
+    title, measured = draft.structure.components[number].row(0), draft.measured
+    sizes = {
+        measured.styles[style].font.size
+        for style in measured.sheet.cells.style[measured.sheet.cells.within(title)]
+    }
+    if sizes == {usual} and measured.sheet.cells.count_filled(title.whole_rows) == 1:
+        draft.plan.restyles.append(Restyle(Look(size=title_size(value.text, usual)), [title]))
+        draft.refresh()
 
 
 def _is_finished(job: Job, block: Component, style: HouseStyle) -> bool:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from statistics import median
 from typing import NamedTuple
 
+from ...core.arrays import median
 from ...text.numbers import is_date
 from ...xlsx.address import Area
 from . import words
@@ -180,7 +180,7 @@ def _is_a_fact(first: Row, body: Sequence[Row]) -> bool:
 
 def _confidence_over_text(first: Row, body: Sequence[Row], area: Area) -> float:
     texts = [value.text for value in first.words]
-    if len(texts) < 2 or first.figures or median(map(len, texts)) > _LONGEST_HEADING:
+    if len(texts) < 2 or first.figures or median([len(text) for text in texts]) > _LONGEST_HEADING:
         return 0
     columns = [
         [each for row in body for each in row.words if each.column == value.column] for value in first.words
@@ -265,7 +265,7 @@ def _of_one_column(rows: Sequence[Row], area: Area) -> Header:
     if sum(bool(row.figures) for row in body) * 2 > len(body):
         return Header(rows[:1], EVIDENT)
     column = [row.first for row in body]
-    is_prose = median(len(value.text) for value in column) > _LONGEST_HEADING
+    is_prose = median([len(value.text) for value in column]) > _LONGEST_HEADING
     if (
         len(body) < 2
         or is_prose

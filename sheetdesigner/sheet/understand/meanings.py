@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...core.arrays import Floats
+from ...core.arrays import Floats, median
 from ..model import Meaning
 from . import words
 from .headers import EVIDENT, LIKELY, PLAUSIBLE
@@ -47,7 +47,7 @@ class Series:
 
     @cached_property
     def typical(self) -> float:
-        return float(np.median(self.sizes[:: len(self.sizes) // 1000 + 1])) if len(self.sizes) else 0.0
+        return median(self.sizes[:: len(self.sizes) // 1000 + 1])
 
     @cached_property
     def whole(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ...core.arrays import Ints, distinct
+from ...core.arrays import Ints, distinct, median
 from ...xlsx.address import Area
 from ...xlsx.cells.contents import Kind
 from ..model import RowRole, SpecialRow
@@ -31,7 +31,7 @@ def body_rows(content: Content, body: Area) -> Sequence[Row]:
     rows = cells.row[which]
     wanted = np.zeros(body.bottom + 3, bool)
     wanted[body.top : body.top + 30] = wanted[body.bottom - 10 :] = True
-    odd = np.union1d(_standing_out(content, which, rows), _named_totals(content, body))
+    odd = distinct(_standing_out(content, which, rows), _named_totals(content, body))
     if len(odd) <= min(_MOST_STANDING_OUT, body.rows // 2):
         wanted[odd - 1] = wanted[odd] = wanted[odd + 1] = True
     return content.rows(which[wanted[rows]])
@@ -45,8 +45,8 @@ def _standing_out(content: Content, which: Ints, rows: Ints) -> Ints:
     present = filled > 0
     if not present.any():
         return np.flatnonzero(present)
-    sparse = filled * 2 <= np.median(filled[present])
-    return np.flatnonzero(present & (sparse | (calculated > np.median(calculated[present]))))
+    sparse = filled * 2 <= median(filled[present])
+    return np.flatnonzero(present & (sparse | (calculated > median(calculated[present]))))
 
 
 def _named_totals(content: Content, body: Area) -> Ints:
@@ -87,7 +87,7 @@ class _Roles:
         self.by_number = {row.number: row for row in rows}
         self.records = [row for row in rows if self._has_values(row)]
         self.figures = {column for column, numeric in figure_columns(self.records).items() if numeric}
-        self.usual_words = float(np.median([len(row.words) for row in self.records])) if self.records else 0
+        self.usual_words = median([len(row.words) for row in self.records])
         self.sums = self._find_sums()
 
     def roles(self) -> dict[int, tuple[RowRole, float]]:

@@ -186,7 +186,7 @@ class Analysis:
         links = np.flatnonzero(self._used(Use.LINK_TARGET) & (self.sheet >= 0))
         sheets = list(self.entries.book.sheets.values())
         cases = keys(self.sheet[links], self.home[links] + 1)
-        for case in np.unique(cases).tolist():
+        for case in sorted(set(cases.tolist())):
             which = links[cases == case]
             cells = sheets[self.sheet[which[0]]].cells
             formulas = cells.row[cells.has_formula], cells.column[cells.has_formula]

@@ -111,7 +111,8 @@ class Mender:
         """Widens so that no row balloons, for texts that are to wrap and for wrapped ones that are cut."""
         measured, rows = self.measured, self.measured.grid.rows
         low = too_low(measured, Grid(columns, rows)) & measured.wrap & ~measured.rotated
-        which = np.setdiff1d(distinct(newly, np.flatnonzero(low)), merged)
+        which = distinct(newly, np.flatnonzero(low))
+        which = which[~np.isin(which, merged, kind="table")]
         which = which[longest_in_each_column(measured, which, _TEXTS_TRIED)]
         if not len(which):
             return columns

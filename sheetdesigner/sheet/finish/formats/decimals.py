@@ -7,7 +7,7 @@ from math import floor, log10
 
 import numpy as np
 
-from ....core.arrays import Floats, Ints, Mask
+from ....core.arrays import Floats, Ints, Mask, median
 from ....core.house_style import Negatives
 
 MOST_DECIMALS = 6
@@ -51,7 +51,7 @@ class Figures:
     @cached_property
     def typical(self) -> float:
         sizes = self.sizes[self.sizes > _NOISE]
-        return float(np.median(sizes[:: len(sizes) // 2000 + 1])) if len(sizes) else 0.0
+        return median(sizes[:: len(sizes) // 2000 + 1])
 
     def decimals(self) -> int:
         """As few as tell the values apart."""

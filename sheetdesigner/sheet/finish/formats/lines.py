@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from ....core.arrays import Ints, groups
+from ....core.arrays import Ints, groups, median
 from ....xlsx.cells.arrays import Cells
 from ....xlsx.cells.contents import Kind
 from ...model import OWN_MEANINGS, Component, Meaning
@@ -111,7 +111,7 @@ def _share_in_statement(rows: Sequence[Line]) -> Sequence[Line]:
     """A statement's rows show the same decimals, but for those of another order."""
     if not (typicals := [row.figures.typical for row in rows if row.figures.typical]):
         return ()
-    typical = float(np.median(typicals))
+    typical = median(typicals)
     main = [row for row in rows if not 0 < row.figures.largest < min(typical / _ANOTHER_ORDER, 100)]
     by_size = 0 if typical >= 1000 else 1 if typical >= 10 else 2
     decimals = max(min(by_size, max(row.figures.exact for row in main)), _commonly_typed_decimals(main))

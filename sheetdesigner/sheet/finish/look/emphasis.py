@@ -5,7 +5,7 @@ from __future__ import annotations
 from ....core.colours import mix
 from ....xlsx.address import Area
 from ....xlsx.styles.model import WHITE, Edge, Look
-from ...model import Component, RowRole
+from ...model import Component, RowRole, SpecialRow
 from ...understand.headers import EVIDENT
 from .brush import BORDERS, DECORATION, Brush
 
@@ -58,5 +58,15 @@ def style_key_figures(brush: Brush, block: Component) -> None:
     brush.paint(which[~is_value], label)
     brush.paint(which[is_value], value)
     for each in block.table.special_rows:
-        if each.role == "section" or each.confidence >= EVIDENT:  # a name such as "Total sales" is no sum
+        if each.role == "section" or _closes_a_sum(block, each):
             brush.paint(block.row(each.offset), Look(bold=True))
+
+
+def _closes_a_sum(block: Component, row: SpecialRow) -> bool:
+    """Any key figure may be a total of some table. Only a last one stands out, as the sum of the others."""
+    assert block.table
+    return (
+        row.offset == block.area.rows - 1
+        and len(block.table.special_rows) < block.area.rows - 1
+        and row.confidence >= EVIDENT
+    )

@@ -51,8 +51,11 @@ def _size(brush: Brush, block: Component, first: Row, line: Area) -> int | None:
         first.values
     ):
         return None
-    growth = TITLE_GROWTH if len(first.first.text) <= _LONGEST_LARGE_TITLE else (1 + TITLE_GROWTH) / 2
-    return round(brush.normal.font.size * growth)
+    return title_size(first.first.text, brush.normal.font.size)
+
+
+def title_size(text: str, usual: float) -> int:
+    return round(usual * (TITLE_GROWTH if len(text) <= _LONGEST_LARGE_TITLE else (1 + TITLE_GROWTH) / 2))
 
 
 def _mute(brush: Brush, block: Component, row: Row) -> None:
