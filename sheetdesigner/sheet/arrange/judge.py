@@ -46,6 +46,7 @@ _UNSEEN_STRETCH = 60  # that a neighbour may add to a column, or to a table's ro
 _FOLLOWS_WITHIN = 100  # under the block that the author put above it
 _STACKED_ROWS = 3  # blocks that near, in one column, were meant to be read in turn
 _DEEPEST = 3  # screens; all that lies lower is equally lost
+_MOST_PROMINENT = 3  # times the size of the next table
 _UNUSED_WIDTH = 1.6  # what an empty screen's width counts for, against a chart one screen down
 
 _Frames = Sequence[Box]  # by piece
@@ -65,6 +66,7 @@ class _Judge:
         self.glanced, self.stacked = glanced_at(scene), stacked_blocks(scene)
         self.tables = [n for n in scene.tables if n not in self.reading_order.lookup_lists]
         self.main_table = max(self.tables, key=lambda n: sum(pieces[n].counts), default=None)
+        self.prominence = _prominence(scene, self.tables)
         self.blocks = [n for n, piece in enumerate(pieces) if piece.counts and n != scene.title]
         self.charts = [n for n, piece in enumerate(pieces) if piece.chart]
         self.widest = max(SCREEN[0], *(piece.width for piece in pieces))
@@ -166,7 +168,9 @@ class _Judge:
         if self.main_table is None:
             return 0
         box = frames[self.main_table]
-        return (box.left > whole.left + _NEAR) + min(max(box.top - _UNDER_THE_TITLE, 0) / GLANCE, 2)
+        depth = min(max(box.top - _UNDER_THE_TITLE, 0) / GLANCE, 2)
+        # Inputs, key figures or a chart may stand above it, so long as it starts on the first screen.
+        return depth + self.prominence * ((box.left > whole.left + _NEAR) + (box.top > GLANCE))
 
     def _misplaced_notes(self, frames: _Frames) -> float:
         """A note that belongs to no table is read last, at the left margin."""
@@ -190,6 +194,12 @@ def glanced_at(scene: Scene) -> list[int]:
             rows[n] < short if n in scene.tables else scene.types_in(n) != {"meta-data"} or n in scene.leaders
         )
     ]
+
+
+def _prominence(scene: Scene, tables: Sequence[int]) -> float:
+    """The more the largest table outweighs the next, the more it matters that it leads."""
+    sizes = sorted(sum(scene.pieces[n].counts) for n in tables)
+    return min(sizes[-1] / max(sizes[-2], 1), _MOST_PROMINENT) if len(sizes) > 1 else _MOST_PROMINENT
 
 
 def stacked_blocks(scene: Scene) -> list[tuple[int, int]]:

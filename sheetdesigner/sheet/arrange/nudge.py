@@ -29,9 +29,10 @@ def nudged(
     """Only a chart has a `least` size, and may be trimmed. Nothing moves unless it then prints as it did."""
     old = bounds(around.boxes[n] for n in members)
     obstacles = [*around.cells, *drawings, *around.barred_pages(members[0])]
-    places = [*_clear_places(old, obstacles), *_slips(around, old, drawings, least)]
     # A drawing that its author put under a list may stay there. One that lay on the list may not go there.
     rooms = [room for room in around.rooms if not room.overlaps(old) or covers_cells(old, around.measured)]
+    places = {*_clear_places(old, obstacles), *_clear_places(old, obstacles + rooms)}
+    places.update(_slips(around, old, drawings, least))
     best: Placing = {}
     lowest = inf
     for cost, new in sorted((_cost(rooms, old, new), new) for new in places):

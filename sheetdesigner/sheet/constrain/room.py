@@ -70,9 +70,8 @@ def _room_to_add_rows(sheet: Sheet, structure: SheetModel, filtered: set[int]) -
         if is_open:
             takes_a_chart = number not in in_use or (number not in long and meeting(drawn, just_below).any())
             # A sort takes in cells that touch a list at a corner, so the room is a column wider each way.
-            yield Room(
-                number, below.grown(0, 1), not takes_a_chart, number not in in_use and not starts_at_a1(block)
-            )
+            room = Room(number, below.grown(0, 1), bars_drawings=not takes_a_chart)
+            yield room._replace(is_of_a_short_list=number not in in_use and not starts_at_a1(block))
 
 
 def _is_list(block: Component) -> bool:
