@@ -1,5 +1,7 @@
 """Each of the ranker's costs, shown by two layouts of one sheet."""
 
+from dataclasses import replace
+
 import pytest
 from books import FRUIT, STAFF, add_chart, make
 
@@ -67,12 +69,25 @@ CASES = {
 }  # fmt: skip
 
 
+def scene_of(blocks):
+    book = read_workbook(make(**blocks), digit_width)
+    job = Job(Dependencies(book), book.sheets["Data"], Settings())
+    return build_scene(job, Draft(job.before), find_move_limits(job.before, job.demands, ()))
+
+
+@pytest.mark.parametrize(("rows_between", "is_allowed"), [(0, False), (1, False), (2, True)])
+def test_a_layout_from_any_proposer_has_two_rows_between_tables(rows_between, is_allowed):
+    scene = scene_of({"D3": table(5), "R40": table(5)})
+    layout = realise(scene, Shapes(scene), Recipe(stack(0, 1)))
+    lower = layout.spots[1]._replace(area=layout.spots[1].area.shifted(rows_between - 2, 0))
+    proposed = replace(layout, spots={0: layout.spots[0], 1: lower}, recipe=None)
+    assert (sheet_ranker(scene).rank(proposed) is not None) == is_allowed
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_the_ranker_prefers_the_better_of_two_layouts(name):
     criterion, blocks, better, worse = CASES[name]
-    book = read_workbook(make(**blocks), digit_width)
-    job = Job(Dependencies(book), book.sheets["Data"], Settings())
-    scene = build_scene(job, Draft(job.before), find_move_limits(job.before, job.demands, ()))
+    scene = scene_of(blocks)
     ranker = sheet_ranker(scene)
     first, second = (ranker.rank(realise(scene, Shapes(scene), Recipe(tree))) for tree in (better, worse))
     weight = next(each.weight for each in ranker.criteria if each.name == criterion)

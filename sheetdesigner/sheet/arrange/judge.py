@@ -30,12 +30,12 @@ PAPER_CRITERIA = (
 )
 READER_CRITERIA = (
     Criterion("meaning", weight=2, threshold=0),  # one fault outweighs any gain in looks
-    Criterion("holes", weight=1.5, threshold=-0.15),
-    Criterion("width", weight=1.2, threshold=-0.02),
-    Criterion("depth", weight=0.35, threshold=-0.3),
-    Criterion("order", weight=0.1, threshold=-0.3),
-    Criterion("nearness", weight=0.25, threshold=-0.15),
-    Criterion("sharing", weight=0.25, threshold=-0.15),
+    Criterion("holes", weight=1, threshold=-0.15),
+    Criterion("width", weight=1.1, threshold=-0.02),
+    Criterion("depth", weight=0.3, threshold=-0.3),
+    Criterion("order", weight=0.08, threshold=-0.3),
+    Criterion("nearness", weight=0.2, threshold=-0.15),
+    Criterion("sharing", weight=0.2, threshold=-0.15),
 )
 
 # These lengths are pixels.
