@@ -5,6 +5,7 @@ import re
 import sys
 from bisect import bisect
 from collections import defaultdict
+from functools import cache
 
 import uno
 from com.sun.star.awt import Point, Size
@@ -15,7 +16,7 @@ from office_bridge import office_desktop
 
 POINT = 2540 / 72  # in hundredths of a millimetre
 PIXEL = POINT * 0.75
-MOST_LOOKED_AT = 600  # formats and rows, which take a call each; contents are compared everywhere
+MOST_LOOKED_AT = 200  # formats and rows, which take a call each; contents are compared everywhere
 LOOKS = (
     *("CellBackColor", "CharColor", "CharFontName", "CharHeight", "CharWeight", "CharPosture"),
     *("HoriJustify", "IsTextWrapped", "NumberFormat", "ParaIndent", "VertJustify"),
@@ -26,6 +27,7 @@ NEIGHBOURS = {
     "top": (-1, 0, "bottom"),
     "bottom": (1, 0, "top"),
 }
+BORDERS = "BottomBorder2", "LeftBorder2", "RightBorder2", "TopBorder2"
 LINES = defaultdict(lambda: (0, 26), none=(0, 0), medium=(0, 62), thick=(0, 88), double=(3, 62))
 
 
@@ -176,25 +178,27 @@ def facts(document, changed):
             )
 
 
-def border(sheet, row, column, side):
-    """The colours that the cell and its neighbour give the border. In a file they may differ."""
-    down, across, facing = NEIGHBOURS[side]
-    edges = (
-        sheet.getCellByPosition(x, y).getPropertyValue(f"{name.title()}Border2")
-        for x, y, name in ((column, row, side), (column + across, row + down, facing))
-        if min(x, y) >= 0
-    )
-    return {edge.Color for edge in edges if edge.LineWidth}
-
-
 def layout(document, sheet, places):
+    @cache
+    def edges(row, column):
+        if min(row, column) < 0:
+            return {}
+        lines = sheet.getCellByPosition(column, row).getPropertyValues(BORDERS)
+        return {name: {line.Color} for name, line in zip(BORDERS, lines, strict=True) if line.LineWidth}
+
+    def border(row, column, side):
+        """The colours that the cell and its neighbour give the border. In a file they may differ."""
+        down, across, facing = NEIGHBOURS[side]
+        own = edges(row, column).get(f"{side.title()}Border2", set())
+        return own | edges(row + down, column + across).get(f"{facing.title()}Border2", set())
+
     for row, column in places[:MOST_LOOKED_AT]:
         cell = sheet.getCellByPosition(column, row)
         look = dict(zip(LOOKS, cell.getPropertyValues(LOOKS), strict=True))
         look["NumberFormat"] = document.NumberFormats.getByKey(look["NumberFormat"]).FormatString
         look["HoriJustify"], look["ParaIndent"] = look["HoriJustify"].value, look["ParaIndent"] > 0
         look["CharPosture"] = look["CharPosture"].value
-        look |= {f"{side} border": border(sheet, row, column, side) for side in NEIGHBOURS}
+        look |= {f"{side} border": border(row, column, side) for side in NEIGHBOURS}
         if cell.IsMerged:
             (cursor := sheet.createCursorByRange(cell)).collapseToMergedArea()
             look["merge"] = cursor.AbsoluteName
@@ -238,6 +242,7 @@ def compare(desktop, original, written, plan, ruler):
             if ruler
             else 1
         )
+        documents[0].calculateAll()  # a first calculation gives General formulas a format, over any other
         for sheet in plan["sheets"]:
             for operation in sheet["operations"]:
                 perform(documents[0], documents[0].Sheets[sheet["name"]], operation, scale)

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..address import Area
-from ..areas import as_list
 from ..markup import Element
-from ..references.syntax import References
+from ..references.syntax import areas_in
 from ..styles.colours import read_colour
 from ..styles.model import BLACK
 
@@ -24,5 +23,5 @@ def read_sparklines(root: Element, palette: Sequence[str]) -> Iterator[Sparkline
     for group in root.iter("{*}sparklineGroup"):
         colour = read_colour(group.find("{*}colorSeries"), palette) or BLACK
         for node in group.iter("{*}sparkline"):
-            for cell in as_list(References([node.findtext("{*}sqref") or ""]).areas):
+            for cell in areas_in(node.findtext("{*}sqref") or ""):
                 yield Sparkline(cell, node.findtext("{*}f") or "", group.get("type", "line"), colour)
