@@ -11,7 +11,7 @@ import uno
 from com.sun.star.awt import Point, Size
 from com.sun.star.beans import PropertyValue
 from com.sun.star.lang import Locale
-from com.sun.star.table import BorderLine2
+from com.sun.star.table import BorderLine2, TableBorder2
 from office_bridge import office_desktop
 
 POINT = 2540 / 72  # in hundredths of a millimetre
@@ -38,16 +38,24 @@ def cells(sheet, name):
     return sheet.getCellRangeByName(f"{first}1:{last}{sheet.Rows.Count}" if first.isalpha() else name)
 
 
+def draw(area, side, line):
+    border = TableBorder2()
+    for name in (side.title(), "Vertical" if side in ("left", "right") else "Horizontal"):
+        setattr(border, f"{name}Line", line)
+        setattr(border, f"Is{name}LineValid", True)
+    area.TableBorder2 = border
+
+
 def rule(area, operation):
     """Like Excel, it gives the neighbour's border the same line."""
     side, (style, width) = operation["side"], LINES[operation["line"]]
     line = BorderLine2(Color=int(operation["colour"], 16), LineStyle=style, LineWidth=width)
-    area.setPropertyValue(f"{side.title()}Border2", line)
+    draw(area, side, line)
     at, (down, across, facing) = area.RangeAddress, NEIGHBOURS[side]
     corners = at.StartColumn + across, at.StartRow + down, at.EndColumn + across, at.EndRow + down
     if min(corners[2:]) >= 0:
         beside = area.Spreadsheet.getCellRangeByPosition(*(max(each, 0) for each in corners))
-        beside.setPropertyValue(f"{facing.title()}Border2", line)
+        draw(beside, facing, line)
 
 
 def format_key(document, code):
