@@ -17,10 +17,10 @@ from .shapes import Shapes
 from .tracks import Layout
 from .tree import Group, Node, Recipe, nodes, replaced
 
-_SEARCHES = 3  # one alone soon settles into its first good idea
+_SEARCHES = 4  # one alone soon settles into its first good idea
 _ROUND = 10  # changes tried between two looks at the best layouts
 _MOST_ROUNDS = 30
-_PATIENCE = 9  # rounds without a gain
+_PATIENCE = 10  # rounds without a gain
 _PIECES_JUDGED = 4_000  # bounds each search's effort, as layouts times their size
 _COLUMNS_PER_PIECE = 25  # that take as long to judge as one more piece
 _MOST_STARTS = 4
