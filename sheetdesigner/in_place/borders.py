@@ -13,7 +13,7 @@ import numpy as np
 
 from ..core.arrays import Ints
 from ..xlsx.address import LAST_COLUMN, LAST_ROW, Area
-from ..xlsx.areas import as_list, cells_as_areas, coalesce
+from ..xlsx.areas import Locator, as_list, cells_as_areas, coalesce
 from ..xlsx.plan import SheetPlan
 from ..xlsx.sheet import Sheet
 from ..xlsx.styles.model import NO_EDGE, SIDES, Edge, Style, shared_edge
@@ -33,7 +33,7 @@ def border_operations(plan: SheetPlan, written: Sheet, styles: Sequence[Style]) 
         areas = [area for look, areas in plan.restyles if getattr(look, side) for area in areas]
         if not areas:
             continue
-        rows, columns = _cells_of(areas)
+        rows, columns = _outside_merges(written, *_cells_of(areas), side)
         shown = _shown_edges(written, styles, rows, columns, side)
         for edge in dict.fromkeys(shown):
             alike = np.array([each == edge for each in shown])
@@ -45,6 +45,14 @@ def _cells_of(areas: Sequence[Area]) -> tuple[Ints, Ints]:
     grids = (np.mgrid[each.top : each.bottom + 1, each.left : each.right + 1] for each in areas)
     rows, columns = np.unique(np.hstack([each.reshape(2, -1) for each in grids]), axis=1)
     return rows, columns
+
+
+def _outside_merges(sheet: Sheet, rows: Ints, columns: Ints, side: str) -> tuple[Ints, Ints]:
+    """A border inside a merge does not show in the file, and Excel might put it on the merge's edge."""
+    (down, across, _), merges = _NEIGHBOURS[side], Locator(sheet.merges)
+    own = merges.find(rows, columns)
+    kept = (own < 0) | (own != merges.find(rows + down, columns + across))
+    return rows[kept], columns[kept]
 
 
 def _shown_edges(sheet: Sheet, styles: Sequence[Style], rows: Ints, columns: Ints, side: str) -> list[Edge]:

@@ -206,7 +206,8 @@ def layout(document, sheet, places):
         look["NumberFormat"] = document.NumberFormats.getByKey(look["NumberFormat"]).FormatString
         look["HoriJustify"], look["ParaIndent"] = look["HoriJustify"].value, look["ParaIndent"] > 0
         look["CharPosture"] = look["CharPosture"].value
-        look |= {f"{side} border": border(row, column, side) for side in NEIGHBOURS}
+        if not cell.IsMerged:  # opening a file gathers a merge's borders on its first cell
+            look |= {f"{side} border": border(row, column, side) for side in NEIGHBOURS}
         if cell.IsMerged:
             (cursor := sheet.createCursorByRange(cell)).collapseToMergedArea()
             look["merge"] = cursor.AbsoluteName

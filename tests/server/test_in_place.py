@@ -6,12 +6,14 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from sheetdesigner import design
+from sheetdesigner.in_place.borders import border_operations
 from sheetdesigner.in_place.cuts import cuts
 from sheetdesigner.in_place.operations import UnsafeInPlaceError
 from sheetdesigner.sheet.measure.ruler import digit_width
 from sheetdesigner.xlsx.address import Area
-from sheetdesigner.xlsx.plan import Move, SheetPlan
+from sheetdesigner.xlsx.plan import Move, Restyle, SheetPlan
 from sheetdesigner.xlsx.references.index import build_index
+from sheetdesigner.xlsx.styles.model import NO_EDGE, Look
 from sheetdesigner.xlsx.workbook import read_workbook
 
 from ..books import SAMPLES
@@ -116,6 +118,13 @@ def test_cells_are_not_cut_out_of_a_rule_on_whole_columns():
     book, upwards = read_workbook(data, digit_width), SheetPlan("Data", [Move(Area.parse("E6:G12"), -5, 0)])
     with pytest.raises(UnsafeInPlaceError, match="holes in a rule"):
         cuts(build_index(book), book.sheets["Data"], upwards)
+
+
+def test_no_border_is_set_inside_a_merge():
+    data = workbook(lambda _, sheet: sheet.merge_range("A1:A2", "Both"))
+    book, ruled = read_workbook(data, digit_width), Restyle(Look(bottom=NO_EDGE), [Area.parse("A1:B1")])
+    (border,) = border_operations(SheetPlan("Data", restyles=[ruled]), book.sheets["Data"], book.styles)
+    assert (border.ranges, border.side, border.line) == (["B1"], "bottom", "none")
 
 
 def test_what_stops_a_move_does_not_stop_fitting():
