@@ -14,7 +14,6 @@ import numpy as np
 from ...core.arrays import groups, linked
 from ...xlsx.address import Area, bounding_range
 from ...xlsx.areas import as_array, listed_pairs
-from ..constrain.room import ROWS_BETWEEN_TABLES
 from ..model import Component, SheetModel
 
 _CORNER = Area(1, 1, 5, 3)  # what lies here starts the sheet
@@ -62,7 +61,7 @@ def is_closed_up(structure: SheetModel) -> bool:
     frames = sorted(part.frame for part in parts)
     reach = 0
     for frame in frames:
-        if frame.top - reach - 1 > (ROWS_BETWEEN_TABLES if reach else 0):
+        if frame.top - reach - 1 > (_NEAR_ROWS if reach else 0):
             return False
         reach = max(reach, frame.bottom)
     return bounding_range(frames).left == 1 and len(_islands(parts)) <= 1
