@@ -51,6 +51,7 @@ CASES = {
     "no lookup list first": ("meaning", {"D3": STAFF, "R40": PRICED}, shelf(1, 0), shelf(0, 1)),
     "the author's order": ("meaning", {"D3": table(5), "D30": table(9)}, stack(0, 1), stack(1, 0)),
     "no note beside a table": ("meaning", {"D3": table(5), "R40": "Note: counted in May."}, stack(0, 1), shelf(0, 1)),
+    "no values that look like more rows": ("meaning", {"D3": table(5, 2), "R40": [["Owner:", "Stores"], ["Year:", 2026]]}, stack(1, 0), stack(0, 1)),
     "holes": ("holes", {"D3": table(12), "R40": table(3)}, stack(0, 1), shelf(0, 1)),
     "width": ("width", {"D3": table(5, 10), "R40": table(5, 10)}, stack(0, 1), shelf(0, 1)),
     "charts in sight": ("depth", {"D3": table(25, 15), "more": charts(1)}, stack(1, 0), stack(0, 1)),

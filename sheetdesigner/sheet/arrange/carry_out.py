@@ -28,6 +28,10 @@ def move_cells(draft: Draft, scene: Scene, layout: Layout) -> None:
         unit, offset = pieces[number].unit, offset_of(scene, layout, number)
         _plan_move(plan, unit, *offset)
         targets |= {each: components[each].area.shifted(*offset) for each in unit.components}
+    # Later passes ask what stands beside a list, before the drawings get their final boxes.
+    for number, spot in layout.spots.items():
+        if pieces[number].floats:
+            targets |= dict.fromkeys(pieces[number].unit.components, spot.area)
     moves = Moves(plan.moves)
     plan.restyles = [Restyle(look, [moves.area(area) for area in areas]) for look, areas in plan.restyles]
     plan.filter = plan.filter and moves.area(plan.filter)

@@ -9,6 +9,7 @@ from ...xlsx.address import Area
 from .scene import Scene
 from .tracks import Layout
 
+_CARRIES_ON = 6  # rows; a block that starts this near under a table may be taken for more of it
 _ABREAST = 12  # rows; a block that starts this little below the top of its neighbour is seen with it
 
 
@@ -20,6 +21,7 @@ class ReadingOrder:
         self._notes_and_tables = [
             (a, b) for a in scene.notes for b in scene.movable if scene.pieces[b].is_table
         ]
+        self._lookalikes = _lookalikes(scene)
         self.lookup_lists = _lookup_lists(scene)
         # The title is placed first by itself, unless it is tied to a table.
         self._titled = [n for n in scene.movable if scene.structure.title in scene.pieces[n].unit.components]
@@ -36,6 +38,7 @@ class ReadingOrder:
         spots, count = layout.spots, sum(1 for _ in self.out_of_order(layout))
         # A loose note beside a table would be read as a remark on one of its rows.
         count += sum(spots[a].area.whole_rows.meets(spots[b].area) for a, b in self._notes_and_tables)
+        count += sum(_carries_on(spots[a].area, spots[b].area) for a, b in self._lookalikes)
         if self.lookup_lists or self._titled:
             first = min(self._movable, key=lambda n: spots[n].area)
             count += first not in self._titled if self._titled else first in self.lookup_lists
@@ -45,6 +48,23 @@ class ReadingOrder:
 def _is_read_before(first: Area, second: Area) -> bool:
     """Of two that stand side by side the left one is read first, and otherwise the upper one."""
     return first.left < second.left if first.meets(second.whole_rows) else first.top < second.top
+
+
+def _lookalikes(scene: Scene) -> list[tuple[int, int]]:
+    """Pairs each table with the blocks that have as many columns and no header, and so look like its rows."""
+    pieces, components = scene.pieces, scene.structure.components
+    solid = [n for n in scene.movable if pieces[n].is_table]
+    headed = [n for n in solid if any(components[each].header_rows for each in pieces[n].unit.components)]
+    return [
+        (table, other)
+        for table in headed
+        for other in solid
+        if other not in headed and len(pieces[table].widths) == len(pieces[other].widths)
+    ]
+
+
+def _carries_on(upper: Area, lower: Area) -> bool:
+    return upper.left == lower.left and 0 < lower.top - upper.bottom <= _CARRIES_ON
 
 
 def _leading_pairs(scene: Scene) -> list[tuple[int, int]]:

@@ -11,8 +11,7 @@ from ..constrain.room import ROWS_BETWEEN_TABLES
 from .scene import GUTTER, Scene
 from .tree import Group, Node
 
-# Any nearer, and a note reads as the next table's caption, or labelled values as more rows of the last.
-_ROWS_TO_STAND_APART = 3
+_ROWS_UNDER_A_NOTE = 3  # any nearer, and it would be read as the caption of what follows
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -26,7 +25,6 @@ class Shape:
     ends_with_table: bool
     ends_with_note: bool
     piece: int | None = None
-    has_header: bool = False
     most_width: float = 0  # of a drawing; a chart is not blown up to fill a hole
     rows: int = 0  # if they do not depend on its width, as they do where it holds a chart
     axis: Axis | None = None
@@ -36,9 +34,8 @@ class Shape:
 
 
 def _gap(upper: Shape, lower: Shape) -> int:
-    is_unheaded = lower.piece is not None and lower.ends_with_table and not lower.has_header
-    if upper.ends_with_note or (upper.has_header and is_unheaded and upper.columns == lower.columns):
-        return _ROWS_TO_STAND_APART
+    if upper.ends_with_note:
+        return _ROWS_UNDER_A_NOTE
     return ROWS_BETWEEN_TABLES if upper.ends_with_table and lower.starts_with_cells else 1
 
 
@@ -65,7 +62,6 @@ class Shapes:
             ends_with_table=piece.is_table,
             ends_with_note=number in self._scene.notes,
             piece=number,
-            has_header=any(self._scene.structure.components[n].header_rows for n in piece.unit.components),
             most_width=max(piece.chart.most.width if piece.chart else 0, piece.width),
             rows=0 if piece.chart else rows,
         )
