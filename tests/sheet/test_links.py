@@ -55,6 +55,11 @@ def test_what_only_happens_to_be_near_is_not_linked(corner, rows):
     assert linked(C2="Stock report", **{corner: rows})[1] == []
 
 
+def test_the_spacer_between_two_halves_is_no_wider_than_a_gutter():
+    after = linked(J8=REVIEWS)[0].outcomes[0].after
+    assert after.boxes[1].left - after.boxes[0].right <= 21
+
+
 def test_tables_that_touch_move_as_one():
     def more(_, sheet):
         sheet.add_table("F8:H12", {"autofilter": False, "columns": [{"header": name} for name in FRUIT[0]]})

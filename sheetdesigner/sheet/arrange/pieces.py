@@ -44,6 +44,8 @@ def build_scene(job: Job, draft: Draft, limits: MoveLimits) -> Scene:
         else _of_cells(unit, measured, members.get(n + 1, np.zeros(0, np.int64)), wanted, row_height)
         for n, unit in enumerate(limits.units)
     ]
+    for piece in pieces:
+        _narrow_spacers(piece, structure)
     _give_rooms(pieces, job, draft.plan.filter)
     title = _title_piece(pieces, structure)
     if title is not None:
@@ -81,6 +83,17 @@ def _wanted_widths(measured: MeasuredCells, structure: SheetModel, by_unit: list
         # Stacked tables share columns, so every wide one would stretch the others: these wrap more instead.
         np.minimum(wanted, _WIDE_COLUMN, out=wanted, where=measured.is_text)
     return wanted
+
+
+def _narrow_spacers(piece: Piece, structure: SheetModel) -> None:
+    """Two halves of a table must not stand further apart than unrelated neighbours do."""
+    members = [structure.components[n] for n in piece.unit.components]
+    if piece.unit.pinned or any(each.form not in ("table", "pairs") for each in members):
+        return  # text may spill over the blank columns, and drawings lie across them
+    for offset, width in enumerate(piece.widths):
+        column = piece.unit.frame.left + offset
+        if width > GUTTER and not any(each.area.left <= column <= each.area.right for each in members):
+            piece.widths[offset], piece.width = GUTTER, piece.width - width + GUTTER
 
 
 def _give_rooms(pieces: list[Piece], job: Job, planned_filter: Area | None) -> None:
