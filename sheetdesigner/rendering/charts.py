@@ -59,7 +59,8 @@ def draw_chart(plot: Plot, frame: Frame, book: Workbook) -> str | None:
         figure = Figure((box.width / _DPI, box.height / _DPI), _DPI, frameon=False, layout="constrained")
         try:
             _draw(figure, plot, text, box.width, box.height)
-            FigureCanvasSVG(figure).print_svg(stream)  # `savefig` would draw it all twice
+            # `savefig` would draw it all twice.
+            FigureCanvasSVG(figure).print_svg(stream)  # type: ignore[no-untyped-call]
         except (ValueError, ArithmeticError):  # values that no axis can span
             return None
     inner = stream.getvalue().partition("<svg")[2].partition(">")[2].rpartition("</svg>")[0]
