@@ -6,7 +6,7 @@ import pytest
 from books import FRUIT, STAFF, load, make, mess, put, went
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from openpyxl.styles import Font
+from openpyxl.styles import Alignment, Font
 
 from sheetdesigner import UsageError, check, design
 
@@ -126,6 +126,27 @@ def test_key_figures_and_inputs_have_their_own_looks():
     )
     assert (fill(sheet["A2"]), sheet["A2"].font.sz, fill(sheet["B2"])) == (TINT, 14, None)
     assert [fill(sheet[cell]) for cell in ("F5", "G5", "G6")] == [None, "FFF9E6", None]
+
+
+def test_among_key_figures_only_a_closing_sum_is_bold():
+    figures = [
+        ["Total boxes", "=SUM(B2:B5)"],
+        ["Dearest", "=MAX(C2:C5)"],
+        ["Cheapest", "=MIN(C2:C5)"],
+        ["All", "=SUM(F2:F4)"],
+    ]
+    sheet = load(design(make(A1=FRUIT, E2=figures)))
+    assert [sheet[f"E{row}"].font.b for row in range(2, 6)] == [False, False, False, True]
+
+
+def test_a_title_grows_once_a_new_layout_gives_it_its_own_row():
+    assert load(design(mess(R9="Stock report")))["A1"].font.sz == 18
+
+
+def test_a_finished_table_keeps_what_its_user_changed_since():
+    sheet = load(design(make(A1=FRUIT)))
+    sheet["A3"].alignment = Alignment()
+    assert not [each for each in check(sheet.parent) if each.kind == "rows"]
 
 
 def test_pandas_levels_and_index_lose_their_boxes():
@@ -346,7 +367,8 @@ def test_a_long_list_gets_a_frozen_header_and_filter_buttons_and_reads_the_same(
     result = design(data)
     sheet = load(result)
     assert (sheet.freeze_panes, sheet.auto_filter.ref, sheet["B1"].alignment.indent) == ("A2", "A1:C61", 2)
-    assert pd.read_excel(io.BytesIO(result.workbook)).equals(pd.read_excel(io.BytesIO(data)))
+    before, after = (pd.read_excel(io.BytesIO(each), engine="openpyxl") for each in (data, result.workbook))
+    assert after.equals(before)
 
 
 @pytest.mark.parametrize(

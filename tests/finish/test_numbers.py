@@ -59,6 +59,8 @@ COLUMNS = {
     "a part of its whole": ("Koko", down("=B#/SUM($B$2:$B$4)*1"), "0.0%"),
     "a change": ("Koko", down("=B#/1100-1"), "0.0%"),
     "a multiple": ("Current ratio", down("=B#/MIN(B2:B4)"), "#,##0.00"),
+    "a ratio of like quantities past one": ("Debt ratio", down("=(B#+B2)/B#"), "#,##0.00"),
+    "a quotient that stays under one": ("Koko", down("=B#/(Z1+8761)"), "0.0%"),
     "an internal rate": ("Koko", down("=RATE(10,-B#,9000)"), "0.0%"),
     "years": ("Built", [1998, 2015, 2024], "General"),
     "years by name": ("Year", [1066, 1215, 1815], "General"),
@@ -70,7 +72,7 @@ COLUMNS = {
     "codes that lie close": ("Koko", [700101, 700102, 700104], "General"),
     "round amounts that lie close": ("Koko", [700100, 700200, 700400], "#,##0"),
     "a long code": ("Koko", [447700900123, 447700900456, 447911123456], "0"),
-    "dates without a format": ("Date", [46023, 46054, 46082], "General"),
+    "dates without a format": ("Date", [46023, 41054, 38082], "General"),
 }
 
 
@@ -147,6 +149,23 @@ def test_a_row_of_margins_among_columns_of_amounts_and_like_columns_share_their_
     assert formats(rows) == [["#,##0.00"] * 3] * 3 + [["0.0%"] * 3]
 
 
+def test_a_row_of_rates_under_columns_that_are_measures():
+    rows = [
+        ["Site", "Vans", "Sales"],
+        ["North", 12, 480100],
+        ["South", 19, 512700],
+        ["East", 14, 498300],
+        ["West", 16, 470900],
+    ]
+    rows += [["Total", "=SUM(B2:B5)", "=SUM(C2:C5)"], ["North's part", "=B2/B6", "=C2/C6"]]
+    assert formats(rows)[::5] == [["General", "#,##0"], ["0.0%", "0.0%"]]
+
+
+def test_a_cell_that_repeats_a_percentage_is_one():
+    sheet = load(design(make(A1=[["Tax rate:", 0.25], ["Heads:", 4]], A6=[["Used:", "=B1"], ["Bays:", 2]])))
+    assert sheet["B6"].number_format == "0%"
+
+
 def test_labelled_values_each_follow_their_label():
     rows = [
         ["Setting", "Value"],
@@ -169,7 +188,7 @@ def test_a_code_in_the_middle_of_a_form_keeps_its_digits():
 
 def test_a_correlation_is_no_percentage_and_a_count_has_no_decimals():
     frame = pd.DataFrame({"units": [3.0, 9, 4, 12], "margin": [0.21, 0.33, 0.18, 0.47]})
-    for summary, cell, expected in ((frame.corr(), "C2", "#,##0.000"), (frame.describe(), "B2", "General")):
+    for summary, cell, expected in ((frame.corr(), "C2", "#,##0.00"), (frame.describe(), "B2", "General")):
         summary.to_excel(stream := io.BytesIO(), sheet_name="Data")
         assert load(design(stream))[cell].number_format == expected
 

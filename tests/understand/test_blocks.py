@@ -1,5 +1,5 @@
 import pytest
-from books import FRUIT, SAMPLES, STAFF, add_chart, make, mess, put
+from books import FRUIT, SAMPLES, STAFF, add_chart, make, mess, put, with_part
 from reading import blocks, components
 
 from sheetdesigner import design, score
@@ -204,6 +204,20 @@ STATEMENT = [["Item", *YEARS], *(label + row for label, row in zip(LABELS, FIGUR
         pytest.param(
             {"A1": [["Pizzas by week"], [2016]], "A5": STATEMENT}, ["A1:A2", "A5:E9"], id="a dated title"
         ),
+        pytest.param({"A3": "Income", "A4": STATEMENT[1:]}, ["A3:E7"], id="a section with no header"),
+        pytest.param(
+            {"A2": LABELS, "D3": "?", "G2": FIGURES}, ["A2:A5", "G2:J5", "D3:D3"], id="something between"
+        ),
+        pytest.param({"A1": [["Red", "Green", None, "Blue"]]}, ["A1:D1"], id="one line"),
+        pytest.param(
+            {"A1": STATEMENT, "A8": "Abroad", "A11": STATEMENT[1:]}, ["A1:E14"], id="a heading in a wide gap"
+        ),
+        pytest.param(
+            {"A1": [row + row[1:] for row in STATEMENT], "A7": [["Total", 599]]},
+            ["A1:I7"],
+            id="a short total",
+        ),
+        pytest.param({"A1": [[*FRUIT[0], "Checked"]], "A4": FRUIT[1:]}, ["A1:D7"], id="a wider header apart"),
         pytest.param({"A1": FRUIT, "A6": FRUIT}, ["A1:C5", "A6:C10"], id="the header again"),
         pytest.param(
             {
@@ -303,3 +317,13 @@ def test_a_hidden_value_stays_out_of_a_description():
         sheet.write("C1", "Private", book.add_format({"font_color": "white"}))
 
     assert components(make(more, A1=FRUIT))[0].description == "5 rows by 3 columns: Fruit"
+
+
+def test_a_pivot_tables_header_is_all_that_stands_above_its_figures():
+    rows = [["Sum of Boxes", "Site"], ["Fruit", "North", "South"], *FRUIT[1:]]
+    namespace = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    pivot = (
+        f'<pivotTableDefinition xmlns="{namespace}" name="P"><location ref="A3:C8"/></pivotTableDefinition>'
+    )
+    data = with_part(make(A3=rows), "pivotTable", "pivotTables/pivotTable1.xml", pivot)
+    assert components(data)[0].table.header_rows == 2

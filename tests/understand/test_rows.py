@@ -156,3 +156,15 @@ def test_a_named_total_is_found_in_the_middle_of_a_long_list():
         *[["South", 9, 3]] * 300,
     ]
     assert set(roles(rows)) == {"North total"}
+
+
+def test_a_header_that_comes_again_in_a_list_of_texts_is_one():
+    head, people = ["Name", "Team", "Town"], [["Ada", "Stores", "Leeds"], ["Bo", "Sales", "York"]]
+    assert roles([head, *people, head, *people]) == {"Name": "header"}
+
+
+def test_a_label_that_is_merged_across_the_table_is_a_section():
+    def more(book, sheet):
+        sheet.merge_range("B9:D9", "Fleet", book.add_format())
+
+    assert roles([HEAD, *ITEMS, ["Fleet"], ["Fuel", 4, 9]], more) == {"Fleet": "section"}

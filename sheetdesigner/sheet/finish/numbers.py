@@ -132,7 +132,7 @@ class _Formats:
         return self.codes[used.argmax()] if len(used) and not is_general(self.codes[used.argmax()]) else None
 
     def _inherit(self, line: Line) -> bool:
-        """Gives the line the format of the cells beside it or that it is calculated from, if that suits it."""
+        """Gives the line the format of its neighbours or its sources, if that shows it truly."""
         general = self._general(line)
         figures, first, code = line.figures.part(general), line.cells[general][0], self._code_beside(line)
         if not code and not figures.typed.any():

@@ -61,7 +61,7 @@ def lines_of(cells: Cells, block: Component) -> list[Line]:
 
 
 def _split(cells: Cells, block: Component) -> Iterator[Line]:
-    """A cell follows its own label; else its column, if that is dates or the like; else its row, if it can."""
+    """A cell follows its own label, else a column of dates or the like, else its row, else its column."""
     assert block.table
     table, (top, left, _, _) = block.table, block.area
 
