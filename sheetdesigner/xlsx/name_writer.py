@@ -10,9 +10,8 @@ from .output import Output
 from .page.writer import print_titles
 from .plan import SheetPlan
 from .references.syntax import References, sheet_prefix
-from .workbook import PRINT_AREA, PRINT_TITLES, Workbook
+from .workbook import FILTER_DATABASE, PRINT_AREA, PRINT_TITLES, Workbook
 
-FILTER_DATABASE = "_xlnm._FilterDatabase"
 _ORDER = """fileVersion fileSharing workbookPr AlternateContent revisionPtr workbookProtection bookViews
     sheets functionGroups externalReferences definedNames""".split()
 

@@ -27,6 +27,7 @@ from .styles.reader import read_rule_looks, read_styles
 from .styles.rules import read_rules
 
 PRINT_AREA, PRINT_TITLES = "_xlnm.Print_Area", "_xlnm.Print_Titles"
+FILTER_DATABASE = "_xlnm._FilterDatabase"
 _MACRO_KINDS = {"vbaProject", "xlMacrosheet", "xlIntlMacrosheet"}
 _STYLES_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.styles+xml"
 

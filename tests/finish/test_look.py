@@ -3,7 +3,7 @@ import io
 import openpyxl
 import pandas as pd
 import pytest
-from books import FRUIT, STAFF, load, make, mess, put, went
+from books import FRUIT, STAFF, load, make, mess, patched, put, went
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl.styles import Alignment, Font
@@ -423,3 +423,11 @@ def test_a_second_run_changes_nothing_whatever_the_author_marked(marks, restyle)
 
     first = design(make(more, A1="Spring plan", A3=STATEMENT), restyle=restyle)
     assert check(first.workbook, restyle=restyle) == []
+
+
+def test_a_filter_that_the_author_took_off_is_not_put_back():
+    book = openpyxl.load_workbook(io.BytesIO(make(A1=LONG)))
+    book.active.auto_filter.ref = "B1:B9"
+    book.save(stream := io.BytesIO())
+    data = patched(stream.getvalue(), "<autoFilter [^>]*/>", "")
+    assert load(design(data)).auto_filter.ref is None

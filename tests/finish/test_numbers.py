@@ -325,3 +325,10 @@ def test_a_code_that_excel_would_reject_is_refused(code):
 )
 def test_a_code_that_excel_knows_is_accepted(code):
     assert load(design(make(A1=FRUIT), formats={"Price": code}))["C2"].number_format == code
+
+
+def test_a_spilled_price_keeps_its_three_decimals():
+    prices = [1173.555, 1180.25, 1169.1, 1171.42, 1175.3, 1177.8]
+    data = make(A1=[["Tree", "Price"], *map(list, zip(NAMES, prices, strict=True))])
+    data = patched(data, "<v>1173.555</v>", '<f ca="1"/><v>1173.555</v>')
+    assert load(design(data))["B2"].number_format == "#,##0.000"

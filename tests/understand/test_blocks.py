@@ -327,3 +327,7 @@ def test_a_pivot_tables_header_is_all_that_stands_above_its_figures():
     )
     data = with_part(make(A3=rows), "pivotTable", "pivotTables/pivotTable1.xml", pivot)
     assert components(data)[0].table.header_rows == 2
+
+
+def test_a_stray_remark_below_a_table_is_no_title():
+    assert blocks(D6=FRUIT, L18="ask Bob about Fig")["L18:L18"] != "title"

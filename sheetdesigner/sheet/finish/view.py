@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ...xlsx.workbook import FILTER_DATABASE
 from ..changes import Wording
 from ..draft import Draft
 from ..job import Job
@@ -23,6 +24,9 @@ _MOST_FROZEN_HEIGHT, _MOST_FROZEN_WIDTH = 300, 420  # pixels, so that most of a 
 def add_filter(job: Job, draft: Draft) -> None:
     """A sheet can have one filter of its own, which goes to its longest list."""
     if not job.settings.theme or job.sheet.own_filter or draft.plan.filter or job.marks:
+        return
+    # This name outlives a filter that the author took off, and a new filter would overwrite it.
+    if any(name.name == FILTER_DATABASE and name.scope == job.sheet.name for name in job.book.names):
         return
     lists = [
         number for number, block in enumerate(job.structure.blocks) if block.table and block.table.is_list

@@ -65,11 +65,7 @@ def sheet_title(
     if not leading and len(named) == 1 and not meeting(tables, Area.cell(1, 1)).any():
         return named[0]
     if not leading:
-        return (
-            candidates[0]
-            if len(candidates) == 1 and _is_adrift(blocks[candidates[0]], solid, tables)
-            else None
-        )
+        return None
     best = max(leading, key=lambda number: _size(content, blocks[number]))
     touches = bool(meeting(solid, blocks[best].grown(1, 0)).any())
     peers = [
@@ -84,12 +80,6 @@ def _is_beside(area: Area, solid: Ints, tables: Ints) -> bool:
     beside_first = meeting(tables[meeting(tables, Area.cell(1, 1))], area.whole_rows).any()
     close = to_the_left._replace(left=area.left - _CLOSE_COLUMNS)
     return bool(meeting(tables, to_the_left).any() or beside_first or meeting(solid, close).any())
-
-
-def _is_adrift(area: Area, solid: Ints, tables: Ints) -> bool:
-    """On a sheet that was thrown together, the title may lie anywhere, but near no block."""
-    starts_in_corner = bool((tables[:, :2].max(axis=1) <= 2).any())
-    return not starts_in_corner and not meeting(solid, area.grown(_CAPTION_GAP, 2)).any()
 
 
 def _is_named_like_one(content: Content, area: Area) -> bool:

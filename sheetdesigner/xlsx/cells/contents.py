@@ -80,6 +80,15 @@ class Contents:
             raise ValueError("a formula is malformed")
         return starts
 
+    def spilled(self, cells: Ints) -> Mask:
+        """Which of these cells hold only the empty formula that marks part of another cell's result."""
+        ends = self.results[cells]
+        mark = b'<%sf ca="1"/>' % self.prefix
+        is_short = ends - self.edges[cells] == len(mark)
+        is_short[is_short] = begin_with(self.data, ends[is_short] - len(mark), mark)
+        spilled: Mask = is_short
+        return spilled
+
     def between(self, starts: Ints, ends: Ints) -> list[bytes]:
         data = self.data
         return [data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]

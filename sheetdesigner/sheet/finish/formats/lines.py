@@ -68,9 +68,10 @@ def _split(cells: Cells, block: Component) -> Iterator[Line]:
     def line(
         which: Ints, meaning: Meaning, along: Literal["column", "row"], label: str = "", unit: int = _NO_UNIT
     ) -> Line:
-        figures = Figures(
-            cells.numbers(which), ~cells.has_formula[which], shift=2 if meaning == "percent" else 0
-        )
+        # A spilled value is often a copy of a typed or fetched one, so it keeps its decimals too.
+        typed = ~cells.has_formula[which]
+        typed[~typed] = cells.contents.spilled(cells.source[which[~typed]])
+        figures = Figures(cells.numbers(which), typed, shift=2 if meaning == "percent" else 0)
         return Line(which, figures, meaning, along, label, unit)
 
     which = cells.within(block.body)
