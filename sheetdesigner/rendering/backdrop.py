@@ -98,7 +98,9 @@ def borders(cells: ShownCells, window: Window, run_over: Sequence[Box]) -> Itera
     for edge in sorted(steps, key=lambda edge: edge.pixels):
         dashes = _DASHES.get(edge.line, _DASH_DOT if "ashDot" in edge.line else None)
         width = 1 if edge.line == "double" else edge.pixels
-        yield svg.element("path", d="".join(steps[edge]), stroke=edge.colour, stroke_width=width, stroke_dasharray=dashes)
+        yield svg.element(
+            "path", d="".join(steps[edge]), stroke=edge.colour, stroke_width=width, stroke_dasharray=dashes
+        )
 
 
 def _strokes(edge: Edge, x: float, y: float, to_x: float, to_y: float) -> list[str]:

@@ -37,7 +37,12 @@ class CellText(NamedTuple):
 
 class TextSetter:
     def __init__(self, window: Window, palette: Sequence[str], date1904: bool, shows_zeros: bool) -> None:
-        self._window, self._palette, self._date1904, self._shows_zeros = window, palette, date1904, shows_zeros
+        self._window, self._palette, self._date1904, self._shows_zeros = (
+            window,
+            palette,
+            date1904,
+            shows_zeros,
+        )
 
     def texts(self, cells: ShownCells) -> Iterator[tuple[Place, CellText]]:
         window = self._window
@@ -50,7 +55,12 @@ class TextSetter:
                     yield address, text
                 if cell.icon:
                     box = cell.box._replace(right=cell.box.left + _ICON + 2)
-                    yield address, CellText(box, label(cell.icon.sign, box, Font("DejaVu Sans", 10, colour=cell.icon.colour)))
+                    yield (
+                        address,
+                        CellText(
+                            box, label(cell.icon.sign, box, Font("DejaVu Sans", 10, colour=cell.icon.colour))
+                        ),
+                    )
                 if cell.has_button:
                     yield address, _filter_button(cell.box, window.mirrored)
 
@@ -78,7 +88,9 @@ class TextSetter:
             return _turned_text(cell, lines, room, side)._replace(words=words)
         usual = line_pixels(style.font.name, 1) / PIXELS_PER_POINT
         spacing = min(max(room.height / block_height(lines, 1), usual * _SQUEEZE), usual)
-        taken = _aligned(max(line.width for line in lines), block_height(lines, spacing), room, side, style.vertical)
+        taken = _aligned(
+            max(line.width for line in lines), block_height(lines, spacing), room, side, style.vertical
+        )
         if len(lines) > 1 and taken.top < room.top and style.vertical == "center":
             taken = taken.shifted(0, room.top - taken.top)  # Excel shows the first lines of what overflows
         may_run_on = cell.kind == Kind.TEXT and not (style.wrap or cell.merge or style.horizontal == "fill")
@@ -91,7 +103,12 @@ class TextSetter:
             markup = set_lines(lines, room, side, taken.top, spacing)
         overflows = taken.left < limits.left or taken.right > limits.right or taken.height > box.height + 2
         seen = Box(max(taken.left, limits.left), box.top, min(taken.right, limits.right), box.bottom)
-        return CellText(seen, svg.clipped(markup, limits) if overflows else markup, limits != cell.box and not cell.merge, words)
+        return CellText(
+            seen,
+            svg.clipped(markup, limits) if overflows else markup,
+            limits != cell.box and not cell.merge,
+            words,
+        )
 
     def _side(self, cell: ShownCell, text: str) -> str:
         style = cell.style
@@ -108,7 +125,9 @@ class TextSetter:
 def _visible(runs: list[TextRun], ground: str) -> list[TextRun]:
     """Text in the colour of its ground is left out, or it could be read in the picture's source."""
     kept = [
-        run if contrast(run.font.colour, ground) >= _INVISIBLE_BELOW else run._replace(text=" " * len(run.text))
+        run
+        if contrast(run.font.colour, ground) >= _INVISIBLE_BELOW
+        else run._replace(text=" " * len(run.text))
         for run in runs
     ]
     return kept if any(run.text.strip(GAP + " \n") for run in kept) else []
@@ -124,16 +143,24 @@ def _lines(cell: ShownCell, runs: list[TextRun], room: Box) -> list[Line]:
     line = one_line(runs, style.font)
     if style.shrink and line.width > room.width > 0 and not style.rotation:
         scale = room.width / line.width
-        return [one_line([TextRun(text, font._replace(size=font.size * scale)) for text, font in runs], style.font)]
+        return [
+            one_line(
+                [TextRun(text, font._replace(size=font.size * scale)) for text, font in runs], style.font
+            )
+        ]
     if style.horizontal == "fill" and line.width:
-        return [one_line([TextRun(runs[0].text * max(int(room.width / line.width), 1), runs[0].font)], style.font)]
+        return [
+            one_line([TextRun(runs[0].text * max(int(room.width / line.width), 1), runs[0].font)], style.font)
+        ]
     return [line]
 
 
 def _aligned(width: float, height: float, room: Box, side: str, vertical: str) -> Box:
     across = {"left": 0, "center": 0.5, "right": 1}[side]
     down = {"top": 0, "justify": 0, "bottom": 1}.get(vertical, 0.5)
-    return Box.sized(room.left + (room.width - width) * across, room.top + (room.height - height) * down, width, height)
+    return Box.sized(
+        room.left + (room.width - width) * across, room.top + (room.height - height) * down, width, height
+    )
 
 
 def _is_open(cell: ShownCell) -> bool:
@@ -176,7 +203,9 @@ def _pushed_apart(run: TextRun, room: Box, top: float, spacing: float) -> str:
 def _blots(lines: Sequence[Line], room: Box, side: str, top: float, spacing: float) -> str:
     drawn = []
     for line in lines:
-        box = _aligned(line.width, line.em * 0.6, room._replace(top=top, bottom=top + line.em * spacing), side, "center")
+        box = _aligned(
+            line.width, line.em * 0.6, room._replace(top=top, bottom=top + line.em * spacing), side, "center"
+        )
         drawn.append(svg.rectangle(box, fill=_BLOT))
         top += line.em * spacing
     return "".join(drawn)
@@ -188,7 +217,13 @@ def _turned_text(cell: ShownCell, lines: Sequence[Line], room: Box, side: str) -
     degrees = -rotation if rotation <= 90 else rotation - 90
     width, height = max(line.width for line in lines), block_height(lines)
     cosine, sine = math.cos(math.radians(degrees)), abs(math.sin(math.radians(degrees)))
-    taken = _aligned(width * cosine + height * sine, width * sine + height * cosine, room.grown(-1), side, cell.style.vertical)
+    taken = _aligned(
+        width * cosine + height * sine,
+        width * sine + height * cosine,
+        room.grown(-1),
+        side,
+        cell.style.vertical,
+    )
     level = _aligned(width, height, taken, "center", "center")
     draw = _blots if cell.masked else set_lines
     markup = draw(lines, level, "center", level.top, LINE_SPACING)
@@ -200,5 +235,7 @@ def _turned_text(cell: ShownCell, lines: Sequence[Line], room: Box, side: str) -
 def _filter_button(cell: Box, mirrored: bool) -> CellText:
     left = cell.left + 1 if mirrored else cell.right - _BUTTON - 1
     box = Box.sized(left + 0.5, cell.bottom - _BUTTON - 1.5, _BUTTON - 1, _BUTTON - 1)
-    arrow = svg.element("path", d=f"M{svg.number(box.left + 4.5)} {svg.number(box.top + 6.5)}h7l-3.5 4z", fill="595959")
+    arrow = svg.element(
+        "path", d=f"M{svg.number(box.left + 4.5)} {svg.number(box.top + 6.5)}h7l-3.5 4z", fill="595959"
+    )
     return CellText(box, svg.rectangle(box, fill="F7F7F7", stroke="ABABAB") + arrow)

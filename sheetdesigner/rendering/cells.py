@@ -59,12 +59,17 @@ ShownCells = dict[Place, ShownCell]
 def shown_cells(sheet: Sheet, styles: Sequence[Style], window: Window) -> ShownCells:
     """The first drawn cell of a merge takes the merge's box, value and format, but keeps its own borders."""
     places = window.cells(WHOLE_SHEET)
-    merges = {drawn[0]: (area, drawn) for area in _merges_in_sight(sheet, window) if (drawn := window.cells(area))}
+    merges = {
+        drawn[0]: (area, drawn) for area in _merges_in_sight(sheet, window) if (drawn := window.cells(area))
+    }
     rows, columns = np.array([merges[each][0][:2] if each in merges else each for each in places]).T
     acrosses = list(map(window.across, window.columns.starts, window.columns.ends))
     downs = zip(window.rows.starts, window.rows.ends, strict=True)
     boxes = (Box(left, top, right, bottom) for top, bottom in downs for left, right in acrosses)
-    shown = [ShownCell(box, styles[n]) for box, n in zip(boxes, sheet.styles_at(rows, columns).tolist(), strict=True)]
+    shown = [
+        ShownCell(box, styles[n])
+        for box, n in zip(boxes, sheet.styles_at(rows, columns).tolist(), strict=True)
+    ]
     _read_values(sheet, sheet.cells.find(rows, columns), shown)
     _shorten_texts(shown)
     cells = dict(zip(places, shown, strict=True))
@@ -86,7 +91,14 @@ def _merges_in_sight(sheet: Sheet, window: Window) -> list[Area]:
 def _read_values(sheet: Sheet, found: Ints, shown: list[ShownCell]) -> None:
     cells, present = sheet.cells, np.flatnonzero(found >= 0)
     own = found[present]
-    columns = present, cells.kind[own], cells.numbers(own), cells.texts(own), cells.filled[own], cells.unknown[own]
+    columns = (
+        present,
+        cells.kind[own],
+        cells.numbers(own),
+        cells.texts(own),
+        cells.filled[own],
+        cells.unknown[own],
+    )
     for place, kind, number, text, filled, unknown in zip(*(each.tolist() for each in columns), strict=True):
         cell = shown[place]
         cell.kind, cell.filled, cell.unknown = Kind.EMPTY if unknown else Kind(kind), filled, unknown

@@ -24,7 +24,14 @@ _SLANT = 45  # degrees
 
 
 def scale_values(
-    axes: Axes, way: Way, axis: Axis, values: Floats, code: str, text: ChartText, room: float, headroom: bool = True
+    axes: Axes,
+    way: Way,
+    axis: Axis,
+    values: Floats,
+    code: str,
+    text: ChartText,
+    room: float,
+    headroom: bool = True,
 ) -> None:
     """Gives the axis its ends and its ticks. `room` is its length in pixels, roughly."""
     values = values[np.isfinite(values) & (values > 0 if axis.log else True)]
@@ -37,12 +44,17 @@ def scale_values(
         pitch = text.width(text.shown(most, code), axis.look) + 20 if way == "x" else axis.look.size * 2
         steps = int(np.clip(room / pitch, 2, _MOST_STEPS))
         ends = _automatic_ends(least, most, _HEADROOM * headroom)
-        low, high = (own if own is not None else end for own, end in zip((axis.minimum, axis.maximum), ends, strict=True))
+        low, high = (
+            own if own is not None else end
+            for own, end in zip((axis.minimum, axis.maximum), ends, strict=True)
+        )
         ticks = np.asarray(MaxNLocator(steps, steps=[1, 2, 5, 10]).tick_values(low, high))
     low = ticks[0] if axis.minimum is None else axis.minimum
     high = ticks[-1] if axis.maximum is None else axis.maximum
     ticks = ticks[(ticks >= low - abs(low) * 1e-9) & (ticks <= high + abs(high) * 1e-9)]
-    _set_ticks(axes, way, axis, ticks.tolist(), [text.shown(float(f"{tick:.12g}"), code) for tick in ticks], text)
+    _set_ticks(
+        axes, way, axis, ticks.tolist(), [text.shown(float(f"{tick:.12g}"), code) for tick in ticks], text
+    )
     axes.set(**{f"{way}lim": (high, low) if axis.reversed else (low, high)})
 
 
@@ -55,7 +67,9 @@ def _automatic_ends(least: float, most: float, headroom: float) -> tuple[float, 
     return (least and least - margin), (most and most + margin) if least or most else 1
 
 
-def label_categories(axes: Axes, way: Way, axis: Axis, names: Sequence[str], text: ChartText, room: tuple[float, float]) -> None:
+def label_categories(
+    axes: Axes, way: Way, axis: Axis, names: Sequence[str], text: ChartText, room: tuple[float, float]
+) -> None:
     """Labels lie flat if their words fit, and else they slant. If they still collide, some are left out."""
     count, look = max(len(names), 1), axis.look
     slot, line = room[way == "y"] / count, look.size * PIXELS_PER_POINT * 1.2
@@ -77,7 +91,13 @@ def label_categories(axes: Axes, way: Way, axis: Axis, names: Sequence[str], tex
 
 
 def _set_ticks(
-    axes: Axes, way: Way, axis: Axis, places: Sequence[float], labels: Sequence[str], text: ChartText, **extra: Any
+    axes: Axes,
+    way: Way,
+    axis: Axis,
+    places: Sequence[float],
+    labels: Sequence[str],
+    text: ChartText,
+    **extra: Any,
 ) -> None:
     own = axes.xaxis if way == "x" else axes.yaxis
     has_labels = axis.shown and axis.labels != "none"

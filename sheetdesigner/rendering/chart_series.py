@@ -20,7 +20,16 @@ from .chart_text import ChartText
 
 MOST_SLICES, MOST_LABELS = 250, 60  # of one series
 _BARS = ("column", "bar")
-_MARKERS = {"square": "s", "diamond": "D", "triangle": "^", "x": "x", "plus": "+", "star": "*", "dash": "_", "dot": "."}
+_MARKERS = {
+    "square": "s",
+    "diamond": "D",
+    "triangle": "^",
+    "x": "x",
+    "plus": "+",
+    "star": "*",
+    "dash": "_",
+    "dot": ".",
+}
 _CURVE_STEPS = 8  # straight pieces between two points of a smoothed line
 _LARGEST_BUBBLE = 1600  # in square points
 # Where a data label stands, in points from its value and as its horizontal and vertical alignment.
@@ -88,11 +97,18 @@ def _line_style(series: Series) -> dict[str, Any]:
 
 def _keys(plot: Plot, names: Sequence[str]) -> list[Key]:
     if plot.series and plot.series[0].varies:
-        return [Key(*pair) for pair in zip(names[:MOST_LABELS], map(_swatch, _point_colours(plot.series[0], MOST_LABELS)), strict=False)]
+        return [
+            Key(*pair)
+            for pair in zip(
+                names[:MOST_LABELS], map(_swatch, _point_colours(plot.series[0], MOST_LABELS)), strict=False
+            )
+        ]
     return [
         Key(
             each.name.text or f"Series{number}",
-            Line2D([], [], **_line_style(each)) if each.line_width or each.marker else _swatch(_paint(each.colour)),
+            Line2D([], [], **_line_style(each))
+            if each.line_width or each.marker
+            else _swatch(_paint(each.colour)),
         )
         for number, each in enumerate(plot.series, 1)
     ]
@@ -133,7 +149,13 @@ def draw_series(figure: Figure, plot: Plot, text: ChartText, room: tuple[float, 
         axis = plot.axis("value", secondary) or Axis("value", shown=not secondary)
         is_percent = any(each.grouping == "percent" for each in own)
         code = "0%" if is_percent else own[0].values.number_format if own else "General"
-        values = np.concatenate([[], *(each.end for each in laid), *(each.base for each in laid if each.series.grouping != "standard")])
+        values = np.concatenate(
+            [
+                [],
+                *(each.end for each in laid),
+                *(each.base for each in laid if each.series.grouping != "standard"),
+            ]
+        )
         scale_values(axes, across, axis, values, code, text, room[not is_level], headroom=not is_percent)
         _draw_axis_lines(axes, None if secondary else category, axis, is_level)
     if plot.kind in XY_KINDS and plot.series:
@@ -144,7 +166,9 @@ def draw_series(figure: Figure, plot: Plot, text: ChartText, room: tuple[float, 
             primary.xaxis.set(ticks_position="top", label_position="top")
         label_categories(primary, along, category, names, text, room)
         margin = 0 if all(each.kind == "area" for each in plot.series) and count > 1 else 0.5
-        primary.set(**{f"{along}lim": (-margin, max(count, 1) - 1 + margin)[:: -1 if category.reversed else 1]})
+        primary.set(
+            **{f"{along}lim": (-margin, max(count, 1) - 1 + margin)[:: -1 if category.reversed else 1]}
+        )
     return _keys(plot, names)
 
 
@@ -164,7 +188,9 @@ def _laid_out(series: Sequence[Series], count: int, gap: float) -> list[_Laid]:
     for each in series:
         values, along, base = _floats(each.values, count), np.arange(count, dtype=float), np.zeros(count)
         if each.kind in XY_KINDS:
-            is_numeric = each.categories.numbers and not any(isinstance(x, str) for x in each.categories.values)
+            is_numeric = each.categories.numbers and not any(
+                isinstance(x, str) for x in each.categories.values
+            )
             along = _floats(each.categories, count) if is_numeric else along + 1
         elif each.grouping != "standard":
             values = np.nan_to_num(values / totals[each.kind] if each.grouping == "percent" else values)
@@ -217,7 +243,9 @@ def _draw_labels(axes: Axes, laid: _Laid, names: Sequence[str], text: ChartText,
     series, along, base, end = laid
     if not series.labels or len(series.values.values) > MOST_LABELS:
         return
-    usual = "r" if series.kind not in (*_BARS, "area") else "outEnd" if series.grouping == "standard" else "ctr"
+    usual = (
+        "r" if series.kind not in (*_BARS, "area") else "outEnd" if series.grouping == "standard" else "ctr"
+    )
     position = series.labels.position or usual
     for place, value in enumerate(series.values.values):
         if not isinstance(value, float):
@@ -235,7 +263,9 @@ def _draw_labels(axes: Axes, laid: _Laid, names: Sequence[str], text: ChartText,
             (height, along[place]) if is_level else (along[place], height),
             offset,
             textcoords="offset points",
-            ha=horizontal, va=vertical, in_layout=False,
+            ha=horizontal,
+            va=vertical,
+            in_layout=False,
             **text.label_style(series.labels),
         )
 
@@ -264,7 +294,14 @@ def draw_pies(figure: Figure, plot: Plot, text: ChartText) -> list[Key]:
             continue
         radius, shares = hole + width * number, sizes / sizes.sum()
         rims = {"width": width if hole else None, "edgecolor": "white", "linewidth": 0.75}
-        axes.pie(shares, colors=_point_colours(series, count), radius=radius, startangle=90, counterclock=False, wedgeprops=rims)
+        axes.pie(
+            shares,
+            colors=_point_colours(series, count),
+            radius=radius,
+            startangle=90,
+            counterclock=False,
+            wedgeprops=rims,
+        )
         for place in np.flatnonzero(shares)[:MOST_LABELS].tolist() if series.labels else ():
             assert series.labels
             is_outside = series.labels.position == "outEnd" or (not hole and shares[place] < 0.04)
@@ -272,7 +309,9 @@ def draw_pies(figure: Figure, plot: Plot, text: ChartText) -> list[Key]:
             angle = 2 * math.pi * (shares[:place].sum() + shares[place] / 2)
             words = _label(series, place, names[place], float(shares[place]), text)
             style = text.label_style(series.labels)
-            axes.text(reach * math.sin(angle), reach * math.cos(angle), words, ha="center", va="center", **style)
+            axes.text(
+                reach * math.sin(angle), reach * math.cos(angle), words, ha="center", va="center", **style
+            )
     reach = 1.25 if any(each.labels for each in rings) and not hole else 1.02
     axes.set(xlim=(-reach, reach), ylim=(-reach, reach))
     axes.set_axis_off()
@@ -281,7 +320,9 @@ def draw_pies(figure: Figure, plot: Plot, text: ChartText) -> list[Key]:
 
 def draw_radar(figure: Figure, plot: Plot, text: ChartText) -> list[Key]:
     count = min(max((len(each.values.values) for each in plot.series), default=0), MOST_LABELS)
-    axes: Any = figure.add_subplot(projection="polar", theta_offset=math.pi / 2, theta_direction=-1, frameon=False)
+    axes: Any = figure.add_subplot(
+        projection="polar", theta_offset=math.pi / 2, theta_direction=-1, frameon=False
+    )
     angles, names = np.linspace(0, 2 * math.pi, count + 1), _category_names(plot, count, text)
     rounds = [np.resize(np.nan_to_num(_floats(each.values, count)), count + 1) for each in plot.series]
     for series, values in zip(plot.series, rounds, strict=True):
@@ -290,7 +331,9 @@ def draw_radar(figure: Figure, plot: Plot, text: ChartText) -> list[Key]:
         else:
             axes.fill(angles, values, color=_paint(series.colour))
     code = plot.series[0].values.number_format if plot.series else "General"
-    scale_values(axes, "y", plot.axis("value") or Axis("value"), np.concatenate([[], *rounds]), code, text, 120)
+    scale_values(
+        axes, "y", plot.axis("value") or Axis("value"), np.concatenate([[], *rounds]), code, text, 120
+    )
     category = plot.axis("category") or Axis("category")
     axes.set_xticks(angles[:-1], names if category.shown else [""] * count, **text.style(category.look))
     axes.set_rlabel_position(0)

@@ -32,7 +32,9 @@ class ChartText:
     def style(self, look: TextLook) -> dict[str, Any]:
         """The keywords that give one of matplotlib's texts this look."""
         font = self._font(look)
-        properties = FontProperties(_installed(font.name), size=font.size, weight="bold" if font.bold else "normal")
+        properties = FontProperties(
+            _installed(font.name), size=font.size, weight="bold" if font.bold else "normal"
+        )
         return {"fontproperties": properties, "color": "#" + look.colour}
 
     def label_style(self, labels: Labels) -> dict[str, Any]:
@@ -44,7 +46,10 @@ class ChartText:
 
     def wrapped(self, text: str, look: TextLook, room: float, most_lines: int = 4) -> str:
         cleaned = "\n".join(map(printable, text[:_LONGEST].split("\n")))
-        lines = ["".join(run.text for run in line.runs) for line in wrapped([TextRun(cleaned, self._font(look))], room)]
+        lines = [
+            "".join(run.text for run in line.runs)
+            for line in wrapped([TextRun(cleaned, self._font(look))], room)
+        ]
         return "\n".join(lines[:most_lines]) + "…" * (len(lines) > most_lines)
 
     def shown(self, value: float | str | None, number_format: str) -> str:

@@ -36,11 +36,18 @@ _SETTINGS: Any = {
     "axes.unicode_minus": False,
     "axes.axisbelow": True,
 }
-_LEGEND_PLACES = {"right": "center right", "left": "center left", "top": "upper center", "bottom": "lower center"}
+_LEGEND_PLACES = {
+    "right": "center right",
+    "left": "center left",
+    "top": "upper center",
+    "bottom": "lower center",
+}
 _ASIDE = TextLook(size=8, colour="6B7280")
 _FONT_FAMILY = re.compile(r"(?<=; )font-family: '([^']*)'[^;\"]*")
 _KEY_EMS = 3  # the room for a legend's key and the gaps round it
-_AROUND_THE_DRAWING = re.compile(r"<metadata>.*?</metadata>|<style.*?</style>| id=\"[a-z_.\d]+_\d+\"|\n *(?=<)", re.DOTALL)
+_AROUND_THE_DRAWING = re.compile(
+    r"<metadata>.*?</metadata>|<style.*?</style>| id=\"[a-z_.\d]+_\d+\"|\n *(?=<)", re.DOTALL
+)
 
 
 def draw_chart(plot: Plot, frame: Frame, book: Workbook) -> str | None:
@@ -51,7 +58,9 @@ def draw_chart(plot: Plot, frame: Frame, book: Workbook) -> str | None:
     plot = replace(plot, series=plot.series[:MOST_SERIES])
     plot = plot if plot.pivot else with_cells(plot, book)  # a pivot chart's ranges hold totals that it omits
     if frame.skips_hidden:
-        plot = replace(plot, series=tuple(filter(None, (_without_hidden(each, book) for each in plot.series))))
+        plot = replace(
+            plot, series=tuple(filter(None, (_without_hidden(each, book) for each in plot.series)))
+        )
     plot = _sampled(plot)
     text, stream = ChartText(book.styles[0].font.name, book.date1904), io.StringIO()
     with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
@@ -67,8 +76,12 @@ def draw_chart(plot: Plot, frame: Frame, book: Workbook) -> str | None:
     inner = _AROUND_THE_DRAWING.sub("", inner).replace("xlink:href", "href")
     inner = _FONT_FAMILY.sub(lambda found: f"font-family: {svg.escaped(font_family(found[1]))}", inner)
     points = f"0 0 {svg.number(box.width / PIXELS_PER_POINT)} {svg.number(box.height / PIXELS_PER_POINT)}"
-    ground = svg.rectangle(box, fill=plot.background or "none", stroke=plot.border, rx=10 if plot.rounded else None)
-    return ground + svg.clipped(svg.element("svg", inner, **svg.at(box), viewBox=points, stroke_linejoin="round"), box)
+    ground = svg.rectangle(
+        box, fill=plot.background or "none", stroke=plot.border, rx=10 if plot.rounded else None
+    )
+    return ground + svg.clipped(
+        svg.element("svg", inner, **svg.at(box), viewBox=points, stroke_linejoin="round"), box
+    )
 
 
 def _sampled(plot: Plot) -> Plot:
@@ -109,7 +122,9 @@ def _without_hidden(series: Series, book: Workbook) -> Series | None:
         return series
 
     def visible(data: Data) -> Data:
-        return replace(data, values=tuple(value for value, is_shown in zip(data.values, shown, strict=False) if is_shown))
+        return replace(
+            data, values=tuple(value for value, is_shown in zip(data.values, shown, strict=False) if is_shown)
+        )
 
     kept = {name: visible(getattr(series, name)) for name in ("categories", "values", "sizes")}
     return replace(series, **kept) if any(shown) else None  # type: ignore[arg-type]
@@ -124,7 +139,9 @@ def _draw(figure: Figure, plot: Plot, text: ChartText, width: float, height: flo
     if plot.kind in ROUND_KINDS:
         keys = draw_pies(figure, plot, text)
     else:
-        keys = draw_radar(figure, plot, text) if plot.kind == "radar" else draw_series(figure, plot, text, room)
+        keys = (
+            draw_radar(figure, plot, text) if plot.kind == "radar" else draw_series(figure, plot, text, room)
+        )
     if plot.title:
         heading = text.wrapped(plot.heading or "Chart Title", plot.title.look, width * 0.85)
         figure.suptitle(heading, in_layout=not plot.title.overlay, **text.style(plot.title.look))
@@ -138,7 +155,9 @@ def _draw(figure: Figure, plot: Plot, text: ChartText, width: float, height: flo
         _legend(figure, plot, keys[:MOST_KEYS], text, width, height)
 
 
-def _legend(figure: Figure, plot: Plot, keys: list[Key], text: ChartText, width: float, height: float) -> None:
+def _legend(
+    figure: Figure, plot: Plot, keys: list[Key], text: ChartText, width: float, height: float
+) -> None:
     assert plot.legend
     look, side = plot.legend.look, plot.legend.side
     em, is_beside = look.size * PIXELS_PER_POINT, side in ("left", "right")
@@ -152,7 +171,11 @@ def _legend(figure: Figure, plot: Plot, keys: list[Key], text: ChartText, width:
     style = text.style(look)
     # Matplotlib would put a legend at the top into the title's room, so it stands on the plot instead.
     owner = figure.axes[0] if side == "top" else figure
-    place = {"loc": "lower center", "bbox_to_anchor": (0.5, 1)} if side == "top" else {"loc": f"outside {_LEGEND_PLACES[side]}"}
+    place = (
+        {"loc": "lower center", "bbox_to_anchor": (0.5, 1)}
+        if side == "top"
+        else {"loc": f"outside {_LEGEND_PLACES[side]}"}
+    )
     legend = owner.legend(  # type: ignore[call-overload]
         [keys[n].sample for n in order],
         [names[n] for n in order],

@@ -41,7 +41,11 @@ _TEXT_TESTS: dict[str, Callable[[str, str], bool]] = {
     "notContainsBlanks": lambda text, _: bool(text.strip()),
 }
 _RED, _AMBER, _GREEN, _GREY = "D65532", "EAB03C", "4E9A6B", "808080"
-_ICON_COLOURS = {3: (_RED, _AMBER, _GREEN), 4: (_RED, _AMBER, _AMBER, _GREEN), 5: (_RED, *[_AMBER] * 3, _GREEN)}
+_ICON_COLOURS = {
+    3: (_RED, _AMBER, _GREEN),
+    4: (_RED, _AMBER, _AMBER, _GREEN),
+    5: (_RED, *[_AMBER] * 3, _GREEN),
+}
 # The signs of each icon set, from the lowest value up. Any other set is drawn as coloured dots.
 _ICON_SIGNS = {
     **{"3Arrows": "↓→↑", "4Arrows": "↓↘↗↑", "5Arrows": "↓↘→↗↑", "3Triangles": "▼▬▲"},
@@ -54,8 +58,12 @@ def apply_rules(book: Workbook, sheet: Sheet, window: Window, cells: ShownCells)
     calculator, budget, skipped = RuleCalculator(book, sheet), MOST_TESTS, 0
     looks: dict[Place, list[Look]] = defaultdict(list)
     stopped: set[Place] = set()
-    for rule in sorted(sheet.rules, key=lambda rule: _number(rule.condition.settings.get("priority", "0")) or 0):
-        reached = (place for area in as_list(rule.areas) for place in window.cells(area)) if budget > 0 else ()
+    for rule in sorted(
+        sheet.rules, key=lambda rule: _number(rule.condition.settings.get("priority", "0")) or 0
+    ):
+        reached = (
+            (place for area in as_list(rule.areas) for place in window.cells(area)) if budget > 0 else ()
+        )
         own = {place: cells[place] for place in reached if place not in stopped}
         budget -= len(own)
         try:
@@ -104,7 +112,9 @@ class _RuleTest:
     def looks(self, cells: ShownCells) -> dict[Place, Look]:
         """The look of each cell that the rule applies to. Bars and icons are put on the cells at once."""
         if self._rule.kind not in ("colorScale", "dataBar", "iconSet"):
-            return {place: self._rule.look for place, holds in zip(cells, self._test(cells), strict=True) if holds}
+            return {
+                place: self._rule.look for place, holds in zip(cells, self._test(cells), strict=True) if holds
+            }
         numbers = {place: float(cell.value) for place, cell in cells.items() if cell.kind == Kind.NUMBER}
         if not numbers or len(self._condition.thresholds) < 2 or not len(self._numbers):
             return {}
@@ -146,7 +156,9 @@ class _RuleTest:
             return [cell.kind == Kind.NUMBER and stands_out(float(cell.value)) for cell in shown]
         if not formulas:
             raise CannotCalculateError
-        return [isinstance(each, int | float) and bool(each) for each in self._results(formulas[0], list(cells))]
+        return [
+            isinstance(each, int | float) and bool(each) for each in self._results(formulas[0], list(cells))
+        ]
 
     def _results(self, formula: str, places: Sequence[Place]) -> Sequence[object]:
         if (number := _number(formula)) is not None:
@@ -156,9 +168,15 @@ class _RuleTest:
         return self._calculator.results(formula, tuple(self._rule.areas[0, :2].tolist()), places)
 
     def _compares(self, cell: ShownCell, sides: Sequence[object]) -> bool:
-        if cell.unknown or None in sides or (cell.kind == Kind.CONSTANT and cell.value not in ("TRUE", "FALSE")):
+        if (
+            cell.unknown
+            or None in sides
+            or (cell.kind == Kind.CONSTANT and cell.value not in ("TRUE", "FALSE"))
+        ):
             return False
-        value = {Kind.EMPTY: "" if cell.filled else None, Kind.CONSTANT: cell.value == "TRUE"}.get(cell.kind, cell.value)
+        value = {Kind.EMPTY: "" if cell.filled else None, Kind.CONSTANT: cell.value == "TRUE"}.get(
+            cell.kind, cell.value
+        )
         own, limits = _rank(value, sides[0]), sorted(_rank(each, value) for each in sides)
         name = self._condition.settings.get("operator", "equal")
         if name in _COMPARISONS:
@@ -175,11 +193,15 @@ class _RuleTest:
         condition, numbers = self._condition, self._numbers
         if self._rule.kind == "aboveAverage":
             sign = 1 if condition.is_on("aboveAverage", usually=True) else -1
-            limit = sign * numbers.mean() + numbers.std() * (_number(condition.settings.get("stdDev", "")) or 0)
+            limit = sign * numbers.mean() + numbers.std() * (
+                _number(condition.settings.get("stdDev", "")) or 0
+            )
             test = operator.ge if condition.is_on("equalAverage") else operator.gt
             return lambda value: bool(test(sign * value, limit))
         rank = _number(condition.settings.get("rank", "")) or 10
-        count = int(np.clip(len(numbers) * rank / 100 if condition.is_on("percent") else rank, 1, len(numbers)))
+        count = int(
+            np.clip(len(numbers) * rank / 100 if condition.is_on("percent") else rank, 1, len(numbers))
+        )
         if condition.is_on("bottom"):
             return lambda value: bool(value <= numbers[count - 1])
         return lambda value: bool(value >= numbers[-count])
@@ -217,6 +239,8 @@ class _RuleTest:
             return None
         step = sum(value >= point for point in points[1:])
         step = count - 1 - step if self._condition.is_on("reverse") else step
-        signs = next((signs for start, signs in _ICON_SIGNS.items() if name.startswith(start)), "").ljust(count, "●")
+        signs = next((signs for start, signs in _ICON_SIGNS.items() if name.startswith(start)), "").ljust(
+            count, "●"
+        )
         is_grey = name.endswith(("Gray", "Quarters", "Rating"))
         return Icon(signs[step], _GREY if is_grey else _ICON_COLOURS[count][step])

@@ -55,14 +55,20 @@ class Drawn(NamedTuple):
 
 
 def placeholder(box: Box, words: str) -> str:
-    frame = svg.rectangle(box.grown(-0.5), fill="F3F4F6", fill_opacity=0.85, stroke="9CA3AF", stroke_dasharray="4 3")
+    frame = svg.rectangle(
+        box.grown(-0.5), fill="F3F4F6", fill_opacity=0.85, stroke="9CA3AF", stroke_dasharray="4 3"
+    )
     return frame + svg.clipped(label(words, box, Font("Arial", 9, colour="4B5563")), box)
 
 
 def outline_drawings(drawings: Sequence[Drawing], boxes: Sequence[Box]) -> list[Drawn]:
     """Labelled boxes, which tell nothing of what the drawings hold."""
     pairs = zip(drawings, boxes, strict=True)
-    return [Drawn(placeholder(box, _KIND_LABELS.get(each.kind, "Object"))) for each, box in pairs if not each.hidden]
+    return [
+        Drawn(placeholder(box, _KIND_LABELS.get(each.kind, "Object")))
+        for each, box in pairs
+        if not each.hidden
+    ]
 
 
 def draw_drawings(book: Workbook, drawings: Sequence[Drawing], boxes: Sequence[Box]) -> Iterator[Drawn]:
@@ -116,11 +122,19 @@ def _picture(book: Workbook, picture: Picture) -> Drawn | None:
         with Image.open(io.BytesIO(book.package.read(picture.part)), formats=_PICTURE_FORMATS) as source:
             if source.width * source.height > _MOST_PIXELS:
                 return None
-            is_photo, size = source.format == "JPEG", (math.ceil(box.width * _SHARPNESS), math.ceil(box.height * _SHARPNESS))
+            is_photo, size = (
+                source.format == "JPEG",
+                (math.ceil(box.width * _SHARPNESS), math.ceil(box.height * _SHARPNESS)),
+            )
             source.draft(None, size)
             left, top, right, bottom = (min(max(share, -1), 1) for share in picture.crop)
             width, height = source.size
-            kept = round(left * width), round(top * height), round((1 - right) * width), round((1 - bottom) * height)
+            kept = (
+                round(left * width),
+                round(top * height),
+                round((1 - right) * width),
+                round((1 - bottom) * height),
+            )
             image = source.convert("RGB" if is_photo else "RGBA").crop(kept)
         image.thumbnail((max(size), max(size)))
         image = ImageOps.mirror(image) if picture.flips[0] else image
@@ -148,7 +162,10 @@ def _unit_outline(preset: str) -> tuple[list[PathStep], bool]:
 def _shape(shape: Shape) -> str:
     box, outline = shape.box, shape.outline
     steps, is_open = (shape.path, False) if shape.path else _unit_outline(shape.preset)
-    paint: dict[str, svg.Value] = {"fill": "none" if is_open else shape.fill or "none", "fill_opacity": shape.opacity}
+    paint: dict[str, svg.Value] = {
+        "fill": "none" if is_open else shape.fill or "none",
+        "fill_opacity": shape.opacity,
+    }
     if outline:
         dashes = "6 4" if outline.dashed else None
         paint |= {"stroke": outline.colour, "stroke_width": outline.pixels, "stroke_dasharray": dashes}
@@ -161,7 +178,8 @@ def _shape(shape: Shape) -> str:
         return box.left + box.width * abs(shape.flips[0] - x), box.top + box.height * abs(shape.flips[1] - y)
 
     path = "".join(
-        command + " ".join(svg.number(each) for point in points for each in placed(*point)) for command, points in steps
+        command + " ".join(svg.number(each) for point in points for each in placed(*point))
+        for command, points in steps
     )
     heads = _arrow_heads([placed(*point) for point in steps[0][1]], outline) if is_open and outline else ""
     return svg.element("path", d=path, **paint) + heads
@@ -169,7 +187,9 @@ def _shape(shape: Shape) -> str:
 
 def _arrow_heads(points: Sequence[tuple[float, float]], outline: Outline) -> str:
     heads, size = [], svg.number(_ARROW_HEAD + outline.pixels)
-    for has_one, (x, y), (from_x, from_y) in zip(outline.arrows, (points[0], points[-1]), (points[1], points[-2]), strict=True):
+    for has_one, (x, y), (from_x, from_y) in zip(
+        outline.arrows, (points[0], points[-1]), (points[1], points[-2]), strict=True
+    ):
         if has_one:
             steps = f"M{svg.number(x)} {svg.number(y)}l-{size} -3.5v7z"
             degrees = math.degrees(math.atan2(y - from_y, x - from_x))
@@ -181,10 +201,16 @@ def _shape_text(shape: Shape) -> str:
     if not any(run.text.strip() for paragraph in shape.paragraphs for run in paragraph.runs):
         return ""
     box, insets, spacing = shape.box, shape.insets, 1.2
-    room = Box(box.left + insets.left, box.top + insets.top, box.right - insets.right, box.bottom - insets.bottom)
+    room = Box(
+        box.left + insets.left, box.top + insets.top, box.right - insets.right, box.bottom - insets.bottom
+    )
     blocks = [wrapped(runs, room.width + 1 if shape.wrap else math.inf) for runs, _ in shape.paragraphs]
     heights = [block_height(lines, spacing) for lines in blocks]
-    top = room.top + max(room.height - sum(heights), -insets.top) * {"top": 0, "center": 0.5, "bottom": 1}[shape.vertical]
+    top = (
+        room.top
+        + max(room.height - sum(heights), -insets.top)
+        * {"top": 0, "center": 0.5, "bottom": 1}[shape.vertical]
+    )
     drawn = []
     for lines, height, paragraph in zip(blocks, heights, shape.paragraphs, strict=True):
         if top < box.bottom:

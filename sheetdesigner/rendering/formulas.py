@@ -101,7 +101,9 @@ class RuleCalculator:
         if len(found) + len(self._copied) > MOST_VALUES:
             raise CannotCalculateError
         columns = found, cells.row[found], cells.column[found], cells.kind[found], cells.numbers(found)
-        for cell, row, column, kind, value, text in zip(*(each.tolist() for each in columns), cells.texts(found), strict=True):
+        for cell, row, column, kind, value, text in zip(
+            *(each.tolist() for each in columns), cells.texts(found), strict=True
+        ):
             if (number, cell) in self._copied:
                 continue
             self._copied.add((number, cell))

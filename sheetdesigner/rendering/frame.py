@@ -29,8 +29,13 @@ def headings(window: Window) -> Iterator[str]:
     yield svg.rectangle(Box(min(left, 0), -HEADING_HEIGHT, max(right, width), 0), fill=_GROUND)
     yield svg.rectangle(Box(left, 0, right, height), fill=_GROUND)
     inner = left if window.mirrored else right
-    rules = [svg.line(min(left, 0), -0.5, max(right, width), -0.5), svg.line(inner - 0.5, -HEADING_HEIGHT, inner - 0.5, height)]
-    for number, start, end in zip(window.columns.numbers, window.columns.starts, window.columns.ends, strict=True):
+    rules = [
+        svg.line(min(left, 0), -0.5, max(right, width), -0.5),
+        svg.line(inner - 0.5, -HEADING_HEIGHT, inner - 0.5, height),
+    ]
+    for number, start, end in zip(
+        window.columns.numbers, window.columns.starts, window.columns.ends, strict=True
+    ):
         (start, end), edge = window.across(start, end), window.across(end, end)[0] - 0.5
         rules.append(svg.line(edge, -HEADING_HEIGHT, edge, 0))
         if end - start >= text_width(letters := column_letters(number), _FONT):
@@ -72,4 +77,6 @@ def fold_marks(window: Window) -> Iterator[str]:
 def footnote(window: Window, words: str) -> str:
     """A line under the cells, as high as a heading."""
     bottom = window.frame.bottom
-    return label(words, Box(0, bottom, text_width(words, _FOLD_FONT) + 20, bottom + HEADING_HEIGHT), _FOLD_FONT)
+    return label(
+        words, Box(0, bottom, text_width(words, _FOLD_FONT) + 20, bottom + HEADING_HEIGHT), _FOLD_FONT
+    )

@@ -103,7 +103,9 @@ def is_right_to_left(text: str) -> bool:
     return next(ways, "L") != "L"
 
 
-def set_lines(lines: Sequence[Line], room: Box, horizontal: str, top: float, spacing: float = LINE_SPACING) -> str:
+def set_lines(
+    lines: Sequence[Line], room: Box, horizontal: str, top: float, spacing: float = LINE_SPACING
+) -> str:
     """The lines from `top` down, aligned between the sides of `room`."""
     x = {"left": room.left, "center": (room.left + room.right) / 2, "right": room.right}[horizontal]
     drawn = []

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from ..xlsx.address import Area
 from ..xlsx.drawings.anchors import Drawing
 from ..xlsx.grid import Grid
 from ..xlsx.sheet import VIEW, Sheet
-from ..xlsx.styles.model import WHITE, Font, Style
+from ..xlsx.styles.model import WHITE, Style
 from ..xlsx.styles.table_styles import styled_tables
 from ..xlsx.workbook import Workbook
 from . import backdrop, frame, svg
@@ -25,7 +24,6 @@ from .cell_text import TextSetter
 from .cells import ShownCells, paint_table, shown_cells
 from .conditions import apply_rules
 from .drawings import Drawn, draw_drawings, outline_drawings, placeholder
-from .lettering import label
 from .sparklines import draw_sparklines
 from .window import Window, lines_to_draw
 
@@ -73,7 +71,10 @@ def draw_sheet(book: Workbook, sheet: Sheet, most_rows: int = MOST_ROWS) -> Shee
         paint_table(table, window, cells)
     skipped = apply_rules(book, sheet, window, cells)
     boxes = [window.placed(each.box(grid)) for each in sheet.drawings]
-    drawings = [*map(Drawn, draw_sparklines(book, sheet, window)), *draw_drawings(book, sheet.drawings, boxes)]
+    drawings = [
+        *map(Drawn, draw_sparklines(book, sheet, window)),
+        *draw_drawings(book, sheet.drawings, boxes),
+    ]
     drawings += [Drawn(placeholder(window.box(area), "Control")) for area in sheet.controls]
     note = f"{skipped} conditional format{' is' if skipped == 1 else 's are'} not drawn" if skipped else ""
     return _picture(window, *_layers(sheet, window, cells, drawings, book.palette), boxes, note)
@@ -87,7 +88,9 @@ def draw_chart_sheet(book: Workbook, drawings: Sequence[Drawing]) -> SheetPictur
     return SheetPicture(svg.document(chart, _CHART_SHEET), width, height, {}, None, (0, 0), boxes)
 
 
-def draw_snapshot(snapshot: SheetSnapshot, masked: Mask | None = None, most_rows: int = MOST_ROWS) -> SheetPicture:
+def draw_snapshot(
+    snapshot: SheetSnapshot, masked: Mask | None = None, most_rows: int = MOST_ROWS
+) -> SheetPicture:
     """A sheet as a plan leaves it, for a model to look at.
 
     `masked` has an entry for each of `snapshot.sheet.cells`, and a grey blot stands for each value that it
@@ -131,7 +134,10 @@ def _layers(
     texts = [each for each in setter.texts(cells) if not any(_holds(cover, each[1].box) for cover in covers)]
     ground, run_over = [], [text.box for _, text in texts if text.runs_on]
     if sheet.shows_gridlines:
-        ground += [backdrop.gridlines(window), *(svg.rectangle(box._replace(bottom=box.bottom - 1), fill=WHITE) for box in run_over)]
+        ground += [
+            backdrop.gridlines(window),
+            *(svg.rectangle(box._replace(bottom=box.bottom - 1), fill=WHITE) for box in run_over),
+        ]
     ground += [*backdrop.fills(cells, window), *backdrop.borders(cells, window, run_over)]
     layers = [
         svg.element("g", "".join(ground), shape_rendering="crispEdges"),

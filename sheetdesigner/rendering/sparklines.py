@@ -8,10 +8,10 @@ from itertools import islice
 import numpy as np
 
 from ..core.geometry import Box
+from ..xlsx.cells.contents import Kind
 from ..xlsx.drawings.plot import Data
 from ..xlsx.drawings.plot_cells import ranges
 from ..xlsx.drawings.sparklines import Sparkline, read_sparklines
-from ..xlsx.cells.contents import Kind
 from ..xlsx.sheet import Sheet
 from ..xlsx.workbook import Workbook
 from . import svg
@@ -34,7 +34,9 @@ def _visible_values(line: Sparkline, book: Workbook) -> list[float]:
         cells, (columns, rows) = sheet.cells, sheet.grid
         found = cells.within(area)
         row, column = cells.row[found], cells.column[found]
-        shown = (cells.kind[found] == Kind.NUMBER) & (rows.spans(row, row) * columns.spans(column, column) > 0)
+        shown = (cells.kind[found] == Kind.NUMBER) & (
+            rows.spans(row, row) * columns.spans(column, column) > 0
+        )
         values += np.nan_to_num(cells.numbers(found[shown])).tolist()
     return values
 

@@ -20,7 +20,9 @@ GAP = "\ue000"  # stands where a format such as `$* 0` pushes its two halves to 
 _UNKNOWN_RESULT, _GREY = "=…", "8C8C8C"
 _REPEAT = re.compile(r'("[^"]*"|\[[^\]]*\]|[\\_].)|\*.')
 _COLOUR_NAMES = "black white red green blue yellow magenta cyan".split()
-_COLOURS = dict(zip(_COLOUR_NAMES, INDEXED, strict=False)) | {f"color{n}": code for n, code in enumerate(INDEXED[8:], 1)}
+_COLOURS = dict(zip(_COLOUR_NAMES, INDEXED, strict=False)) | {
+    f"color{n}": code for n, code in enumerate(INDEXED[8:], 1)
+}
 
 
 def shown_runs(cell: ShownCell, room: float, palette: Sequence[str], date1904: bool) -> list[TextRun]:
@@ -53,8 +55,12 @@ def _general(value: float, font: Font, room: float) -> str:
         return text
     decimals = range(len(text.partition(".")[2]) - 1, -1, -1) if "E" not in text else ()
     rounded = (displayed(value, "0." + "#" * places).rstrip(".") for places in decimals)
-    exponents = (displayed(value, "0." + "#" * places + "E+00").replace(".E", "E") for places in range(5, -1, -1))
-    return next((each for way in (rounded, exponents) for each in way if text_width(each, font) <= room), text)
+    exponents = (
+        displayed(value, "0." + "#" * places + "E+00").replace(".E", "E") for places in range(5, -1, -1)
+    )
+    return next(
+        (each for way in (rounded, exponents) for each in way if text_width(each, font) <= room), text
+    )
 
 
 def _hashes(font: Font, room: float) -> str:

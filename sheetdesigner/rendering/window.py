@@ -107,7 +107,9 @@ def lines_to_draw(
     # A short table beside a long one starts and ends in rows that the long one fills.
     spans += [(row, row) for row in _ends_of_columns(rows, columns)]
     most = min(most_rows, MOST_CELLS // len(across))
-    return _chosen(rows, spans, sheet.grid.rows, range(max(least.row, last_merged[0]), LAST_ROW + 1), most), across
+    return _chosen(
+        rows, spans, sheet.grid.rows, range(max(least.row, last_merged[0]), LAST_ROW + 1), most
+    ), across
 
 
 def _ends_of_columns(rows: Ints, columns: Ints) -> list[int]:

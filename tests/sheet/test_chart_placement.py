@@ -30,7 +30,9 @@ def boxes(data, **options):
 
 
 def moved(data, **options):
-    return [each.moved for each in design(data, **options).report.sheets[0].components if each.type == "chart"]
+    return [
+        each.moved for each in design(data, **options).report.sheets[0].components if each.type == "chart"
+    ]
 
 
 @pytest.mark.parametrize("corner", ["C5", "H9", "B40"], ids=["on it", "near it", "far under it"])
@@ -75,7 +77,9 @@ def test_charts_on_one_another_part_and_each_keeps_its_label():
     before, (_, after) = design(data).outcomes[0].before.drawings, boxes(data)
     assert not after[0].overlaps(after[1])
     for chart, label in ((0, 2), (1, 3)):
-        assert after[label].left - after[chart].left == pytest.approx(before[label].left - before[chart].left, abs=2)
+        assert after[label].left - after[chart].left == pytest.approx(
+            before[label].left - before[chart].left, abs=2
+        )
 
 
 def test_a_chart_that_someone_dropped_on_its_table_lines_up_with_it_at_its_own_size():
@@ -129,7 +133,9 @@ def test_a_new_layout_neither_squeezes_a_time_series_upright_nor_blows_a_chart_u
     tall = [["Month", "Sales"], *([f"M{n}", n] for n in range(18))]
     for table in (tall, WIDE):
         more = charts("E9", values="=Data!$E$7:$E$11", kind="line")
-        _, (chart,) = boxes(make(more, D6=table, R2="Sales review", T30=[["Region:", "North"], ["Year:", 2026]]))
+        _, (chart,) = boxes(
+            make(more, D6=table, R2="Sales review", T30=[["Region:", "North"], ["Year:", 2026]])
+        )
         assert chart.width >= 1.2 * chart.height and chart.width <= 730 and chart.height <= 420
 
 
@@ -139,7 +145,9 @@ def test_charts_in_a_row_of_a_new_layout_share_a_size():
         charts("G12", values="=Data!$F$7:$F$11", kind="pie")(book, sheet)
 
     _, (first, second) = boxes(make(more, D6=WIDE, R2="Sales review"))
-    assert (first.top, first.width, first.height) == pytest.approx((second.top, second.width, second.height), abs=2)
+    assert (first.top, first.width, first.height) == pytest.approx(
+        (second.top, second.width, second.height), abs=2
+    )
 
 
 def test_a_chart_that_masks_its_own_helper_cells_on_a_designed_sheet_stays():
@@ -160,7 +168,8 @@ def cover(words):
 
 
 @pytest.mark.parametrize(
-    ("words", "cell", "moves"), [("", "A", False), ("Annual report", "Title page", False), ("", "Read this", True)]
+    ("words", "cell", "moves"),
+    [("", "A", False), ("Annual report", "Title page", False), ("", "Read this", True)],
 )
 def test_a_cover_is_not_moved_to_show_a_stray_cell(words, cell, moves):
     kinds = [each.kind for each in design(make(cover(words), B2=cell)).report.sheets[0].changes]
@@ -174,7 +183,9 @@ def test_pictures_laid_edge_to_edge_and_a_logo_on_one_move_as_one():
         sheet.insert_image("G6", "logo.png", png(40, 40))
 
     _, (left, right, logo) = boxes(make(more, B3=FRUIT))
-    assert (right.left - left.left, right.top - left.top, logo.left - left.left) == pytest.approx((192, 0, 256), abs=1)
+    assert (right.left - left.left, right.top - left.top, logo.left - left.left) == pytest.approx(
+        (192, 0, 256), abs=1
+    )
 
 
 def test_a_drawn_number_line_stays_with_its_labels_when_a_chart_that_touches_it_moves():

@@ -118,5 +118,7 @@ def test_a_drawing_at_a_row_moves_with_it(draw):
 
 @pytest.mark.parametrize("caption", ["L19", "L35"])
 def test_a_caption_stays_with_its_chart(caption):
-    result, _ = linked(lambda b, s: add_chart(b, s, "L20"), C2="Stock report", **{caption: "Boxes of each kind"})
+    result, _ = linked(
+        lambda b, s: add_chart(b, s, "L20"), C2="Stock report", **{caption: "Boxes of each kind"}
+    )
     assert drawn_offset(result) == offset(result, caption) != (0, 0)

@@ -13,13 +13,21 @@ from office_bridge import start_script, uno_python
 from sheetdesigner import design
 from sheetdesigner.xlsx.address import Area
 
-COSTS = [["Cost item", "Owner", "Amount"], ["Rent", "Site", 900], ["Power", "Site", 210], ["Post", "Desk", 35]]
+COSTS = [
+    ["Cost item", "Owner", "Amount"],
+    ["Rent", "Site", 900],
+    ["Power", "Site", 210],
+    ["Post", "Desk", 35],
+]
 NEIGHBOURS = ["Team", "Cost item"]
 
 
 def orders(count, columns=3):
     header = ["Order", *(f"Measure number {n}" for n in range(1, columns))]
-    return [header, *([f"Order {n}", *((n + 3) * c % 41 + 5 for c in range(1, columns))] for n in range(count))]
+    return [
+        header,
+        *([f"Order {n}", *((n + 3) * c % 41 + 5 for c in range(1, columns))] for n in range(count)),
+    ]
 
 
 def target(result, cell):
@@ -85,7 +93,9 @@ def test_filtering_a_list_that_the_run_gave_buttons_hides_no_row_of_another_tabl
 @pytest.mark.parametrize("second", ["COLUMN", "ROW"])
 def test_refreshing_a_pivot_table_overwrites_nothing(office, second, tmp_path):
     sales = [["Item", "Region", "Units"], ["Tea", "North", 4], ["Rice", "South", 7]]
-    plain = make(lambda book, _: put(book.add_worksheet("Sales"), "A1", sales), E2="Review", Z20=STAFF, AF30=COSTS)
+    plain = make(
+        lambda book, _: put(book.add_worksheet("Sales"), "A1", sales), E2="Review", Z20=STAFF, AF30=COSTS
+    )
     pivoted = tmp_path / "pivot.xlsx"
     office(plain, [["add_pivot", "D7", "A1:C3", ["ROW", second, "DATA"]], ["save", pivoted.as_uri()]])
     more = [[f"Item {n}", f"Region {n}", n] for n in range(9)]
@@ -94,7 +104,9 @@ def test_refreshing_a_pivot_table_overwrites_nothing(office, second, tmp_path):
 
 
 def test_a_chart_is_kept_from_under_a_long_list():
-    data = make(lambda book, sheet: add_chart(book, sheet, "E9", "=Data!$E$6:$E$40"), D5=orders(35, 12), S50=STAFF)
+    data = make(
+        lambda book, sheet: add_chart(book, sheet, "E9", "=Data!$E$6:$E$40"), D5=orders(35, 12), S50=STAFF
+    )
     for result in (design(data), design(data, pins=["D5", "S50"])):
         assert not is_under(targets(result)[-1], target(result, "D5"))
         assert not result.report.sheets[0].defects_after.collisions
@@ -117,12 +129,16 @@ def test_of_two_excel_tables_with_buttons_the_longer_goes_last():
 
 def test_an_excel_table_without_buttons_has_nothing_under_it():
     options = {"autofilter": False, "columns": [{"header": name} for name in orders(0, 9)[0]]}
-    result = design(make(lambda _, s: s.add_table("C5:K9", options), C5=orders(4, 9), P19=orders(9, 9)), rearrange=True)
+    result = design(
+        make(lambda _, s: s.add_table("C5:K9", options), C5=orders(4, 9), P19=orders(9, 9)), rearrange=True
+    )
     assert is_under(target(result, "C5"), target(result, "P19"))
 
 
 @pytest.mark.parametrize(
-    "others", [{"J16": "ask about figs"}, {"F9": STAFF, "L20": COSTS, "H30": "Stock report"}], ids=["note", "mess"]
+    "others",
+    [{"J16": "ask about figs"}, {"F9": STAFF, "L20": COSTS, "H30": "Stock report"}],
+    ids=["note", "mess"],
 )
 def test_pandas_reads_the_same_frame_from_a_table_at_a1(others):
     data = make(lambda book, sheet: add_chart(book, sheet, "B2", "=Data!$B$2:$B$5"), A1=FRUIT, **others)

@@ -30,7 +30,14 @@ def assert_prints_the_same(data, **options):
 
 @pytest.mark.parametrize(
     "area",
-    ["$A$1:$Z$60", "$E$7:$L$32", "$A$1:$L$32", "$M$19:$O$24", "$F$8:$H$12 $M$20:$N$23", "$E$7:$L$32 $A$50:$B$51"],
+    [
+        "$A$1:$Z$60",
+        "$E$7:$L$32",
+        "$A$1:$L$32",
+        "$M$19:$O$24",
+        "$F$8:$H$12 $M$20:$N$23",
+        "$E$7:$L$32 $A$50:$B$51",
+    ],
 )
 def test_a_new_layout_prints_the_same_things(area):
     data = mess(printing(area, "E15"), D3="Stock report", R40=FRUIT)

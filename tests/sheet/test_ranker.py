@@ -26,13 +26,22 @@ def table(rows, columns=3, label="Line", last=None):
 
 
 def charts(count):
-    return lambda book, sheet: [add_chart(book, sheet, f"AK{60 + 20 * n}", "=Data!$E$4:$E$6") for n in range(count)]
+    return lambda book, sheet: [
+        add_chart(book, sheet, f"AK{60 + 20 * n}", "=Data!$E$4:$E$6") for n in range(count)
+    ]
 
 
 TOTALS = [["Total boxes", "=SUM(E4:E6)"], ["Most boxes", "=MAX(E4:E6)"]]
-PRICED = [FRUIT[0], *([name, 2, f"=VLOOKUP(R{40 + n},$D$3:$E$7,2,0)"] for n, name in enumerate("abcdefgh", 1))]
+PRICED = [
+    FRUIT[0],
+    *([name, 2, f"=VLOOKUP(R{40 + n},$D$3:$E$7,2,0)"] for n, name in enumerate("abcdefgh", 1)),
+]
 RATES = [["Tax rate", 0.2], ["Discount", 0.05]]
-TAXED = [FRUIT[0], *([name, 2, f"=E{4 + n}*(1+$S$40)*(1-$S$41)"] for n, name in enumerate("abcd")), ["Total", "=SUM(E4:E7)", "=SUM(F4:F7)"]]
+TAXED = [
+    FRUIT[0],
+    *([name, 2, f"=E{4 + n}*(1+$S$40)*(1-$S$41)"] for n, name in enumerate("abcd")),
+    ["Total", "=SUM(E4:E7)", "=SUM(F4:F7)"],
+]
 WORDY = table(5, 2, "A long description of a line of business, number")
 PROSE = [["Name", "Remark"], *([f"Line {n}", "a remark that runs on " * 9] for n in range(4))]
 THREE = {"D3": table(5), "R40": table(5), "Z50": table(5)}
@@ -43,31 +52,81 @@ CASES = {
     "compatibility": ("compatibility", {"D3": table(9), "R40": WORDY}, shelf(0, 1), stack(0, 1)),
     "alignment": ("alignment", THREE, stack(shelf(0, 1), 2), stack(0, 1, 2)),
     "types": ("type_alignment", THREE, stack(shelf(0, 1), 2), stack(0, 1, 2)),
-    "relations": ("relation_alignment", {"D3": table(5), "more": charts(2)}, stack(shelf(0, 1), 2), stack(0, 1, 2)),
+    "relations": (
+        "relation_alignment",
+        {"D3": table(5), "more": charts(2)},
+        stack(shelf(0, 1), 2),
+        stack(0, 1, 2),
+    ),
     "balance": ("balance", {"D3": table(12), "R40": table(3)}, stack(0, 1), shelf(0, 1)),
     "key figures first": ("meaning", {"D3": table(5), "R40": TOTALS}, stack(1, 0), stack(0, 1)),
-    "key figures abreast": ("meaning", {"D3": table(25), "R40": TOTALS, "more": charts(1)}, shelf(0, stack(1, 2)), shelf(0, stack(2, 1))),
+    "key figures abreast": (
+        "meaning",
+        {"D3": table(25), "R40": TOTALS, "more": charts(1)},
+        shelf(0, stack(1, 2)),
+        shelf(0, stack(2, 1)),
+    ),
     "inputs first": ("meaning", {"D3": TAXED, "R40": RATES}, stack(1, 0), stack(0, 1)),
     "no lookup list first": ("meaning", {"D3": STAFF, "R40": PRICED}, shelf(1, 0), shelf(0, 1)),
     "the author's order": ("meaning", {"D3": table(5), "D30": table(9)}, stack(0, 1), stack(1, 0)),
-    "no note beside a table": ("meaning", {"D3": table(5), "R40": "Note: counted in May."}, stack(0, 1), shelf(0, 1)),
-    "no values that look like more rows": ("meaning", {"D3": table(5, 2), "R40": [["Owner:", "Stores"], ["Year:", 2026]]}, stack(1, 0), stack(0, 1)),
+    "no note beside a table": (
+        "meaning",
+        {"D3": table(5), "R40": "Note: counted in May."},
+        stack(0, 1),
+        shelf(0, 1),
+    ),
+    "no values that look like more rows": (
+        "meaning",
+        {"D3": table(5, 2), "R40": [["Owner:", "Stores"], ["Year:", 2026]]},
+        stack(1, 0),
+        stack(0, 1),
+    ),
     "holes": ("holes", {"D3": table(12), "R40": table(3)}, stack(0, 1), shelf(0, 1)),
     "width": ("width", {"D3": table(5, 10), "R40": table(5, 10)}, stack(0, 1), shelf(0, 1)),
     "charts in sight": ("depth", {"D3": table(25, 15), "more": charts(1)}, stack(1, 0), stack(0, 1)),
     "short tables in sight": ("depth", {"D3": table(45, 15), "R60": table(3)}, stack(1, 0), stack(0, 1)),
     "the screen's width used": ("depth", {"D3": table(25), "more": charts(1)}, shelf(0, 1), stack(1, 0)),
-    "tables in their order": ("order", {"D3": table(9), "R40": table(5), "Z50": table(5)}, stack(0, 1, 2), stack(0, 2, 1)),
+    "tables in their order": (
+        "order",
+        {"D3": table(9), "R40": table(5), "Z50": table(5)},
+        stack(0, 1, 2),
+        stack(0, 2, 1),
+    ),
     "the main table at the left": ("order", {"D3": table(9), "more": charts(1)}, shelf(0, 1), shelf(1, 0)),
     "the main table at the top": ("order", {"D3": table(9), "more": charts(1)}, stack(0, 1), stack(1, 0)),
-    "stacked tables together": ("order", {"D3": table(5), "D11": table(4, 2), "more": charts(1)}, stack(0, 1, 2), stack(0, 2, 1)),
+    "stacked tables together": (
+        "order",
+        {"D3": table(5), "D11": table(4, 2), "more": charts(1)},
+        stack(0, 1, 2),
+        stack(0, 2, 1),
+    ),
     "notes last": ("order", {"D3": table(5), "R40": "Note: counted in May."}, stack(0, 1), stack(1, 0)),
-    "notes at the margin": ("order", {"D3": table(5), "R40": "Note: counted in May.", "more": charts(1)}, stack(shelf(0, 2), 1), shelf(0, stack(2, 1))),
-    "nearness": ("nearness", {"D3": table(5), "R40": table(9), "more": charts(1)}, stack(0, 2, 1), stack(0, 1, 2)),
+    "notes at the margin": (
+        "order",
+        {"D3": table(5), "R40": "Note: counted in May.", "more": charts(1)},
+        stack(shelf(0, 2), 1),
+        shelf(0, stack(2, 1)),
+    ),
+    "nearness": (
+        "nearness",
+        {"D3": table(5), "R40": table(9), "more": charts(1)},
+        stack(0, 2, 1),
+        stack(0, 1, 2),
+    ),
     "shared columns": ("sharing", {"D3": table(9), "R40": WORDY}, shelf(0, 1), stack(0, 1)),
-    "shared rows": ("sharing", {"D3": table(9, 2), "R40": PROSE, "more": charts(1)}, shelf(0, stack(2, 1)), shelf(0, stack(1, 2))),
-    "unequal charts": ("sharing", {"D3": table(15), "more": charts(3)}, stack(0, shelf(1, 2), 3), shelf(stack(1, 2), 3, 0)),
-}  # fmt: skip
+    "shared rows": (
+        "sharing",
+        {"D3": table(9, 2), "R40": PROSE, "more": charts(1)},
+        shelf(0, stack(2, 1)),
+        shelf(0, stack(1, 2)),
+    ),
+    "unequal charts": (
+        "sharing",
+        {"D3": table(15), "more": charts(3)},
+        stack(0, shelf(1, 2), 3),
+        shelf(stack(1, 2), 3, 0),
+    ),
+}
 
 
 def scene_of(blocks):

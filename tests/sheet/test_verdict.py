@@ -107,7 +107,12 @@ IN_ORDER = {
     "two against the sheet's edges": {"H1": FRUIT, "A10": STAFF},
     "a centred title": {"H6": "Stock report", "F9": WIDE},
     "a title away from a table in the corner": {"K1": "Stock report", "B4": FRUIT},
-    "headings and notes": {"C1": "Statistics office", "A4": "Fruit, by kind", "A12": FRUIT, "E25": "Checked in May"},
+    "headings and notes": {
+        "C1": "Statistics office",
+        "A4": "Fruit, by kind",
+        "A12": FRUIT,
+        "E25": "Checked in May",
+    },
     "an invoice without paint": {
         "A1": "Invoice",
         "J7": [["Number:", 17], ["Terms:", "30 days"]],

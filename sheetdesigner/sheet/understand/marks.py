@@ -100,7 +100,7 @@ def _lines(edges: Edges) -> Edges:
 
 
 def _covering_fills(rows: Sequence[Row]) -> frozenset[str]:
-    """The colours that fill every row from end to end, or every other one. Any other pattern means something."""
+    """The colours that fill every row from end to end, or every other one. Other patterns mean something."""
     fills = [_fill_of_whole(row) for row in rows]
     found = set()
     for fill in set(filter(None, fills)):

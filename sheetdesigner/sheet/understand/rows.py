@@ -58,9 +58,10 @@ def _named_totals(content: Content, body: Area) -> Ints:
     texts = values.text[cells.source[which]]
     labels = distinct(texts)
     if len(labels) > _MOST_STANDING_OUT:  # they are the names of records
-        return which[:0]
+        return np.empty(0, np.int64)
     totals = [label for label in labels.tolist() if words.TOTAL.occur_in(values.strings[label])]
-    return cells.row[which[np.isin(texts, totals)]]
+    rows: Ints = cells.row[which[np.isin(texts, totals)]]
+    return rows
 
 
 def label_of(row: Row) -> str:

@@ -8,12 +8,11 @@ from dataclasses import replace
 from ...core.errors import InputError, VerificationError
 from ..markup import remove
 from ..moves import Moves
-from ..name_writer import FILTER_DATABASE
 from ..plan import SheetPlan
 from ..references.index import Index, build_index
 from ..references.syntax import References
 from ..styles.model import Font
-from ..workbook import Workbook, read_workbook
+from ..workbook import FILTER_DATABASE, Workbook, read_workbook
 from .cells import cell_faults
 from .charts import chart_faults
 from .references import reference_faults

@@ -24,7 +24,7 @@ class Inheritance:
         self._formulas, self._planned = formulas, planned
 
     def format_for(self, formula: Formula) -> str | None:
-        """A currency, a unit or a date. Plain digits are not passed on, as a result needs its own decimals."""
+        """A currency, a unit or a date. Plain digits do not pass on, as a result needs its own decimals."""
         codes = self._formats(parse(formula.skeleton), formula, _DEEPEST)
         return next((code for code in codes if not _PLAIN.fullmatch(code)), None)
 

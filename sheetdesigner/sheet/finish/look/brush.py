@@ -33,7 +33,7 @@ class Brush:
         return self.content.styles[0]
 
     def paint(self, where: Area | Ints, look: Look, restyles: frozenset[str] = frozenset()) -> None:
-        """Fills in what the author left plain. With `--restyle`, the properties in `restyles` are replaced."""
+        """Fills in what the author left plain. With `--restyle`, those in `restyles` are replaced."""
         self.canvas.paint(where, Wish(look, restyles if self.restyle else frozenset()))
 
     def overrule(self, where: Area | Ints, look: Look) -> None:

@@ -34,7 +34,7 @@ def clipped(patches: Ints, area: Area) -> Ints:
 
 
 def islands(areas: Ints, reach: int = 1) -> list[Area]:
-    """The bounding ranges of the areas that touch. A sheet strewn with very many is read with a wider reach."""
+    """The bounding ranges of the areas that touch. A sheet with very many is read with a wider reach."""
     while len(areas) > 1:
         below, beside = near_pairs(areas, rows=reach), near_pairs(areas, columns=reach)
         first, second = (np.concatenate(pair) for pair in zip(below, beside, strict=True))

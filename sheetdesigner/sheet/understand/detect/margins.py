@@ -46,7 +46,7 @@ def _labels_its_rows(content: Content, table: Area, text: Area, rows: Sequence[R
 
 
 def _heads_its_columns(content: Content, table: Area, text: Area, rows: Sequence[Row]) -> bool:
-    """One line at the table's edge is its caption, and a table that has a header takes only what touches it."""
+    """One line at the table's edge is its caption, and a table with a header takes only what touches it."""
     if text.left < table.left or text.right > table.right or text.rows > 5:
         return False
     if any(row.is_labelled_value or is_note(row.first.text) for row in rows):
