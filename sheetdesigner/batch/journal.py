@@ -41,7 +41,8 @@ def recipe(options: Options, extras: Sequence[str]) -> str:
     exemplars = [
         (each.name, each.stat().st_size, each.stat().st_mtime) for each in pictures if each.is_file()
     ]
-    return repr((version("sheetdesigner"), replace(options, model=None), replies, exemplars, extras))
+    settings = replace(options, model=None, formats=dict(options.formats or {}))
+    return repr((version("sheetdesigner"), settings, replies, exemplars, extras))
 
 
 class Journal:

@@ -332,3 +332,7 @@ def test_a_spilled_price_keeps_its_three_decimals():
     data = make(A1=[["Tree", "Price"], *map(list, zip(NAMES, prices, strict=True))])
     data = patched(data, "<v>1173.555</v>", '<f ca="1"/><v>1173.555</v>')
     assert load(design(data))["B2"].number_format == "#,##0.000"
+
+
+def test_the_typed_decimals_of_trillions_are_not_taken_for_noise():
+    assert column_format("Energy", [8189147173063.189, 2837044297264.0, 2370035875705.5]) == "#,##0.000"

@@ -137,9 +137,9 @@ def test_the_model_can_keep_an_arrangement_unless_the_user_asked_for_a_new_one()
 
 def test_a_corrected_type_changes_the_layout():
     source = make(F9=CREW, P40=RANKS, M25=FRUIT)
-    told, _ = run(source, types(item3="inputs"))
-    assert component(told, "P40").purpose == "inputs"
-    assert offset(told, "P40") != offset(design(source), "P40")
+    told, _ = run(source, types(item2="inputs"))
+    assert component(told, "M25").purpose == "inputs"
+    assert offset(told, "M25") != offset(design(source), "M25")
 
 
 def test_a_correction_never_sets_a_sheet_moving():

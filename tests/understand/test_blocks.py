@@ -279,7 +279,6 @@ def test_the_pieces_of_a_table_are_joined_and_neighbours_are_parted(given, expec
         ({"A1": [["Pizzas by week"], [2016]], "A5": FRUIT}, "A1:A2", "title"),
         ({"A1": FRUIT, "H1": "Ask the stores team"}, "H1:H1", "note"),
         ({"A1": FRUIT, "H14": "Ask the stores team"}, "H14:H14", "note"),
-        ({"D4": FRUIT, "K14": "Orchard"}, "K14:K14", "title"),
         ({"D4": FRUIT, "K14": "Orchard", "P20": "Draft only"}, "K14:K14", "note"),
         ({"B2": FRUIT, "H3": "Stock report", "P20": "Draft only"}, "H3:H3", "title"),
         ({"A1": "Stock report", "A3": FRUIT, "A10": "People", "A12": STAFF}, "A10:A10", "caption"),

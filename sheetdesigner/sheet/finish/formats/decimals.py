@@ -17,6 +17,7 @@ _LIKELY_TYPED = 4  # and if all the values have at most this many, somebody chos
 _CENTS_MATTER_BELOW = 100_000
 _TINY = 1e-5  # values that are typically smaller are shown with an exponent
 _NOISE = 1e-9  # what is left of a zero after floating-point sums
+_MOST_NOISE = 1e-4  # in a huge value, so that its typed thousandths are not taken for noise
 _NEGLIGIBLE = 1e-6  # of the largest value around it
 
 
@@ -31,11 +32,15 @@ class Figures:
     def places(self) -> Ints:
         """The decimals that each value has, or one more than the most that are ever shown."""
         places = np.zeros(len(self.sizes), np.int8)
-        open_ = np.flatnonzero(np.abs(self.sizes - np.rint(self.sizes)) > self.sizes * 2e-15 + _NOISE)
-        for count in range(1, MOST_DECIMALS + 2):
-            places[open_] = count
-            scaled = self.sizes[open_] * 10**count
-            open_ = open_[np.abs(scaled - np.rint(scaled)) > scaled * 2e-15 + _NOISE * 10**count]
+        open_ = np.flatnonzero(self.sizes != np.rint(self.sizes))
+        sizes = self.sizes[open_]
+        fractions = sizes - np.floor(sizes)
+        noise = np.minimum(sizes * 2e-15, np.maximum(_MOST_NOISE, np.spacing(sizes) / 2)) + _NOISE
+        for count in range(MOST_DECIMALS + 1):
+            scaled = fractions * 10**count
+            has_more = np.abs(scaled - np.rint(scaled)) > noise * 10**count
+            open_, fractions, noise = open_[has_more], fractions[has_more], noise[has_more]
+            places[open_] = count + 1
         return places
 
     @cached_property
