@@ -336,3 +336,24 @@ def test_a_spilled_price_keeps_its_three_decimals():
 
 def test_the_typed_decimals_of_trillions_are_not_taken_for_noise():
     assert column_format("Energy", [8189147173063.189, 2837044297264.0, 2370035875705.5]) == "#,##0.000"
+
+
+def test_long_keys_with_no_heading_get_no_separators():
+    rows = [[7355554, 150.53], [7365774, 155.87], [7355554, -338.63], [73792555, 111.87]]
+    assert "," not in load(design(make(A1=rows)))["A2"].number_format
+
+
+def test_a_total_merged_across_price_and_quantity_takes_no_currency():
+    def more(book, sheet):
+        styled("B2 B3 B4", "$0.00", 2.8)(book, sheet)
+        sheet.merge_range("B5:C5", "", book.add_format())
+        sheet.write_formula("B5", "=SUM(C2:C4)", None, 678.56)
+
+    rows = [
+        ["Tree", "Price", "Quantity"],
+        ["Ash", 0, 71.42],
+        ["Elm", 0, 178.57],
+        ["Fir", 0, 428.57],
+        ["Total"],
+    ]
+    assert "$" not in load(design(make(more, A1=rows)))["B5"].number_format

@@ -53,7 +53,8 @@ def format_numbers(job: Job, draft: Draft) -> None:
         draft.note(UNSAFE)
         return
     blocks = [block for block in job.structure.blocks if block.table and block.body.rows > 0]
-    lines = [line for block in blocks for line in lines_of(cells, block)] if job.settings.theme else []
+    styled = blocks if job.settings.theme else []
+    lines = [line for block in styled for line in lines_of(cells, block, job.content.merges(block.body))]
     formats = _Formats(job)
     formats.infer(lines)
     is_chosen = np.zeros(len(cells), bool)

@@ -220,9 +220,11 @@ def _look_like_codes(series: Series) -> bool:
     """Codes are typed and equally long. They are very long, lie close together, or lead the table."""
     smallest, largest = series.sizes.min(), series.sizes.max()
     digits = len(f"{smallest:.0f}")
-    if series.typed_share < 0.5 or digits < 4 or digits != len(f"{largest:.0f}"):
+    # With no heading to say otherwise, long numbers that repeat are keys, even if their lengths differ.
+    is_a_key = not series.label and digits >= 6 and len(np.unique(series.sizes)) < len(series.sizes)
+    if series.typed_share < 0.5 or digits < 4 or (digits != len(f"{largest:.0f}") and not is_a_key):
         return False
     if (series.sizes % (100_000 if series.leads_table else 100) == 0).all():
         return False
     close = len(series.sizes) > 2 and 0 < largest - smallest < max(largest * 0.002, len(series.sizes) * 2)
-    return bool(digits >= 10 or close or series.leads_table)
+    return bool(digits >= 10 or close or series.leads_table or is_a_key)

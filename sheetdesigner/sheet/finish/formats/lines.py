@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 
 from ....core.arrays import Ints, groups, median
+from ....xlsx.address import Area
 from ....xlsx.cells.arrays import Cells
 from ....xlsx.cells.contents import Kind
 from ...model import OWN_MEANINGS, Component, Meaning
@@ -44,8 +45,8 @@ class Line:
         )
 
 
-def lines_of(cells: Cells, block: Component) -> list[Line]:
-    lines = list(_split(cells, block))
+def lines_of(cells: Cells, block: Component, merges: Sequence[Area]) -> list[Line]:
+    lines = list(_split(cells, block, merges))
     units = defaultdict(list)
     for line in lines:
         if line.unit != _NO_UNIT and line.meaning in ("amount", "number"):
@@ -60,7 +61,7 @@ def lines_of(cells: Cells, block: Component) -> list[Line]:
     return lines
 
 
-def _split(cells: Cells, block: Component) -> Iterator[Line]:
+def _split(cells: Cells, block: Component, merges: Sequence[Area]) -> Iterator[Line]:
     """A cell follows its own label, else a column of dates or the like, else its row, else its column."""
     assert block.table
     table, (top, left, _, _) = block.table, block.area
@@ -94,10 +95,20 @@ def _split(cells: Cells, block: Component) -> Iterator[Line]:
         unit = _UNIT_OF_THE_ROWS if is_statement else _NO_UNIT
         for offset, part in groups(cells.row[in_rows] - top):
             yield line(in_rows[part], table.row_meanings[offset], "row", unit=unit)
+    for merge in _merged_across_columns(merges):
+        is_own = (cells.row[which] == merge.top) & (cells.column[which] == merge.left)
+        yield from [line(which[is_own], "number", "row")] if is_own.any() else ()
+        which = which[~is_own]
     for offset, part in groups(cells.column[which] - left):
         column = table.columns[offset]
         meaning = "number" if column.meaning == "mixed" else column.meaning
         yield line(which[part], meaning, "column", column.heading, column.like)
+
+
+def _merged_across_columns(merges: Sequence[Area]) -> list[Area]:
+    """A lone merge, such as a total under both price and quantity, may belong to any of its columns."""
+    spans = Counter((merge.left, merge.right) for merge in merges)
+    return [merge for merge in merges if merge.columns > 1 and spans[merge.left, merge.right] == 1]
 
 
 def _share_between_columns(columns: Sequence[Line]) -> Sequence[Line]:
