@@ -431,3 +431,15 @@ def test_a_filter_that_the_author_took_off_is_not_put_back():
     book.save(stream := io.BytesIO())
     data = patched(stream.getvalue(), "<autoFilter [^>]*/>", "")
     assert load(design(data)).auto_filter.ref is None
+
+
+def test_a_column_of_white_text_is_not_narrowed():
+    def more(book, sheet):
+        sheet.write_column(
+            "E1", ["Stage", "Incomplete", "Overdue", "Done"], book.add_format({"font_color": "white"})
+        )
+
+    rows = [["Tree", *(f"Q{n}" for n in range(30))], *([name, *[4] * 30] for name in ("Ash", "Elm", "Fir"))]
+    sheet = load(design(make(more, A1=rows)))
+    spans = [each for each in sheet.column_dimensions.values() if each.min <= 5 <= each.max]
+    assert min((each.width for each in spans), default=9) >= 9

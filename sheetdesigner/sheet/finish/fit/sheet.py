@@ -121,6 +121,8 @@ def _may_shrink(draft: Draft, measured: MeasuredCells, other_tables: Mask, count
     """A column keeps its room if it has a stated width, or if something else than a styled table uses it."""
     may_shrink = ~draft.sheet.columns.where(has_chosen_size, count)
     may_shrink[measured.column[other_tables]] = False
+    # Text in the colour of its ground needs no room, but is still read by selecting it.
+    may_shrink[measured.column[measured.invisible & (measured.safe_widths() > 0)]] = False
     spanning = measured.sheet.merges[measured.sheet.merges[:, 1] != measured.sheet.merges[:, 3]]
     drawn = as_array(measured.grid.area(box) for box in draft.before.drawings)
     for left, right in set(map(tuple, np.concatenate([spanning, drawn])[:, 1::2].tolist())):
