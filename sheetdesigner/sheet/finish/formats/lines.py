@@ -56,8 +56,9 @@ def lines_of(cells: Cells, block: Component, merges: Sequence[Area]) -> list[Lin
             sharing = (
                 _share_in_statement(alike) if unit == _UNIT_OF_THE_ROWS else _share_between_columns(alike)
             )
+            among_thousands = any(line.figures.largest >= 1000 for line in sharing)
             for line in sharing:
-                line.among_thousands = any(other.figures.largest >= 1000 for other in sharing)
+                line.among_thousands = among_thousands
     return lines
 
 
