@@ -15,7 +15,7 @@ from sheetdesigner.in_place import InPlace, in_place
 from sheetdesigner.preview import Comparison, compare, pane_view, results_page
 from sheetdesigner.report import Report, SheetScore
 from sheetdesigner.themes import named_theme, theme_from_bytes
-from sheetdesigner.xlsx.tabs import visible_worksheets
+from sheetdesigner.xlsx.package.tabs import visible_worksheets
 
 from .wording import in_pane_words
 

@@ -21,7 +21,7 @@ from .xlsx.plan import SheetPlan
 from .xlsx.references.dependencies import Dependencies
 from .xlsx.verify.workbook import verify
 from .xlsx.workbook import Workbook
-from .xlsx.write import write_workbook
+from .xlsx.writing.workbook import write_workbook
 
 if TYPE_CHECKING:
     from .models import ModelSettings

@@ -11,7 +11,7 @@ import pandas as pd
 import xlsxwriter
 
 from ..api import design
-from ..xlsx.literal import write_text
+from ..xlsx.writing.literal import write_text
 from .row import Row
 
 _HEADS = [each.name.replace("_", " ") for each in fields(Row)]

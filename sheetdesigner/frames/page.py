@@ -11,7 +11,7 @@ from typing import Any
 from ..core.errors import InputError
 from ..sheet.model import Declared, Purpose
 from ..xlsx.address import LAST_ROW, Area
-from ..xlsx.literal import table_column_name, write_text
+from ..xlsx.writing.literal import table_column_name, write_text
 from .blocks import Block
 from .values import Column, Value
 

@@ -22,7 +22,7 @@ from ..core.errors import InputError
 from ..core.house_style import DEFAULT_THEME, THEMES, HouseStyle, Negatives
 from ..xlsx.sheet import Sheet
 from ..xlsx.styles.model import GENERAL, Style
-from ..xlsx.used_colours import chart_colours, table_colours, theme_accents
+from ..xlsx.styles.used_colours import chart_colours, table_colours, theme_accents
 from ..xlsx.workbook import Workbook, read_workbook
 
 _ROWS_SEARCHED = 200  # for headers, from the top of each sheet

@@ -16,8 +16,8 @@ from .moves import Moves
 from .plan import LineMove, Restyle, SheetPlan
 from .sheet import VIEW, Sheet
 from .styles.model import Look
-from .tables import Filter
 from .units import to_characters, to_points
+from .worksheet.tables import Filter
 
 Derive = Callable[[int, Look], int]  # It gives the index of a style after a look is applied to it.
 _SIZE_ATTRIBUTES = ("ht", "customHeight", "width", "customWidth", "bestFit")

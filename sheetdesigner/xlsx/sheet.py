@@ -18,7 +18,7 @@ from .grid import Attributes, Grid, Lines, Track, is_hidden, is_outlined, states
 from .markup import Element, is_true, rule_ranges
 from .references.syntax import areas_in
 from .styles.rules import Rule
-from .tables import Filter, Table
+from .worksheet.tables import Filter, Table
 
 VIEW, PANE = "sheetViews/sheetView", "sheetViews/sheetView/pane"
 
@@ -38,7 +38,7 @@ class Sheet:
     filters: list[Filter]
     drawings: list[Drawing]
     vml: dict[str, Vml]
-    settings: dict[str, Attributes]  # The attributes at each of the paths that `sheet_reader` lists.
+    settings: dict[str, Attributes]  # The attributes at each of the paths that `worksheet/reader.py` lists.
     rules: Sequence[Rule] = ()  # Its conditional formats.
     hidden: bool = False
 

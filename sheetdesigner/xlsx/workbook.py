@@ -20,11 +20,11 @@ from .package.archive import Package
 from .package.refusals import RESAVE, reading
 from .references.syntax import References
 from .sheet import Sheet
-from .sheet_reader import read_sheet
 from .styles.colours import theme_colours
 from .styles.model import Font, Look, Style
 from .styles.reader import read_rule_looks, read_styles
 from .styles.rules import read_rules
+from .worksheet.reader import read_sheet
 
 PRINT_AREA, PRINT_TITLES = "_xlnm.Print_Area", "_xlnm.Print_Titles"
 FILTER_DATABASE = "_xlnm._FilterDatabase"

@@ -9,7 +9,7 @@ from sheetdesigner.xlsx.plan import Move, SheetPlan
 from sheetdesigner.xlsx.references.dependencies import Dependencies
 from sheetdesigner.xlsx.verify.workbook import verify
 from sheetdesigner.xlsx.workbook import read_workbook
-from sheetdesigner.xlsx.write import write_workbook
+from sheetdesigner.xlsx.writing.workbook import write_workbook
 
 BOOK = "xl/workbook.xml"
 

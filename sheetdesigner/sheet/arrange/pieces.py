@@ -10,7 +10,7 @@ from ...core.arrays import Floats, Ints, batches, groups
 from ...xlsx.address import LAST_COLUMN, LAST_ROW, Area
 from ...xlsx.areas import Locator, as_array, meeting
 from ...xlsx.grid import has_chosen_size
-from ...xlsx.tables import Filter
+from ...xlsx.worksheet.tables import Filter
 from ..constrain.limits import MoveLimits, Unit
 from ..constrain.room import Room, room_for_edits
 from ..draft import Draft

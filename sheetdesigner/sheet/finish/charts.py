@@ -15,7 +15,7 @@ from ...xlsx.drawings.chart_reader import read_plot
 from ...xlsx.drawings.plot import Data, Plot
 from ...xlsx.drawings.plot_cells import ranges, with_cells
 from ...xlsx.moves import Moves
-from ...xlsx.package_cache import once_per_workbook
+from ...xlsx.package.cache import once_per_workbook
 from ...xlsx.workbook import Workbook
 from ..changes import Change, Wording
 from ..draft import Draft

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 
 from ...core.errors import UsageError
-from ...xlsx.package_cache import once_per_workbook
+from ...xlsx.package.cache import once_per_workbook
 from ...xlsx.page.reader import implies_letter, stated_paper
 from ...xlsx.page.setup import PAPERS
 from ...xlsx.workbook import Workbook

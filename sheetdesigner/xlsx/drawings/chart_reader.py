@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..markup import Element, is_true, local_name
 from ..package.archive import Package
-from ..package_cache import once_per_workbook
+from ..package.cache import once_per_workbook
 from .chart_markup import (
     LABEL_PARTS,
     all_axes,

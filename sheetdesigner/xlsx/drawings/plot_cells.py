@@ -14,7 +14,7 @@ from ...core.arrays import Ints
 from ..address import Area
 from ..areas import as_list
 from ..cells.contents import Kind
-from ..package_cache import once_per_workbook
+from ..package.cache import once_per_workbook
 from ..references.syntax import SLOT, References, sheet_names
 from .chart_reader import MOST_POINTS
 from .plot import Data, Plot, Series

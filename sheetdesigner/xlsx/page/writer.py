@@ -9,7 +9,7 @@ from ..markup import Element, add, child, is_true, remove
 from ..moves import moved_line
 from ..plan import LineMove, SheetPlan
 from ..references.syntax import sheet_prefix
-from ..sheet_markup import sheet_child
+from ..worksheet.order import sheet_child
 from .setup import PAPERS, PageEdit
 
 _PROPERTIES_ORDER = ("tabColor", "outlinePr", "pageSetUpPr")

@@ -11,8 +11,8 @@ from ...core.arrays import Ints, distinct, groups
 from ..cells.contents import Contents
 from ..cells.formulas import with_formula_attribute, with_formulas
 from ..moves import Moves
-from ..output import Output
 from ..plan import SheetPlan
+from ..writing.output import Output
 from .index import FORMULA_SLOTS, Index
 from .places import Role
 

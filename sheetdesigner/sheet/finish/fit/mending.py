@@ -11,9 +11,9 @@ from ....core.arrays import Floats, Ints, Mask, distinct
 from ....text import lines
 from ....xlsx.address import Area
 from ....xlsx.areas import Locator, as_list, coalesce
-from ....xlsx.choices import Choices
 from ....xlsx.grid import Grid, Track
 from ....xlsx.units import TALLEST_ROW
+from ....xlsx.worksheet.choices import Choices
 from ...measure.cells import LEFT, MeasuredCells
 from ...measure.defects import TOLERANCE, too_low, too_narrow
 from .parts import Part

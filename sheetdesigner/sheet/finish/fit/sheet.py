@@ -9,12 +9,12 @@ import numpy as np
 from ....core.arrays import Ints, Mask, groups, runs
 from ....xlsx.address import Area
 from ....xlsx.areas import Locator, as_array, as_list, cells_as_areas, coalesce
-from ....xlsx.choices import Choices, read_choices
 from ....xlsx.grid import Track, has_chosen_size, is_concealed, is_fitted
 from ....xlsx.moves import Moves
 from ....xlsx.page.reader import read_page_setup
 from ....xlsx.plan import Restyle
 from ....xlsx.styles.model import Look
+from ....xlsx.worksheet.choices import Choices, read_choices
 from ...changes import Wording
 from ...draft import Draft
 from ...job import Job

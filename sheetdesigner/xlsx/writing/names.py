@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from .markup import Element, add, child
-from .moves import moved_line
+from ..markup import Element, add, child
+from ..moves import moved_line
+from ..page.writer import print_titles
+from ..plan import SheetPlan
+from ..references.syntax import References, sheet_prefix
+from ..workbook import FILTER_DATABASE, PRINT_AREA, PRINT_TITLES, Workbook
 from .output import Output
-from .page.writer import print_titles
-from .plan import SheetPlan
-from .references.syntax import References, sheet_prefix
-from .workbook import FILTER_DATABASE, PRINT_AREA, PRINT_TITLES, Workbook
 
 _ORDER = """fileVersion fileSharing workbookPr AlternateContent revisionPtr workbookProtection bookViews
     sheets functionGroups externalReferences definedNames""".split()

@@ -6,19 +6,19 @@ from itertools import chain
 
 import numpy as np
 
-from ..text.fonts import line_pixels
-from .address import LAST_COLUMN, Area
-from .areas import as_array
-from .cells.sheet_data import SheetData
-from .drawings.anchors import read_drawings
-from .drawings.vml import Vml
-from .grid import Attributes, Lines, sheet_grid, stated_height, stated_width
-from .markup import Element
-from .package.archive import Package
-from .sheet import PANE, VIEW, Sheet
-from .styles.model import Font
+from ...text.fonts import line_pixels
+from ..address import LAST_COLUMN, Area
+from ..areas import as_array
+from ..cells.sheet_data import SheetData
+from ..drawings.anchors import read_drawings
+from ..drawings.vml import Vml
+from ..grid import Attributes, Lines, sheet_grid, stated_height, stated_width
+from ..markup import Element
+from ..package.archive import Package
+from ..sheet import PANE, VIEW, Sheet
+from ..styles.model import Font
+from ..units import default_column_pixels
 from .tables import read_filters, read_tables
-from .units import default_column_pixels
 
 _SETTINGS = (
     *(VIEW, PANE, "autoFilter", "sheetFormatPr", "sheetProtection"),

@@ -5,10 +5,10 @@ from __future__ import annotations
 from copy import deepcopy
 from dataclasses import replace
 
-from .drawings.vml import Vml
-from .markup import Element
-from .package.archive import Package
-from .workbook import Workbook
+from ..drawings.vml import Vml
+from ..markup import Element
+from ..package.archive import Package
+from ..workbook import Workbook
 
 
 class Output:

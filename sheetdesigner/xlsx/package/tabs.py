@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from .drawings.anchors import Drawing, read_drawings
-from .markup import link_id
-from .package.archive import Package
+from ..drawings.anchors import Drawing, read_drawings
+from ..markup import link_id
+from .archive import Package
 
 
 def visible_worksheets(data: bytes) -> list[str]:

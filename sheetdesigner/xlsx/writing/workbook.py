@@ -7,24 +7,24 @@ from dataclasses import replace
 from functools import cache
 from itertools import chain
 
-from .apply import apply_plan
-from .cells.contents import Contents
-from .cells.respell import around_cell_data
-from .cells.writer import rows_xml
-from .drawings import anchors, vml
-from .drawings.chart_writer import write_chart
-from .moves import Moves
-from .name_writer import write_names
+from ..apply import apply_plan
+from ..cells.contents import Contents
+from ..cells.respell import around_cell_data
+from ..cells.writer import rows_xml
+from ..drawings import anchors, vml
+from ..drawings.chart_writer import write_chart
+from ..moves import Moves
+from ..package.refusals import reading
+from ..plan import SheetPlan
+from ..references.follow import follow_references
+from ..references.index import Index
+from ..sheet import Sheet
+from ..styles.model import Look
+from ..styles.writer import StyleWriter
+from ..workbook import Workbook
+from ..worksheet.writer import edit_sheet
+from .names import write_names
 from .output import Output
-from .package.refusals import reading
-from .plan import SheetPlan
-from .references.follow import follow_references
-from .references.index import Index
-from .sheet import Sheet
-from .sheet_writer import edit_sheet
-from .styles.model import Look
-from .styles.writer import StyleWriter
-from .workbook import Workbook
 
 
 def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> bytes:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .markup import Element, child
+from ..markup import Element, child
 
 _ORDER = """sheetPr dimension sheetViews sheetFormatPr cols sheetData sheetCalcPr sheetProtection
     protectedRanges scenarios autoFilter sortState dataConsolidate customSheetViews mergeCells phoneticPr

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from .address import LAST_COLUMN, WHOLE_SHEET, Area
-from .cells.arrays import Cells
-from .markup import Element
-from .package.archive import Package
+from ..address import LAST_COLUMN, WHOLE_SHEET, Area
+from ..cells.arrays import Cells
+from ..markup import Element
+from ..package.archive import Package
 
 _VALUES_FIELD = "-2"  # stands for the value fields' names, whose number no refresh changes
 

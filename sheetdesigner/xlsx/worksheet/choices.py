@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..core.arrays import Ints
-from .address import Area
-from .cells.contents import Kind
-from .markup import rule_ranges
-from .references.syntax import SLOT, References, sheet_names
-from .sheet import Sheet
-from .workbook import Workbook
+from ...core.arrays import Ints
+from ..address import Area
+from ..cells.contents import Kind
+from ..markup import rule_ranges
+from ..references.syntax import SLOT, References, sheet_names
+from ..sheet import Sheet
+from ..workbook import Workbook
 
 _MOST_CHOICES = 2000  # A longer list is judged by its first entries.
 

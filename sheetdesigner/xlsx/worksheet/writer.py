@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from ..core.arrays import runs
-from .address import WHOLE_SHEET, Area
-from .areas import as_list
-from .markup import Element, add, child, remove
-from .moves import Moves
-from .page.writer import follow_breaks, write_page
-from .plan import SheetPlan
-from .sheet import Sheet
-from .sheet_markup import sheet_child
-from .units import to_characters
+from ...core.arrays import runs
+from ..address import WHOLE_SHEET, Area
+from ..areas import as_list
+from ..markup import Element, add, child, remove
+from ..moves import Moves
+from ..page.writer import follow_breaks, write_page
+from ..plan import SheetPlan
+from ..sheet import Sheet
+from ..units import to_characters
+from .order import sheet_child
 
 
 def edit_sheet(root: Element, after: Sheet, plan: SheetPlan) -> None:

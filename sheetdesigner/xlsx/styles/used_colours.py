@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ..core.colours import from_hls, parse_colour, to_hls
-from .markup import Element, is_true, local_name
-from .package.refusals import reading
-from .workbook import Workbook
+from ...core.colours import from_hls, parse_colour, to_hls
+from ..markup import Element, is_true, local_name
+from ..package.refusals import reading
+from ..workbook import Workbook
 
 _ACCENTS = 6
 _FIRST_ACCENT = 4  # its place in `Workbook.palette`
