@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from .core.errors import UsageError
 from .core.house_style import DEFAULT_THEME
+from .core.records import record
 from .options import Options
 from .sheet.finish.paper import paper_named
 from .sheet.job import Mode, Outcome, Settings
@@ -20,7 +21,7 @@ from .xlsx.references.dependencies import Dependencies
 from .xlsx.workbook import Workbook
 
 
-@dataclass(frozen=True)
+@record
 class Planned:
     dependencies: Dependencies
     outcomes: list[Outcome]

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from ..core.arrays import Ints, Mask
+from ..core.records import record
 from .address import LAST_COLUMN, Area
 from .areas import as_array
 from .cells.arrays import Cells
@@ -23,7 +24,7 @@ from .worksheet.tables import Filter, Table
 VIEW, PANE = "sheetViews/sheetView", "sheetViews/sheetView/pane"
 
 
-@dataclass(frozen=True)
+@record
 class Sheet:
     name: str
     part: str

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from lxml import etree
 
 from ..core.arrays import Objects, objects
 from ..core.errors import InputError
+from ..core.records import record
 from .address import Area
 from .areas import as_list
 from .cells.sheet_data import read_sheet_data, refuse_too_many_cells
@@ -38,7 +39,7 @@ class Name(NamedTuple):
     node: Element
 
 
-@dataclass(frozen=True)
+@record
 class Workbook:
     package: Package
     part: str

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import IntEnum
 from functools import cached_property
 from html import unescape
@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import BATCH, Floats, Ints, Mask, Objects, distinct, numbered, objects
+from ...core.records import record
 from ..markup import wrapped
 from .scanning import begin_with, count_tags, decimals, leaf_elements
 from .strings import read_strings
@@ -45,7 +46,7 @@ class Values(NamedTuple):
     strings: Objects
 
 
-@dataclass(frozen=True)
+@record
 class Contents:
     """The arrays have an entry for each cell, in the file's order, and a last one for any new blank."""
 

@@ -37,10 +37,18 @@ class Scanned(NamedTuple):
     cells: Tags
     lengths: Ints  # The length of each cell's inner XML.
     inner: bytes  # The cells' inner XML, end to end.
+    row_of_cell: Ints | None  # Each cell's place in `rows`, if some cell has no address.
+
+    def following(self, last_row: int) -> Scanned:
+        """Fills in the addresses that the file leaves out, given the number of the row before these."""
+        rows = self.rows._replace(row=_counted_on(np.append(last_row, self.rows.row))[1:])
+        if self.row_of_cell is None:
+            return self._replace(rows=rows)
+        return self._replace(rows=rows, cells=_with_implied_addresses(self.cells, rows, self.row_of_cell))
 
 
-def scan_rows(data: bytes, prefix: bytes, last_row: int) -> Scanned:
-    """`data` holds whole rows, which follow `last_row`. `prefix` is that of the elements' names."""
+def scan_rows(data: bytes, prefix: bytes) -> Scanned:
+    """`data` holds whole rows, and `prefix` is that of the elements' names."""
     markup = _Markup(data)
     row_opens, row_closes, opens, closes = (
         markup.tags_named(name % prefix) for name in (b"%srow", b"/%srow", b"%sc", b"/%sc")
@@ -52,10 +60,9 @@ def scan_rows(data: bytes, prefix: bytes, last_row: int) -> Scanned:
     at = markup.brackets
     rows = _read_tags(data, at[row_opens] + len(b"<%srow" % prefix), at[row_opens + 1], letters=0)
     cells = _read_tags(data, at[opens] + len(b"<%sc" % prefix), at[opens + 1], letters=3)
-    rows = rows._replace(row=_counted_on(np.append(last_row, rows.row))[1:])
-    if (cells.row == _MISSING).any():
-        cells = _with_implied_addresses(cells, rows, row_opens.searchsorted(opens) - 1)
-    return Scanned(rows, cells, inner_ends - inner_starts, joined(data, inner_starts, inner_ends))
+    row_of_cell = row_opens.searchsorted(opens) - 1 if (cells.row == _MISSING).any() else None
+    inner = joined(data, inner_starts, inner_ends)
+    return Scanned(rows, cells, inner_ends - inner_starts, inner, row_of_cell)
 
 
 class _Markup:

@@ -6,13 +6,15 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from functools import partial
 from itertools import chain, count
 
 import numpy as np
 
 from ...core.arrays import Ints, Objects, numbered
 from ...core.errors import InputError
+from ...core.records import record
+from ...core.threads import map_in_threads
 from .. import limits
 from ..address import LAST_COLUMN, LAST_ROW
 from ..markup import Element, local_name, parse
@@ -20,7 +22,7 @@ from ..package.archive import Package
 from .arrays import Cells
 from .contents import Contents
 from .respell import respell
-from .scanner import Tags, UnusualXmlError, scan_rows
+from .scanner import Scanned, Tags, UnusualXmlError, scan_rows
 from .scanning import begin_with, characters
 
 _OPENING = re.compile(rb"<((?:[\w.-]+:)?)sheetData(?: ?(/))?>")
@@ -32,7 +34,7 @@ _MOST_CHUNKS_IN_A_ROW = 4  # Scanning junk takes many times its size, so lxml ch
 _SEAM = 64  # A tag that lies across two chunks has fewer bytes than this in the first.
 
 
-@dataclass(frozen=True)
+@record
 class SheetData:
     root: Element  # The worksheet, with its <sheetData> emptied.
     cells: Cells
@@ -100,8 +102,9 @@ def _read(chunks: Iterable[bytes], strings: Objects, date1904: bool) -> SheetDat
     after: list[bytes] = []
     stream = chain([bytes(start[opening.end() :])], stream)
     scan = _Scan(prefix)
-    for rows in () if is_empty else _whole_rows(stream, prefix, after):
-        scan.read(rows)
+    pieces = () if is_empty else _whole_rows(stream, prefix, after)
+    for scanned in map_in_threads(partial(scan_rows, prefix=prefix), pieces):
+        scan.add(scanned)
     besides_cells = [head, b"<%ssheetData/>" % prefix, *after, *stream]
     _require_small_tree(sum(map(len, besides_cells)))
     root = parse(b"".join(besides_cells))
@@ -169,8 +172,8 @@ class _Scan:
         self._rows, self._cells = _Collected(), _Collected()
         self._inner, self._lengths = io.BytesIO(), [np.zeros(1, np.int32)]
 
-    def read(self, rows: bytes) -> None:
-        scanned = scan_rows(rows, self._prefix, self._last_row)
+    def add(self, scanned: Scanned) -> None:
+        scanned = scanned.following(self._last_row)
         self._rows.add(scanned.rows)
         self._cells.add(scanned.cells)
         self._inner.write(scanned.inner)

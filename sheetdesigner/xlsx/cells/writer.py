@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...core.arrays import BATCH, Ints, portions, ranked
+from ...core.threads import map_in_threads
 from ..address import LAST_ROW, column_letters
 from ..sheet import Sheet
 from .arrays import Cells
@@ -17,7 +18,7 @@ from .sheet_data import attribute_bytes
 
 
 def rows_xml(sheet: Sheet, contents: Contents) -> Iterator[bytes]:
-    """Yields the content of <sheetData>. `contents` are the cells' own, or those with rewritten formulas."""
+    """Returns the content of <sheetData>. `contents` are the cells' own, or those with rewritten formulas."""
     cells, prefix = sheet.cells, contents.prefix
     present = sheet.rows.kinds > 0
     present[cells.row] = True
@@ -26,12 +27,15 @@ def rows_xml(sheet: Sheet, contents: Contents) -> Iterator[bytes]:
     row_sets = [attribute_bytes({k: v for k, v in each.items() if k != "spans"}) for each in sheet.rows.sets]
     row_template = b'<%srow r="%%d"%%s>%%s</%srow>' % (prefix, prefix)
     firsts = cells.row.searchsorted(np.append(numbers, LAST_ROW + 1).astype(cells.row.dtype))
-    for portion in portions(np.diff(firsts) + 1, BATCH) if len(numbers) else ():
+
+    def xml_of(portion: slice) -> bytes:
         own_firsts, own_numbers = firsts[portion.start : portion.stop + 1], numbers[portion]
         written, starts = _cells_xml(cells, slice(own_firsts[0], own_firsts[-1]), contents)
         cuts = pairwise(starts[own_firsts - own_firsts[0]].tolist())
         rows = zip(own_numbers.tolist(), sheet.rows.kinds[own_numbers].tolist(), cuts, strict=True)
-        yield b"".join([row_template % (row, row_sets[kind], written[a:b]) for row, kind, (a, b) in rows])
+        return b"".join([row_template % (row, row_sets[kind], written[a:b]) for row, kind, (a, b) in rows])
+
+    return map_in_threads(xml_of, portions(np.diff(firsts) + 1, BATCH) if len(numbers) else ())
 
 
 def _cells_xml(cells: Cells, span: slice, contents: Contents) -> tuple[bytes, Ints]:

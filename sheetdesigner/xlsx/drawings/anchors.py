@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Literal
 
 from ...core.geometry import Box
+from ...core.records import record
 from ..address import LAST_COLUMN, LAST_ROW, Area
 from ..grid import Corner, Grid
 from ..markup import Element, is_true, link_id, local_name
@@ -23,7 +24,7 @@ _ANCHORS = ("{*}twoCellAnchor", "{*}oneCellAnchor", "{*}absoluteAnchor")
 _CORNER_PARTS = ("row", "col", "colOff", "rowOff")
 
 
-@dataclass(frozen=True)
+@record
 class Drawing:
     kind: DrawingKind
     name: str

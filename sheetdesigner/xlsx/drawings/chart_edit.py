@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, Literal, TypeVar
 
+from ...core.records import record
 from .plot import Axis, Plot, Series, Side, TextLook, Title
 
 Shown = TypeVar("Shown")
 
 
-@dataclass(frozen=True)
+@record
 class TextEdit:
     """In every edit, what is None stays as it is. A field has the name of the one that it sets."""
 
@@ -21,21 +22,21 @@ class TextEdit:
     colour: str | None = None
 
 
-@dataclass(frozen=True)
+@record
 class TitleEdit:
     text: str | None = None  # for a chart that has no title, or an automatic one
     overlay: bool | None = None
     look: TextEdit | None = None
 
 
-@dataclass(frozen=True)
+@record
 class LegendEdit:
     side: Side | None = None
     overlay: bool | None = None
     look: TextEdit | None = None
 
 
-@dataclass(frozen=True)
+@record
 class LabelsEdit:
     shows: frozenset[str] | None = None
     position: Literal["outEnd"] | None = None
@@ -43,7 +44,7 @@ class LabelsEdit:
     look: TextEdit | None = None
 
 
-@dataclass(frozen=True)
+@record
 class SeriesEdit:
     colour: str | None = None  # of its bars, its area, or its line and markers
     point_colours: Mapping[int, str] | None = None  # of a pie's slices, which get a white outline
@@ -52,7 +53,7 @@ class SeriesEdit:
     labels: LabelsEdit | None = None  # only for a series that has labels
 
 
-@dataclass(frozen=True)
+@record
 class AxisEdit:
     shown: bool | None = None
     number_format: str | None = None
@@ -63,7 +64,7 @@ class AxisEdit:
     title: TitleEdit | None = None  # only for an axis that has a title
 
 
-@dataclass(frozen=True)
+@record
 class ChartEdit:
     part: str  # the chart's, as in `Drawing.chart`; it may be on a chart sheet or in a group of shapes
     title: TitleEdit | None = None

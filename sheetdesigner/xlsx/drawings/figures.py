@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...core.colours import mix
 from ...core.geometry import Box
+from ...core.records import record
 from ..cells.strings import TextRun
 from ..markup import Element, is_true, link_id, local_name
 from ..styles.colours import drawing_colour
@@ -38,14 +39,14 @@ class Outline(NamedTuple):
     arrows: tuple[bool, bool]  # at its start and at its end
 
 
-@dataclass(frozen=True)
+@record
 class Figure:
     box: Box  # before it is turned
     turn: float = 0  # in degrees clockwise
     flips: tuple[bool, bool] = (False, False)  # left to right, and top to bottom
 
 
-@dataclass(frozen=True)
+@record
 class Shape(Figure):
     preset: str = "rect"  # DrawingML's name for its geometry
     path: Sequence[PathStep] = ()  # of a freeform
@@ -54,17 +55,17 @@ class Shape(Figure):
     outline: Outline | None = None
     paragraphs: Sequence[Paragraph] = ()
     vertical: str = "top"
-    insets: Box = Box(0, 0, 0, 0)  # noqa: RUF009 - a tuple
+    insets: Box = Box(0, 0, 0, 0)
     wrap: bool = True
 
 
-@dataclass(frozen=True)
+@record
 class Picture(Figure):
     part: str = ""
-    crop: Box = Box(0, 0, 0, 0)  # noqa: RUF009 - the share that is cut off each side
+    crop: Box = Box(0, 0, 0, 0)
 
 
-@dataclass(frozen=True)
+@record
 class Frame(Figure):
     """A chart, or an object that only its own program can draw."""
 

@@ -6,8 +6,10 @@ A `chosen` field names the properties that the author set. All others are at som
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
+
+from ...core.records import record
 
 ChartKind = Literal[
     "column", "bar", "line", "area", "pie", "doughnut", "scatter", "bubble", "radar", "stock", "other"
@@ -19,7 +21,7 @@ ROUND_KINDS = ("pie", "doughnut")
 XY_KINDS = ("scatter", "bubble")
 
 
-@dataclass(frozen=True)
+@record
 class Data:
     """A run of values and the cells that they come from. A value is None where the file stores none."""
 
@@ -39,7 +41,7 @@ class Data:
         return " ".join(filter(None, shown))
 
 
-@dataclass(frozen=True)
+@record
 class TextLook:
     font: str | None = None  # None: the workbook's
     size: float = 10
@@ -48,7 +50,7 @@ class TextLook:
     chosen: frozenset[str] = frozenset()  # of "font", "size" and "colour"
 
 
-@dataclass(frozen=True)
+@record
 class Title:
     text: str  # empty if it is automatic: Excel then shows a lone series' name, or "Chart Title"
     look: TextLook = TextLook()
@@ -56,7 +58,7 @@ class Title:
     chosen: frozenset[str] = frozenset()  # of "text", "overlay" and "place"
 
 
-@dataclass(frozen=True)
+@record
 class Legend:
     side: Side
     look: TextLook = TextLook()
@@ -64,7 +66,7 @@ class Legend:
     chosen: frozenset[str] = frozenset()  # of "side", "overlay", "place" and "entries"
 
 
-@dataclass(frozen=True)
+@record
 class Labels:
     """The data labels of a series."""
 
@@ -77,7 +79,7 @@ class Labels:
     chosen: frozenset[str] = frozenset()  # of "position", and "points" if some have labels of their own
 
 
-@dataclass(frozen=True)
+@record
 class Series:
     kind: ChartKind  # differs from the plot's in a combination chart
     grouping: Grouping
@@ -98,7 +100,7 @@ class Series:
     chosen: frozenset[str] = frozenset()  # of "colour", "points", "varies" and "smooth"
 
 
-@dataclass(frozen=True)
+@record
 class Axis:
     role: Literal["category", "value"]  # a scatter chart's x axis counts as its category axis
     secondary: bool = False
@@ -119,7 +121,7 @@ class Axis:
     chosen: frozenset[str] = frozenset()  # of "shown", "number_format", "gridlines" and "line"
 
 
-@dataclass(frozen=True)
+@record
 class Plot:
     kind: ChartKind  # that of the first series
     grouping: Grouping

@@ -6,9 +6,10 @@ import io
 import posixpath
 import zipfile
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import IO, NamedTuple
 from urllib.parse import unquote
+
+from isal import isal_zlib
 
 from ...core.errors import InputError
 from .. import limits
@@ -16,7 +17,8 @@ from ..markup import Element, add, parse, remove, serialise
 from .refusals import DAMAGE, RESAVE, reading, what_else
 
 CHUNK = 2**20
-_PACKED_AT_ONCE = 3 * CHUNK
+_PACKING_LEVEL = 2  # Level 3 takes three times as long to save one more byte in fifty.
+_RAW_DEFLATE = -15  # This asks for a stream without a header, as a zip archive holds it.
 _CONTENT_TYPES = "[content_types].xml"
 
 
@@ -56,17 +58,14 @@ class Package:
         return theirs is not None and (mine.CRC, mine.file_size) == (theirs.CRC, theirs.file_size)
 
     def open(self, part: str) -> IO[bytes]:
-        return self._zip.open(self._entries[part])
+        stream = self._zip.open(self._entries[part])
+        if self._entries[part].compress_type == zipfile.ZIP_DEFLATED:
+            _swap_codec(stream, _decompressor=isal_zlib.decompressobj(_RAW_DEFLATE))
+        return stream
 
     def chunks(self, part: str) -> Iterator[bytes]:
-        """Yields the part's bytes. A thread unpacks each chunk while the caller uses the one before."""
-        with reading(part), self.open(part) as stream, ThreadPoolExecutor(1) as unpacker:
-            chunk = stream.read(CHUNK)
-            while len(chunk) == CHUNK:
-                unpacking = unpacker.submit(stream.read, CHUNK)
-                yield chunk
-                chunk = unpacking.result()
-            if chunk:
+        with reading(part), self.open(part) as stream:
+            while chunk := stream.read(CHUNK):
                 yield chunk
 
     def read(self, part: str) -> bytes:
@@ -149,12 +148,13 @@ class Package:
                     raise ValueError(f"{broken} fails its checksum")
             return self.data
         output = io.BytesIO()
-        with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED, compresslevel=2) as archive:
+        with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED, compresslevel=_PACKING_LEVEL) as archive:
             for part, entry in self._entries.items():
                 chunks = self._replaced.get(part, self.chunks(part))
                 # An entry opened by name is dated 1980, so the same input gives the same bytes.
                 with archive.open(entry.filename.replace("\\", "/"), "w") as stream:
-                    _pour([serialise(self._trees[part])] if chunks is None else chunks, stream)
+                    _swap_codec(stream, _compressor=isal_zlib.compressobj(_PACKING_LEVEL, wbits=_RAW_DEFLATE))
+                    stream.writelines([serialise(self._trees[part])] if chunks is None else chunks)
         return output.getvalue()
 
     def _check(self) -> None:
@@ -177,19 +177,12 @@ class Package:
             raise InputError(f"the workbook is damaged (two parts have the same name); {RESAVE}")
 
 
-def _pour(chunks: Iterable[bytes], stream: IO[bytes]) -> None:
-    """Writes the chunks. A thread packs some while the next are made, which zlib allows."""
-    with ThreadPoolExecutor(1) as packer:
-        packing, held = None, bytearray()
-        for chunk in chunks:
-            held += chunk
-            if len(held) >= _PACKED_AT_ONCE:
-                if packing:
-                    packing.result()
-                packing, held = packer.submit(stream.write, held), bytearray()
-        if packing:
-            packing.result()
-    stream.write(held)
+def _swap_codec(stream: IO[bytes], **codec: object) -> None:
+    """Has a new stream use ISA-L, which unpacks twice as fast as zlib and packs four times as fast.
+
+    `zipfile` has no public way to ask for that. If it ever renames these attributes, it goes on with zlib.
+    """
+    vars(stream).update(codec)
 
 
 def links_part(part: str) -> str:

@@ -8,7 +8,9 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import cast
 
+from isal import isal_zlib
 from lxml import etree
 
 from ...core.errors import InputError
@@ -16,10 +18,11 @@ from .. import limits
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # Both .xls files and encrypted workbooks start with this.
 RESAVE = "open it in Excel and save it as .xlsx"
+_ISAL_ERROR = cast(type[Exception], isal_zlib.error)  # Its type stub takes the class for an instance.
 # Libraries raise these for malformed input.
-DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, struct.error, EOFError, NotImplementedError, etree.XMLSyntaxError),
-    *(ValueError, LookupError, OverflowError),
+DAMAGE: tuple[type[Exception], ...] = (
+    *(zipfile.BadZipFile, zlib.error, _ISAL_ERROR, struct.error, etree.XMLSyntaxError),
+    *(EOFError, NotImplementedError, ValueError, LookupError, OverflowError),
 )
 
 

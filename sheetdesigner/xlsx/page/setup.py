@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from ...core.records import record
 from ..address import Area
 
 Orientation = Literal["portrait", "landscape"]
@@ -45,7 +46,7 @@ class Margins(NamedTuple):
     footer: float = 0.3
 
 
-@dataclass(frozen=True)
+@record
 class PageEdit:
     """What is None or empty stays as it is. Rows and columns are those after any move."""
 
@@ -61,7 +62,7 @@ class PageEdit:
     footer: tuple[str, str] | None = None  # its left and right sections, in Excel's codes such as &P
 
 
-@dataclass(frozen=True)
+@record
 class PageSetup(PageEdit):
     """What a sheet states. What is None or empty is left to Excel."""
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...core.arrays import Ints, Mask
+from ...core.records import record
 from ..address import Area
 from ..areas import GRID_SIZE, as_array, bounding_ranges, cells_as_areas, has_several_cells, ordered
 from ..cells.formulas import read_formulas
@@ -29,7 +29,7 @@ _RECORD = np.dtype(
 )
 
 
-@dataclass(frozen=True)
+@record
 class Entries:
     """The formulas and addresses of a workbook. The arrays have an entry for each of them."""
 
@@ -99,7 +99,7 @@ class Entries:
         return areas, wraps
 
 
-@dataclass(frozen=True)
+@record
 class Index:
     """The entries of the cells come first, sheet by sheet. Those of the mentions follow."""
 

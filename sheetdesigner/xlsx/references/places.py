@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import IntEnum
 
+from ...core.records import record
 from ..address import Area, bounding_range
 from ..markup import Element, link_id, local_name, rule_ranges
 from ..package.archive import links_part
@@ -94,7 +95,7 @@ _RULE_OWNERS = ("{*}conditionalFormatting", "{*}dataValidation")
 _NAME_ROLES = {PRINT_AREA: Role.PRINT_AREA, PRINT_TITLES: Role.OWN_WAY}
 
 
-@dataclass(frozen=True)
+@record
 class Mention:
     """An address or formula in an attribute or in the text of an element."""
 
@@ -122,7 +123,7 @@ class Mention:
             self.node.text = text
 
 
-@dataclass(frozen=True)
+@record
 class UnknownPart:
     """A part or element that may hold an address, and that the table does not know."""
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
+
+from ...core.records import record
 
 BLACK, WHITE = "000000", "FFFFFF"
 SIDES = ("left", "right", "top", "bottom")
@@ -33,7 +35,7 @@ NO_BORDERS: Borders = (None,) * len(SIDES)
 NO_EDGE, NO_FILL = Edge(BLACK, "none"), "none"  # in a look, these take a border or a fill away
 
 
-@dataclass(frozen=True)
+@record
 class Look:
     """A change to a cell's format. What is None stays as it is; colours are RRGGBB."""
 
@@ -90,12 +92,12 @@ class Pattern(NamedTuple):
     ground: str
 
 
-@dataclass(frozen=True)
+@record
 class Style:
     """A cell's whole format. Colours are RRGGBB."""
 
     number_format: str = GENERAL
-    font: Font = Font()  # noqa: RUF009 - a tuple
+    font: Font = Font()
     fill: str | None = None
     borders: Borders = NO_BORDERS
     horizontal: str = "general"
