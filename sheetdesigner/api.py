@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from os import PathLike
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-from .core.errors import OutputError
+from .core.errors import OutputError, UsageError
 from .core.files import PathName, require_distinct, write_files
 from .options import PAPER, Method, Options, model_settings
 from .planning import plan_workbook, settings_of
@@ -25,6 +27,8 @@ from .xlsx.writing.workbook import write_workbook
 
 if TYPE_CHECKING:
     from .models import ModelSettings
+
+_KNOWN_EXTENSIONS = set(".xlsx .xlsm .xltx .xltm .xls .xlsb .ods .csv .pdf .png .svg .html .json".split())
 
 
 @dataclass(frozen=True)
@@ -93,6 +97,7 @@ def design_with(
 ) -> Result:
     """The work of `design`, for callers within the product that may know a sheet's structure."""
     settings = settings_of(options)
+    _require_writable(output)
     require_distinct(*filter(None, map(path_of, (source, output, report, preview))))
     with naming(source):
         book = read_source(source)
@@ -106,7 +111,12 @@ def design_with(
     told = Report([sheet_report(outcome) for outcome in planned.outcomes], planned.usage, planned.notes)
     name = path.name if (path := path_of(source)) else ""
     result = Result(data, told, planned.outcomes, book, name)
-    _write(result, output, report, preview)
+    _write_files(result, path_of(output), report, preview)
+    if output is not None and not isinstance(output, str | PathLike):
+        if output is source:  # The result replaces what was read, and is not put after it.
+            output.seek(0)
+            output.truncate()
+        output.write(data)
     return result
 
 
@@ -139,23 +149,30 @@ def score(source: WorkbookSource, *, sheets: Names = ()) -> list[SheetScore]:
         return [sheet_score(job.before) for job in jobs]
 
 
-def _write(
-    result: Result, output: PathName | IO[bytes] | None, report: PathName | None, preview: PathName | None
+def _write_files(
+    result: Result, output: Path | None, report: PathName | None, preview: PathName | None
 ) -> None:
-    files = {path: result.workbook} if (path := path_of(output)) else {}
+    files = {output: result.workbook} if output else {}
     if report is not None:
         files[Path(report)] = result.report.to_json().encode()
     if preview is not None:
         files[Path(preview)] = result.preview().encode(errors="replace")
     write_files(files)
-    if output is not None and hasattr(output, "write"):
-        output.write(result.workbook)
+
+
+def _require_writable(output: object) -> None:
+    if output is None or path_of(output):
+        return
+    is_read_only = isinstance(output, io.IOBase) and (output.closed or not output.writable())
+    if isinstance(output, io.TextIOBase) or is_read_only or not hasattr(output, "write"):
+        raise UsageError(
+            f'cannot write a workbook to {type(output).__name__}; give a path or a file opened with "wb"'
+        )
 
 
 def _require_extension(output: Path, book: Workbook) -> None:
     """Excel refuses to open a file whose extension belies its content."""
-    known = {".xlsx", ".xlsm", ".xltx", ".xltm", ".xls", ".xlsb", ".ods", ".csv"}
-    if output.suffix.lower() in known - {book.extension}:
+    if output.suffix.lower() in _KNOWN_EXTENSIONS - {book.extension}:
         raise OutputError(
             f"Excel would not open {output}, as the workbook is {book.extension}; end the name with that"
         )

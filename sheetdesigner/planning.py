@@ -40,6 +40,8 @@ def settings_of(options: Options) -> Settings:
         raise UsageError("--restyle needs a theme to restyle with; name one with --theme")
     if options.paper:
         paper_named(options.paper)
+    if not isinstance(options.formats or {}, Mapping):
+        raise UsageError("give formats as a dict, such as {'Rate': '0.0%'}")
     for code in (options.formats or {}).values():
         require_valid_format(code)
     mode: Mode = "fit-only" if options.fit_only else "rearrange" if options.rearrange else "auto"

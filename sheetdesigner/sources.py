@@ -41,8 +41,7 @@ def _bytes_of(source: WorkbookSource) -> bytes:
     if isinstance(source, bytes | str | os.PathLike):
         return read_bytes(source, limits.UNPACKED_BYTES)
     if isinstance(source, Saveable):
-        source.save(saved := io.BytesIO())
-        return saved.getvalue()
+        return _saved(source)
     if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
         raise UsageError(
             f"cannot read a workbook from {type(source).__name__}; give a path, bytes, "
@@ -51,6 +50,26 @@ def _bytes_of(source: WorkbookSource) -> bytes:
     if source.seekable():  # a buffer that was just saved to stands at its end
         source.seek(0)
     return source.read()
+
+
+def _saved(book: Saveable) -> bytes:
+    """Saves an openpyxl workbook in memory, and leaves it fit to be saved again."""
+    if getattr(book, "read_only", False):
+        raise UsageError("openpyxl cannot save a workbook that was opened read-only; give its path instead")
+    # openpyxl closes each picture's stream as it reads it, so every save needs new streams.
+    sheets = getattr(book, "worksheets", ())
+    pictures = [(image, image._data()) for sheet in sheets for image in getattr(sheet, "_images", ())]
+
+    def reopen_pictures() -> None:
+        for image, data in pictures:
+            image.ref = io.BytesIO(data)
+
+    reopen_pictures()
+    try:
+        book.save(saved := io.BytesIO())
+    finally:
+        reopen_pictures()
+    return saved.getvalue()
 
 
 @contextmanager

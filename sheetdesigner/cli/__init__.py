@@ -15,7 +15,7 @@ import typer
 from ..core.errors import SheetDesignerError, UsageError
 from .words import complain
 
-COMMANDS = ("check", "score", "render", "batch", "serve", "addin", "poster")
+COMMANDS = ("design", "check", "score", "render", "batch", "serve", "addin", "poster")
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000  # a design leaves few cycles, and looking for them is slow
 _INTERRUPTED = 130  # the status that Typer gives Ctrl-C
 
