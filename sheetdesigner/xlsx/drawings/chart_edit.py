@@ -7,7 +7,7 @@ from dataclasses import field, replace
 from typing import Any, Literal, TypeVar
 
 from ...core.records import record
-from .plot import Axis, Plot, Series, Side, TextLook, Title
+from .plot import Axis, Data, Plot, Series, Side, TextLook, Title
 
 Shown = TypeVar("Shown")
 
@@ -51,6 +51,7 @@ class SeriesEdit:
     varies: bool | None = None
     smooth: bool | None = None
     labels: LabelsEdit | None = None  # only for a series that has labels
+    name: Data | None = None  # typed words, only for a series that has no name
 
 
 @record
@@ -70,6 +71,7 @@ class ChartEdit:
     title: TitleEdit | None = None
     legend: LegendEdit | None = None
     drop_legend: bool = False
+    drop_title: bool = False
     series: Mapping[int, SeriesEdit] = field(default_factory=dict)  # by place in `Plot.series`
     axes: Mapping[int, AxisEdit] = field(default_factory=dict)  # by place in `Plot.axes`
     gap: float | None = None
@@ -92,7 +94,7 @@ def edited(plot: Plot, edit: ChartEdit) -> Plot:
             for old, each in zip(plot.series, series, strict=True)
         ),
         axes=tuple(axes),
-        title=_with(title, edit.title),
+        title=None if edit.drop_title else _with(title, edit.title),
         legend=None if edit.drop_legend else _with(plot.legend, edit.legend),
         **{name: value for name, value in whole.items() if value is not None},
     )

@@ -49,6 +49,10 @@ def write_chart(root: Element, edit: ChartEdit) -> None:
     if edit.title:
         _write_title(_child(chart, "title"), edit.title)
         _set(chart, "autoTitleDeleted", False)
+    if edit.drop_title:
+        for title in find_all(chart, "title"):
+            remove(title)
+        _set(chart, "autoTitleDeleted", True)
     for legend in find_all(chart, "legend"):
         if edit.drop_legend:
             remove(legend)
@@ -103,6 +107,8 @@ def _write_axis(axis: Element, edit: AxisEdit) -> None:
 
 
 def _write_series(group: Element, series: Element, edit: SeriesEdit) -> None:
+    if edit.name:
+        add(_child(series, "tx"), "v").text = edit.name.text
     _set(group, "varyColors", edit.varies)
     _set(series, "smooth", edit.smooth)
     if edit.colour:
