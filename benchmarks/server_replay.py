@@ -38,7 +38,7 @@ def main() -> None:
             if found:
                 print(
                     f"{name}, {kind}: {len(found)} differences",
-                    *(each[:200] for each in found[:4]),
+                    *(each[:400] for each in found[:4]),
                     sep="\n  ",
                 )
     print(*(f"{count:4} {what}" for what, count in tally.most_common()), sep="\n")

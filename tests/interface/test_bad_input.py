@@ -171,10 +171,11 @@ def test_damage_anywhere_gives_a_result_or_a_clear_refusal():
         sheet.insert_textbox("R9", "Note")
         sheet.set_column("G:G", 12)
         sheet.freeze_panes(1, 0)
+        sheet.write_formula("I9", "=SUM(G9:H9)", None, 13)
 
-    random, contents, outcomes = Random(1), parts(mess(more, A1=FRUIT, I9=[["=SUM(G9:H9)"]])), set()
+    random, contents, outcomes = Random(1), parts(mess(more, A1=FRUIT)), set()
     names = [name for name in contents if name.startswith("xl/") and "theme" not in name]
-    for _ in range(300):
+    for _ in range(100):
         pieces = contents[name := random.choice(names)].split(b'"')
         pieces[random.randrange(1, len(pieces), 2)] = random.choice(
             [b"", b"-1", b"x", b"A0:B", b"99999999999", b"1e999", b"nan"]

@@ -5,6 +5,8 @@ import subprocess
 from dataclasses import asdict
 from pathlib import Path
 
+from python_calamine import CalamineWorkbook
+
 from sheetdesigner.in_place import in_place
 from sheetdesigner.preview import compare
 
@@ -23,7 +25,8 @@ def differences(cases, folder):
         paths = [folder / f"{number}-{side}.xlsx" for side in ("original", "written")]
         paths[0].write_bytes(original)
         paths[1].write_bytes(result.workbook)
-        jobs.append([name, *(path.as_uri() for path in paths), asdict(plan), _ruler(result)])
+        tabs = CalamineWorkbook.from_path(paths[0]).sheet_names
+        jobs.append([name, *(path.as_uri() for path in paths), asdict(plan), tabs, _ruler(result)])
     script = Path(__file__).with_name("office_replay.py")
     with start_script(script, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as replay:
         with replay.stdin:

@@ -3,9 +3,10 @@
 import json
 import re
 import sys
+import traceback
 from bisect import bisect
 from collections import defaultdict
-from functools import cache
+from itertools import product
 
 import uno
 from com.sun.star.awt import Point, Size
@@ -16,7 +17,7 @@ from office_bridge import office_desktop
 
 POINT = 2540 / 72  # in hundredths of a millimetre
 PIXEL = POINT * 0.75
-MOST_LOOKED_AT = 200  # formats and rows, which take a call each; contents are compared everywhere
+MOST_ROWS = 200  # whose heights are compared, since each takes a call
 LOOKS = (
     *("CellBackColor", "CharColor", "CharFontName", "CharHeight", "CharWeight", "CharPosture"),
     *("HoriJustify", "IsTextWrapped", "NumberFormat", "ParaIndent", "VertJustify"),
@@ -164,59 +165,68 @@ def in_cells(position, start_of):
 def facts(document, changed):
     """Pairs of a label and either a value, or a length with the error that it may have."""
     document.calculateAll()
-    for name in document.NamedRanges:
-        if not name.Name.startswith(("_xlnm", "Excel_BuiltIn")):
-            yield f"name {name.Name}", name.Content
+    for defined in document.NamedRanges:
+        if not defined.Name.startswith(("_xlnm", "Excel_BuiltIn")):
+            yield f"name {defined.Name}", defined.Content
     for sheet in document.Sheets:
-        filled = sheet.queryContentCells(1 | 2 | 4 | 16)
-        places = []
-        for area in filled:
+        name, places = sheet.Name, []  # each use of a property is a call to LibreOffice
+        for area in sheet.queryContentCells(1 | 2 | 4 | 16):
             at = area.RangeAddress
             for row, lines in enumerate(zip(area.FormulaArray, area.DataArray, strict=True), at.StartRow):
                 for column, (formula, value) in enumerate(zip(*lines, strict=True), at.StartColumn):
                     places.append((row, column))
-                    yield f"{sheet.Name} formula {row, column}", respelled(formula)
-                    yield f"{sheet.Name} value {row, column}", value
+                    yield f"{name} formula {row, column}", respelled(formula)
+                    yield f"{name} value {row, column}", value
         for chart in sheet.Charts:
             sequences = chart.EmbeddedObject.getUsedRangeRepresentations()
-            yield f"{sheet.Name} chart {chart.Name}", sorted(map(respelled, sequences))
-        if sheet.Name in changed:
-            yield from (
-                (f"{sheet.Name} {label}", fact) for label, fact in layout(document, sheet, sorted(places))
-            )
+            yield f"{name} chart {chart.Name}", sorted(map(respelled, sequences))
+        if name in changed:
+            yield from ((f"{name} {label}", fact) for label, fact in layout(document, sheet, sorted(places)))
+
+
+def formats(document, sheet, places):
+    """Each cell's look and the colours of its borders. Cells of one format are asked about together."""
+    rows, columns = (max(numbers) + 1 for numbers in zip((0, 0), *places, strict=True))
+    used = sheet.getCellRangeByPosition(0, 0, columns, min(rows, sheet.Rows.Count - 1))
+    looks, borders = {}, defaultdict(dict)
+    for alike in used.UniqueCellFormatRanges:
+        areas = alike.RangeAddresses
+        cell = sheet.getCellByPosition(areas[0].StartColumn, areas[0].StartRow)
+        look = dict(zip(LOOKS, cell.getPropertyValues(LOOKS), strict=True))
+        look["NumberFormat"] = document.NumberFormats.getByKey(look["NumberFormat"]).FormatString
+        look["HoriJustify"], look["ParaIndent"] = look["HoriJustify"].value, look["ParaIndent"] > 0
+        look["CharPosture"], look["IsMerged"] = look["CharPosture"].value, cell.IsMerged
+        lines = zip(BORDERS, cell.getPropertyValues(BORDERS), strict=True)
+        colours = {name: {line.Color} for name, line in lines if line.LineWidth}
+        for at in areas:
+            for place in product(range(at.StartRow, at.EndRow + 1), range(at.StartColumn, at.EndColumn + 1)):
+                looks[place], borders[place] = look, colours
+    return looks, borders
 
 
 def layout(document, sheet, places):
-    @cache
-    def edges(row, column):
-        if min(row, column) < 0:
-            return {}
-        lines = sheet.getCellByPosition(column, row).getPropertyValues(BORDERS)
-        return {name: {line.Color} for name, line in zip(BORDERS, lines, strict=True) if line.LineWidth}
+    looks, borders = formats(document, sheet, places)
 
     def border(row, column, side):
         """The colours that the cell and its neighbour give the border. In a file they may differ."""
         down, across, facing = NEIGHBOURS[side]
-        own = edges(row, column).get(f"{side.title()}Border2", set())
-        return own | edges(row + down, column + across).get(f"{facing.title()}Border2", set())
+        own = borders[row, column].get(f"{side.title()}Border2", set())
+        return own | borders[row + down, column + across].get(f"{facing.title()}Border2", set())
 
-    for row, column in places[:MOST_LOOKED_AT]:
-        cell = sheet.getCellByPosition(column, row)
-        look = dict(zip(LOOKS, cell.getPropertyValues(LOOKS), strict=True))
-        look["NumberFormat"] = document.NumberFormats.getByKey(look["NumberFormat"]).FormatString
-        look["HoriJustify"], look["ParaIndent"] = look["HoriJustify"].value, look["ParaIndent"] > 0
-        look["CharPosture"] = look["CharPosture"].value
-        if not cell.IsMerged:  # opening a file gathers a merge's borders on its first cell
-            look |= {f"{side} border": border(row, column, side) for side in NEIGHBOURS}
-        if cell.IsMerged:
-            (cursor := sheet.createCursorByRange(cell)).collapseToMergedArea()
+    for row, column in places:
+        look = dict(looks[row, column])
+        if look["IsMerged"]:  # opening a file gathers a merge's borders on its first cell
+            (cursor := sheet.createCursorByRange(sheet.getCellByPosition(column, row))).collapseToMergedArea()
             look["merge"] = cursor.AbsoluteName
+        else:
+            look |= {f"{side} border": border(row, column, side) for side in NEIGHBOURS}
         yield from ((f"{name} {row, column}", value) for name, value in look.items())
-    for number in range(max((column for _, column in places), default=0) + 10):
-        column = sheet.Columns.getByIndex(min(number, sheet.Columns.Count - 1))
+    rows, columns = sheet.Rows, sheet.Columns
+    for number in range(min(max((column for _, column in places), default=0) + 10, columns.Count)):
+        column = columns.getByIndex(number)
         yield f"width {number}", (column.Width * column.IsVisible, PIXEL)
-    for number in range(min(places[-1][0] + 10 if places else 0, MOST_LOOKED_AT)):
-        row = sheet.Rows.getByIndex(number)
+    for number in range(min(places[-1][0] + 10 if places else 0, MOST_ROWS)):
+        row = rows.getByIndex(number)
         yield f"height {number}", row.IsVisible and (row.OptimalHeight or (row.Height, PIXEL))
     yield (
         "rules",
@@ -242,20 +252,23 @@ def same(ours, theirs):
     return ours == theirs or (isinstance(ours, set) and bool(ours & (theirs or set())))
 
 
-def compare(desktop, original, written, plan, ruler):
+def compare(desktop, original, written, plan, tabs, ruler):
+    """Sheets are found by their place among `tabs`, since LibreOffice renames one that is called SHEET1."""
     hidden = (PropertyValue(Name="Hidden", Value=True),)
     documents = [desktop.loadComponentFromURL(url, "_blank", 0, hidden) for url in (original, written)]
     try:
-        scale = (
-            documents[1].Sheets[ruler[1]].Columns.getByIndex(ruler[2]).Width / PIXEL / ruler[0]
-            if ruler
-            else 1
-        )
+        scale = 1
+        if ruler:
+            pixels, name, column = ruler
+            scale = documents[1].Sheets[tabs.index(name)].Columns[column].Width / PIXEL / pixels
         documents[0].calculateAll()  # a first calculation gives General formulas a format, over any other
-        for sheet in plan["sheets"]:
-            for operation in sheet["operations"]:
-                perform(documents[0], documents[0].Sheets[sheet["name"]], operation, scale)
-        ours, theirs = (dict(facts(each, {sheet["name"] for sheet in plan["sheets"]})) for each in documents)
+        changed = set()
+        for planned in plan["sheets"]:
+            sheet = documents[0].Sheets[tabs.index(planned["name"])]
+            changed.add(sheet.Name)
+            for operation in planned["operations"]:
+                perform(documents[0], sheet, operation, scale)
+        ours, theirs = (dict(facts(each, changed)) for each in documents)
     finally:
         for document in filter(None, documents):
             document.close(True)
@@ -271,8 +284,8 @@ def main():
         for name, *job in json.load(sys.stdin):
             try:
                 found = compare(desktop, *job)
-            except Exception as error:
-                found = [f"the replay failed: {error!r}"]
+            except Exception:
+                found = [f"the replay failed: {traceback.format_exc(limit=-2)}"]
             print(json.dumps([name, found]), flush=True)
 
 
