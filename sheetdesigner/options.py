@@ -1,4 +1,4 @@
-"""How to design a workbook, whichever workbook it is. Cheap to import, and safe to hand to a worker."""
+"""The options of a design, apart from any workbook. They are cheap to import, and can be sent to a worker."""
 
 from __future__ import annotations
 
@@ -14,15 +14,16 @@ if TYPE_CHECKING:
     from .models import ModelSettings
     from .themes import ThemeSource
 
-__all__ = ["PAPER", "Method", "Options", "model_settings", "parse_formats"]
+__all__ = ["DEFAULT_METHOD", "PAPER", "Method", "Options", "model_settings", "parse_formats"]
 
-PAPER = Method()
-_WHERE_AND_CODE = re.compile(r'(.+?)=((?:"[^"]*"|\[[^\]]*\]|[^=])+)', re.DOTALL)
+DEFAULT_METHOD = PAPER = Method()
+_WHERE_AND_CODE = re.compile(r'(.+?)=((?:"[^"]*"|\[[^\]]*\]|[^=])++)', re.DOTALL)
+_LONGEST_FORMAT = 1000  # characters; Excel allows 255 in a code
 
 
 @dataclass(frozen=True)
 class Options:
-    """Keywords of `design`, for calling it as `design(source, output, **vars(options))`."""
+    """Holds the keywords of `design`, so that it can be called as `design(source, output, **vars(options))`."""
 
     sheets: Iterable[str] | str = ()
     fit_only: bool = False
@@ -30,7 +31,7 @@ class Options:
     theme: ThemeSource | None = None
     pins: Iterable[str] | str = ()
     model: ModelSettings | None = None
-    method: Method = PAPER
+    method: Method = DEFAULT_METHOD
     restyle: bool = False
     formats: Mapping[str, str] | None = None
     paper: str | None = None
@@ -51,6 +52,10 @@ def parse_formats(given: Iterable[str]) -> dict[str, str]:
     """Reads `WHERE=CODE`. The last equals sign outside the code's brackets and quotes parts the two."""
     formats = {}
     for text in given:
+        if len(text) > _LONGEST_FORMAT:
+            raise UsageError(
+                f"a format is longer than the limit of {_LONGEST_FORMAT:,} characters; shorten it"
+            )
         if not (found := _WHERE_AND_CODE.fullmatch(text)):
             raise UsageError(
                 f"cannot use the format {text!r}; write a heading or range and a code, as 'Rate=0.0%'"

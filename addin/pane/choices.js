@@ -30,13 +30,8 @@ export function listServersChoices({ themes, papers, model }) {
 export function listSheets(names) {
   const [chosen, options] = [scope.value, [...scope.options]];
   const general = options.filter(({ value }) => value === "" || value === THIS_SHEET);
-  if (
-    options
-      .slice(general.length)
-      .map(({ value }) => value)
-      .join("/") === names.join("/")
-  )
-    return;
+  const listed = options.slice(general.length).map(({ value }) => value);
+  if (listed.join("/") === names.join("/")) return;
   scope.replaceChildren(...general, ...names.map((name) => new Option(name, name)));
   scope.value = [THIS_SHEET, ...names].includes(chosen) ? chosen : "";
 }
@@ -46,14 +41,16 @@ export function showThemeChoice() {
   find("#file-choice").hidden = theme.value !== FROM_FILE;
 }
 
-/** @param {Workbook} workbook @returns {Promise<[string, string | File][]>} */
-export async function chosenFields({ sheet, mayHideMacros }) {
-  const layout = mode.value || (mayHideMacros ? "fit_only" : "");
+/** @param {Workbook} workbook @param {Health} health @returns {Promise<[string, string | File][]>} */
+export async function chosenFields({ sheet, mayHideMacros }, { themes }) {
+  // Macros may name any cell, so nothing moves. "Fit only" has no theme of its own, so the default is named.
+  const holdsStill = mayHideMacros && !mode.value;
+  const layout = holdsStill ? "fit_only" : mode.value;
   const lines = formats.value.split("\n").filter((line) => line.trim());
   return [
     ["sheet", sheet],
     [layout, "true"],
-    await themeField(),
+    holdsStill && !theme.value ? ["theme", themes[0]] : await themeField(),
     ["restyle", restyle.checked ? "true" : ""],
     ["paper", paper.value],
     ...lines.map((line) => /** @type {[string, string]} */ (["format", line.trim()])),

@@ -40,7 +40,7 @@ const design = {
       listServersChoices(health);
       listSheets(await host.sheetNames(health, signal));
       const workbook = await host.take(scope.value, health);
-      const fields = await chosenFields(workbook);
+      const fields = await chosenFields(workbook, health);
       progress("Designing…");
       const plan = await server.plan(workbook.file, fields, signal);
       showResults(plan);

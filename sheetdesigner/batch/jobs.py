@@ -17,6 +17,7 @@ class Answer:
     files: dict[str, bytes] = field(default_factory=dict, repr=False)  # By what is added to the file's name.
     figures: dict[str, float] = field(default_factory=dict)  # Fields of a Row.
     links: list[tuple[str, LinkedRange]] = field(default_factory=list)  # Each with the path that it leads to.
+    notes: list[str] = field(default_factory=list)  # The report's remarks on the whole workbook.
     error: SheetDesignerError | None = None
     seconds: float = 0
 
@@ -47,12 +48,13 @@ class Design:
     options: Options
     extras: tuple[str, ...]  # ".json" asks for the report, and ".html" for the preview.
     linked: tuple[LinkedRange, ...]
+    name: str  # The preview shows it.
 
     def __call__(self) -> Answer:
         from ..api import design  # Only workers load the engine.
 
         result = design(self.data, **vars(self.options), linked=self._linked_addresses())
-        makers = {".json": result.report.to_json, ".html": result.preview}
+        makers = {".json": result.report.to_json, ".html": replace(result, name=self.name).preview}
         files = {extra: makers[extra]().encode(errors="replace") for extra in self.extras}
         figures = {}
         if sheets := [sheet for sheet in result.report.sheets if sheet.components]:
@@ -63,7 +65,7 @@ class Design:
                 "defects_after": sum(sheet.defects_after.total for sheet in sheets),
             }
         # The workbook is written last, so that where it exists, the other files do too.
-        return Answer(files | {"": result.workbook}, figures)
+        return Answer(files | {"": result.workbook}, figures, notes=result.report.notes)
 
     def _linked_addresses(self) -> list[str]:
         """A link to a sheet that the workbook no longer has is broken already, and is left out."""

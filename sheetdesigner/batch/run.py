@@ -130,7 +130,7 @@ class _Batch:
         self._stamps[name] = digest((digest(data) + self._recipe + repr(linked)).encode())
         if (model := options.model) and model.trace:
             options = replace(options, model=replace(model, trace=Path(model.trace, name)))
-        return self._up_to_date(name) or Design(data, self._time_limit, options, self._extras, linked)
+        return self._up_to_date(name) or Design(data, self._time_limit, options, self._extras, linked, name)
 
     def _present(self, name: str) -> str | None:
         """The digest of the output that is there now, if there is one."""
@@ -162,7 +162,7 @@ class _Batch:
             self._write(name, answer, entry)
         except SheetDesignerError as error:
             return Row(name, "failed", seconds=answer.seconds, message=str(error))
-        return Row(name, "designed", **figures, message="")
+        return Row(name, "designed", **figures, message="; ".join(answer.notes))
 
     def _write(self, name: str, answer: Answer, entry: Entry) -> None:
         last = self._journal.entries.get(name)

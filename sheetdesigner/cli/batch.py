@@ -14,10 +14,10 @@ from ..batch import Row, design_folder
 from ..batch.folders import SUMMARY
 from ..options import Options
 from ..text.plain import printable
-from .options import with_options
+from .options import Keywords, design_options, model_options, with_options
 
 
-@with_options
+@with_options(design_options, model_options)
 def command(
     source: Annotated[Path, Argument(metavar="IN_DIR", readable=False)],
     output: Annotated[Path, Argument(metavar="OUT_DIR", readable=False)],
@@ -34,7 +34,7 @@ def command(
         bool, Option("--overwrite", help="Replace outputs that were edited or are not from a batch.")
     ] = False,
     *,
-    options: Options,
+    options: Keywords,
 ) -> None:
     """Design every workbook in a folder tree. A rerun does only what is missing or out of date."""
     if scheduler:
@@ -43,7 +43,7 @@ def command(
         rows = design_folder(
             source,
             output,
-            options,
+            Options(**options),
             jobs=jobs,
             scheduler=scheduler,
             time_limit=time_limit,
@@ -52,7 +52,7 @@ def command(
             overwrite=overwrite,
             progress=progress,
         )
-    _show([replace(row, file=printable(row.file), message=printable(row.message)) for row in rows])
+    _print_rows([replace(row, file=printable(row.file), message=printable(row.message)) for row in rows])
     counts = Counter(row.status for row in rows)
     totals = ", ".join(f"{count} {status}" for status, count in sorted(counts.items())) or "No files"
     print(printable(f"{totals}. Summary: {output / SUMMARY}"))
@@ -73,7 +73,7 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def _show(rows: list[Row]) -> None:
+def _print_rows(rows: list[Row]) -> None:
     from ..batch.summary import summary_table
 
     if workbooks := [row for row in rows if row.status != "passed over"]:

@@ -1,6 +1,8 @@
 """`sheetdesigner check FILE...`."""
 
 import json
+import os
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -9,39 +11,28 @@ from typer import Argument, Exit, Option
 
 from ..api import check
 from ..core.errors import InputError
-from ..options import parse_formats
 from ..text.plain import printable
-from .options import FitOnly, Formats, Paper, Pins, Rearrange, Restyle, Sheets, ThemeName
+from ..themes import WORKBOOK_ENDINGS, load_theme
+from .options import Keywords, design_options, with_options
 from .words import complain, finding_lines
 
+_LOCK_AND_METADATA_FILES = ("~$", "._")  # Excel and macOS put these beside a workbook.
 
+
+@with_options(design_options)
 def command(
-    files: Annotated[list[Path], Argument(metavar="FILE...", readable=False)],
+    files: Annotated[list[Path], Argument(metavar="FILE...", readable=False, help="Workbooks or folders.")],
     as_json: Annotated[bool, Option("--json", help="Print a line of JSON for each file.")] = False,
-    sheets: Sheets = None,
-    fit_only: FitOnly = False,
-    rearrange: Rearrange = False,
-    theme: ThemeName = None,
-    restyle: Restyle = False,
-    formats: Formats = None,
-    paper: Paper = None,
-    pins: Pins = None,
+    *,
+    options: Keywords,
 ) -> None:
     """List what a run would mend. Writes nothing, and exits with 1 if there is anything."""
+    if options["theme"]:
+        options["theme"] = load_theme(options["theme"]) or "none"  # Its file is read once for all.
     failed = False
-    for file in files:
+    for file in _workbooks(files):
         try:
-            found = check(
-                file,
-                sheets=sheets or (),
-                fit_only=fit_only,
-                rearrange=rearrange,
-                theme=theme,
-                restyle=restyle,
-                formats=parse_formats(formats or ()),
-                paper=paper,
-                pins=pins or (),
-            )
+            found = check(file, **options)
         except InputError as error:
             complain(error)
             failed = True
@@ -53,3 +44,19 @@ def command(
             for line in finding_lines(found):
                 print(printable(f"{file}: {line}"))
     raise Exit(int(failed))
+
+
+def _workbooks(paths: Iterable[Path]) -> Iterator[Path]:
+    """A folder stands for every workbook under it."""
+    for path in paths:
+        if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
+            yield path
+        elif found := sorted(filter(_is_a_workbook, path.rglob("*"))):
+            yield from found
+        else:
+            raise InputError(f"there is no workbook in the folder {path}; check the path")
+
+
+def _is_a_workbook(path: Path) -> bool:
+    has_ending = path.suffix.lower() in WORKBOOK_ENDINGS
+    return has_ending and not path.name.startswith(_LOCK_AND_METADATA_FILES) and path.is_file()

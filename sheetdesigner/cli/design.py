@@ -7,27 +7,26 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..api import design
-from ..options import Options
 from ..text.plain import printable
 from .model_words import model_lines
-from .options import with_options
+from .options import Keywords, design_options, model_options, with_options
 from .words import sheet_lines
 
 
-@with_options
+@with_options(design_options, model_options)
 def command(
     source: Annotated[Path, Argument(metavar="IN.xlsx", readable=False)],
     output: Annotated[Path, Argument(metavar="OUT.xlsx", readable=False)],
     report: Annotated[Path | None, Option(metavar="R.json", help="Write what was done, as JSON.")] = None,
     preview: Annotated[Path | None, Option(metavar="P.html", help="Write a before and after page.")] = None,
     *,
-    options: Options,
+    options: Keywords,
 ) -> None:
-    """Turn a raw workbook into one that looks designed, with nothing lost.
+    """Finish a workbook so that it is ready to send, with nothing lost.
 
     Other commands, each with its own --help: check, render, score, batch, serve, addin and poster.
     --version gives the version.
     """
-    done = design(source, output, report=report, preview=preview, **vars(options)).report
+    done = design(source, output, report=report, preview=preview, **options).report
     for line in chain(*map(sheet_lines, done.sheets), done.notes, model_lines(done.model)):
         print(printable(line))

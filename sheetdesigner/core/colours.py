@@ -11,6 +11,8 @@ from .house_style import HouseStyle
 
 WHITE, BLACK, CHARCOAL = "FFFFFF", "000000", "1F1F1F"
 READABLE = 4.5  # WCAG's least contrast for ordinary text
+READABLE_IF_LARGE = 3.0  # and for large text and graphics
+VISIBLE_ON_WHITE = 1.2  # A chart's series with less contrast looks like a gap.
 LUMINANCE_SHARES = (0.2126, 0.7152, 0.0722)  # of red, green and blue
 
 _HEX = re.compile(r"#?([0-9A-F]{6})|#([0-9A-F]{3})")

@@ -57,7 +57,7 @@ def design_poster(
     mask: Source | None = None,
     learned: bool = False,
     constraints: Source | Mapping[str, Any] | None = None,
-    model: ModelSettings | None = None,
+    model: str | ModelSettings | None = None,
     method: Approach = "both",
     rounds: int = MAX_ROUNDS,
     examples: str | Path | None = None,
@@ -76,13 +76,14 @@ def design_poster(
     scheme = branding.scheme(photo)
     consult = None
     if model:
+        from ..models import ModelSettings
         from .assist.examples import load_examples
         from .assist.proposers import Consultation
 
         bank = load_examples(examples, learned_saliency if learned else estimated_saliency)
         consult = partial(
             Consultation,
-            model=model,
+            model=ModelSettings(model) if isinstance(model, str) else model,
             bank=bank,
             method=method,
             rounds=rounds,

@@ -32,6 +32,7 @@ _HEADINGS = {
     "small_print": ("small print", "fine print"),
     "file": ("file name", "filename", "file", "output"),
 }
+_MISSING_VALUES = ("nan", "inf", "-inf", "n/a", "#n/a", "null")  # as exports write them
 _TEXT_HEADING = re.compile(r"(text|line|details?|description|subhead(ing|line)?|subtitle|tagline) ?\d*")
 
 
@@ -73,7 +74,7 @@ def _table(book: Workbook, sheet: Sheet, header: int, folder: Path) -> ProductTa
     if np.count_nonzero(sheet.cells.filled) > _MAX_CELLS:
         raise InputError(f"its table has more than the limit of {_MAX_CELLS:,} cells; split it")
     rows = _rows(book, sheet, int(sheet.cells.row.max()))
-    headings = {column: _plain(cell.text) for column, cell in rows[header].items()}
+    headings = _usable_headings(sheet, rows[header])
     fields = {
         field: found[0]
         for field, names in _HEADINGS.items()
@@ -92,6 +93,17 @@ def _table(book: Workbook, sheet: Sheet, header: int, folder: Path) -> ProductTa
     if not 0 < len(products) <= MAX_PRODUCTS:
         raise InputError(f"it lists {len(products):,} products; give 1 to {MAX_PRODUCTS:,}")
     return ProductTable(products, [cell.text for column, cell in rows[header].items() if column not in used])
+
+
+def _usable_headings(sheet: Sheet, header: Mapping[int, _Cell]) -> dict[int, str]:
+    """A hidden column may name files, but its words stay off the posters: it may hold last year's price."""
+    hidden = sheet.columns.where(is_hidden, max(header) + 1)
+    headings = {column: _plain(cell.text) for column, cell in header.items()}
+    return {
+        column: heading
+        for column, heading in headings.items()
+        if not hidden[column] or heading in _HEADINGS["picture"] + _HEADINGS["file"]
+    }
 
 
 def _product(
@@ -114,7 +126,7 @@ def _product(
 
 
 def _rows(book: Workbook, sheet: Sheet, last_row: int) -> dict[int, dict[int, _Cell]]:
-    """What each cell shows, by row and column. A price keeps its currency and decimals that way."""
+    """Returns what each cell shows, by row and column. A price keeps its currency and decimals that way."""
     cells = sheet.cells
     # A result that the reader calculated is good enough to measure, but not to print as a price.
     calculated = np.isin(cells.source, () if cells.contents.solved is None else cells.contents.solved)
@@ -129,6 +141,8 @@ def _rows(book: Workbook, sheet: Sheet, last_row: int) -> dict[int, dict[int, _C
         elif cells.kind[index] == Kind.NUMBER:
             shown = displayed(number, book.styles[cells.style[index]].number_format, book.date1904)
             cell = _Cell(" ".join(shown.split()))
+        elif text.strip().lower() in _MISSING_VALUES:
+            cell = _Cell(text, f"a cell shows {text.strip()}; fill it in or empty it")
         else:
             cell = _Cell(text.strip())
         if cell.text or cell.fault:

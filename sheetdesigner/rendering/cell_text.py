@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..core.colours import contrast
 from ..core.geometry import PIXELS_PER_POINT, Box
-from ..sheet.measure.cells import INDENT
+from ..sheet.measure.cells import INDENT, SLIVER
 from ..text.fonts import line_pixels
 from ..xlsx.cells.contents import Kind
 from ..xlsx.cells.strings import TextRun
@@ -95,6 +95,8 @@ class TextSetter:
             taken = taken.shifted(0, room.top - taken.top)  # Excel shows the first lines of what overflows
         may_run_on = cell.kind == Kind.TEXT and not (style.wrap or cell.merge or style.horizontal == "fill")
         limits = _open_stretch(row, place, taken, box) if may_run_on else box
+        if min(limits.width, limits.height) < SLIVER:
+            return None
         if cell.masked:
             markup = _blots(lines, room, side, taken.top, spacing)
         elif GAP in runs[0].text:

@@ -11,6 +11,8 @@ import numpy as np
 
 from ..core.colours import (
     READABLE,
+    READABLE_IF_LARGE,
+    VISIBLE_ON_WHITE,
     WHITE,
     contrast,
     full_palette,
@@ -27,8 +29,8 @@ from ..xlsx.workbook import Workbook, read_workbook
 
 _ROWS_SEARCHED = 200  # for headers, from the top of each sheet
 _DIGIT_WIDTH = 7  # nothing is measured here, so any width will do
-_LEAST_HEADER_CONTRAST = 3.0
-_VISIBLE_ON_WHITE = 1.2
+_VOTE = 100  # A Counter holds whole numbers, so a vote is counted in hundredths.
+_MOST_VOTES, _VOTES_OF_A_TABLE = 5, 3  # for a wide row, and for a styled Excel table
 _MARKER_PEN = "FFFF00"  # a row in this yellow is highlighted, and says nothing about the house's colours
 Item = TypeVar("Item")
 
@@ -48,7 +50,7 @@ def style_like(data: bytes) -> HouseStyle:
         fill, text = header
         if is_grey(fill) and (colour := title or next(iter(series), None)):
             style = style_from_colour(colour)
-        readable = contrast(fill, text) >= _LEAST_HEADER_CONTRAST
+        readable = contrast(fill, text) >= READABLE_IF_LARGE
         style = replace(style, header_fill=fill, header_text=text if readable else readable_text(fill))
     if title and contrast(title, style.tint) >= READABLE:
         style = replace(style, accent=title)
@@ -78,13 +80,13 @@ def _used_styles(book: Workbook, sheets: list[Sheet]) -> Counter[Style]:
 
 
 def _header_votes(book: Workbook, sheets: list[Sheet]) -> Counter[tuple[str, str]]:
-    """Counts each pair of fill and text colour. A sheet's first painted row weighs most."""
+    """Counts each pair of fill and text colour. A row has a vote for each heading, and the top ones weigh most."""
     votes: Counter[tuple[str, str]] = Counter()
     for sheet in sheets:
         for place, (colours, headings) in enumerate(_painted_headers(book, sheet), 1):
-            votes[colours] += 100 * min(headings, 5) // place**2
+            votes[colours] += _VOTE * min(headings, _MOST_VOTES) // place**2
     for colour in table_colours(book):
-        votes[colour, WHITE] += 300
+        votes[colour, WHITE] += _VOTE * _VOTES_OF_A_TABLE
     return votes
 
 
@@ -116,7 +118,7 @@ def _title_colour(used: Counter[Style]) -> str | None:
 def _series_colours(book: Workbook) -> list[str]:
     """The colour that most charts give their first series, then their second, and so on."""
     charts = [
-        [colour for colour in chart if contrast(colour, WHITE) >= _VISIBLE_ON_WHITE]
+        [colour for colour in chart if contrast(colour, WHITE) >= VISIBLE_ON_WHITE]
         for chart in chart_colours(book)
     ]
     places = range(max(map(len, charts), default=0))

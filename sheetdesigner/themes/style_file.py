@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any, cast, get_args
 
 from ..core.colours import (
+    READABLE_IF_LARGE,
+    VISIBLE_ON_WHITE,
     WHITE,
     contrast,
     full_palette,
@@ -27,8 +29,6 @@ _SHEET_COLOURS = ("accent", "header_fill", "header_text", "tint", "rule", "muted
 _POSTER_COLOURS = ("background", "text", "button")
 _POSTER_FILES = ("font", "headline_font", "logo")
 _LONGEST_FONT_NAME = 31  # Excel's limit
-# Colours that the user chose are refused only below WCAG's limit for large text. Derived ones reach 4.5.
-_LEAST_CHOSEN_CONTRAST = 3.0
 
 
 class _Section:
@@ -72,7 +72,11 @@ class _Section:
     def palette(self, key: str) -> list[str]:
         if not isinstance(values := self.values.get(key, []), list):
             raise self.error(key, 'must be a list of colours, such as ["#C8102E", "#003B5C"]')
-        return [self._colour(key, value) for value in values]
+        colours = [self._colour(key, value) for value in values]
+        for colour in colours:
+            if contrast(colour, WHITE) < VISIBLE_ON_WHITE:
+                raise self.error(key, f"has #{colour}, which would not show on a white chart; leave it out")
+        return colours
 
     def _colour(self, key: str, value: Any) -> str:
         if not (isinstance(value, str) and (colour := parse_colour(value))):
@@ -112,8 +116,15 @@ def _parse(data: bytes) -> dict[str, Any]:
         # The parser gives only a line's number, so the line itself is quoted to show the key.
         lines = (line for n, line in enumerate(text.split("\n"), 1) if f"line {n}," in str(error))
         line = next(lines, text.rstrip().rpartition("\n")[2]).strip()
-        way_out = 'put text and colours in straight quotes, as in colour = "#C8102E"'
-        raise InputError(f"cannot read {line[:80]!r}: {error}; {way_out}") from error
+        raise InputError(f"cannot read {line[:80]!r}: {error}; {_remedy(line, str(error))}") from error
+
+
+def _remedy(line: str, complaint: str) -> str:
+    if "\\" in line:
+        return "write a path with / in place of each backslash"
+    if "overwrite" in complaint or "twice" in complaint:
+        return "give each key and section only once"
+    return 'put text and colours in straight quotes, as in colour = "#C8102E"'
 
 
 def _sheet_colours(top: _Section) -> HouseStyle:
@@ -151,11 +162,12 @@ def _poster_style(section: _Section, folder: Path | None) -> PosterStyle:
 
 
 def _require_contrast(section: _Section, key: str, colour: str, other: str) -> None:
-    if (ratio := contrast(colour, other)) < _LEAST_CHOSEN_CONTRAST:
+    """Colours that the user chose need only WCAG's contrast for large text. Derived ones reach 4.5."""
+    if (ratio := contrast(colour, other)) < READABLE_IF_LARGE:
         raise section.error(
             key,
             f"makes text hard to read: #{colour} and #{other} have a contrast of {ratio:.1f}, and need "
-            f"{_LEAST_CHOSEN_CONTRAST:.0f}; change it, or leave it out to have it derived",
+            f"{READABLE_IF_LARGE:.0f}; change it, or leave it out to have it derived",
         )
 
 
@@ -167,6 +179,6 @@ def _hint(key: str, keys: Collection[str]) -> str:
     }
     if home := next((place for place, known in homes.items() if key in known), None):
         return f"put it {home}"
-    if close := difflib.get_close_matches(key, keys, 1):
-        return f"did you mean `{close[0]}`?"
+    if close := difflib.get_close_matches(key, keys, 2):
+        return f"did you mean {' or '.join(f'`{each}`' for each in sorted(close))}?"
     return f"the keys are {', '.join(keys)}"

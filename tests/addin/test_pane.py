@@ -308,6 +308,7 @@ def test_cells_stay_if_excel_may_have_kept_back_macros(excel):
     press(page, "Design", "Apply in place")
     says(page, "Applied")
     assert page.evaluate("host.moves") == 0
+    assert held(page)[0]["cells"]["5,2"]["bold"]  # the table is finished all the same
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,11 @@ def tree(folder):
     return {p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
+def test_a_format_that_matches_nothing_is_told(inbox, tmp_path):
+    (row,) = design_folder(inbox("a.xlsx"), tmp_path / "out", Options(formats={"Nowhere": "0.0"}))
+    assert row.status == "designed" and "'Nowhere'" in row.message
+
+
 def test_the_tree_is_mirrored_with_the_options_of_one_file(inbox, tmp_path, capsys):
     source, out = inbox("a.xlsx", "deep/er/B.XLSX", "~$a.xlsx"), tmp_path / "out"
     (source / "notes.txt").write_text("words")
@@ -35,6 +40,7 @@ def test_the_tree_is_mirrored_with_the_options_of_one_file(inbox, tmp_path, caps
     assert set(written) == results | {SUMMARY, JOURNAL}
     assert written["deep/er/B.XLSX"] == design(before["deep/er/B.XLSX"], theme="forest").workbook
     assert json.loads(written["a.xlsx.json"])["sheets"][0]["action"] == "rearranged"
+    assert b"<h1>deep/er/B.XLSX</h1>" in written["deep/er/B.XLSX.html"]
     assert tree(source) == before
     shown = capsys.readouterr().out
     assert "passed over: notes.txt" in shown

@@ -27,6 +27,22 @@ def test_check_gives_json_and_goes_on_after_a_bad_file(tmp_path, capsys):
     assert "gone.xlsx" in errors and json.loads(out) == {"file": str(tmp_path / "done.xlsx"), "findings": []}
 
 
+def test_check_takes_a_folder_for_the_workbooks_under_it(tmp_path, capsys):
+    (tmp_path / "march").mkdir()
+    assert exit_status("check", tmp_path) == 1 and "no workbook" in capsys.readouterr().err
+    design(RAW, tmp_path / "march/done.xlsx")
+    for name in ("~$done.xlsx", "notes.txt"):
+        (tmp_path / "march" / name).write_bytes(b"not a workbook")
+    assert exit_status("check", tmp_path) == 0
+    (tmp_path / "march/raw.XLSX").write_bytes(RAW)
+    assert exit_status("check", tmp_path) == 1 and "raw.XLSX: Data!B2:B3" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("text", ["A=" + '""' * 200 + "=", "A=" + "[" * 5000], ids=["quotes", "long"])
+def test_a_format_that_cannot_be_read_is_refused(text):
+    assert exit_status("check", "any.xlsx", "--format", text) == 2
+
+
 @pytest.mark.parametrize("sample", sorted(SAMPLES[0].parent.glob("*.xlsx")), ids=lambda path: path.stem)
 def test_check_fails_on_a_sample_and_passes_on_its_result(sample, tmp_path):
     design(sample, tmp_path / "done.xlsx")

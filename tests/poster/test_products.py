@@ -19,7 +19,7 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-def table(*rows, header=HEADER, hidden=()):
+def table(*rows, header=HEADER, hidden=(), hidden_columns=()):
     book = openpyxl.Workbook()
     for row in (["Spring range"], [], header, *rows):
         book.active.append(row)
@@ -27,6 +27,8 @@ def table(*rows, header=HEADER, hidden=()):
         cell.number_format = '"€"#,##0.00'
     for number in hidden:
         book.active.row_dimensions[number].hidden = True
+    for letter in hidden_columns:
+        book.active.column_dimensions[letter].hidden = True
     book.save("shop/range.xlsx")
     return "shop/range.xlsx"
 
@@ -48,6 +50,18 @@ def test_rows_share_one_layout_and_type_sizes():
     assert all(each.report["panel"] == posters[0].report["panel"] for each in posters)
     sizes = {(text["role"], text["font_size"]) for each in posters for text in elements(each, "text")}
     assert len(sizes) == 4
+
+
+def test_a_hidden_column_may_name_the_picture_but_gives_no_words():
+    header = ["Photo", "Product", "Description", "Price", "Price"]
+    path = table(["photos/a.jpg", "Ball", "Slow seller", 5, 8], header=header, hidden_columns="ACD")
+    (row,) = design_products(path, sizes=["400x400"])
+    assert [text["text"] for text in elements(row.posters[0], "text")] == ["Ball", "€8.00"]
+
+
+def test_an_exports_missing_value_is_not_printed_as_a_price():
+    (row,) = design_products(table([1, "photos/a.jpg", "Ball", None, "NaN"]))
+    assert not row.posters and "shows NaN" in str(row.errors[0])
 
 
 def test_a_bad_row_fails_alone(folder, capsys):

@@ -28,6 +28,9 @@ def with_secrets(book, sheet):
     sheet.set_row(10, options={"hidden": True})
     sheet.write("M20", "SECRET column")
     sheet.set_column("M:M", options={"hidden": True})
+    put(sheet, "P21", [["SECRET narrow", "x"], [None, "SECRET low"]])
+    sheet.set_column_pixels("P:P", 2)
+    sheet.set_row_pixels(21, 2)
     for state in ("hide", "very_hidden"):
         put(other := book.add_worksheet(f"SECRET {state}"), "D4", [["SECRET cell", "Pay"], *STAFF[1:]])
         getattr(other, state)()
