@@ -1,4 +1,4 @@
-"""The options of a design, apart from any workbook. They are cheap to import, and can be sent to a worker."""
+"""The options of a design, apart from any workbook. They import quickly, and can go to a worker."""
 
 from __future__ import annotations
 

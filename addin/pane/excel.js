@@ -166,10 +166,14 @@ function offer(plan, original, snapshot, latest) {
       if (JSON.stringify((await latest()).in_place) !== JSON.stringify(plan.in_place))
         throw new Error(CHANGED);
       try {
-        const grouped = await applyInPlace(plan.in_place, snapshot, mayGroup, progress);
+        const { grouped, unstyled } = await applyInPlace(plan.in_place, snapshot, mayGroup, progress);
         const undo = grouped ? "Undo takes it all back." : "Undo may not take it all back in this Excel.";
         current = { actions: [asNew, restore], spent: true };
-        return { ...current, status: `Applied, and the values were read back and match. ${undo}${lacking}` };
+        const refused = unstyled.length
+          ? ` Excel refused some of the new look of ${unstyled.join(", ")}.`
+          : "";
+        const status = `Applied, and the values were read back and match. ${undo}${lacking}${refused}`;
+        return { ...current, status };
       } catch (error) {
         if (!(error instanceof Interrupted)) throw error;
         const problem = `${error.message} The workbook may be partly changed. Use Undo, or open the original.`;

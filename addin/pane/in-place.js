@@ -9,12 +9,13 @@ import { readGrids, readOutline } from "./snapshot.js";
 
 export const CHANGED =
   "The workbook has changed since it was designed, so nothing was applied. Design it again.";
+const NO_UNDO = "UndoNotSupported";
 const WAIT_FOR_TYPING = { delayForCellEdit: true };
 
 /** A failure after the workbook has begun to change. */
 export class Interrupted extends Error {}
 
-/** Resolves to whether the changes make one undo step.
+/** Resolves to whether the changes make one undo step, and to the charts whose new look Excel refused.
  * @param {InPlace} plan @param {Snapshot} snapshot @param {boolean} mayGroup @param {Progress} progress */
 export async function applyInPlace({ sheets, volatile }, snapshot, mayGroup, progress) {
   progress("Checking the workbook. If you are editing a cell, finish first.");
@@ -22,6 +23,8 @@ export async function applyInPlace({ sheets, volatile }, snapshot, mayGroup, pro
     prepare(context, sheets, snapshot),
   );
   let [done, begun, doing] = [0, false, "Starting"];
+  /** @type {string[]} */
+  const unstyled = [];
 
   /** Goes on from the first step that is not done. @param {Excel.RequestContext} context */
   async function carryOut(context) {
@@ -31,7 +34,11 @@ export async function applyInPlace({ sheets, volatile }, snapshot, mayGroup, pro
       const { name, operation, scale } = steps[done];
       doing = `Step ${done + 1} of ${steps.length} (${operation.op.replace("_", " ")} on ${name})`;
       progress("Applying…", done / steps.length);
-      await perform(context.workbook.worksheets.getItem(name), operation, scale);
+      await perform(context.workbook.worksheets.getItem(name), operation, scale).catch((error) => {
+        // A chart's look holds no data, so it is no reason to leave the rest undone.
+        if (operation.op !== "style_chart" || error.code === NO_UNDO) throw error;
+        unstyled.push(`${operation.name} on ${name}`);
+      });
       if (operation.op === "move") follow(expected.get(name) ?? [], operation);
     }
   }
@@ -42,7 +49,7 @@ export async function applyInPlace({ sheets, volatile }, snapshot, mayGroup, pro
       await Excel.run({ ...WAIT_FOR_TYPING, mergeUndoGroup: true }, carryOut);
       return true;
     } catch (error) {
-      if (begun && /** @type {OfficeExtension.Error} */ (error).code !== "UndoNotSupported") throw error;
+      if (begun && /** @type {OfficeExtension.Error} */ (error).code !== NO_UNDO) throw error;
       return false;
     }
   }
@@ -53,7 +60,7 @@ export async function applyInPlace({ sheets, volatile }, snapshot, mayGroup, pro
     progress(`${(doing = "Reading the values back")}…`);
     const found = await Excel.run(WAIT_FOR_TYPING, (context) => readGrids(context, expected.keys()));
     for (const [name, cells] of found) requireSame(name, expected.get(name) ?? [], cells, volatile);
-    return grouped;
+    return { grouped, unstyled };
   } catch (error) {
     const { message } = /** @type {Error} */ (error);
     throw begun ? new Interrupted(`${doing} failed: ${message}`) : new Error(`Excel refused: ${message}`);
@@ -80,7 +87,7 @@ function entered(grids) {
   return JSON.stringify(typed, ["row", "column", "formula"]);
 }
 
-/** @param {Cell[]} cells @param {Move} move */
+/** Shifts the expected cells as the move shifts the real ones. @param {Cell[]} cells @param {Move} move */
 function follow(cells, { source, target }) {
   const [from, [goal]] = [corners(source), corners(target)];
   const [first] = from;
@@ -93,7 +100,7 @@ function follow(cells, { source, target }) {
 /** @param {string} sheet @param {Cell[]} expected @param {Cell[]} found @param {boolean} volatile */
 function requireSame(sheet, expected, found, volatile) {
   const [wanted, actual] = [expected, found].map(
-    (cells) => new Map(cells.map((cell) => [address(cell), essence(cell, volatile)])),
+    (cells) => new Map(cells.map((cell) => [address(cell), comparable(cell, volatile)])),
   );
   for (const name of [...wanted.keys(), ...actual.keys()]) {
     if (wanted.get(name) !== actual.get(name))
@@ -102,7 +109,7 @@ function requireSame(sheet, expected, found, volatile) {
 }
 
 /** A formula's text changes with its references, so its result stands for it. @param {Cell} cell @param {boolean} volatile */
-function essence({ formula, value }, volatile) {
+function comparable({ formula, value }, volatile) {
   const calculated = formula !== value;
   const shifting = volatile && calculated && value !== "#REF!";
   return JSON.stringify([calculated, shifting ? null : value]);

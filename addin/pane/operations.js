@@ -1,6 +1,7 @@
 // Each of the server's operations as calls on Excel.
 
 import { corners } from "./address.js";
+import { styleChart } from "./charts.js";
 
 const RANGES_AT_ONCE = 200; // Excel on the web caps a request at 5 MB
 const SIDES = /** @type {const} */ ({
@@ -48,6 +49,7 @@ export async function perform(sheet, operation, scale) {
     }
   } else if ("source" in operation) await move(sheet, operation);
   else if ("cell" in operation) await place(sheet, operation, scale);
+  else if (operation.op === "style_chart") await styleChart(sheet, operation);
   else if (operation.op === "remove_filter") sheet.autoFilter.remove();
   else if (operation.op === "unfreeze") sheet.freezePanes.unfreeze();
   else if (operation.op === "page") page(sheet.pageLayout, operation);
@@ -144,7 +146,7 @@ async function move(sheet, { source, target }) {
   sheet.getRange(source).moveTo(sheet.getRange(target));
 }
 
-/** From its cell, since Excel's own rows may be a little taller or shorter than the plan's.
+/** Measures from a cell, since Excel's own rows may be a little taller or shorter than the plan's.
  * @param {Excel.Worksheet} sheet @param {Place} operation @param {number} scale */
 async function place(sheet, { op, name, cell, left, top, width, height }, scale) {
   const corner = sheet.getRange(cell).load("left,top");

@@ -64,7 +64,65 @@ interface Page {
   margins: Record<string, number> | null;
   footer: [string, string] | null;
 }
-type Operation = Move | Place | Page | OnRanges | { op: "remove_filter" | "unfreeze" | "hide_gridlines" };
+
+interface TextEdit {
+  font: string | null;
+  size: number | null;
+  bold: boolean | null;
+  colour: string | null;
+}
+interface TitleEdit {
+  text: string | null;
+  overlay: boolean | null;
+  look: TextEdit | null;
+}
+interface LegendEdit {
+  side: Border["side"] | null;
+  overlay: boolean | null;
+  look: TextEdit | null;
+}
+interface AxisEdit {
+  shown: boolean | null;
+  number_format: string | null;
+  labels: "low" | null;
+  gridlines: string | null;
+  line: string | null;
+  look: TextEdit | null;
+  title: TitleEdit | null;
+}
+interface LabelsStyle {
+  shows: string[] | null;
+  outside: boolean;
+  fill: string | null;
+  look: TextEdit | null;
+}
+interface SeriesStyle {
+  name: string;
+  fill: string | null;
+  line: string | null;
+  marker: string | null;
+  points: [number, string][];
+  varies: boolean | null;
+  smooth: boolean | null;
+  gap: number | null;
+  labels: LabelsStyle | null;
+}
+interface StyleChart {
+  op: "style_chart";
+  name: string;
+  title: TitleEdit | null;
+  legend: LegendEdit | null;
+  drop_legend: boolean;
+  series: SeriesStyle[];
+  axes: { role: "category" | "value"; secondary: boolean; edit: AxisEdit }[];
+  background: string | null;
+  plot_fill: string | null;
+  border: string | null;
+  rounded: boolean | null;
+}
+
+type Operation =
+  Move | Place | Page | OnRanges | StyleChart | { op: "remove_filter" | "unfreeze" | "hide_gridlines" };
 
 interface InPlace {
   sheets: { name: string; gauge: Gauge; operations: Operation[] }[];

@@ -43,7 +43,7 @@ def design_options(
         str | None,
         Option(
             metavar="STYLE",
-            help="navy (the default), forest, paper, none, a colour such as '#C8102E', brand.toml or like.xlsx.",
+            help="navy (default), forest, paper, none, a colour such as '#C8102E', brand.toml or like.xlsx.",
         ),
     ] = None,
     restyle: Annotated[

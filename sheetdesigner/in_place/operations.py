@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from ..xlsx.drawings.chart_edit import AxisEdit, LegendEdit, TextEdit, TitleEdit
 from ..xlsx.styles.model import Look
 
 
@@ -16,7 +17,7 @@ class UnsafeInPlaceError(Exception):
 
 @dataclass(frozen=True)
 class Move:
-    """Cut and paste, onto cells that are empty and that nothing refers to."""
+    """Cuts cells, and pastes them onto others that are empty and that nothing refers to."""
 
     source: str
     target: str
@@ -25,7 +26,7 @@ class Move:
 
 @dataclass(frozen=True)
 class Format:
-    """Everything in a look but its borders."""
+    """Gives the ranges everything in a look but its borders."""
 
     ranges: list[str]
     look: Look
@@ -34,7 +35,7 @@ class Format:
 
 @dataclass(frozen=True)
 class Border:
-    """One side of every cell in the ranges. `line` is the file format's name for it, or "none"."""
+    """Rules one side of every cell in the ranges. `line` is the file format's name for it, or "none"."""
 
     ranges: list[str]
     side: str
@@ -91,7 +92,7 @@ class Page:
 
 @dataclass(frozen=True)
 class Place:
-    """A drawing's box, measured from the corner of a cell."""
+    """Gives a drawing its box, which is measured from the corner of a cell."""
 
     op: Literal["place_chart", "place_shape"]
     name: str
@@ -102,8 +103,53 @@ class Place:
     height: float
 
 
+@dataclass(frozen=True)
+class LabelsStyle:
+    shows: list[str] | None  # of "value", "percent", "category", "series" and "key"
+    outside: bool  # They move outside the end of their slice or bar.
+    fill: str | None
+    look: TextEdit | None
+
+
+@dataclass(frozen=True)
+class SeriesStyle:
+    name: str  # It is empty for a series that has none, which is then known by its place.
+    fill: str | None
+    line: str | None
+    marker: str | None
+    points: list[tuple[int, str]]  # each point's place from 0, and its fill
+    varies: bool | None  # Each point takes a colour of its own.
+    smooth: bool | None
+    gap: float | None  # between bars, in percent of their width
+    labels: LabelsStyle | None
+
+
+@dataclass(frozen=True)
+class AxisStyle:
+    role: Literal["category", "value"]
+    secondary: bool
+    edit: AxisEdit
+
+
+@dataclass(frozen=True)
+class StyleChart:
+    """A chart's new look. Colours are RRGGBB, what is None stays as it is, and every series is listed."""
+
+    name: str
+    title: TitleEdit | None
+    legend: LegendEdit | None
+    drop_legend: bool
+    series: list[SeriesStyle]
+    axes: list[AxisStyle]
+    background: str | None
+    plot_fill: str | None
+    border: str | None
+    rounded: bool | None
+    op: Literal["style_chart"] = "style_chart"
+
+
 Operation = Annotated[
-    Move | Format | Border | Size | OnRanges | OnSheet | Page | Place, Field(discriminator="op")
+    Move | Format | Border | Size | OnRanges | OnSheet | Page | Place | StyleChart, Field(discriminator="op")
 ]
 
 

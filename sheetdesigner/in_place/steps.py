@@ -22,6 +22,7 @@ from ..xlsx.sheet import Sheet
 from ..xlsx.units import to_points
 from ..xlsx.workbook import Workbook
 from .borders import border_operations
+from .charts import chart_operations
 from .cuts import cuts
 from .operations import (
     Format,
@@ -35,17 +36,17 @@ from .operations import (
     Place,
     SheetOperations,
     Size,
+    StyleChart,
     UnsafeInPlaceError,
 )
 
 MOST_CELLS = 200_000  # the pane reads each one three times
 MOST_RANGES = 5_000
-_CHART_LOOKS = "the charts' new colours, titles, legends and axes"
 _VOLATILE = re.compile(r"\b(?:NOW|RAND|RANDBETWEEN|RANDARRAY|RTD|STOCKHISTORY|WEBSERVICE)\(", re.IGNORECASE)
 
 
 def in_place(book: Workbook, written: Workbook, result: Result) -> InPlace:
-    """The operations that turn `book` into `written`, which is the result's workbook as read."""
+    """Lists the operations that turn `book` into `written`, which is the result's workbook as read."""
     changed = [outcome for outcome in result.outcomes if not outcome.plan.empty]
     if not changed:
         return InPlace([])
@@ -58,16 +59,18 @@ def in_place(book: Workbook, written: Workbook, result: Result) -> InPlace:
             sheets.append(SheetOperations(plan.name, gauge, list(_operations(index, written, plan))))
         except UnsafeInPlaceError as error:
             return InPlace([], f"On {plan.name}, {error}.")
-    operations = (each for sheet in sheets for each in sheet.operations)
+    operations = [each for sheet in sheets for each in sheet.operations]
     if sum(len(getattr(each, "ranges", [each])) for each in operations) > MOST_RANGES:
         return InPlace([], f"The design changes more than {MOST_RANGES:,} separate ranges.")
-    left_out = _CHART_LOOKS if any(outcome.plan.charts for outcome in changed) else None
+    restyled = sum(isinstance(each, StyleChart) for each in operations)
+    others = sum(len(outcome.plan.charts) for outcome in changed) - restyled
+    left_out = f"the new look of {others} chart{'s' if others > 1 else ''}" if others else None
     volatile = any(map(_VOLATILE.search, index.entries.references.skeletons))
     return InPlace([sheet for sheet in sheets if sheet.operations], volatile=volatile, left_out=left_out)
 
 
 def _operations(index: Index, written: Workbook, plan: SheetPlan) -> Iterator[Operation]:
-    """One sheet's operations. Sizes come after formats, since wrapping resizes rows, and drawings last."""
+    """Yields a sheet's operations. Sizes follow formats, as wrapping resizes rows, and drawings go last."""
     book = index.entries.book
     before, after = book.sheets[plan.name], written.sheets[plan.name]
     steps = cuts(index, before, plan)
@@ -100,6 +103,7 @@ def _operations(index: Index, written: Workbook, plan: SheetPlan) -> Iterator[Op
     for area in written.print_titles(plan.name) if steps or plan.printing else ():
         yield OnRanges("repeat_rows" if area == area.whole_rows else "repeat_columns", [_name(area)])
     yield from _drawings(before, after, plan, [area for step in steps for area in step])
+    yield from chart_operations(plan, before)
 
 
 def _page(edit: PageEdit) -> Iterator[Operation]:
@@ -134,6 +138,7 @@ def _require_plain_lines(book: Workbook, before: Sheet, after: Sheet) -> None:
 
 
 def _name(area: Area) -> str:
+    """Spells whole rows as 1:3 and whole columns as A:C, as Excel's API needs."""
     if area == area.whole_rows:
         return f"{area.top}:{area.bottom}"
     if area == area.whole_columns:

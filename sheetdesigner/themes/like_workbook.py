@@ -80,7 +80,7 @@ def _used_styles(book: Workbook, sheets: list[Sheet]) -> Counter[Style]:
 
 
 def _header_votes(book: Workbook, sheets: list[Sheet]) -> Counter[tuple[str, str]]:
-    """Counts each pair of fill and text colour. A row has a vote for each heading, and the top ones weigh most."""
+    """Counts each pair of fill and text colour. Each heading has a vote, and the top rows weigh most."""
     votes: Counter[tuple[str, str]] = Counter()
     for sheet in sheets:
         for place, (colours, headings) in enumerate(_painted_headers(book, sheet), 1):

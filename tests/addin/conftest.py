@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from ..server.kit import BUDGET, serving
-from .grid import read_sheets
+from .grid import read_series, read_sheets
 
 OFFICE_JS = "https://appsforoffice.microsoft.com/lib/1/hosted/office.js"
 
@@ -46,7 +46,8 @@ def excel(page, server):
     def open_pane(data=None, url=None, **host):
         data = data or BUDGET.read_bytes()
         usual = {"name": "book.xlsx", "version": "1.20", "active": 0, "file": base64.b64encode(data).decode()}
-        page.add_init_script(f"window.host = {json.dumps(usual | {'sheets': read_sheets(data)} | host)}")
+        usual |= {"sheets": read_sheets(data), "series": read_series(data)}
+        page.add_init_script(f"window.host = {json.dumps(usual | host)}")
         page.goto(f"{url or server.url}/excel")
         return page
 

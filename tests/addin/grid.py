@@ -26,6 +26,15 @@ def read_sheets(data):
     return [_sheet(*pair) for pair in zip(formulas.worksheets, values.worksheets, strict=True)]
 
 
+def read_series(data):
+    """The names of each chart's series. Those that come from cells are left empty."""
+    charts = [each for sheet in openpyxl.load_workbook(io.BytesIO(data)) for each in sheet._charts]
+    return {
+        f"Chart {n}": [(each.tx and each.tx.v) or "" for group in chart._charts for each in group.series]
+        for n, chart in enumerate(charts, 1)
+    }
+
+
 def _sheet(sheet, values):
     columns = [
         (n - 1, each) for each in sheet.column_dimensions.values() for n in range(each.min, each.max + 1)

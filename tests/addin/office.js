@@ -4,7 +4,7 @@
 
 (() => {
   const [ROWS, COLUMNS] = [1048576, 16384];
-  Object.assign(host, { undoSteps: 0, opened: [], lent: 0, moves: 0 });
+  Object.assign(host, { undoSteps: 0, opened: [], lent: 0, moves: 0, chartLooks: {} });
 
   const failure = (code, message = code) => Object.assign(new Error(message), { code });
   const minor = (version) => Number(version.split(".")[1]);
@@ -202,6 +202,32 @@
     });
   }
 
+  /** A chart has no model of its own. Each setting is noted in `host.chartLooks`, by its path. */
+  function chart(own) {
+    const notes = (host.chartLooks[own.name] ??= {});
+    const part = (path) =>
+      new Proxy(
+        {},
+        {
+          has: () => true,
+          set: (_, name, value) => ((notes[`${path}.${name}`] = value), true),
+          get(_, name) {
+            if (name === "setSolidColor") return (colour) => (notes[path] = colour);
+            if (name.startsWith("getItem")) return (...keys) => part(`${path}[${keys}]`);
+            return part(`${path}.${name}`);
+          },
+        },
+      );
+    const series = (name) =>
+      new Proxy(part(`series[${name}]`), { get: (rest, key) => (key === "name" ? name : rest[key]) });
+    return new Proxy(own, {
+      get(_, name) {
+        if (name === "series") return { items: host.series[own.name].map(series) };
+        return name in own ? own[name] : part(name);
+      },
+    });
+  }
+
   function worksheet(sheet) {
     const note = (name) => (area) => (sheet[name] = area?.address ?? null);
     return {
@@ -210,7 +236,7 @@
       horizontalPageBreaks: { add: (area) => sheet.rowBreaks.push(area.rowIndex) },
       verticalPageBreaks: { add: (area) => sheet.columnBreaks.push(area.columnIndex) },
       protection: { protected: false },
-      charts: collection(sheet.charts),
+      charts: collection(sheet.charts.map(chart)),
       get shapes() {
         return (need("1.9"), collection(sheet.shapes.map(shape)));
       },
@@ -269,12 +295,12 @@
 
   // The add-in's side: proxies that know only how to reach their object, and what has been loaded.
   const OBJECTS = new Set(
-    "worksheets names protection charts shapes tables format font fill borders autoFilter freezePanes pageLayout headersFooters defaultForAllPages horizontalPageBreaks verticalPageBreaks".split(
+    "worksheets names protection charts shapes tables format font fill borders autoFilter freezePanes pageLayout headersFooters defaultForAllPages horizontalPageBreaks verticalPageBreaks series points dataLabels axes majorGridlines title legend plotArea line border".split(
       " ",
     ),
   );
   const ACTIONS = new Set(
-    "add setPrintMargins clear select merge unmerge moveTo autofitRows apply remove freezeAt unfreeze setPrintArea setPrintTitleRows setPrintTitleColumns".split(
+    "add setSolidColor setPrintMargins clear select merge unmerge moveTo autofitRows apply remove freezeAt unfreeze setPrintArea setPrintTitleRows setPrintTitleColumns".split(
       " ",
     ),
   );

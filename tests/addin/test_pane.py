@@ -6,6 +6,7 @@ import json
 import os
 import time
 
+import openpyxl
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
@@ -136,9 +137,54 @@ def test_applying_in_place_gives_the_written_file(excel, name, host):
         assert ours == theirs | {
             kind: [each.expected for each in theirs[kind]] for kind in ("charts", "shapes")
         }
+    expect(page.locator("footer")).not_to_contain_text("new look")
     is_grouped = not host.keys() & {"refusesGroups", "notUndoable"}
     says(page, "Undo takes it all back" if is_grouped else "Undo may not")
     assert page.evaluate("[host.undoSteps == 1, host.lent]") == [is_grouped, 0]
+
+
+def charted(book, sheet):
+    table(sheet, 0, 0)
+    columns, line, pie = (book.add_chart({"type": kind}) for kind in ("column", "line", "pie"))
+    for chart, name, values in ((columns, "Sold", "B"), (line, "Price", "C"), (pie, "Share", "B")):
+        cells = {"categories": "=Data!$A$2:$A$7", "values": f"=Data!${values}$2:${values}$7"}
+        chart.add_series({"name": name, **cells})
+    columns.combine(line)
+    sheet.insert_chart("E1", columns)
+    sheet.insert_chart("E20", pie)
+
+
+def test_charts_get_the_look_of_the_written_file_in_whatever_order_excel_lists_their_series(excel):
+    page = excel(data := workbook(charted), series={"Chart 1": ["Price", "Sold"], "Chart 2": ["Share"]})
+    press(page, "Design", "Apply in place")
+    says(page, "Undo takes it all back")
+    combined, pie = openpyxl.load_workbook(io.BytesIO(design(data).workbook)).active._charts
+    (bars,), (line,) = (group.series for group in combined._charts)
+    looks = page.evaluate("host.chartLooks")
+    assert {
+        "series[Sold].format.fill": "#" + bars.spPr.solidFill.srgbClr,
+        "series[Sold].gapWidth": combined.gapWidth,
+        "series[Price].format.line.color": "#" + line.spPr.ln.solidFill.srgbClr,
+        "title.text": combined.title.tx.rich.p[0].r[0].t,
+        "title.format.font.size": 12,
+        "legend.position": "Bottom",
+        "axes[Value,Primary].majorGridlines.format.line.color": (
+            "#" + combined.y_axis.majorGridlines.spPr.ln.solidFill.srgbClr
+        ),
+    }.items() <= looks["Chart 1"].items()
+    slices = {
+        f"series[Share].points[{each.idx}].format.fill": "#" + each.spPr.solidFill.srgbClr
+        for each in pie.series[0].dPt
+    }
+    assert len(slices) == 6 and slices.items() <= looks["Chart 2"].items()
+
+
+def test_a_chart_that_excel_will_not_restyle_is_named_and_the_rest_is_done(excel):
+    page = excel(workbook(charted), series={"Chart 1": ["Sold"], "Chart 2": ["Share"]})
+    press(page, "Design", "Apply in place")
+    says(page, "read back and match")
+    says(page, "refused some of the new look of Chart 1 on Data.")
+    assert [bool(each) for each in page.evaluate("Object.values(host.chartLooks)")] == [False, True]
 
 
 def test_the_new_workbook_follows_the_choices_and_leaves_the_open_one_alone(excel):

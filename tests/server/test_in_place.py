@@ -16,7 +16,7 @@ from sheetdesigner.xlsx.references.index import build_index
 from sheetdesigner.xlsx.styles.model import NO_EDGE, Look
 from sheetdesigner.xlsx.workbook import read_workbook
 
-from ..books import SAMPLES
+from ..books import SAMPLES, add_chart
 from ..office_bridge import uno_python
 from .kit import SHARED, long_table, mess, table, workbook
 from .office import differences, operations
@@ -125,6 +125,17 @@ def test_no_border_is_set_inside_a_merge():
     book, ruled = read_workbook(data, digit_width), Restyle(Look(bottom=NO_EDGE), [Area.parse("A1:B1")])
     (border,) = border_operations(SheetPlan("Data", restyles=[ruled]), book.sheets["Data"], book.styles)
     assert (border.ranges, border.side, border.line) == (["B1"], "bottom", "none")
+
+
+def test_a_chart_that_an_add_in_cannot_reach_is_left_to_the_new_workbook():
+    def charts(book, sheet):
+        add_chart(book, sheet, "P2", "=Data!$F$7:$F$12")
+        (chart := book.add_chart({"type": "bar"})).add_series({"values": "=Data!$G$7:$G$12"})
+        book.add_chartsheet().set_chart(chart)
+
+    plan = planned(mess(charts))[2]
+    assert [each.name for each in plan.sheets[0].operations if each.op == "style_chart"] == ["Chart 1"]
+    assert plan.left_out == "the new look of 1 chart"
 
 
 def test_what_stops_a_move_does_not_stop_fitting():
