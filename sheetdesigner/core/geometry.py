@@ -77,6 +77,10 @@ class Box(NamedTuple):
         across = max(self.left - other.right, other.left - self.right, 0)
         return across + max(self.top - other.bottom, other.top - self.bottom, 0)
 
+    def corner_gap(self, other: Box) -> float:
+        """Returns the distance between the top-left corners, walking along the axes."""
+        return abs(self.left - other.left) + abs(self.top - other.top)
+
     def halves(self, axis: Axis) -> tuple[Box, Box]:
         left, top, right, bottom = self
         middle = self.centre(axis)

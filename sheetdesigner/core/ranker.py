@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from math import inf
 from typing import Generic, TypeVar
+
+from .records import record
 
 Candidate = TypeVar("Candidate")
 
 
-@dataclass(frozen=True)
+@record
 class Criterion:
     """A higher score is better, so a cost is measured as a negative number."""
 
@@ -20,7 +21,7 @@ class Criterion:
     advice: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class Ranked(Generic[Candidate]):
     candidate: Candidate
     scores: Mapping[str, float]
@@ -28,7 +29,7 @@ class Ranked(Generic[Candidate]):
     proposer: str
 
 
-@dataclass(frozen=True)
+@record
 class Ranker(Generic[Candidate]):
     criteria: Sequence[Criterion]
     measure: Callable[[Candidate], Mapping[str, float] | None]  # None: it breaks a hard rule

@@ -1,5 +1,7 @@
 """Where charts and pictures go, on a sheet that stays in place and in a new layout."""
 
+from calendar import month_name
+
 import pytest
 from books import FRUIT, SAMPLES, STAFF, add_chart, make, mess, png, put
 
@@ -50,8 +52,53 @@ def test_a_chart_that_someone_placed_stays_unless_it_hides_something():
 
 
 def test_a_slip_is_mended_on_the_spot():
-    (table,), (chart,) = boxes(make(charts("D6", **BY_HAND), B3=FRUIT), theme="none")
-    assert not chart.overlaps(table, 5) and chart.gap(table) < 20 and chart.top > table.top + 50
+    (table, _), (chart,) = boxes(make(charts("D6", **BY_HAND), B3=FRUIT, B40=STAFF), theme="none")
+    assert 0 < chart.gap(table) < 20 and chart.top > table.top + 50 and chart.left > table.left + 100
+
+
+def test_a_chart_in_the_empty_corner_of_a_table_is_only_shifted_off_the_cells_that_it_grazes():
+    rows = [["Line", *(f"Week {n}" for n in range(14))], *([f"Line {n}", n] for n in range(25))]
+    data = make(charts("C7", **BY_HAND | {"x_offset": 45}), B3=rows, B60=STAFF)
+    (table, _), (chart,) = boxes(data, theme="none")
+    assert chart.shared_area(table) == chart.area and 192 <= chart.left < 230
+
+
+@pytest.mark.parametrize(("corner", "side"), [("C13", "left"), ("H5", "top")])
+def test_the_only_chart_of_the_only_table_is_squared_up_with_it_at_its_own_size(corner, side):
+    (table,), (chart,) = boxes(make(charts(corner, **BY_HAND), B3=FRUIT))
+    assert getattr(chart, side) == getattr(table, side) and chart.gap(table) == 20
+    assert chart.width == pytest.approx(528, rel=0.11)
+
+
+@pytest.mark.parametrize("other", [{"C11": "Counted on Monday."}, {"B40": STAFF}], ids=["note", "table"])
+def test_a_chart_is_not_squared_up_past_a_note_or_among_several_tables(other):
+    assert moved(make(charts("C14", **BY_HAND), B3=FRUIT, **other)) == [False]
+
+
+def test_charts_under_a_table_start_at_its_edge_and_not_at_the_titles():
+    (_, table), (chart,) = boxes(make(charts("E6", values="=Data!$D$5:$D$9"), A1="Weekly results", C4=WIDE))
+    assert chart.left == table.left
+
+
+def test_a_chart_that_hides_nothing_is_not_lined_up_away_from_its_figures():
+    remark = "A remark on the first row, which runs on over many of the columns to its right. " * 2
+    assert moved(make(charts("G7"), B3=[*FRUIT, *FRUIT[1:] * 10], F4=remark)) == [False]
+
+
+def test_a_chart_that_someone_left_on_a_wide_list_goes_to_the_nearest_free_place():
+    rows = [[f"Measure {n}" for n in range(30)], *[list(range(30))] * 20]
+    data = make(charts("C15", **BY_HAND), B3=rows)
+    (table,), (chart,) = boxes(data)
+    assert chart.top >= table.bottom and chart.right < 1280
+
+
+def test_a_chart_stands_right_beside_a_list_that_may_grow():
+    def more(book, sheet):
+        sheet.add_table("B3:D7", {"columns": [{"header": name} for name in FRUIT[0]]})
+        charts("B30")(book, sheet)
+
+    (table,), (chart,) = boxes(make(more, B3=FRUIT))
+    assert chart.left == table.right + 20
 
 
 def test_a_chart_that_overlaps_another_a_little_is_trimmed():
@@ -123,10 +170,21 @@ def test_a_chart_starts_under_the_header_of_a_long_table():
     assert 15 < chart.top - table.top < 40
 
 
+def chart_of_labels(labels, kind):
+    rows, last = [["Depot", "Boxes"], *([label, 5] for label in labels)], len(labels) + 3
+    more = charts("C5", values=f"=Data!$C$4:$C${last}", categories=f"=Data!$B$4:$B${last}", kind=kind)
+    return boxes(make(more, B3=rows))[1][0]
+
+
 def test_a_chart_grows_until_its_labels_lie_flat():
-    rows = [["Depot", "Boxes"], *([f"Northumberland{n}", n] for n in range(8))]
-    more = charts("E3", values="=Data!$C$4:$C$11", categories="=Data!$B$4:$B$11")
-    assert boxes(make(more, B3=rows))[1][0].width > 8 * 95
+    assert chart_of_labels([f"Northumberland{n}" for n in range(7)], "column").width > 7 * 95
+
+
+@pytest.mark.parametrize(
+    ("labels", "kind"), [(month_name[1:], "line"), ([f"Northumberland{n}" for n in range(18)], "column")]
+)
+def test_labels_slant_where_lying_flat_would_blow_the_chart_up(labels, kind):
+    assert chart_of_labels(labels, kind).width < 600
 
 
 def test_a_new_layout_neither_squeezes_a_time_series_upright_nor_blows_a_chart_up():
@@ -156,6 +214,77 @@ def test_a_chart_that_masks_its_own_helper_cells_on_a_designed_sheet_stays():
         charts("A2", **BY_HAND)(book, sheet)
 
     assert moved(make(more, B3=FRUIT)) == [False]
+
+
+@pytest.mark.parametrize(("helper", "stays"), [("=C4*2", True), (6, False)])
+def test_a_chart_that_someone_laid_over_its_helper_formulas_stays(helper, stays):
+    def more(book, sheet):
+        chart = book.add_chart({"type": "line"})
+        for values in (BOXES, "=Data!$C$12:$F$12"):
+            chart.add_series({"values": values})
+        sheet.insert_chart("A10", chart, BY_HAND)
+
+    assert moved(make(more, B3=FRUIT, B12=[["Target", *[helper] * 4]])) == [not stays]
+
+
+def test_a_scripts_chart_masks_its_cells_only_on_a_designed_sheet():
+    def more(book, sheet):
+        sheet.hide_gridlines(2)
+        charts("A2")(book, sheet)
+
+    def designed(book, sheet):
+        more(book, sheet)
+        sheet.set_column("A:A", 2)
+
+    assert (moved(make(more, B3=FRUIT)), moved(make(designed, B3=FRUIT))) == ([True], [False])
+
+
+def stacked(front_values, see_through=False, corner="H9"):
+    def more(book, sheet):
+        charts("H9", **BY_HAND)(book, sheet)
+        front = book.add_chart({"type": "column"})
+        front.add_series({"values": front_values})
+        if see_through:
+            front.set_chartarea({"fill": {"none": True}})
+            front.set_plotarea({"fill": {"none": True}})
+        sheet.insert_chart(corner, front, BY_HAND)
+
+    return make(more, B3=FRUIT)
+
+
+def test_a_see_through_chart_stays_on_the_chart_that_it_was_laid_over():
+    assert moved(stacked("=Data!$D$4:$D$7", see_through=True, corner="H10")) == [False, False]
+    assert any(moved(stacked("=Data!$D$4:$D$7", corner="H10")))
+
+
+def test_a_copy_stays_hidden_under_its_chart_but_another_chart_does_not():
+    assert moved(stacked(BOXES)) == [False, False]
+    assert any(moved(stacked("=Data!$D$4:$D$7")))
+
+
+def test_a_see_through_chart_may_reach_over_the_heading_of_a_designed_sheet():
+    def more(book, sheet):
+        sheet.hide_gridlines(2)
+        sheet.set_column("A:A", 2)
+        (chart := book.add_chart({"type": "column"})).add_series({"values": BOXES})
+        chart.set_chartarea({"fill": {"none": True}})
+        sheet.insert_chart("F3", chart, BY_HAND)
+
+    assert moved(make(more, B3=FRUIT, G4="Boxes of each kind")) == [False]
+
+
+def test_a_text_box_under_a_chart_moves_with_it():
+    def more(book, sheet):
+        charts("C5")(book, sheet)
+        sheet.insert_textbox("E20", "Figs lead", {"y_offset": 10, "height": 30})
+
+    _, (chart, words) = boxes(make(more, B3=FRUIT))
+    assert words.top - chart.bottom == pytest.approx(22, abs=2) and chart.top != 80
+
+
+def test_a_small_picture_in_a_table_is_not_taken_away_from_its_row():
+    rows = [*FRUIT, *FRUIT[1:] * 4]
+    assert moved(make(lambda _, sheet: sheet.insert_image("C9", "sign.png", png(60, 30)), B3=rows)) == [False]
 
 
 def cover(words):

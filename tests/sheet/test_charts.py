@@ -4,7 +4,7 @@ import re
 import openpyxl
 import pandas as pd
 import pytest
-from books import make, parts, patched, put, xml
+from books import load, make, parts, patched, put, xml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
@@ -15,12 +15,12 @@ from sheetdesigner import Chart, VerificationError, design, design_report
 from sheetdesigner.core.colours import contrast
 from sheetdesigner.core.house_style import THEMES
 from sheetdesigner.sheet.measure.ruler import digit_width
-from sheetdesigner.xlsx import write
 from sheetdesigner.xlsx.drawings.chart_edit import edited
 from sheetdesigner.xlsx.drawings.plot_cells import with_cells
 from sheetdesigner.xlsx.drawings.plot_size import needed_size
 from sheetdesigner.xlsx.drawings.plot_words import describe_plot
 from sheetdesigner.xlsx.workbook import read_workbook
+from sheetdesigner.xlsx.writing import workbook as write
 
 NAVY = THEMES["navy"].palette
 SALES = [
@@ -195,6 +195,7 @@ def test_overlaid_areas_show_through_each_other():
         ("B", '"$"#,##0.00', '"$"#,##0'),
         ("D", "0.0%", "0%"),
         ("D", "0.00", "0.00"),
+        ("D", '0.00000" m"', '0.00" m"'),
         ("B", '0.0,,"m"', '0.0,,"m"'),
     ],
 )
@@ -204,6 +205,44 @@ def test_an_axis_has_its_cells_format_without_decimals_that_no_tick_needs(column
         sheet.insert_chart("G2", chart_of(book, column))
 
     assert plot_of(design(make(more, A1=SALES)).workbook).axis("value").number_format == axis
+
+
+def test_an_axis_does_not_take_on_the_decimals_that_its_cells_are_given():
+    rows = [["Angle", "Range"], ["a", 0.05], ["b", 0.224], ["c", 1.046], ["d", 0.816]]
+    result = design(charted("B", rows=rows))
+    assert load(result)["B2"].number_format.endswith(".000")
+    assert '<c:numFmt formatCode="General" sourceLinked="0"' in xml(result, "xl/charts/chart1.xml")
+
+
+def test_the_axis_of_a_percent_chart_shows_percentages():
+    assert found(design(scripted(BarChart(grouping="percentStacked"))), "valAx/numFmt") == ["0%"]
+
+
+def test_series_without_names_take_their_headings():
+    data = make(lambda book, sheet: sheet.insert_chart("G2", unnamed(book, "BC")), A1=SALES)
+    result = design(data)
+    assert found(result, "ser/tx/v") == ["Revenue", "Costs"] and found(result, "title//t") == [
+        "Revenue & Costs"
+    ]
+    assert design(result.workbook).workbook == result.workbook
+
+
+def test_series_stay_unnamed_unless_their_headings_tell_them_apart():
+    rows = [["Region", "Revenue", "Revenue"], *SALES[1:]]
+    assert not found(design(make(lambda b, s: s.insert_chart("G2", unnamed(b, "BC")), A1=rows)), "ser/tx")
+
+
+def unnamed(book, columns):
+    chart = book.add_chart({"type": "line"})
+    for letter in columns:
+        chart.add_series({"values": f"=Data!${letter}$2:${letter}$5"})
+    return chart
+
+
+def test_a_placeholder_title_goes_if_there_are_no_words_for_it():
+    data = make(lambda book, sheet: sheet.insert_chart("G2", unnamed(book, "BC")), A2=SALES[1:])
+    result = design(patched(data, "<c:chart>", "<c:chart><c:title/>", "xl/charts/chart1.xml"))
+    assert not found(result, "title") and found(result, "autoTitleDeleted") == ["1"]
 
 
 def test_dates_along_an_axis_show_as_dates():
@@ -331,6 +370,16 @@ def test_long_labels_need_a_wider_chart_and_a_line_a_flatter_one_than_a_pie():
     )
     line, pie = (needed_size(plot_of(charted("B", kind))) for kind in ("line", "pie"))
     assert line.aspect[0] > 1 > pie.aspect[0]
+
+
+def test_axis_titles_and_a_legend_that_stays_at_the_side_need_room():
+    def more(chart):
+        chart.set_x_axis({"name": "Region"})
+        chart.set_y_axis({"name": "Euros"})
+        chart.set_legend({"position": "left"})
+
+    plain, full = (needed_size(plot_of(data)).least for data in (charted("B"), charted(then=more)))
+    assert full.width > plain.width + 80 and full.height > plain.height + 20
 
 
 def test_a_reports_charts_are_finished_alike_with_distinct_titles_and_no_position_on_a_doughnut():

@@ -143,7 +143,8 @@ def test_an_excel_table_without_buttons_has_nothing_under_it():
 def test_pandas_reads_the_same_frame_from_a_table_at_a1(others):
     data = make(lambda book, sheet: add_chart(book, sheet, "B2", "=Data!$B$2:$B$5"), A1=FRUIT, **others)
     result = design(data)
-    pd.testing.assert_frame_equal(pd.read_excel(io.BytesIO(result.workbook)), pd.read_excel(io.BytesIO(data)))
+    after, before = (pd.read_excel(io.BytesIO(each), engine="openpyxl") for each in (result.workbook, data))
+    pd.testing.assert_frame_equal(after, before)
     assert not result.report.sheets[0].defects_after.total
 
 

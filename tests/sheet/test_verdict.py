@@ -105,6 +105,13 @@ IN_ORDER = {
     },
     "two that face each other": {"F8": [*FRUIT, *FRUIT[1:]], "M13": STAFF},
     "two against the sheet's edges": {"H1": FRUIT, "A10": STAFF},
+    "working tables whose rows line up, under parts that do not": {
+        "B3": FRUIT,
+        "B10": [["Rate:", 0.1], ["Life:", 10]],
+        "N8": "Second case",
+        "N10": [["Rate:", 0.2], ["Life:", 5]],
+        "T24": STAFF,
+    },
     "a centred title": {"H6": "Stock report", "F9": WIDE},
     "a title away from a table in the corner": {"K1": "Stock report", "B4": FRUIT},
     "headings and notes": {

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from .judge import SCREEN
-from .scene import GUTTER, Scene
+from .scene import GUTTER, SCREEN, Scene
 from .tree import Node, shelf, stack
 
 _BAND_COUNTS = 2, 3, 4

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ...core.geometry import Axis, Box, bounds
 from ...xlsx.drawings.plot_size import NeededSize
+from ..measure.defects import GRAZE
 from .chart_sizes import SNUG
-from .judge import SCREEN
-from .scene import GUTTER
+from .scene import GUTTER, SCREEN
 from .surroundings import Placing, Surroundings
 
 # These lengths are pixels.
@@ -18,6 +18,8 @@ _LEAST_HEIGHT = 300  # a little over any program's default, so that a placed cha
 _NEXT_TO = 140, 65  # a chart is next to a table across two blank columns, or three blank rows
 _OFF_THE_SHEET = 100_000  # a place this far away lies past the room that a list or a pivot table keeps
 _SCROLLING_ACROSS = 3  # times as tiresome as scrolling down
+_BEARABLE_SCROLLING = 60  # more, for charts that hide nothing to be lined up
+_ASKEW = 4  # off its table's edge, from which a chart looks out of line
 _MOST_IN_A_ROW = 3
 _MOST_SPLITS = 8  # ways tried of dividing the charts between the side and the bottom
 
@@ -27,6 +29,7 @@ class Chart(NamedTuple):
     size: NeededSize
     chosen: Box | None  # its box, if someone chose its size
     table: Box | None  # what it should line up with
+    figures: Box | None  # the cells of this sheet that it reads
 
     @property
     def wanted_width(self) -> float:
@@ -60,8 +63,36 @@ def is_in_line(around: Surroundings, chart: Chart, drawings: Sequence[Box]) -> b
 
 
 def _is_set_against(box: Box, other: Box) -> bool:
-    is_beside = abs(box.top - other.top) < 1 and 0 <= box.left - other.right <= _NEXT_TO[0]
-    return is_beside or (abs(box.left - other.left) < 1 and 0 <= box.top - other.bottom <= _NEXT_TO[1])
+    is_beside = abs(box.top - other.top) < _ASKEW and 0 <= box.left - other.right <= _NEXT_TO[0]
+    return is_beside or (abs(box.left - other.left) < _ASKEW and 0 <= box.top - other.bottom <= _NEXT_TO[1])
+
+
+def squared_up(around: Surroundings, chart: Chart) -> Placing:
+    """Sets a chart that stands under its table, or beside it, against that table at its own size."""
+    box, table = around.boxes[chart.number], chart.table
+    if table is None or any(_is_set_against(box, other) for other in (table, *around.cells)):
+        return {}
+    if table.bottom <= box.top and box.left < table.right:
+        place = Box.sized(table.left, table.bottom + GUTTER, box.width, box.height)
+    elif table.right <= box.left and box.top < table.bottom:
+        place = Box.sized(table.right + GUTTER, table.top, box.width, box.height)
+    else:
+        return {}
+    # The chart passes over nothing, such as a note, and enters no room that it kept out of.
+    way = bounds([box, place])
+    obstacles = [*around.cells, *(room for room in around.rooms if not room.overlaps(box))]
+    is_clear = not any(way.overlaps(each, GRAZE) for each in obstacles)
+    return {chart.number: place} if is_clear and not around.printing_cost({chart.number: place}) else {}
+
+
+def is_no_worse(charts: Sequence[Chart], new: Placing, old: Placing) -> bool:
+    """The charts are as easily seen as they were, and as near to their figures."""
+
+    def gap(placing: Placing) -> float:
+        return min((placing[each.number].gap(each.figures) for each in charts if each.figures), default=0)
+
+    is_as_near = gap(new) <= gap(old) + _NEXT_TO[0]
+    return is_as_near and _scrolling(charts, new) <= _scrolling(charts, old) + _BEARABLE_SCROLLING
 
 
 def gallery(around: Surroundings, charts: Sequence[Chart], drawings: Sequence[Box]) -> Placing | None:
@@ -76,8 +107,9 @@ def gallery(around: Surroundings, charts: Sequence[Chart], drawings: Sequence[Bo
         # A gallery that is split and also runs off the screen would look like a staircase.
         if count == with_tables or all(box.right <= SCREEN[0] for box in beside.values()):
             above = bounds([*around.cells, *beside.values()] or [Box(GUTTER, 0, GUTTER, 0)])
+            above = above._replace(left=above.left if around.left_edge is None else around.left_edge)
             placings.append(beside | _under(charts[count:], above, [*obstacles, *beside.values()]))
-    costs = [_cost(charts, each) + around.printing_cost(each) for each in placings]
+    costs = [_scrolling(charts, each) + around.printing_cost(each) for each in placings]
     return placings[costs.index(min(costs))] if min(costs) < _OFF_THE_SHEET else None
 
 
@@ -108,7 +140,7 @@ def _under(charts: Sequence[Chart], above: Box, obstacles: Sequence[Box]) -> dic
     """The rows are as wide as what is above them, or wider if two charts then fit side by side."""
     placing: dict[int, Box] = {}
     top = max((chart.table.bottom for chart in charts if chart.table), default=above.bottom) + GUTTER
-    pair = 2 * max((chart.least_width for chart in charts), default=0) + GUTTER
+    pair = 2 * max((chart.wanted_width for chart in charts), default=0) + GUTTER
     room = min(max(above.width, pair), SCREEN[0] - above.left)
     width = max([above.width, *(chart.wanted_width for chart in charts[:1])])
     while charts:
@@ -155,13 +187,12 @@ def _pushed(box: Box, obstacles: Sequence[Box], axis: Axis) -> Box:
     return box
 
 
-def _cost(charts: Sequence[Chart], placing: Placing) -> float:
+def _scrolling(charts: Sequence[Chart], placing: Placing) -> float:
     """Returns the mean scrolling, in pixels, that it takes to see each chart from the top of its table."""
     total = 0.0
     for chart in charts:
         box, top = placing[chart.number], chart.table.top if chart.table else 0
         screen_top = 0 if top < SCREEN[1] / 2 else top
-        total += max(box.right - SCREEN[0], 0) * _SCROLLING_ACROSS + max(
-            box.bottom - screen_top - SCREEN[1], 0
-        )
+        across, down = box.right - SCREEN.width, box.bottom - screen_top - SCREEN.height
+        total += max(across, 0) * _SCROLLING_ACROSS + max(down, 0)
     return total / len(charts)

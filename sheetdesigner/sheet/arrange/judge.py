@@ -14,10 +14,9 @@ from ...xlsx.areas import as_array, listed_pairs
 from ..measure.score import geometric_criteria, width_misfit
 from .reading_order import ReadingOrder
 from .rules import is_safe, offset_of
-from .scene import GUTTER, Scene
+from .scene import GUTTER, SCREEN, Scene
 from .tracks import Layout
 
-SCREEN = 1280, 720
 THRESHOLD = 0.5  # the paper's, below which a criterion earns its advice
 PAPER_CRITERIA = (
     Criterion("fullness", 1, THRESHOLD),

@@ -10,10 +10,10 @@ import numpy as np
 from ...core.geometry import Box, bounds
 from ...xlsx.drawings.plot_size import Size
 from ..measure.defects import GRAZE, covers_cells
-from .judge import SCREEN
+from .scene import SCREEN
 from .surroundings import Placing, Surroundings
 
-_GAP = 12  # pixels
+_GAP, _CLEARANCE = 12, 2  # pixels to a neighbour: the usual, and the least
 _NEAREST = 12  # obstacles whose edges are tried
 _SLIPS = 0.03, 0.06, 0.1, 0.15, 0.2  # shares of its size by which a drawing is shifted or trimmed on the spot
 
@@ -24,15 +24,20 @@ _PAST_THE_SCREEN = 0.5  # for each pixel, since scrolling sideways is worse than
 
 
 def nudged(
-    around: Surroundings, members: Sequence[int], drawings: Sequence[Box], least: Size | None
+    around: Surroundings,
+    members: Sequence[int],
+    drawings: Sequence[Box],
+    least: Size | None,
+    stays_near: bool,
 ) -> Placing:
     """Only a chart has a `least` size, and may be trimmed. Nothing moves unless it then prints as it did."""
     old = bounds(around.boxes[n] for n in members)
     obstacles = [*around.cells, *drawings, *around.barred_pages(members[0])]
     # A drawing that its author put under a list may stay there. One that lay on the list may not go there.
     rooms = [room for room in around.rooms if not room.overlaps(old) or covers_cells(old, around.measured)]
-    places = {*_clear_places(old, obstacles), *_clear_places(old, obstacles + rooms)}
-    places.update(_slips(around, old, drawings, least))
+    places = set(_slips(around, old, drawings, least))
+    if not stays_near:
+        places.update(_clear_places(old, obstacles), _clear_places(old, obstacles + rooms))
     best: Placing = {}
     lowest = inf
     for cost, new in sorted((_cost(rooms, old, new), new) for new in places):
@@ -46,13 +51,10 @@ def nudged(
 
 
 def _cost(rooms: Sequence[Box], old: Box, new: Box) -> float:
-    distance = abs(new.left - old.left) + abs(new.top - old.top)
-    past_the_screen = max(new.right - max(old.right, SCREEN[0]), 0)
-    is_in_the_way = any(room.overlaps(new, GRAZE) for room in rooms)
-    trimmed = 1 - new.area / old.area
-    return (
-        distance + past_the_screen * _PAST_THE_SCREEN + trimmed * _TRIMMED_AWAY + is_in_the_way * _IN_THE_WAY
-    )
+    past_the_screen = max(new.right - max(old.right, SCREEN.width), 0) * _PAST_THE_SCREEN
+    in_the_way = _IN_THE_WAY if any(room.overlaps(new, GRAZE) for room in rooms) else 0
+    trimmed = (1 - new.area / old.area) * _TRIMMED_AWAY
+    return new.corner_gap(old) + past_the_screen + in_the_way + trimmed
 
 
 def _clear_places(box: Box, obstacles: Sequence[Box]) -> list[Box]:
@@ -79,8 +81,7 @@ def _slips(around: Surroundings, box: Box, drawings: Sequence[Box], least: Size 
         if least and box.height - y >= least.height:
             places += [Box(left, top + y, right, bottom), Box(left, top, right, bottom - y)]
         for place in places:
-            hides = covers_cells(place.grown(GRAZE - 1), around.measured) or any(
-                map(place.overlaps, drawings)
-            )
-            if not hides and min(place.left, place.top) >= 0:
+            is_clear = not any(map(place.overlaps, drawings)) and min(place.left, place.top) >= 0
+            # A drawing may graze cells without hiding them, but one that is moved should not touch any.
+            if is_clear and not covers_cells(place.grown(GRAZE + _CLEARANCE), around.measured):
                 yield place

@@ -20,8 +20,7 @@ from ..job import Job
 from ..measure.cells import LEFT, MeasuredCells
 from ..model import SheetModel
 from .chart_sizes import SNUG, chart_size
-from .judge import SCREEN
-from .scene import GUTTER, Piece, Scene
+from .scene import GUTTER, SCREEN, Piece, Scene
 
 _AIR = 5  # pixels, which makes the usual row the 25 that the paper's score asks for
 _WIDE_COLUMN, _MANY_WIDE_TABLES = 220, 3

@@ -9,11 +9,13 @@ from math import ceil
 
 from ...core.arrays import Floats
 from ...core.geometry import Axis, Box
-from ...xlsx.drawings.plot_size import NeededSize
+from ...core.records import record
+from ...xlsx.drawings.plot_size import NeededSize, Size
 from ..constrain.limits import MoveLimits, Unit
 from ..constrain.room import Room
 from ..model import ComponentType, Purpose, SheetModel
 
+SCREEN = Size(1280, 720)  # the pixels of a sheet that a laptop shows
 GUTTER = 20  # pixels between neighbours
 _TALL_ROWS_JUDGED = 40  # of each piece; the rest are too far down to matter
 
@@ -56,7 +58,7 @@ class Piece:
         return list(self.tall.items())[:_TALL_ROWS_JUDGED]
 
 
-@dataclass(frozen=True)
+@record
 class Scene:
     structure: SheetModel
     limits: MoveLimits

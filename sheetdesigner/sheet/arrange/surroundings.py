@@ -14,6 +14,7 @@ from ..constrain.room import room_for_edits
 from ..draft import Draft
 from ..job import Job
 from ..measure.defects import GRAZE
+from ..model import Component
 
 _LARGER_PRINT_AREA = 400  # counts for as much as moving a drawing by this many pixels
 
@@ -25,7 +26,7 @@ class Surroundings:
         self._job, self._draft = job, draft
         self.measured, self.grid = draft.measured, draft.measured.grid
         self.boxes = list(boxes)  # each drawing, as far as they have been placed
-        self._moved: set[int] = set()
+        self.moved: set[int] = set()
 
     @cached_property
     def cells(self) -> list[Box]:
@@ -40,16 +41,25 @@ class Surroundings:
         return found
 
     @cached_property
+    def tables(self) -> list[Component]:
+        return [block for block in self._draft.structure.blocks if block.form in ("table", "pairs")]
+
+    @cached_property
+    def left_edge(self) -> float | None:
+        """Returns where the tables start. A title may stand further out."""
+        return min((self.grid.box(each.area).left for each in self.tables), default=None)
+
+    @cached_property
     def rooms(self) -> list[Box]:
         """Lists where a list or a pivot table may grow. A long list leaves a chart no place but beside it."""
         readings = self._job.structure, self._job.first_reading
         rooms = {room for each in readings for room in room_for_edits(self.measured.sheet, each)}
-        return [self.grid.box(each.area) for each in rooms if each.bars_drawings and each.is_below]
+        return [self.grid.box(each.for_drawings) for each in rooms if each.bars_drawings and each.is_below]
 
     def move(self, placing: Placing) -> None:
         for number, box in placing.items():
             self.boxes[number] = box
-        self._moved.update(placing)
+        self.moved.update(placing)
 
     def barred_pages(self, number: int) -> list[Box]:
         """Lists the print areas if the drawing does not print."""
@@ -69,7 +79,7 @@ class Surroundings:
         """Returns the range around the print area and the moved drawings that have left it, if any have."""
         if not self._print_areas:
             return None
-        moved = {n: self.boxes[n] for n in self._moved} | dict(placing)
+        moved = {n: self.boxes[n] for n in self.moved} | dict(placing)
         areas = {n: self.grid.area(box.grown(-1)) for n, box in moved.items()}
         outside = [area for n, area in areas.items() if (page := self._pages[n]) and not page.holds(area)]
         return bounding_range([*self._print_areas, *outside]) if outside else None

@@ -9,9 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
-from ...core.arrays import groups, linked
+from ...core.graph import connected
 from ...xlsx.address import Area, bounding_range
 from ...xlsx.areas import as_array, listed_pairs
 from ..model import Component, SheetModel
@@ -30,6 +28,7 @@ class _Part(NamedTuple):
     members: list[int]
     has_cells: bool
     is_solid: bool
+    starts: list[Area]  # its frame and its tables, any of which others may line up with
 
 
 _Island = list[_Part]  # parts with cells that line up with one another, and with nothing else
@@ -69,10 +68,11 @@ def is_closed_up(structure: SheetModel) -> bool:
 
 def _parts(structure: SheetModel) -> list[_Part]:
     parts = []
-    for numbers in _connected(len(structure.components), [(a.first, a.second) for a in structure.links]):
+    for numbers in connected(len(structure.components), [(a.first, a.second) for a in structure.links]):
         members = [structure.components[n] for n in numbers]
         frame, has_cells = bounding_range(each.area for each in members), members[0].drawing is None
-        parts.append(_Part(frame, numbers, has_cells, any(map(is_solid, members))))
+        tables = [each.area for each in members if is_solid(each)]
+        parts.append(_Part(frame, numbers, has_cells, bool(tables), [frame, *tables]))
     return parts
 
 
@@ -80,19 +80,14 @@ def _islands(parts: Sequence[_Part]) -> list[_Island]:
     """A drawing belongs to no island, but it may be the bridge between two parts of one."""
     near = listed_pairs(as_array(part.frame for part in parts), _NEAR_ROWS + 1, _NEAR_COLUMNS + 1)
     pairs = [*_sharing_an_edge(parts), *((a, b) for a, b in near if _follows_on(parts[a], parts[b]))]
-    islands = ([parts[n] for n in each if parts[n].has_cells] for each in _connected(len(parts), pairs))
+    islands = ([parts[n] for n in each if parts[n].has_cells] for each in connected(len(parts), pairs))
     return list(filter(None, islands))
-
-
-def _connected(count: int, pairs: Sequence[tuple[int, int]]) -> list[list[int]]:
-    first, second = np.array(pairs, np.int64).reshape(-1, 2).T
-    return [members.tolist() for _, members in groups(linked(count, first, second))]
 
 
 def _sharing_an_edge(parts: Sequence[_Part]) -> Iterator[tuple[int, int]]:
     """Blocks that start in the same row, or in the same column, line up however far apart they are."""
     for side in (0, 1):
-        edges = sorted((part.frame[side], n) for n, part in enumerate(parts) if part.has_cells)
+        edges = sorted((a[side], n) for n, part in enumerate(parts) if part.has_cells for a in part.starts)
         yield from ((a, b) for (edge, a), (other, b) in pairwise(edges) if edge == other)
 
 

@@ -13,7 +13,7 @@ from ...xlsx.sheet import Sheet
 from ..model import Component, SheetModel
 
 ROWS_BETWEEN_TABLES = 2  # a row typed under the upper table then still does not join the two
-_LONG_LIST = 30  # rows; a list that fills a screen is one that people keep adding to
+LONG_LIST = 30  # rows; a list that fills a screen is one that people keep adding to
 _CLOSING_GAP = 8  # blank rows; what the author put this near under a list shows that it will not grow
 
 
@@ -24,6 +24,12 @@ class Room(NamedTuple):
     area: Area
     bars_drawings: bool = True
     is_of_a_short_list: bool = False  # a plain one, which nothing shows to be in use as a list
+    columns: Area | None = None  # the part that lies under a list's own columns
+
+    @property
+    def for_drawings(self) -> Area:
+        """A drawing is not sorted along with a list, so it may stand right beside the list's columns."""
+        return self.columns or self.area
 
     @property
     def is_below(self) -> bool:
@@ -70,7 +76,7 @@ def _room_to_add_rows(sheet: Sheet, structure: SheetModel, filtered: set[int]) -
         if is_open:
             takes_a_chart = number not in in_use or (number not in long and meeting(drawn, just_below).any())
             # A sort takes in cells that touch a list at a corner, so the room is a column wider each way.
-            room = Room(number, below.grown(0, 1), bars_drawings=not takes_a_chart)
+            room = Room(number, below.grown(0, 1), bars_drawings=not takes_a_chart, columns=below)
             yield room._replace(is_of_a_short_list=number not in in_use and not starts_at_a1(block))
 
 
@@ -80,7 +86,7 @@ def _is_list(block: Component) -> bool:
 
 def _is_a_long_list(block: Component) -> bool:
     """People add to a long table though it has sections or subtotals, unless a total closes it."""
-    if not (block.table and block.header_rows) or block.area.rows < _LONG_LIST:
+    if not (block.table and block.header_rows) or block.area.rows < LONG_LIST:
         return False
     return not any(
         row.offset == block.area.rows - 1 and row.role == "total" for row in block.table.special_rows

@@ -19,7 +19,7 @@ Colours = dict[Mark, str]
 
 _UNNAMED = "\0"  # starts the name of what has none, and goes by its place
 _MOST_COLOURS = 32  # in one chart; more cannot be told apart anyway
-_ALIKE = 60  # the distance in RGB under which two colours are mistaken for each other
+_ALIKE = 75  # the distance in RGB under which two colours are mistaken for each other
 _STRONG_FILL = 3  # a header's contrast with white, from which its colour can lead the palette
 _PALE_GROUND = 1.5  # the most contrast with white of a background on which the palette still shows
 

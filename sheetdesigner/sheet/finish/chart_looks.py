@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from ...core.colours import CHARCOAL, READABLE, WHITE, contrast, mix, readable_text
 from ...core.house_style import HouseStyle
-from ...text.numbers import is_date, is_general
 from ...xlsx.drawings.chart_edit import (
     AxisEdit,
     ChartEdit,
@@ -32,27 +30,21 @@ from ...xlsx.drawings.plot import (
     TextLook,
     Title,
 )
+from ...xlsx.drawings.plot_kinds import is_common
+from ...xlsx.drawings.plot_size import TEXT_SIZE
 from .chart_colours import Colours, is_on_pale_ground
+from .chart_numbers import axis_format
+from .chart_titles import MissingLabels
 
 Edit = TypeVar("Edit")
 
-_COMMON_KINDS = ("column", "bar", "line", "area", "pie", "doughnut", "scatter")
-_TITLE_SIZE, _TEXT_SIZE = 12, 9  # points
+_TITLE_SIZE = 12  # points
 _GAP = 70  # between groups of bars, in percent of a bar
 _HISTOGRAM_GAP = 30  # Bars nearer than this were closed up to show a distribution.
 _MOST_BELOW = 8  # entries of a legend; more read better in a column on the right
 _OLD_PLOT_FILL = "C0C0C0"  # Excel 2003's
 _LEGIBLE = 3  # the least contrast of a label with the slice that it stands on
 _INSIDE = ("ctr", "inEnd", "inBase")
-_WHOLE_STEPS = 15  # An axis that spans this much has whole numbers at its ticks.
-_THOUSANDS = 10_000  # from which a number is no year, and takes separators
-_DECIMALS = re.compile(r'("[^"]*"|\[[^\]]*\])|(?<=[0#])\.[0#]+')
-_SCALED = re.compile(r"[0#],+(?![0#,])|E[+-]|/", re.IGNORECASE)  # thousands, exponents and fractions
-
-
-def is_common(plot: Plot) -> bool:
-    """Other kinds are not styled. They only get the axes and the room that a script forgot to ask for."""
-    return not plot.three_d and all(each.kind in _COMMON_KINDS for each in plot.series)
 
 
 class ChartStyler:
@@ -73,15 +65,16 @@ class ChartStyler:
             plot_fill=WHITE if is_old or (clears and plot.plot_fill not in (None, WHITE)) else None,
         )
 
-    def edit(self, part: str, colours: Colours, title: str | None) -> ChartEdit:
-        """`title` is for a chart that needs one. It is empty to leave the words to Excel."""
-        plot = self.plot
-        series = {n: self._series(each, n, colours) for n, each in enumerate(plot.series) if self.styles}
+    def edit(self, part: str, colours: Colours, missing: MissingLabels) -> ChartEdit:
+        plot, title = self.plot, missing.title
+        styled = enumerate(plot.series if self.styles else ())
+        series = {n: self._series(each, n, colours, missing.names.get(n)) for n, each in styled}
         axes = {n: self._axis(each) for n, each in enumerate(plot.axes)}
         drops_legend = self._has_needless_legend(bool(title or plot.heading))
         return replace(
             self.ground(part),
-            title=self._title(title),
+            title=None if missing.drops_title else self._title(title),
+            drop_title=missing.drops_title,
             legend=None if drops_legend else self._legend(),
             drop_legend=drops_legend,
             series={n: each for n, each in series.items() if each},
@@ -98,7 +91,7 @@ class ChartStyler:
             series = [each for each in self.plot.series if each.secondary == axis.secondary]
             if not (self.styles and series) or "number_format" in axis.chosen:
                 continue
-            if code := _axis_format(axis, series, format_of):
+            if code := axis_format(axis, series, format_of):
                 axes[place] = replace(axes.get(place, AxisEdit()), number_format=code)
         return replace(edit, axes=axes)
 
@@ -169,7 +162,7 @@ class ChartStyler:
         edit = LegendEdit(
             side=side if moves else None,
             overlay=None if "overlay" in legend.chosen else False,
-            look=self._text(legend.look, _TEXT_SIZE, self.theme.muted),
+            look=self._text(legend.look, TEXT_SIZE, self.theme.muted),
         )
         return _differing(legend, edit)
 
@@ -187,8 +180,8 @@ class ChartStyler:
                 edit,
                 labels="low" if self._has_labels_among_bars(axis) else None,
                 line=self._line(axis.line, "line" in axis.chosen, mix(self.theme.rule, muted, 0.2)),
-                look=self._text(axis.look, _TEXT_SIZE, muted),
-                title=self._existing_title(title, _TEXT_SIZE, muted, bold=False) if title else None,
+                look=self._text(axis.look, TEXT_SIZE, muted),
+                title=self._existing_title(title, TEXT_SIZE, muted, bold=False) if title else None,
             )
         return None if edit == AxisEdit() else edit
 
@@ -205,7 +198,7 @@ class ChartStyler:
         is_free = self._is_free("gap", plot) and plot.gap >= _HISTOGRAM_GAP
         return _GAP if has_bars and is_free and plot.gap != _GAP else None
 
-    def _series(self, series: Series, place: int, colours: Colours) -> SeriesEdit | None:
+    def _series(self, series: Series, place: int, colours: Colours, name: Data | None) -> SeriesEdit | None:
         points = {
             point: colour
             for (owner, point), colour in colours.items()
@@ -213,6 +206,7 @@ class ChartStyler:
         }
         colour = colours.get((place, None))
         edit = SeriesEdit(
+            name=name,
             colour=colour,
             point_colours=points or None,
             smooth=False if series.kind == "line" and "smooth" not in series.chosen else None,
@@ -231,7 +225,7 @@ class ChartStyler:
         if recoloured and series.kind == "pie" and "position" not in labels.chosen and not labels.look.chosen:
             result = replace(result, position="outEnd")
         if not _is_inside(series, result.position or labels.position) or labels.fill:
-            look = None if labels.fill else self._text(labels.look, _TEXT_SIZE, self.theme.muted)
+            look = None if labels.fill else self._text(labels.look, TEXT_SIZE, self.theme.muted)
             result = replace(result, look=look)
         elif edit.point_colours and any(
             contrast(labels.look.colour, each) < _LEGIBLE for each in edit.point_colours.values()
@@ -246,28 +240,6 @@ def _is_inside(series: Series, position: str) -> bool:
     if series.kind in ("column", "bar"):
         return position in _INSIDE or (not position and series.grouping != "standard")
     return series.kind in ("area", "doughnut") or (series.kind == "pie" and position != "outEnd")
-
-
-def _axis_format(axis: Axis, series: Sequence[Series], format_of: Callable[[Data], str]) -> str | None:
-    """None lets the axis go on following its cells. Not every program notices that their format changed."""
-    data = [each.values if axis.role == "value" else each.categories for each in series]
-    numbers, cells = [number for each in data for number in each.numbers], format_of(data[0])
-    if not numbers or (axis.role == "value" and series[0].grouping == "percent"):
-        return None
-    is_scale = (axis.role == "value" or series[0].kind in XY_KINDS) and not (axis.log or is_date(cells))
-    code = _scale_format(axis, min(numbers), max(numbers), cells) if is_scale else cells
-    return None if is_general(code) or code == cells == axis.linked_format else code
-
-
-def _scale_format(axis: Axis, low: float, high: float, code: str) -> str:
-    """The cells' format, without decimals where every tick is whole."""
-    is_large = max(high, -low) >= _THOUSANDS
-    if low < high / 2:  # Excel then starts the axis at zero.
-        low = min(low, 0)
-    span = (high if axis.maximum is None else axis.maximum) - (low if axis.minimum is None else axis.minimum)
-    if span * (100 if "%" in code else 1) < _WHOLE_STEPS or _SCALED.search(code):
-        return code
-    return "#,##0" if is_general(code) and is_large else _DECIMALS.sub(r"\1", code)
 
 
 def _differing(shown: object, edit: Edit) -> Edit | None:

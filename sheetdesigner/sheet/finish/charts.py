@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
 from ...core.house_style import HouseStyle
-from ...xlsx.address import Area
 from ...xlsx.drawings.chart_edit import ChartEdit, edited
 from ...xlsx.drawings.chart_parts import chart_sheet_charts, charts_on
 from ...xlsx.drawings.chart_reader import read_plot
 from ...xlsx.drawings.plot import Data, Plot
 from ...xlsx.drawings.plot_cells import ranges, with_cells
+from ...xlsx.drawings.plot_kinds import is_common
 from ...xlsx.moves import Moves
 from ...xlsx.package.cache import once_per_workbook
 from ...xlsx.workbook import Workbook
@@ -21,8 +19,8 @@ from ..changes import Change, Wording
 from ..draft import Draft
 from ..job import Job
 from .chart_colours import Colours, plan_colours
-from .chart_looks import ChartStyler, is_common
-from .chart_titles import has_caption, title_for
+from .chart_looks import ChartStyler
+from .chart_titles import cells_under, missing_labels, with_names
 
 AXES = Wording(
     "chart-axes", "showed a chart's axes", "showed the axes of {count} charts", "a chart has no axes"
@@ -40,11 +38,15 @@ LEGEND = Wording(
     "removed the legends of {count} charts with one series",
     "a chart with one series has a legend",
 )
+NAMES = Wording(
+    "chart-names",
+    "named a chart's series",
+    "named the series of {count} charts",
+    "a chart's legend does not name its series",
+)
 STYLE = Wording(
     "chart-style", "styled a chart", "styled {count} charts", "a chart has a program's default look"
 )
-
-_LOWEST_TITLED = 170  # pixels; a lower chart has no room for a title
 
 
 def finish_charts(job: Job, draft: Draft) -> None:
@@ -56,20 +58,20 @@ def finish_charts(job: Job, draft: Draft) -> None:
     plots, colours = _plots(book), _colours(book, theme, job.settings.restyle)
     # A chart sheet is finished along with the worksheet that it reads.
     parts = [part for part in own + apart if part in plots and (part in own or _reads(plots[part], job))]
-    titles = _missing_titles({part: plots[part] for part in parts}, job)
+    labels = missing_labels({part: plots[part] for part in parts}, job)
     for part in parts:
         plot = plots[part]
         styler = ChartStyler(plot, theme, job.settings.restyle)
-        edit = styler.edit(part, colours.get(part, {}), titles[part])
+        edit = styler.edit(part, colours.get(part, {}), labels[part])
         if edit != ChartEdit(part):
             draft.plan.charts.append(styler.with_axis_formats(edit, partial(_cell_format, job, draft)))
-            cells = _cells_under(job, part)
+            cells = cells_under(job, part)
             draft.changes += [Change(wording, cells) for wording in _wordings(plot, edit)]
 
 
 @once_per_workbook
 def _plots(book: Workbook) -> dict[str, Plot]:
-    """Every chart of the workbook that plots something, by its part."""
+    """Reads every chart of the workbook that plots something, by its part."""
     parts = [part for sheet in book.sheets.values() for part in charts_on(book.package, sheet.part)]
     read = {part: read_plot(book.package, part) for part in parts + _on_chart_sheets(book)}
     return {part: with_cells(plot, book) for part, plot in read.items() if plot and _has_data(plot)}
@@ -82,9 +84,9 @@ def _on_chart_sheets(book: Workbook) -> list[str]:
 
 @once_per_workbook
 def _colours(book: Workbook, theme: HouseStyle, restyle: bool) -> dict[str, Colours]:
-    """The colours depend on the backgrounds that the charts are going to have."""
+    """The colours depend on the names and backgrounds that the charts are going to have."""
     plots = {
-        part: edited(plot, ChartStyler(plot, theme, restyle).ground(part))
+        part: edited(with_names(plot, book), ChartStyler(plot, theme, restyle).ground(part))
         for part, plot in _plots(book).items()
         if is_common(plot)
     }
@@ -100,46 +102,8 @@ def _reads(plot: Plot, job: Job) -> bool:
     return next(sources, next(iter(job.book.sheets))) == job.sheet.name
 
 
-def _cells_under(job: Job, part: str) -> Area | None:
-    boxes = (
-        box for each, box in zip(job.sheet.drawings, job.before.drawings, strict=True) if each.chart == part
-    )
-    return next(map(job.sheet.grid.area, boxes), None)
-
-
-def _missing_titles(plots: Mapping[str, Plot], job: Job) -> dict[str, str | None]:
-    """A title that would suit two charts goes to neither, unless one of them has no other."""
-    taken = {plot.heading for plot in plots.values() if "title" in plot.chosen}
-    firsts = Counter(_missing_title(plot, job, part, taken) for part, plot in plots.items())
-    shared = {title for title, count in firsts.items() if title and count > 1}
-    titles = {}
-    for part, plot in plots.items():
-        title = _missing_title(plot, job, part, taken | shared) or _missing_title(plot, job, part, taken)
-        titles[part] = title
-        taken.add(title or "")
-    return titles
-
-
-def _missing_title(plot: Plot, job: Job, part: str, taken: set[str]) -> str | None:
-    """A title for a chart that lacks one and has room for it. It is empty to leave the words to Excel."""
-    has_words = plot.title is not None and "text" in plot.title.chosen
-    was_deleted = plot.title is None and "title" in plot.chosen
-    if has_words or was_deleted or plot.pivot or not is_common(plot):
-        return None
-    name = plot.series[0].name if len(plot.series) == 1 else Data()
-    if "title" in plot.chosen and name != Data():
-        return None  # Excel shows the series' name, and keeps it up to date.
-    if plot.title is None:
-        cells = _cells_under(job, part)
-        is_cramped = cells is not None and job.sheet.grid.box(cells).height < _LOWEST_TITLED
-        if "layout" in plot.chosen or is_cramped or (cells and has_caption(job, cells)):
-            return None
-    title = None if name.computed else title_for(plot, job, taken)
-    return "" if title is None and name != Data() else title
-
-
 def _cell_format(job: Job, draft: Draft, data: Data) -> str:
-    """The number format of the data's first cell, as the plan leaves it."""
+    """Returns the number format of the data's first cell, as the plan leaves it."""
     cells = draft.measured.sheet.cells
     for sheet, area in ranges(data, job.book):
         if sheet.name == job.sheet.name:
@@ -155,8 +119,9 @@ def _wordings(plot: Plot, edit: ChartEdit) -> list[Wording]:
     mended = {
         AXES: any(axis.shown for axis in edit.axes.values()),
         OVERLAY: any(old and new and old.overlay and not new.overlay for old, new in pairs),
-        TITLE: after.heading != plot.heading,
+        TITLE: bool(after.heading) and after.heading != plot.heading,
         LEGEND: edit.drop_legend,
+        NAMES: any(each.name for each in edit.series.values()),
     }
     wordings = [wording for wording, done in mended.items() if done]
     is_styled = is_common(plot) and replace(edit, drop_legend=False) != ChartEdit(edit.part)

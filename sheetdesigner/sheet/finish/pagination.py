@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from math import ceil
 from typing import NamedTuple
 
+from ...core.records import record
 from ...xlsx.grid import Track
 from ...xlsx.page.setup import Span
 
@@ -37,7 +38,7 @@ class Pages:
     cut_drawings: int = 0
 
 
-@dataclass(frozen=True)
+@record
 class Strip:
     """The rows, or the columns, that print."""
 
