@@ -104,7 +104,7 @@ def design_with(
         if path := path_of(output):
             _require_extension(path, book)
         planned = plan_workbook(book, options, settings, linked, declared)
-        plans, index = [outcome.plan for outcome in planned.outcomes], planned.dependencies.index
+        plans, index = [outcome.plan for outcome in planned.outcomes], planned.index
         data = write_workbook(book, index, plans)
         if data is not book.package.data:
             verify(book, index, data, digit_width, plans)

@@ -18,12 +18,13 @@ from .sources import Names, chosen_sheets, ranges_by_sheet
 from .text.format_codes import require_valid_format
 from .themes import load_theme
 from .xlsx.references.dependencies import Dependencies
+from .xlsx.references.index import Index
 from .xlsx.workbook import Workbook
 
 
 @record
 class Planned:
-    dependencies: Dependencies
+    index: Index
     outcomes: list[Outcome]
     usage: dict[str, Any] | None  # of the model, if one was named
     notes: list[str]  # about the whole workbook
@@ -89,4 +90,4 @@ def plan_workbook(
         for key in settings.formats
         if key not in matched
     ]
-    return Planned(dependencies, outcomes, usage, notes)
+    return Planned(dependencies.index, outcomes, usage, notes)

@@ -17,6 +17,9 @@ from .words import complain
 
 COMMANDS = ("design", "check", "score", "render", "batch", "serve", "addin", "poster")
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000  # a design leaves few cycles, and looking for them is slow
+# Once glibc has seen a block of this size freed, it keeps the memory of smaller ones for the next array, and
+# does not ask the system for it anew each time. The block itself is never touched, so it costs nothing.
+_LARGEST_REUSED_BLOCK = 8 * 2**20
 _INTERRUPTED = 130  # the status that Typer gives Ctrl-C
 
 
@@ -29,6 +32,7 @@ def main(arguments: list[str] | None = None) -> None:
     # No sheet needs matrix products, and a pool of threads for them takes a tenth of a small job to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    bytes(_LARGEST_REUSED_BLOCK)
     atexit.register(gc.freeze)  # The last search for cycles would only free what the system frees anyway.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -15,7 +15,7 @@ Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 Objects = NDArray[np.object_]
 Item = TypeVar("Item", bound=Hashable)
-BATCH = 25_000  # Work on this many cells at a time needs little memory.
+BATCH = 40_000  # Work on this many cells at a time needs little memory.
 
 
 def objects(items: Sequence[object]) -> Objects:
@@ -32,7 +32,12 @@ def numbered(items: Sequence[Item]) -> tuple[list[Item], Ints]:
 
 def batches(numbers: Ints) -> list[Ints]:
     """Cuts an array into parts of at most BATCH entries."""
-    return [numbers[first : first + BATCH] for first in range(0, len(numbers), BATCH)]
+    return [numbers[part] for part in slices(len(numbers), BATCH)]
+
+
+def slices(count: int, size: int) -> list[slice]:
+    """Cuts that many items into successive slices of at most `size`."""
+    return [slice(first, min(first + size, count)) for first in range(0, count, size)]
 
 
 def portions(costs: Ints, budget: int) -> list[slice]:
@@ -53,12 +58,17 @@ def distinct(*numbers: Ints) -> Ints:
     """The numbers that any of the arrays holds, in order. They must be small and not negative."""
     seen = np.zeros(max(int(each.max(initial=0)) for each in numbers) + 1, bool)
     for each in numbers:
-        seen[each] = True
+        seen[each.astype(np.intp, copy=False)] = True  # NumPy is slow to index by other types.
     return np.flatnonzero(seen)
 
 
 def ranked(numbers: Ints) -> tuple[Ints, Ints]:
     """The distinct numbers in order, and each number's place among them. It suits few distinct ones."""
+    if len(numbers) and (least := int(numbers.min())) + len(numbers) > int(numbers.max()):
+        # They lie close together, and looking them up in a table is ten times as fast as searching.
+        offsets = np.subtract(numbers, least, dtype=np.intp)
+        present = np.bincount(offsets) > 0
+        return present.nonzero()[0] + least, (present.cumsum() - 1).take(offsets)
     in_order = np.sort(numbers)
     found = np.append(in_order[:1], in_order[1:][in_order[1:] != in_order[:-1]])
     return found, found.searchsorted(numbers)
@@ -67,12 +77,12 @@ def ranked(numbers: Ints) -> tuple[Ints, Ints]:
 def groups(numbers: Ints) -> list[tuple[int, Ints]]:
     """Each distinct number with the places where it stands. The numbers must be small and not negative."""
     counts = np.bincount(numbers)
-    order = np.argsort(numbers.astype(np.min_scalar_type(len(counts))), kind="stable")
-    ends = np.cumsum(counts).tolist()
-    return [
-        (number, order[ends[number] - counts[number] : ends[number]])
-        for number in np.flatnonzero(counts).tolist()
-    ]
+    present = counts.nonzero()[0].tolist()
+    if len(present) <= 1:
+        return [(number, np.arange(len(numbers))) for number in present]
+    order = numbers.astype(np.min_scalar_type(len(counts))).argsort(kind="stable")
+    ends = [0, *counts.cumsum().tolist()]
+    return [(number, order[ends[number] : ends[number + 1]]) for number in present]
 
 
 def spread(first: Ints, counts: Ints) -> tuple[Ints, Ints]:

@@ -30,3 +30,9 @@ def map_in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Ite
                 yield started.popleft().result()
         while started:
             yield started.popleft().result()
+
+
+def for_each_in_threads(work: Callable[[Item], None], items: Iterable[Item]) -> None:
+    """Does the work for every item. No two items may write to the same place."""
+    for _ in map_in_threads(work, items):
+        pass

@@ -78,7 +78,7 @@ def shapes(values: Floats, number_format: str) -> Ints:
 
     All digits of a font are equally wide, so one value of each shape can be formatted for the rest.
     """
-    values = np.nan_to_num(values, posinf=0, neginf=0)
+    values = np.where(np.isfinite(values), values, 0)
     if read_tags(number_format).is_irregular:
         return np.unique(values, return_inverse=True)[1]
     size = np.abs(values)
@@ -95,7 +95,7 @@ def _date_shapes(shape: Ints, serials: Floats, names_days: bool) -> Ints:
     days = np.minimum(serials, _LAST_DAY).astype(np.int64)
     dates = np.datetime64("1899-12-30") + days.astype("timedelta64[D]")
     months = dates.astype("datetime64[M]")
-    hour = (serials % 1 * 24).astype(np.int64)
+    hour = ((serials - np.floor(serials)) * 24).astype(np.int64)
     for feature, choices in (
         (months.astype(np.int64) % 12, 12),
         ((dates - months).astype(np.int64) >= 9, 2),
@@ -108,9 +108,11 @@ def _date_shapes(shape: Ints, serials: Floats, names_days: bool) -> Ints:
 
 
 def _decimals(sizes: Floats) -> Ints:
-    decimals, longer = np.zeros(len(sizes), np.int64), np.flatnonzero(sizes % 1)
+    decimals, longer = np.zeros(len(sizes), np.int64), np.flatnonzero(sizes != np.floor(sizes))
     for places in range(1, _MOST_DECIMALS + 1):
         decimals[longer] = places
         scaled = sizes[longer] * 10**places
-        longer = longer[np.abs(scaled - np.rint(scaled)) > scaled * 1e-13]
+        longer = longer.compress(np.abs(scaled - np.rint(scaled)) > scaled * 1e-13)
+        if not len(longer):
+            break
     return decimals

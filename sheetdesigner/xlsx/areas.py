@@ -61,8 +61,8 @@ def has_several_cells(areas: Ints) -> Mask:
 
 def whole_axes(areas: Ints) -> Mask:
     """For each area, whether it has every row, and whether it has every column."""
-    whole: Mask = sizes(areas) == GRID_SIZE
-    return whole
+    heights, widths = areas[:, 2] - areas[:, 0] + 1, areas[:, 3] - areas[:, 1] + 1
+    return np.stack([heights == LAST_ROW, widths == LAST_COLUMN], axis=1)
 
 
 def extent(areas: Ints) -> Area:

@@ -65,7 +65,7 @@ class MeasuredCells:
         self.source, self.style = cells.source[which], cells.style[which]
         self._used_styles = distinct(self.style).tolist()
         self._sizes = ruler.measure(self.source, self.style, styles)
-        self.width = self._sizes.least[self.source]  # The least that shows it on one line.
+        self.width = self._sizes.least.take(self.source)  # The least that shows it on one line.
 
     def __len__(self) -> int:
         return len(self.cell)
@@ -167,13 +167,13 @@ class MeasuredCells:
     # What each cell shows, and how wide that is. `Sizes` describes the three widths.
 
     def safe_widths(self, which: Ints | slice = slice(None)) -> Floats:
-        return self._sizes.safe[self.source[which]]
+        return self._sizes.safe.take(self.source[which])
 
     def full_widths(self, which: Ints | slice = slice(None)) -> Floats:
-        return self._sizes.full[self.source[which]]
+        return self._sizes.full.take(self.source[which])
 
     def characters(self, which: Ints | slice = slice(None)) -> Floats:
-        return self._sizes.characters[self.source[which]].astype(np.float32)
+        return self._sizes.characters.take(self.source[which]).astype(np.float32)
 
     def has_line_feed(self) -> Mask:
         return self.ruler.have(Trait.LINE_FEED, self.source)

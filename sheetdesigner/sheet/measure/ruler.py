@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, Mask, Objects, batches, distinct, groups, numbered, objects
+from ...core.arrays import Floats, Ints, Mask, Objects, batches, distinct, groups, numbered, objects, ranked
+from ...core.threads import for_each_in_threads
 from ...text import lines
 from ...text.fonts import TALL_SCRIPTS, Face, digit_pixels, face_of, line_pixels, substitute_for
 from ...text.lines import MixedText, Span
@@ -74,26 +75,28 @@ class Ruler:
 
     def measure(self, sources: Ints, style: Ints, styles: Sequence[Style]) -> Sizes:
         """Returns arrays by source. They are reused, so they hold each cell's latest measuring."""
-        look = np.zeros(style.max(initial=0) + 1, np.int32)
+        look_of_style = np.zeros(style.max(initial=0) + 1, np.int32)
         for each in distinct(style).tolist():
             font = styles[each].font
             key = font.name, font.size, font.bold, styles[each].number_format
-            look[each] = self._looks.setdefault(key, len(self._looks))
-        for part in batches(np.flatnonzero(self._measured_as[sources] != look[style])):
-            self._measured_as[sources[part]] = look[style[part]]
-            sizes = self._sizes_under_any_rule(sources[part], style[part], styles)
+            look_of_style[each] = self._looks.setdefault(key, len(self._looks))
+
+        def measure_batch(part: Ints) -> None:
+            own_sources, own_style = sources.take(part).astype(np.intp), style.take(part)
+            self._measured_as[own_sources] = look_of_style.take(own_style)
+            sizes = self._sizes_under_any_rule(own_sources, own_style, styles)
             for stored, new in zip(self._sizes, sizes, strict=True):
-                stored[sources[part]] = new
+                stored[own_sources] = new
+
+        changed = np.flatnonzero(self._measured_as.take(sources) != look_of_style.take(style))
+        for_each_in_threads(measure_batch, batches(changed))
         return self._sizes
 
     def have(self, trait: Trait, sources: Ints) -> Mask:
         """Returns which of these cells hold a text with the trait."""
-        with_trait = (self._traits & trait).astype(bool)
-        return (
-            with_trait[self._contents.values.text[sources]]
-            if with_trait.any()
-            else np.zeros(len(sources), bool)
-        )
+        if not trait.value & self._traits_in_use:
+            return np.zeros(len(sources), bool)
+        return (self._traits.take(self._contents.values.text.take(sources)) & trait.value).astype(bool)
 
     def texts(self, sources: Ints, style: Ints, styles: Sequence[Style]) -> Objects:
         """Returns the cells' texts as displayed, with rich text as `MixedText`."""
@@ -134,10 +137,13 @@ class Ruler:
         if not joined.isascii() and TALL_SCRIPTS.search(joined):
             traits[np.array([bool(TALL_SCRIPTS.search(text)) for text in strings])] |= Trait.TALL_SCRIPT
         if not joined.isascii() and _RIGHT_TO_LEFT.search(joined):
-            traits[np.array([bool(_STARTS_RIGHT_TO_LEFT.match(text)) for text in strings])] |= (
-                Trait.RIGHT_TO_LEFT
-            )
+            starts_so = [bool(_STARTS_RIGHT_TO_LEFT.match(text)) for text in strings]
+            traits[np.array(starts_so)] |= Trait.RIGHT_TO_LEFT
         return traits
+
+    @cached_property
+    def _traits_in_use(self) -> int:
+        return int(np.bitwise_or.reduce(self._traits))
 
     @cached_property
     def _widening_rules(self) -> list[tuple[Look | None, Mask]]:
@@ -170,9 +176,9 @@ class Ruler:
             if look is None:
                 icon[part] = _ICON * (self._contents.values.kind[sources[part]] == Kind.NUMBER)
             elif len(part):
-                used = distinct(style[part])
+                used, own = ranked(style[part])
                 ruled = [styles[each].with_look(look) for each in used.tolist()]
-                other = self._sizes_as_styled(sources[part], used.searchsorted(style[part]), ruled)
+                other = self._sizes_as_styled(sources[part], own, ruled)
                 sizes.safe[part] = np.maximum(sizes.safe[part], other.safe)
                 sizes.full[part] = np.maximum(sizes.full[part], other.full)
         return sizes._replace(safe=sizes.safe + icon, full=sizes.full + icon)
@@ -211,30 +217,33 @@ class Ruler:
         return Sizes(width, width, full, characters)
 
     def _number_sizes(self, sources: Ints, style: Ints, styles: Sequence[Style]) -> Sizes:
-        full, least, sample = self._number_samples(sources, style, styles)
+        full, least, sample_of_cell = self._number_samples(sources, style, styles)
+        # Each sample is measured once for each style that it occurs in.
+        used, own = ranked(style)
+        cases, case_of_cell = ranked(sample_of_cell * len(used) + own)
+        sample, case_style = cases // len(used), used[cases % len(used)]
 
         def widths(texts: list[str], scale: float, substituted: bool = False) -> Floats:
-            pixels = np.zeros(len(sources), np.float32)
-            for face, part, ems in _by_face(style, styles, scale, substituted):
-                needed, table = distinct(sample[part]), np.zeros(len(texts))
-                table[needed] = lines.widths(objects(texts)[needed].tolist(), face)
-                pixels[part] = table[sample[part]] * ems
+            pixels, shown = np.zeros(len(cases), np.float32), objects(texts)[sample]
+            for face, part, ems in _by_face(case_style, styles, scale, substituted):
+                pixels[part] = lines.widths(shown[part].tolist(), face) * ems
             return pixels
 
         shown = widths(least, self._rounding)
         safe = np.maximum(shown, widths(least, self._substitute_rounding, substituted=True))
-        return Sizes(shown, safe, widths(full, self._rounding), np.array(list(map(len, full)))[sample])
+        sizes = shown, safe, widths(full, self._rounding), np.array(list(map(len, full)), np.int16)[sample]
+        return Sizes._make(each.take(case_of_cell) for each in sizes)
 
     def _number_samples(
         self, sources: Ints, style: Ints, styles: Sequence[Style]
     ) -> tuple[list[str], list[str], Ints]:
         """Returns one number of each shape, in full and at its shortest, and the one for each cell."""
-        used = distinct(style)
+        used, own = ranked(style)
         codes, code_of = numbered([widest_form(styles[each].number_format) for each in used.tolist()])
         full: list[str] = []
         least: list[str] = []
         sample = np.zeros(len(sources), np.int64)
-        for number, part in groups(code_of[used.searchsorted(style)]):
+        for number, part in groups(code_of.take(own)):
             code, values = codes[number], self._contents.values.number[sources[part]]
             if (unknown := self._contents.unknown[sources[part]]).any():
                 values[unknown] = self._guesses.numbers(sources[part[unknown]], code)
@@ -251,10 +260,10 @@ class Ruler:
 def _by_face(
     style: Ints, styles: Sequence[Style], scale: float, substituted: bool
 ) -> Iterator[tuple[Face, Ints, Floats]]:
-    used = distinct(style)
+    used, own = ranked(style)
     faces = [_face(styles[each].font, substituted) for each in used.tolist()]
     unlike, number = numbered([face for face, _ in faces])
-    ems, own = np.array([em for _, em in faces]) * scale, used.searchsorted(style)
+    ems = np.array([em for _, em in faces]) * scale
     for face, part in groups(number[own]):
         yield unlike[face], part, ems[own[part]]
 
@@ -279,6 +288,6 @@ def _one_of_each_shape(values: Floats, number_format: str) -> tuple[Floats, Ints
     present = np.bincount(shape) > 0
     which = (np.cumsum(present) - 1)[shape]
     largest = np.zeros(present.sum())
-    np.maximum.at(largest, which, np.nan_to_num(np.abs(values)))
+    np.maximum.at(largest, which, np.abs(values if np.isfinite(values).all() else np.nan_to_num(values)))
     largest[which[values < 0]] *= -1
     return largest, which

@@ -34,21 +34,21 @@ class Cells:
     @cached_property
     def kind(self) -> Ints:
         """Holds the `Kind` of each cell's value, whether that is stored or was calculated."""
-        return self.contents.values.kind[self.source]
+        return self.contents.values.kind.take(self.source)
 
     @cached_property
     def has_formula(self) -> Mask:
-        return self.contents.has_formula[self.source]
+        return self.contents.has_formula.take(self.source)
 
     @cached_property
     def filled(self) -> Mask:
         """The cells that hold a value or a formula, even one that shows nothing."""
-        return self.contents.filled[self.source]
+        return self.contents.filled.take(self.source)
 
     @cached_property
     def unknown(self) -> Mask:
         """The formulas whose result the file does not hold and that could not be calculated."""
-        return self.contents.unknown[self.source]
+        return self.contents.unknown.take(self.source)
 
     def numbers(self, which: Ints) -> Floats:
         """Returns these cells' numbers, with 0 for a cell that holds none."""

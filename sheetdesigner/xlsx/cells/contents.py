@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import BATCH, Floats, Ints, Mask, Objects, distinct, numbered, objects
+from ...core.arrays import BATCH, Floats, Ints, Mask, Objects, batches, numbered, objects, ranked, slices
 from ...core.records import record
+from ...core.threads import for_each_in_threads, map_in_threads
 from ..markup import wrapped
 from .scanning import begin_with, count_tags, decimals, leaf_elements
 from .strings import read_strings
@@ -32,9 +33,9 @@ class Kind(IntEnum):
     CONSTANT = 3  # TRUE, FALSE or an error has a text, but like a number it never spills.
 
 
-_KINDS = np.array(
-    [Kind.NUMBER, *[Kind.TEXT] * 3, Kind.CONSTANT, Kind.CONSTANT, Kind.NUMBER], np.int8
-)  # By type.
+# These two have an entry for each of `_TYPES`.
+_KINDS = np.array([Kind.NUMBER, *[Kind.TEXT] * 3, Kind.CONSTANT, Kind.CONSTANT, Kind.NUMBER], np.int8)
+_HAS_OWN_STRING = np.array([each in (_STRING, _INLINE, _ERROR) for each in range(len(_TYPES))])
 
 
 class Values(NamedTuple):
@@ -70,16 +71,35 @@ class Contents:
 
     @cached_property
     def has_formula(self) -> Mask:
-        return begin_with(self.data, self.edges[:-1], b"<%sf" % self.prefix) & self.filled
+        starts, opening = batches(self.edges[:-1]), b"<%sf" % self.prefix
+        return np.concatenate([begin_with(self.data, each, opening) for each in starts]) & self.filled
 
-    @cached_property
+    @property
     def results(self) -> Ints:
         """Where each cell's formula ends and its stored result starts."""
-        starts = self.edges[:-1].copy()
-        *_, starts[self.has_formula] = leaf_elements(self.data, starts[self.has_formula], self.prefix + b"f")
-        if count_tags(self.data, self.prefix + b"f") != self.has_formula.sum():
-            raise ValueError("a formula is malformed")
-        return starts
+        return self._formula_elements[1]
+
+    def formula_stretches(self, cells: Ints) -> tuple[Ints, Ints]:
+        """Where the text of these cells' formulas starts and ends. An <f/> has an empty one."""
+        starts = self.edges[cells] + self._formula_elements[0][cells]
+        return starts, np.maximum(starts, self.results[cells] - len(b"</%sf>" % self.prefix))
+
+    @cached_property
+    def _formula_elements(self) -> tuple[Ints, Ints]:
+        """Holds, for each cell, the length of its formula's opening tag and where the formula ends."""
+        name, has_formula = self.prefix + b"f", self.has_formula
+        tag_lengths, ends = np.zeros(len(has_formula), np.int32), self.edges[:-1].copy()
+
+        def find_in(part: slice) -> None:
+            offset, cells = self.edges[part.start], np.flatnonzero(has_formula[part]) + part.start
+            piece, starts = self.data[offset : self.edges[part.stop]], self.edges[cells] - offset
+            if count_tags(piece, name) != len(cells):
+                raise ValueError("a formula is malformed")
+            after_opening, after_closing = leaf_elements(piece, starts, name)
+            tag_lengths[cells], ends[cells] = after_opening - starts, after_closing + offset
+
+        for_each_in_threads(find_in, slices(len(ends), BATCH))
+        return tag_lengths, ends
 
     def spilled(self, cells: Ints) -> Mask:
         """Which of these cells hold only the empty formula that marks part of another cell's result."""
@@ -138,34 +158,40 @@ class Contents:
         """Holds the place in `_TYPES` of each cell's `t` attribute."""
         found = map(_TYPE.search, self.attribute_sets)
         types = [_TYPES.index(each[1]) if each else _NUMBER for each in found]
-        return np.array(types, np.int8)[self.attribute_set]
+        return np.array(types, np.int8).take(self.attribute_set)
 
     def _stored_values(self) -> Values:
-        stored_as = self._stored_as
+        stored_as, has_result = self._stored_as, self.edges[1:] > self.results
         kind, number = np.zeros_like(stored_as), np.zeros(len(stored_as))
         text = np.zeros(len(stored_as), np.int32)  # Until the end, shared string n is -1 - n.
-        strings = ["", "FALSE", "TRUE"]
-        for first in range(0, len(kind), BATCH):
-            cells = np.arange(first, min(first + BATCH, len(kind)))
+
+        def read_batch(part: slice) -> tuple[Ints, Objects]:
+            """Fills in the arrays, and returns the cells that have a string of their own, with those."""
             cells, figures, written = self._written_values(
-                cells[self.edges[cells + 1] > self.results[cells]], stored_as
+                np.flatnonzero(has_result[part]) + part.start, stored_as
             )
-            types = stored_as[cells]
-            numeric, shared, dated, flags = (types == each for each in (_NUMBER, _SHARED, _DATE, _BOOLEAN))
-            own = ~(numeric | shared | dated | flags)
-            kind[cells] = _KINDS[types]
+            types = stored_as.take(cells)
+            numeric, shared, dated, flags = (
+                np.flatnonzero(types == each) for each in (_NUMBER, _SHARED, _DATE, _BOOLEAN)
+            )
+            kind[cells] = _KINDS.take(types)
             number[cells[numeric]] = figures[numeric]
             number[cells[dated]] = _serials(written[dated].tolist(), self.date1904)
             text[cells[shared]] = -1 - self._shared_places(figures[shared])
             text[cells[flags]] = [1 + (flag not in ("0", "false")) for flag in written[flags]]
-            text[cells[own]] = np.arange(own.sum()) + len(strings)
-            strings += written[own].tolist()
+            own = np.flatnonzero(_HAS_OWN_STRING.take(types))
+            return cells[own], written[own]
+
+        strings = ["", "FALSE", "TRUE"]
+        for cells, own in map_in_threads(read_batch, slices(len(kind), BATCH)):
+            text[cells] = np.arange(len(cells)) + len(strings)
+            strings += own.tolist()
         # The workbook's strings are copied only as far as this sheet uses them.
-        shared = text < 0
-        used = distinct(-1 - text[shared])
-        text[shared] = used.searchsorted(-1 - text[shared]) + len(strings)
+        shared = np.flatnonzero(text < 0)
+        used, place = ranked(-1 - text[shared])
+        text[shared] = place + len(strings)
         table = np.concatenate([objects(strings), self.shared_strings[used]])
-        kind[(kind >= Kind.TEXT) & ~table.astype(bool)[text]] = Kind.EMPTY
+        kind[(kind >= Kind.TEXT) & ~table.astype(bool).take(text)] = Kind.EMPTY
         return Values(kind, number, text, table)
 
     def _shared_places(self, places: Floats) -> Ints:

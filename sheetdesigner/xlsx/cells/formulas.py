@@ -4,53 +4,51 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from html import escape
-from typing import NamedTuple
+from itertools import islice
 
 import numpy as np
 
-from ...core.arrays import BATCH, Ints, portions
+from ...core.arrays import BATCH, Ints, portions, slices
 from ..markup import parse, wrapped
 from .contents import Contents
-from .scanning import characters, gathered, interleaved, joined, numbered_stretches, opening_tag_ends
+from .scanning import characters, gathered, interleaved, joined, numbered_stretches
 
 _SEPARATOR = "\ufdd0"  # Unicode keeps this character for a program's own use, so no formula has it.
 _PARSED_AT_ONCE = 2**20  # In bytes.
 
 
-class FormulaElements(NamedTuple):
-    texts: list[str]  # It is empty for a cell that shares another's formula.
-    attribute_sets: list[dict[str, str]]  # Each distinct set of attributes, once.
-    attribute_set: Ints
-
-
-def read_formulas(contents: Contents, sources: Ints) -> FormulaElements:
-    """`sources` are the places in `contents` of cells that have a formula."""
-    data, starts = contents.data, contents.edges[sources]
-    text_starts, text_ends = _text_stretches(contents, sources)
-    texts: list[str] = []
-    for portion in portions(text_ends - starts, _PARSED_AT_ONCE) if len(sources) else ():
+def formula_texts(contents: Contents, sources: Ints) -> Iterator[str]:
+    """Yields the text of these cells' formulas. It is empty for a cell that shares another's formula."""
+    starts, ends = contents.formula_stretches(sources)
+    separator = _SEPARATOR.encode()
+    for portion in portions(ends - contents.edges[sources], _PARSED_AT_ONCE) if len(sources) else ():
         # One call to the parser decodes many texts, with a separator before each.
-        first, lengths = text_starts[portion], text_ends[portion] - text_starts[portion]
-        separators = _SEPARATOR.encode() * len(first), np.full(len(first), len(_SEPARATOR.encode()))
-        together = interleaved(*separators, gathered(data, first, first + lengths), lengths)
-        texts += (parse(b"<f>%s</f>" % together).text or "").split(_SEPARATOR)[1:]
-    if len(texts) != len(sources):
-        raise ValueError("a formula holds a character that is not allowed")
-    tags, places = numbered_stretches(data, starts + len(b"<f") + len(contents.prefix), text_starts - 1)
+        lengths = ends[portion] - starts[portion]
+        separators = separator * len(lengths), np.full(len(lengths), len(separator))
+        together = interleaved(*separators, gathered(contents.data, starts[portion], ends[portion]), lengths)
+        texts = (parse(b"<f>%s</f>" % together).text or "").split(_SEPARATOR)[1:]
+        if len(texts) != len(lengths):
+            raise ValueError("a formula holds a character that is not allowed")
+        yield from texts
+
+
+def formula_attributes(contents: Contents, sources: Ints) -> tuple[list[dict[str, str]], Ints]:
+    """Returns each distinct set of attributes of these cells' formulas, and each cell's place among them."""
+    starts = contents.edges[sources] + len(b"<%sf" % contents.prefix)
+    tags, places = numbered_stretches(contents.data, starts, contents.formula_stretches(sources)[0] - 1)
     empty_elements = (b"<f%s/>" % tag.removesuffix(b"/") for tag in tags)
-    nodes = parse(wrapped(empty_elements, contents.namespaces))
-    return FormulaElements(texts, [dict(node.items()) for node in nodes], places)
+    return [dict(node.items()) for node in parse(wrapped(empty_elements, contents.namespaces))], places
 
 
-def with_formulas(contents: Contents, sources: Ints, texts: Sequence[str]) -> Contents:
-    """The contents with new text in these cells' formulas."""
-    return _spliced(contents, *_text_stretches(contents, sources), texts)
+def with_formulas(contents: Contents, sources: Ints, texts: Iterable[str]) -> Contents:
+    """The contents with new text in these cells' formulas. The sources must be in order."""
+    return _spliced(contents, *contents.formula_stretches(sources), texts)
 
 
-def with_formula_attribute(contents: Contents, sources: Ints, name: str, values: Sequence[str]) -> Contents:
+def with_formula_attribute(contents: Contents, sources: Ints, name: str, values: Iterable[str]) -> Contents:
     """The contents with a new value for one attribute of these cells' formulas."""
     pattern = re.compile(rb"""\s%s\s*=\s*(["'])(.*?)\1""" % name.encode(), re.DOTALL)
     matches = (pattern.search(contents.data, start) for start in contents.edges[sources].tolist())
@@ -58,21 +56,11 @@ def with_formula_attribute(contents: Contents, sources: Ints, name: str, values:
     return _spliced(contents, spans[:, 0], spans[:, 1], values)
 
 
-def _text_stretches(contents: Contents, sources: Ints) -> tuple[Ints, Ints]:
-    """Where the text of each cell's formula starts and ends. One that closes itself has an empty text."""
-    name = contents.prefix + b"f"
-    starts = opening_tag_ends(contents.data, contents.edges[sources], name)
-    return starts, np.maximum(starts, contents.results[sources] - len(b"</%s>" % name))
-
-
-def _spliced(contents: Contents, starts: Ints, ends: Ints, texts: Sequence[str]) -> Contents:
+def _spliced(contents: Contents, starts: Ints, ends: Ints, texts: Iterable[str]) -> Contents:
     """Replaces each stretch of the contents' data with a text."""
-    order = np.argsort(starts, kind="stable")
-    starts, ends, growth = starts[order], ends[order], np.zeros(len(order) + 1, np.int32)
-    data, done = io.BytesIO(), 0
-    for first in range(0, len(order), BATCH):
-        batch = slice(first, first + BATCH)
-        written = escape("".join([texts[each] + "\0" for each in order[batch].tolist()]), quote=False)
+    growth, data, done, unused = np.zeros(len(starts) + 1, np.int32), io.BytesIO(), 0, iter(texts)
+    for batch in slices(len(starts), BATCH):
+        written = escape("\0".join([*islice(unused, BATCH), ""]), quote=False)
         encoded = written.replace("\r", "&#13;").encode()
         lengths = np.diff(np.flatnonzero(characters(encoded) == 0), prepend=-1) - 1
         kept_starts, kept_ends = np.append(done, ends[batch][:-1]), starts[batch]

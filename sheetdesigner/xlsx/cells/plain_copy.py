@@ -21,7 +21,7 @@ from ..markup import serialise
 from ..sheet import Sheet
 from ..workbook import Workbook
 from .contents import Kind
-from .formulas import read_formulas
+from .formulas import formula_attributes, formula_texts
 
 _MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 _LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -42,7 +42,11 @@ def formulas_to_calculate(sheet: Sheet, rewrite: Callable[[str], str]) -> dict[i
     if not sheet.cells.unknown.any():
         return {}
     cells, found = np.flatnonzero(sheet.cells.has_formula), {}
-    texts, attribute_sets, which = read_formulas(sheet.cells.contents, sheet.cells.source[cells])
+    contents, sources = sheet.cells.contents, sheet.cells.source[cells]
+    texts, (attribute_sets, which) = (
+        list(formula_texts(contents, sources)),
+        formula_attributes(contents, sources),
+    )
     for cell, text, number in zip(cells.tolist(), texts, which.tolist(), strict=True):
         is_shared = attribute_sets[number].keys() >= {"ref", "si"}
         if is_shared or sheet.cells.unknown[cell]:

@@ -72,16 +72,22 @@ class _Markup:
         self._data, self._text = data, characters(data)
         found = np.flatnonzero(self._text | 2 == ord(">"))  # The codes of "<" and ">" differ in one bit.
         self._tags = np.flatnonzero(self._text.take(found) == ord("<"))
-        self._initials = self._text.take(found.take(self._tags) + 1, mode="clip")
+        self._starts = found.take(self._tags)
+        # The first two characters of each tag's name tell most tags apart.
+        self._initials = [self._text.take(self._starts + offset, mode="clip") for offset in (1, 2)]
         self.brackets = np.append(found, len(data))  # The end of the data counts as one more.
-        _require(b"\0" not in data, self._initials != ord("!"), self._initials != ord("?"))
+        _require(b"\0" not in data, self._initials[0] != ord("!"), self._initials[0] != ord("?"))
 
     def tags_named(self, name: bytes) -> Ints:
-        found = self._tags[self._initials == name[0]]
-        found = found[begin_with(self._data, self.brackets[found] + 2, name[1:])]
-        after_name = self._text.take(self.brackets[found] + 1 + len(name), mode="clip")
-        named: Ints = found[after_name <= ord(">")]  # All letters come after ">".
-        _require(begin_with(self._data, self.brackets[named + 1], b">"))
+        first, second = self._initials
+        # All letters come after ">", and all that can end a name comes before it.
+        found = np.flatnonzero((first == name[0]) & (second == name[1] if name[1:] else second <= ord(">")))
+        if name[1:]:
+            starts = self._starts.take(found)
+            after_name = self._text.take(starts + 1 + len(name), mode="clip")
+            found = found.compress(begin_with(self._data, starts + 3, name[2:]) & (after_name <= ord(">")))
+        named = self._tags.take(found)
+        _require(begin_with(self._data, self.brackets.take(named + 1), b">"))
         return named
 
     def last_tags(self, opens: Ints, closes: Ints) -> Ints:

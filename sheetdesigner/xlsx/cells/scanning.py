@@ -15,7 +15,6 @@ from ...core.arrays import Ints, Mask, ranked
 
 Characters = NDArray[np.unsignedinteger[Any]]
 
-_SCANNED = 2**20  # This many bytes at a time stay in the processor's cache.
 _BYTES_PER_SLICE = 500  # An array passes over this many bytes in the time that one slice takes.
 _WORD = 8  # One integer holds this many bytes.
 _FIRST_BYTES = np.array([256**count - 1 for count in range(_WORD + 1)], np.uint64)  # Masks for a word.
@@ -35,12 +34,7 @@ def begin_with(data: bytes, starts: Ints, opening: bytes) -> Mask:
 
 
 def places_of(data: bytes, character: bytes) -> Ints:
-    text = characters(data)
-    found = [
-        (np.flatnonzero(text[start : start + _SCANNED] == ord(character)) + start).astype(np.int32)
-        for start in range(0, len(text) or 1, _SCANNED)
-    ]
-    return np.concatenate(found)
+    return np.flatnonzero(characters(data) == ord(character))
 
 
 def count_tags(data: bytes, name: bytes) -> int:
@@ -55,16 +49,16 @@ def leaf_elements(data: bytes, starts: Ints, name: bytes) -> tuple[Ints, Ints]:
 
     Raises ValueError if one is not closed.
     """
-    closing, after_opening = b"</%s>" % name, opening_tag_ends(data, starts, name)
-    has_text = ~begin_with(data, after_opening - 2, b"/")
+    closing, after_opening = b"</%s>" % name, _opening_tag_ends(data, starts, name)
+    with_text = np.flatnonzero(~begin_with(data, after_opening - 2, b"/"))
     ends = after_opening.copy()
-    ends[has_text] = _next(data, b"<", after_opening[has_text]) + len(closing)
-    if not begin_with(data, ends[has_text] - len(closing), closing).all() or (ends > len(data)).any():
+    ends[with_text] = _next(data, b"<", after_opening[with_text]) + len(closing)
+    if not begin_with(data, ends[with_text] - len(closing), closing).all() or (ends > len(data)).any():
         raise ValueError(f"a <{name.decode()}> element is malformed")
     return after_opening, ends
 
 
-def opening_tag_ends(data: bytes, starts: Ints, name: bytes) -> Ints:
+def _opening_tag_ends(data: bytes, starts: Ints, name: bytes) -> Ints:
     """The place after each of these tags, which all have that name."""
     ends = starts + len(b"<%s>" % name)
     with_attributes = np.flatnonzero(~begin_with(data, ends - 1, b">"))
@@ -74,7 +68,9 @@ def opening_tag_ends(data: bytes, starts: Ints, name: bytes) -> Ints:
 
 def _next(data: bytes, character: bytes, starts: Ints) -> Ints:
     """The first place of the character from each start on, or else the end of the data."""
-    places = np.append(places_of(data if len(starts) else b"", character), np.int32(len(data)))
+    if not len(starts):
+        return starts
+    places = np.append(places_of(data, character), len(data))
     return places.take(places.searchsorted(starts), mode="clip")
 
 
@@ -85,7 +81,7 @@ def numerals(text: Characters, starts: Ints, symbols: str, first: int, most: int
         digit = text.take(ends, mode="clip") - np.uint8(ord(symbols[0]))  # A lower character wraps around.
         if not (more := digit < len(symbols)).any():
             break
-        numbers = np.where(more, numbers * len(symbols) + digit.astype(np.int32) + first, numbers)
+        numbers += (numbers * (len(symbols) - 1) + digit + first) * more  # This is faster than np.where.
         ends = ends + more
     return numbers, ends
 
@@ -108,9 +104,11 @@ def decimals(data: bytes, starts: Ints, ends: Ints) -> NDArray[np.float64]:
 
 def numbered_stretches(data: bytes, starts: Ints, ends: Ints) -> tuple[list[bytes], Ints]:
     """The distinct stretches, and each one's place among them. It suits short ones of which few differ."""
-    words = np.ndarray(len(data) + 1, "<u8", data + bytes(_WORD), strides=1)  # One starts at every byte.
     lengths, places = ends - starts, np.zeros(len(starts), np.int64)
-    for offset in range(0, lengths.max(initial=0), _WORD):
+    longest = int(lengths.max(initial=0))
+    padded = data if ends.max(initial=0) + _WORD <= len(data) else data + bytes(_WORD)
+    words = np.ndarray(len(padded) - _WORD + 1, "<u8", padded, strides=1)  # One starts at every byte.
+    for offset in range(0, longest, _WORD):
         word = words[np.minimum(starts + offset, ends)] & _FIRST_BYTES[(lengths - offset).clip(0, _WORD)]
         _, place_of_word = ranked(word.view(np.int64))
         places = ranked(places * len(starts) + place_of_word)[1] if offset else place_of_word

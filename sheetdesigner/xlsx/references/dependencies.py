@@ -18,7 +18,7 @@ from ..sheet import Sheet
 from ..workbook import Workbook
 from .analysis import Analysis
 from .demands import Demands, Pin
-from .index import FORMULA_SLOTS, SEVERAL, build_index
+from .index import FORMULA_SLOTS, SEVERAL, Entries, build_index
 from .lookup import FormulaLookup
 from .names import written_out
 from .places import Role, UnknownPart
@@ -54,17 +54,15 @@ class Dependencies:
 
     def reads(self, sheet: Sheet) -> Reads:
         number = self._numbers[sheet.name]
-        hosts, areas = [], []
-        for entries, by_sheet in zip((self.index.entries, self._named), self._by_sheet, strict=True):
-            which = by_sheet.get(number, np.zeros(0, np.int64))
-            owner = entries.references.owner[which]
-            own = (entries.home[owner] == number) & (entries.role[owner] <= Role.SOURCE)
-            own &= entries.host[owner, 0] > 0
-            hosts.append(entries.host.take(owner[own], axis=0))
-            areas.append(entries.filled_over[0].take(which[own], axis=0))
+        found = [
+            _own_references(entries, by_sheet.get(number, np.zeros(0, np.int64)), number)
+            for entries, by_sheet in zip((self.index.entries, self._named), self._by_sheet, strict=True)
+        ]
+        # Most sheets use no names, and joining would copy what may be millions of references.
+        hosts, areas = map(np.concatenate, zip(*found, strict=True)) if len(found[1][0]) else found[0]
         charts = (drawing.chart for drawing in sheet.drawings)
         by_chart = {chart: as_array(self._chart_reads.get((chart, number), [])) for chart in charts}
-        return Reads(np.concatenate(hosts), np.concatenate(areas), by_chart)
+        return Reads(hosts, areas, by_chart)
 
     @cached_property
     def _by_sheet(self) -> list[dict[int, Ints]]:
@@ -138,6 +136,14 @@ class Dependencies:
             ]
         for name in suspects:
             demands[self._numbers[name]].pins.append(Pin(as_array([WHOLE_SHEET]), reason))
+
+
+def _own_references(entries: Entries, into_sheet: Ints, sheet: int) -> tuple[Ints, Ints]:
+    """Takes the references into a sheet. Returns the host and the reach of those from its own cells."""
+    owner = entries.references.owner[into_sheet]
+    is_own = (entries.home[owner] == sheet) & (entries.role[owner] <= Role.SOURCE)
+    is_own &= entries.host[owner, 0] > 0
+    return entries.host.take(owner[is_own], axis=0), entries.filled_over[0].take(into_sheet[is_own], axis=0)
 
 
 def _room_to_spill(area: Area, formula: bytes) -> list[Area]:

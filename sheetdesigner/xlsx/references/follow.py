@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.arrays import Ints, distinct, groups
+from ...core.arrays import Ints, batches, distinct, groups
 from ..cells.contents import Contents
 from ..cells.formulas import with_formula_attribute, with_formulas
 from ..moves import Moves
@@ -32,7 +32,8 @@ def follow_references(index: Index, plans: Mapping[str, SheetPlan], output: Outp
         contents = cells.contents
         for slot, of_slot in groups(index.slot[own]):
             sources = cells.source[index.cell[own[of_slot]]]
-            new = list(references.shifted(down, across, own[of_slot]))
+            order = sources.argsort(kind="stable")  # A file may list its cells in any order.
+            sources, new = sources[order], references.shifted(down, across, own[of_slot[order]])
             if FORMULA_SLOTS[slot] == "text":
                 contents = with_formulas(contents, sources, new)
             else:
@@ -46,8 +47,10 @@ def _offsets(index: Index, plans: Mapping[str, SheetPlan]) -> Ints:
     entries, references = index.entries, index.entries.references
     offsets = np.zeros((len(references), 2), np.int32)
     names = list(entries.book.sheets)
-    follows = np.flatnonzero((entries.role[references.owner] != Role.SHEET_WIDE_RULE) & (entries.sheet >= 0))
-    for number, part in groups(entries.sheet[follows]):
+    follows = np.flatnonzero((entries.role != Role.SHEET_WIDE_RULE)[references.owner] & (entries.sheet >= 0))
+    for number, of_sheet in groups(entries.sheet[follows]):
         if (plan := plans.get(names[number])) and plan.moves:
-            offsets[follows[part]] = Moves(plan.moves).of_areas(references.areas.take(follows[part], axis=0))
+            moves = Moves(plan.moves)
+            for part in batches(follows[of_sheet]):
+                offsets[part] = moves.of_areas(references.areas.take(part, axis=0))
     return offsets

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +12,8 @@ from numpy.typing import NDArray
 from ...core.arrays import Ints, Mask
 from ...core.records import record
 from ..address import Area
-from ..areas import GRID_SIZE, as_array, bounding_ranges, cells_as_areas, has_several_cells, ordered
-from ..cells.formulas import read_formulas
+from ..areas import GRID_SIZE, as_array, bounding_ranges, has_several_cells, ordered
+from ..cells.formulas import formula_attributes, formula_texts
 from ..package.refusals import reading
 from ..sheet import Sheet
 from ..workbook import Workbook
@@ -80,8 +81,8 @@ class Entries:
         references = self.references
         filled = (self.origin[:, 0] > 0) & has_several_cells(self.host)
         which = np.flatnonzero(filled[references.owner])
-        corners, relative = references.ends_of(which)
-        steps = (self.host - np.tile(self.origin, 2))[references.owner[which]]
+        owner, (corners, relative) = references.owner[which], references.ends_of(which)
+        steps = self.host[owner] - np.tile(self.origin[owner], 2)
         first, last = (corners + relative * np.tile(step, 2) for step in (steps[:, :2], steps[:, 2:]))
         return which, first, last
 
@@ -111,7 +112,7 @@ class Index:
 
 
 def build_index(book: Workbook) -> Index:
-    texts: list[str] = []
+    texts: list[Iterable[str]] = []  # A million formulas are decoded as they are read, and never all held.
     records = []
     for number, sheet in enumerate(book.sheets.values()):
         with reading(f"a formula on {sheet.name!r}"):
@@ -120,10 +121,11 @@ def build_index(book: Workbook) -> Index:
         found = list(find_mentions(book))
     mentions = [each for each in found if isinstance(each, Mention)]
     unknown_parts = [each for each in found if isinstance(each, UnknownPart)]
-    in_cells = len(texts)
-    texts += [mention.text for mention in mentions]
+    in_cells = sum(map(len, records))
     table = np.concatenate([*records, _mention_records(book, mentions)])
-    entries = Entries(book, References(texts), table["role"], table["home"], table["origin"], table["host"])
+    records.clear()
+    references = References(chain(*texts, (mention.text for mention in mentions)))
+    entries = Entries(book, references, table["role"], table["home"], table["origin"], table["host"])
     return Index(entries, table["cell"][:in_cells], table["slot"][:in_cells], mentions, unknown_parts)
 
 
@@ -137,16 +139,18 @@ def _mention_records(book: Workbook, mentions: Sequence[Mention]) -> NDArray[np.
     return records
 
 
-def _cell_records(sheet: Sheet, number: int, texts: list[str]) -> NDArray[np.void]:
+def _cell_records(sheet: Sheet, number: int, texts: list[Iterable[str]]) -> NDArray[np.void]:
     """The records of a sheet's formulas, then of the addresses in their attributes. It extends `texts`."""
     cells = np.flatnonzero(sheet.cells.has_formula)
     if not len(cells):
         return np.zeros(0, _RECORD)
-    formulas, attribute_sets, attribute_set = read_formulas(sheet.cells.contents, sheet.cells.source[cells])
+    contents, sources = sheet.cells.contents, sheet.cells.source[cells]
+    attribute_sets, attribute_set = formula_attributes(contents, sources)
     records = np.zeros(len(cells), _RECORD)
     records["role"], records["home"], records["cell"] = Role.FORMULA, number, cells
     host = records["host"]
-    host[:] = cells_as_areas(sheet.cells.row[cells], sheet.cells.column[cells])
+    host[:, 0] = host[:, 2] = sheet.cells.row[cells]
+    host[:, 1] = host[:, 3] = sheet.cells.column[cells]
     records["origin"] = host[:, :2]
 
     # A shared formula is written in one cell. Its host is the range around all cells that have its number.
@@ -156,8 +160,7 @@ def _cell_records(sheet: Sheet, number: int, texts: list[str]) -> NDArray[np.voi
     extents, group = bounding_ranges(host[shared], shared_number[shared])
     host[shared] = extents[group]
 
-    texts += filter(None, formulas)
-    addresses = []
+    addresses, address_records = [], []
     is_special = [
         each.get("t") == "array" or not each.keys().isdisjoint(FORMULA_SLOTS) for each in attribute_sets
     ]
@@ -168,7 +171,13 @@ def _cell_records(sheet: Sheet, number: int, texts: list[str]) -> NDArray[np.voi
             host[place] = Area.parse(attributes["ref"]) if "ref" in attributes else host[place]
         for slot, name in enumerate(FORMULA_SLOTS):
             if slot and name in attributes:
-                texts.append(attributes[name])
-                addresses.append((Role.CELLS, number, 0, 0, cells[place], slot))
-    written = np.flatnonzero(np.fromiter(map(len, formulas), np.int32, len(formulas)))
-    return np.concatenate([records.take(written), np.array(addresses, _RECORD)])
+                addresses.append(attributes[name])
+                address_records.append((Role.CELLS, number, 0, 0, cells[place], slot))
+    written = np.flatnonzero(np.less(*contents.formula_stretches(sources)))
+    texts += [_texts(sheet, sources[written]), addresses]
+    return np.concatenate([records.take(written), np.array(address_records, _RECORD)])
+
+
+def _texts(sheet: Sheet, sources: Ints) -> Iterator[str]:
+    with reading(f"a formula on {sheet.name!r}"):
+        yield from formula_texts(sheet.cells.contents, sources)

@@ -93,18 +93,13 @@ class FormulaLookup:
             if pattern.search(skeleton)
         }
         for number, owners in groups(references.skeleton) if slots else ():
-            found += [self._first_reference[owners] + slot for slot in slots.get(number, ())]
+            found += [references.firsts[owners] + slot for slot in slots.get(number, ())]
         if not found:
             return {}
         which = np.concatenate(found)
         which = which[entries.sheet[which] >= 0]
         areas = entries.filled_over[0]
         return {self._names[sheet]: areas[which[part]] for sheet, part in groups(entries.sheet[which])}
-
-    @cached_property
-    def _first_reference(self) -> Ints:
-        counts = self._index.entries.references.counts
-        return np.cumsum(counts) - counts
 
     def _find_hosts(self, sheet: str) -> tuple[Ints, Ints, Ints, Locator]:
         """The keys and entries of the cells that spell a formula out, and those entries that fill a range."""
@@ -119,7 +114,7 @@ class FormulaLookup:
 
     def _formula(self, entry: int, row: int, column: int) -> Formula:
         entries = self._index.entries
-        references, first = entries.references, int(self._first_reference[entry])
+        references, first = entries.references, int(entries.references.firsts[entry])
         own = slice(first, first + int(references.counts[entry]))
         top, left = entries.origin[entry].tolist()
         steps = (row - top, column - left) * 2 if entries.role[entry] == Role.FORMULA else (0,) * 4

@@ -25,12 +25,10 @@ class Reach:
         self.unbounded: Mask = np.zeros((len(references), 2), bool)  # It may be in any row; in any column.
         self.joins_sheets: Mask = np.zeros(len(references), bool)  # It ends a range that starts elsewhere.
 
-        # A filled formula's reference, such as A$1:A1, can have another size in each cell. These are its
-        # sizes in the first and the last.
-        self._sizes = np.stack([sizes(references.areas)] * 2)
+        # A filled formula's reference, such as A$1:A1, can have another size in each cell.
+        shapes = _shapes(references.areas)
         filled, *ends = entries.fill_ends
-        self._sizes[:, filled] = [sizes(ordered(corners)) for corners in ends]
-        shapes = _shapes(self._sizes.max(axis=0))
+        shapes[filled] = _shapes(ordered(ends[0])) | _shapes(ordered(ends[1]))
 
         margins = np.array([each.margins for each in distinct], np.int32).reshape(-1, 4)
         widened = np.flatnonzero(np.take(margins.any(axis=1), place))
@@ -38,7 +36,7 @@ class Reach:
         group = np.array([each.joined for each in distinct], np.int32)[place]
         joined = np.flatnonzero(group)
         self._join(joined, group[joined])
-        shapes[joined] = _shapes(sizes(self.areas[joined]))
+        shapes[joined] = _shapes(self.areas[joined])
         self._stretch(usages, computed=np.concatenate([widened, joined]))
 
         picked_shapes = np.array([each.picked_shapes for each in distinct], np.int8)[place]
@@ -71,16 +69,24 @@ class Reach:
         from_anywhere, either_way = table[row, 2:3] > 0, table[row, 3:4] > 0
 
         model_is_computed = np.isin(model, computed)[:, None]
-        wanted = np.where(model_is_computed, sizes(self.areas[model]), self._sizes[:, model])
-        own = np.where(from_anywhere, 1, self._sizes[:, stretched])
+        wanted = np.where(model_is_computed, sizes(self.areas[model]), self._sizes_at_ends(model))
+        own = np.where(from_anywhere, 1, self._sizes_at_ends(stretched))
         longest = wanted.max(axis=2, keepdims=True)
         too_short = own.max(axis=2, keepdims=True) < longest
         wanted = np.where(either_way, longest * too_short, wanted)
         last = np.minimum(self.areas[stretched, 2:] + (wanted - own).max(axis=0).clip(0), GRID_SIZE)
         np.maximum.at(self.areas[:, 2:], stretched, last)
 
+    def _sizes_at_ends(self, which: Ints) -> Ints:
+        """The sizes of these references in the first cell of their formula, and then in the last."""
+        found = np.stack([sizes(self._entries.references.areas[which])] * 2)
+        filled, *ends = self._entries.fill_ends
+        own = np.flatnonzero(np.isin(which, filled))
+        found[:, own] = [sizes(ordered(corners[filled.searchsorted(which[own])])) for corners in ends]
+        return found
 
-def _shapes(sizes: Ints) -> Ints:
-    several = (sizes > 1).astype(np.int8)
-    shapes: Ints = several[:, 0] * np.int8(Shape.TALL) + several[:, 1] * np.int8(Shape.WIDE)
+
+def _shapes(areas: Ints) -> Ints:
+    is_tall, is_wide = areas[:, 0] < areas[:, 2], areas[:, 1] < areas[:, 3]
+    shapes: Ints = is_tall * np.int8(Shape.TALL) + is_wide * np.int8(Shape.WIDE)
     return shapes

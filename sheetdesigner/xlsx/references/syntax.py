@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import chain, compress, count
+from itertools import chain, compress, count, islice
 from string import digits
 from sys import intern
 
 import numpy as np
 
-from ...core.arrays import Ints, Mask, Objects, numbered, objects, ranked, spread
+from ...core.arrays import BATCH, Ints, Mask, Objects, numbered, objects, ranked, slices, spread
 from ..address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area, column_letters, column_number
 from ..areas import ordered
 from ..cells.scanning import numerals
@@ -27,7 +27,7 @@ _BOOK = r"\[[^\[\]\0]*+\]"
 # In `$E$7:Data!E14` and `INDEX(...):Data!E14`, the colon makes a range and not a span of sheets.
 _START_OF_RANGE = r"(?:\$?[A-Za-z]{1,3}\$?\d+)?:"
 SHEET_PREFIX = rf"(?:{QUOTED}|(?!{_START_OF_RANGE})(?:{_BOOK})?+{_SHEET}*+(?::{_SHEET}++)?+)!"
-_COLUMN = r"\$?+(?i:[A-Z]{1,2}+|[A-W][A-Z][A-Z]|X[A-E][A-Z]|XF[A-D])(?![A-Za-z])"
+_COLUMN = r"\$?+(?ai:[A-Z]{1,2}+|[A-W][A-Z][A-Z]|X[A-E][A-Z]|XF[A-D])(?![A-Za-z])"
 _ROW_DIGITS = 7
 _ROW = rf"\$?+[1-9][0-9]{{0,{_ROW_DIGITS - 1}}}+"
 _DIGITS_AS_ONES = bytes.maketrans(b"23456789", b"1" * 8)
@@ -41,7 +41,7 @@ _TOKEN = re.compile(
       | ({STRING}|{BRACKETS}|{QUOTED})""",
     re.VERBOSE,
 )
-_BATCH = 10_000  # This many formulas are worked on at a time.
+_FORMULAS_AT_ONCE = 10_000
 
 
 class References:
@@ -50,7 +50,7 @@ class References:
     A skeleton is a formula with SLOT in place of each reference, so that many formulas share one.
     """
 
-    def __init__(self, formulas: Sequence[str]) -> None:
+    def __init__(self, formulas: Iterable[str]) -> None:
         # Most formulas of a large workbook differ only in their row numbers, and each pattern is read once.
         patterns, pattern, rows = _patterns(formulas)
         skeletons, prefixes, signed_sides = _read_patterns(patterns)
@@ -98,7 +98,10 @@ class References:
     @cached_property
     def areas(self) -> Ints:
         """The cells that each reference names."""
-        return ordered(self.ends[0])
+        areas = np.empty_like(self.written)
+        for part in slices(len(self), BATCH):
+            areas[part] = ordered(self.ends_of(part)[0])
+        return areas
 
     def texts(self, formulas: Ints) -> Iterator[str]:
         """These formulas as they were given, but with their columns in upper case."""
@@ -108,8 +111,8 @@ class References:
     def shifted(self, down: Ints, across: Ints, formulas: Ints | None = None) -> Iterator[str]:
         """The formulas, or some of them, with each reference moved by its own offset."""
         formulas = np.arange(len(self.counts)) if formulas is None else formulas
-        for first in range(0, len(formulas), _BATCH):
-            batch = formulas[first : first + _BATCH]
+        for first in range(0, len(formulas), _FORMULAS_AT_ONCE):
+            batch = formulas[first : first + _FORMULAS_AT_ONCE]
             own = self.of_formulas(batch)
             written, fixed = self.written.take(own, axis=0), self.fixed.take(own, axis=0)
             top, bottom = (_spelled(written[:, n], down[own], fixed[:, n], str) for n in (0, 2))
@@ -125,13 +128,14 @@ class References:
         return objects([each.replace("%", "%%").replace(SLOT, "%s" * 6) for each in self.skeletons])
 
 
-def _patterns(formulas: Sequence[str]) -> tuple[list[str], Ints, Ints]:
+def _patterns(formulas: Iterable[str]) -> tuple[list[str], Ints, Ints]:
     """The distinct formulas with each digit of a row as 1, each formula's place among them, and the rows."""
     places: defaultdict[str, int] = defaultdict(count().__next__)
     row_offsets = cache(_row_offsets)
     pattern, rows = [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
-    for first in range(0, len(formulas), _BATCH):
-        batch = "\0".join(formulas[first : first + _BATCH])
+    unread = iter(formulas)
+    while some := list(islice(unread, _FORMULAS_AT_ONCE)):
+        batch = "\0".join(some)
         text = np.frombuffer(bytearray(f"{batch}\0".encode("utf-32-le")), np.uint32)
         # Where a formula's rows are depends only on which of its characters are digits, and which are 0.
         outlines, outline = numbered(batch.encode().translate(_DIGITS_AS_ONES).split(b"\0"))
@@ -163,8 +167,8 @@ def _read_patterns(patterns: Sequence[str]) -> tuple[list[str], list[str], Ints]
     skeletons: list[str] = []
     prefixes: list[str] = []
     sides = [np.zeros((0, 4), np.int32)]
-    for first in range(0, len(patterns), _BATCH):
-        pieces = _TOKEN.split("\0".join(patterns[first : first + _BATCH]))
+    for first in range(0, len(patterns), _FORMULAS_AT_ONCE):
+        pieces = _TOKEN.split("\0".join(patterns[first : first + _FORMULAS_AT_ONCE]))
         between, prefix, left, top, _, right, bottom, skipped = (
             pieces[group :: _TOKEN.groups + 1] for group in range(_TOKEN.groups + 1)
         )
@@ -213,10 +217,8 @@ def areas_in(text: str) -> list[Area]:
     areas = []
     for left, top, right, bottom in _sides_in(text):
         rows = [min(int(row.lstrip("$")), LAST_ROW) for row in (top, bottom) if row] or [1, LAST_ROW]
-        columns = [column_number(column.lstrip("$")) for column in (left, right) if column] or [
-            1,
-            LAST_COLUMN,
-        ]
+        columns = [column_number(column.lstrip("$")) for column in (left, right) if column]
+        columns = columns or [1, LAST_COLUMN]
         areas.append(Area(min(rows), min(columns), max(rows), max(columns)))
     return areas
 

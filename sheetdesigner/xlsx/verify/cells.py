@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from ...core.arrays import BATCH, Ints
+from ...core.arrays import Ints, batches
+from ...core.threads import map_in_threads
 from ..address import LAST_COLUMN
 from ..areas import Locator, as_array, keys
 from ..cells.contents import Contents
@@ -33,22 +34,26 @@ def cell_faults(
         rows, columns = sheet.rows.where(is_concealed), sheet.columns.where(is_concealed, LAST_COLUMN + 1)
         return lambda which: (
             (rows[cells.row[which]] | columns[cells.column[which]]).tobytes(),
-            *_inside(cells.contents, cells.source[which], sets, moved),
+            *_inside(cells.contents, cells.source[which].astype(np.intp), sets, moved),
         )
 
     key, was_like, is_like = after.cells.key, describer(before), describer(after)
     formats = _NumberFormats(old, new, restyles)
     reached = np.zeros(len(key), bool)
-    for first in range(0, len(before.cells), BATCH):
-        if len(was := np.flatnonzero(before.cells.filled[first : first + BATCH]) + first):
-            rows, columns = moves.targets(before.cells, was).T
-            wanted = keys(rows, columns)
-            now = key.searchsorted(wanted).clip(max=len(key) - 1)
-            reached[now] = True
-            if (key[now] != wanted).any() or was_like(was) != is_like(now):
-                yield f"{name!r} changed in or below row {before.cells.row[was[0]]}"
-            elif not formats.are_as_planned(before.cells.style[was], after.cells.style[now], rows, columns):
-                yield f"a number format of {name!r} changed in or below row {before.cells.row[was[0]]}"
+
+    def fault_in(was: Ints) -> str | None:
+        rows, columns = moves.targets(before.cells, was).T
+        wanted = keys(rows, columns)
+        now = key.searchsorted(wanted).clip(max=len(key) - 1)
+        reached[now] = True
+        where = f"in or below row {before.cells.row[was[0]]}"
+        if (key[now] != wanted).any() or was_like(was) != is_like(now):
+            return f"{name!r} changed {where}"
+        if not formats.are_as_planned(before.cells.style[was], after.cells.style[now], rows, columns):
+            return f"a number format of {name!r} changed {where}"
+        return None
+
+    yield from filter(None, map_in_threads(fault_in, batches(np.flatnonzero(before.cells.filled))))
     if (reached != after.cells.filled).any():
         yield f"cells of {name!r} fell on each other"
 

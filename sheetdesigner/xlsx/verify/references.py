@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Ints, Mask, distinct, groups, objects, portions, spread
+from ...core.arrays import Ints, Mask, batches, distinct, groups, numbered, portions, slices, spread
+from ...core.threads import map_in_threads
 from ..address import LAST_COLUMN, LAST_ROW
 from ..areas import Locator, as_array, keys, sizes, whole_axes
 from ..cells.arrays import Cells
@@ -18,7 +19,7 @@ from ..references.index import SEVERAL, Entries, Index
 from ..references.places import Role
 
 _LINES_AT_ONCE = 1_000_000
-_FORMULAS_AT_ONCE = 100_000
+_FORMULAS_AT_ONCE = 25_000
 _SCRAMBLER = 0x2545F4914F6CDD1D  # Any large odd number will do.
 
 
@@ -26,8 +27,11 @@ def reference_faults(old: Index, new: Index, moves: dict[str, list[Move]]) -> It
     """`old` and `new` index the input and the output, and `moves` has the moves of each sheet."""
     was, now = _in_order(old, moves), _in_order(new, {})
     old_references, new_references = old.entries.references, new.entries.references
-    old_skeletons = objects(old_references.skeletons)[old_references.skeleton[was]]
-    if not np.array_equal(old_skeletons, objects(new_references.skeletons)[new_references.skeleton[now]]):
+    _, numbers = numbered([*old_references.skeletons, *new_references.skeletons])
+    old_numbers, new_numbers = np.split(numbers, [len(old_references.skeletons)])
+    if not np.array_equal(
+        old_numbers[old_references.skeleton[was]], new_numbers[new_references.skeleton[now]]
+    ):
         yield "a formula changed in more than its references"
         return
     moved_sheets = {
@@ -35,11 +39,18 @@ def reference_faults(old: Index, new: Index, moves: dict[str, list[Move]]) -> It
         for number, (name, sheet) in enumerate(old.entries.book.sheets.items())
         if name in moves
     }
-    for first in range(0, len(was), _FORMULAS_AT_ONCE):
-        old_places = old_references.of_formulas(was[first : first + _FORMULAS_AT_ONCE])
-        new_places = new_references.of_formulas(now[first : first + _FORMULAS_AT_ONCE])
+
+    def misreading(batch: slice) -> Ints:
+        """Returns the formulas of the input that would read other cells."""
+        old_places, new_places = (
+            old_references.of_formulas(was[batch]),
+            new_references.of_formulas(now[batch]),
+        )
         wrong = _differ(_view(old.entries, old_places), _view(new.entries, new_places), moved_sheets)
-        for text in old_references.texts(old_references.owner[old_places[wrong][:1]]):
+        return old_references.owner[old_places[wrong]]
+
+    for formulas in map_in_threads(misreading, slices(len(was), _FORMULAS_AT_ONCE)):
+        for text in old_references.texts(formulas[:1]):
             yield f"{text[:80]} would read other cells"
 
 
@@ -48,8 +59,9 @@ def _in_order(index: Index, moves: dict[str, list[Move]]) -> Ints:
     home, sheets = index.entries.home[: len(index.cell)], list(index.entries.book.sheets.values())
     key = np.zeros(len(home), np.int64)
     for number, part in groups(home):
-        sheet = sheets[number]
-        key[part] = keys(*Moves(moves.get(sheet.name, [])).targets(sheet.cells, index.cell[part]).T)
+        cells, own_moves = sheets[number].cells, Moves(moves.get(sheets[number].name, []))
+        for batch in batches(part):
+            key[batch] = keys(*own_moves.targets(cells, index.cell[batch]).T)
     order = np.r_[np.lexsort((index.slot, key, home)), len(home) : len(index.entries)]
     kept: Ints = order[index.entries.role[order] != Role.PRINT_AREA]
     return kept
@@ -117,9 +129,8 @@ class _MovedSheet:
     @cached_property
     def _positions(self) -> tuple[_Positions, _Positions]:
         filled = np.flatnonzero(self._old.filled)
-        return _Positions(Moves([]).targets(self._old, filled)), _Positions(
-            Moves(self._moves).targets(self._old, filled)
-        )
+        before, after = (Moves(moves).targets(self._old, filled) for moves in ([], self._moves))
+        return _Positions(before), _Positions(after)
 
 
 class _Positions:
