@@ -11,7 +11,7 @@ from typing import IO, TYPE_CHECKING
 
 from .core.errors import OutputError, UsageError
 from .core.files import PathName, require_distinct, write_files
-from .options import PAPER, Method, Options, model_settings
+from .options import DEFAULT_METHOD, Method, Options, model_settings
 from .planning import plan_workbook, settings_of
 from .report import Finding, Report, SheetScore, findings, sheet_report, sheet_score
 from .sheet.job import Job, Outcome, Settings
@@ -74,7 +74,7 @@ def design(
     linked: Names = (),
     model: str | ModelSettings | None = None,
     base_url: str | None = None,
-    method: Method = PAPER,
+    method: Method = DEFAULT_METHOD,
 ) -> Result:
     """Design a workbook, and write whichever of the three files are named.
 

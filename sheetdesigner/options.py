@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from .models import ModelSettings
     from .themes import ThemeSource
 
-__all__ = ["DEFAULT_METHOD", "PAPER", "Method", "Options", "model_settings", "parse_formats"]
+__all__ = ["DEFAULT_METHOD", "Method", "Options", "model_settings", "parse_formats"]
 
-DEFAULT_METHOD = PAPER = Method()
+DEFAULT_METHOD = Method()
 _WHERE_AND_CODE = re.compile(r'(.+?)=((?:"[^"]*"|\[[^\]]*\]|[^=])++)', re.DOTALL)
 _LONGEST_FORMAT = 1000  # characters; Excel allows 255 in a code
 

@@ -43,7 +43,6 @@ class Analysis:
         self.sheet = np.where(self.counted[self.owner], entries.sheet, NOWHERE)
         self.home = np.where(self.counted, entries.home, NOWHERE)[self.owner]
         self.role = entries.role[self.owner]
-        self.host = entries.host.take(self.owner, axis=0)
 
     def run(self) -> None:
         self._note_print_areas()
@@ -67,6 +66,16 @@ class Analysis:
     ) -> None:
         for demands, places in self._each_sheet(which, sheet):
             demands.pins.append(Pin(areas[places], reason, bool(axes & Use.ROW), bool(axes & Use.COLUMN)))
+
+    def _hosts(self, which: Ints) -> Ints:
+        """The cells that hold the formulas of these references."""
+        return self.entries.host[self.owner[which]]
+
+    def _pin_both_ends(self, which: Mask, reason: str) -> None:
+        """Pins these references' formulas, and the cells that they read."""
+        for demands, places in self._each_sheet(which, self.home):
+            demands.pins.append(Pin(self._hosts(places), reason))
+        self._pin(which, self.areas, reason)
 
     def _used(self, use: Use) -> Mask:
         return self.use & use > 0
@@ -108,15 +117,14 @@ class Analysis:
 
     def _keep_filled_formulas_whole(self) -> None:
         """A formula that is filled over several cells is written once, so those cells move as one."""
-        filled = has_several_cells(self.host) & (self.role != Role.SHEET_WIDE_RULE)
+        filled = has_several_cells(self.entries.host)[self.owner] & (self.role != Role.SHEET_WIDE_RULE)
         rules = np.flatnonzero(filled & (self.role == Role.RULE))
         _, relative = self.entries.references.ends_of(rules)
         filled[rules] = relative.any(axis=1)
         for demands, which in self._each_sheet(filled, self.home):
-            demands.spans.append(self.host[which])
+            demands.spans.append(self._hosts(which))
         _, wraps = self.entries.filled_over
-        for areas, sheet in ((self.host, self.home), (self.areas, self.sheet)):
-            self._pin(wraps, areas, "a rule's references wrap around the sheet's edge", sheet=sheet)
+        self._pin_both_ends(wraps, "a rule's references wrap around the sheet's edge")
 
     def _pin_positions(self) -> None:
         self._pin(self._used(Use.ROW), self.areas, "a formula depends on its row number", Use.ROW)
@@ -143,11 +151,10 @@ class Analysis:
     def _keep_in_line(self) -> None:
         """Implicit intersection needs a formula and its range to move as one, which two sheets cannot."""
         intersects = (self.role == Role.FORMULA) | self._used(Use.INTERSECTED)
-        picks = self.reach.picked & intersects & (self.host[:, 0] > 0)
+        picks = self.reach.picked & intersects & (self.entries.host[:, 0] > 0)[self.owner]
         for demands, which in self._each_sheet(picks & (self.sheet == self.home)):
-            demands.pairs.append(np.hstack([self.host[which], self.areas[which]]))
-        for areas, sheet in ((self.host, self.home), (self.areas, self.sheet)):
-            self._pin(picks & (self.sheet != self.home), areas, _IN_LINE, sheet=sheet)
+            demands.pairs.append(np.hstack([self._hosts(which), self.areas[which]]))
+        self._pin_both_ends(picks & (self.sheet != self.home), _IN_LINE)
 
     def _pin_across_sheets(self) -> None:
         references, reason = self.entries.references, "a reference reads the same cells on several sheets"

@@ -16,14 +16,12 @@ from ..limits import TREE_BYTES
 from ..package.refusals import reading
 from ..sheet import Sheet
 from ..workbook import Workbook
-from .analysis import Analysis
 from .demands import Demands, Pin
 from .index import FORMULA_SLOTS, SEVERAL, Entries, build_index
 from .lookup import FormulaLookup
 from .names import written_out
 from .places import Role, UnknownPart
 from .sheet_wide_rules import sheet_wide_rules
-from .spelled import LinkTargets
 
 # A formula that starts with one of these functions gives a single value, and so cannot spill.
 _ONE_VALUE = re.compile(
@@ -90,6 +88,9 @@ class Dependencies:
 
     @cached_property
     def _demands(self) -> list[Demands]:
+        from .analysis import Analysis  # Most sheets stay in place, and need none of this.
+        from .spelled import LinkTargets
+
         demands = [Demands() for _ in self.book.sheets]
         targets = LinkTargets(self.index.entries)
         Analysis(self.index.entries, demands, targets, skipped=self._users_of_names).run()
