@@ -74,6 +74,11 @@ def mixed_heights(texts: Sequence[MixedText], face: Face, room: Floats) -> Float
     return heights
 
 
+def blank_last_lines(text: str) -> int:
+    """Returns the number of empty lines that end a wrapped text. No other function here counts them."""
+    return text.count("\n", len(text.rstrip()))
+
+
 def broken(text: str, face: Face, room: Floats) -> list[str]:
     """Returns the lines of one text."""
     ((_, strip),) = _strips([text], face)

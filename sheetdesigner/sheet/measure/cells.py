@@ -216,6 +216,9 @@ class MeasuredCells:
             heights[own] = lines.mixed_heights(
                 self._laid_out(which[own]), face, np.maximum(room[own], 1) / ems
             )
+        padded = np.flatnonzero(wrapped & self.ruler.have(Trait.BLANK_LAST_LINE, self.source[which]))
+        if len(padded):
+            heights[padded] += self._blank_heights(which[padded])
         if rotated.any():
             heights[rotated] = self._rotated_heights(which[rotated], wrapped[rotated], room[rotated])
         return heights
@@ -291,6 +294,13 @@ class MeasuredCells:
             filled = np.array([style.is_coloured for style in self.styles])
             fades[fades.copy()] = ~filled[self.sheet.styles_at(self.row[pale], columns)]
         return fades
+
+    def _blank_heights(self, which: Ints) -> Floats:
+        """Empty lines at the end of a text push the rest of it up, unless it stands at its cell's top."""
+        counts = np.array(list(map(lines.blank_last_lines, self.texts(which))))
+        is_pushed = self.by_style(lambda style: style.vertical != "top", bool)[which]
+        heights: Floats = counts * is_pushed * self.line_height[which]
+        return heights
 
     def _rotated_heights(self, which: Ints, wrapped: Mask, room: Floats) -> Floats:
         """Rotated text runs up the row, and wraps into as many lines as the column's width can hold."""

@@ -38,6 +38,7 @@ class Trait(IntFlag):
     RICH = 2
     TALL_SCRIPT = 4
     RIGHT_TO_LEFT = 8
+    BLANK_LAST_LINE = 16
 
 
 class Sizes(NamedTuple):
@@ -132,6 +133,7 @@ class Ruler:
         traits, joined = np.zeros(len(strings), np.int8), "".join(strings)
         if "\n" in joined:
             traits[np.array(["\n" in text.strip() for text in strings])] |= Trait.LINE_FEED
+            traits[np.array(list(map(lines.blank_last_lines, strings))) > 0] |= Trait.BLANK_LAST_LINE
         if RichText in set(map(type, strings)):
             traits[np.array([isinstance(text, RichText) for text in strings])] |= Trait.RICH
         if not joined.isascii() and TALL_SCRIPTS.search(joined):
