@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..core.arrays import Ints, distinct, spread
+from ..core.arrays import Ints, distinct, ranked, spread
 from .address import LAST_COLUMN, LAST_ROW, Area
 from .areas import Locator, as_array, keys, sizes
 from .cells.arrays import Cells
@@ -40,8 +40,9 @@ def apply_plan(sheet: Sheet, plan: SheetPlan, derive: Derive) -> Sheet:
             tables=[table._replace(area=moves.area(table.area)) for table in sheet.tables],
             filters=[each._replace(area=moves.area(each.area)) for each in sheet.filters],
         )
-    added = as_array(plan.merges)
-    merges = np.concatenate([after.merges[Locator(added).holder(after.merges) < 0], added])
+    merges = after.merges
+    if len(added := as_array(plan.merges)):
+        merges = np.concatenate([merges[Locator(added).holder(merges) < 0], added])
     cells = _restyle(after, plan.restyles, derive)
     rows = Lines(rows.sets, rows.padded(int(cells.row.max(initial=0)) + 1))
     grid = sheet_grid(rows, columns, sheet.grid.columns.default, sheet.grid.rows.default, sheet.digit)
@@ -68,7 +69,9 @@ def _width(pixels: float, digit: int) -> Attributes:
 
 def _with_sizes(lines: Lines, changes: Sequence[tuple[int, int, Attributes]]) -> Lines:
     """Gives a size to each run of rows or columns, from its first to its last. Hidden ones keep theirs."""
-    sets, kinds = list(lines.sets), lines.padded(max((last for _, last, _ in changes), default=0) + 1)
+    if not changes:
+        return lines
+    sets, kinds = list(lines.sets), lines.padded(max(last for _, last, _ in changes) + 1)
     known: dict[tuple[tuple[str, str], ...], int] = {}
     wanted = np.zeros(len(kinds), np.int64)
     new_sizes: list[Attributes] = [{}]
@@ -78,9 +81,7 @@ def _with_sizes(lines: Lines, changes: Sequence[tuple[int, int, Attributes]]) ->
             new_sizes.append(size)
     # Each pair of an old kind of line and a new size becomes a new kind.
     changed = np.flatnonzero(wanted * ~lines.where(is_concealed, len(kinds)))
-    pairs, which = np.unique(
-        kinds[changed].astype(np.int64) * len(new_sizes) + wanted[changed], return_inverse=True
-    )
+    pairs, which = ranked(kinds[changed].astype(np.int64) * len(new_sizes) + wanted[changed])
     kinds[changed] = len(sets) + which
     for kind, size_number in (divmod(pair, len(new_sizes)) for pair in pairs.tolist()):
         kept = {name: value for name, value in sets[kind].items() if name not in _SIZE_ATTRIBUTES}
@@ -167,8 +168,9 @@ def _restyle(sheet: Sheet, restyles: Sequence[Restyle], derive: Derive) -> Cells
             which = np.concatenate([cells.within(area) for area in areas])
         else:
             which = np.flatnonzero(Locator(as_array(areas)).find(cells.row, cells.column) >= 0)
-        old = distinct(style[which])
-        table = np.zeros(old.max(initial=0) + 1, style.dtype)
-        table[old] = [derive(each, look) for each in old.tolist()]
-        style[which] = table[style[which]]
+        old = style.take(which)
+        used = distinct(old)
+        derived = np.zeros(used.max(initial=0) + 1, style.dtype)
+        derived[used] = [derive(each, look) for each in used.tolist()]
+        style[which] = derived.take(old)
     return replace(cells, style=style)

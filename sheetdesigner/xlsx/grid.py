@@ -34,13 +34,18 @@ class Lines:
 
     def where(self, test: Callable[[Attributes], bool], size: int = 0) -> Mask:
         """Returns the lines that pass a test, in a mask of at least `size` entries."""
-        return np.array([test(attributes) for attributes in self.sets], bool)[self.padded(size)]
+        return np.array([test(attributes) for attributes in self.sets], bool).take(self.padded(size))
 
     def padded(self, size: int) -> Ints:
-        return np.concatenate([self.kinds, np.zeros(max(size - len(self.kinds), 0), self.kinds.dtype)])
+        """Returns a copy of the kinds with at least `size` entries."""
+        kinds = np.zeros(max(size, len(self.kinds)), self.kinds.dtype)
+        kinds[: len(self.kinds)] = self.kinds
+        return kinds
 
     def styles(self, size: int = 0) -> Ints:
-        return np.array([line_style(attributes) for attributes in self.sets], np.int32)[self.padded(size)]
+        return np.array([line_style(attributes) for attributes in self.sets], np.int32).take(
+            self.padded(size)
+        )
 
 
 def is_hidden(line: Attributes) -> bool:
@@ -99,8 +104,8 @@ class Track:
     def spans(self, first: Ints, last: Ints) -> Floats:
         """Returns the pixels from each first line to its last, both included."""
         spans: Floats = np.append(self.sizes, self.default).astype(np.float32).take(first, mode="clip")
-        other = np.flatnonzero(first != last)  # Most spans are one line, which needs no sums.
-        spans[other] = self.starts(last[other] + 1) - self.starts(first[other])
+        if len(other := (first != last).nonzero()[0]):  # Most spans are one line, which needs no sums.
+            spans[other] = self.starts(last[other] + 1) - self.starts(first[other])
         return spans
 
     def size(self, line: int) -> float:

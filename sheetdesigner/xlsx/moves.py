@@ -26,8 +26,8 @@ class Moves:
 
     def targets(self, cells: Cells, which: Ints) -> Ints:
         """The row and column where each of these cells goes."""
-        at = np.stack([cells.row[which], cells.column[which]], axis=1)
-        return at + self.of_cells(*at.T)
+        rows, columns = cells.row.take(which), cells.column.take(which)
+        return np.stack([rows, columns], axis=1) + self.of_cells(rows, columns)
 
     def of_areas(self, areas: Ints) -> Ints:
         """How far each range goes, down and across. It goes as its first cell does, as no move parts it.

@@ -55,8 +55,8 @@ class MeasuredCells:
         for track, first, last in ((columns, cells.column, right), (rows, cells.row, bottom)):
             if min(track.sizes[1:].min(initial=SLIVER), track.default) < SLIVER:
                 shown &= track.spans(first, last) >= SLIVER
-        self.cell = np.flatnonzero(shown).astype(np.int32)
-        which = slice(None) if len(self.cell) == len(cells) else self.cell  # A slice copies nothing.
+        which = slice(None) if shown.all() else np.flatnonzero(shown)  # A slice copies nothing.
+        self.cell = np.arange(len(cells), dtype=np.int32)[which]
         self.row, self.column = cells.row[which], cells.column[which]
         self.bottom, self.right = bottom[which], right[which]  # These differ only for a merged cell.
         self.merged: Mask = merged[which]
@@ -80,9 +80,12 @@ class MeasuredCells:
 
     def by_style(self, read: Callable[[Style], float], dtype: DTypeLike) -> NDArray[Any]:
         """Returns what `read` says of each cell's style."""
+        values = [read(self.styles[style]) for style in self._used_styles]
+        if len(set(values)) == 1:
+            return np.full(len(self), values[0], dtype)
         table = np.zeros(max(self._used_styles, default=0) + 1, dtype)
-        table[self._used_styles] = values = [read(self.styles[style]) for style in self._used_styles]
-        return table.take(self.style) if len(set(values)) != 1 else np.full(len(self), values[0], dtype)
+        table[self._used_styles] = values
+        return table.take(self.style)
 
     @cached_property
     def wrap(self) -> Mask:
@@ -133,11 +136,17 @@ class MeasuredCells:
     def line_height(self) -> Floats:
         """Holds the height of one line. For rich text it is that of the tallest run."""
         heights = self.by_style(lambda style: line_pixels(style.font.name, style.font.size), np.float32)
-        if len(rich := np.flatnonzero(self.ruler.have(Trait.RICH, self.source) & ~self.invisible)):
+        if len(rich := np.flatnonzero(self._shows_runs)):
             heights[rich] = [max(span.line_height for span in text.spans) for text in self._laid_out(rich)]
         if (tall := self.ruler.have(Trait.TALL_SCRIPT, self.source)).any():
             heights[tall] = np.maximum(heights[tall], self.font_size[tall] * TALL_SCRIPT_SPACING)
         return heights
+
+    @cached_property
+    def _shows_runs(self) -> Mask:
+        """These hold rich text that can be seen, so the fonts of its runs count."""
+        rich = self.ruler.have(Trait.RICH, self.source)
+        return rich & ~self.invisible if rich.any() else rich
 
     @cached_property
     def buttoned(self) -> Mask:
@@ -208,7 +217,7 @@ class MeasuredCells:
     def text_heights(self, which: Ints, wrapped: Mask, room: Floats) -> Floats:
         """Returns the height of each cell's text. `wrapped` and `room` have an entry for each of `which`."""
         heights, rotated = self.line_height[which].astype(float), self.rotated[which]
-        rich = self.ruler.have(Trait.RICH, self.source[which]) & ~self.invisible[which]
+        rich = self._shows_runs[which]
         plain, mixed = np.flatnonzero(wrapped & ~rich & ~rotated), np.flatnonzero(wrapped & rich & ~rotated)
         heights[plain] *= self.line_counts(which[plain], room[plain])
         for face, part, ems in self._by_face(which[mixed]):
@@ -233,7 +242,7 @@ class MeasuredCells:
     def grows_its_row(self, merged: Mask, wrapped: Mask) -> Mask:
         """Returns the cells for which the spreadsheet makes an automatic row taller by itself."""
         large = self.line_height > self.sheet.grid.rows.default * _SQUEEZE
-        return self.sheet.automatic_rows[self.row] & ~merged & (wrapped | large | self.rotated)
+        return self.sheet.automatic_rows.take(self.row) & ~merged & (wrapped | large | self.rotated)
 
     @cached_property
     def grid(self) -> Grid:

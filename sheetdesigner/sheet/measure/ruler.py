@@ -10,7 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, Mask, Objects, batches, distinct, groups, numbered, objects, ranked
+from ...core.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    Objects,
+    batches,
+    distinct,
+    groups,
+    numbered,
+    objects,
+    ranked,
+)
 from ...core.threads import for_each_in_threads
 from ...text import lines
 from ...text.fonts import TALL_SCRIPTS, Face, digit_pixels, face_of, line_pixels, substitute_for
@@ -53,6 +64,9 @@ class Sizes(NamedTuple):
     def zeros(cls, count: int) -> Sizes:
         least, safe, full = np.zeros((3, count), np.float32)
         return cls(least, safe, full, np.zeros(count, np.int16))
+
+    def take(self, which: Ints) -> Sizes:
+        return Sizes._make(each.take(which) for each in self)
 
 
 def digit_width(font: Font) -> int:
@@ -233,8 +247,8 @@ class Ruler:
 
         shown = widths(least, self._rounding)
         safe = np.maximum(shown, widths(least, self._substitute_rounding, substituted=True))
-        sizes = shown, safe, widths(full, self._rounding), np.array(list(map(len, full)), np.int16)[sample]
-        return Sizes._make(each.take(case_of_cell) for each in sizes)
+        characters = np.array(list(map(len, full)))[sample]
+        return Sizes(shown, safe, widths(full, self._rounding), characters).take(case_of_cell)
 
     def _number_samples(
         self, sources: Ints, style: Ints, styles: Sequence[Style]

@@ -128,14 +128,13 @@ def joined(data: bytes, starts: Ints, ends: Ints) -> bytes:
 
 def gathered(data: bytes, starts: Ints, ends: Ints) -> bytes:
     """These stretches, end to end, in any order."""
-    starts, ends = starts[some := starts < ends], ends[some]
-    follows = starts[1:] == ends[:-1]
-    starts, ends = np.append(starts[:1], starts[1:][~follows]), np.append(ends[:-1][~follows], ends[-1:])
-    if (
-        len(starts)
-        and (starts[1:] > ends[:-1]).all()
-        and ends[-1] - starts[0] < _BYTES_PER_SLICE * len(starts)
-    ):
+    if not len(some := np.flatnonzero(starts < ends)):
+        return b""
+    starts, ends = starts.take(some), ends.take(some)
+    gaps = np.flatnonzero(starts[1:] != ends[:-1])  # Stretches that follow each other become one.
+    starts, ends = starts.take(np.append(0, gaps + 1)), ends.take(np.append(gaps, -1))
+    are_close = ends[-1] - starts[0] < _BYTES_PER_SLICE * len(starts)
+    if len(gaps) and are_close and (starts[1:] > ends[:-1]).all():
         return joined(data, starts, ends)
     return b"".join([data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)])
 

@@ -53,13 +53,18 @@ def refuse_too_many_cells(package: Package, parts: list[str]) -> None:
     cells = 0
     for part in parts:
         other_bytes = 0
-        for chunk in package.chunks(part):
-            plain = chunk.replace(b"\0", b"")  # It may be in UTF-16.
-            cells += (found := _count_cells(plain))
-            other_bytes += 0 if found or _ROW_TAG.search(plain) else len(chunk)
+        for found, other in map_in_threads(_survey, package.chunks(part)):
+            cells, other_bytes = cells + found, other_bytes + other
             if cells > limits.CELLS:
                 raise InputError(f"it has more than the limit of {limits.CELLS:,} cells; split the workbook")
             _require_small_tree(other_bytes)
+
+
+def _survey(chunk: bytes) -> tuple[int, int]:
+    """Returns the number of cells in a chunk, and its length if it holds neither cells nor rows."""
+    plain = chunk.replace(b"\0", b"")  # It may be in UTF-16.
+    cells = _count_cells(plain)
+    return cells, 0 if cells or _ROW_TAG.search(plain) else len(chunk)
 
 
 def _require_small_tree(size: int) -> None:
@@ -157,9 +162,9 @@ class _Collected:
         ]
         places = np.array([self._places[each] for each in tags.attribute_sets], np.int32)
         for stream, numbers in zip(
-            self._arrays, (tags.row, tags.column, places[tags.attribute_set]), strict=True
+            self._arrays, (tags.row, tags.column, places.take(tags.attribute_set)), strict=True
         ):
-            stream.write(numbers.astype(np.int32).tobytes())
+            stream.write(numbers.astype(np.int32, copy=False).data)
 
     def arrays(self) -> list[Ints]:
         """Each tag's row, its column, and its place in `attribute_sets`."""

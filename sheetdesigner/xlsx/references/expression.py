@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from .syntax import BRACKETS, QUOTED, SLOT, STRING
+from .syntax import BRACKETS, QUOTED, SLOT, STRING, unquoted
 
 # Operators are calls too, under these names.
 GROUP = "()"  # Parentheses, a union, an intersection or an array constant.
@@ -63,16 +62,6 @@ OMITTED = Word("")
 
 def parse_formula(skeleton: str) -> Node:
     return _Parser(skeleton).formula()
-
-
-def unquoted(literal: str) -> str:
-    """The text that a formula's string literal stands for."""
-    return literal[1:-1].replace('""', '"')
-
-
-def literals(formulas: Iterable[str]) -> set[str]:
-    """The texts that stand in quotes in any of the formulas."""
-    return {unquoted(literal) for formula in formulas for literal in re.findall(STRING, formula)}
 
 
 class _Parser:

@@ -18,11 +18,10 @@ from ..markup import Element, link_id, local_name
 from ..package.archive import Package, links_part
 from ..workbook import Workbook
 from .evaluation import read_usages
-from .expression import literals
 from .index import Entries, build_index
 from .names import written_out
 from .reach import Reach
-from .syntax import ERROR_VALUE, areas_in, is_address, sheet_names
+from .syntax import ERROR_VALUE, areas_in, is_address, literals, sheet_names
 from .usage import Use
 
 _FILE = r"""(?<![^\\/\[\]"=])[^\\/\[\]"=]+?\.xl[st][xm]"""

@@ -13,11 +13,10 @@ import numpy as np
 
 from ...core.arrays import Ints
 from ..workbook import Workbook
-from .expression import unquoted
 from .functions import RANGE_ARGUMENTS
 from .index import Entries
 from .structured import TableRanges, read_table_ranges
-from .syntax import BRACKETS, QUOTED, SHEET_PREFIX, STRING, has_relative_reference, sheet_names
+from .syntax import BRACKETS, QUOTED, SHEET_PREFIX, STRING, has_relative_reference, sheet_names, unquoted
 
 # These made-up functions tell the analysis what was written out within them.
 RELATIVE_NAME = "?RELATIVE"  # A name whose references count from the cell that uses it.

@@ -10,9 +10,8 @@ from ...core.arrays import Ints
 from ..address import WHOLE_SHEET
 from ..areas import as_array
 from ..workbook import Workbook
-from .expression import literals
 from .index import Entries
-from .syntax import ERROR_VALUE, SHEET_PREFIX, areas_in, is_address
+from .syntax import ERROR_VALUE, SHEET_PREFIX, areas_in, is_address, literals
 from .usage import ANY_TEXT, Spelled
 
 _A1_START = re.compile(r"\$?[A-Z]{1,3}\$?(\d+(:\$?[A-Z]{0,3}\$?\d*)?|:)?|\$?\d+:\$?\d*", re.IGNORECASE)

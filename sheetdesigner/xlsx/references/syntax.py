@@ -212,6 +212,16 @@ def sheet_prefix(name: str) -> str:
     return "'" + name.replace("'", "''") + "'!"
 
 
+def unquoted(literal: str) -> str:
+    """The text that a formula's string literal stands for."""
+    return literal[1:-1].replace('""', '"')
+
+
+def literals(formulas: Iterable[str]) -> set[str]:
+    """The texts that stand in quotes in any of the formulas."""
+    return {unquoted(literal) for formula in formulas for literal in re.findall(STRING, formula)}
+
+
 def areas_in(text: str) -> list[Area]:
     """The ranges that one text names. For many texts, References is faster."""
     areas = []

@@ -44,7 +44,8 @@ def cell_faults(
     def fault_in(was: Ints) -> str | None:
         rows, columns = moves.targets(before.cells, was).T
         wanted = keys(rows, columns)
-        now = key.searchsorted(wanted).clip(max=len(key) - 1)
+        first, last = key.searchsorted([wanted.min(), wanted.max()])  # A shorter search is faster.
+        now = (key[first:last].searchsorted(wanted) + first).clip(max=len(key) - 1)
         reached[now] = True
         where = f"in or below row {before.cells.row[was[0]]}"
         if (key[now] != wanted).any() or was_like(was) != is_like(now):
