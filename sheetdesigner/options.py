@@ -23,7 +23,7 @@ _LONGEST_FORMAT = 1000  # characters; Excel allows 255 in a code
 
 @dataclass(frozen=True)
 class Options:
-    """Holds the keywords of `design`, so that it can be called as `design(source, output, **vars(options))`."""
+    """Holds the keywords of `design`, which can then be called as `design(source, **vars(options))`."""
 
     sheets: Iterable[str] | str = ()
     fit_only: bool = False
