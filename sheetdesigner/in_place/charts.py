@@ -55,7 +55,7 @@ def _series_style(plot: Plot, place: int, chart: ChartEdit) -> SeriesStyle:
         varies=edit.varies,
         smooth=edit.smooth,
         gap=chart.gap if is_bar else None,
-        labels=edit.labels and _labels_style(edit.labels),
+        labels=_labels_style(edit.labels) if edit.labels else None,
     )
 
 

@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..core.geometry import Box
-from ..rendering import SheetPicture, draw_chart_sheet, draw_sheet
+from ..core.records import record
+from ..rendering import SheetPicture, draw_chart_sheet, draw_sheet, kind_in_words
 from ..report import Report, SheetReport
 from ..sheet.job import Outcome
 from ..sheet.measure.ruler import digit_width
@@ -23,7 +24,7 @@ MOST_ROWS = 80  # of one picture; a longer table is folded
 MOST_PICTURED = 60  # sheets
 MOST_PARTS = 200  # that are listed for one sheet
 _KINDS = {"title": "Title", "main-table": "Table", "meta-data": "Note", "summary-data": "Summary"}
-_DRAWING_KINDS = {"chart": "Chart", "picture": "Picture", "shape": "Shape", "control": "Control"}
+_LONGEST_NAME = 40  # characters that are quoted from a part
 _NOT_DRAWN = '<svg xmlns="http://www.w3.org/2000/svg"><text x="8" y="20">Not drawn</text></svg>'
 
 
@@ -58,35 +59,33 @@ class SheetComparison:
     @cached_property
     def pictures(self) -> tuple[SheetPicture, SheetPicture]:
         original, designed = self.books
-        before = draw_sheet(original, original.sheets[self.report.name], MOST_ROWS)
-        return before, draw_sheet(
-            designed, designed.sheets[self.report.name], MOST_ROWS
-        ) if self.changed else before
+        name = self.report.name
+        before = draw_sheet(original, original.sheets[name], MOST_ROWS)
+        return before, (draw_sheet(designed, designed.sheets[name], MOST_ROWS) if self.changed else before)
 
     def svgs(self) -> list[str]:
         return [each.svg for each in self.pictures] if self.is_pictured else [_NOT_DRAWN] * 2
 
     @cached_property
     def parts(self) -> list[Part]:
-        """The components that can be seen. Those that moved come first."""
-        states = self.outcome.before.structure.components, self.outcome.after.structure.components
-        listed = sorted(zip(self.report.components, *states, strict=True), key=lambda each: not each[0].moved)
+        """Lists the components that can be seen. Those that moved come first."""
+        before, after = self.outcome.before.structure.components, self.outcome.after.structure.components
+        listed = sorted(
+            zip(self.report.components, before, after, strict=True), key=lambda each: not each[0].moved
+        )
         parts: list[Part] = []
-        for told, old, new in listed[:MOST_PARTS]:
+        for reported, old, new in listed[:MOST_PARTS]:
             if name := self._name(old):
-                boxes = _box(self.pictures[0], old), _box(self.pictures[1], new)
-                number, pin = len(parts) + 1 if told.moved else None, _pin(old, states[0])
-                parts.append(
-                    Part(
-                        name,
-                        old.area,
-                        new.area,
-                        boxes,
-                        number,
-                        told.pinned,
-                        f"{sheet_prefix(self.report.name)}{pin}",
-                    )
+                part = Part(
+                    name,
+                    source=old.area,
+                    target=new.area,
+                    boxes=(_box(self.pictures[0], old), _box(self.pictures[1], new)),
+                    number=len(parts) + 1 if reported.moved else None,
+                    pinned=reported.pinned,
+                    pin=f"{sheet_prefix(self.report.name)}{_pin(old, before)}",
                 )
+                parts.append(part)
         return parts
 
     @property
@@ -95,23 +94,17 @@ class SheetComparison:
 
     def _name(self, component: Component) -> str | None:
         """The report's description may quote a hidden cell, so a part is named by words from its picture."""
-        if component.drawing is not None:
+        if component.drawing is None:
+            kind, words = _KINDS.get(component.type, "Cells"), _first_words(self.pictures[0], component.area)
+        else:
             drawing = self.outcome.before.sheet.drawings[component.drawing]
-            kind, words = _DRAWING_KINDS.get(drawing.kind, "Object"), drawing.text * (drawing.kind == "chart")
             if drawing.hidden:
                 return None
-        else:
-            area, texts = component.area, self.pictures[0].texts
-            rows, columns = range(area.top, area.bottom + 1)[:5], range(area.left, area.right + 1)[:20]
-            shown = (texts.get(str(Area.cell(row, column)), "") for row in rows for column in columns)
-            kind, words = (
-                _KINDS.get(component.type, "Cells"),
-                next((each for each in shown if each.strip("# ")), ""),
-            )
-        return f"{kind} “{one_line(words, 40)}”" if words.strip() else kind
+            kind, words = kind_in_words(drawing), drawing.text if drawing.kind == "chart" else ""
+        return f"{kind} “{one_line(words, _LONGEST_NAME)}”" if words.strip() else kind
 
 
-@dataclass(frozen=True)
+@record
 class Comparison:
     name: str  # the file's, or nothing
     original: Workbook
@@ -121,7 +114,7 @@ class Comparison:
 
     @cached_property
     def chart_sheets(self) -> dict[str, tuple[SheetPicture, SheetPicture]]:
-        """The tabs that hold only a chart and have changed, before and after."""
+        """Draws the chart sheets that have changed, before and after."""
         old, new = (visible_chart_sheets(book.package) for book in (self.original, self.designed))
         changed = [
             name
@@ -141,18 +134,22 @@ def compare(
 ) -> Comparison:
     # Only a full reading calculates the formulas that have no stored result.
     is_calculated = any(sheet.data.cells.unknown.any() for sheet in before.sheets.values())
-    after = (
-        before
-        if designed == before.package.data
-        else read_workbook(designed, digit_width, None if is_calculated else before)
-    )
+    after = before
+    if designed != before.package.data:
+        after = read_workbook(designed, digit_width, None if is_calculated else before)
     visible = [outcome for outcome in outcomes if not outcome.before.sheet.hidden]
     pictured = {each.plan.name for each in sorted(visible, key=lambda each: each.plan.empty)[:MOST_PICTURED]}
     sheets = [
-        SheetComparison(place, told, outcome, (before, after), told.name in pictured)
-        for place, (told, outcome) in enumerate(zip(report.sheets, outcomes, strict=True))
+        SheetComparison(place, reported, outcome, (before, after), reported.name in pictured)
+        for place, (reported, outcome) in enumerate(zip(report.sheets, outcomes, strict=True))
     ]
     return Comparison(name, before, after, sheets, report.notes)
+
+
+def _first_words(picture: SheetPicture, area: Area) -> str:
+    rows, columns = range(area.top, area.bottom + 1)[:5], range(area.left, area.right + 1)[:20]
+    shown = (picture.texts.get(str(Area.cell(row, column)), "") for row in rows for column in columns)
+    return next((each for each in shown if each.strip("# ")), "")
 
 
 def _box(picture: SheetPicture, component: Component) -> Box:

@@ -1,4 +1,4 @@
-"""Words a comparison as HTML. The view has no script, so it works in a mail program and in a notebook."""
+"""Writes a comparison as HTML. The view has no script, so it works in a mail program and in a notebook."""
 
 from __future__ import annotations
 
@@ -14,13 +14,13 @@ from .comparison import Comparison
 
 
 def results_page(comparison: Comparison) -> str:
-    """One self-contained page, which fetches nothing."""
+    """Makes one self-contained page, which fetches nothing."""
     style = files(__package__).joinpath("results.css").read_text("utf-8")
     return _template("page.html").render(comparison=comparison, style=style, in_pane=False, reword=str)
 
 
 def pane_view(comparison: Comparison, reword: Callable[[str], str]) -> str:
-    """The same view with boxes to tick for pins, and with images for the pane to fill in."""
+    """Makes the same view with boxes to tick for pins, and with images for the pane to fill in."""
     return _template("results.html").render(comparison=comparison, in_pane=True, reword=reword)
 
 
@@ -28,10 +28,10 @@ def _sentence(words: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def _data_address(svg: str) -> str:
+def _data_url(svg: str) -> str:
     return "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
 
 
 @cache
 def _template(name: str) -> Template:
-    return template(__package__, name, sentence=_sentence, data_address=_data_address)
+    return template(__package__, name, sentence=_sentence, data_url=_data_url)

@@ -8,20 +8,21 @@ from typing import NamedTuple
 
 from ..core.colours import contrast
 from ..core.geometry import PIXELS_PER_POINT, Box
+from ..core.records import record
 from ..sheet.measure.cells import INDENT, SLIVER
 from ..text.fonts import line_pixels
 from ..xlsx.cells.contents import Kind
 from ..xlsx.cells.strings import TextRun
 from ..xlsx.styles.model import WHITE, Font
 from . import svg
-from .cells import Place, ShownCell, ShownCells
+from .cells import Icon, Place, ShownCell, ShownCells
 from .lettering import LINE_SPACING, Line, block_height, is_right_to_left, label, one_line, set_lines, wrapped
 from .values import GAP, shown_runs
 from .window import Window
 
 _PADDING = 1.5  # on each side of the text
-_ICON, _BUTTON = 16, 17
-_STACKED = 255
+_ICON, _BUTTON = 16, 17  # their widths in pixels
+_STACKED = 255  # This rotation stands each letter under the last.
 _SQUEEZE = 0.86  # lines close up to this share of their height in a row that is only just tall enough
 _INVISIBLE_BELOW = 1.1  # text with less contrast than this was coloured so as to hide it
 _BLOT = "9A9A9A"
@@ -35,46 +36,38 @@ class CellText(NamedTuple):
     words: str = ""  # as they show, or nothing for an icon or a button
 
 
+@record
 class TextSetter:
-    def __init__(self, window: Window, palette: Sequence[str], date1904: bool, shows_zeros: bool) -> None:
-        self._window, self._palette, self._date1904, self._shows_zeros = (
-            window,
-            palette,
-            date1904,
-            shows_zeros,
-        )
+    window: Window
+    palette: Sequence[str]
+    date1904: bool
+    shows_zeros: bool
 
     def texts(self, cells: ShownCells) -> Iterator[tuple[Place, CellText]]:
-        window = self._window
-        for number in window.rows.numbers:
-            columns = window.columns.numbers[:: -1 if window.mirrored else 1]
+        """Yields each cell's text, icon and filter button."""
+        columns = self.window.columns.numbers[:: -1 if self.window.mirrored else 1]
+        for number in self.window.rows.numbers:
             row = [cells[number, column] for column in columns]
             for place, cell in enumerate(row):
                 address = number, columns[place]
                 if self._shows_value(cell) and (text := self._text(row, place)):
                     yield address, text
                 if cell.icon:
-                    box = cell.box._replace(right=cell.box.left + _ICON + 2)
-                    yield (
-                        address,
-                        CellText(
-                            box, label(cell.icon.sign, box, Font("DejaVu Sans", 10, colour=cell.icon.colour))
-                        ),
-                    )
+                    yield address, _icon(cell.icon, cell.box)
                 if cell.has_button:
-                    yield address, _filter_button(cell.box, window.mirrored)
+                    yield address, _filter_button(cell.box, self.window.mirrored)
 
     def _shows_value(self, cell: ShownCell) -> bool:
-        is_hidden_zero = cell.value == 0 and not self._shows_zeros
+        is_hidden_zero = cell.value == 0 and not self.shows_zeros
         return (cell.kind != Kind.EMPTY or cell.unknown) and not cell.hides_value and not is_hidden_zero
 
     def _text(self, row: Sequence[ShownCell], place: int) -> CellText | None:
         cell, style = row[place], row[place].style
-        box = self._window.box(cell.merge) if cell.merge else _centred_across(row, place)
+        box = self.window.box(cell.merge) if cell.merge else _centred_across(row, place)
         room = Box(box.left + _PADDING + _ICON * bool(cell.icon), box.top, box.right - _PADDING, box.bottom)
         indent = style.indent * INDENT if style.horizontal in ("left", "right", "distributed") else 0
         adapts = style.shrink or style.rotation
-        runs = shown_runs(cell, math.inf if adapts else room.width - indent, self._palette, self._date1904)
+        runs = shown_runs(cell, math.inf if adapts else room.width - indent, self.palette, self.date1904)
         if not (runs := _visible(runs, style.fill or WHITE)):
             return None
         side = self._side(cell, runs[0].text)
@@ -86,13 +79,8 @@ class TextSetter:
         words = "" if cell.masked else "".join(run.text for run in runs).replace(GAP, " ")
         if style.rotation not in (0, _STACKED):
             return _turned_text(cell, lines, room, side)._replace(words=words)
-        usual = line_pixels(style.font.name, 1) / PIXELS_PER_POINT
-        spacing = min(max(room.height / block_height(lines, 1), usual * _SQUEEZE), usual)
-        taken = _aligned(
-            max(line.width for line in lines), block_height(lines, spacing), room, side, style.vertical
-        )
-        if len(lines) > 1 and taken.top < room.top and style.vertical == "center":
-            taken = taken.shifted(0, room.top - taken.top)  # Excel shows the first lines of what overflows
+        spacing = _line_spacing(lines, style.font, room.height)
+        taken = _taken_by(lines, spacing, room, side, style.vertical)
         may_run_on = cell.kind == Kind.TEXT and not (style.wrap or cell.merge or style.horizontal == "fill")
         limits = _open_stretch(row, place, taken, box) if may_run_on else box
         if min(limits.width, limits.height) < SLIVER:
@@ -103,24 +91,20 @@ class TextSetter:
             markup = _pushed_apart(runs[0], room, taken.top, spacing)
         else:
             markup = set_lines(lines, room, side, taken.top, spacing)
-        overflows = taken.left < limits.left or taken.right > limits.right or taken.height > box.height + 2
+        if taken.left < limits.left or taken.right > limits.right or taken.height > box.height + 2:
+            markup = svg.clipped(markup, limits)
         seen = Box(max(taken.left, limits.left), box.top, min(taken.right, limits.right), box.bottom)
-        return CellText(
-            seen,
-            svg.clipped(markup, limits) if overflows else markup,
-            limits != cell.box and not cell.merge,
-            words,
-        )
+        return CellText(seen, markup, runs_on=limits != cell.box and not cell.merge, words=words)
 
     def _side(self, cell: ShownCell, text: str) -> str:
         style = cell.style
         if style.horizontal != "general":
             side = _SIDES.get(style.horizontal, "center")
-            return {"left": "right", "right": "left"}.get(side, side) if self._window.mirrored else side
+            return {"left": "right", "right": "left"}.get(side, side) if self.window.mirrored else side
         if cell.kind == Kind.CONSTANT or style.rotation == _STACKED:
             return "center"
         if cell.kind == Kind.TEXT or style.number_format == "@":
-            return "right" if is_right_to_left(text) or style.rotation in (90, *range(91, 180)) else "left"
+            return "right" if is_right_to_left(text) or 90 <= style.rotation < 180 else "left"
         return "right"
 
 
@@ -145,16 +129,25 @@ def _lines(cell: ShownCell, runs: list[TextRun], room: Box) -> list[Line]:
     line = one_line(runs, style.font)
     if style.shrink and line.width > room.width > 0 and not style.rotation:
         scale = room.width / line.width
-        return [
-            one_line(
-                [TextRun(text, font._replace(size=font.size * scale)) for text, font in runs], style.font
-            )
-        ]
+        shrunk = [TextRun(text, font._replace(size=font.size * scale)) for text, font in runs]
+        return [one_line(shrunk, style.font)]
     if style.horizontal == "fill" and line.width:
-        return [
-            one_line([TextRun(runs[0].text * max(int(room.width / line.width), 1), runs[0].font)], style.font)
-        ]
+        repeated = runs[0].text * max(int(room.width / line.width), 1)
+        return [one_line([TextRun(repeated, runs[0].font)], style.font)]
     return [line]
+
+
+def _line_spacing(lines: Sequence[Line], font: Font, height: float) -> float:
+    """Returns the font's own spacing in ems, or a little less if the lines then fit that height."""
+    usual = line_pixels(font.name, 1) / PIXELS_PER_POINT
+    return min(max(height / block_height(lines, 1), usual * _SQUEEZE), usual)
+
+
+def _taken_by(lines: Sequence[Line], spacing: float, room: Box, side: str, vertical: str) -> Box:
+    taken = _aligned(max(line.width for line in lines), block_height(lines, spacing), room, side, vertical)
+    if len(lines) > 1 and taken.top < room.top and vertical == "center":
+        return taken.shifted(0, room.top - taken.top)  # Excel shows the first lines of what overflows.
+    return taken
 
 
 def _aligned(width: float, height: float, room: Box, side: str, vertical: str) -> Box:
@@ -170,7 +163,7 @@ def _is_open(cell: ShownCell) -> bool:
 
 
 def _centred_across(row: Sequence[ShownCell], place: int) -> Box:
-    """The cell's box, or with "centre across selection" that of the empty cells after it too."""
+    """Returns the cell's box. With "centre across selection" it takes in the empty cells after it."""
     last = place
     while (
         row[place].style.horizontal == "centerContinuous"
@@ -183,7 +176,7 @@ def _centred_across(row: Sequence[ShownCell], place: int) -> Box:
 
 
 def _open_stretch(row: Sequence[ShownCell], place: int, text: Box, own: Box) -> Box:
-    """The cell's box, with as many empty neighbours as the text runs on over."""
+    """Returns the cell's box, with as many empty neighbours as the text runs on over."""
     first = last = place
     while text.left < row[first].box.left and first > 0 and _is_open(row[first - 1]):
         first -= 1
@@ -193,6 +186,7 @@ def _open_stretch(row: Sequence[ShownCell], place: int, text: Box, own: Box) -> 
 
 
 def _pushed_apart(run: TextRun, room: Box, top: float, spacing: float) -> str:
+    """Sets an accounting format's currency at the left of the cell, and its number at the right."""
     start, _, end = run.text.partition(GAP)
     halves = (start, "left"), (end.replace(GAP, ""), "right")
     return "".join(
@@ -232,6 +226,11 @@ def _turned_text(cell: ShownCell, lines: Sequence[Line], room: Box, side: str) -
     markup = svg.turned(markup, degrees, (level.left + level.right) / 2, (level.top + level.bottom) / 2)
     limits = Box(min(taken.left, room.left), room.top, max(taken.right, room.right), room.bottom)
     return CellText(limits, svg.clipped(markup, limits))
+
+
+def _icon(icon: Icon, cell: Box) -> CellText:
+    box = cell._replace(right=cell.left + _ICON + 2)
+    return CellText(box, label(icon.sign, box, Font("DejaVu Sans", 10, colour=icon.colour)))
 
 
 def _filter_button(cell: Box, mirrored: bool) -> CellText:

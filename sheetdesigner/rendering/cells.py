@@ -63,13 +63,8 @@ def shown_cells(sheet: Sheet, styles: Sequence[Style], window: Window) -> ShownC
         drawn[0]: (area, drawn) for area in _merges_in_sight(sheet, window) if (drawn := window.cells(area))
     }
     rows, columns = np.array([merges[each][0][:2] if each in merges else each for each in places]).T
-    acrosses = list(map(window.across, window.columns.starts, window.columns.ends))
-    downs = zip(window.rows.starts, window.rows.ends, strict=True)
-    boxes = (Box(left, top, right, bottom) for top, bottom in downs for left, right in acrosses)
-    shown = [
-        ShownCell(box, styles[n])
-        for box, n in zip(boxes, sheet.styles_at(rows, columns).tolist(), strict=True)
-    ]
+    own_styles = (styles[number] for number in sheet.styles_at(rows, columns).tolist())
+    shown = list(map(ShownCell, _boxes(window), own_styles))
     _read_values(sheet, sheet.cells.find(rows, columns), shown)
     _shorten_texts(shown)
     cells = dict(zip(places, shown, strict=True))
@@ -81,6 +76,12 @@ def shown_cells(sheet: Sheet, styles: Sequence[Style], window: Window) -> ShownC
     for place in (place for each in sheet.filters for place in window.cells(each.buttons)):
         cells[place].has_button = True
     return cells
+
+
+def _boxes(window: Window) -> Iterator[Box]:
+    sides = list(map(window.across, window.columns.starts, window.columns.ends))
+    for top, bottom in zip(window.rows.starts, window.rows.ends, strict=True):
+        yield from (Box(left, top, right, bottom) for left, right in sides)
 
 
 def _merges_in_sight(sheet: Sheet, window: Window) -> list[Area]:
@@ -128,7 +129,7 @@ def paint_table(table: StyledTable, window: Window, cells: ShownCells) -> None:
 
 
 def _regions(table: StyledTable, row: int, column: int) -> Iterator[tuple[str, Area]]:
-    """The parts of the table that hold the cell. A later one paints over an earlier one."""
+    """Yields the parts of the table that hold the cell. A later one paints over an earlier one."""
     whole = table.area
     body = whole._replace(top=whole.top + table.header_rows, bottom=whole.bottom - table.total_rows)
     yield "wholeTable", whole
@@ -147,11 +148,13 @@ def _regions(table: StyledTable, row: int, column: int) -> Iterator[tuple[str, A
 
 
 def _look_within(part: Part, area: Area, row: int, column: int) -> Look:
-    return _edged(part, column == area.left, column == area.right, row == area.top, row == area.bottom)
+    return _look_at_edges(
+        part, column == area.left, column == area.right, row == area.top, row == area.bottom
+    )
 
 
 @lru_cache(maxsize=1024)
-def _edged(part: Part, left: bool, right: bool, top: bool, bottom: bool) -> Look:
+def _look_at_edges(part: Part, left: bool, right: bool, top: bool, bottom: bool) -> Look:
     look = part.look
     return replace(
         look,
@@ -164,6 +167,7 @@ def _edged(part: Part, left: bool, right: bool, top: bool, bottom: bool) -> Look
 
 @lru_cache(maxsize=1024)
 def _beneath(style: Style, look: Look) -> Style:
+    """Lays a table's look under the cell's own format."""
     own = {side: None for side, edge in zip(SIDES, style.borders, strict=True) if edge}
     own |= {"fill": None} if style.fill else {}
     own |= {"colour": None} if style.font.colour != BLACK else {}

@@ -48,8 +48,14 @@ _ICON_COLOURS = {
 }
 # The signs of each icon set, from the lowest value up. Any other set is drawn as coloured dots.
 _ICON_SIGNS = {
-    **{"3Arrows": "↓→↑", "4Arrows": "↓↘↗↑", "5Arrows": "↓↘→↗↑", "3Triangles": "▼▬▲"},
-    **{"3Symbols": "✖!✔", "3Flags": "⚑⚑⚑", "3Stars": "☆★★", "5Quarters": "○◔◑◕●"},
+    "3Arrows": "↓→↑",
+    "4Arrows": "↓↘↗↑",
+    "5Arrows": "↓↘→↗↑",
+    "3Triangles": "▼▬▲",
+    "3Symbols": "✖!✔",
+    "3Flags": "⚑⚑⚑",
+    "3Stars": "☆★★",
+    "5Quarters": "○◔◑◕●",
 }
 
 
@@ -58,13 +64,9 @@ def apply_rules(book: Workbook, sheet: Sheet, window: Window, cells: ShownCells)
     calculator, budget, skipped = RuleCalculator(book, sheet), MOST_TESTS, 0
     looks: dict[Place, list[Look]] = defaultdict(list)
     stopped: set[Place] = set()
-    for rule in sorted(
-        sheet.rules, key=lambda rule: _number(rule.condition.settings.get("priority", "0")) or 0
-    ):
-        reached = (
-            (place for area in as_list(rule.areas) for place in window.cells(area)) if budget > 0 else ()
-        )
-        own = {place: cells[place] for place in reached if place not in stopped}
+    for rule in sorted(sheet.rules, key=_priority):
+        areas = as_list(rule.areas) if budget > 0 else []
+        own = {place: cells[place] for area in areas for place in window.cells(area) if place not in stopped}
         budget -= len(own)
         try:
             if budget <= 0:
@@ -88,6 +90,10 @@ def _restyled(style: Style, look: Look) -> Style:
     return style.with_look(look)
 
 
+def _priority(rule: Rule) -> float:
+    return _number(rule.condition.settings.get("priority", "0")) or 0
+
+
 def _number(text: str) -> float | None:
     try:
         return float(text)
@@ -95,7 +101,13 @@ def _number(text: str) -> float | None:
         return None
 
 
-def _rank(value: object, other: object) -> tuple[int, Any]:
+def _compared_value(cell: ShownCell) -> object:
+    if cell.kind == Kind.EMPTY:
+        return "" if cell.filled else None
+    return cell.value == "TRUE" if cell.kind == Kind.CONSTANT else cell.value
+
+
+def _sort_key(value: object, other: object) -> tuple[int, Any]:
     """Excel puts every text after every number and ignores case. An empty cell is like the other side."""
     if value is None:
         value = "" if isinstance(other, str) else 0
@@ -110,7 +122,7 @@ class _RuleTest:
         self._calculator = calculator
 
     def looks(self, cells: ShownCells) -> dict[Place, Look]:
-        """The look of each cell that the rule applies to. Bars and icons are put on the cells at once."""
+        """Returns the look of each cell that meets the rule. Bars and icons are put on the cells at once."""
         if self._rule.kind not in ("colorScale", "dataBar", "iconSet"):
             return {
                 place: self._rule.look for place, holds in zip(cells, self._test(cells), strict=True) if holds
@@ -132,7 +144,7 @@ class _RuleTest:
 
     @cached_property
     def _members(self) -> Ints:
-        """All the cells that the rule covers, drawn or not."""
+        """Lists all the cells that the rule covers, drawn or not."""
         return np.concatenate([self._cells.within(area) for area in as_list(self._rule.areas)])
 
     @cached_property
@@ -152,7 +164,7 @@ class _RuleTest:
         if kind in ("duplicateValues", "uniqueValues"):
             return self._repeats(shown, wanted=kind == "duplicateValues")
         if kind in ("top10", "aboveAverage"):
-            stands_out = self._standing_out() if len(self._numbers) else lambda _: False
+            stands_out = self._top_or_average_test() if len(self._numbers) else lambda _: False
             return [cell.kind == Kind.NUMBER and stands_out(float(cell.value)) for cell in shown]
         if not formulas:
             raise CannotCalculateError
@@ -168,19 +180,14 @@ class _RuleTest:
         return self._calculator.results(formula, tuple(self._rule.areas[0, :2].tolist()), places)
 
     def _compares(self, cell: ShownCell, sides: Sequence[object]) -> bool:
-        if (
-            cell.unknown
-            or None in sides
-            or (cell.kind == Kind.CONSTANT and cell.value not in ("TRUE", "FALSE"))
-        ):
+        is_error = cell.kind == Kind.CONSTANT and cell.value not in ("TRUE", "FALSE")
+        if cell.unknown or is_error or None in sides:
             return False
-        value = {Kind.EMPTY: "" if cell.filled else None, Kind.CONSTANT: cell.value == "TRUE"}.get(
-            cell.kind, cell.value
-        )
-        own, limits = _rank(value, sides[0]), sorted(_rank(each, value) for each in sides)
+        value = _compared_value(cell)
+        own, limits = _sort_key(value, sides[0]), sorted(_sort_key(each, value) for each in sides)
         name = self._condition.settings.get("operator", "equal")
         if name in _COMPARISONS:
-            return _COMPARISONS[name](own, _rank(sides[0], value))
+            return _COMPARISONS[name](own, _sort_key(sides[0], value))
         return (limits[0] <= own <= limits[-1]) == (name == "between")
 
     def _repeats(self, shown: Sequence[ShownCell], wanted: bool) -> list[bool]:
@@ -189,13 +196,12 @@ class _RuleTest:
         keys = (cell.value.lower() if isinstance(cell.value, str) else cell.value for cell in shown)
         return [counts[key] > 0 and (counts[key] > 1) == wanted for key in keys]
 
-    def _standing_out(self) -> Callable[[float], bool]:
+    def _top_or_average_test(self) -> Callable[[float], bool]:
         condition, numbers = self._condition, self._numbers
         if self._rule.kind == "aboveAverage":
             sign = 1 if condition.is_on("aboveAverage", usually=True) else -1
-            limit = sign * numbers.mean() + numbers.std() * (
-                _number(condition.settings.get("stdDev", "")) or 0
-            )
+            deviations = _number(condition.settings.get("stdDev", "")) or 0
+            limit = sign * numbers.mean() + deviations * numbers.std()
             test = operator.ge if condition.is_on("equalAverage") else operator.gt
             return lambda value: bool(test(sign * value, limit))
         rank = _number(condition.settings.get("rank", "")) or 10
@@ -239,8 +245,6 @@ class _RuleTest:
             return None
         step = sum(value >= point for point in points[1:])
         step = count - 1 - step if self._condition.is_on("reverse") else step
-        signs = next((signs for start, signs in _ICON_SIGNS.items() if name.startswith(start)), "").ljust(
-            count, "●"
-        )
+        signs = next((signs for start, signs in _ICON_SIGNS.items() if name.startswith(start)), "")
         is_grey = name.endswith(("Gray", "Quarters", "Rating"))
-        return Icon(signs[step], _GREY if is_grey else _ICON_COLOURS[count][step])
+        return Icon(signs.ljust(count, "●")[step], _GREY if is_grey else _ICON_COLOURS[count][step])

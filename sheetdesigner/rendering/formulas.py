@@ -45,14 +45,14 @@ class RuleCalculator:
         return ironcalc.create("rules", "en", "UTC", "en")
 
     def results(self, formula: str, origin: Sequence[int], places: Sequence[tuple[int, int]]) -> list[object]:
-        """The result in each of the cells, for a formula that is written for the cell `origin`.
+        """Returns the result in each of the cells, for a formula that is written for the cell `origin`.
 
         It is a number, a text or a boolean, or None for an error.
         """
         from ironcalc import CellType, WorkbookError
 
         # On an empty sheet of their own, the formulas stand where ROW() and COLUMN() give the right answer.
-        model, texts = self._model, self._filled_in(formula, origin, places)
+        model, texts = self._model, self._formula_for_each(formula, origin, places)
         try:
             for place, text in zip(places, texts, strict=True):
                 model.update_cell_with_formula(0, *place, "=" + text)
@@ -66,8 +66,10 @@ class RuleCalculator:
             raise CannotCalculateError
         return [None if kind == CellType.ErrorValue else value for value, kind in found]
 
-    def _filled_in(self, formula: str, origin: Sequence[int], places: Sequence[tuple[int, int]]) -> list[str]:
-        """The formula as each cell has it, with references to the model's copies of the cells."""
+    def _formula_for_each(
+        self, formula: str, origin: Sequence[int], places: Sequence[tuple[int, int]]
+    ) -> list[str]:
+        """Writes the formula as each cell has it, with references to the model's copies of the cells."""
         references = References([formula.replace("_xlfn.", "")])
         skeleton = references.skeletons[0]
         self._formulas += len(places)

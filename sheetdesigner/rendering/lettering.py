@@ -21,7 +21,7 @@ LINE_SPACING = 1.3  # in ems
 _DESCENT = 0.3  # of a line, in ems
 _SCRIPT_SIZE, _SCRIPT_RISES = 0.66, {"superscript": "super", "subscript": "sub"}
 # The fonts that have the widths of each table, for a viewer that lacks the workbook's own.
-_TWINS = {
+_STAND_INS = {
     "calibri": ("Calibri", "Carlito", "Arial", "Liberation Sans", "sans-serif"),
     "times": ("Times New Roman", "Liberation Serif", "serif"),
     "cambria": ("Cambria", "Caladea", "Times New Roman", "Liberation Serif", "serif"),
@@ -43,9 +43,9 @@ class Line(NamedTuple):
 
 
 def families(name: str) -> list[str]:
-    """The font, then the fonts that may stand in for it."""
-    *twins, generic = _TWINS.get(face_of(name, 1, False)[0].table, _SANS)
-    return list(dict.fromkeys([name, *twins, *_EAST_ASIAN, generic]))
+    """Lists the font, and then the fonts that may stand in for it."""
+    *stand_ins, generic = _STAND_INS.get(face_of(name, 1, False)[0].table, _SANS)
+    return list(dict.fromkeys([name, *stand_ins, *_EAST_ASIAN, generic]))
 
 
 def font_family(name: str) -> str:
@@ -96,7 +96,7 @@ def block_height(lines: Sequence[Line], spacing: float = LINE_SPACING) -> float:
 
 
 def is_right_to_left(text: str) -> bool:
-    """Whether its first letter is of a script that is written from right to left."""
+    """Says whether its first letter is of a script that is written from right to left."""
     if text.isascii():
         return False
     ways = (way for way in map(unicodedata.bidirectional, text) if way in ("L", "R", "AL"))
@@ -106,7 +106,7 @@ def is_right_to_left(text: str) -> bool:
 def set_lines(
     lines: Sequence[Line], room: Box, horizontal: str, top: float, spacing: float = LINE_SPACING
 ) -> str:
-    """The lines from `top` down, aligned between the sides of `room`."""
+    """Sets the lines from `top` down, aligned between the sides of `room`."""
     x = {"left": room.left, "center": (room.left + room.right) / 2, "right": room.right}[horizontal]
     drawn = []
     for line in lines:
@@ -118,7 +118,7 @@ def set_lines(
 
 
 def label(text: str, box: Box, font: Font) -> str:
-    """A few words in the middle of a box."""
+    """Sets a few words in the middle of a box."""
     lines = [one_line([TextRun(text, font)], font)]
     return set_lines(lines, box, "center", (box.top + box.bottom - block_height(lines)) / 2)
 

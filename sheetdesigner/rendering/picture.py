@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..core.arrays import Mask
-from ..core.geometry import Box
+from ..core.geometry import Box, bounds
 from ..sheet.measure.cells import MeasuredCells
 from ..sheet.measure.ruler import Ruler
 from ..sheet.measure.snapshot import SheetSnapshot
@@ -19,7 +19,7 @@ from ..xlsx.sheet import VIEW, Sheet
 from ..xlsx.styles.model import WHITE, Style
 from ..xlsx.styles.table_styles import styled_tables
 from ..xlsx.workbook import Workbook
-from . import backdrop, frame, svg
+from . import backdrop, headings, svg
 from .cell_text import TextSetter
 from .cells import ShownCells, paint_table, shown_cells
 from .conditions import apply_rules
@@ -63,7 +63,7 @@ class SheetPicture:
 
 
 def draw_sheet(book: Workbook, sheet: Sheet, most_rows: int = MOST_ROWS) -> SheetPicture:
-    """The sheet as a spreadsheet shows it. If it has more than `most_rows`, long stretches are folded."""
+    """Draws the sheet as a spreadsheet shows it. Past `most_rows`, long stretches are folded."""
     under = [sheet.grid.area(each.box(sheet.grid)) for each in sheet.drawings if not each.hidden]
     window, grid = _window(sheet, book.styles, under, most_rows)
     cells = shown_cells(sheet, book.styles, window)
@@ -81,7 +81,7 @@ def draw_sheet(book: Workbook, sheet: Sheet, most_rows: int = MOST_ROWS) -> Shee
 
 
 def draw_chart_sheet(book: Workbook, drawings: Sequence[Drawing]) -> SheetPicture:
-    """A tab that holds only a chart."""
+    """Draws a tab that holds only a chart."""
     boxes = [_CHART_SHEET.grown(-1)] * len(drawings)
     chart = "".join(each.markup for each in draw_drawings(book, drawings, boxes))
     width, height = map(round, _CHART_SHEET[2:])
@@ -91,7 +91,7 @@ def draw_chart_sheet(book: Workbook, drawings: Sequence[Drawing]) -> SheetPictur
 def draw_snapshot(
     snapshot: SheetSnapshot, masked: Mask | None = None, most_rows: int = MOST_ROWS
 ) -> SheetPicture:
-    """A sheet as a plan leaves it, for a model to look at.
+    """Draws a sheet as a plan leaves it, for a model to look at.
 
     `masked` has an entry for each of `snapshot.sheet.cells`, and a grey blot stands for each value that it
     marks. Drawings are labelled boxes and conditional formats are left out, since both would tell of values.
@@ -126,7 +126,7 @@ def _window(
 def _layers(
     sheet: Sheet, window: Window, cells: ShownCells, drawings: Sequence[Drawn], palette: Sequence[str]
 ) -> tuple[str, dict[str, str]]:
-    """Everything inside the headings, and the words that each cell shows."""
+    """Returns everything inside the headings, and the words that each cell shows."""
     shows_zeros = sheet.settings[VIEW].get("showZeros", "1") in ("1", "true")
     setter = TextSetter(window, palette, sheet.cells.contents.date1904, shows_zeros)
     covers = [each.hides.grown(0.5) for each in drawings if each.hides]
@@ -142,23 +142,25 @@ def _layers(
     layers = [
         svg.element("g", "".join(ground), shape_rendering="crispEdges"),
         *(text.markup for _, text in texts),
-        *frame.pane_lines(window, sheet.frozen),
-        *frame.fold_marks(window),
+        *headings.pane_lines(window, sheet.frozen),
+        *headings.fold_marks(window),
         *(each.markup for each in drawings),
     ]
     return "".join(layers), {str(Area.cell(*place)): text.words for place, text in texts if text.words}
 
 
 def _holds(outer: Box, inner: Box) -> bool:
-    return all(outer[side] <= inner[side] and inner[side + 2] <= outer[side + 2] for side in (0, 1))
+    return bounds([outer, inner]) == outer
 
 
 def _picture(
     window: Window, layers: str, texts: dict[str, str], drawings: Sequence[Box], note: str = ""
 ) -> SheetPicture:
-    beside, above = frame.heading_width(window), frame.HEADING_HEIGHT
+    beside, above = headings.heading_width(window), headings.HEADING_HEIGHT
     width, height = round(window.frame.width) + beside, round(window.frame.height) + above * (1 + bool(note))
     whole = Box.sized(0 if window.mirrored else -beside, -above, width, height)
     cells = svg.clipped(layers, window.frame._replace(left=-1, top=-1))
-    markup = svg.document("".join([*frame.headings(window), cells, frame.footnote(window, note)]), whole)
+    markup = svg.document(
+        "".join([*headings.draw_headings(window), cells, headings.footnote(window, note)]), whole
+    )
     return SheetPicture(markup, width, height, texts, window, (-whole.left, -whole.top), drawings)

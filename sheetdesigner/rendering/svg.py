@@ -17,7 +17,7 @@ Value = str | float | None
 
 
 def escaped(text: str) -> str:
-    """Users' text as the content of an element or of an attribute in double quotes."""
+    """Escapes users' text as the content of an element or of an attribute in double quotes."""
     return escape(_NOT_IN_XML.sub(" ", text), quote=False).replace('"', "&quot;")
 
 
@@ -40,12 +40,12 @@ def rectangle(box: Box, **attributes: Value) -> str:
 
 
 def line(x: float, y: float, to_x: float, to_y: float) -> str:
-    """The steps of a straight line, for a path's `d`."""
+    """Returns the steps of a straight line, for a path's `d`."""
     return f"M{number(x)} {number(y)}L{number(to_x)} {number(to_y)}"
 
 
 def document(content: str, whole: Box) -> str:
-    """An SVG file that shows the box, on white."""
+    """Makes an SVG file that shows the box, on white."""
     size: dict[str, Value] = {"width": whole.width, "height": whole.height, "viewBox": _view(whole)}
     if fonts := Counter(_FONT_FAMILY.findall(content)).most_common(1):  # stated once, it halves the file
         content = f"<g{fonts[0][0]}>{content.replace(fonts[0][0], '')}</g>"

@@ -29,7 +29,7 @@ class Fold(NamedTuple):
     start: float
 
 
-class Band:
+class DrawnLines:
     """The rows or the columns that are drawn, laid end to end from 0."""
 
     def __init__(self, numbers: Sequence[int], track: Track) -> None:
@@ -51,13 +51,13 @@ class Band:
         return self.numbers[bisect_left(self.numbers, first) : bisect_right(self.numbers, last)]
 
     def span(self, first: int, last: int) -> tuple[float, float]:
-        """Where those lines start and end. The two are equal if none of them is drawn."""
+        """Says where those lines start and end. The two are equal if none of them is drawn."""
         begin, after = bisect_left(self.numbers, first), bisect_right(self.numbers, last)
         start = self.starts[begin] if begin < len(self.numbers) else self.length
         return start, self.ends[after - 1] if after > begin else start
 
     def position(self, on_sheet: float) -> float:
-        """Where a position on the unfolded sheet is drawn."""
+        """Says where a position on the unfolded sheet is drawn."""
         line, offset = self._track.line_at(on_sheet)
         start, end = self.span(line, line)
         return min(start + offset, end)
@@ -67,12 +67,12 @@ class Window:
     """The drawn part of a sheet. On a right-to-left sheet, column A is at the right."""
 
     def __init__(self, rows: Sequence[int], columns: Sequence[int], grid: Grid, mirrored: bool) -> None:
-        self.rows, self.columns = Band(rows, grid.rows), Band(columns, grid.columns)
+        self.rows, self.columns = DrawnLines(rows, grid.rows), DrawnLines(columns, grid.columns)
         self.mirrored = mirrored
         self.frame = Box(0, 0, self.columns.length, self.rows.length)
 
     def across(self, start: float, end: float) -> tuple[float, float]:
-        """The left and the right end of a span of columns."""
+        """Returns the left and the right end of a span of columns."""
         return (self.frame.right - end, self.frame.right - start) if self.mirrored else (start, end)
 
     def box(self, area: Area) -> Box:
@@ -81,12 +81,12 @@ class Window:
         return Box(left, top, right, bottom)
 
     def placed(self, box: Box) -> Box:
-        """Where a box on the unfolded sheet is drawn."""
+        """Says where a box on the unfolded sheet is drawn."""
         left, right = self.across(self.columns.position(box.left), self.columns.position(box.right))
         return Box(left, self.rows.position(box.top), right, self.rows.position(box.bottom))
 
     def cells(self, area: Area) -> list[tuple[int, int]]:
-        """The row and column of each drawn cell in the area."""
+        """Lists the row and column of each drawn cell in the area."""
         columns = self.columns.within(area.left, area.right)
         return [(row, column) for row in self.rows.within(area.top, area.bottom) for column in columns]
 
@@ -94,38 +94,43 @@ class Window:
 def lines_to_draw(
     sheet: Sheet, styles: Sequence[Style], under_drawings: Sequence[Area], most_rows: int, reach: float
 ) -> tuple[list[int], list[int]]:
-    """The rows and the columns. `reach` is how far to the right any text runs on, in pixels."""
-    cells = sheet.cells
+    """Chooses the rows and the columns. `reach` is how far to the right any text runs on, in pixels."""
+    cells, grid = sheet.cells, sheet.grid
     shown = cells.filled | np.array([style.visible for style in styles])[cells.style]
-    rows, columns = cells.row[shown], cells.column[shown]
-    last_merged = sheet.merges[:, 2:].max(axis=0, initial=1).tolist()
-    least = sheet.grid.corner(max(_LEAST_SIZE[0], reach), _LEAST_SIZE[1])
-    spans = [(each.left, each.right) for each in under_drawings]
-    last = max(least.column, last_merged[1])
-    across = _chosen(columns, spans, sheet.grid.columns, range(last, LAST_COLUMN + 1), MOST_COLUMNS)
-    spans = [(each.top, each.bottom) for each in under_drawings]
+    used_rows, used_columns = cells.row[shown], cells.column[shown]
+    merged_row, merged_column = sheet.merges[:, 2:].max(axis=0, initial=1).tolist()
+    least = grid.corner(max(_LEAST_SIZE[0], reach), _LEAST_SIZE[1])
+
+    wanted = [(each.left, each.right) for each in under_drawings]
+    last = min(_last_line(used_columns, wanted, max(least.column, merged_column)), LAST_COLUMN)
+    columns = _chosen(used_columns, wanted, grid.columns, last, MOST_COLUMNS)
+
+    wanted = [(each.top, each.bottom) for each in under_drawings]
     # A short table beside a long one starts and ends in rows that the long one fills.
-    spans += [(row, row) for row in _ends_of_columns(rows, columns)]
-    most = min(most_rows, MOST_CELLS // len(across))
-    return _chosen(
-        rows, spans, sheet.grid.rows, range(max(least.row, last_merged[0]), LAST_ROW + 1), most
-    ), across
+    wanted += [(row, row) for row in _ends_of_columns(used_rows, used_columns)]
+    last = min(_last_line(used_rows, wanted, max(least.row, merged_row)), LAST_ROW)
+    rows = _chosen(used_rows, wanted, grid.rows, last, min(most_rows, MOST_CELLS // len(columns)))
+    return rows, columns
+
+
+def _last_line(used: Ints, wanted: Sequence[tuple[int, int]], least: int) -> int:
+    """One empty line is drawn after the last that is used or wanted."""
+    return max(least, int(used.max(initial=0)) + 1, *(end + 1 for _, end in wanted))
 
 
 def _ends_of_columns(rows: Ints, columns: Ints) -> list[int]:
-    """The rows that hold a column's first or last cell. The cells are in reading order."""
+    """Lists the rows that hold a column's first or last cell. The cells are in reading order."""
     firsts, lasts = np.zeros((2, columns.max(initial=0) + 1), rows.dtype)
     firsts[columns[::-1]], lasts[columns] = rows[::-1], rows
     return sorted({*firsts.tolist(), *lasts.tolist()} - {0})
 
 
-def _chosen(used: Ints, wanted: Sequence[tuple[int, int]], track: Track, ends: range, most: int) -> list[int]:
-    """The visible lines up to one past the last that is used, which is a line in `ends`.
+def _chosen(used: Ints, wanted: Sequence[tuple[int, int]], track: Track, last: int, most: int) -> list[int]:
+    """Returns the visible lines up to `last`.
 
     If there are more than `most`, those far from a landmark are left out. A landmark is a line that is
     wanted, or one where used lines give way to empty ones or the other way round.
     """
-    last = min(max(ends.start, int(used.max(initial=0)) + 1, *(end + 1 for _, end in wanted)), ends[-1])
     lines = np.flatnonzero(track.padded(last + 1)[: last + 1] > 0)
     if len(lines) <= most:
         return lines.tolist() or [1]

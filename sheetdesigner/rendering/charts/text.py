@@ -7,19 +7,19 @@ from typing import Any
 
 from matplotlib.font_manager import FontProperties, fontManager
 
-from ..text.numbers import displayed
-from ..text.plain import printable
-from ..xlsx.cells.strings import TextRun
-from ..xlsx.drawings.plot import Labels, TextLook
-from ..xlsx.styles.model import Font
-from .lettering import families, text_width, wrapped
+from ...text.numbers import displayed
+from ...text.plain import printable
+from ...xlsx.cells.strings import TextRun
+from ...xlsx.drawings.plot import Labels, TextLook
+from ...xlsx.styles.model import Font
+from ..lettering import families, text_width, wrapped
 
 _LONGEST = 300  # characters of a title or a label
 
 
 @cache
 def _installed(name: str) -> list[str]:
-    """The fonts that matplotlib measures with. It complains of any that it lacks, and each one slows it."""
+    """Lists the fonts for matplotlib to measure with. It warns of any that it lacks, and each slows it."""
     known = set(fontManager.get_font_names())
     found = [each for each in families(name) if each in known] or ["DejaVu Sans"]
     return list(dict.fromkeys([found[0], found[-1]]))  # the last is an East Asian one, if any is installed
@@ -30,7 +30,7 @@ class ChartText:
         self._font_name, self._date1904 = font, date1904
 
     def style(self, look: TextLook) -> dict[str, Any]:
-        """The keywords that give one of matplotlib's texts this look."""
+        """Returns the keywords that give one of matplotlib's texts this look."""
         font = self._font(look)
         properties = FontProperties(
             _installed(font.name), size=font.size, weight="bold" if font.bold else "normal"
@@ -38,8 +38,8 @@ class ChartText:
         return {"fontproperties": properties, "color": "#" + look.colour}
 
     def label_style(self, labels: Labels) -> dict[str, Any]:
-        chip = labels.fill and {"facecolor": "#" + labels.fill, "linewidth": 0, "pad": 1.5}
-        return self.style(labels.look) | {"bbox": chip or None}
+        backing = labels.fill and {"facecolor": "#" + labels.fill, "linewidth": 0, "pad": 1.5}
+        return self.style(labels.look) | {"bbox": backing or None}
 
     def width(self, text: str, look: TextLook) -> float:
         return max(text_width(line, self._font(look)) for line in text.split("\n"))

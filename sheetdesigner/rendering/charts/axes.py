@@ -10,12 +10,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, NullLocator
 
-from ..core.arrays import Floats
-from ..core.geometry import PIXELS_PER_POINT
-from ..xlsx.drawings.plot import Axis
-from .chart_text import ChartText
+from ...core.arrays import Floats
+from ...core.geometry import PIXELS_PER_POINT
+from ...xlsx.drawings.plot import Axis
+from .text import ChartText
 
-Way = Literal["x", "y"]
+Direction = Literal["x", "y"]
 
 _FROM_ZERO_BELOW = 5 / 6  # an axis starts at zero unless the least value is this close to the greatest
 _HEADROOM = 0.05  # of the span of the values
@@ -25,7 +25,7 @@ _SLANT = 45  # degrees
 
 def scale_values(
     axes: Axes,
-    way: Way,
+    direction: Direction,
     axis: Axis,
     values: Floats,
     code: str,
@@ -38,24 +38,21 @@ def scale_values(
     least, most = (float(values.min()), float(values.max())) if len(values) else (float(axis.log), 1.0)
     code = axis.number_format or code
     if axis.log:
-        axes.set(**{f"{way}scale": "log"})
+        axes.set(**{f"{direction}scale": "log"})
         ticks = 10.0 ** np.arange(math.floor(math.log10(least)), math.floor(math.log10(most)) + 2)
     else:
-        pitch = text.width(text.shown(most, code), axis.look) + 20 if way == "x" else axis.look.size * 2
+        pitch = text.width(text.shown(most, code), axis.look) + 20 if direction == "x" else axis.look.size * 2
         steps = int(np.clip(room / pitch, 2, _MOST_STEPS))
         ends = _automatic_ends(least, most, _HEADROOM * headroom)
-        low, high = (
-            own if own is not None else end
-            for own, end in zip((axis.minimum, axis.maximum), ends, strict=True)
-        )
+        low = ends[0] if axis.minimum is None else axis.minimum
+        high = ends[1] if axis.maximum is None else axis.maximum
         ticks = np.asarray(MaxNLocator(steps, steps=[1, 2, 5, 10]).tick_values(low, high))
     low = ticks[0] if axis.minimum is None else axis.minimum
     high = ticks[-1] if axis.maximum is None else axis.maximum
     ticks = ticks[(ticks >= low - abs(low) * 1e-9) & (ticks <= high + abs(high) * 1e-9)]
-    _set_ticks(
-        axes, way, axis, ticks.tolist(), [text.shown(float(f"{tick:.12g}"), code) for tick in ticks], text
-    )
-    axes.set(**{f"{way}lim": (high, low) if axis.reversed else (low, high)})
+    labels = [text.shown(float(f"{tick:.12g}"), code) for tick in ticks]
+    _set_ticks(axes, direction, axis, ticks.tolist(), labels, text)
+    axes.set(**{f"{direction}lim": (high, low) if axis.reversed else (low, high)})
 
 
 def _automatic_ends(least: float, most: float, headroom: float) -> tuple[float, float]:
@@ -63,19 +60,26 @@ def _automatic_ends(least: float, most: float, headroom: float) -> tuple[float, 
         least = 0
     elif most <= 0 and (most > least * _FROM_ZERO_BELOW or least == most):
         most = 0
+    if least == most == 0:
+        return 0, 1
     margin = (most - least) * headroom
-    return (least and least - margin), (most and most + margin) if least or most else 1
+    return (least - margin if least else 0), (most + margin if most else 0)
 
 
 def label_categories(
-    axes: Axes, way: Way, axis: Axis, names: Sequence[str], text: ChartText, room: tuple[float, float]
+    axes: Axes,
+    direction: Direction,
+    axis: Axis,
+    names: Sequence[str],
+    text: ChartText,
+    room: tuple[float, float],
 ) -> None:
     """Labels lie flat if their words fit, and else they slant. If they still collide, some are left out."""
     count, look = max(len(names), 1), axis.look
-    slot, line = room[way == "y"] / count, look.size * PIXELS_PER_POINT * 1.2
+    slot, line = room[direction == "y"] / count, look.size * PIXELS_PER_POINT * 1.2
     sample = names[:: math.ceil(count / 200)]
     longest_word = max((text.width(word, look) for name in sample for word in name.split()), default=0)
-    if way == "y":
+    if direction == "y":
         turn, every, width = 0.0, math.ceil(line / slot), room[0]
     elif axis.rotation or (axis.rotation is None and longest_word > slot and longest_word > 2 * line):
         turn = -axis.rotation if axis.rotation else _SLANT if slot >= line else 90
@@ -83,23 +87,23 @@ def label_categories(
     else:
         turn, every = 0, math.ceil((longest_word + 5) / slot)
         width = slot * every
-    most_lines = max(int(slot / line), 1) if way == "y" else 1 if turn else 3
+    most_lines = max(int(slot / line), 1) if direction == "y" else 1 if turn else 3
     places = range(0, len(names), every)
     labels = [text.wrapped(names[n], look, width, most_lines=most_lines) for n in places]
     slanted = {"ha": "right" if turn > 0 else "left", "rotation_mode": "anchor"} if 0 < abs(turn) < 90 else {}
-    _set_ticks(axes, way, axis, list(places), labels, text, rotation=turn, **slanted)
+    _set_ticks(axes, direction, axis, list(places), labels, text, rotation=turn, **slanted)
 
 
 def _set_ticks(
     axes: Axes,
-    way: Way,
+    direction: Direction,
     axis: Axis,
     places: Sequence[float],
     labels: Sequence[str],
     text: ChartText,
     **extra: Any,
 ) -> None:
-    own = axes.xaxis if way == "x" else axes.yaxis
+    own = axes.xaxis if direction == "x" else axes.yaxis
     has_labels = axis.shown and axis.labels != "none"
     own.set_minor_locator(NullLocator())
     own.set_tick_params(length=0, pad=5)

@@ -14,15 +14,17 @@ import numpy as np
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
-from ..core.geometry import PIXELS_PER_POINT
-from ..xlsx.drawings.figures import Frame
-from ..xlsx.drawings.plot import ROUND_KINDS, Data, Plot, Series, TextLook
-from ..xlsx.drawings.plot_cells import ranges, with_cells
-from ..xlsx.workbook import Workbook
-from . import svg
-from .chart_series import Key, draw_pies, draw_radar, draw_series
-from .chart_text import ChartText
-from .lettering import font_family
+from ...core.geometry import PIXELS_PER_POINT
+from ...xlsx.drawings.figures import Frame
+from ...xlsx.drawings.plot import ROUND_KINDS, Data, Plot, Series, TextLook
+from ...xlsx.drawings.plot_cells import ranges, with_cells
+from ...xlsx.workbook import Workbook
+from .. import svg
+from ..lettering import font_family
+from .parts import Key
+from .round import draw_pies, draw_radar
+from .series import draw_series
+from .text import ChartText
 
 MOST_SERIES, MOST_KEYS = 60, 30
 MOST_POINTS, MOST_POINTS_IN_ALL = 2000, 12_000  # of one series, and of a chart
@@ -51,16 +53,15 @@ _AROUND_THE_DRAWING = re.compile(
 
 
 def draw_chart(plot: Plot, frame: Frame, book: Workbook) -> str | None:
-    """The chart as SVG in the frame's box, or None if it is of a kind that is not drawn."""
+    """Returns the chart as SVG in the frame's box, or None if it is of a kind that is not drawn."""
     box = frame.box
     if any(each.kind == "other" for each in plot.series) or min(box.width, box.height) < _LEAST_SIZE:
         return None
     plot = replace(plot, series=plot.series[:MOST_SERIES])
     plot = plot if plot.pivot else with_cells(plot, book)  # a pivot chart's ranges hold totals that it omits
     if frame.skips_hidden:
-        plot = replace(
-            plot, series=tuple(filter(None, (_without_hidden(each, book) for each in plot.series)))
-        )
+        visible = (_without_hidden(each, book) for each in plot.series)
+        plot = replace(plot, series=tuple(filter(None, visible)))
     plot = _sampled(plot)
     text, stream = ChartText(book.styles[0].font.name, book.date1904), io.StringIO()
     with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
@@ -72,9 +73,7 @@ def draw_chart(plot: Plot, frame: Frame, book: Workbook) -> str | None:
             FigureCanvasSVG(figure).print_svg(stream)  # type: ignore[no-untyped-call]
         except (ValueError, ArithmeticError):  # values that no axis can span
             return None
-    inner = stream.getvalue().partition("<svg")[2].partition(">")[2].rpartition("</svg>")[0]
-    inner = _AROUND_THE_DRAWING.sub("", inner).replace("xlink:href", "href")
-    inner = _FONT_FAMILY.sub(lambda found: f"font-family: {svg.escaped(font_family(found[1]))}", inner)
+    inner = _drawing_in(stream.getvalue())
     points = f"0 0 {svg.number(box.width / PIXELS_PER_POINT)} {svg.number(box.height / PIXELS_PER_POINT)}"
     ground = svg.rectangle(
         box, fill=plot.background or "none", stroke=plot.border, rx=10 if plot.rounded else None
@@ -82,6 +81,13 @@ def draw_chart(plot: Plot, frame: Frame, book: Workbook) -> str | None:
     return ground + svg.clipped(
         svg.element("svg", inner, **svg.at(box), viewBox=points, stroke_linejoin="round"), box
     )
+
+
+def _drawing_in(document: str) -> str:
+    """Takes the drawing out of matplotlib's SVG file, and gives its texts our lists of stand-in fonts."""
+    inner = document.partition("<svg")[2].partition(">")[2].rpartition("</svg>")[0]
+    inner = _AROUND_THE_DRAWING.sub("", inner).replace("xlink:href", "href")
+    return _FONT_FAMILY.sub(lambda found: f"font-family: {svg.escaped(font_family(found[1]))}", inner)
 
 
 def _sampled(plot: Plot) -> Plot:
@@ -120,14 +126,26 @@ def _without_hidden(series: Series, book: Workbook) -> Series | None:
         shown += (sizes.ravel() > 0).tolist()
     if all(shown):
         return series
+    if not any(shown):
+        return None
 
     def visible(data: Data) -> Data:
         return replace(
             data, values=tuple(value for value, is_shown in zip(data.values, shown, strict=False) if is_shown)
         )
 
-    kept = {name: visible(getattr(series, name)) for name in ("categories", "values", "sizes")}
-    return replace(series, **kept) if any(shown) else None  # type: ignore[arg-type]
+    # A slice keeps its own colour when those before it are left out.
+    places = np.flatnonzero(shown).tolist()
+    colours = {
+        new: series.point_colours[old] for new, old in enumerate(places) if old in series.point_colours
+    }
+    return replace(
+        series,
+        categories=visible(series.categories),
+        values=visible(series.values),
+        sizes=visible(series.sizes),
+        point_colours=colours,
+    )
 
 
 def _draw(figure: Figure, plot: Plot, text: ChartText, width: float, height: float) -> None:
@@ -138,10 +156,10 @@ def _draw(figure: Figure, plot: Plot, text: ChartText, width: float, height: flo
     room = max(width * (0.8 if has_side_legend else 1) - 2 * _LABEL_ROOM, 20), max(height - above - below, 20)
     if plot.kind in ROUND_KINDS:
         keys = draw_pies(figure, plot, text)
+    elif plot.kind == "radar":
+        keys = draw_radar(figure, plot, text)
     else:
-        keys = (
-            draw_radar(figure, plot, text) if plot.kind == "radar" else draw_series(figure, plot, text, room)
-        )
+        keys = draw_series(figure, plot, text, room)
     if plot.title:
         heading = text.wrapped(plot.heading or "Chart Title", plot.title.look, width * 0.85)
         figure.suptitle(heading, in_layout=not plot.title.overlay, **text.style(plot.title.look))
@@ -176,13 +194,17 @@ def _legend(
         if side == "top"
         else {"loc": f"outside {_LEGEND_PLACES[side]}"}
     )
-    legend = owner.legend(  # type: ignore[call-overload]
+    legend = owner.legend(
         [keys[n].sample for n in order],
         [names[n] for n in order],
         ncols=columns,
         prop=style["fontproperties"],
         labelcolor=style["color"],
+        frameon=False,
+        handlelength=1.2,
+        handletextpad=0.4,
+        columnspacing=1,
+        borderpad=0,
         **place,
-        **{"frameon": False, "handlelength": 1.2, "handletextpad": 0.4, "columnspacing": 1, "borderpad": 0},
     )
     legend.set_in_layout(not plot.legend.overlay)

@@ -22,8 +22,8 @@ def heading_width(window: Window) -> int:
     return round(max(text_width(str(window.rows.numbers[-1]), _FONT) + 10, 26))
 
 
-def headings(window: Window) -> Iterator[str]:
-    """The letters above the cells and the numbers beside them. The cells' corner is at (0, 0)."""
+def draw_headings(window: Window) -> Iterator[str]:
+    """Draws the letters above the cells and the numbers beside them. The cells' corner is at (0, 0)."""
     _, _, width, height = window.frame
     left, right = window.across(-heading_width(window), 0)
     yield svg.rectangle(Box(min(left, 0), -HEADING_HEIGHT, max(right, width), 0), fill=_GROUND)
@@ -75,7 +75,7 @@ def fold_marks(window: Window) -> Iterator[str]:
 
 
 def footnote(window: Window, words: str) -> str:
-    """A line under the cells, as high as a heading."""
+    """Sets a line under the cells, as high as a heading."""
     bottom = window.frame.bottom
     return label(
         words, Box(0, bottom, text_width(words, _FOLD_FONT) + 20, bottom + HEADING_HEIGHT), _FOLD_FONT
