@@ -1,4 +1,4 @@
-"""The routes."""
+"""The routes of the HTTP interface. Their docstrings are shown in /openapi.json."""
 
 import logging
 from collections.abc import AsyncIterator, Callable
@@ -19,9 +19,9 @@ from sheetdesigner.options import parse_formats
 
 from . import jobs, pages
 from .guard import Guard
+from .queue import WorkQueue
 from .schemas import DesignForm, Health, Problem, ScoreForm
 from .settings import Settings
-from .turns import Turns
 from .wording import in_pane_words
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -105,7 +105,7 @@ async def _run(request: Request, form: ScoreForm, job: Callable[..., bytes], med
         return partial(job, jobs.Upload(_name(form.file).name, form.file.file.read()), **options)
 
     try:
-        body = await request.state.turns.run(request, prepare)
+        body = await request.state.queue.run(request, prepare)
     except SheetDesignerError as error:
         if isinstance(error, WorkerError):
             logging.getLogger(__name__).error("%s", "\n".join([str(error), *getattr(error, "__notes__", ())]))
@@ -128,9 +128,9 @@ def _wrong_fields(_: Request, error: RequestValidationError) -> Response:
 
 def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Turns]]:
-        with closing(Turns(settings.workers, settings.time_limit)) as turns:
-            yield {"turns": turns}
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, WorkQueue]]:
+        with closing(WorkQueue(settings.workers, settings.time_limit)) as queue:
+            yield {"queue": queue}
 
     # FastAPI's own documentation pages load their scripts from the internet.
     app = FastAPI(

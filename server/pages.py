@@ -27,7 +27,7 @@ def in_a_browser() -> Response:
 
 @router.get("/excel")
 def in_excel() -> Response:
-    """The pane with Microsoft's script, which the page for a browser does without."""
+    """Returns the pane with Microsoft's script, which the page for a browser does without."""
     page = _FILES["index.html"].read_bytes().replace(b"<!-- office.js -->", _OFFICE_JS)
     return Response(page, headers=_FRESH, media_type="text/html")
 

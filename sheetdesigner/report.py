@@ -163,10 +163,11 @@ def sheet_report(outcome: Outcome) -> SheetReport:
 
 
 def findings(outcome: Outcome) -> list[Finding]:
-    mended = [change for change in outcome.changes if not outcome.plan.empty]
+    if outcome.plan.empty:
+        return []
     return [
         Finding(outcome.plan.name, cells and str(cells), wording.kind, wording.problem)
-        for wording, cells in mended
+        for wording, cells in outcome.changes
         if wording.problem
     ]
 

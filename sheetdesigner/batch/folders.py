@@ -29,14 +29,14 @@ class Folders:
         self._inputs = {_real(source / name) for name in self.sizes}
 
     def target(self, name: str) -> Path:
-        """Where to write that file. Either folder may lie within the other, or hold links into it."""
+        """Says where to write that file. Either folder may lie within the other, or hold links into it."""
         path = self.output / name
         if _real(path) in self._inputs or self._root_of(_real(path).parent) is self.source:
             raise OutputError(f"{path} would be among the inputs; choose another output folder")
         return path
 
     def prepared(self, name: str) -> Path:
-        """Where to write that file, with its folder created."""
+        """Says where to write that file, with its folder created."""
         _create((path := self.target(name)).parent)
         return path
 
@@ -48,7 +48,7 @@ class Folders:
                     draft.unlink()
 
     def _innermost_root(self, folder: Path) -> Path | None:
-        """Which of the input and output folders holds this folder most closely, if either does."""
+        """Says which of the input and output folders holds this folder most closely, if either does."""
         with suppress(OSError):
             for root in (self.source, self.output):
                 if folder.samefile(root):
@@ -77,7 +77,7 @@ class Folders:
                     folders.remove(name)
 
     def _why_not(self, path: Path) -> str | None:
-        """Why a file or folder is passed over, if it is."""
+        """Says why a file or folder is passed over, if it is."""
         real = _real(path)
         if path.is_dir():
             if self._root_of(real) is self.output or os.path.lexists(path / JOURNAL):

@@ -34,7 +34,7 @@ def digest(data: bytes) -> str:
 
 
 def recipe(options: Options, extras: Sequence[str]) -> str:
-    """All that decides every output of a batch. A theme counts by its content, so it must be loaded."""
+    """Spells out all that decides the outputs of a batch. A theme counts by its content, so load it first."""
     model, folder = options.model, options.method.exemplars
     replies = model and (model.destination, model.text_only, model.max_tokens, model.temperature, model.seed)
     pictures = [] if folder is None else sorted(Path(folder).rglob("*"))

@@ -19,7 +19,7 @@ class LinkedRange(NamedTuple):
 
 
 def names_a_workbook(data: bytes) -> bool:
-    """A quick search that spares most workbooks from being read twice. Every link names a file."""
+    """Searches for a workbook's file name, which every link has. That spares most files a second reading."""
     package = Package(data)
     for part in package.parts():
         tail = b""

@@ -21,7 +21,7 @@ from .row import Row
 
 TIME_LIMIT, TIME_LIMIT_WITH_MODEL = 300, 3600  # In seconds.
 _MODEL_FAILURES = 3  # After this many in a row, the fault lies with the model and not the files.
-_PULSE = 0.25  # In seconds. On Windows, Ctrl+C does not interrupt an endless wait.
+_WAIT_SECONDS = 0.25  # On Windows, Ctrl+C does not interrupt an endless wait.
 
 
 def design_folder(
@@ -119,7 +119,7 @@ class _Batch:
                 else:
                     running[executor.submit(job)] = name
             else:
-                for future in wait(running, _PULSE, FIRST_COMPLETED).done:
+                for future in wait(running, _WAIT_SECONDS, FIRST_COMPLETED).done:
                     yield running.pop(future), _answer(future)
 
     def _link_job(self, name: str, data: bytes) -> Job | Answer:
@@ -132,20 +132,20 @@ class _Batch:
             options = replace(options, model=replace(model, trace=Path(model.trace, name)))
         return self._up_to_date(name) or Design(data, self._time_limit, options, self._extras, linked, name)
 
-    def _present(self, name: str) -> str | None:
-        """The digest of the output that is there now, if there is one."""
+    def _output_digest(self, name: str) -> str | None:
+        """Returns the digest of the output that is there now, if there is one."""
         path = self._folders.target(name)
         return digest(read_bytes(path, UNPACKED_BYTES)) if os.path.isfile(path) else None  # noqa: PTH113
 
     def _up_to_date(self, name: str) -> Row | None:
-        entry, present = self._journal.entries.get(name), self._present(name)
+        entry, present = self._journal.entries.get(name), self._output_digest(name)
         if not (entry and present and entry.stamp == self._stamps[name]):
             return None
         edited = present != entry.output
         never_written = present == entry.replaces  # The last run ended between the journal and the file.
         if edited and (self._overwrite or never_written):
             return None
-        if not all(self._present(name + extra) for extra in self._extras):
+        if not all(self._output_digest(name + extra) for extra in self._extras):
             return None
         message = "its output has been edited, and is kept" if edited else ""
         return Row(name, "up to date", **entry.figures, message=message)
@@ -158,7 +158,9 @@ class _Batch:
         try:
             if answer.error:
                 raise answer.error
-            entry = Entry(name, self._stamps[name], digest(answer.files[""]), self._present(name), figures)
+            entry = Entry(
+                name, self._stamps[name], digest(answer.files[""]), self._output_digest(name), figures
+            )
             self._write(name, answer, entry)
         except SheetDesignerError as error:
             return Row(name, "failed", seconds=answer.seconds, message=str(error))

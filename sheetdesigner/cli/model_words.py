@@ -7,36 +7,36 @@ from collections.abc import Iterator, Mapping
 from textwrap import wrap
 from typing import Any
 
-from .words import listed
+from .words import LINE_LENGTH, listed
 
-_LINE, _LABEL = 100, 10  # characters
+_LABEL = 10  # characters
 _LAYOUT_WORDS = {"model": "placed the components", "search+model": "sized the columns and rows"}
-_FORM = "use a larger model, or a server that enforces JSON schemas"
+_WRONG_FORM = "use a larger model, or a server that enforces JSON schemas"
 _REMEDIES = {
     "cut off": "raise the model's max_tokens, or the server's context size",
     "prompt too long": "raise the server's context size",
     "timed out": "raise --model-timeout",
-    "empty": _FORM,
-    "not JSON": _FORM,
-    "invalid": _FORM,
+    "empty": _WRONG_FORM,
+    "not JSON": _WRONG_FORM,
+    "invalid": _WRONG_FORM,
 }
 
 
 def model_lines(model: Mapping[str, Any] | None) -> Iterator[str]:
-    """`model` is that field of a workbook's report."""
+    """Says what the model did to each sheet. `model` is that field of a workbook's report."""
     if model is None:
         return
     name, sheets = model["name"], model["sheets"]
-    if changed := [sheet for sheet, account in sheets.items() if account["changed"]]:
+    if changed := [sheet for sheet, outcome in sheets.items() if outcome["changed"]]:
         yield f"{name} changed {listed(changed)}:"
     elif sheets:
         yield f"{name} changed nothing:"
     else:
         yield f"{name} changed nothing: no sheet that it may see is in doubt or is being rearranged"
-    for sheet, account in sheets.items() if not _all_were_dropped(model) else ():
-        yield from _detail("on", f"{sheet}: {_what_it_did(account)}")
-        if account["refused"]:
-            yield from _detail("refused", f"{sheet}: {listed(account['refused'])}")
+    for sheet, outcome in sheets.items() if not _all_were_dropped(model) else ():
+        yield from _detail("on", f"{sheet}: {_what_it_did(outcome)}")
+        if outcome["refused"]:
+            yield from _detail("refused", f"{sheet}: {listed(outcome['refused'])}")
     for sheet, why in model["withheld"].items():
         yield from _detail("not sent", f"{sheet}: {why}")
     yield from usage_lines(model)
@@ -57,22 +57,21 @@ def usage_lines(model: Mapping[str, Any]) -> Iterator[str]:
         yield from _detail("failed", f"every reply was dropped ({_counts(reasons)}); {remedy}")
 
 
-def _what_it_did(account: Mapping[str, Any]) -> str:
-    done = [f"read {listed(account['corrections'])}"] if account["corrections"] else []
-    if account["proposer"] in _LAYOUT_WORDS:
-        done.append(_LAYOUT_WORDS[account["proposer"]])
-    if done and not account["changed"]:
+def _what_it_did(outcome: Mapping[str, Any]) -> str:
+    done = [f"read {listed(outcome['corrections'])}"] if outcome["corrections"] else []
+    if outcome["proposer"] in _LAYOUT_WORDS:
+        done.append(_LAYOUT_WORDS[outcome["proposer"]])
+    if done and not outcome["changed"]:
         done[-1] += ", to no effect"
-    if account["layouts"] and account["proposer"] != "model":
+    if outcome["layouts"] and outcome["proposer"] != "model":
         done.append("none of its layouts was better")
     return "; ".join(done) or "made no correction"
 
 
 def _all_were_dropped(model: Mapping[str, Any]) -> bool:
-    stages = model["stages"].values()
-    return (
-        0 < sum(each["replies"] for each in stages) <= sum(sum(each["dropped"].values()) for each in stages)
-    )
+    replies = sum(each["replies"] for each in model["stages"].values())
+    dropped = sum(sum(each["dropped"].values()) for each in model["stages"].values())
+    return 0 < replies <= dropped
 
 
 def _counts(dropped: Mapping[str, int]) -> str:
@@ -81,4 +80,6 @@ def _counts(dropped: Mapping[str, int]) -> str:
 
 def _detail(label: str, text: str) -> list[str]:
     lead = f"  {label:<{_LABEL}}"
-    return wrap(text, _LINE, initial_indent=lead, subsequent_indent=" " * len(lead), break_on_hyphens=False)
+    return wrap(
+        text, LINE_LENGTH, initial_indent=lead, subsequent_indent=" " * len(lead), break_on_hyphens=False
+    )

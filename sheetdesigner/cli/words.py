@@ -19,8 +19,8 @@ _DEFECTS = {
     "charts_over_cells": ("chart over cells", "charts over cells"),
     "charts_over_charts": ("chart over another", "charts over others"),
 }
-_MOST_LISTED = 6
-_LINE = 100  # characters
+_MOST_LISTED, _MOST_PINS = 6, 3
+LINE_LENGTH = 100  # characters
 
 
 def complain(problem: object) -> None:
@@ -34,34 +34,41 @@ def defects_in_words(defects: Defects, less: Defects | None = None) -> str:
 
 def sheet_lines(sheet: SheetReport) -> Iterator[str]:
     """What was done comes first, and then what was left and why."""
-    done = ", ".join(sheet.summary)
-    if sheet.action == "unchanged":
-        untouched = sheet.reason in ("it is protected", "it is empty")
-        done = (
-            f"unchanged, as {sheet.reason}"
-            if untouched
-            else "; ".join(filter(None, ["nothing to mend", done]))
-        )
-    yield from wrap(f"{sheet.name}: {done}", _LINE, subsequent_indent="    ", break_on_hyphens=False)
+    yield from wrap(
+        f"{sheet.name}: {_outcome(sheet)}", LINE_LENGTH, subsequent_indent="    ", break_on_hyphens=False
+    )
     moved = [
         f"{_place(each.source)} to {each.target.partition(':')[0]}" for each in sheet.components if each.moved
     ]
-    pinned: dict[str, list[str]] = {}
-    for component in sheet.components:
-        if component.pinned and (
-            sheet.action == "rearranged" or "pinned" in f"{sheet.reason} {component.pinned}"
-        ):
-            pinned.setdefault(component.pinned, []).append(component.source)
     scores = f"{sheet.score_before.total:.2f} -> {sheet.score_after.total:.2f} of 6"
     details = [
         ("mended", defects_in_words(sheet.defects_before, less=sheet.defects_after)),
         ("moved", listed(moved)),
         ("kept", f"the arrangement, as {sheet.reason}" if sheet.action == "fitted" else None),
-        *(("pinned", f"{listed(ranges)}: {reason}") for reason, ranges in list(pinned.items())[:3]),
+        *(("pinned", line) for line in _pin_lines(sheet)),
         ("left", defects_in_words(sheet.defects_after)),
         ("score", scores if sheet.action == "rearranged" else None),
     ]
     yield from (f"  {label:<7}{text}" for label, text in details if text)
+
+
+def _outcome(sheet: SheetReport) -> str:
+    done = ", ".join(sheet.summary)
+    if sheet.action != "unchanged":
+        return done
+    if sheet.reason in ("it is protected", "it is empty"):
+        return f"unchanged, as {sheet.reason}"
+    return f"nothing to mend; {done}" if done else "nothing to mend"
+
+
+def _pin_lines(sheet: SheetReport) -> list[str]:
+    """A pin is worth a line only if other cells moved, if it kept them from moving, or if the user set it."""
+    ranges: dict[str, list[str]] = {}
+    for component in sheet.components:
+        mattered = sheet.action == "rearranged" or "pinned" in f"{sheet.reason} {component.pinned}"
+        if component.pinned and mattered:
+            ranges.setdefault(component.pinned, []).append(component.source)
+    return [f"{listed(cells)}: {reason}" for reason, cells in ranges.items()][:_MOST_PINS]
 
 
 def _place(cells: str) -> str:
@@ -70,7 +77,7 @@ def _place(cells: str) -> str:
 
 
 def finding_lines(findings: Iterable[Finding]) -> Iterator[str]:
-    """One line for each problem of each sheet, with the first few ranges that have it."""
+    """Yields one line for each problem of each sheet, with the first few ranges that have it."""
     ranges: dict[tuple[str, str], list[str]] = {}
     for finding in findings:
         ranges.setdefault((finding.sheet, finding.problem), []).extend(filter(None, [finding.range]))
@@ -79,5 +86,5 @@ def finding_lines(findings: Iterable[Finding]) -> Iterator[str]:
 
 
 def listed(items: list[str]) -> str:
-    listed, more = ", ".join(items[:_MOST_LISTED]), len(items) - _MOST_LISTED
-    return f"{listed} and {more} more" if more > 0 else listed
+    first, more = ", ".join(items[:_MOST_LISTED]), len(items) - _MOST_LISTED
+    return f"{first} and {more} more" if more > 0 else first

@@ -54,14 +54,14 @@ def to_hls(colour: str) -> tuple[float, float, float]:
 
 
 def linear_light(level: float) -> float:
-    """The share of full light that an sRGB level from 0 to 255 stands for."""
+    """Returns the share of full light that an sRGB level from 0 to 255 stands for."""
     share = level / 255
     return share / 12.92 if share <= 0.04045 else float(((share + 0.055) / 1.055) ** 2.4)
 
 
 @lru_cache(4096)
 def luminance(colour: str) -> float:
-    """WCAG's relative luminance, from 0 for black to 1 for white."""
+    """Returns WCAG's relative luminance, from 0 for black to 1 for white."""
     levels = zip(LUMINANCE_SHARES, to_rgb(colour), strict=True)
     return sum(share * linear_light(level) for share, level in levels)
 
@@ -71,40 +71,40 @@ def luminance_contrast(one: float, other: float) -> float:
 
 
 def contrast(one: str, other: str) -> float:
-    """WCAG's contrast ratio, from 1 for equal colours to 21 for black on white."""
+    """Returns WCAG's contrast ratio, from 1 for equal colours to 21 for black on white."""
     return luminance_contrast(luminance(one), luminance(other))
 
 
 def mix(base: str, other: str, share: float) -> str:
-    """The colour that lies `share` of the way from `base` to `other`."""
+    """Returns the colour that lies `share` of the way from `base` to `other`."""
     return from_rgb(a + (b - a) * share for a, b in zip(to_rgb(base), to_rgb(other), strict=True))
 
 
 def chroma(colour: str) -> float:
-    """How colourful a colour is, from 0 for a grey to 1 for a pure hue."""
+    """Says how colourful a colour is, from 0 for a grey to 1 for a pure hue."""
     levels = to_rgb(colour)
     return (max(levels) - min(levels)) / 255
 
 
 def is_grey(colour: str) -> bool:
-    """Whether a colour has no hue to speak of. Black and white count."""
+    """Says whether a colour has no hue to speak of. Black and white count."""
     return chroma(colour) < _GREY_BELOW
 
 
 def readable_text(ground: str) -> str:
-    """White or a near black, whichever can be read on this ground."""
+    """Returns white or a near black, whichever can be read on this ground."""
     return next((ink for ink in (WHITE, CHARCOAL) if contrast(ink, ground) >= READABLE), BLACK)
 
 
 def made_readable(colour: str, ground: str = WHITE, least: float = READABLE) -> str:
-    """The colour, darkened or lightened only as far as it takes to have that contrast with the ground."""
+    """Darkens or lightens the colour, only as far as it takes to have that contrast with the ground."""
     towards = WHITE if readable_text(ground) == WHITE else BLACK
     steps = (mix(colour, towards, percent / 100) for percent in range(100))
     return next((step for step in steps if contrast(step, ground) >= least), towards)
 
 
 def tint(colour: str, strength: float = _TINT) -> str:
-    """A quiet, pale ground of the colour's hue. `strength` is its contrast with white."""
+    """Returns a quiet, pale ground of the colour's hue. `strength` is its contrast with white."""
     colour = made_readable(colour, WHITE, strength)
     steps = (mix(WHITE, colour, percent / 200) for percent in range(200))
     enough = (step for step in steps if contrast(step, WHITE) >= strength or chroma(step) >= _LOUD_TINT)
@@ -112,7 +112,7 @@ def tint(colour: str, strength: float = _TINT) -> str:
 
 
 def style_from_colour(colour: str) -> HouseStyle:
-    """A house style in one colour, pale or dark, in which all text can be read."""
+    """Returns a house style in one colour, pale or dark, in which all text can be read."""
     fill = made_readable(colour) if contrast(colour, WHITE) >= _NEARLY_READABLE else colour
     pale = tint(colour, _FAINT_TINT if _is_pastel(colour) else _TINT)  # totals stay paler than the header
     return HouseStyle(
@@ -128,7 +128,7 @@ def style_from_colour(colour: str) -> HouseStyle:
 
 
 def full_palette(first: Iterable[str]) -> tuple[str, ...]:
-    """These colours for a chart's series, followed by others that cannot be mistaken for them."""
+    """Returns these colours for a chart's series, followed by others that cannot be mistaken for them."""
     palette = list(dict.fromkeys(first))
     others = [each for each in _COMPANIONS if not any(_are_alike(each, taken) for taken in palette)]
     for each in [*others, *(mix(taken, WHITE, 0.5) for taken in palette[:1]), *_NEUTRALS]:
@@ -138,7 +138,7 @@ def full_palette(first: Iterable[str]) -> tuple[str, ...]:
 
 
 def _accent(colour: str, pale: str) -> str:
-    """The colour for titles. A pale grey or a yellow gives way to a near black."""
+    """Returns the colour for titles. A pale grey or a yellow gives way to a near black."""
     if contrast(colour, pale) >= READABLE:
         return colour
     hue, _, saturation = to_hls(colour)

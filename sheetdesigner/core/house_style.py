@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal
+
+from .records import record
 
 Negatives = Literal["minus", "parentheses", "red"]
 PAPERS = ("a3", "a4", "a5", "b4", "b5", "letter", "legal", "tabloid")
 
 
-@dataclass(frozen=True)
+@record
 class PosterStyle:
     """What only posters use. Colours are RRGGBB, and one that is None follows from the brand's colour."""
 
@@ -21,7 +22,7 @@ class PosterStyle:
     logo: str | None = None  # the path of a picture
 
 
-@dataclass(frozen=True)
+@record
 class HouseStyle:
     """The look of everything that the product makes. Colours are RRGGBB."""
 
@@ -45,16 +46,31 @@ def _palette(colours: str) -> tuple[str, ...]:
 
 THEMES = {
     "navy": HouseStyle(
-        *("1F3864", "1F3864", "FFFFFF", "EAF0F8", "D9DFEA", "595959"),
-        _palette("2F5597 E39B2D 4FA3A5 B5534B 8FAADC 7A6AA8 6E9B54 8C8C8C"),
+        accent="1F3864",
+        header_fill="1F3864",
+        header_text="FFFFFF",
+        tint="EAF0F8",
+        rule="D9DFEA",
+        muted="595959",
+        palette=_palette("2F5597 E39B2D 4FA3A5 B5534B 8FAADC 7A6AA8 6E9B54 8C8C8C"),
     ),
     "forest": HouseStyle(
-        *("1E5B45", "1E5B45", "FFFFFF", "E9F3EE", "D5E3DC", "595959"),
-        _palette("2E7559 D9A03A 4E7FA8 B5604B 9CC5A9 7D6B9E 8A7A55 8C8C8C"),
+        accent="1E5B45",
+        header_fill="1E5B45",
+        header_text="FFFFFF",
+        tint="E9F3EE",
+        rule="D5E3DC",
+        muted="595959",
+        palette=_palette("2E7559 D9A03A 4E7FA8 B5604B 9CC5A9 7D6B9E 8A7A55 8C8C8C"),
     ),
     "paper": HouseStyle(
-        *("262626", "EDEDED", "262626", "F7F7F7", "E0E0E0", "666666"),
-        _palette("404040 B5534B A6A6A6 4E7FA8 D9A03A 6E9B54 7A6AA8 D0D0D0"),
+        accent="262626",
+        header_fill="EDEDED",
+        header_text="262626",
+        tint="F7F7F7",
+        rule="E0E0E0",
+        muted="666666",
+        palette=_palette("404040 B5534B A6A6A6 4E7FA8 D9A03A 6E9B54 7A6AA8 D0D0D0"),
     ),
 }
 DEFAULT_THEME = "navy"

@@ -23,7 +23,10 @@ def chart_operations(plan: SheetPlan, sheet: Sheet) -> Iterator[StyleChart]:
 
 
 def _can_be_restyled(plot: Plot) -> bool:
-    """The API cannot make overlapping areas see-through, and a pivot chart or a trendline has more to it."""
+    """Overlapping areas must turn see-through, which the API cannot do.
+
+    Nor are pivots and trendlines tried.
+    """
     overlapping_areas = sum(each.kind == "area" and each.grouping == "standard" for each in plot.series)
     return overlapping_areas < 2 and not plot.pivot and not any(each.trendline for each in plot.series)
 

@@ -25,13 +25,13 @@ from .operations import UnsafeInPlaceError
 MOST_BLOCKS = 200
 _GAP = 2  # so that a table does not grow into what waits beside it
 # Excel updates the references in these XML elements when their cells are cut and pasted.
-_FOLLOWERS = {
+_UPDATED_BY_EXCEL = {
     *("definedName", "f", "nf", "sqref", "formula", "formula1", "formula2", "cfvo", "conditionalFormatting"),
     *("dataValidation", "comment", "threadedComment", "table", "calculatedColumnFormula", "totalsRowFormula"),
     *("autoFilter", "sortState", "sortCondition"),
 }
 # It leaves those in these elements as they are. Each has a user's word for what it belongs to.
-_STAYERS = {
+_LEFT_BY_EXCEL = {
     **dict.fromkeys(("hyperlink", "Relationship"), "a link"),
     **dict.fromkeys(("location", "worksheetSource"), "a pivot table"),
 }
@@ -48,7 +48,10 @@ class _Block:
 
 
 def cuts(index: Index, sheet: Sheet, plan: SheetPlan) -> list[tuple[Area, Area]]:
-    """The source and the target of each cut, in order. Raises UnsafeInPlaceError if no order is safe."""
+    """Returns the source and the target of each cut, in order.
+
+    Raises UnsafeInPlaceError if no order is safe.
+    """
     if not plan.moves:
         return []
     if any(each.active for each in sheet.filters):
@@ -80,7 +83,7 @@ def cuts(index: Index, sheet: Sheet, plan: SheetPlan) -> list[tuple[Area, Area]]
 
 
 def _references(index: Index, sheet: Sheet, plan: SheetPlan, moves: Moves) -> tuple[Ints, Ints]:
-    """The bounded ranges that anything refers to, and the whole lines that carry a rule."""
+    """Returns the bounded ranges that anything refers to, and the whole lines that carry a rule."""
     entries = index.entries
     owner, areas = entries.references.owner, entries.filled_over[0]
     here = entries.sheet == list(entries.book.sheets).index(sheet.name)
@@ -92,18 +95,23 @@ def _references(index: Index, sheet: Sheet, plan: SheetPlan, moves: Moves) -> tu
     if (moving & whole).any():
         raise UnsafeInPlaceError("a reference to whole rows or columns would not follow the cells that move")
     for entry in np.unique(owner[moving & (owner >= len(index.cell))]).tolist():
-        _require_follower(index.mentions[entry - len(index.cell)])
+        _require_excel_to_update(index.mentions[entry - len(index.cell)])
     return np.unique(areas[~whole], axis=0), areas[whole & (entries.role[owner] == Role.CELLS)]
 
 
-def _require_follower(mention: Mention) -> None:
+def _require_excel_to_update(mention: Mention) -> None:
     name = mention.element
-    if name not in _FOLLOWERS and (name, mention.attribute) != ("hyperlink", "ref"):
-        raise UnsafeInPlaceError(f"{_STAYERS.get(name, 'an object')} would not follow the cells that move")
+    if name not in _UPDATED_BY_EXCEL and (name, mention.attribute) != ("hyperlink", "ref"):
+        raise UnsafeInPlaceError(
+            f"{_LEFT_BY_EXCEL.get(name, 'an object')} would not follow the cells that move"
+        )
 
 
 def _blocks(plan: SheetPlan, contents: Ints, offsets: Ints, present: Ints) -> Iterator[_Block]:
-    """The blocks to move. Sources that overlap make one block, since a reference may lie across them."""
+    """Yields the blocks to move.
+
+    Sources that overlap make one block, since a reference may lie across them.
+    """
     everything = np.concatenate([contents, present])
     sources: dict[tuple[int, int], list[Area]] = {}
     for source, down, across in plan.moves:

@@ -11,7 +11,7 @@ __all__ = ["MeteredChat", "ModelSettings", "Prompt", "ask_for", "connect"]
 
 
 def connect(settings: ModelSettings) -> MeteredChat:
-    """A chat with its own counts. Nothing is sent before the first `ask`."""
+    """Returns a chat with its own counts. Nothing is sent before the first `ask`."""
     if settings.in_process:
         from .local import LocalModel
 

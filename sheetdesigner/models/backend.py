@@ -31,5 +31,5 @@ class Backend(Protocol):
     unsupported: frozenset[str]  # what the model turned out not to take, such as "images"
 
     def complete(self, prompt: Prompt, count: int) -> Iterator[Call]:
-        """Calls that hold `count` replies between them, faulty ones included."""
+        """Yields calls that hold `count` replies between them, faulty ones included."""
         ...

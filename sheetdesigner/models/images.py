@@ -12,7 +12,10 @@ LONGEST_SIDE = 1024
 
 
 def bare_pixels(image: Image) -> Image:
-    """The pixels alone, on white and of bounded size. Metadata, such as a photo's location, stays behind."""
+    """Returns the pixels alone, on white and of bounded size.
+
+    Metadata, such as a photo's location, stays behind.
+    """
     import PIL.Image  # not for whoever only wants the settings
 
     layer = image.convert("RGBA")

@@ -26,7 +26,7 @@ class _Usage:
 
 
 class MeteredChat:
-    """Several threads may share it."""
+    """Asks a back end, and counts the calls, tokens and dropped replies. Several threads may share it."""
 
     def __init__(self, backend: Backend, settings: ModelSettings) -> None:
         self.destination = settings.destination
@@ -41,7 +41,7 @@ class MeteredChat:
         return not self._settings.text_only and "images" not in self._backend.unsupported
 
     def ask(self, prompt: Prompt, count: int = 1) -> list[str]:
-        """Up to `count` independent replies, without the refused and the cut-off ones.
+        """Returns up to `count` independent replies, without the refused and the cut-off ones.
 
         Raises ModelError if the model cannot be used at all.
         """

@@ -56,7 +56,7 @@ def build_request(
 
     if prompt.schema is not None:
         if use("json_schema"):
-            described = {"name": "reply", "schema": dict(prompt.schema), "strict": _closed(prompt.schema)}
+            described = {"name": "reply", "schema": dict(prompt.schema), "strict": _is_strict(prompt.schema)}
             body["response_format"] = {"type": "json_schema", "json_schema": described}
         elif use("json_object"):
             body["response_format"] = {"type": "json_object"}
@@ -79,14 +79,14 @@ def _part(part: str | Image) -> dict[str, Any]:
     return {"type": "image_url", "image_url": {"url": address}}
 
 
-def _closed(schema: object) -> bool:
-    """Whether strict mode takes the schema: every field required, no others allowed, and no tuples."""
+def _is_strict(schema: object) -> bool:
+    """Says whether strict mode takes the schema: every field required, no others allowed, and no tuples."""
     if isinstance(schema, list):
-        return all(map(_closed, schema))
+        return all(map(_is_strict, schema))
     if not isinstance(schema, Mapping):
         return True
     if schema.get("type") == "object":
         optional = set(schema.get("properties", ())) - set(schema.get("required", ()))
         if optional or schema.get("additionalProperties") is not False:
             return False
-    return "prefixItems" not in schema and all(map(_closed, schema.values()))
+    return "prefixItems" not in schema and all(map(_is_strict, schema.values()))

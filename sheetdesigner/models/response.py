@@ -51,6 +51,6 @@ def read_call(body: str, most: int) -> Call:
 
 
 def prompt_fault(complaint: str) -> str:
-    """The fault, if a rejection concerns this one prompt, so that others may still succeed."""
+    """Returns the fault, if a rejection concerns this one prompt, so that others may still succeed."""
     named = (fault for fault, words in _PROMPT_FAULTS.items() if re.search(words, complaint, re.IGNORECASE))
     return next(named, "")

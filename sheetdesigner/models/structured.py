@@ -17,7 +17,7 @@ Shape = TypeVar("Shape", bound="BaseModel")
 
 
 def ask_for(chat: MeteredChat, prompt: Prompt, shape: type[Shape], count: int = 1) -> list[Shape]:
-    """Up to `count` replies that are a valid `shape`; the others are dropped and counted.
+    """Returns up to `count` replies that are a valid `shape`; the others are dropped and counted.
 
     The schema is the shape's, unless the prompt has one.
     """

@@ -33,7 +33,7 @@ class Trace:
         self._folder = Path(folder)
 
     def start(self, prompt: Prompt) -> Record:
-        """Called before the prompt is sent, so that a failed call leaves its prompt behind."""
+        """Writes the prompt before it is sent, so that a failed call leaves its prompt behind."""
         folder = self._new_folder(_file_name(prompt.stage))
         files: dict[Path, bytes] = {}
         parts = [prompt.instructions]

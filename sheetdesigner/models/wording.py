@@ -20,7 +20,7 @@ def finished(prompt: Prompt) -> Prompt:
     if prompt.schema is not None:
         outline = _outline(prompt.schema, prompt.schema.get("$defs", {}))
         instructions += f"\nReply with JSON only, in this form: {outline}"
-    content = [_inert(part) if isinstance(part, str) else part for part in prompt.content]
+    content = [_without_control_tokens(part) if isinstance(part, str) else part for part in prompt.content]
     return replace(prompt, instructions=instructions, content=content)
 
 
@@ -28,12 +28,12 @@ def texts(prompt: Prompt) -> list[str]:
     return [part for part in prompt.content if isinstance(part, str)]
 
 
-def _inert(text: str) -> str:
+def _without_control_tokens(text: str) -> str:
     return _CONTROL_TOKEN_START.sub(r"\g<0> ", text).encode(errors="replace").decode()
 
 
 def _outline(schema: Mapping[str, Any], definitions: Mapping[str, Any]) -> str:
-    """A schema in a fraction of its tokens: {"boxes":[{"id":string,"wrap":boolean},...]}."""
+    """Returns a schema in a fraction of its tokens: {"boxes":[{"id":string,"wrap":boolean},...]}."""
 
     def inner(part: Mapping[str, Any]) -> str:
         return _outline(part, definitions)

@@ -35,7 +35,7 @@ class Branding:
     def slots(
         self, texts: Sequence[str], price: str | None, button: str | None, small_print: str | None
     ) -> list[Slot]:
-        """The elements of a poster with these words, in reading order."""
+        """Returns the elements of a poster with these words, in reading order."""
         if not 1 <= len(texts) <= MAX_TEXTS:
             raise UsageError(f"give 1 to {MAX_TEXTS} texts with --text, the headline first")
         named: list[tuple[str, Role, str | None]] = [

@@ -56,7 +56,7 @@ class Canvas:
         return "{}x{}".format(*self.size)
 
     def inside_margins(self, area: Box) -> Box:
-        """The part of an area that is a margin away from its edges, and clear of an app's controls."""
+        """Returns the part of an area that is a margin from its edges, and clear of an app's controls."""
         across, down = self.margins
         top, bottom = max(area.top + down, self.visible.top), min(area.bottom - down, self.visible.bottom)
         return Box(area.left + across, top, area.right - across, bottom)

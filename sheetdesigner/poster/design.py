@@ -69,7 +69,11 @@ def design_poster(
     content raises an InputError; with `on_error`, that is called with the error and the size is left out.
     """
     canvases = canvases_of(sizes)
-    _check_options(mask is not None and learned, examples is not None and not model, method, rounds)
+    if mask is not None and learned:
+        raise UsageError("give a mask or ask for the learned saliency map, not both")
+    if examples is not None and not model:
+        raise UsageError("examples are shown to a model; name one with --model")
+    _check_method(method, rounds)
     branding = Branding(theme, font, logo)
     slots = branding.slots([texts] if isinstance(texts, str) else texts, price, button, small_print)
     photo = load_photo(image, canvases, mask, learned)
@@ -123,11 +127,7 @@ def load_photo(
     return Photo(flattened(picture), learned_saliency(picture) if learned else estimated_saliency(picture))
 
 
-def _check_options(mask_and_learned: bool, examples_alone: bool, method: str, rounds: int) -> None:
-    if mask_and_learned:
-        raise UsageError("give a mask or ask for the learned saliency map, not both")
-    if examples_alone:
-        raise UsageError("examples are shown to a model; name one with --model")
+def _check_method(method: str, rounds: int) -> None:
     if method not in get_args(Approach):
         raise UsageError(f"the method is one of {', '.join(get_args(Approach))}")
     if not 0 <= rounds <= MAX_ROUNDS:

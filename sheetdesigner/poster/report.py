@@ -7,7 +7,7 @@ from math import ceil
 from typing import Any
 
 from ..core.ranker import Ranked
-from .boxes import as_list, whole
+from .boxes import as_list, rounded
 from .layout.brief import Brief, on_heads
 from .layout.elements import Design, Element
 from .layout.metrics import fused, measure
@@ -26,12 +26,12 @@ def poster_report(brief: Brief, best: Ranked[Design], notes: Sequence[str] = ())
         "treatment": treatment,
         "elements": [_described(element) for element in layout],
         "picture": {
-            "box": as_list(whole(scene.framing.pane)),
+            "box": as_list(rounded(scene.framing.pane)),
             "crop": [round(float(share), 4) for share in as_list(scene.framing.crop)],
             "enlargement": round(enlargement(scene.photo, scene.framing), 2),
         },
         "panel": scene.panel and {"box": as_list(scene.panel.box), "colour": css(scene.panel.colour)},
-        "heads": [as_list(whole(head)) for head in scene.heads],
+        "heads": [as_list(rounded(head)) for head in scene.heads],
         "warnings": [*notes, *_warnings(best.candidate)],
         "metrics": {name: value and round(value, 5) for name, value in metrics.items()},
         "score": round(best.total, 4),
@@ -54,7 +54,7 @@ def _described(element: Element) -> dict[str, Any]:
     described: dict[str, Any] = {
         "id": element.id or None,
         "type": element.kind,
-        "box": as_list(whole(element.box)),
+        "box": as_list(rounded(element.box)),
     }
     if setting := element.setting:
         return described | {

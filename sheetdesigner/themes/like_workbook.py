@@ -70,7 +70,7 @@ def _commonest(counts: Counter[Item]) -> Item | None:
 
 
 def _used_styles(book: Workbook, sheets: list[Sheet]) -> Counter[Style]:
-    """How many filled cells have each style."""
+    """Says how many filled cells have each style."""
     used: Counter[Style] = Counter()
     for sheet in sheets:
         counts = np.bincount(sheet.cells.style[sheet.cells.filled])
@@ -91,7 +91,7 @@ def _header_votes(book: Workbook, sheets: list[Sheet]) -> Counter[tuple[str, str
 
 
 def _painted_headers(book: Workbook, sheet: Sheet) -> Iterator[tuple[tuple[str, str], int]]:
-    """The colours and the number of headings of each row that is mostly in one fill, from the top."""
+    """Yields the colours and the number of headings of each row that is mostly in one fill, from the top."""
     cells = sheet.cells
     near_top = np.flatnonzero(cells.filled & (cells.row <= _ROWS_SEARCHED))
     for row in np.unique(cells.row[near_top]):
@@ -107,7 +107,7 @@ def _is_heading(style: Style) -> bool:
 
 
 def _title_colour(used: Counter[Style]) -> str | None:
-    """The colour of the largest text on a plain ground, if it is larger than most and is not grey."""
+    """Returns the colour of the largest text on a plain ground, if it is larger than most and is not grey."""
     if not (usual := _commonest(used)):
         return None
     large = [each.font for each in used if each.font.size > usual.font.size + 1 and not each.is_coloured]
@@ -116,7 +116,7 @@ def _title_colour(used: Counter[Style]) -> str | None:
 
 
 def _series_colours(book: Workbook) -> list[str]:
-    """The colour that most charts give their first series, then their second, and so on."""
+    """Returns the colour that most charts give their first series, then their second, and so on."""
     charts = [
         [colour for colour in chart if contrast(colour, WHITE) >= VISIBLE_ON_WHITE]
         for chart in chart_colours(book)
@@ -127,7 +127,7 @@ def _series_colours(book: Workbook) -> list[str]:
 
 
 def _negatives(used: Counter[Style]) -> Negatives:
-    """How most of the formatted amounts show a negative number."""
+    """Says how most of the formatted amounts show a negative number."""
     votes: Counter[Negatives] = Counter()
     for style, count in used.items():
         if style.number_format != GENERAL and "#,##0" in style.number_format:

@@ -66,7 +66,7 @@ class _Section:
         return value and value.lower()
 
     def colours(self, keys: Collection[str]) -> dict[str, str]:
-        """The colours that are given for these keys."""
+        """Returns the colours that are given for these keys."""
         return {key: self._colour(key, self.values[key]) for key in keys if key in self.values}
 
     def palette(self, key: str) -> list[str]:

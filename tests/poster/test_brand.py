@@ -12,7 +12,7 @@ from sheetdesigner.poster.branding import Branding
 from sheetdesigner.poster.canvas import Canvas
 from sheetdesigner.poster.design import load_photo
 from sheetdesigner.poster.layout.brief import Brief
-from sheetdesigner.poster.layout.composer import Composer, Workbench
+from sheetdesigner.poster.layout.composer import Composer, Designer
 from sheetdesigner.poster.layout.ranking import poster_ranker
 
 from .kit import WORDS, as_file, assert_in_order_and_apart, boxes, elements, logo, photo, wide_logo
@@ -102,7 +102,7 @@ def test_a_story_keeps_clear_of_the_apps_controls(picture):
 def test_advice_says_whether_the_text_gets_more_room_or_less(advice, change):
     branding, picture = Branding(None, None, None), load_photo(BUSY, [])
     brief = Brief(Canvas((480, 360)), branding.slots(WORDS, None, None, None), branding.scheme(picture))
-    composer, ranker = Composer(Workbench(picture, brief), "panel"), poster_ranker(brief)
+    composer, ranker = Composer(Designer(picture, brief), "panel"), poster_ranker(brief)
     first = next(composer.propose())
     low = [criterion for criterion in ranker.criteria if criterion.name == advice]
     revised = list(composer.revise(Feedback([ranker.rank(first)], low)))

@@ -283,7 +283,7 @@ def test_stuck_work_blocks_nobody_and_ends_with_its_client_or_at_the_limit(tmp_p
 
 
 def test_a_full_queue_is_told_to_come_back(monkeypatch):
-    monkeypatch.setattr("sheetdesigner.server.turns.MOST_WAITING", 0)
+    monkeypatch.setattr("sheetdesigner.server.queue.MOST_WAITING", 0)
     with TestClient(create_app(Settings(workers=0)), "http://localhost") as client:
         response = client.post("/v1/score", files={"file": BUDGET.read_bytes()})
     assert (response.status_code, response.headers["retry-after"]) == (429, "5")

@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 
 from ...core.errors import InputError
 from ...core.geometry import Box
+from ..boxes import WHOLE_PHOTO
 from ..canvas import Canvas
 from ..layout.constraints import Length, Place, read_json
 from ..layout.elements import Element, Kind, Layout
@@ -71,7 +72,7 @@ def load_examples(folder: str | Path | None, saliency_of: Callable[[Image.Image]
 
 
 def retrieve(bank: Sequence[Entry], scene: Scene) -> list[Example]:
-    """The examples whose saliency has the highest intersection over union with the scene's."""
+    """Returns the examples whose saliency has the highest intersection over union with the scene's."""
     query = resized(scene.saliency_map, (64, 64))
 
     def similarity(entry: Entry) -> float:
@@ -83,10 +84,9 @@ def retrieve(bank: Sequence[Entry], scene: Scene) -> list[Example]:
         scale = np.divide(picture.size * 2, described.canvas * 2)
         layout = (Element(each.type, Box.sized(*(scale * each.box).tolist())) for each in described.elements)
         canvas = Canvas(picture.size)
-        whole_photo = Scene(
-            Photo(picture, saliency, heads=()), canvas, Framing(canvas.box, Box(0, 0, 1, 1))
-        ).exact
-        examples.append(Example(name, whole_photo, tuple(layout), described.plan))
+        uncropped = Framing(canvas.box, WHOLE_PHOTO)
+        shown = Scene(Photo(picture, saliency, heads=()), canvas, uncropped, is_exact=True)
+        examples.append(Example(name, shown, tuple(layout), described.plan))
     return examples
 
 
@@ -101,10 +101,8 @@ def _shipped() -> Iterator[Entry]:
     bank = read_json(_Bank, Path(__file__).with_name("examples.json"), "example bank")
     for number, drawn in enumerate(bank.examples, 1):
         size = round(drawn.canvas[0]), round(drawn.canvas[1])
-        sky, ground, subject, outline = (
-            *(Image.new("RGB", size, c) for c in drawn.colours),
-            Image.new("L", size),
-        )
+        sky, ground, subject = (Image.new("RGB", size, colour) for colour in drawn.colours)
+        outline = Image.new("L", size)
         ImageDraw.Draw(outline).ellipse(Box.sized(*drawn.subject), 255)
         backdrop = Image.composite(ground, sky, Image.linear_gradient("L").resize(size))
         picture = Image.composite(subject, backdrop, outline)

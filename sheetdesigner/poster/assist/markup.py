@@ -13,7 +13,7 @@ from PIL import Image
 from ...core.geometry import Box
 from ...core.sketch import Mark, sketch
 from ...models.structured import without_thoughts
-from ..boxes import as_list, scaled, whole
+from ..boxes import as_list, rounded, scaled
 from ..layout.elements import KINDS, Element
 from ..picture.scene import Scene
 
@@ -26,7 +26,7 @@ _LENGTH = re.compile(
 
 
 def shrunk(scene: Scene, box: Box) -> Box:
-    return whole(Box(*(edge * SIDE / max(scene.canvas.size) for edge in box)))
+    return rounded(Box(*(edge * SIDE / max(scene.canvas.size) for edge in box)))
 
 
 def style(scene: Scene, box: Box) -> str:
@@ -46,7 +46,7 @@ def picture(scene: Scene, layout: Sequence[Element] = ()) -> Image.Image:
 
 
 def subject_box(scene: Scene) -> Box:
-    """The box around the part of the saliency map that is above half of its peak."""
+    """Returns the box around the part of the saliency map that is above half of its peak."""
     saliency, (width, height) = scene.saliency_map, scene.canvas.size
     rows, columns = np.nonzero(saliency >= saliency.max() / 2)
     cells = Box(columns.min(), rows.min(), columns.max() + 1, rows.max() + 1)
@@ -91,4 +91,4 @@ class _Parser(HTMLParser):
         if "subject" in classes:
             self.subject = Box.sized(**lengths)
         elif kind:
-            self.elements.append(Element(kind, whole(Box.sized(**lengths))))
+            self.elements.append(Element(kind, rounded(Box.sized(**lengths))))

@@ -54,7 +54,7 @@ def shown_layouts(examples: Sequence[Example]) -> Content:
 
 
 def shown_plans(examples: Sequence[Example], with_layouts: bool) -> Content:
-    """The two-stage method's examples: each bare picture with its plan, and in stage two its HTML."""
+    """Returns the two-stage method's examples: each bare picture with its plan, and in stage two its HTML."""
     content: Content = []
     for example in examples:
         parts = [_types(example), f"Plan:\n{example.plan}" if example.plan else ""]
@@ -116,4 +116,8 @@ def _demands(scene: Scene, brief: Brief) -> Iterator[str]:
             yield f"The middle of {subject} is in the {name} third of the canvas."
         else:
             yield f"{subject} {_RELATION_WORDS[name]} {other}."
-    yield "Add an underlay where the picture is too busy for text." if brief.is_open else "Add nothing else."
+    yield (
+        "Add an underlay where the picture is too busy for text."
+        if brief.may_add_underlays
+        else "Add nothing else."
+    )

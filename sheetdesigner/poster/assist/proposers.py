@@ -12,7 +12,7 @@ from ...core.loop import Feedback, Proposer
 from ...core.ranker import Ranked
 from ...models import ModelSettings, Prompt, connect
 from ...models.structured import without_thoughts
-from ..boxes import clipped, whole
+from ..boxes import WHOLE_PHOTO, clipped, rounded
 from ..layout.brief import Brief
 from ..layout.elements import KINDS, MAX_ELEMENTS, Design, Element
 from ..paint.finish import finish
@@ -76,7 +76,7 @@ class Consultation:
         likely = [box for box in on_canvas if least <= box.area / canvas.area <= most]
         if 2 * len(likely) > replies:
             self._subject = Box(*map(median, zip(*likely, strict=True)))
-            on_photo = clipped(self.scene.framing.to_photo(self._subject), Box(0, 0, 1, 1))
+            on_photo = clipped(self.scene.framing.to_photo(self._subject), WHOLE_PHOTO)
             self.scene = replace(self.scene, photo=self.scene.photo.with_subject(on_photo))
 
     def report(self, pool: Sequence[Ranked[Design]]) -> dict[str, Any]:
@@ -100,8 +100,8 @@ class Consultation:
                 box = Box.sized(
                     box.centre(Axis.X) - width / 2, box.centre(Axis.Y) - height / 2, width, height
                 )
-                draft.append(Element(slot.kind, slot.box or whole(box), slot.id))
-            elif element.kind == "underlay" and self.brief.is_open:
+                draft.append(Element(slot.kind, slot.box or rounded(box), slot.id))
+            elif element.kind == "underlay" and self.brief.may_add_underlays:
                 draft.append(element)
         return draft
 
@@ -111,20 +111,20 @@ class Vascar:
     patience = 2
 
     def __init__(self, consultation: Consultation, rounds: int) -> None:
-        self._asked, self.rounds = consultation, rounds
+        self._consultation, self.rounds = consultation, rounds
         self._examples = prompts.shown_layouts(consultation.examples)
 
     def propose(self) -> Iterator[Design]:
-        return self._asked.layouts("vascar", self._examples + self._asked.query)
+        return self._consultation.layouts("vascar", self._examples + self._consultation.query)
 
     def revise(self, feedback: Feedback[Design]) -> Iterator[Design]:
-        content = self._examples + self._asked.query
+        content = self._examples + self._consultation.query
         for ranked in reversed(feedback.best):
-            draft = self._asked.drafts[ranked.candidate]
-            content += prompts.shown_attempt(self._asked.brief, draft, ranked.candidate, ranked.total)
+            draft = self._consultation.drafts[ranked.candidate]
+            content += prompts.shown_attempt(self._consultation.brief, draft, ranked.candidate, ranked.total)
         advice = (criterion.advice for criterion in feedback.advice if criterion.advice)
         content.append(" ".join(["Write a new layout that scores higher than these.", *advice]))
-        return self._asked.layouts("vascar-revise", content)
+        return self._consultation.layouts("vascar-revise", content)
 
 
 class TwoStage:
@@ -132,19 +132,22 @@ class TwoStage:
     rounds = patience = 0
 
     def __init__(self, consultation: Consultation) -> None:
-        self._asked = consultation
+        self._consultation = consultation
 
     def propose(self) -> Iterator[Design]:
-        asked, examples = self._asked, self._asked.examples[:5]  # the paper gains nothing from ten
-        planning = prompts.shown_plans(examples, with_layouts=False) + asked.query
-        for plan in asked.chat.ask(Prompt("plan", prompts.PLAN, planning)):
-            asked.plan = without_thoughts(plan).strip()[:_MAX_PLAN]
+        consultation, examples = (
+            self._consultation,
+            self._consultation.examples[:5],
+        )  # the paper gains nothing from ten
+        planning = prompts.shown_plans(examples, with_layouts=False) + consultation.query
+        for plan in consultation.chat.ask(Prompt("plan", prompts.PLAN, planning)):
+            consultation.plan = without_thoughts(plan).strip()[:_MAX_PLAN]
             content = [
                 *prompts.shown_plans(examples, with_layouts=True),
-                *asked.query,
-                f"Plan:\n{asked.plan}",
+                *consultation.query,
+                f"Plan:\n{consultation.plan}",
             ]
-            yield from asked.layouts("plan-layout", content)
+            yield from consultation.layouts("plan-layout", content)
 
     def revise(self, feedback: Feedback[Design]) -> Iterator[Design]:
         return iter(())

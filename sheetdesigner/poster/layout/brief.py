@@ -20,6 +20,7 @@ from .elements import Element, Kind, Layout, content, of_kind
 
 DRIFT = 0.04  # how far refinement may move an edge, as a share of the canvas's side
 SIZE_RELATIONS = ("smaller", "equal", "larger")
+_EQUAL_AREAS = (0.9, 1.1)  # the ratios between which two areas count as equal
 THIRDS = ("top", "center", "bottom")
 
 
@@ -49,19 +50,20 @@ class Relation(NamedTuple):
         return " ".join(self)
 
     def holds(self, placed: Mapping[str, Box]) -> Any:
-        """Whether the boxes keep the relation, as they do until both are placed. Edges may be arrays."""
+        """Says whether the boxes keep the relation, as they do until both are placed. Edges may be arrays."""
         if self.subject not in placed or self.other not in placed:
             return True
-        b, a = placed[self.subject], placed[self.other]
+        own, other = placed[self.subject], placed[self.other]
         if self.name in SIZE_RELATIONS:
-            ratio = b.area / a.area
-            equal = (ratio > 0.9) & (ratio < 1.1)
-            return {"smaller": ratio <= 0.9, "equal": equal, "larger": ratio >= 1.1}[self.name]
+            ratio, (least, most) = own.area / other.area, _EQUAL_AREAS
+            equal = (ratio > least) & (ratio < most)
+            return {"smaller": ratio <= least, "equal": equal, "larger": ratio >= most}[self.name]
         if self.other == "canvas":
-            return 3 * b.centre(Axis.Y) // a.height == THIRDS.index(self.name)
-        top, bottom, left, right = b.bottom <= a.top, a.bottom <= b.top, b.right <= a.left, a.right <= b.left
-        level = np.logical_not(top | bottom)
-        sides = {"top": top, "bottom": bottom, "left": level & left, "right": level & right}
+            return 3 * own.centre(Axis.Y) // other.height == THIRDS.index(self.name)
+        above, below = own.bottom <= other.top, other.bottom <= own.top
+        left, right = own.right <= other.left, other.right <= own.left
+        level = np.logical_not(above | below)
+        sides = {"top": above, "bottom": below, "left": level & left, "right": level & right}
         return sides.get(self.name, level & np.logical_not(left | right))
 
 
@@ -75,12 +77,11 @@ class Brief:
     task: str = "unconstrained"
 
     @property
-    def is_open(self) -> bool:
-        """Whether underlays may be added."""
+    def may_add_underlays(self) -> bool:
         return self.task in ("unconstrained", "completion")
 
     @property
-    def is_free(self) -> bool:
+    def leaves_places_open(self) -> bool:
         """Whether it holds only texts and a logo, none of them with a given size or place."""
         return all(slot.kind in ("text", "logo") and not (slot.size or slot.is_placed) for slot in self.slots)
 
@@ -101,15 +102,15 @@ class Brief:
                 yield f"{element.id} is too small for its text"
             if element.kind == "underlay" and not held_by(element.box, layout):
                 yield f"{element.id or 'an underlay'} holds no text or logo"
-            if not contains(scene.stage, element.box) and scene.panel:
+            if not contains(scene.text_area, element.box) and scene.panel:
                 yield f"{element.id or 'an underlay'} leaves the panel"
-        users = {slot.id for slot in self.slots if slot.is_placed}
+        placed_by_user = {slot.id for slot in self.slots if slot.is_placed}
         for element in on_heads(scene, layout):
-            if element.id not in users:
+            if element.id not in placed_by_user:
                 yield f"{element.id or 'an underlay'} covers a face"
         for element in content(layout):
             hidden = contains(self.canvas.box, element.box) and not contains(self.canvas.visible, element.box)
-            if hidden and self.is_free:
+            if hidden and self.leaves_places_open:
                 yield f"{element.id} lies under an app's controls"
 
     def clashes(self, layout: Sequence[Element]) -> Iterator[str]:
@@ -118,7 +119,8 @@ class Brief:
             if not contains(self.canvas.box, element.box):
                 yield f"{element.id or 'an underlay'} leaves the canvas"
         for a, b in combinations(sorted(layout, key=lambda element: element.kind != "underlay"), 2):
-            if a.box.overlaps(b.box) and not (a.kind == "underlay" != b.kind and contains(a.box, b.box)):
+            lies_on_it = a.kind == "underlay" and b.kind != "underlay" and contains(a.box, b.box)
+            if a.box.overlaps(b.box) and not lies_on_it:
                 yield f"{a.id or 'an underlay'} overlaps {b.id or 'an underlay'}"
         placed = {element.id: element.box for element in layout} | {"canvas": self.canvas.box}
         yield from (f"the relation '{each}' is broken" for each in self.relations if not each.holds(placed))
@@ -129,11 +131,11 @@ def on_heads(scene: Scene, layout: Sequence[Element]) -> list[Element]:
 
 
 def held_by(underlay: Box, layout: Sequence[Element]) -> list[Element]:
-    """The texts and logos that lie wholly on an underlay."""
+    """Returns the texts and logos that lie wholly on an underlay."""
     return [element for element in of_kind(layout, "text", "logo") if contains(underlay, element.box)]
 
 
 def drift(box: Box, draft: Box, canvas: Box) -> Any:
-    """The farthest that an edge has moved, in shares of the canvas's side. Edges may be arrays."""
+    """Returns the farthest that an edge has moved, in shares of the canvas's side. Edges may be arrays."""
     moves = [abs(box[index] - draft[index]) / canvas[2 + index % 2] for index in range(4)]
     return np.maximum(np.maximum(moves[0], moves[2]), np.maximum(moves[1], moves[3]))

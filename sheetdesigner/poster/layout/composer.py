@@ -26,6 +26,8 @@ SIDES: tuple[Side, ...] = ("left", "top", "right", "bottom")  # in the order of 
 
 _DEPTH_STEP = 0.05
 _DEPTHS = (0.2, 0.88)  # the least and the most of the canvas that the text's zone may take
+_FIRST_DEPTH_BESIDE, _FIRST_DEPTH_ABOVE, _FIRST_DEPTH_ON_STRIP = 0.45, 0.35, 0.72  # before any revision
+_NARROWING = 0.8  # A revision may cut the lines to this share of their width.
 _THINNEST_PANEL = 0.24
 _POOR_FRAMING = 0.8  # a cost at which the subject is badly cut, or stands between bars
 _DEEPEST_FOR_PHOTO = (0.88, 0.66)  # beside the photo and above or below it, where spare panel looks empty
@@ -60,7 +62,7 @@ class Recipe(NamedTuple):
         return self._replace(depth=round(self.depth + steps * _DEPTH_STEP, 2))
 
 
-class Workbench:
+class Designer:
     """Makes designs from recipes for one photo and brief. The composers of all treatments share its work."""
 
     def __init__(self, photo: Photo, brief: Brief) -> None:
@@ -131,13 +133,13 @@ class Composer:
     rounds = 4
     patience = 1
 
-    def __init__(self, workbench: Workbench, treatment: Treatment) -> None:
-        self._workbench, self._treatment = workbench, treatment
+    def __init__(self, designer: Designer, treatment: Treatment) -> None:
+        self._designer, self._treatment = designer, treatment
         self._tried: set[Recipe] = set()
         self.recipes: dict[Design, Recipe] = {}
 
     def propose(self) -> Iterator[Design]:
-        return self._designs(map(self._workbench.deep_enough, self._first_recipes()))
+        return self._designs(map(self._designer.deep_enough, self._first_recipes()))
 
     def revise(self, feedback: Feedback[Design]) -> Iterator[Design]:
         """Changes the two best recipes in the ways that the advice calls for, and in no others."""
@@ -146,22 +148,23 @@ class Composer:
             yield from self._designs(_revisions(self.recipes[ranked.candidate], low))
 
     def _first_recipes(self) -> Iterator[Recipe]:
-        canvas, on_panel = self._workbench.brief.canvas, self._treatment == "panel"
+        canvas, on_panel = self._designer.brief.canvas, self._treatment == "panel"
         width, height = canvas.size
         if height < _TALL * width:
-            depth = 0.72 if canvas.is_strip else 0.45
+            depth = _FIRST_DEPTH_ON_STRIP if canvas.is_strip else _FIRST_DEPTH_BESIDE
             for side in SIDES[::2]:
                 yield from (Recipe(side, depth, along) for along in ([0.5] if on_panel else [0.5, 0]))
         if width < _WIDE * height:
             for side, hidden in (("top", canvas.visible.top), ("bottom", height - canvas.visible.bottom)):
-                depth = round(0.35 * max(width / height, 1) ** 0.3 + 0.5 * hidden / height, 2)
+                # The zone is deeper on a wide canvas, and where an app's controls take part of it.
+                depth = round(_FIRST_DEPTH_ABOVE * max(width / height, 1) ** 0.3 + 0.5 * hidden / height, 2)
                 yield from (Recipe(side, depth, along) for along in (0, 0.5))
 
     def _designs(self, recipes: Iterable[Recipe]) -> Iterator[Design]:
         for recipe in recipes:
             if recipe not in self._tried:
                 self._tried.add(recipe)
-                if design := self._workbench.design(recipe, self._treatment):
+                if design := self._designer.design(recipe, self._treatment):
                     self.recipes[design] = recipe
                     yield design
 
@@ -172,12 +175,12 @@ def _revisions(recipe: Recipe, low: set[str]) -> Iterator[Recipe]:
     if low & {"framing", "clearance", "calm", "underlays", "photo"} and recipe.depth > _DEPTHS[0]:
         yield recipe.deepened(-1)
     if low & {"clearance", "calm"}:
-        narrower = round(recipe.measure * 0.8, 2) if recipe.axis is Axis.Y else 1
+        narrower = round(recipe.measure * _NARROWING, 2) if recipe.axis is Axis.Y else 1
         yield from (recipe._replace(along=along, measure=narrower) for along in (0, 1))
 
 
 def room_for(brief: Brief, recipe: Recipe) -> tuple[float, float]:
-    """The width and height that a recipe leaves for the lockup."""
+    """Returns the width and height that a recipe leaves for the lockup."""
     depth = round(recipe.depth * brief.canvas.size[recipe.axis])
     room = brief.canvas.inside_margins(_zone_and_rest(brief, recipe, depth)[0])
     return round(room.width * recipe.measure), room.height
@@ -192,7 +195,7 @@ def panel_depth(brief: Brief, recipe: Recipe, lockup: Lockup) -> int:
 
 
 def on_panel(photo: Photo, brief: Brief, recipe: Recipe, lockup: Lockup, depth: int) -> Design:
-    """The split layout: the lockup on a plain panel, and the photo in the rest of the canvas."""
+    """Returns the split layout: the lockup on a plain panel, and the photo in the rest of the canvas."""
     scene = split_scene(photo, brief, recipe, depth)
     elements = _placed(brief, lockup, scene.safe, (recipe.align, 0.5))
     return finish(scene, brief, elements, "panel")
@@ -220,11 +223,12 @@ def _split(box: Box, recipe: Recipe, cut: float) -> tuple[Box, Box]:
 
 
 def _focus(visible: Box, rest: Box) -> Box:
-    """Where the subject should stand. A story's controls are small, so it may reach halfway under them."""
-    top, bottom = (
-        (rest.top + max(rest.top, visible.top)) / 2,
-        (rest.bottom + min(rest.bottom, visible.bottom)) / 2,
-    )
+    """Says where the subject should stand.
+
+    A story's controls are small, so it may reach halfway under them.
+    """
+    top = (rest.top + max(rest.top, visible.top)) / 2
+    bottom = (rest.bottom + min(rest.bottom, visible.bottom)) / 2
     return Box(rest.left, top, max(rest.right, rest.left + 1), max(bottom, top + 1))
 
 

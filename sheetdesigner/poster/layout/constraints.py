@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from ...core.errors import InputError
 from ...core.files import Source
 from ...core.geometry import Box
-from ..boxes import scaled, whole
+from ..boxes import rounded, scaled
 from ..picture.files import name_of, read_source
 from ..text.roles import LINE_ROLES, MIN_SIZE
 from .brief import DRIFT, THIRDS, Brief, Relation, Slot
@@ -79,7 +79,7 @@ def constrained(brief: Brief, source: Source | Mapping[str, Any]) -> Brief:
 
 
 def _as_given(slot: Slot, given: Given, constraints: Constraints, brief: Brief) -> Slot:
-    """The slot with the size or box that the file gives it, in the poster's pixels."""
+    """Returns the slot with the size or box that the file gives it, in the poster's pixels."""
     is_draft = constraints.task == "refinement"
     if (given.size and given.box) or (is_draft and not given.box):
         raise _impossible(f"{slot.id} needs a box and no size")
@@ -88,7 +88,7 @@ def _as_given(slot: Slot, given: Given, constraints: Constraints, brief: Brief) 
     if given.size:
         return replace(slot, size=(round(given.size[0] * across), round(given.size[1] * down)))
     if given.box:
-        box = whole(scaled(Box.sized(*given.box), across, down))
+        box = rounded(scaled(Box.sized(*given.box), across, down))
         return replace(slot, near=box) if is_draft else replace(slot, box=box)
     return slot
 

@@ -56,7 +56,7 @@ class Element:
         return self.box.left + self.align * self.box.width
 
     @property
-    def inked(self) -> list[Box]:
+    def drawn_boxes(self) -> list[Box]:
         """The boxes of a text's lines, or else the whole box."""
         return list(self.setting.line_boxes(self.box, self.align)) if self.setting else [self.box]
 
@@ -82,7 +82,7 @@ def content(layout: Iterable[Element]) -> list[Element]:
 
 
 def lines_of(layout: Iterable[Element]) -> list[Element]:
-    """The headline and the lines that are read after it."""
+    """Returns the headline and the lines that are read after it."""
     return [element for element in layout if element.role in LINE_ROLES]
 
 
@@ -91,7 +91,7 @@ def boxes(layout: Iterable[Element]) -> list[Box]:
 
 
 def groups(elements: Sequence[Element], reach: float) -> list[list[Element]]:
-    """The elements that are read as one block: those that lie close, and texts that are level."""
+    """Returns the elements that are read as one block: those that lie close, and texts that are level."""
 
     def joined(a: Element, b: Element) -> bool:
         level = a.kind == b.kind == "text" and a.box.top < b.box.bottom and b.box.top < a.box.bottom

@@ -57,10 +57,17 @@ _GAP_IN_ROW = 0.65  # in sizes of the headline, so that a price is not read as i
 _TIGHT = 0.3  # a low room shrinks the gaps in a stack to this share
 _LOW_ROOM = 110  # pixels
 _CLEAR_SPACE = 0.5  # around a logo, in its heights
-_SNUG = 0.74  # a text shrinks to as little as this share, if that spares it a break
+_SHRINK_TO_FIT = 0.74  # a text shrinks to as little as this share, if that spares it a break
 _RIGID_SHARE = 0.45  # of a row's width, for a part that does not wrap
 _WIDE_ROOM = 1.3  # a room this many times as wide as it is high may have its parts side by side
 _BISECTIONS = 7
+_HEADLINE_CAPS = (
+    0.112,
+    0.26,
+)  # the largest size of a long headline and of a short one, in units of the canvas
+_HEADLINE_PRESENCE = 0.45  # Between those caps, a headline covers a square with this side.
+_TALLEST_LOGO = 1.4  # times the side of a square logo
+_LIST_TIGHTNESS = 2.5  # Details of one line each form a list, and stand this many times closer.
 
 
 class Lockup(NamedTuple):
@@ -107,7 +114,7 @@ def lockup_like(
     brief: Brief, model: Lockup, scale: TypeScale, room: tuple[float, float], align: float
 ) -> Lockup | None:
     """Sets other words in a lockup's arrangement and at given sizes, so that a series looks alike."""
-    setter = _Setter(brief, dict(scale), room[1], snug=False)
+    setter = _Setter(brief, dict(scale), room[1], may_shrink=False)
     arrangement = _pruned(model.arrangement, brief)
     block = setter.set(arrangement, room[0], align) if arrangement else None
     return _lockup(brief, block, model.arrangement, setter) if block and block.height <= room[1] else None
@@ -119,15 +126,16 @@ def largest_like(brief: Brief, model: Lockup, room: tuple[float, float], align: 
 
 
 def _arrangements(brief: Brief, ratio: float, align: float) -> list[Part]:
-    """Those that suit a room of this shape, and differ for this brief. Only a plain column can be centred."""
+    """Lists the arrangements that suit a room of this shape. Only a plain column can be centred."""
     every = _COLUMNS
     if align == 0 and ratio >= _WIDE_ROOM:
         every += _STRIPS + _SPREADS if brief.canvas.is_strip else _SPREADS
-    return list({_pruned(each, brief): each for each in reversed(every)}.values())[::-1]
+    distinct = {_pruned(each, brief): each for each in reversed(every)}  # The first of each kind is kept.
+    return list(reversed(distinct.values()))
 
 
 def _pruned(part: Part, brief: Brief) -> Part | None:
-    """The part without what the brief lacks."""
+    """Returns the part without what the brief lacks."""
     if isinstance(part, str):
         return part if part == LINES or any(slot.id == part for slot in brief.slots) else None
     parts = tuple(filter(None, (_pruned(each, brief) for each in part.parts)))
@@ -161,7 +169,8 @@ def _largest(
 
 def _largest_headline(headline: Text, brief: Brief) -> float:
     """A headline of a word or two may be larger, since it has to carry the poster alone."""
-    return brief.canvas.unit * max(0.112, min(0.45 / sqrt(headline.length), 0.26))
+    longest, shortest = _HEADLINE_CAPS
+    return brief.canvas.unit * max(longest, min(_HEADLINE_PRESENCE / sqrt(headline.length), shortest))
 
 
 def _lockup(brief: Brief, block: _Block, arrangement: Part, setter: _Setter) -> Lockup:
@@ -181,9 +190,9 @@ class _Setter:
     """Sets the parts of an arrangement at one type scale. Each method gives None for what does not fit."""
 
     def __init__(
-        self, brief: Brief, scale: TypeScale, height: float, most_lines: float = inf, snug: bool = True
+        self, brief: Brief, scale: TypeScale, height: float, most_lines: float = inf, may_shrink: bool = True
     ) -> None:
-        self._brief, self.scale, self._most_lines, self._snug = brief, scale, most_lines, snug
+        self._brief, self.scale, self._most_lines, self._may_shrink = brief, scale, most_lines, may_shrink
         self._em = scale["detail"]
         self._tightness = _TIGHT if height < _LOW_ROOM and brief.canvas.is_strip else 1
 
@@ -194,17 +203,17 @@ class _Setter:
             return self._stack([self.set(each, width, align) for each in part.parts], width, align)
         if part == LINES:
             lines = [slot for slot in self._brief.slots if slot.text and slot.text.role in LINE_ROLES]
-            if self._snug:
-                self._spare_breaks(lines, width)
+            if self._may_shrink:
+                self._shrink_to_save_lines(lines, width)
             return self._stack([self._text(slot, width, align) for slot in lines], width, align)
         slot = next(slot for slot in self._brief.slots if slot.id == part)
         return self._text(slot, width, align) if slot.text else self._logo(slot, width, align)
 
-    def _spare_breaks(self, lines: Sequence[Slot], width: float) -> None:
+    def _shrink_to_save_lines(self, lines: Sequence[Slot], width: float) -> None:
         """Shrinks the subhead and the details a little, if that takes a line off one of them."""
         for role in LINE_ROLES[1:]:
             size = self.scale[role]
-            least = max(_SNUG * size, min(legible_size(self._brief.canvas), size))
+            least = max(_SHRINK_TO_FIT * size, min(legible_size(self._brief.canvas), size))
             texts = (slot.text for slot in lines if slot.text and slot.text.role == role)
             smaller = (text.size_for_fewer_lines(size, width // 1) for text in texts)
             self.scale[role] = min((each for each in smaller if each >= least), default=size)
@@ -222,7 +231,7 @@ class _Setter:
     def _logo(self, slot: Slot, width: float, align: float) -> _Block:
         assert self._brief.logo
         ratio = self._brief.logo.ratio
-        logo_width = min(self.scale["logo"] * sqrt(ratio), width, 1.4 * self.scale["logo"] * ratio)
+        logo_width = min(self.scale["logo"] * sqrt(ratio), width, _TALLEST_LOGO * self.scale["logo"] * ratio)
         return _Block(max(int(logo_width), 1), max(round(logo_width / ratio), 1), slot, align=align)
 
     def _stack(self, blocks: Sequence[_Block | None], width: float, align: float) -> _Block | None:
@@ -240,12 +249,13 @@ class _Setter:
         role = below.setting.text.role if below.setting else LOGO if below.slot else BUTTON
         gap = _GAP_ABOVE.get(role, 1) * self._em * self._tightness
         if above.setting and below.setting and above.setting.text.role == role == "detail":
-            gap /= 1 if above.setting.extra_lines or below.setting.extra_lines else 2.5  # they form a list
+            gap /= 1 if above.setting.extra_lines or below.setting.extra_lines else _LIST_TIGHTNESS
         return max(ceil(gap), *(self._clear_space(each, self._tightness) for each in (above, below)))
 
     def _clear_space(self, block: _Block, tightness: float = 1) -> int:
-        is_logo = block.slot is not None and block.slot.kind == "logo"
-        return ceil(max(_CLEAR_SPACE * min(block.height, block.width), self._em) * sqrt(tightness)) * is_logo
+        if not block.slot or block.slot.kind != "logo":
+            return 0
+        return ceil(max(_CLEAR_SPACE * min(block.height, block.width), self._em) * sqrt(tightness))
 
     def _row(self, row: Row, width: float, align: float) -> _Block | None:
         flexible = next((index for index, part in enumerate(row.parts) if _wraps(part)), None)

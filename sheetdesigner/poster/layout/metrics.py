@@ -41,7 +41,7 @@ def measure(scene: Scene, layout: Layout) -> Metrics:
 
 
 def _unreadability(scene: Scene, texts: list[Box], underlays: list[Box]) -> float:
-    """The mean gradient under the text that lies outside every underlay."""
+    """Returns the mean gradient under the text that lies outside every underlay."""
     bare, edges = (
         field.over_union(texts + underlays) - field.over_union(underlays)
         for field in (scene.area, scene.gradient)

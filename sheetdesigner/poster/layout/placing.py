@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from ...core.geometry import Axis, Box
-from ..boxes import clearance, contains, follows, whole
+from ..boxes import clearance, contains, follows, rounded
 from ..picture.field import Grid
 from ..picture.scene import Scene
 from ..text.fonts import is_right_to_left
@@ -24,7 +24,11 @@ from .ranking import CLEARANCE, least_gap, unanchored
 from .typography import PRESENCE
 
 _STEPS = 14
-_OUT_OF_ORDER = 2.0  # as the ranker charges
+# What a place costs, in the units of the ranker, whose verdict these estimate.
+_OUT_OF_ORDER, _TOO_CLOSE, _PAST_MARGIN, _BESIDE_A_TEXT = 2.0, 0.4, 0.15, 0.2
+_NEAR_THE_LOGO, _OUT_OF_LINE, _CRAMPED, _UNUSUAL_ALIGNMENT = 0.12, 0.07, 0.03, 0.01
+_DISTANCE, _DISTANCE_OF_EMBELLISHMENT = 0.04, 0.3  # for each unit of the canvas
+_FILLS_AN_UNDERLAY, _OFF_ITS_CENTRE = -10, 8
 
 
 def place(
@@ -36,7 +40,7 @@ def place(
         return [replace(block[0], box=slot.box)]
     offsets = _stacked(scene, block)
     width, height = max(each.box.width for each in block), offsets[-1] + block[-1].box.height
-    room = scene.stage if random else scene.safe
+    room = scene.text_area if random else scene.safe
     lefts: Any = _starts(scene, Axis.X, width, room, placed, slot.near)[None, :]
     tops: Any = _starts(scene, Axis.Y, height, room, placed, slot.near)[:, None]
     outline = Box.sized(lefts, tops, width, height)
@@ -45,14 +49,15 @@ def place(
         each.id: Box.sized(lefts + (width - each.box.width) * align // 1, tops + offset, *each.box[2:])
         for each, offset in zip(block, offsets, strict=True)
     }
-    allowed = np.ones((tops.size, lefts.size), bool) & _keeps_rules(
-        scene, brief, slot, outline, parts, placed
-    )
+    allowed = np.ones((tops.size, lefts.size), bool)
+    allowed &= _keeps_rules(scene, brief, slot, outline, parts, placed)
     if not allowed.any():
         return None
-    cost = _own_cost(scene, slot, outline, parts) + 0.01 * abs(align - _usual_align(scene, brief))
+    cost = _own_cost(scene, slot, outline, parts) + _UNUSUAL_ALIGNMENT * abs(
+        align - _usual_align(scene, brief)
+    )
     for other in placed:
-        cost = cost + _company_cost(scene, brief, slot, block[0], outline, other, placed)
+        cost = cost + _neighbour_cost(scene, brief, slot, block[0], outline, other, placed)
     if random and not slot.near:
         noise = np.random.default_rng(random.getrandbits(32)).random(allowed.shape)
         cost = cost + noise * random.choice((0, 0, 0.1, 1))
@@ -62,12 +67,12 @@ def place(
         return float(np.broadcast_to(values, allowed.shape)[best])
 
     return [
-        replace(each, box=whole(Box(*map(chosen, parts[each.id]))), align=chosen(align)) for each in block
+        replace(each, box=rounded(Box(*map(chosen, parts[each.id]))), align=chosen(align)) for each in block
     ]
 
 
 def _stacked(scene: Scene, block: Sequence[Element]) -> list[float]:
-    """How far each element stands below the block's top."""
+    """Says how far each element stands below the block's top."""
     tops = [0.0]
     for above, below in pairwise(block):
         gap: float = scene.canvas.padding
@@ -80,7 +85,7 @@ def _stacked(scene: Scene, block: Sequence[Element]) -> list[float]:
 def _starts(
     scene: Scene, axis: Axis, length: float, room: Box, placed: Sequence[Element], near: Box | None
 ) -> Grid:
-    """Where a block may start: a grid, the margins, the centre, and in line with or next to what is there."""
+    """Lists where a block may start: on a grid, and in line with or next to a margin or another block."""
     first, last = room.start(axis), room.end(axis) - length
     starts = [first + (last - first) * step / _STEPS for step in range(_STEPS + 1)]
     if near:
@@ -103,7 +108,7 @@ def _alignments(scene: Scene, outline: Box, placed: Sequence[Element]) -> Any:
 
 
 def _usual_align(scene: Scene, brief: Brief) -> float:
-    """Centred on an upright canvas, and otherwise where the headline's script starts."""
+    """Text is centred on an upright canvas, and otherwise starts where the headline's script does."""
     width, height = scene.canvas.size
     if height > width:
         return 0.5
@@ -128,7 +133,7 @@ def _keeps_rules(
 
 
 def _one_holds_other(slot: Slot, outline: Box, other: Element) -> Any:
-    """Whether one of the two is an underlay, and the other lies wholly on it."""
+    """Says whether one of the two is an underlay, and the other lies wholly on it."""
     if (slot.kind == "underlay") == (other.kind == "underlay"):
         return False
     return contains(outline, other.box) if slot.kind == "underlay" else contains(other.box, outline)
@@ -144,10 +149,12 @@ def _own_cost(scene: Scene, slot: Slot, outline: Box, parts: dict[str, Box]) -> 
         on_heads = sum(clearance(outline, head) < 0 for head in scene.heads)
         return 0.05 * (picture + on_heads) + 2 * drift(outline, slot.near, scene.canvas.box)
     past_margin = np.logical_not(contains(scene.safe, outline))
-    return picture + (3 if slot.kind == "logo" else 1) * unanchored(scene, outline) + 0.15 * past_margin
+    return (
+        picture + (3 if slot.kind == "logo" else 1) * unanchored(scene, outline) + _PAST_MARGIN * past_margin
+    )
 
 
-def _company_cost(
+def _neighbour_cost(
     scene: Scene,
     brief: Brief,
     slot: Slot,
@@ -156,25 +163,26 @@ def _company_cost(
     other: Element,
     placed: Sequence[Element],
 ) -> Any:
-    """What a place costs, given one element that is already there."""
+    """Returns what a place costs, given one element that is already there."""
     canvas, box = scene.canvas, other.box
     if (slot.kind == "underlay") != (other.kind == "underlay"):
         # An underlay must hold something, so the first element to come is drawn to its middle.
         if slot.near or (other.kind == "underlay" and held_by(box, placed)):
             return 0
         off_centre = sum(abs(outline.centre(axis) - box.centre(axis)) for axis in Axis) / canvas.unit
-        return _one_holds_other(slot, outline, other) * (8 * off_centre - 10)
+        return _one_holds_other(slot, outline, other) * (_OFF_ITS_CENTRE * off_centre + _FILLS_AN_UNDERLAY)
     gap = clearance(outline, box)
-    cost = 0.4 * (gap < least_gap(own, other))
+    cost = _TOO_CLOSE * (gap < least_gap(own, other))
     if "logo" in (slot.kind, other.kind):
-        return cost + 0.12 * (gap < 1.5 * canvas.margin)
+        return cost + _NEAR_THE_LOGO * (gap < 1.5 * canvas.margin)
     edges_apart = np.minimum(abs(outline.left - box.left), abs(outline.right - box.right))
     out_of_line = np.minimum(edges_apart, abs(outline.centre(Axis.X) - box.centre(Axis.X))) > 0.5
-    closeness = 0.3 if "embellishment" in (slot.kind, other.kind) else 0.04
-    cost = cost + 0.07 * out_of_line + closeness * gap / canvas.unit + 0.03 * (gap < canvas.padding // 2)
+    distance = _DISTANCE_OF_EMBELLISHMENT if "embellishment" in (slot.kind, other.kind) else _DISTANCE
+    cost = cost + _OUT_OF_LINE * out_of_line + distance * gap / canvas.unit
+    cost = cost + _CRAMPED * (gap < canvas.padding // 2)
     if slot.kind == other.kind == "text":
         ids = [each.id for each in brief.slots]
         earlier, later = (outline, box) if ids.index(slot.id) < ids.index(other.id) else (box, outline)
         is_beside = (later.top < earlier.bottom) & (not canvas.is_strip)
-        cost = cost + _OUT_OF_ORDER * np.logical_not(follows(later, earlier)) + 0.2 * is_beside
+        cost = cost + _OUT_OF_ORDER * np.logical_not(follows(later, earlier)) + _BESIDE_A_TEXT * is_beside
     return cost

@@ -29,6 +29,8 @@ CLEARANCE = 3  # occlusion's weight in all: VASCAR's is too little to outweigh m
 _PANEL_COST = 0.3  # text on a calm part of the photo looks better than a panel, and any other text worse
 _PHOTO_SHARE = 0.66  # a panel should leave this much of the canvas to the photo
 _STRIP_PHOTO_SHARE = 0.27
+_OUTLINE_COST, _PLATE_COST = 0.3, 0.4  # of outlined text, and of a plate behind the logo
+_EXTRA_BLOCK = 0.03  # the cost of each group of elements after the first
 _PUBLISHED_ADVICE = {
     "occlusion": "Move the elements off the subject.",
     "unreadability": "Move the text to a calmer area, or put an underlay behind it.",
@@ -71,7 +73,7 @@ def poster_ranker(brief: Brief, thresholds: Mapping[str, float] | None = None) -
 
 
 def unanchored(scene: Scene, box: Box) -> Any:
-    """The cost of a block that is neither at a margin nor centred. Edges may be arrays."""
+    """Returns the cost of a block that is neither at a margin nor centred. Edges may be arrays."""
     cost: Any = 0.0
     for axis, price in ((Axis.X, 0.06), (Axis.Y, 0.04)):
         before, after = box.start(axis) - scene.safe.start(axis), scene.safe.end(axis) - box.end(axis)
@@ -103,15 +105,19 @@ def _scores(brief: Brief, design: Design) -> dict[str, float]:
         "lines": -sum(_is_out_of_line(scene, *pair) for pair in pairwise(lines_of(layout))),
         "gaps": -sum(bool(clearance(a.box, b.box) < least_gap(a, b)) for a, b in combinations(solid, 2)),
         "margins": -sum(not contains(within, element.box) for element in solid),
-        "anchoring": -float(sum(unanchored(scene, block) for block in blocks) + 0.03 * (len(blocks) - 1)),
-        "underlays": -sum(underlay_cost(scene, each) for each in of_kind(layout, "underlay"))
-        - sum(0.3 * bool(each.outline) + 0.4 * bool(each.kind == "logo" and each.fill) for each in solid),
+        "anchoring": -float(
+            sum(unanchored(scene, each) for each in blocks) + _EXTRA_BLOCK * (len(blocks) - 1)
+        ),
+        "underlays": -_backing_cost(scene, layout),
         "faithfulness": -_drift_from_draft(brief, layout),
     }
 
 
 def _shared_scores(scene: Scene, solid: Sequence[Element], blocks: Sequence[Box]) -> dict[str, float]:
-    """The criteria of core/criteria.py. Centred text lines up on its middle, so that stands for its edge."""
+    """Returns the criteria of core/criteria.py.
+
+    Centred text lines up on its middle, so that stands for its edge.
+    """
     on_their_lines = [Box.sized(2 * (each.anchor // 2), 0, 1, 1) for each in solid]
     subject = clipped(scene.framing.to_canvas(scene.photo.subject_box), scene.framing.pane)
     return {
@@ -122,14 +128,22 @@ def _shared_scores(scene: Scene, solid: Sequence[Element], blocks: Sequence[Box]
     }
 
 
+def _backing_cost(scene: Scene, layout: Layout) -> float:
+    """Adds up what is put behind the elements so that they show: underlays, outlines and a logo's plate."""
+    underlays = sum(underlay_cost(scene, each) for each in of_kind(layout, "underlay"))
+    outlines = sum(bool(each.outline) for each in layout)
+    plates = sum(bool(each.fill) for each in of_kind(layout, "logo"))
+    return underlays + _OUTLINE_COST * outlines + _PLATE_COST * plates
+
+
 def _is_out_of_line(scene: Scene, upper: Element, lower: Element) -> bool:
-    """Whether two texts are close enough to read as one block, and yet are not aligned."""
+    """Says whether two texts are close enough to read as one block, and yet are not aligned."""
     is_close = upper.box.gap(lower.box) < 2 * scene.canvas.margin
     return is_close and (upper.align != lower.align or abs(upper.anchor - lower.anchor) > 1.5)
 
 
 def _mean_under(scene: Scene, field: Field, elements: Sequence[Element]) -> float:
-    """A map's mean under some elements and just around them."""
+    """Returns a map's mean under some elements and just around them."""
     if scene.panel:
         return 0
     around = [box.grown(scene.canvas.padding / 2) for box in boxes(elements)]

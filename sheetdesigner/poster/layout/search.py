@@ -14,7 +14,7 @@ from ..picture.photo import Photo
 from ..picture.scene import Scene
 from ..text.roles import MIN_SIZE
 from .brief import Brief
-from .composer import SIDES, Composer, Recipe, Workbench, split_scene
+from .composer import SIDES, Composer, Designer, Recipe, split_scene
 from .elements import TREATMENTS, Design, Treatment
 from .solver import ATTEMPTS, Solver
 
@@ -24,7 +24,7 @@ _FULL_SIZE_LOSS = 0.06  # a smaller loss comes from rounding, and is not worth p
 
 
 def full_bleed_scene(photo: Photo, brief: Brief) -> Scene:
-    """The photo over the whole canvas, shifted out from under the boxes that the constraints give."""
+    """Returns the photo over the whole canvas, shifted out from under the boxes that the constraints give."""
     canvas = brief.canvas
     given = [box for slot in brief.slots if (box := slot.box or slot.near)]
     return Scene(photo, canvas, frame(photo, canvas, canvas.box, canvas.visible, given, fill=True))
@@ -33,16 +33,16 @@ def full_bleed_scene(photo: Photo, brief: Brief) -> Scene:
 def search(photo: Photo, brief: Brief, ranker: Ranker[Design], others: Sequence[Ranked[Design]] = ()) -> Pool:
     """Gives the built-in proposers' best designs, among `others`. At least one keeps every rule."""
     pool: Pool = []
-    if brief.is_free:
-        workbench = Workbench(photo, brief)
-        pool = run_loop([Composer(workbench, treatment) for treatment in TREATMENTS], ranker)
+    if brief.leaves_places_open:
+        designer = Designer(photo, brief)
+        pool = run_loop([Composer(designer, treatment) for treatment in TREATMENTS], ranker)
     obstacle = ""
     for solver in _solvers(photo, brief):
         if valid(pool):
             break
         pool += run_loop([solver], ranker)
         obstacle = obstacle or solver.obstacle
-    pool = sorted([*pool, *others], key=_worse)
+    pool = sorted([*pool, *others], key=_best_first)
     if valid(pool):
         return pool
     if obstacle:
@@ -61,17 +61,17 @@ def valid(pool: Pool) -> Pool:
     return [ranked for ranked in pool if ranked.scores["rules"] == 0]
 
 
-def winners(contests: Sequence[tuple[Brief, Ranker[Design], Pool]]) -> Pool:
+def winners(searches: Sequence[tuple[Brief, Ranker[Design], Pool]]) -> Pool:
     """Picks each canvas's best design at full size, in the one treatment that suits the set best.
 
     A design can turn out worse at full size than its proof was. It is then marked down, and the choice
     is made again.
     """
-    pools = [valid(pool) for *_, pool in contests]
+    pools = [valid(pool) for *_, pool in searches]
     while True:
         treatment, settled = _shared_treatment(pools), True
         best = [_best_in(pool, treatment) or pool[0] for pool in pools]
-        for index, ((brief, ranker, _), proof) in enumerate(zip(contests, best, strict=True)):
+        for index, ((brief, ranker, _), proof) in enumerate(zip(searches, best, strict=True)):
             if proof.candidate.scene.is_exact:
                 continue
             ranked = ranker.rank(at_full_size(proof.candidate, brief), proof.proposer)
@@ -81,12 +81,14 @@ def winners(contests: Sequence[tuple[Brief, Ranker[Design], Pool]]) -> Pool:
             else:
                 settled = False
             best[index] = ranked
-            pools[index] = sorted((ranked if each is proof else each for each in pools[index]), key=_worse)
+            pools[index] = sorted(
+                (ranked if each is proof else each for each in pools[index]), key=_best_first
+            )
         if settled:
             return best
 
 
-def _worse(ranked: Ranked[Design]) -> float:
+def _best_first(ranked: Ranked[Design]) -> float:
     return -ranked.total
 
 
@@ -95,7 +97,7 @@ def _best_in(pool: Pool, treatment: Treatment) -> Ranked[Design] | None:
 
 
 def _shared_treatment(pools: Sequence[Pool]) -> Treatment:
-    """The treatment that most of the canvases can have, and among those the one that gives up least."""
+    """Picks the treatment that most canvases can have, and among those the one that gives up least."""
 
     def merit(treatment: Treatment) -> tuple[int, float]:
         losses = [pool[0].total - best.total for pool in pools if (best := _best_in(pool, treatment))]

@@ -11,7 +11,7 @@ from ...core.loop import run_loop
 from ...core.ranker import Ranked
 from ..picture.photo import Photo
 from .brief import Brief
-from .composer import Composer, Recipe, Workbench, on_panel, panel_depth, room_for
+from .composer import Composer, Designer, Recipe, on_panel, panel_depth, room_for
 from .elements import Design
 from .lockup import Lockup, largest_like, lockup_like
 from .ranking import poster_ranker
@@ -59,16 +59,16 @@ def plan_series(briefs: Mapping[int, Brief], samples: Sequence[Photo]) -> Series
 
 def _best_recipe(brief: Brief, samples: Sequence[Photo]) -> tuple[Recipe, Lockup] | None:
     """Lets each photo name its best recipe, and takes the one of those that scores best on all of them."""
-    ranker, workbenches = poster_ranker(brief), [Workbench(photo, brief) for photo in samples]
+    ranker, designers = poster_ranker(brief), [Designer(photo, brief) for photo in samples]
     nominees: dict[Recipe, Lockup] = {}
-    for workbench in workbenches:
-        composer = Composer(workbench, "panel")
+    for designer in designers:
+        composer = Composer(designer, "panel")
         for ranked in run_loop([composer], ranker, keep=2):
             recipe = composer.recipes[ranked.candidate]
-            if lockup := workbench.lockup(recipe):
+            if lockup := designer.lockup(recipe):
                 nominees[recipe] = lockup
     totals: dict[Recipe, float] = defaultdict(float)
     for recipe in nominees:
-        for design in filter(None, (workbench.design(recipe, "panel") for workbench in workbenches)):
+        for design in filter(None, (designer.design(recipe, "panel") for designer in designers)):
             totals[recipe] += judged.total if (judged := ranker.rank(design)) else 0
     return max(nominees.items(), key=lambda nominee: totals[nominee[0]], default=None)

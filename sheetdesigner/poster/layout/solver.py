@@ -127,7 +127,7 @@ class Solver:
         return self._ordered(blocks, random)
 
     def _loose(self, kind: str) -> tuple[str, ...]:
-        """The ids of the elements of a kind that have no given place."""
+        """Returns the ids of the elements of a kind that have no given place."""
         return tuple(slot.id for slot in self._brief.slots if slot.kind == kind and not slot.is_placed)
 
     def _ordered(self, blocks: Sequence[tuple[str, ...]], random: Random | None = None) -> Blocks:

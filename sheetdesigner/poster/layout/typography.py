@@ -31,7 +31,7 @@ def type_quality(canvas: Canvas, elements: Sequence[Element]) -> dict[str, float
 
 
 def text_share(canvas: Canvas, elements: Sequence[Element]) -> float:
-    """The share of the canvas that the set text covers."""
+    """Returns the share of the canvas that the set text covers."""
     return (
         sum(each.setting.width * each.setting.height for each in elements if each.setting) / canvas.box.area
     )

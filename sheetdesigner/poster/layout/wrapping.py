@@ -15,7 +15,7 @@ from .elements import Element, boxes, content, of_kind
 
 def wrap(scene: Scene, brief: Brief, name: str, placed: Sequence[Element]) -> Element | None:
     painter, solid = Painter(scene, brief), content(placed)
-    needy = [each for each in solid if painter.bare_inks([each]) is None]
+    needy = [each for each in solid if painter.readable_colours([each]) is None]
     # The underlays still to come need something to hold.
     spare = sum(slot.kind == "underlay" for slot in brief.slots) - len(of_kind(placed, "underlay")) - 1
     bare = [
@@ -42,12 +42,16 @@ def wrap(scene: Scene, brief: Brief, name: str, placed: Sequence[Element]) -> El
 
 
 def _wrappings(scene: Scene, solid: Sequence[Box]) -> Iterator[tuple[Box, float]]:
-    """Cards and bands around up to three elements, each with a cost for how untidy it looks."""
+    """Yields cards and bands around up to three elements, each with a cost for how untidy it looks."""
     for block in dict.fromkeys(bounds(some) for count in (1, 2, 3) for some in combinations(solid, count)):
         for padding, untidiness in ((scene.canvas.padding, 0), (scene.canvas.padding // 3, 0.12), (0, 0.3)):
-            card = clipped(block.grown(padding), scene.stage)
+            card = clipped(block.grown(padding), scene.text_area)
             yield card, untidiness
-            band = card._replace(left=scene.stage.left, right=scene.stage.right)
-            for box in (band, band._replace(top=scene.stage.top), band._replace(bottom=scene.stage.bottom)):
+            band = card._replace(left=scene.text_area.left, right=scene.text_area.right)
+            for box in (
+                band,
+                band._replace(top=scene.text_area.top),
+                band._replace(bottom=scene.text_area.bottom),
+            ):
                 yield box, untidiness + 0.02
-        yield clipped(block.grown(3 * scene.canvas.padding), scene.stage), 0.2
+        yield clipped(block.grown(3 * scene.canvas.padding), scene.text_area), 0.2

@@ -16,12 +16,14 @@ FILE_FORMATS: tuple[FileFormat, ...] = get_args(FileFormat)
 
 BEST_QUALITY = 93
 _LOWER_QUALITIES = (88, 82, 76, 70, 62, 54, 46, 38, 30)  # below the last, blocks show around the letters
-_PNG_QUALITIES = _, _PNG_PACKED, _PNG_PALETTE = (BEST_QUALITY, 88, 82)  # quick, packed hard, 256 colours
+# A PNG has no quality setting. At the first of these it is packed hard, and at the second cut to 256 colours.
+_PNG_PACKED, _PNG_PALETTE = 88, 82
+_PNG_QUALITIES = (BEST_QUALITY, _PNG_PACKED, _PNG_PALETTE)
 _WHOLE_CHROMA_FROM = 70  # halving the chroma frays coloured text, so it is done only to meet a cap
 
 
 def format_named(name: str) -> FileFormat | None:
-    """The format of a file name's ending, such as ".JPEG"."""
+    """Returns the format of a file name's ending, such as ".JPEG"."""
     name = name.lower().lstrip(".").replace("jpeg", "jpg")
     return next((each for each in FILE_FORMATS if each == name), None)
 

@@ -8,7 +8,7 @@ from math import inf
 
 from ...core.colours import WHITE
 from ...core.geometry import Box, bounds
-from ..boxes import contains, whole
+from ..boxes import contains, rounded
 from ..layout.brief import Brief, held_by, on_heads
 from ..layout.elements import Design, Element, Treatment, boxes, content, groups, of_kind
 from ..picture.scene import Scene
@@ -28,9 +28,9 @@ def finish(
     underlays = [
         each for each in of_kind(draft, "underlay") if each.id or _is_needed(each, elements, painter)
     ]
-    for block in groups(elements, reach) if brief.is_open else ():
+    for block in groups(elements, reach) if brief.may_add_underlays else ():
         bare = [each for each in block if not any(contains(under.box, each.box) for under in underlays)]
-        if painter.bare_inks(bare) is None:
+        if painter.readable_colours(bare) is None:
             underlays += _cheapest_underlay(scene, painter, bare, [*elements, *underlays])
     painted = []
     for underlay in underlays:
@@ -48,7 +48,7 @@ def finish(
 def at_full_size(design: Design, brief: Brief) -> Design:
     """Paints a design again on the poster's own pixels, so that its contrast holds for every one of them."""
     draft = [replace(each, outline=None) for each in design.layout if not each.fade]
-    is_one_block = brief.is_free and not any(each.outline for each in design.layout)
+    is_one_block = brief.leaves_places_open and not any(each.outline for each in design.layout)
     has_card = bool(of_kind(draft, "underlay"))
     return finish(
         design.scene.exact, brief, draft, design.treatment if is_one_block and not has_card else None
@@ -66,13 +66,13 @@ def underlay_cost(scene: Scene, underlay: Element) -> float:
 def _is_needed(underlay: Element, elements: Sequence[Element], painter: Painter) -> bool:
     """A model's underlay is dropped if all that it holds can be read without it. An empty one is a fault."""
     held = held_by(underlay.box, elements)
-    return not held or painter.bare_inks(held) is None
+    return not held or painter.readable_colours(held) is None
 
 
 def _cheapest_underlay(
     scene: Scene, painter: Painter, block: Sequence[Element], everything: Sequence[Element]
 ) -> list[Element]:
-    """The best underlay for a block that touches no other element and no head, if there is one."""
+    """Returns the best underlay for a block that touches no other element and no head, if there is one."""
     band = bounds(boxes(block))._replace(left=0, right=scene.canvas.box.right)
     with_level_neighbours = [each for each in content(everything) if each.box.overlaps(band)]
     options = [
@@ -98,7 +98,7 @@ def _typeset(brief: Brief, draft: Sequence[Element]) -> list[Element]:
                 left = box.left + (box.width - setting.width) * element.align
                 top = box.top + (box.height - setting.height) / 2
                 element = replace(
-                    element, box=whole(Box.sized(left // 1, top // 1, setting.width, setting.height))
+                    element, box=rounded(Box.sized(left // 1, top // 1, setting.width, setting.height))
                 )
         if element.setting and element.role == "headline":
             largest = max(HIERARCHY * element.setting.size, MIN_SIZE)
@@ -107,7 +107,7 @@ def _typeset(brief: Brief, draft: Sequence[Element]) -> list[Element]:
 
 
 def _alignment(box: Box, draft: Sequence[Element], canvas: Box) -> float:
-    """The edge that a box shares with the other texts, or else the side of the canvas that it is on."""
+    """Returns the edge that a box shares with the other texts, or else its side of the canvas."""
     others = [other for other in boxes(of_kind(draft, "text")) if other != box]
 
     def misfit(align: float) -> tuple[float, float]:

@@ -88,19 +88,22 @@ def _flow(elements: Sequence[Element]) -> Iterator[_InFlow]:
 
 
 def _text_block(element: Element) -> Box:
-    """The block in which a browser puts the baselines where the picture has them. It has room to grow."""
+    """Returns the block in which a browser puts the baselines where the picture has them.
+
+    It has room to grow.
+    """
     assert element.setting
     setting, text = element.setting, element.setting.text
     width = max(element.measure, element.box.width, setting.width * _SLACK + 1)
     baseline = (text.leading + text.face.rise) / 2  # below the top of a line in CSS
-    top = element.inked[0].top + (text.ascent - baseline) * setting.size
+    top = element.drawn_boxes[0].top + (text.ascent - baseline) * setting.size
     height = len(setting.lines) * text.leading * setting.size
     return Box.sized(element.anchor - element.align * width, top, width, height)
 
 
 @lru_cache(8)
 def _subset(font_file: bytes, characters: str) -> bytes:
-    """The font as WOFF, with only the glyphs that the page needs."""
+    """Returns the font as WOFF, with only the glyphs that the page needs."""
     logging.getLogger("fontTools").setLevel(logging.ERROR)  # it warns of each table that it drops
     font = TTFont(io.BytesIO(font_file), fontNumber=0, lazy=True, recalcTimestamp=False, recalcBBoxes=False)
     subsetter = subset.Subsetter()

@@ -11,9 +11,10 @@ from ..boxes import clipped
 from ..layout.brief import Brief
 from ..layout.elements import Element, Fade, Treatment, boxes
 from ..picture.scene import Ground, Scene
-from .scheme import BUTTON_CONTRAST, CONTRAST, Inks
+from .scheme import BUTTON_CONTRAST, CONTRAST, Colours
 
-_PROOF_CONTRAST = 5.0  # a proof is smoother than the poster, so it must clear a higher bar
+_PROOF_CONTRAST = 5.0  # A small copy is smoother than the poster, so it must clear a higher bar.
+_BUTTON_TEXT_CONTRAST = 5.5  # for its words to take a colour of the poster, and not plain white or black
 _OPACITIES = [percent / 100 for percent in range(10, 101, 5)]
 _THICKEST_FADE = 0.5  # a thicker one looks like a smudge
 _FADE_LENGTH = (0.12, 0.45)  # in shares of the canvas's side: at least, and more for each unit of opacity
@@ -30,13 +31,15 @@ class Painter:
         self._scene, self._brief, scheme = scene, brief, brief.scheme
         self._contrast = CONTRAST if scene.is_exact else _PROOF_CONTRAST
         self._choices = [getattr(scheme, treatment)] if treatment else [scheme.light, scheme.dark]
-        self._sells = any(slot.id in ("price", "button") for slot in brief.slots)
+        self._has_offer = any(slot.id in ("price", "button") for slot in brief.slots)
 
-    def bare_inks(self, block: Sequence[Element]) -> Inks | None:
-        """The inks in which the whole block can be read with no underlay, if there are any."""
+    def readable_colours(self, block: Sequence[Element]) -> Colours | None:
+        """Returns the colours in which the whole block can be read with no underlay, if there are any."""
         if self._scene.panel:
             return self._brief.scheme.panel
-        return next((inks for inks in self._choices if self._reads(block, inks, inks.ground, 0)), None)
+        return next(
+            (colours for colours in self._choices if self._reads(block, colours, colours.ground, 0)), None
+        )
 
     def underlays_for(self, block: Sequence[Element]) -> Iterator[Element]:
         """Offers a card, and a fade from each edge of the canvas that the block is close to."""
@@ -60,18 +63,20 @@ class Painter:
 
     def on_underlay(self, underlay: Element, held: Sequence[Element]) -> list[Element]:
         """Paints an underlay and the elements that lie on it."""
-        inks, colour, opacity = self._veil(held, is_fade=underlay.fade is not None)
-        inked = [self._inked(each, inks, self._ground(each).veiled(colour, opacity)) for each in held]
-        return [replace(underlay, colour=colour, opacity=opacity), *inked]
+        colours, colour, opacity = self._veil(held, is_fade=underlay.fade is not None)
+        painted = [self._coloured(each, colours, self._ground(each).veiled(colour, opacity)) for each in held]
+        return [replace(underlay, colour=colour, opacity=opacity), *painted]
 
     def bare(self, block: Sequence[Element]) -> list[Element]:
         """Paints elements that have no underlay. A text that no colour suits gets an outline."""
-        if inks := self.bare_inks(block):
-            return [self._inked(each, inks, self._ground(each)) for each in block]
+        if colours := self.readable_colours(block):
+            return [self._coloured(each, colours, self._ground(each)) for each in block]
         if len(block) > 1:
             return [painted for each in block for painted in self.bare([each])]
-        inks = self._choices[0]
-        return [replace(self._inked(block[0], inks, Ground.flat(inks.ground)), outline=inks.ground)]
+        colours = self._choices[0]
+        return [
+            replace(self._coloured(block[0], colours, Ground.flat(colours.ground)), outline=colours.ground)
+        ]
 
     def _fade(self, fade: Fade, opacity: float) -> Element:
         edges = list(self._scene.canvas.box)
@@ -92,47 +97,50 @@ class Painter:
             Box(*(end if abs(end - edge) < canvas.margin else edge for edge, end in pairs)), canvas.box
         )
 
-    def _veil(self, block: Sequence[Element], is_fade: bool) -> tuple[Inks, str, float]:
-        """The inks, the underlay's colour and the least opacity at which the block can be read."""
+    def _veil(self, block: Sequence[Element], is_fade: bool) -> tuple[Colours, str, float]:
+        """Chooses the text's colours, and an underlay's colour and least opacity that let them be read."""
         options = []
-        for inks in self._choices:
-            colour = self._fade_colour(block, inks) if is_fade else inks.ground
-            opacity = next((each for each in _OPACITIES if self._reads(block, inks, colour, each)), 1)
-            options.append((inks, colour, opacity))
-        inks, colour, opacity = min(options, key=lambda option: option[2])
-        return inks, colour, opacity if is_fade else max(opacity, _CARD_OPACITY)
+        for colours in self._choices:
+            colour = self._fade_colour(block, colours) if is_fade else colours.ground
+            opacity = next((each for each in _OPACITIES if self._reads(block, colours, colour, each)), 1)
+            options.append((colours, colour, opacity))
+        colours, colour, opacity = min(options, key=lambda option: option[2])
+        return colours, colour, opacity if is_fade else max(opacity, _CARD_OPACITY)
 
-    def _fade_colour(self, block: Sequence[Element], inks: Inks) -> str:
+    def _fade_colour(self, block: Sequence[Element], colours: Colours) -> str:
         """A fade has the hue of what is under it, so that a sky deepens or pales and does not turn grey."""
         ground = self._ground(block[0])
         hue, _, saturation = to_hls(mix(ground.low, ground.high, 0.5))
-        return from_hls(hue, 0.1 if inks.text == WHITE else 0.86, min(1.5 * saturation, 1))
+        return from_hls(hue, 0.1 if colours.text == WHITE else 0.86, min(1.5 * saturation, 1))
 
-    def _reads(self, block: Sequence[Element], inks: Inks, veil: str, opacity: float) -> bool:
+    def _reads(self, block: Sequence[Element], colours: Colours, veil: str, opacity: float) -> bool:
         """A button and a logo do not count: each can bring its own ground."""
         return all(
-            self._ground(each).veiled(veil, opacity).contrast(luminance(self._ink(each, inks)))
+            self._ground(each).veiled(veil, opacity).contrast(luminance(self._text_colour(each, colours)))
             >= self._contrast
             for each in block
             if each.kind == "text" and each.role != "button"
         )
 
-    def _ink(self, element: Element, inks: Inks) -> str:
+    def _text_colour(self, element: Element, colours: Colours) -> str:
         if element.role == "headline":
-            return inks.headline
-        is_accent = element.role == "price" or (element.role == "detail" and not self._sells)
-        return inks.accent if is_accent or element.kind == "embellishment" else inks.text
+            return colours.headline
+        is_accent = element.role == "price" or (element.role == "detail" and not self._has_offer)
+        return colours.accent if is_accent or element.kind == "embellishment" else colours.text
 
-    def _inked(self, element: Element, inks: Inks, ground: Ground) -> Element:
+    def _coloured(self, element: Element, colours: Colours, ground: Ground) -> Element:
         if element.kind == "logo" and (logo := self._brief.logo):
             return replace(element, fill=None if logo.shows_on(ground) else logo.plate())
         if element.role == "button":
-            stands_out = self._scene.panel or ground.contrast(luminance(inks.button)) >= BUTTON_CONTRAST
-            fill = inks.button if stands_out else inks.headline
-            ink = next((c for c in (inks.ground, inks.text) if contrast(c, fill) >= 5.5), readable_text(fill))
+            stands_out = self._scene.panel or ground.contrast(luminance(colours.button)) >= BUTTON_CONTRAST
+            fill = colours.button if stands_out else colours.headline
+            ink = next(
+                (c for c in (colours.ground, colours.text) if contrast(c, fill) >= _BUTTON_TEXT_CONTRAST),
+                readable_text(fill),
+            )
             return replace(element, fill=fill, colour=ink, contrast=contrast(ink, fill))
-        ink = self._ink(element, inks)
+        ink = self._text_colour(element, colours)
         return replace(element, colour=ink, contrast=ground.contrast(luminance(ink)))
 
     def _ground(self, element: Element) -> Ground:
-        return self._scene.ground(element.inked)
+        return self._scene.ground(element.drawn_boxes)

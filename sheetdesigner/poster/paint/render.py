@@ -43,7 +43,7 @@ def corner_radius(scene: Scene, element: Element) -> float:
 
 
 def logo_inset(element: Element) -> int:
-    """How far a logo stands inside its plate."""
+    """Says how far a logo stands inside its plate."""
     return int(0.15 * min(element.box.width, element.box.height)) if element.fill else 0
 
 
@@ -66,7 +66,7 @@ def _size(box: Box) -> tuple[int, int]:
 
 
 def _shape(scene: Scene, element: Element) -> Image.Image:
-    """The opacity of an underlay, an embellishment, a button or a plate at each of its pixels."""
+    """Returns the opacity of an underlay, an embellishment, a button or a plate at each of its pixels."""
     level, (width, height) = ceil(255 * element.opacity), _size(element.box)
     if element.fade:
         return _ramp(element.box, element.fade, level)
@@ -97,7 +97,7 @@ def _write(poster: Image.Image, element: Element) -> None:
         if colour is None:
             continue
         mask = Image.new("L", (int(area.width) * fine, int(area.height) * fine))
-        for line, box in zip(setting.lines, element.inked, strict=True):
+        for line, box in zip(setting.lines, element.drawn_boxes, strict=True):
             x = box.left + text.overhang * setting.size - area.left
             y = round(box.top + text.ascent * setting.size - area.top)
             ImageDraw.Draw(mask).text((x * fine, y * fine), line, 255, font, "ls", stroke_width=width * fine)

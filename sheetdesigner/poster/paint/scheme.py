@@ -26,7 +26,7 @@ _COOL_SHARE = 0.12  # with this much green or blue in it, a photo lends that hue
 _HUE_REACH = 12  # hues this close, out of 256, count as one
 
 
-class Inks(NamedTuple):
+class Colours(NamedTuple):
     """The colours for one kind of ground."""
 
     ground: str  # of a panel or an underlay
@@ -37,11 +37,11 @@ class Inks(NamedTuple):
 
 
 class Scheme(NamedTuple):
-    """The inks for each treatment."""
+    """The colours for each treatment."""
 
-    panel: Inks
-    light: Inks
-    dark: Inks
+    panel: Colours
+    light: Colours
+    dark: Colours
 
 
 def brand_scheme(style: HouseStyle, logo: Logo | None) -> Scheme:
@@ -54,9 +54,9 @@ def brand_scheme(style: HouseStyle, logo: Logo | None) -> Scheme:
     if chosen.text and not chosen.background:
         own_ground = made_readable(own_ground, chosen.text, CONTRAST)
     text = chosen.text or readable_text(own_ground)
-    own = _inks(own_ground, text, text, button or (brand if chosen.background else text))
-    pale = _inks(tint(brand, 1.05), _NEAR_BLACK, style.accent, chosen.button or style.header_fill)
-    dark = _inks(mix(_NEAR_BLACK, deep, 0.2), WHITE, WHITE, button or brand)
+    own = _colours_on(own_ground, text, text, button or (brand if chosen.background else text))
+    pale = _colours_on(tint(brand, 1.05), _NEAR_BLACK, style.accent, chosen.button or style.header_fill)
+    dark = _colours_on(mix(_NEAR_BLACK, deep, 0.2), WHITE, WHITE, button or brand)
     panel = own if chosen.background or chosen.text else _showing(logo, own, pale, dark)
     return Scheme(panel, dark._replace(accent=WHITE), pale._replace(accent=_NEAR_BLACK, headline=deep))
 
@@ -81,8 +81,8 @@ def photo_scheme(photo: Photo, logo: Logo | None) -> Scheme:
         deep, strong = from_hls(ground, 0.16, 0.45), from_hls(ground, 0.22, 0.55)
         bright = from_hls(max(hue, 0.08), 0.64, 1) if is_vivid else _AMBER
     paper = from_hls(hue if is_vivid and not is_red else 0.1, 0.95, 0.45)
-    dark = _inks(deep, WHITE, WHITE, bright)
-    pale = _inks(paper, _NEAR_BLACK, made_readable(strong, paper, 7), made_readable(strong, paper, 5.5))
+    dark = _colours_on(deep, WHITE, WHITE, bright)
+    pale = _colours_on(paper, _NEAR_BLACK, made_readable(strong, paper, 7), made_readable(strong, paper, 5.5))
     is_pale = np.median(luminances(np.asarray(small))) > _PALE_PHOTO
     panel = _showing(logo, pale, dark) if is_pale else _showing(logo, dark, pale)
     on_pale_photo = pale._replace(accent=_NEAR_BLACK, headline=made_readable(strong, WHITE, 14))
@@ -93,21 +93,21 @@ def css(colour: str) -> str:
     return "#" + colour.lower()
 
 
-def _inks(ground: str, text: str, headline: str, highlight: str) -> Inks:
+def _colours_on(ground: str, text: str, headline: str, highlight: str) -> Colours:
     """The highlight serves as the button if it stands out, and as the accent if it can be read."""
     accent = highlight if contrast(highlight, ground) >= CONTRAST else text
     is_more_colourful = chroma(highlight) - chroma(ground) > _POPS_FROM
     stands_out = is_more_colourful or contrast(highlight, ground) >= BUTTON_CONTRAST
-    return Inks(ground, text, headline, accent, highlight if stands_out else text)
+    return Colours(ground, text, headline, accent, highlight if stands_out else text)
 
 
-def _showing(logo: Logo | None, *choices: Inks) -> Inks:
-    """The first choice on whose ground the logo shows, or else the first."""
+def _showing(logo: Logo | None, *choices: Colours) -> Colours:
+    """Returns the first choice on whose ground the logo shows, or else the first."""
     return next((each for each in choices if not logo or logo.shows_on(Ground.flat(each.ground))), choices[0])
 
 
 def _strongest_hue(hues: Grid, weight: Grid, chromas: Grid) -> tuple[float, float]:
-    """The hue with the most weight around it, and its chroma there."""
+    """Returns the hue with the most weight around it, and its chroma there."""
     apart = abs((np.arange(256)[:, None] - np.arange(256) + 128) % 256 - 128)
     nearby = np.maximum(_HUE_REACH - apart, 0) @ np.bincount(hues.ravel(), weight.ravel(), 256)
     best = int(nearby.argmax())

@@ -8,10 +8,9 @@ import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 
 from ...core.geometry import Box
-from ..boxes import clipped, scaled
+from ..boxes import WHOLE_PHOTO, clipped, scaled
 from ..canvas import Size
 
-_WHOLE_PHOTO = Box(0, 0, 1, 1)
 _SAMPLES = 96  # along a side that is continued
 _SEAM = 0.035  # the share of the photo over which it blends into its continuation
 # For the left, top, right and bottom: the turn that brings that side to the top, and the turn back.
@@ -20,7 +19,7 @@ _TURNS = ((-90, 90), (0, 0), (90, -90), (180, 180))
 
 def cropped(picture: Image.Image, crop: Box, size: Size, plain_sides: Sequence[bool]) -> Image.Image:
     """`crop` is in shares of the picture's sides. `plain_sides` says which can be continued unseen."""
-    part = clipped(crop, _WHOLE_PHOTO)
+    part = clipped(crop, WHOLE_PHOTO)
     place = shown_part(crop, size)
     inner_size = int(place.width), int(place.height)
     inner = picture.resize(inner_size, Image.Resampling.BICUBIC, scaled(part, *picture.size), reducing_gap=3)
@@ -36,8 +35,8 @@ def cropped(picture: Image.Image, crop: Box, size: Size, plain_sides: Sequence[b
 
 
 def shown_part(crop: Box, size: Size) -> Box:
-    """The pixels of a pane of this size that show the photo itself. There is at least one."""
-    part = clipped(crop, _WHOLE_PHOTO).shifted(-crop.left, -crop.top)
+    """Returns the pixels of a pane of this size that show the photo itself. There is at least one."""
+    part = clipped(crop, WHOLE_PHOTO).shifted(-crop.left, -crop.top)
     left, top, right, bottom = map(round, scaled(part, size[0] / crop.width, size[1] / crop.height))
     left, top = min(left, size[0] - 1), min(top, size[1] - 1)
     return Box(left, top, max(right, left + 1), max(bottom, top + 1))

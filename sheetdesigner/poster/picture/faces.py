@@ -42,7 +42,7 @@ Detector = Callable[[Image.Image], Iterator[tuple[Box, bool]]]
 
 
 def find_heads(picture: Image.Image, detector: Detector | None = None) -> list[Head]:
-    """The heads in an RGB picture of at most SEARCHED_SIDE, the sure ones first and each once."""
+    """Returns the heads in an RGB picture of at most SEARCHED_SIDE, the sure ones first and each once."""
     if min(picture.size) < _SMALLEST_SIDE:
         return []
     detector = detector or (yunet_faces if find_spec("yuface") else cascade_faces)
@@ -55,7 +55,7 @@ def find_heads(picture: Image.Image, detector: Detector | None = None) -> list[H
 
 
 def yunet_faces(picture: Image.Image) -> Iterator[tuple[Box, bool]]:
-    """Each face's box in pixels, and whether YuNet is sure of it."""
+    """Yields each face's box in pixels, and whether YuNet is sure of it."""
     for side, least in ((SEARCHED_SIDE, _LEAST_CONFIDENCE), (_CLOSE_UP_SIDE, _CLOSE_UP_CONFIDENCE)):
         scale = max(min(side / max(picture.size), 1), _SMALLEST_SIDE / min(picture.size))
         copy = picture.resize((round(picture.width * scale), round(picture.height * scale)))
@@ -66,7 +66,7 @@ def yunet_faces(picture: Image.Image) -> Iterator[tuple[Box, bool]]:
 
 
 def cascade_faces(picture: Image.Image) -> Iterator[tuple[Box, bool]]:
-    """Each face's box in pixels, by OpenCV's cascades, and whether they are sure of it."""
+    """Yields each face's box in pixels, by OpenCV's cascades, and whether they are sure of it."""
     grey = ImageOps.autocontrast(picture.convert("L"))
     yield from _cascade_faces("frontalface_alt2", grey)
     # The slower passes look only for larger faces. The cascade for profiles knows only one side.

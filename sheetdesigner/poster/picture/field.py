@@ -19,7 +19,7 @@ LINEAR_LIGHT = np.array([linear_light(level) for level in range(256)], np.float3
 
 
 def luminances(pixels: Grid) -> Grid:
-    """WCAG's luminance of each pixel of an RGB or RGBA array."""
+    """Returns WCAG's luminance of each pixel of an RGB or RGBA array."""
     red, green, blue = ((LINEAR_LIGHT * share)[pixels[..., n]] for n, share in enumerate(LUMINANCE_SHARES))
     return np.asarray(red + green + blue)
 
@@ -32,7 +32,7 @@ def resized(values: Grid, size: Size, part: Box | None = None) -> Grid:
 
 
 def blurred(values: Grid, sigma: float) -> Grid:
-    """A Gaussian blur of a small square map."""
+    """Returns a Gaussian blur of a small square map."""
     places = np.arange(len(values))
     kernel = np.exp(-0.5 * (np.subtract.outer(places, places) / sigma) ** 2)
     kernel /= kernel.sum(1, keepdims=True)
@@ -50,13 +50,13 @@ class Field:
         self.total = float(self._sums[-1, -1])
 
     def over(self, box: Box) -> Any:
-        """The sum over a box. Its edges may be arrays, to try many places at once."""
+        """Returns the sum over a box. Its edges may be arrays, to try many places at once."""
         left, top, right, bottom = (self._cell(edge, index % 2) for index, edge in enumerate(box))
         sums = self._sums
         return sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
 
     def over_union(self, boxes: Sequence[Box]) -> float:
-        """The sum over several boxes, in which shared ground counts once."""
+        """Returns the sum over several boxes, in which shared ground counts once."""
         return float(sum(map(self.over, disjoint(boxes))))
 
     def _cell(self, edge: float | Grid, axis: int) -> int | Grid:

@@ -27,7 +27,7 @@ def read_source(source: Source, role: str, limit: int) -> bytes:
 
 
 def name_of(source: Source, role: str) -> str:
-    """What an error calls a file, such as "the logo brand.png"."""
+    """Returns what an error calls a file, such as "the logo brand.png"."""
     return f"the {role}" if isinstance(source, bytes) else f"the {role} {os.fspath(source)}"
 
 

@@ -26,6 +26,10 @@ _MINOR_HEAD = 0.4  # a head this much lower than the tallest belongs to a passer
 _BLURRED_BARS = 0.8  # the cost of showing the photo between bars, which is the last resort
 _BARS_FOR_PRODUCT = 0.06  # a product that is cut looks worse than one between bars
 _FORBIDDEN = 5.0
+_CUT_WEIGHTS = (1, 1.4, 1, 0.8)  # for the left, top, right and bottom edges of a crop
+_CUT_AT_THE_WAIST = 0.2  # the bottom edge's weight if the subject is a person
+_CLUTTER = 3  # the weight of the clutter under the text
+_MINOR_HEAD_CUT, _HEAD_UNDER_CONTROLS, _HEADS_LEFT_OUT = 0.05, 0.15, 0.5  # what each costs
 
 
 class Framing(NamedTuple):
@@ -40,11 +44,11 @@ class Framing(NamedTuple):
         return self.cost >= _FORBIDDEN
 
     def to_canvas(self, box: Box) -> Box:
-        """Where a box on the photo lies on the canvas."""
+        """Says where a box on the photo lies on the canvas."""
         return _mapped(box, self.crop, self.pane)
 
     def to_photo(self, box: Box) -> Box:
-        """Where a box on the canvas lies on the photo."""
+        """Says where a box on the canvas lies on the photo."""
         return _mapped(box, self.pane, self.crop)
 
 
@@ -73,13 +77,13 @@ def frame(
         clutter += sum(map(photo.clutter_sums.over, under)) / sum(box.area for box in under)
         cost = cost + sum(map(photo.subject_sums.over, under))
         cost = cost + _crowding_cost(photo, options, covered, 0.4 * canvas.margin + 1)
-    best = np.unravel_index((cost + 3 * clutter).argmin(), cost.shape)
+    best = np.unravel_index((cost + _CLUTTER * clutter).argmin(), cost.shape)
     crop = Box(*(float(np.broadcast_to(edge, cost.shape)[best]) for edge in crops))
     return Framing(pane, crop, float(cost[best]), float(clutter[best]))
 
 
 def enlargement(photo: Photo, framing: Framing) -> Any:
-    """How many of the canvas's pixels one of the photo's becomes, along a side."""
+    """Says how many of the canvas's pixels one of the photo's becomes, along a side."""
     return framing.pane.width / (framing.crop.width * photo.picture.width)
 
 
@@ -91,7 +95,7 @@ def _mapped(box: Box, source: Box, target: Box) -> Box:
 
 
 def _crops(photo: Photo, pane: Box, fill: bool) -> Box:
-    """A box whose edges are arrays with three axes: the zoom, the step down and the step across."""
+    """Returns a box whose edges are arrays with three axes: the zoom, the step down and the step across."""
     ratio = pane.width * photo.picture.height / (pane.height * photo.picture.width)
     width, height = min(ratio, 1), min(1 / ratio, 1)
     whole_photo = min(width, height)  # the zoom at which all of it shows
@@ -115,7 +119,10 @@ def _starts(lengths: Grid, plain_before: bool, plain_after: bool) -> Grid:
 
 
 def _kept_part(options: Framing, area: Box) -> Box:
-    """The part of the photo that lies well inside an area. A side that the crop leaves whole stays whole."""
+    """Returns the part of the photo that lies well inside an area.
+
+    A side that the crop leaves whole stays whole.
+    """
     inner = options.to_photo(area.grown(-_BREATHING_ROOM * min(area.width, area.height)))
     left, top, right, bottom = options.to_photo(area)
     starts = (np.where(outer < 1e-6, 0, edge) for outer, edge in ((left, inner.left), (top, inner.top)))
@@ -137,7 +144,7 @@ def _cut_cost(photo: Photo, crops: Box) -> Any:
     The top is where an unseen head would be, and a person may end at the waist.
     """
     is_person = any(head.sure for head in photo.heads)
-    weights = (1, 1.4, 1, 0.2 if is_person else 0.8)
+    weights = (*_CUT_WEIGHTS[:3], _CUT_AT_THE_WAIST) if is_person else _CUT_WEIGHTS
     cost: Any = 0.0
     for index, (edge, weight) in enumerate(zip(crops, weights, strict=True)):
         line = list(crops)
@@ -168,13 +175,17 @@ def _heads_cost(photo: Photo, options: Framing, visible: Box, covered: Sequence[
         cut = (clearance(box, options.pane) < 0) & ~contains(options.pane.grown(0.5), box)
         if head.sure and head.box.height >= _MINOR_HEAD * tallest:
             shown.append(contains(options.pane.grown(0.5), box))
-            cost = cost + _FORBIDDEN * cut + 0.15 * (shown[-1] & ~contains(visible.grown(0.5), box))
+            cost = (
+                cost
+                + _FORBIDDEN * cut
+                + _HEAD_UNDER_CONTROLS * (shown[-1] & ~contains(visible.grown(0.5), box))
+            )
             chin = (box.bottom - options.pane.top) / options.pane.height
             cost = cost + shown[-1] * np.maximum(chin - _LOWEST_CHIN, 0)
         else:
-            cost = cost + 0.05 * cut
+            cost = cost + _MINOR_HEAD_CUT * cut
     if shown:
-        cost = cost + 0.5 * (1 - np.mean(shown, axis=0)) + _FORBIDDEN * ~np.any(shown, axis=0)
+        cost = cost + _HEADS_LEFT_OUT * (1 - np.mean(shown, axis=0)) + _FORBIDDEN * ~np.any(shown, axis=0)
     return cost
 
 

@@ -14,6 +14,10 @@ from .files import flattened
 from .saliency import SIDE, estimated_saliency
 
 LEARNED_MODEL = "facebook/dinov2-small"
+_PATCHES, _PATCH_PIXELS = 24, 14  # along each side
+_IMAGENET_MEAN, _IMAGENET_DEVIATION = [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]  # as the model was trained
+_LIKENESS = 10  # The higher this is, the more alike two patches must be to share their odds.
+_ATTENTION, _ESTIMATE, _BIAS = 0.75, 5.5, -3  # the weights of a logistic regression
 
 
 def learned_saliency(picture: Image.Image) -> Grid:
@@ -21,17 +25,16 @@ def learned_saliency(picture: Image.Image) -> Grid:
     model = _learned_model()
     import torch
 
-    patches = 24
-    pixels = np.asarray(flattened(picture).resize((14 * patches, 14 * patches))) / 255
-    pixels = (pixels - [0.485, 0.456, 0.406]) / [0.229, 0.224, 0.225]
+    pixels = np.asarray(flattened(picture).resize((_PATCH_PIXELS * _PATCHES,) * 2)) / 255
+    pixels = (pixels - _IMAGENET_MEAN) / _IMAGENET_DEVIATION
     with torch.inference_mode():
         output = model(torch.tensor(pixels).float().permute(2, 0, 1)[None], output_attentions=True)
     attention = output.attentions[-1][0, :, 0, 1:].mean(0).numpy()
     features = torch.nn.functional.normalize(output.last_hidden_state[0, 1:])
-    alike = (10 * features @ features.T).softmax(1).numpy()
-    estimate = resized(estimated_saliency(picture), (patches, patches)).ravel()
-    odds = alike @ (0.75 * np.log(attention / np.median(attention)) + 5.5 * estimate) - 3
-    return resized(1 / (1 + np.exp(-odds.reshape(patches, patches))), (SIDE, SIDE))
+    alike = (_LIKENESS * features @ features.T).softmax(1).numpy()
+    estimate = resized(estimated_saliency(picture), (_PATCHES, _PATCHES)).ravel()
+    odds = alike @ (_ATTENTION * np.log(attention / np.median(attention)) + _ESTIMATE * estimate) + _BIAS
+    return resized(1 / (1 + np.exp(-odds.reshape(_PATCHES, _PATCHES))), (SIDE, SIDE))
 
 
 @cache

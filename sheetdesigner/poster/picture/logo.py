@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from PIL import Image
 
+from ...core.colours import READABLE, READABLE_IF_LARGE
 from ...core.errors import InputError
 from ...core.files import Source
 from .field import luminances
@@ -12,8 +13,6 @@ from .files import load_picture, name_of
 from .scene import Ground
 
 _LONGEST_SIDE = 2048
-_MAIN_CONTRAST = 3.0  # WCAG's limit for graphics, which the logo's main tone must reach
-_BEST_CONTRAST = 4.5  # a logo of several tones has one that is lettering
 _LEAST_CONTRAST = 1.8  # for its palest and darkest parts, such as a yellow mark beside a black name
 _ONE_TONE = 0.1  # of luminance
 _PAPER_WHITE = 244  # a level that the white ground of a JPEG stays above
@@ -30,15 +29,16 @@ class Logo:
         self._tones = _outline_tones(self.picture)
 
     def shows_on(self, ground: Ground) -> bool:
+        """The main tone must stand out as a graphic does. Of several tones, one is lettering to be read."""
         contrasts = [ground.contrast(tone) for tone in self._tones]
         if not contrasts:
             return True
         has_several = self._tones[-1] - self._tones[0] > _ONE_TONE
-        is_lettering_clear = not has_several or max(contrasts) >= _BEST_CONTRAST
-        return is_lettering_clear and contrasts[1] >= _MAIN_CONTRAST and min(contrasts) >= _LEAST_CONTRAST
+        is_lettering_clear = not has_several or max(contrasts) >= READABLE
+        return is_lettering_clear and contrasts[1] >= READABLE_IF_LARGE and min(contrasts) >= _LEAST_CONTRAST
 
     def plate(self) -> str:
-        """The colour to put behind the logo where it would not show."""
+        """Returns the colour to put behind the logo where it would not show."""
         return max(("FFFFFF", "1A1A1A"), key=lambda c: min(map(Ground.flat(c).contrast, self._tones)))
 
 
@@ -54,7 +54,7 @@ def _without_white_ground(picture: Image.Image) -> Image.Image:
 
 
 def _outline_tones(picture: Image.Image) -> list[float]:
-    """The dark, middle and pale luminance of the pixels that touch the ground.
+    """Returns the dark, middle and pale luminance of the pixels that touch the ground.
 
     A logo that fills its rectangle brings its own ground, and has none.
     """

@@ -34,7 +34,7 @@ class Photo:
         self.saliency = _with_people(saliency, self.heads)
 
     def with_subject(self, box: Box) -> Photo:
-        """The same photo, with its subject in this box. What the map found elsewhere counts half."""
+        """Returns the same photo, with its subject in this box. What the map found elsewhere counts half."""
         halved = resized(self.saliency, (_MAP_SIDE, _MAP_SIDE)) / 2
         return Photo(self.picture, _marked(halved, [(box, 1)]), self.heads)
 
@@ -103,7 +103,7 @@ class Photo:
 
 
 def reduced(picture: Image.Image, longest_side: int) -> Image.Image:
-    """A quick copy that is no larger than this."""
+    """Returns a quick copy that is no larger than this."""
     scale = min(longest_side / max(picture.size), 1)
     size = max(round(picture.width * scale), 1), max(round(picture.height * scale), 1)
     return picture.resize(size, Image.Resampling.BILINEAR, reducing_gap=1.5)
@@ -124,7 +124,7 @@ def _body_under(head: Box) -> Box:
 
 
 def _marked(values: Grid, levels: Sequence[tuple[Box, float]]) -> Grid:
-    """A copy of a square map, raised to at least a level within each box."""
+    """Returns a copy of a square map, raised to at least a level within each box."""
     marked = values.copy()
     for box, level in levels:
         left, top, right, bottom = (round(edge * len(values)) for edge in box)

@@ -49,7 +49,7 @@ def combine(found: dict[str, Grid], weights: dict[str, float]) -> Grid:
 
 
 def cues(picture: Image.Image) -> dict[str, Grid]:
-    """Maps of the colour and position cues that tell a subject from its ground."""
+    """Returns maps of the colour and position cues that tell a subject from its ground."""
     lab = _lab(picture.resize((SIDE, SIDE), Image.Resampling.BOX, reducing_gap=2))
     hues = lab * [0.4, 1, 1]  # shadows change lightness within one surface
     x, y = np.meshgrid(np.linspace(-1, 1, SIDE), np.linspace(-1, 1, SIDE))
@@ -90,14 +90,17 @@ def mask_saliency(source: Source, picture: Image.Image) -> Grid:
 
 
 def _lab(picture: Image.Image) -> Grid:
-    """The picture's colours in an approximation of CIELAB, divided by 100."""
+    """Returns the picture's colours in an approximation of CIELAB, divided by 100."""
     to_xyz = np.array([[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0177, 0.1095, 0.8728]])
     x, y, z = np.moveaxis(np.cbrt(LINEAR_LIGHT[np.asarray(picture)] @ to_xyz.T + 0.009), 2, 0)
     return np.stack([1.16 * y, 5 * (x - y), 2 * (y - z)], axis=2)
 
 
 def _geodesic(lab: Grid, start: Grid) -> Grid:
-    """The least colour change on a path from `start`. Steps up to the median are texture, and free."""
+    """Returns the least colour change on a path from `start`.
+
+    Steps up to the median are texture, and free.
+    """
     steps = [np.linalg.norm(np.diff(lab, axis=axis, prepend=lab.take([0], axis)), axis=2) for axis in (0, 1)]
     walked = [np.maximum(step - np.median(steps), 0).cumsum(axis) for axis, step in enumerate(steps)]
     distance = np.where(start, 0, 1e3)
@@ -128,7 +131,7 @@ def _mean_over_like_colours(lab: Grid) -> Callable[[Grid], Grid]:
 
 
 def _spectral_residual(lightness: Grid) -> Grid:
-    """What is left of the picture once the smooth part of its spectrum is taken out: the unexpected."""
+    """Finds the unexpected in a picture, by taking out the smooth part of its spectrum."""
     spectrum = np.fft.fft2(lightness - lightness.mean())
     level = np.log(abs(spectrum) + 1e-6)
     usual = np.mean([np.roll(level, (y, x), (0, 1)) for y in (-1, 0, 1) for x in (-1, 0, 1)], axis=0)

@@ -13,7 +13,7 @@ from PIL import Image
 
 from ...core.colours import from_rgb, luminance, mix
 from ...core.geometry import Box
-from ..boxes import clipped, scaled, whole
+from ..boxes import WHOLE_PHOTO, clipped, rounded, scaled
 from ..canvas import Canvas, Size
 from .cropping import cropped, shown_part
 from .field import Field, Grid, luminances, resized
@@ -38,14 +38,14 @@ class Ground(NamedTuple):
         return cls(luminance(colour), luminance(colour), colour, colour)
 
     def veiled(self, colour: str, opacity: float) -> Ground:
-        """The ground as it is under a translucent colour."""
+        """Returns the ground as it is under a translucent colour."""
         if not opacity:
             return self
         low, high = mix(self.low, colour, opacity), mix(self.high, colour, opacity)
         return Ground(luminance(low), luminance(high), low, high)
 
     def contrast(self, ink: float) -> float:
-        """The least contrast between a luminance and any pixel of the ground."""
+        """Returns the least contrast between a luminance and any pixel of the ground."""
         return max((ink + 0.05) / (self.lightest + 0.05), (self.darkest + 0.05) / (ink + 0.05), 1)
 
 
@@ -58,7 +58,7 @@ class Panel(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """While layouts are compared, a scene is a small proof. `exact` gives the one at full size."""
+    """While layouts are compared, a scene is a small copy, called a proof. `exact` is the full-size one."""
 
     photo: Photo
     canvas: Canvas
@@ -72,13 +72,13 @@ class Scene:
         return self if self.is_exact else replace(self, is_exact=True)
 
     @property
-    def stage(self) -> Box:
+    def text_area(self) -> Box:
         """The part of the canvas that may hold text: the panel, or else all of it."""
         return self.panel.box if self.panel else self.canvas.box
 
     @cached_property
     def safe(self) -> Box:
-        return self.canvas.inside_margins(self.stage)
+        return self.canvas.inside_margins(self.text_area)
 
     @cached_property
     def heads(self) -> list[Box]:
@@ -131,12 +131,12 @@ class Scene:
         corner, pane_size = self._pane_on(size)
         left, top, right, bottom = map(int, shown_part(self.framing.crop, pane_size).shifted(*corner))
         result = np.zeros(size[::-1])
-        part = clipped(self.framing.crop, Box(0, 0, 1, 1))
+        part = clipped(self.framing.crop, WHOLE_PHOTO)
         result[top:bottom, left:right] = resized(values, (right - left, bottom - top), part)
         return result
 
     def ground(self, boxes: Sequence[Box]) -> Ground:
-        """Bounds on the pixels under these boxes."""
+        """Returns bounds on the pixels under these boxes."""
         if self.panel:
             return Ground.flat(self.panel.colour)
         if (key := tuple(boxes)) not in self._grounds:
@@ -155,13 +155,13 @@ class Scene:
         return scaled(box, size[0] / self.canvas.size[0], size[1] / self.canvas.size[1])
 
     def _pane_on(self, size: Size) -> tuple[Size, Size]:
-        """The pane's corner and size on a raster of the canvas."""
-        pane = whole(self._on(size, self.framing.pane))
+        """Returns the pane's corner and size on a raster of the canvas."""
+        pane = rounded(self._on(size, self.framing.pane))
         width, height = max(int(pane.width), 1), max(int(pane.height), 1)
         return (min(int(pane.left), size[0] - width), min(int(pane.top), size[1] - height)), (width, height)
 
     def _part(self, box: Box) -> Image.Image:
-        """The pixels that a box touches. A box off the canvas gets the nearest one."""
+        """Returns the pixels that a box touches. A box off the canvas gets the nearest one."""
         width, height = self.picture.size
         left, top, right, bottom = self._on(self.picture.size, clipped(box, self.canvas.box))
         left, top = min(floor(left), width - 1), min(floor(top), height - 1)

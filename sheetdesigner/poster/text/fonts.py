@@ -59,7 +59,7 @@ class Face:
         return font
 
     def lacks(self, text: str) -> list[str]:
-        """The characters that the font draws like the one that no font has."""
+        """Returns the characters that the font draws like the one that no font has."""
         drawn = (each for each in dict.fromkeys(text) if not _is_invisible(each))
         return [each for each in drawn if self._glyph(each) == self._missing]
 
@@ -104,7 +104,7 @@ def load_face(source: Source, bold: bool) -> Face:
 
 
 def installed_family(name: str) -> Typefaces | None:
-    """The bold and regular faces of an installed font, such as "Arial"."""
+    """Returns the bold and regular faces of an installed font, such as "Arial"."""
     from matplotlib import font_manager  # it keeps a list of the installed fonts, and is slow to import
 
     upright = [
@@ -130,7 +130,7 @@ def is_right_to_left(text: str) -> bool:
 
 
 def _axis_values(font: ImageFont.FreeTypeFont, source: bytes | str, weight: int) -> dict[str, float]:
-    """A value for each axis of a variable font, so that the picture and the page use the same instance."""
+    """Fixes each axis of a variable font, so that the picture and the page use the same instance."""
     try:
         font.get_variation_axes()
     except OSError:  # it is not variable

@@ -33,7 +33,7 @@ _STEPS = {
 
 
 def legible_size(canvas: Canvas) -> float:
-    """The size below which a detail is hard to read, when the poster is seen as a whole."""
+    """Returns the size below which a detail is hard to read, when the poster is seen as a whole."""
     share = 0.028 if canvas.dpi == SCREEN_DPI else 0.021  # a feed shows a poster small, and paper does not
     return max(share * canvas.unit, min(12, 0.19 * min(canvas.size)))
 

@@ -52,7 +52,7 @@ class Setting:
         return len(self.lines) - self.text.own_lines
 
     def line_boxes(self, box: Box, align: float) -> Iterator[Box]:
-        """Where each line lies in a box. `align` is 0 for left, 0.5 for centred and 1 for right."""
+        """Says where each line lies in a box. `align` is 0 for left, 0.5 for centred and 1 for right."""
         text = self.text
         top = box.top + (box.height - self.height) / 2 + text.padding[1] * self.size
         align = 0.5 if text.role == "button" else align
@@ -103,7 +103,7 @@ class Text:
         return next((Setting(self, *each, size) for each in fitting), None)
 
     def size_for_fewer_lines(self, size: float, width: float) -> float:
-        """The largest size under this one at which the text needs fewer lines, or 0 if it cannot."""
+        """Returns the largest size under this one at which the text needs fewer lines, or 0 if it cannot."""
         too_wide = takewhile(lambda each: self.width(each.widths) * size > width, self._breakings)
         return max((quarter_pixels(width / self.width(each.widths)) for each in too_wide), default=0)
 

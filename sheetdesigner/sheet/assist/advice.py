@@ -25,6 +25,7 @@ _MOST_REMARKS = 5
 _FAR = 10 * GUTTER  # pixels between a piece and what it reads
 _SLIP = 100  # pixels; a piece that could rise by less is out of line, and leaves no hole
 _STRETCH = 60  # pixels that a neighbour adds to a table's column before it shows
+_TOP, _LEFT = 0, 1  # their places in an Area
 
 _Remarks = Iterator[tuple[int, str]]  # the piece that should move, and why
 
@@ -128,9 +129,9 @@ class _Faults:
     def out_of_line(self) -> _Remarks:
         for a, b in combinations(sorted(self.scene.movable, key=self.areas.__getitem__), 2):
             first, second = self.areas[a], self.areas[b]
-            if first.meets(second.whole_rows) and not self._shares_an_edge(b, 0):
+            if first.meets(second.whole_rows) and not self._shares_an_edge(b, _TOP):
                 yield b, f"{self._at(b)} is out of line with {self.names[a]}. Start it in row {first.top}."
-            elif first.meets(second.whole_columns) and not self._shares_an_edge(b, 1):
+            elif first.meets(second.whole_columns) and not self._shares_an_edge(b, _LEFT):
                 column = column_letters(first.left)
                 yield b, f"{self._at(b)} is out of line with {self.names[a]}. Start it in column {column}."
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from ...core.loop import Proposer
-from ...core.ranker import Ranked, Ranker
-from ..arrange.scene import Scene
-from ..arrange.tracks import Layout
 from ..measure.snapshot import SheetSnapshot
 from ..model import SheetModel
 
 if TYPE_CHECKING:
+    from ...core.loop import Proposer
+    from ...core.ranker import Ranked, Ranker
+    from ..arrange.scene import Scene
+    from ..arrange.tracks import Layout
     from ..job import Job
 
 

@@ -28,7 +28,7 @@ def type_name(component: Component) -> str:
 
 
 class Briefing:
-    """Of a sheet that stays in place, only the tables in doubt show more than their headers."""
+    """Holds what a model is told of a sheet. If that stays in place, a clear table shows only its header."""
 
     def __init__(self, job: Job, rearranges: bool) -> None:
         self._job, self.rearranges = job, rearranges
@@ -137,10 +137,8 @@ class Briefing:
 
     def _drawing_title(self, component: Component) -> str:
         assert component.drawing is not None
-        box, drawing = (
-            self._job.before.drawings[component.drawing],
-            self._job.sheet.drawings[component.drawing],
-        )
+        box = self._job.before.drawings[component.drawing]
+        drawing = self._job.sheet.drawings[component.drawing]
         return one_line(drawing.text, 2 * CHARACTERS) if min(box.width, box.height) >= SLIVER else ""
 
 

@@ -63,21 +63,23 @@ class Corrections:
         self.refused: list[str] = []
 
         # Rows and meanings are counted under the header, so the blocks' shapes are settled first.
-        for number, kind in self._about_blocks(reply.types):
+        for number, kind in self._on_blocks(reply.types):
             self._set_type(number, kind)
-        for number, header in self._about_blocks(reply.headers):
+        for number, header in self._on_blocks(reply.headers):
             self._set_header(number, header)
         self._read_again()
-        for number, role in self._about_tables(reply.roles):
+        for number, role in self._on_tables(reply.roles):
             self._set_role(number, role)
-        for number, meaning in self._about_tables(reply.meanings):
+        for number, meaning in self._on_tables(reply.meanings):
             self._set_meaning(number, meaning)
-        for number, relation in self._about(reply.relations):
+        for number, relation in self._on_components(reply.relations):
             self._relate(number, relation)
-        for number, pair in self._about(reply.in_line):
+        for number, pair in self._on_components(reply.in_line):
             self._line_up(number, pair)
 
-        said = {n: one_line(each.text, LONGEST_DESCRIPTION) for n, each in self._about(reply.descriptions)}
+        said = {
+            n: one_line(each.text, LONGEST_DESCRIPTION) for n, each in self._on_components(reply.descriptions)
+        }
         self.descriptions = {number: text for number, text in said.items() if text}
         components = [
             replace(each, description=self.descriptions.get(number, each.description))
@@ -86,26 +88,38 @@ class Corrections:
         topic = next((each for each in TOPICS if each.lower() == reply.topic.strip().lower()), first.topic)
         self.structure = SheetModel(topic, components, self._relations, self._title(), self._links)
 
-    def _about(self, entries: Sequence[_Entry]) -> Iterator[tuple[int, _Entry]]:
+    def _on_components(self, entries: Sequence[_Entry]) -> Iterator[tuple[int, _Entry]]:
+        """Pairs each entry with the number of the component that it names."""
         for entry in entries:
-            if self._knows(entry.id in self._numbers):
+            if self._matches_sheet(entry.id in self._numbers):
                 yield self._numbers[entry.id], entry
 
-    def _about_blocks(self, entries: Sequence[_Entry]) -> Iterator[tuple[int, _Entry]]:
+    def _on_blocks(self, entries: Sequence[_Entry]) -> Iterator[tuple[int, _Entry]]:
         shown = {number for number, excerpt in enumerate(self._excerpts) if excerpt.rows}
-        return ((number, entry) for number, entry in self._about(entries) if self._knows(number in shown))
+        return (
+            (number, entry)
+            for number, entry in self._on_components(entries)
+            if self._matches_sheet(number in shown)
+        )
 
-    def _about_tables(self, entries: Sequence[_Entry]) -> Iterator[tuple[int, _Entry]]:
-        found = self._about_blocks(entries)
-        return ((n, entry) for n, entry in found if self._knows(self._components[n].table is not None))
+    def _on_tables(self, entries: Sequence[_Entry]) -> Iterator[tuple[int, _Entry]]:
+        found = self._on_blocks(entries)
+        return (
+            (n, entry) for n, entry in found if self._matches_sheet(self._components[n].table is not None)
+        )
 
-    def _knows(self, is_known: bool) -> bool:
-        if not is_known and _UNKNOWN not in self.refused:
+    def _matches_sheet(self, matches: bool) -> bool:
+        """Passes the condition on. If it is false, the reply names something that the sheet lacks."""
+        if not matches and _UNKNOWN not in self.refused:
             self.refused.append(_UNKNOWN)
-        return is_known
+        return matches
 
-    def _takes(self, claim: str, objection: str | None) -> bool:
-        (self.refused if objection else self.taken).append(f"{claim} ({objection})" if objection else claim)
+    def _accept(self, claim: str, objection: str | None) -> bool:
+        """Records the claim as taken or, if there is an objection, as refused. Says whether it is taken."""
+        if objection:
+            self.refused.append(f"{claim} ({objection})")
+        else:
+            self.taken.append(claim)
         return not objection
 
     def _title(self) -> int | None:
@@ -113,13 +127,13 @@ class Corrections:
 
     def _set_type(self, number: int, entry: Type) -> None:
         block, title = self._components[number], self._title()
-        if not self._knows(entry.type in _TYPES) or entry.type == type_name(block):
+        if not self._matches_sheet(entry.type in _TYPES) or entry.type == type_name(block):
             return
         objection = objections.to_type(self._content, block, entry.type)
         replaced = title if entry.type == "title" else None
         if replaced is not None and objections.to_type(self._content, self._components[replaced], "note"):
             objection = "the sheet has a title"
-        if not self._takes(f"{block.area} as {entry.type.replace('-', ' ')}", objection):
+        if not self._accept(f"{block.area} as {entry.type.replace('-', ' ')}", objection):
             return
         if replaced is not None:
             self._components[replaced] = _as_type(self._components[replaced], "note")
@@ -127,12 +141,12 @@ class Corrections:
 
     def _set_header(self, number: int, entry: Header) -> None:
         block = self._components[number]
-        if not self._knows(block.form in ("table", "pairs")) or entry.rows == block.header_rows:
+        if not self._matches_sheet(block.form in ("table", "pairs")) or entry.rows == block.header_rows:
             return
-        if not self._knows(0 <= entry.rows <= block.area.rows):
+        if not self._matches_sheet(0 <= entry.rows <= block.area.rows):
             return
         objection = objections.to_header(self._content, block, entry.rows)
-        if self._takes(f"{counted(entry.rows, 'header row')} in {block.area}", objection):
+        if self._accept(f"{counted(entry.rows, 'header row')} in {block.area}", objection):
             is_a_table_now = entry.rows > 0 and block.purpose in ("figures", "facts")
             block = _as_type(block, "main-table") if is_a_table_now else block
             self._components[number] = replace(block, header_rows=entry.rows, confidence=LIKELY)
@@ -155,10 +169,10 @@ class Corrections:
         block, content = self._components[number], self._content
         assert block.table
         offset = entry.row - block.area.top
-        now = next((each for each in block.table.special_rows if each.offset == offset), None)
-        if not self._knows(entry.role in ROLES and 0 <= offset < block.area.rows):
+        current = next((each for each in block.table.special_rows if each.offset == offset), None)
+        if not self._matches_sheet(entry.role in ROLES and 0 <= offset < block.area.rows):
             return
-        if entry.role == (now.role if now else "header" if offset < block.header_rows else "record"):
+        if entry.role == (current.role if current else "header" if offset < block.header_rows else "record"):
             return
         rows = content.head(block.area._replace(top=entry.row, bottom=entry.row))
         if entry.row not in self._excerpts[number].rows or not rows:
@@ -166,10 +180,10 @@ class Corrections:
         elif offset < block.header_rows:
             objection = "it is in the header"
         else:
-            objection = objections.to_role(block, rows[0], entry.role, now)
-        if not self._takes(f"row {entry.row} as {entry.role}", objection):
+            objection = objections.to_role(block, rows[0], entry.role, current)
+        if not self._accept(f"row {entry.row} as {entry.role}", objection):
             return
-        special = [each for each in block.table.special_rows if each is not now]
+        special = [each for each in block.table.special_rows if each is not current]
         if entry.role != "record":
             special.append(SpecialRow(offset, cast(RowRole, entry.role), LIKELY))
         special.sort(key=lambda each: each.offset)
@@ -182,7 +196,7 @@ class Corrections:
     def _set_meaning(self, number: int, entry: LineMeaning) -> None:
         shown, line = self._excerpts[number], entry.line.strip().upper()
         columns, rows = {column_letters(each): each for each in shown.columns}, list(map(str, shown.rows))
-        if not self._knows(entry.meaning in MEANINGS and (line in columns or line in rows)):
+        if not self._matches_sheet(entry.meaning in MEANINGS and (line in columns or line in rows)):
             return
         if line in columns:
             self._set_column_meaning(number, columns[line], cast(Meaning, entry.meaning))
@@ -193,50 +207,54 @@ class Corrections:
         block = self._components[number]
         assert block.table
         columns, offset = list(block.table.columns), column - block.area.left
-        if meaning == (now := columns[offset]).meaning or not self._knows(block.body.rows > 0):
+        if meaning == (current := columns[offset]).meaning or not self._matches_sheet(block.body.rows > 0):
             return
         cells = block.body._replace(left=column, right=column)
-        is_evident = now.confidence >= EVIDENT and not (now.meaning == "mixed" or only_looks_like_years(now))
-        objection = self._to_meaning(cells, now.heading, now.meaning, is_evident, meaning)
-        if self._takes(f"{cells} as {meaning}", objection):
-            columns[offset] = replace(now, meaning=meaning, confidence=LIKELY, like=offset)
+        is_evident = current.confidence >= EVIDENT and not (
+            current.meaning == "mixed" or only_looks_like_years(current)
+        )
+        objection = self._objection_to_meaning(cells, current.heading, current.meaning, is_evident, meaning)
+        if self._accept(f"{cells} as {meaning}", objection):
+            columns[offset] = replace(current, meaning=meaning, confidence=LIKELY, like=offset)
             self._components[number] = replace(block, table=replace(block.table, columns=tuple(columns)))
 
     def _set_row_meaning(self, number: int, row: int, meaning: Meaning) -> None:
         block = self._components[number]
         assert block.table
         offset, cells = row - block.area.top, figures_of_row(block, row)
-        now = block.table.row_meanings.get(offset)
-        if meaning == now or not self._knows(row >= block.body.top and cells.columns > 0):
+        current = block.table.row_meanings.get(offset)
+        if meaning == current or not self._matches_sheet(row >= block.body.top and cells.columns > 0):
             return
         label = " ".join(map(label_of, self._content.head(block.area._replace(top=row, bottom=row))))
-        is_evident = now in ("date", "year") or (now == "percent" and "%" in label)
-        objection = self._to_meaning(cells, label, now, is_evident, meaning)
-        if now is None and block.table.is_list:
+        is_evident = current in ("date", "year") or (current == "percent" and "%" in label)
+        objection = self._objection_to_meaning(cells, label, current, is_evident, meaning)
+        if current is None and block.table.is_list:
             objection = "it is a record in a list"
-        if self._takes(f"{cells} as {meaning}", objection):
+        if self._accept(f"{cells} as {meaning}", objection):
             meanings = {**block.table.row_meanings, offset: meaning}
             self._components[number] = replace(block, table=replace(block.table, row_meanings=meanings))
 
-    def _to_meaning(
-        self, cells: Area, label: str, now: Meaning | None, is_evident: bool, meaning: Meaning
+    def _objection_to_meaning(
+        self, cells: Area, label: str, current: Meaning | None, is_evident: bool, meaning: Meaning
     ) -> str | None:
-        if is_evident or (now, meaning) == ("scaled percent", "percent"):
+        if is_evident or (current, meaning) == ("scaled percent", "percent"):
             return objections.EVIDENT_OTHERWISE
         return objections.to_meaning(self._content, cells, label, meaning)
 
     def _relate(self, reader: int, entry: Relation) -> None:
         source = self._numbers.get(entry.reads, reader)
-        if self._knows(source != reader) and not {(source, reader), (reader, source)} & set(self._relations):
+        if self._matches_sheet(source != reader) and not {(source, reader), (reader, source)} & set(
+            self._relations
+        ):
             self.taken.append(f"{self._components[reader].area} as based on {self._components[source].area}")
             self._relations.append((source, reader))
 
     def _line_up(self, number: int, entry: Pair) -> None:
         first, second = sorted((number, self._numbers.get(entry.other, number)))
-        if not self._knows(first != second) or self._are_linked(first, second):
+        if not self._matches_sheet(first != second) or self._are_linked(first, second):
             return
         a, b = self._components[first], self._components[second]
-        if self._takes(f"{a.area} as in line with {b.area}", objections.to_line_up(a, b)):
+        if self._accept(f"{a.area} as in line with {b.area}", objections.to_line_up(a, b)):
             self._links.append(Link(first, second, _MODELS_LINK, LIKELY))
 
     def _are_linked(self, first: int, second: int) -> bool:

@@ -41,25 +41,26 @@ def doubts_about(job: Job, block: Component) -> Doubts:
     if not job.settings.theme or job.settings.declared:
         return Doubts()
     content, table = job.content, block.table
-    takes_a_look = job.settings.restyle or not (job.keeps_design or (table and table.marks.header_fill))
+    gets_styled = job.settings.restyle or not (job.keeps_design or (table and table.marks.header_fill))
     if not table:
-        return Doubts(
-            type=takes_a_look and block.purpose == "title" and not is_set_as_a_title(content, block)
-        )
+        return Doubts(type=gets_styled and block.purpose == "title" and not is_set_as_a_title(content, block))
     if block.body.rows < 1:
         return Doubts()
-    takes_a_ladder = takes_a_look and block.purpose != "key figures"
-    takes_a_ladder &= job.settings.restyle or not table.marks.ladder
+    gets_marked_rows = gets_styled and block.purpose != "key figures"
+    gets_marked_rows &= job.settings.restyle or not table.marks.ladder
     return Doubts(
-        header=takes_a_look and block.confidence < LIKELY and block.labelled,
-        roles=tuple(_unsure_roles(content, block, table))[:_MOST_LINES] if takes_a_ladder else (),
+        header=gets_styled and block.confidence < LIKELY and block.labelled,
+        roles=tuple(_unsure_roles(content, block, table))[:_MOST_LINES] if gets_marked_rows else (),
         row_meanings=tuple(_unsure_rows(content, block, table))[:_MOST_LINES],
         column_meanings=tuple(_unsure_columns(content, block, table))[:_MOST_LINES],
     )
 
 
 def is_set_as_a_title(content: Content, block: Component) -> bool:
-    """Whether the author made the text large, bold or coloured. A plain title is a guess from its place."""
+    """Says whether the author made the text large, bold or coloured.
+
+    A plain title is a guess from its place.
+    """
     first = content.head(block.area)[0]
     return first.emphasised or first.first.style.font.size > content.styles[0].font.size + 1
 

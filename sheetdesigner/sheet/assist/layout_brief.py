@@ -28,7 +28,7 @@ def piece_names(scene: Scene) -> dict[int, str]:
 
 
 def layout_brief(scene: Scene, words: Sequence[str]) -> str:
-    """`words` describes each component."""
+    """Writes a line for each piece. `words` describes each component."""
     names = piece_names(scene)
     lines = [f"Topic: {scene.structure.topic}"]
     for number, name in names.items():
@@ -72,9 +72,8 @@ def _size_and_limits(scene: Scene, piece: Piece) -> Iterator[str]:
         yield "must keep its columns"
     if piece.keeps_its_rows or any(claim.columns == LAST_COLUMN for claim in unit.claims):
         yield "nothing may stand beside it"
-    if any(c.bottom > unit.frame.bottom for c in unit.claims) or any(
-        r.bars_drawings for r in piece.rooms_below
-    ):
+    reads_below = any(claim.bottom > unit.frame.bottom for claim in unit.claims)
+    if reads_below or any(room.bars_drawings for room in piece.rooms_below):
         yield "nothing may stand under it"
     elif piece.rooms_below:
         yield "only a chart may stand under it"

@@ -10,7 +10,9 @@ from typing import Literal, get_args
 from ...core.errors import UsageError
 
 Part = Literal["topic", "rule-reflection", "vision-reflection", "reflection", "ranker", "vision", "search"]
+_MOST_REQUESTS = 16  # at one stage
 PARTS: tuple[Part, ...] = get_args(Part)
+# Leaving out a larger part leaves out those within it.
 _WITHIN: dict[Part, set[Part]] = {
     "topic": {"vision"},
     "rule-reflection": {"reflection"},
@@ -29,8 +31,10 @@ class Method:
 
     def __post_init__(self) -> None:
         for name, least in {"placements": 1, "populations": 0, "rounds": 0}.items():
-            if not least <= (value := getattr(self, name)) <= 16:
-                raise UsageError(f"the number of {name} must be from {least} to 16, not {value}")
+            if not least <= (value := getattr(self, name)) <= _MOST_REQUESTS:
+                raise UsageError(
+                    f"the number of {name} must be from {least} to {_MOST_REQUESTS}, not {value}"
+                )
         if not 0 <= self.threshold <= 1:
             raise UsageError(f"the threshold must be from 0 to 1, not {self.threshold}")
         without = {self.without} if isinstance(self.without, str) else set(self.without)

@@ -25,7 +25,7 @@ EVIDENT_OTHERWISE = "the sheet shows otherwise"
 _LONGEST_HEADING = 140  # characters, of a title or a caption
 _MOST_LINES_OF_TEXT = 2  # in a block of labels and values that is said to be a title or a note
 _TOTALS = ("subtotal", "total")
-_SMALL = {"key-figures": 12, "inputs": 25, "facts": 25}  # the most rows of each
+_MOST_ROWS = {"key-figures": 12, "inputs": 25, "facts": 25}
 _LARGEST_TYPED_RATE, _LARGEST_CALCULATED_RATE = 1.5, 10  # 150% and 1,000%
 _LARGEST_TYPICAL_RATE = 1.2  # results against a target lie around 100%
 # A currency, a common unit's symbol, or anything in brackets but a percent sign.
@@ -43,9 +43,9 @@ def to_type(content: Content, block: Component, name: str) -> str | None:
             return "it does not start with a short text"
         is_a_heading = block.purpose == "title" and is_set_as_a_title(content, block)
         return EVIDENT_OTHERWISE if is_a_heading and name == "note" else None
-    if not block.table and (name in _SMALL or len(rows) < 2):
+    if not block.table and (name in _MOST_ROWS or len(rows) < 2):
         return "it is only text"
-    return "it is too long" if block.area.rows > _SMALL.get(name, block.area.rows) else None
+    return "it is too long" if block.area.rows > _MOST_ROWS.get(name, block.area.rows) else None
 
 
 def to_header(content: Content, block: Component, depth: int) -> str | None:
@@ -60,16 +60,16 @@ def to_header(content: Content, block: Component, depth: int) -> str | None:
     return "it would take in rows of figures" if sum(not row.could_head for row in added) > 1 else None
 
 
-def to_role(block: Component, row: Row, role: str, now: SpecialRow | None) -> str | None:
+def to_role(block: Component, row: Row, role: str, current: SpecialRow | None) -> str | None:
     assert block.table
-    if now and now.confidence >= EVIDENT:
+    if current and current.confidence >= EVIDENT:
         # A formula proves that a row adds others up, but only its label that it is meant as a total.
-        is_a_sum = now.role in _TOTALS
+        is_a_sum = current.role in _TOTALS
         if not (is_a_sum and (role in _TOTALS or not words.TOTAL.occur_in(label_of(row)))):
             return EVIDENT_OTHERWISE
     has_figures = any(value.column > row.first.column for value in row.figures)
     if role in _TOTALS:
-        totals = sum(each.role in _TOTALS for each in block.table.special_rows if each != now)
+        totals = sum(each.role in _TOTALS for each in block.table.special_rows if each != current)
         if (totals + 1) * 2 > block.body.rows:
             return "most rows would be totals"
         return None if row.figures else "it has no figures"

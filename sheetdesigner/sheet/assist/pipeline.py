@@ -33,7 +33,7 @@ _CLEAR_GAIN = 0.005  # arbitrary sizes move the rank by a few thousandths, one w
 
 
 @dataclass
-class _Account:
+class _SheetReport:
     """What the model did to one sheet that it was asked about."""
 
     corrections: list[str] = field(default_factory=list)
@@ -58,31 +58,31 @@ def design_with_model(
     def design(name: str) -> Outcome:
         sheet, settings, assistant = dependencies.book.sheets[name], work[name], assistants[name]
         outcome = design_sheet(dependencies, sheet, replace(settings, assistant=assistant))
-        if account := assistant.account:
-            account.layouts, account.proposer = assistant.layouts, outcome.proposer
-            if account.corrections or Placer.name in (outcome.proposer or ""):
+        if sheet_report := assistant.sheet_report:
+            sheet_report.layouts, sheet_report.proposer = assistant.layouts, outcome.proposer
+            if sheet_report.corrections or Placer.name in (outcome.proposer or ""):
                 # A correction may alter nothing that is written, and only a run without it can tell.
                 alone = design_sheet(dependencies, sheet, replace(settings, searches=True))
-                account.changed = alone.plan != outcome.plan
+                sheet_report.changed = alone.plan != outcome.plan
         return outcome
 
     with ThreadPoolExecutor(model.concurrency) as pool:
         outcomes = list(pool.map(design, work))
     return outcomes, chat.report() | {
-        "sheets": {name: asdict(each.account) for name, each in assistants.items() if each.account},
+        "sheets": {name: asdict(each.sheet_report) for name, each in assistants.items() if each.sheet_report},
         "withheld": {name: each.withheld for name, each in assistants.items() if each.withheld},
     }
 
 
 class _Assistant:
-    """Each sheet has its own."""
+    """Asks the model about one sheet, at each stage of its design."""
 
     def __init__(self, chat: MeteredChat, method: Method, exemplars: Exemplars, draw: Draw) -> None:
         self._chat, self._method, self._exemplars, self._draw = chat, method, exemplars, draw
         self._briefing: Briefing | None = None  # once the model has been shown a sheet that may move
         self._words: list[str] = []  # that describe each component in later prompts
         self._placers: list[Placer] = []
-        self.account: _Account | None = None
+        self.sheet_report: _SheetReport | None = None
         self.withheld: str | None = None  # why the model does not see the sheet
 
     @property
@@ -98,7 +98,7 @@ class _Assistant:
         briefing = Briefing(job, rearranges)
         if not briefing.is_needed:
             return Review(job.structure)
-        self.account = account = _Account()
+        self.sheet_report = sheet_report = _SheetReport()
         self._briefing = briefing if rearranges else None
         may_keep = rearranges and job.settings.mode != "rearrange"  # the user's word outranks the model's
         replies = ask_for(self._chat, self._question(job, briefing, may_keep), Reply)
@@ -108,8 +108,8 @@ class _Assistant:
             corrections.descriptions.get(n) or briefing.first_words(n) for n in range(len(components))
         ]
         keeps = may_keep and reply.keep_arrangement
-        account.corrections = corrections.taken + ["the arrangement as deliberate"] * keeps
-        account.refused = corrections.refused
+        sheet_report.corrections = corrections.taken + ["the arrangement as deliberate"] * keeps
+        sheet_report.refused = corrections.refused
         return Review(corrections.structure, keeps)
 
     def _question(self, job: Job, briefing: Briefing, may_keep: bool) -> Prompt:

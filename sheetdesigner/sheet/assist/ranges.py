@@ -114,7 +114,7 @@ def _settle(scene: Scene, asked: Mapping[int, Area], placed: dict[int, Area]) ->
     for number, area in sorted(asked.items(), key=lambda item: item[1]):
         unit = pieces[number].unit
         down, across = area.top - unit.frame.top, area.left - unit.frame.left
-        area = area.shifted(sorted([down, *unit.down])[1] - down, sorted([across, *unit.across])[1] - across)
+        area = area.shifted(_within(down, *unit.down) - down, _within(across, *unit.across) - across)
         area = _out_of_rooms(scene, number, area, placed)
         obstacles = [
             _kept_clear(scene, n, number, other)
@@ -125,6 +125,10 @@ def _settle(scene: Scene, asked: Mapping[int, Area], placed: dict[int, Area]) ->
             if obstacle.meets(area) and obstacle.bottom + area.rows <= WHOLE_SHEET.bottom:
                 area = area.shifted(obstacle.bottom + 1 - area.top, 0)
         placed[number] = area
+
+
+def _within(offset: int, least: int, most: int) -> int:
+    return min(max(offset, least), most)
 
 
 def _out_of_rooms(scene: Scene, number: int, area: Area, placed: Mapping[int, Area]) -> Area:

@@ -13,19 +13,19 @@ from sheetdesigner.workers.pool import Pool, Worker
 
 MOST_WAITING = 64
 _LONG_JOB = 3  # seconds; its worker has grown, and is replaced to give the memory back
-_PATIENCE = 0.2  # seconds between looks at the client
+_POLL_SECONDS = 0.2  # between checks that the client is still there
 
 
-class Turns:
+class WorkQueue:
     def __init__(self, workers: int, time_limit: float) -> None:
         self._pool, self._time_limit = Pool(f"{__package__}.jobs", workers), time_limit
-        self._turns = anyio.Semaphore(workers)
+        self._free_workers = anyio.Semaphore(workers)
 
     async def run(self, request: Request, prepare: Callable[[], Callable[[], bytes]]) -> bytes:
         """Runs the job that `prepare` makes. It is made late, so that waiting uploads are not in memory."""
-        if self._turns.statistics().tasks_waiting >= MOST_WAITING:
+        if self._free_workers.statistics().tasks_waiting >= MOST_WAITING:
             raise HTTPException(429, "the server is busy; try again shortly", {"Retry-After": "5"})
-        async with self._turns:
+        async with self._free_workers:
             with self._pool.lend() as worker:
                 watch = asyncio.create_task(_stop_if_abandoned(request, worker))
                 try:
@@ -44,5 +44,5 @@ class Turns:
 
 async def _stop_if_abandoned(request: Request, worker: Worker) -> None:
     while not await request.is_disconnected():
-        await asyncio.sleep(_PATIENCE)
+        await asyncio.sleep(_POLL_SECONDS)
     worker.stop()
