@@ -19,7 +19,8 @@ export async function styleChart(sheet, style) {
       chart.axes.getItem(role === "value" ? "Value" : "Category", secondary ? "Secondary" : "Primary"),
       edit,
     );
-  if (style.title) styleTitle(chart.title, style.title);
+  if (style.drop_title) chart.title.visible = false;
+  else if (style.title) styleTitle(chart.title, style.title);
   if (style.drop_legend) chart.legend.visible = false;
   else if (style.legend) styleLegend(chart.legend, style.legend);
   if (style.background) chart.format.fill.setSolidColor(`#${style.background}`);
@@ -30,7 +31,8 @@ export async function styleChart(sheet, style) {
 }
 
 /** @param {Excel.ChartSeries} series @param {SeriesStyle} style */
-function styleSeries(series, { fill, line, marker, points, varies, smooth, gap, labels }) {
+function styleSeries(series, { new_name, fill, line, marker, points, varies, smooth, gap, labels }) {
+  if (new_name) series.name = new_name;
   if (varies !== null) series.varyByCategories = varies;
   if (smooth !== null) series.smooth = smooth;
   if (gap !== null) series.gapWidth = gap;

@@ -98,6 +98,7 @@ interface LabelsStyle {
 }
 interface SeriesStyle {
   name: string;
+  new_name: string | null;
   fill: string | null;
   line: string | null;
   marker: string | null;
@@ -112,6 +113,7 @@ interface StyleChart {
   name: string;
   title: TitleEdit | null;
   legend: LegendEdit | null;
+  drop_title: boolean;
   drop_legend: boolean;
   series: SeriesStyle[];
   axes: { role: "category" | "value"; secondary: boolean; edit: AxisEdit }[];

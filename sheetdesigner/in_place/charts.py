@@ -36,6 +36,7 @@ def _style_chart(name: str, plot: Plot, edit: ChartEdit) -> StyleChart:
         name=name,
         title=edit.title,
         legend=edit.legend,
+        drop_title=edit.drop_title,
         drop_legend=edit.drop_legend,
         series=[_series_style(plot, place, edit) for place in range(len(plot.series))],
         axes=[AxisStyle(plot.axes[n].role, plot.axes[n].secondary, axis) for n, axis in edit.axes.items()],
@@ -51,6 +52,7 @@ def _series_style(plot: Plot, place: int, chart: ChartEdit) -> SeriesStyle:
     is_line, is_bar = series.kind in ("line", "scatter"), series.kind in ("column", "bar")
     return SeriesStyle(
         name=series.name.text,
+        new_name=edit.name.text if edit.name else None,
         fill=None if is_line else edit.colour,
         line=edit.colour if is_line and series.line_width else None,
         marker=edit.colour if is_line and series.marker else None,

@@ -114,6 +114,7 @@ class LabelsStyle:
 @dataclass(frozen=True)
 class SeriesStyle:
     name: str  # It is empty for a series that has none, which is then known by its place.
+    new_name: str | None
     fill: str | None
     line: str | None
     marker: str | None
@@ -138,6 +139,7 @@ class StyleChart:
     name: str
     title: TitleEdit | None
     legend: LegendEdit | None
+    drop_title: bool
     drop_legend: bool
     series: list[SeriesStyle]
     axes: list[AxisStyle]

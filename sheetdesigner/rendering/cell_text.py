@@ -11,6 +11,7 @@ from ..core.geometry import PIXELS_PER_POINT, Box
 from ..core.records import record
 from ..sheet.measure.cells import INDENT, SLIVER
 from ..text.fonts import line_pixels
+from ..text.lines import blank_last_lines
 from ..xlsx.cells.contents import Kind
 from ..xlsx.cells.strings import TextRun
 from ..xlsx.styles.model import WHITE, Font
@@ -125,7 +126,8 @@ def _lines(cell: ShownCell, runs: list[TextRun], room: Box) -> list[Line]:
     if style.rotation == _STACKED:
         return [one_line([TextRun(letter, font)], font) for text, font in runs for letter in text]
     if style.wrap and cell.kind == Kind.TEXT:
-        return wrapped(runs, room.height if style.rotation else room.width + 0.5)
+        lines = wrapped(runs, room.height if style.rotation else room.width + 0.5)
+        return lines + [one_line([], style.font)] * blank_last_lines(str(cell.value))
     line = one_line(runs, style.font)
     if style.shrink and line.width > room.width > 0 and not style.rotation:
         scale = room.width / line.width

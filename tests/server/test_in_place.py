@@ -1,4 +1,5 @@
 import io
+from dataclasses import fields
 
 import pytest
 from hypothesis import given, settings
@@ -8,9 +9,10 @@ from PIL import Image
 from sheetdesigner import design
 from sheetdesigner.in_place.borders import border_operations
 from sheetdesigner.in_place.cuts import cuts
-from sheetdesigner.in_place.operations import UnsafeInPlaceError
+from sheetdesigner.in_place.operations import SeriesStyle, StyleChart, UnsafeInPlaceError
 from sheetdesigner.sheet.measure.ruler import digit_width
 from sheetdesigner.xlsx.address import Area
+from sheetdesigner.xlsx.drawings.chart_edit import ChartEdit, SeriesEdit
 from sheetdesigner.xlsx.plan import Move, Restyle, SheetPlan
 from sheetdesigner.xlsx.references.index import build_index
 from sheetdesigner.xlsx.styles.model import NO_EDGE, Look
@@ -136,6 +138,14 @@ def test_a_chart_that_an_add_in_cannot_reach_is_left_to_the_new_workbook():
     plan = planned(mess(charts))[2]
     assert [each.name for each in plan.sheets[0].operations if each.op == "style_chart"] == ["Chart 1"]
     assert plan.left_out == "the new look of 1 chart"
+
+
+def test_every_field_of_a_chart_edit_has_its_place_in_the_operation():
+    def names(*classes):
+        return {field.name for each in classes for field in fields(each)}
+
+    renamed = {"part", "colour", "point_colours"}
+    assert names(ChartEdit, SeriesEdit) - renamed <= names(StyleChart, SeriesStyle)
 
 
 def test_what_stops_a_move_does_not_stop_fitting():

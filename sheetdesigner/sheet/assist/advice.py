@@ -12,13 +12,12 @@ from ..arrange.judge import (
     GLANCE,
     PAPER_CRITERIA,
     READER_CRITERIA,
-    SCREEN,
     THRESHOLD,
     glanced_at,
     stacked_blocks,
 )
 from ..arrange.reading_order import ReadingOrder
-from ..arrange.scene import GUTTER, Scene
+from ..arrange.scene import GUTTER, SCREEN, Scene
 from ..arrange.tracks import Layout
 
 _MOST_REMARKS = 5
@@ -82,8 +81,8 @@ class _Faults:
 
     def too_wide(self) -> _Remarks:
         for number, box in self.boxes.items():
-            if box.right > SCREEN[0] and box.left > 0 and number != self.scene.title:
-                beyond = f"ends {box.right:.0f} px across, past a screen's {SCREEN[0]}"
+            if box.right > SCREEN.width and box.left > 0 and number != self.scene.title:
+                beyond = f"ends {box.right:.0f} px across, past a screen's {SCREEN.width}"
                 yield number, f"{self._at(number)} {beyond}. Put it further left, on a lower row if need be."
 
     def main_table_aside(self) -> _Remarks:
@@ -114,7 +113,7 @@ class _Faults:
     def too_deep(self) -> _Remarks:
         for number in glanced_at(self.scene):
             top = self.boxes[number].top
-            if top > GLANCE and (place := self._free_place(number, SCREEN[0], GLANCE)):
+            if top > GLANCE and (place := self._free_place(number, SCREEN.width, GLANCE)):
                 yield number, f"{self._at(number)} starts {top:.0f} px down. It would fit {place}."
 
     def holes(self) -> _Remarks:
@@ -123,7 +122,7 @@ class _Faults:
             if number in (self.main_table, *self.scene.notes) or self._is_lined_up(number):
                 continue
             above = self.boxes[number].top - _SLIP
-            if place := self._free_place(number, min(self.whole.right, SCREEN[0]), above):
+            if place := self._free_place(number, min(self.whole.right, SCREEN.width), above):
                 yield number, f"{self._at(number)} would fill the hole {place}."
 
     def out_of_line(self) -> _Remarks:

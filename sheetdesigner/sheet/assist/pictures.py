@@ -19,8 +19,7 @@ from ...core.errors import UsageError
 from ...core.geometry import Box, bounds
 from ...core.sketch import Mark, sketch
 from ...models.images import bare_pixels
-from ..arrange.judge import SCREEN
-from ..arrange.scene import GUTTER, Scene
+from ..arrange.scene import GUTTER, SCREEN, Scene
 from ..arrange.tracks import Layout
 from ..measure.snapshot import SheetSnapshot
 from ..model import TYPE_LETTERS, ComponentType, SheetModel
@@ -68,7 +67,7 @@ def layout_sketch(scene: Scene, layout: Layout, names: Mapping[int, str]) -> Ima
     """The tail of a long table is left out, or the rest would shrink to a line."""
     boxes = {number: layout.box(scene, number) for number in names}
     whole = bounds(boxes.values())
-    bottom = min(whole.bottom, max(box.top for box in boxes.values()) + SCREEN[1])
+    bottom = min(whole.bottom, max(box.top for box in boxes.values()) + SCREEN.height)
     marks = []
     for number, box in boxes.items():
         members = (scene.structure.components[n] for n in scene.pieces[number].unit.components)
@@ -81,7 +80,7 @@ def draw_exemplar(template: str) -> Image.Image:
     """A template names each cell of a coarse grid, like CSS's grid areas: `T T / M C`."""
     rows = [row.split() for row in template.split("/")]
     tops = [0, *accumulate(min(_ROW_HEIGHTS[name[0]] for name in row) for row in rows)]
-    width = SCREEN[0] * 0.8 / len(rows[0])
+    width = SCREEN.width * 0.8 / len(rows[0])
     cells: dict[str, list[Box]] = {}
     for y, row in enumerate(rows):
         for x, name in enumerate(row):

@@ -10,8 +10,8 @@ from pydantic import RootModel
 from ...core.loop import Feedback
 from ...models import MeteredChat, Prompt, ask_for
 from ...xlsx.address import Area
-from ..arrange.judge import SCREEN, sheet_ranker
-from ..arrange.scene import GUTTER, Scene
+from ..arrange.judge import sheet_ranker
+from ..arrange.scene import GUTTER, SCREEN, Scene
 from ..arrange.tracks import Layout
 from . import prompts
 from .advice import advice_on
@@ -60,7 +60,11 @@ class Placer:
     def _ask(self, stage: str, rules: str, content: list[str | Image], count: int) -> Iterator[Layout]:
         scene = self._scene
         rules = rules.format(
-            width=SCREEN[0], depth=SCREEN[1], gutter=GUTTER, column=scene.column_width, row=scene.row_height
+            width=SCREEN.width,
+            depth=SCREEN.height,
+            gutter=GUTTER,
+            column=scene.column_width,
+            row=scene.row_height,
         )
         prompt = Prompt(stage, rules, content, prompts.record(dict.fromkeys(self._free, _RANGE)))
         near = reach(scene)

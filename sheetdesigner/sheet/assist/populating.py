@@ -12,9 +12,8 @@ from pydantic import BaseModel
 from ...core.arrays import Floats
 from ...models import MeteredChat, Prompt, ask_for
 from ...xlsx.address import column_letters
-from ..arrange.judge import SCREEN
 from ..arrange.rules import offset_of
-from ..arrange.scene import Scene
+from ..arrange.scene import SCREEN, Scene
 from ..arrange.tracks import Layout, Spot, Tracks, size_rows
 from ..finish.fit import BREATH, SLACK, WIDEST_EVER, Part, parts_of
 from ..measure.snapshot import SheetSnapshot
@@ -80,7 +79,7 @@ class Sizer:
             line = f"{name}{headings}: {ceil(layout.columns.size(column))} px"
             line += f", {prompts.counted(int(self._characters[column]), 'character')}"
             yield line + f", {self._unwrapped[column]:.0f} px on one line" * (name in self._wrapping)
-        spare = int(SCREEN[0] - max(spot.right for spot in layout.spots.values()))
+        spare = int(SCREEN.width - max(spot.right for spot in layout.spots.values()))
         if spare > 0:
             yield f"Together they may grow by {spare} px, and still fit a screen."
         else:
