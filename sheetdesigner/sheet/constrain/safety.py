@@ -56,9 +56,7 @@ def _move_limits(
         as_array(block.area for block in blocks),
         as_array(each.area for each in carried),
         links,
-        spans=np.concatenate(
-            [*demands.spans, *(pin.areas for pin in demands.pins), as_array(rigid_print_areas)]
-        ),
+        spans=[*demands.spans, *(pin.areas for pin in demands.pins), as_array(rigid_print_areas)],
         pairs=np.concatenate([np.zeros((0, 8), np.int64), *demands.pairs]),
         lanes=as_array(sorted({lane for each in demands.lanes for lane in as_list(each)})),
         owned=owned,

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ...core.arrays import Ints, distinct, linked
+from ...core.arrays import Ints, batches, distinct, linked
 from ...xlsx.address import Area
 from ...xlsx.areas import (
     Locator,
@@ -42,7 +42,7 @@ class Ties:
         blocks: Ints,
         drawn: Ints,
         links: Sequence[tuple[int, int]],
-        spans: Ints,
+        spans: Sequence[Ints],
         pairs: Ints,
         lanes: Ints,
         owned: Sequence[Area],
@@ -55,8 +55,9 @@ class Ties:
         pairs = pairs[locator.holder(_pair_bounds(pairs)) < 0]
         halves = pairs.reshape(-1, 4)
         halves = halves[~whole_axes(halves).any(axis=1)]  # whole lines are among the lanes or the spans
-        spans = np.concatenate([spans, halves])
-        loose = coalesce(spans[locator.holder(spans) < 0])
+        # There may be millions of spans, and nearly all lie within one block.
+        in_no_block = (part[locator.holder(part) < 0] for each in (*spans, halves) for part in batches(each))
+        loose = coalesce(np.concatenate([as_array([]), *in_no_block]))
         loose = loose if len(loose) <= _MOST_LOOSE_RANGES else as_array([extent(loose)])
         parts = blocks, drawn, loose, lanes
         self.areas: Ints = np.concatenate(parts)
