@@ -23,6 +23,7 @@ from .measure.snapshot import SheetSnapshot
 from .model import Declared, SheetModel
 from .understand.content import Content
 from .understand.describe import understand
+from .understand.purposes import holds_only_plain_tables
 
 Mode = Literal["auto", "fit-only", "rearrange"]
 
@@ -81,7 +82,7 @@ class Job:
     @cached_property
     def keeps_design(self) -> bool:
         """A form or a dashboard has a look to keep only if something on it is painted or ruled."""
-        if not self.marks or self.settings.restyle:
+        if not self.marks or self.settings.restyle or holds_only_plain_tables(self.content, self.structure):
             return False
         used = distinct(self.sheet.cells.style, self.sheet.columns.styles(), self.sheet.rows.styles())
         return any(self.book.styles[number].visible for number in used.tolist())

@@ -67,6 +67,7 @@ class AuthorMarks:
     ladder: bool = False  # totals or sections have rules or fills
     body_fills: frozenset[str] = frozenset()  # colours that band or cover the body, and so mark nothing
     font: tuple[str, float] | None = None  # the face and size of most of the body
+    vertical: str | None = None  # "top" or "center", if nearly all of the body is aligned so
     highlights: tuple[tuple[int, int], ...] = ()  # the row and column offsets of the first highlighted cells
 
 

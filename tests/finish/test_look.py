@@ -268,14 +268,14 @@ def decorated(book, sheet):
     marked("A3 B3 C3 A5 B5 C5", border=1, bg_color="#E8F5E9", font_name="Georgia")(book, sheet)
 
 
-def test_decoration_stays_and_only_rough_spots_are_mended():
+def test_decoration_stays_and_what_is_missing_is_added_in_its_colours():
     sheet = load(design(make(decorated, A1=[*FRUIT, ["Total", "=SUM(B2:B5)", "=SUM(C2:C5)"]])))
     assert (fill(sheet["A1"]), fill(sheet["A3"]), sheet["A2"].border.left.style) == (
         "2E7D32",
         "E8F5E9",
         "thin",
     )
-    assert (sheet["A2"].alignment.indent, sheet["B6"].font.b, fill(sheet["B6"])) == (0, True, None)
+    assert (sheet["A2"].alignment.indent, sheet["B6"].font.b, fill(sheet["B6"])) == (1, True, "EBF3EC")
 
 
 def test_restyle_replaces_decoration():
@@ -300,6 +300,7 @@ def test_restyle_gives_the_products_own_output_another_theme():
 def test_a_designed_sheet_keeps_its_look_and_has_its_rough_spots_mended():
     def more(book, sheet):
         sheet.set_column("A:XFD", 14, book.add_format({"bg_color": "#FFF4E5"}))
+        sheet.hide_gridlines(2)
 
     result = design(
         make(more, A1="Order form", A3=[[*FRUIT[0], "Site"], *([*row, "North"] for row in FRUIT[1:])])
@@ -326,7 +327,7 @@ def test_the_authors_own_ladder_is_left_as_it_is():
     ("stray", "unified"),
     [
         ({"font_name": "Verdana", "font_size": 9}, True),
-        ({"font_name": "宋体"}, False),
+        ({"font_name": "宋体"}, True),
         ({"font_size": 20}, False),
     ],
 )

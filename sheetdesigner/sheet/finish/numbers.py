@@ -19,8 +19,9 @@ from ..draft import Draft
 from ..job import Job
 from .chosen_formats import chosen_formats
 from .formats.decimals import MOST_DECIMALS, decimals_to_show, format_code
-from .formats.inherited import Inheritance, shows_truly
+from .formats.inherited import Inheritance, shows_truly, usual_format
 from .formats.lines import Line, lines_of
+from .formats.outsiders import outsiders
 from .look.canvas import as_restyles
 
 FORMATTED = {
@@ -105,7 +106,7 @@ class _Formats:
             elif line.meaning in ("year", "code", "text"):
                 self._format_names(line)
             elif self._general(line).any():
-                quantities.append(line)
+                quantities += self._without_outsiders(line)
         # Only an author's format can be inherited, and most sheets have none.
         for _ in range(0 if self.is_general.all() else _INHERITANCE_ROUNDS):
             count, quantities = len(quantities), [line for line in quantities if not self._inherit(line)]
@@ -113,6 +114,15 @@ class _Formats:
                 break
         for line in quantities:
             self._format_quantities(line, self._general(line))
+
+    def _without_outsiders(self, line: Line) -> list[Line]:
+        """Those that it leaves out are treated as stray numbers among texts are."""
+        outside = outsiders(line, self.cells, self.codes, self._general(line))
+        if not outside.any():
+            return [line]
+        self._format_names(line.part(outside).as_strays())
+        inside = line.part(~outside)
+        return [inside] if self._general(inside).any() else []
 
     def _general(self, line: Line) -> Mask:
         general: Mask = self.is_general[self.cells.style[line.cells]]
@@ -128,9 +138,10 @@ class _Formats:
         return list(self._new)[self.planned[found[0]]] if len(found) else None
 
     def _code_beside(self, line: Line) -> str | None:
-        """The format that most of the line's formatted cells have."""
+        """The format that most of the line's formatted cells have, if they are mostly in its unit."""
         used = np.bincount(self.cells.style[line.cells[~self._general(line)]])
-        return self.codes[used.argmax()] if len(used) and not is_general(self.codes[used.argmax()]) else None
+        code = usual_format(self.codes, used)
+        return code if code and not is_general(code) else None
 
     def _inherit(self, line: Line) -> bool:
         """Gives the line the format of its neighbours or its sources, if that shows it truly."""

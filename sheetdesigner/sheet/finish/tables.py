@@ -49,10 +49,10 @@ _LONGEST_WITHOUT_GRIDLINES = 100  # rows; a longer table is worked in more than 
 def finish_tables(job: Job, draft: Draft) -> None:
     if not (theme := job.settings.theme):
         return
-    has_tables = any(block.form == "table" for block in job.structure.blocks)
+    mutes_notes = _is_mainly_tables(job.structure.blocks)
     style = _style_for(job, theme)
     unfinished = (each for each in enumerate(job.structure.blocks) if not _is_finished(job, each[1], style))
-    chosen = ((number, block, _treatment(job, block, has_tables)) for number, block in unfinished)
+    chosen = ((number, block, _treatment(job, block, mutes_notes)) for number, block in unfinished)
     treated = [(number, block, treatment) for number, block, treatment in chosen if treatment]
     brush = _brush(job, draft, style, treated)
     _set_fonts(brush, treated)
@@ -112,7 +112,13 @@ def _is_finished(job: Job, block: Component, style: HouseStyle) -> bool:
     return is_painted and not (has_other_font or (job.settings.restyle and has_decoration))
 
 
-def _treatment(job: Job, block: Component, has_tables: bool) -> Treatment | None:
+def _is_mainly_tables(blocks: Sequence[Component]) -> bool:
+    """Notes stand back from tables. Where they outweigh those, they are the sheet's text."""
+    tables = sum(block.area.size for block in blocks if block.form == "table")
+    return tables > sum(block.area.rows for block in blocks if block.purpose == "note")
+
+
+def _treatment(job: Job, block: Component, mutes_notes: bool) -> Treatment | None:
     """How much of the house style a block takes, if any."""
     if block.form == "blank":
         return None
@@ -120,8 +126,8 @@ def _treatment(job: Job, block: Component, has_tables: bool) -> Treatment | None
         return _table_treatment(job, block)
     if job.keeps_design:
         return None
-    if block.purpose == "note":  # without tables to stand back from, notes are the sheet's text
-        return finish_note if has_tables and not job.marks else None
+    if block.purpose == "note":
+        return finish_note if mutes_notes and not job.marks else None
     return finish_heading
 
 
@@ -135,7 +141,7 @@ def _table_treatment(job: Job, block: Component) -> Treatment | None:
         return mend
     if any(table.styled and table.area.meets(block.area) for table in job.sheet.tables):
         return mend if marks.header_fill else finish_around_its_style
-    has_own_look = marks.header_fill and (marks.ruled or marks.body_fills or not job.sheet.shows_gridlines)
+    has_own_look = marks.header_fill and not job.sheet.shows_gridlines
     return mend if has_own_look and not restyle else finish_fully
 
 

@@ -53,6 +53,10 @@ def is_year(number: float) -> bool:
     return 1900 <= number <= 2100 and number % 1 == 0
 
 
+def _names_a_year(value: Value) -> bool:
+    return is_year(float(value.text) if _TYPED_PERIOD.fullmatch(value.text) else value.number or 0)
+
+
 def is_period(value: Value) -> bool:
     """Whether it is a year or a date."""
     return value.number is not None and (is_year(value.number) or is_date(value.style.number_format))
@@ -145,6 +149,21 @@ def groups_of(rows: Sequence[Row]) -> list[Sequence[Row]]:
     return list(runs) if len(runs) > 1 and all(map(is_a_group, runs[:2])) else []
 
 
+def is_running_text(rows: Sequence[Row]) -> bool:
+    """Whether the rows are lines to be read in turn, like a citation, though some hold a year or a label."""
+    if len(rows) < 2:
+        return False
+    first, *rest = rows
+    if any(len(row.values) > 1 for row in rest) or len({row.first.column for row in rest}) > 1:
+        return False
+    figures = [value for row in rows for value in row.figures]
+    if not all(map(_names_a_year, figures)):
+        return False
+    if len(first.values) == 2:
+        return first.is_labelled_value and first.values[1].column == rest[0].first.column
+    return len(first.values) == 1 and bool(first.words) and 0 < len(figures) * 3 <= len(rows)
+
+
 class Content:
     def __init__(self, sheet: Sheet, styles: Sequence[Style], formulas: FormulaLookup) -> None:
         self.sheet, self.styles, self.formulas = sheet, styles, formulas
@@ -160,8 +179,9 @@ class Content:
         return self.head(area._replace(top=max(area.top, area.bottom - SAMPLE_ROWS)))
 
     def records(self, area: Area) -> list[Row]:
-        """The first rows that hold more than a lone text."""
-        return [row for row in self.head(area) if not row.lone]
+        """The first rows that hold more than a lone text. Running text has none."""
+        rows = self.head(area)
+        return [] if is_running_text(rows) else [row for row in rows if not row.lone]
 
     def is_text(self, area: Area) -> bool:
         return bool(self.head(area)) and not self.records(area)

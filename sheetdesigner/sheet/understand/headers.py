@@ -10,22 +10,19 @@ from ...core.arrays import median
 from ...text.numbers import is_date
 from ...xlsx.address import Area
 from . import words
-from .content import PROSE, Content, Row, Sort, Value, figure_columns, is_period
+from .content import PROSE, Content, Row, Sort, Value, figure_columns, is_period, is_running_text
 from .marks import is_exported
 
 MOST_LEVELS = 5
 EVIDENT, LIKELY, PLAUSIBLE = 0.95, 0.8, 0.6  # confidences
 _SHORTEST_LIST = 4  # items; fewer lines under a word may be a title's
+_MOSTLY_REPEATED = 0.6  # the share of distinct values, up to which a column holds categories
 _LONGEST_HEADING = 2 * PROSE  # characters, for the typical heading of a row
 
 
 class Header(NamedTuple):
     rows: Sequence[Row] = ()
     confidence: float = 0
-
-    def depth(self, area: Area) -> int:
-        """The rows from the top of the block to the last of the header."""
-        return self.rows[-1].number - area.top + 1 if self.rows else 0
 
 
 NO_HEADER = Header()
@@ -39,17 +36,35 @@ def find_header(content: Content, area: Area) -> Header:
 
 def _find_header(content: Content, area: Area) -> Header:
     rows = content.head(area)
+    if is_running_text(rows):
+        return NO_HEADER
     if area.columns == 1:
         return _of_one_column(rows, area)
     start = next((number for number, row in enumerate(rows[:MOST_LEVELS]) if not row.lone), None)
     if start is None or (len(rows) == 1 and area.rows == 1):
         return NO_HEADER
     first, below = rows[start], rows[start + 1 :]
+    if _opens_a_form(content, area, first, below):
+        return NO_HEADER
     confidence = _confidence(first, [row for row in below if not row.lone], area)
     if not confidence:
         return _lone_heading(rows, start, area) if start else _under_groups(content, area, rows)
     levels = [first, *_further_levels(content, area, first, below)]
     return Header([*rows[:start], *levels], confidence)
+
+
+def _opens_a_form(content: Content, area: Area, first: Row, below: Sequence[Row]) -> bool:
+    """A form's rows each merge their own cells, where a table's rows keep to the columns of its header."""
+    if first.emphasised:
+        return False
+    rows = {row.number for row in below[:MOST_LEVELS] if not row.lone and len(row.words) > 1}
+    merges = content.merges(area._replace(top=first.number + 1, bottom=max(rows))) if rows else []
+    crossing = (
+        merge.top
+        for merge in merges
+        if merge.left > area.left and sum(merge.left <= each <= merge.right for each in first.columns) > 1
+    )
+    return len(rows.intersection(crossing)) > 1
 
 
 def _under_groups(content: Content, area: Area, rows: Sequence[Row]) -> Header:
@@ -73,7 +88,8 @@ def _confidence(first: Row, body: Sequence[Row], area: Area) -> float:
     if first.is_labelled_value and len(first.words) <= 2 and not first.has_periods:
         return 0
     if not body:
-        return PLAUSIBLE if first.could_head and len(first.words) > 1 else 0
+        has_labels = any(text.endswith((":", "：")) for text in first.texts)
+        return PLAUSIBLE if first.could_head and len(first.words) > 1 and not has_labels else 0
     if _is_set_apart(first, body):
         return EVIDENT
     if not (first.could_head or _names_a_period(first, body) or _has_a_stray_figure(first, body)):
@@ -123,7 +139,8 @@ def _has_records_like(first: Row, body: Sequence[Row]) -> bool:
 def _recurs(first: Row, body: Sequence[Row]) -> bool:
     """Its words come again in their own columns, as a record's do, and not as a whole repeated header."""
     below = {(value.column, value.text) for row in body if row.texts != first.texts for value in row.words}
-    return sum((value.column, value.text) in below for value in first.words) * 3 > len(first.words)
+    again = [value.text for value in first.words if (value.column, value.text) in below]
+    return len(again) * 3 > len(first.words) or any(len(text) == 1 and not text.isalnum() for text in again)
 
 
 def _stands_over_figures(first: Row, body: Sequence[Row]) -> bool:
@@ -191,11 +208,26 @@ def _confidence_over_text(first: Row, body: Sequence[Row], area: Area) -> float:
     )
     if named > 0.5 or (named and named + distinct > 0.5 and not words.FACT.make_up(texts[0])):
         return LIKELY
+    if len(texts) == 2 and not named and all(map(_is_like_its_column, first.words, columns)):
+        return 0
     if distinct >= 0.5 and not words.FACT.make_up(texts[0]):
         return PLAUSIBLE
     is_full = len(texts) >= max(len(row.values) for row in body) and len(set(texts)) == len(texts)
     is_a_list = len(body) > 1 and (len(texts) > 2 or len(body) > 7 or area[:2] == (1, 1))
     return PLAUSIBLE if is_full and is_a_list and not any(row.is_labelled_value for row in body[:3]) else 0
+
+
+def _is_like_its_column(first: Value, column: Sequence[Value]) -> bool:
+    """It is written as many of the values below it are, such as "SX-OAX" over "EI-DVN", and they vary."""
+    texts = [value.text for value in column]
+    if len(set(texts)) <= _MOSTLY_REPEATED * len(texts) or not first.text.isascii():
+        return False
+    return [_pattern_of(text) for text in texts].count(_pattern_of(first.text)) * 3 >= len(texts)
+
+
+def _pattern_of(text: str) -> str:
+    """Reduces each run of capitals, of small letters and of digits to one sign."""
+    return re.sub(r"\d+", "9", re.sub("[a-z]+", "a", re.sub("[A-Z]+", "A", text)))
 
 
 def _differs_from(heading: str, column: Sequence[Value]) -> bool:
@@ -204,7 +236,7 @@ def _differs_from(heading: str, column: Sequence[Value]) -> bool:
     if len(texts) < 2:
         return not texts
     with_digits = sum(bool(re.search(r"[\d@]", text)) for text in texts) > 0.8 * len(texts)
-    repeats = len(set(texts)) <= 0.6 * len(texts)
+    repeats = len(set(texts)) <= _MOSTLY_REPEATED * len(texts)
     longer = min(map(len, texts)) > 1.5 * len(heading)
     return repeats or longer or (with_digits and not re.search(r"[\d@]", heading))
 
@@ -225,13 +257,13 @@ def _further_levels(content: Content, area: Area, first: Row, below: Sequence[Ro
 def _is_a_level(row: Row, levels: Sequence[Row], body: Sequence[Row], merges: Sequence[Area]) -> bool:
     if not (row.could_head or _names_a_period(row, body)) or row.lone:
         return False
+    is_tied = any(merge.top <= levels[-1].number < row.number <= merge.bottom for merge in merges)
+    if is_tied and not row.figures:
+        return True
+    if _is_complete(levels[-1], [row, *body], merges) and _is_labelled_like_a_record(row, levels[-1]):
+        return False
     if row.has_periods:
         return not _has_records_like(row, body)
-    if (
-        any(merge.top <= levels[-1].number < row.number <= merge.bottom for merge in merges)
-        and not row.figures
-    ):
-        return True
     data = [each for each in body if each.figures and not each.has_periods]
     figures = {column for column, numeric in figure_columns(data).items() if numeric}
     if not figures:
@@ -240,14 +272,28 @@ def _is_a_level(row: Row, levels: Sequence[Row], body: Sequence[Row], merges: Se
     headed = {value.column for value in row.values if _is_a_heading(value)} & figures
     unheaded = figures - {column for level in levels for column in level.columns}
     return len(headed) * 2 >= len(figures) + bool(row.figures) or (
-        bool(headed & unheaded) and not row.figures
+        bool(headed & unheaded) and all(map(_is_a_heading, row.figures))
     )
 
 
+def _is_complete(level: Row, body: Sequence[Row], merges: Sequence[Area]) -> bool:
+    """It gives every column a heading of its own, so that no further level is needed."""
+    groups = any(merge.columns > 1 and merge.top <= level.number <= merge.bottom for merge in merges)
+    are_distinct = len({(value.text, value.number) for value in level.values}) == len(level.values)
+    return are_distinct and not groups and all(row.columns <= level.columns for row in body[:MOST_LEVELS])
+
+
+def _is_labelled_like_a_record(row: Row, level: Row) -> bool:
+    """A further level leaves the first column empty, or goes on there with a unit or a heading's word."""
+    if row.first.column != level.first.column or row.emphasised or row.first.text.startswith(("(", "[")):
+        return False
+    return level.emphasised or not words.HEADING.make_up(row.first.text)
+
+
 def _names_the_index(row: Row, levels: Sequence[Row], body: Sequence[Row]) -> bool:
-    """Under a header of several levels, pandas gives the names of the index a row of their own."""
+    """pandas may give the names of the index a row of their own, under the header."""
     under_blanks = max(row.columns) < min(levels[0].columns)
-    has_names = len(row.words) > 1 or (len(levels) > 1 and is_exported(row.first.style))
+    has_names = len(row.words) > 1 or is_exported(row.first.style)
     return under_blanks and has_names and not row.figures and bool(body and body[0].figures)
 
 
@@ -269,7 +315,7 @@ def _of_one_column(rows: Sequence[Row], area: Area) -> Header:
     if (
         len(body) < 2
         or is_prose
-        or rows[0].is_labelled_value
+        or re.search(": |[:：=]$", heading.text)
         or heading.text in [each.text for each in column]
     ):
         return NO_HEADER
@@ -281,6 +327,8 @@ def _of_one_column(rows: Sequence[Row], area: Area) -> Header:
     is_like_the_rest = heading.style.font._replace(bold=False) == column[0].style.font._replace(bold=False)
     if _is_set_apart(rows[0], body) and (heading.style.is_coloured or is_like_the_rest):
         return Header(rows[:1], LIKELY)
+    if _is_like_its_column(heading, column):
+        return NO_HEADER
     leads_short_items = area.top <= 3 and max(len(row.first.text) for row in rows) <= PROSE
     return (
         Header(rows[:1], PLAUSIBLE) if leads_short_items or _differs_from(heading.text, column) else NO_HEADER

@@ -51,6 +51,7 @@ def author_marks(
     edges = Counter(edge for row in rows for edge in _edges(row))
     usual_edges = {edge for edge, count in edges.items() if count * 2 > len(rows)}
     fonts = Counter(value.style.font[:2] for row in ordinary for value in row.values)
+    verticals = Counter(value.style.vertical for row in ordinary for value in row.values)
     highlights = (
         (row.number - area.top, value.column - area.left)
         for row in ordinary
@@ -64,6 +65,10 @@ def author_marks(
         ladder=any(_has_own_rung(row, usual_edges, fills) for row in body if row.number in special_numbers),
         body_fills=fills,
         font=next((font for font, count in fonts.most_common(1) if count * 2 > fonts.total()), None),
+        vertical=next(
+            (each for each in ("top", "center") if verticals[each] > verticals.total() * _COVERING_SHARE),
+            None,
+        ),
         highlights=tuple(islice(highlights, _MOST_HIGHLIGHTS)),
     )
 
@@ -74,7 +79,9 @@ def _header_colours(header: Sequence[Row]) -> tuple[str | None, str | None]:
         painted = Counter(
             (value.style.fill, value.style.font.colour) for value in row.values if value.style.is_coloured
         )
-        if painted.total() * 2 >= len(row.values) and (painted.total() > 1 or len(row.values) == 1):
+        if painted.total() * 2 >= len(row.values) and (
+            painted.total() > 1 or header[-1].columns == row.columns == {row.first.column}
+        ):
             return painted.most_common(1)[0][0]
     return None, None
 

@@ -18,7 +18,8 @@ from .quantities import Evidence
 _LARGEST_RATE = 1.5  # a typed fraction beyond this is seldom meant as a percentage
 _LARGEST_CALCULATED_RATE = 20
 _UNIT_IN_BRACKETS = re.compile(r"[(\[（]\s*(?:in )?[%％]\s*[)\]）]|\b(?:in|en) %")
-_DATE_SERIALS = 25_000, 60_000  # the years 1968 to 2064
+_SAMPLED_KEYS = 200
+_DATE_RANGES = (7_000, 60_000), (19_000_101, 21_001_231)  # serial numbers of 1919 to 2064, and digits
 
 
 @dataclass
@@ -34,6 +35,7 @@ class Series:
     formatted_share: float = 0.0
     evidence: Sequence[Evidence] = ()  # from a few of its formulas
     leads_table: bool = False  # it is the first column
+    stands_alone: bool = False  # it is a column with no total, and with no large figures beside it
     beside_scaled: bool = False  # another series of its table is typed in percent
     # Each gives the share of its cells that formulas use in that way.
     used_as_rate: Callable[[], float] = field(default=lambda: 0.0)
@@ -119,6 +121,8 @@ def _percent_confidence(series: Series) -> float:
     if _says_percent(series.label):
         are_whole_percents = series.whole and series.typed_share > 0.5 and series.sizes.max(initial=0) > 1
         return 0 if are_whole_percents else EVIDENT
+    if _is_a_measurement(series.label):
+        return 0
     if series.formulas_say(Evidence.PERCENT):
         return 0 if _is_a_multiple(series) else EVIDENT
     if not _are_fractions(series):
@@ -133,6 +137,12 @@ def _percent_confidence(series: Series) -> float:
         series.typical < 1 and _names_rates(series.context) and not words.MONEY.occur_in(series.label)
     )
     return PLAUSIBLE if is_under_rates or _are_shares_of_one(series) or _is_a_part_of_a_whole(series) else 0
+
+
+def _is_a_measurement(label: str) -> bool:
+    """It gives a unit in brackets, as "Acceleration (m/s^2)" does. "(m/m)" is month on month."""
+    units = re.findall(r"[(\[]([^)\]]+)", label)
+    return any(words.MEASURE.make_up(unit) and not unit.isdigit() and unit.lower() != "m/m" for unit in units)
 
 
 def _names_rates(context: str) -> bool:
@@ -179,11 +189,16 @@ def _is_a_part_of_a_whole(series: Series) -> bool:
 
 
 def _is_an_unformatted_date(series: Series) -> bool:
-    in_range = (
-        bool(len(series.sizes))
-        and _DATE_SERIALS[0] < series.sizes.min() <= series.sizes.max() < _DATE_SERIALS[1]
+    """It is named a date, and holds serial numbers or digits run together, as in 20261224."""
+    label = series.label
+    if not len(series.sizes) or not words.DATE.occur_in(label):
+        return False
+    in_range = any(first < series.sizes.min() <= series.sizes.max() < last for first, last in _DATE_RANGES)
+    return (
+        in_range
+        and (words.DATE.end(label) or not words.AMOUNT.occur_in(label))
+        and "to date" not in label.lower()
     )
-    return in_range and words.DATE.occur_in(series.label) and not words.AMOUNT.occur_in(series.label)
 
 
 def _are_years(series: Series) -> bool:
@@ -203,8 +218,11 @@ def _are_years(series: Series) -> bool:
 
 def _code_confidence(series: Series) -> float:
     label = series.label
-    if not series.whole or not len(series.sizes) or series.values.min() < 0 or words.COUNT_OF.occur_in(label):
+    if not len(series.sizes) or series.values.min() < 0 or words.COUNT_OF.occur_in(label):
         return 0
+    if not series.whole:  # Accounts and clauses are numbered with a point too, as in 2205.01.
+        is_named = words.CODE.end(label) and not words.COUNT.end(label)
+        return LIKELY if is_named and series.typed_share == 1 else 0
     named = words.CODE.end(label) or label.rstrip(" .").endswith("#") or words.NUMBERED_THING.make_up(label)
     is_a_count = words.COUNT.make_up(label) and not (series.leads_table or _look_like_codes(series))
     if named and not (is_a_count or words.AMOUNT.end(label)):
@@ -217,14 +235,24 @@ def _code_confidence(series: Series) -> float:
 
 
 def _look_like_codes(series: Series) -> bool:
-    """Codes are typed and equally long. They are very long, lie close together, or lead the table."""
+    """Codes are typed, long and not round. Amounts are so too, so they must also behave like keys."""
     smallest, largest = series.sizes.min(), series.sizes.max()
     digits = len(f"{smallest:.0f}")
-    # With no heading to say otherwise, long numbers that repeat are keys, even if their lengths differ.
-    is_a_key = not series.label and digits >= 6 and len(np.unique(series.sizes)) < len(series.sizes)
-    if series.typed_share < 0.5 or digits < 4 or (digits != len(f"{largest:.0f}") and not is_a_key):
+    if series.typed_share < 0.5 or digits < 4:
         return False
     if (series.sizes % (100_000 if series.leads_table else 100) == 0).all():
         return False
-    close = len(series.sizes) > 2 and 0 < largest - smallest < max(largest * 0.002, len(series.sizes) * 2)
-    return bool(digits >= 10 or close or series.leads_table or is_a_key)
+    if series.leads_table or (series.stands_alone and not series.label) or _repeat_as_keys_do(series):
+        return True
+    are_close = 0 < largest - smallest < max(largest * 0.002, len(series.sizes) * 2)
+    are_several = len(series.sizes) > 2 and (are_close or series.stands_alone)
+    return digits == len(f"{largest:.0f}") and bool(digits >= 10 or are_several)
+
+
+def _repeat_as_keys_do(series: Series) -> bool:
+    """Long amounts seldom come twice unless they are round. With no heading, one repeat is enough."""
+    sample = series.sizes[:_SAMPLED_KEYS]
+    repeats = len(sample) - len(np.unique(sample))
+    if not series.label:
+        return repeats > 0 and sample.min() >= 100_000
+    return sample.min() >= 10_000 and repeats > max(len(sample) / 4, 2) and (sample % 10 == 0).mean() < 0.5

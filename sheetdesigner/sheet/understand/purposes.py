@@ -5,16 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ...core.arrays import median
 from ...xlsx.address import Area
-from ..model import Form, Purpose
+from ..model import Component, Form, Purpose, SheetModel
 from . import words
-from .content import PROSE, Content, Row, Sort, groups_of, is_period
-from .headers import EVIDENT, LIKELY, MOST_LEVELS, PLAUSIBLE, find_header
+from .content import PROSE, Content, Row, Sort, Value, groups_of, is_period, is_running_text
+from .headers import EVIDENT, LIKELY, MOST_LEVELS, PLAUSIBLE, Header, find_header
 
 _SHORTEST_TITLE = 9  # characters; over a date, a shorter word is its label
 _MOST_PAIRS = 8  # rows; a longer block of labels and values is a table, unless it is calculated from one
+_FEWEST_ITEMS = 5
 _MOST_KEY_FIGURES = 12
 _LARGEST_SUMMARY = 25  # rows
+_MAINLY = 0.85  # of a sheet's values
+_MOST_ROWS_PER_RECORD = 1.25
+_NARROWEST_PLAIN = 40  # pixels; narrower columns are a canvas
 
 
 class Shape(NamedTuple):
@@ -33,21 +38,18 @@ def shape_of(content: Content, area: Area, is_derived: bool) -> Shape:
     rows, records = content.head(area), content.records(area)
     if not rows:
         return Shape("blank")
-    if _is_a_dated_title(area, rows):
+    if _is_a_dated_title(area, rows) or is_running_text(rows):
         return Shape("text", 0, LIKELY)
     if len(groups_of(rows)) > 1:
         return Shape("table", 0, LIKELY)
     header = find_header(content, area)
     if header.rows:
         is_row_of_cards = len(header.rows) == 1 and len(rows) == 2 and is_derived and _is_calculated(rows[1])
-        merges = content.merges(area._replace(bottom=header.rows[-1].number))
-        depth = max(
-            [header.depth(area), *(min(merge.bottom - area.top + 1, MOST_LEVELS) for merge in merges)]
+        return Shape(
+            "pairs" if is_row_of_cards else "table", _depth(content, area, header), header.confidence
         )
-        return Shape("pairs" if is_row_of_cards else "table", min(depth, area.rows), header.confidence)
     if not records:
-        is_list = area.columns == 1 and len(rows) > 4 and max(len(row.first.text) for row in rows) < PROSE
-        return Shape("table", 0, PLAUSIBLE) if is_list and area.top > 3 else Shape("text")
+        return Shape("table", 0, PLAUSIBLE) if _is_a_plain_list(area, rows) else Shape("text")
     if len(records) < len(rows) * 0.4 and sum(len(row.first.text) > PROSE for row in rows) * 2 > len(rows):
         return Shape("text", 0, LIKELY)  # prose with a year or a label here and there
     if area.rows == 1 and _is_a_header_alone(content, rows[0]):
@@ -55,6 +57,21 @@ def shape_of(content: Content, area: Area, is_derived: bool) -> Shape:
     if _are_pairs(area, records, is_derived):
         return Shape("pairs", 0, LIKELY)
     return Shape("table", 0, PLAUSIBLE)
+
+
+def _depth(content: Content, area: Area, header: Header) -> int:
+    """A header goes on as far as its cells are merged, but a label merged over the records takes in none."""
+    last = header.rows[-1].number
+    figures = (row.number for row in content.head(area) if row.number > last and row.figures)
+    limit = min(next(figures, area.bottom + 1) - 1, area.top + MOST_LEVELS - 1)
+    merged = (min(merge.bottom, limit) for merge in content.merges(area._replace(bottom=last)))
+    return max([last, *merged]) - area.top + 1
+
+
+def _is_a_plain_list(area: Area, rows: Sequence[Row]) -> bool:
+    """It is a column of short items. At the top of a sheet, a few such lines may be a title's."""
+    fewest = _FEWEST_ITEMS if area.top > 3 else 2 * _FEWEST_ITEMS
+    return area.columns == 1 and len(rows) >= fewest and max(len(row.first.text) for row in rows) < PROSE
 
 
 def _is_a_dated_title(area: Area, rows: Sequence[Row]) -> bool:
@@ -66,9 +83,12 @@ def _is_a_dated_title(area: Area, rows: Sequence[Row]) -> bool:
         or len(rows[0].first.text) < _SHORTEST_TITLE
     ):
         return False
-    return (
-        all(row.lone or is_period(row.first) for row in rows[1:]) and sum(not row.lone for row in rows) == 1
-    )
+    periods = [row for row in rows[1:] if is_period(row.first) or _is_a_typed_date(row.first)]
+    return len(periods) == 1 and all(row.lone or row in periods for row in rows)
+
+
+def _is_a_typed_date(value: Value) -> bool:
+    return value.sort is Sort.FIGURE and words.PERIOD.occur_in(value.text)
 
 
 def _pivot_depth(content: Content, area: Area) -> int:
@@ -137,3 +157,24 @@ def summarises(content: Content, area: Area, sources: Sequence[Area], largest: i
 
 def _names_a_summary(label: str) -> bool:
     return words.TOTAL.occur_in(label) or words.STATISTIC.occur_in(label)
+
+
+def holds_only_plain_tables(content: Content, model: SheetModel) -> bool:
+    """A sheet that is little else than headed tables on the bare grid is no form, whatever is ruled on it."""
+    cells = content.sheet.cells
+    plain = sum(cells.count_filled(block.area) for block in model.blocks if _is_a_plain_table(content, block))
+    return content.sheet.shows_gridlines and plain >= cells.filled.sum() * _MAINLY
+
+
+def _is_a_plain_table(content: Content, block: Component) -> bool:
+    """Its records follow each other under headings. A form has gaps and merges, and a canvas slivers."""
+    if not block.table or not block.header_rows or block.confidence < EVIDENT:
+        return False
+    records, columns = content.records(block.body), content.sheet.grid.columns
+    if len(records) < 2 or records[-1].number - records[0].number >= len(records) * _MOST_ROWS_PER_RECORD:
+        return False
+    used = [column for column in block.table.columns if column.meaning != "empty"]
+    widths = [columns.size(column) for column in range(block.area.left, block.area.right + 1)]
+    merged_rows = {merge.top for merge in content.merges(block.body) if merge.columns > 1}
+    is_headed = sum(bool(column.heading) for column in used) * 2 >= len(used)
+    return is_headed and median(widths) >= _NARROWEST_PLAIN and len(merged_rows) * 2 <= len(records)

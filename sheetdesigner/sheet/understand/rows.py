@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -119,7 +120,11 @@ class _Roles:
     def _find_sums(self) -> dict[int, Sum]:
         sums = {row.number: each for row in self.records if (each := calculated_sum(self.content, row))}
         if self.area.rows <= READ_WHOLE and len(sums) * 20 <= len(self.records) and self.figures:
-            sums = {row.number: each for row, each in typed_sums(self.records, self.first_figure)} | sums
+            # Statistics add up by their nature, as a minimum and a range make a maximum.
+            typed = typed_sums(self.records, self.first_figure)
+            sums = {
+                row.number: each for row, each in typed if not words.STATISTIC.make_up(label_of(row))
+            } | sums
         return sums
 
     def _repeats_a_header(self, row: Row) -> bool:
@@ -130,11 +135,13 @@ class _Roles:
         if row.has_periods:
             is_rare = sum(each.has_periods for each in self.rows) * 4 <= len(self.rows)
             return is_rare and len(row.figures) > 2 and self._follows_a_break(row, {})
-        over = sum(value.column in self.figures for value in row.words)
-        headings = len({value.text for value in row.words if value.column in self.figures})
-        return (
-            not row.figures and over * 2 > len(self.figures) and headings > 1 and self._leads_to_values(row)
-        )
+        over = [value for value in row.words if value.column in self.figures]
+        if row.figures or len(over) * 2 <= len(self.figures) or len({value.text for value in over}) < 2:
+            return False
+        # In a form, labels and values take turns, and a row whose values are all words heads nothing.
+        are_neighbours = any(right.column == left.column + 1 for left, right in pairwise(over))
+        stands_out = are_neighbours or row.emphasised or self._follows_a_line(row)
+        return stands_out and self._leads_to_values(row)
 
     def _total_confidence(self, row: Row) -> float:
         """How sure it is that the row is a total of some level; 0 if it is not."""
@@ -206,6 +213,8 @@ class _Roles:
     ) -> tuple[RowRole, float] | None:
         """A label without values heads a section, is a note, or is an item that nobody filled in."""
         text = row.words[-1].text
+        if self.area.columns == 1:  # Each of its rows is a line, so that none stands out by being one.
+            return None
         if row.words[-1].column >= max(self.first_figure, self.area.left + 2) and not self._is_banner(row):
             return None
         if len(text) > _LONGEST_SECTION or (is_note(text) and not self._leads_to_values(row)):
@@ -263,6 +272,11 @@ class _Roles:
 
     def _follows_a_break(self, row: Row, roles: Mapping[int, tuple[RowRole, float]]) -> bool:
         return row.number - 1 not in self.by_number or row.number - 1 in roles
+
+    def _follows_a_line(self, row: Row) -> bool:
+        """The row above is blank, a bare label or a total."""
+        before = self.by_number.get(row.number - 1)
+        return before is None or not self._has_values(before) or before.number in self.sums
 
     def _precedes_a_break(self, row: Row) -> bool:
         after = self.by_number.get(row.number + 1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -9,13 +10,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...core.arrays import Ints, groups, linked
+from ...core.arrays import Ints, Mask, groups, linked
 from ...text.numbers import displayed, is_date, is_general
 from ...xlsx.address import Area
 from ...xlsx.cells.contents import Kind
 from ..model import OWN_MEANINGS, Column, Meaning, Table
 from . import words
-from .content import Content, Row, Sort, Value, figure_columns, is_year
+from .content import SAMPLE_ROWS, Content, Row, Sort, Value, figure_columns, is_period, is_year
 from .expressions import parse
 from .headers import EVIDENT, LIKELY
 from .marks import author_marks
@@ -25,6 +26,9 @@ from .rows import READ_WHOLE, body_rows, label_of, special_rows
 from .sums import CONDITIONAL_SUMS
 
 _MOST_LABEL_COLUMNS = 4
+_LETTERED_CODE = re.compile(r"[A-Z]+[-/]?\d{2,}\w*|\d{3,}[-/]?[A-Z]{2,}\w*")
+_LARGEST_MARK = 200
+_MOST_LIKE_MARKS = 0.2  # the share of the other figures that may be small whole numbers too
 _SAMPLED_FORMULAS = 3  # of each column or row
 
 
@@ -173,10 +177,11 @@ class TableReader:
         sections = [
             self.area.top + each.offset for each in self.special_rows if each.role in ("section", "header")
         ]
+        counts = {row.number - self.area.top for row in self.rows if self._is_a_count(row)}
         found: dict[int, Meaning] = {}
         for offset, part in groups(cells.row[which] - self.area.top):
             number = self.area.top + offset
-            if not by_rows and words.COUNT.make_up(labels.get(number, "")):
+            if not by_rows and offset in counts:
                 found[offset] = "number"
             if not by_rows and not self._could_be_rates(which[part], labels.get(number, "")):
                 continue
@@ -186,6 +191,16 @@ class TableReader:
             if by_rows or meaning == "percent":
                 found[offset] = meaning
         return found
+
+    def _is_a_count(self, row: Row) -> bool:
+        """Among statistics "N" is a count, and in a plain list it is a letter.
+
+        A row of years or units is one too where the author gave other rows a format, and this one none.
+        """
+        label = label_of(row)
+        if words.COUNT.make_up(label):
+            return len(label) > 1 or len(label_of(self.rows[0])) > 2
+        return words.COUNTED.end(label) and not _is_formatted(row) and any(map(_is_formatted, self.rows))
 
     def _cell_meanings(self) -> Iterator[tuple[tuple[int, int], Meaning]]:
         """A form has several labels in a row, each with its value, as in `Code: | 1234 | Rate: | 0.2`."""
@@ -220,18 +235,54 @@ class TableReader:
             which = others if len(others) else which
         if self._is_a_matrix and offset >= self.label_columns:
             return Column(heading, "number", LIKELY)
+        if self._holds_codes(offset) or (by_rows and self._holds_marks(offset)):
+            return Column(heading, "code", LIKELY)
         series = self._series(which, heading, " ".join([*groups_above, self.caption]).strip())
         if groups_above and not any(
             each.occur_in(heading) for each in (words.AMOUNT, words.RATE, words.CODE)
         ):
             series.label = f"{groups_above[-1]} {heading}" if heading.lower() != "count" else heading
         series.leads_table = offset == 0 and bool(self.header) and self.area.columns > 1
+        series.stands_alone = not (by_rows or self.special_rows or self._has_large_neighbours(offset))
         meaning, confidence = meaning_of(series)
         if by_rows and offset >= self.label_columns:
             stands_apart = meaning in OWN_MEANINGS and confidence >= LIKELY and len(self._by_column) > 1
             if not stands_apart or (meaning == "percent" and not _names_a_rate(heading) and rate_rows):
                 return Column(heading, "mixed", EVIDENT)
         return Column(heading, meaning, confidence)
+
+    def _has_large_neighbours(self, offset: int) -> bool:
+        columns = self.area.left + offset - 1, self.area.left + offset + 1
+        beside = (
+            value for row in self.rows[:SAMPLE_ROWS] for value in row.figures if value.column in columns
+        )
+        return any(abs(value.number or 0) >= 1000 and not is_period(value) for value in beside)
+
+    def _holds_codes(self, offset: int) -> bool:
+        """Its whole numbers stand among texts like "TYE45", which no amount does."""
+        if not self._word_counts[offset]:
+            return False
+        values = [
+            value for row in self.rows for value in row.values if value.column == self.area.left + offset
+        ]
+        codes = sum(bool(_LETTERED_CODE.fullmatch(value.text)) for value in values)
+        are_whole = all(value.number % 1 == 0 for value in values if value.number is not None)
+        return are_whole and codes * 10 >= len(values) and codes > 1
+
+    def _holds_marks(self, offset: int) -> bool:
+        """Beside a statement's figures, a few small whole numbers are ranks or refer to its notes."""
+        cells, which, heading = self.content.sheet.cells, self._by_column[offset], self.headings[offset][-1]
+        if offset < self.label_columns or (heading and not words.NOTE.make_up(heading)):
+            return False
+
+        def are_marks(which: Ints) -> Mask:
+            numbers = cells.numbers(which)
+            codes = (self.content.styles[style].number_format for style in cells.style[which].tolist())
+            is_plain = np.fromiter(map(is_general, codes), bool) & ~cells.has_formula[which]
+            return is_plain & (numbers % 1 == 0) & (numbers > 0) & (numbers <= _LARGEST_MARK)  # type: ignore[no-any-return]
+
+        others = np.setdiff1d(self._numbers, which, assume_unique=True)
+        return bool(are_marks(which).all() and len(others) and are_marks(others).mean() < _MOST_LIKE_MARKS)
 
     @cached_property
     def _is_a_matrix(self) -> bool:
@@ -319,6 +370,10 @@ class TableReader:
             if meaning == "percent"
         ]
         self.quantities.percentages += [each for each in found if each not in self.quantities.percentages]
+
+
+def _is_formatted(row: Row) -> bool:
+    return any(not is_general(value.style.number_format) for value in row.figures if not value.text)
 
 
 def _names_a_rate(heading: str) -> bool:

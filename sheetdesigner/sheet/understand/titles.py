@@ -10,12 +10,13 @@ import numpy as np
 from ...core.arrays import Ints
 from ...xlsx.address import LAST_ROW, Area
 from ...xlsx.areas import Locator, as_array, meeting
+from ...xlsx.styles.model import BLACK
 from ..model import Form
 from . import words
-from .content import PROSE, Content
+from .content import PROSE, Content, Row, Sort
 from .detect.cuts import is_note
 
-_SENTENCE = re.compile(r".*://|.*\s.*\s.*\s.*[a-zа-я)][.;?!]$|.*[。；]$|[(=]", re.DOTALL)
+_SENTENCE = re.compile(r".*://|.*\s.*\s.*\s.*[a-zа-я)][.;?!]$|.*[。；]$|\(.*\)$|=", re.DOTALL)
 _LONGEST_TITLE = 140  # characters
 _CLOSE_COLUMNS, _REMARK_COLUMNS = 3, 6  # from any block, and from a table
 _CAPTION_GAP = 2  # blank rows between a caption and its table
@@ -29,7 +30,7 @@ def is_remark(text: str) -> bool:
 def captioned(content: Content, area: Area, tables: Locator) -> int | None:
     """The table that this text stands over as its caption."""
     rows = content.head(area)
-    if len(rows) > 2 or is_remark(rows[0].first.text.rstrip(":：")):
+    if len(rows) > 2 or is_remark(rows[0].first.text.rstrip(":：")) or not _could_head(rows):
         return None
     below = tables.find(np.arange(1, _CAPTION_GAP + 2) + area.bottom, np.full(_CAPTION_GAP + 1, area.left))
     return next((int(table) for table in below if table >= 0), None)
@@ -44,6 +45,7 @@ def sheet_title(
     first_row = min(
         (area.top for area, form in zip(blocks, forms, strict=True) if form != "blank"), default=0
     )
+    has_more_than_text = bool(len(solid))
     candidates = [
         number
         for number, area in enumerate(blocks)
@@ -54,6 +56,8 @@ def sheet_title(
             or not (is_remark(_text(content, area)) or _is_beside(area, solid, tables))
         )
         and 1 < len(_text(content, area)) <= _LONGEST_TITLE
+        and _could_head(content.head(area))
+        and (has_more_than_text or _heads_a_text(content, area))
     ]
     named = [
         n
@@ -72,6 +76,26 @@ def sheet_title(
         other for other in captions - {best} if _size(content, blocks[other]) >= _size(content, blocks[best])
     ]
     return None if best in captions and touches and peers else best
+
+
+def _could_head(rows: Sequence[Row]) -> bool:
+    """It is no date, unit or link, nor the first line of a sentence that goes on in the next row."""
+    first = rows[0].first
+    if first.sort is not Sort.WORD or words.UNITS.make_up(first.text):
+        return False
+    if rows[0].emphasised:
+        return True
+    goes_on = len(first.text) > 2 * PROSE and any(row.first.text[:1].islower() for row in rows[:2])
+    is_a_link = first.style.font.has("u") and first.style.font.colour != BLACK
+    return not (goes_on or is_a_link)
+
+
+def _heads_a_text(content: Content, area: Area) -> bool:
+    """With no table to head, a first line may be only the first item of a list, unless it stands out."""
+    rows = content.head(area)
+    if rows[0].emphasised or _is_large(content, area) or words.TITLE.occur_in(rows[0].first.text):
+        return True
+    return len(rows) <= 2 and len(rows[0].first.text.split()) > 1
 
 
 def _is_beside(area: Area, solid: Ints, tables: Ints) -> bool:

@@ -75,15 +75,24 @@ RESULT = Words(
 )
 CHECK = Words("checks? balanced reconciliation prüfung kontrolle contrôle 校验 检查 検算")
 COUNT = Words("count n no number anzahl 计数 件数")
+COUNTED = Words(
+    """years? yrs months? weeks? days hours hrs life units? qty quantity count numbers? headcount employees
+    [km]wh? jahre tage stunden stück menge années jours heures años días horas 年限 天数 人数 数量"""
+)
 TITLE = Words(
     """report plan review summary dashboard budget overview forecast statement analysis tracker schedule
-    bericht übersicht rapport bilan informe resumen relatório rapporto отч[её]т 报告 报表 计划 報告
-    보고서"""
+    read~?me instructions contents bericht übersicht rapport bilan informe resumen relatório rapporto
+    отч[её]т 报告 报表 计划 報告 보고서"""
 )
 NOTE = Words(
     """notes? sources? n\\.?b\\.? remarks? prepared~(?:by|on|for) (?:last~)?updated author quelle hinweis
     anmerkung remarque fuente notas? fonte bron uwaga źródło примечание источник 备注 说明 注 来源 制表
     備考 出典 비고 출처"""
+)
+# A line that only says what the figures are counted in.
+UNITS = Words(
+    """in all figures amounts values units? [$€£¥] usd eur gbp (?:thousands?|millions?|billions?) 000'?s?
+    单位 単位 万元 千元 元 円 千円 百万円"""
 )
 # Labels that come with one value each, as at the head of a report.
 FACT = Words(
@@ -93,13 +102,14 @@ FACT = Words(
 )
 # What columns are commonly called. A first row of these heads a table even if the table is all text.
 HEADING = Words(
-    """names? date description desc type category status id no code items? values? amount total results?
-    count number qty quantity price cost comments? notes? remarks? title department dept region country
-    city state address e-?mail phone product customer account task owner group list data input output
-    day month year time field column key label meaning definition parameter metric details? text
-    question answer location unit datum beschreibung betrag menge preis kunde artikel wert bezeichnung
-    nom montant quantité prix libellé nombre fecha descripción cantidad precio importe nome descrição
-    valor descrizione naam nazwa дата наименование название сумма 名称 姓名 日期 序号 编号 项目 类别
+    """names? dates? descriptions? desc types? categor(?:y|ies) references? sites? status id no code
+    items? values? amount total results? count number qty quantity price cost comments? notes? remarks?
+    title department depts? regions? countr(?:y|ies) cit(?:y|ies) states? address e-?mail phone products?
+    customers? accounts? tasks? owners? group list data input output day month year time field column key
+    label meaning definition parameter metric details? text question answer location unit datum
+    beschreibung betrag menge preis kunde artikel wert bezeichnung nom montant quantité prix libellé
+    nombre fecha descripción cantidad precio importe nome descrição valor descrizione naam nazwa дата
+    наименование название сумма 名称 姓名 日期 序号 编号 项目 类别
     类型 数量 金额 部门 备注 内容 名前 氏名 日付 項目 金額 이름 날짜 항목 수량 금액"""
 )
 INPUTS = Words(
@@ -117,16 +127,17 @@ PERIOD = Words(
 YEAR = Words("years? yr fy jahr année año ano anno jaar rok год 年份 年度 연도")
 DATE = Words("date dated dob day datum fecha дата 日期 日付 날짜")
 CODE = Words(
-    """id ids no nr num n° nº code codes zip zipcode postcode postal pin sku upc ean isbn gtin barcode
-    phone tel telephone mobile fax ref reference serial ssn iban cusip cik key acct number nummer
-    \\w+nummer plz telefon numéro código codigo número codice téléphone teléfono код номер телефон 编号
-    代码 编码 电话 手机 账号 帐号 卡号 工号 学号 单号 证号 序号 票号 邮编 番号 コード 電話 번호 코드"""
+    """id ids no nr nb num mrn user~?name n° nº code codes zip zipcode postcode postal pin sku upc ean
+    isbn gtin barcode phone tel telephone mobile fax ref reference serial ssn iban cusip cik key acct a/c
+    number nummer \\w+nummer plz telefon numéro código codigo número codice téléphone teléfono код номер
+    телефон 编号 代码 编码 电话 手机 账号 帐号 卡号 工号 学号 单号 证号 序号 票号 邮编 番号 コード 電話
+    번호 코드"""
 )
 # Things that are known by a number. Alone, such a heading names a code: "Invoice", but not "Invoice total".
 NUMBERED_THING = Words(
-    """invoice order po account customer employee vendor supplier item part product ticket job batch lot
-    check cheque voucher store site deal contract policy meter material document doc gl
-    cost~cent(?:er|re) konto 科目"""
+    """invoice order po account customer employee vendor supplier item part product ticket job batch
+    run lot session truck vehicle route room district precinct user check cheque voucher store site
+    deal contract policy meter material document doc gl cost~cent(?:er|re) konto 科目"""
 )
 COUNT_OF = Words("(?:number|no\\.?|num|#)~of anzahl nombre~de número~de")
 AMOUNT = Words(
@@ -149,12 +160,12 @@ PERCENT = Words(
 RATE = Words(
     """rates? margins? growth share yield cagr wacc irr ro[aei] roic roce yoy y/y y-o-y qoq q/q mom m/m
     returns? discount inflation interest tax vat commission utili[sz]ation occupancy conversion churn
-    retention probability weights? weighting premium cost~of~(?:equity|debt|capital) coupon markup
-    payout increase decrease uplift attainment progress completion complete ctr apr apy mix proportion
-    allocation ownership stake efficiency accuracy attendance volatility escalation \\w*quote marge
-    \\w*anteil wachstum \\w*satz rendite rabatt taux croissance remise tasa margen crecimiento
-    descuento taxa margem tasso crescita доля ставка рост 率 占比 比例 比重 同比 环比 增幅 构成 結構
-    结构 折扣 割合 構成比 前年比 資本コスト 负债成本 资本成本 율 률 비중"""
+    retention probability weights? weighting premium cost~of~(?:equity|debt|capital) coupon markup payout
+    increase decrease uplift attainment progress completion complete ctr apr apy mix proportion allocation
+    ownership stake moisture humidity lgd efficiency accuracy attendance volatility escalation \\w*quote
+    marge \\w*anteil wachstum \\w*satz rendite rabatt taux croissance remise tasa margen crecimiento
+    descuento taxa margem tasso crescita доля ставка рост 率 占比 比例 比重 同比 环比 增幅 构成 結構 结构
+    折扣 割合 構成比 前年比 資本コスト 负债成本 资本成本 율 률 비중"""
 )
 # Quotients that are read as plain numbers, even with one of the words above.
 PLAIN_RATIO = Words(
@@ -164,6 +175,8 @@ PLAIN_RATIO = Words(
     times index correlation coefficient days hours \\w*kurs taux~de~change tipo~de~cambio курс 汇率
     周转 流动比率 速动比率 系数 倍 每股 单价 為替 환율"""
 )
+# In brackets after a label, these say that its figures are measurements.
+MEASURE = Words("[kcm]?m [km]?g t [kmg]?wh? k?pa psi l ml s sec ms min h hrs? ft mph lbs? 2 3 ² ³")
 RATES = Words("rates shares weights percentages")
 PROPORTION = Words("growth margins? yield inflation increase wachstum marge croissance crecimiento 增长 成長")
 RATIO = Words("ratios? verhältnis 比")

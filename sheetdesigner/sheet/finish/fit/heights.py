@@ -69,7 +69,7 @@ def fit_heights(draft: Draft, blocks: Sequence[Component]) -> Heights:
         return found
 
     several_lines = (needed > measured.line_height[which] * _TALL) & ~measured.rotated[which]
-    tall = rows_of(which[several_lines & ~spanning]) & styled.body
+    tall = (rows_of(which[several_lines & ~spanning]) | stretched) & styled.body
     airy = (air > 0) & rows_of(single)
     # The spreadsheet would undo air, and the room for merged or rotated text, as soon as it fitted the row.
     fixed = measured.sheet.rows.where(has_chosen_size, count)[:count] & ~(fresh & tall)

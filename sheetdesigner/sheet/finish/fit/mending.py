@@ -50,6 +50,7 @@ class Mender:
     measured: MeasuredCells
     parts: Ints
     confined: Mask  # These cells' text stays inside its own column, even beside an empty cell.
+    settled: Mask  # These columns were sized afresh, for their texts to wrap if they do not fit.
     designed: bool  # The author's proportions matter more than how many lines a text takes.
 
     def cut(self, columns: Track) -> Mask:
@@ -147,6 +148,7 @@ class Mender:
         if not self.designed:
             modest = np.maximum(modest, _ONE_LINE[self.parts[cut]])
         modest = np.minimum(modest, np.maximum(own + _MODEST_PIXELS, WIDEST))
+        modest = np.where(self.settled[self.measured.column[cut]] & self.confined[cut], own, modest)
         return np.where(
             self.measured.column[cut] != self.measured.right[cut], own * _MODEST_IF_MERGED, modest
         )

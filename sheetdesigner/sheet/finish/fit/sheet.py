@@ -82,15 +82,27 @@ def _fit_columns(job: Job, draft: Draft, tables: list[Component]) -> None:
     count = max([int(measured.right.max()), *(table.area.right for table in tables)]) + 2
     before = Track(measured.sheet.grid.columns.padded(count), measured.sheet.grid.columns.default)
 
-    table_columns, free = TableColumns(measured, parts, tables, styled), _free_columns(draft, before, tables)
+    table_columns, visible = (
+        TableColumns(measured, parts, tables, styled),
+        _visible_columns(draft, before, tables),
+    )
+    free = (
+        visible
+        if draft.rearranged
+        else visible
+        & ~draft.sheet.columns.where(lambda each: has_chosen_size(each) and not is_fitted(each), len(visible))
+    )
     if draft.rearranged:  # Its layout was judged at the widths that it has.
         sized = table_columns.evened(before, free)
     else:
         may_shrink = _may_shrink(draft, measured, ~styled & (parts != Part.NOTE), len(free))
         sized = table_columns.sized(before, free, may_shrink) if free.any() else before
+        sized = table_columns.eased(sized, visible & ~free) if (visible & ~free).any() else sized
 
     confined = (parts != Part.NOTE) if draft.rearranged else styled
-    mender = Mender(measured, parts, confined, designed=bool(job.marks))
+    mender = Mender(
+        measured, parts, confined, settled=free & (not draft.rearranged), designed=bool(job.marks)
+    )
     columns = mender.widened_for_one_line(mender.widened_for_choices(sized, _choices(job, draft)))
     columns = _wrap(job, draft, mender, table_columns.kept_even(sized, columns))
 
@@ -105,16 +117,12 @@ def _fit_columns(job: Job, draft: Draft, tables: list[Component]) -> None:
     draft.plan.widths |= dict(zip(changed.tolist(), columns.sizes[changed].tolist(), strict=True))
 
 
-def _free_columns(draft: Draft, columns: Track, tables: list[Component]) -> Mask:
-    """Returns the visible columns of styled tables whose width nobody chose."""
-    free = np.zeros(len(columns.sizes), bool)
+def _visible_columns(draft: Draft, columns: Track, tables: list[Component]) -> Mask:
+    """Returns the columns of these tables that are not hidden."""
+    used = np.zeros(len(columns.sizes), bool)
     for table in tables:
-        free[table.area.left : table.area.right + 1] = True
-    if not draft.rearranged:
-        free &= ~draft.sheet.columns.where(
-            lambda each: has_chosen_size(each) and not is_fitted(each), len(free)
-        )
-    return free & ~draft.measured.sheet.columns.where(is_concealed, len(free)) & (columns.sizes > 0)
+        used[table.area.left : table.area.right + 1] = True
+    return used & ~draft.measured.sheet.columns.where(is_concealed, len(used)) & (columns.sizes > 0)
 
 
 def _may_shrink(draft: Draft, measured: MeasuredCells, other_tables: Mask, count: int) -> Mask:
@@ -173,21 +181,13 @@ def _fit_rows(draft: Draft, styled: list[Component]) -> None:
 
 
 def _align_rows(draft: Draft, heights: Heights, styled: list[Component]) -> bool:
-    """A tall row reads from its top, and an airy one along its middle. Returns whether any cell changed."""
-    measured, original = draft.measured, draft.sheet.cells
-    # The author's own alignments stay. Any that the house style gave may be changed.
-    unaligned = np.zeros(len(original.contents.filled), bool)
-    unaligned[original.source] = np.array([each.vertical == "bottom" for each in measured.styles])[
-        original.style
-    ]
-    cells = np.flatnonzero((heights.tall | heights.airy)[measured.row] & unaligned[measured.source])
-    tables = Locator(as_array(block.area for block in styled if is_tabular(block)))
+    """A tall row reads from its top, unless the author aligned the table. Returns whether any changed."""
+    measured = draft.measured
+    tables = Locator(as_array(each.body for each in styled if each.table and not each.table.marks.vertical))
+    cells = np.flatnonzero(heights.tall[measured.row])
     cells = cells[(tables.find(measured.row[cells], measured.column[cells]) >= 0) & ~measured.rotated[cells]]
-    tall = heights.tall[measured.row[cells]]
-    at_the_bottom = measured.by_style(lambda style: style.vertical == "bottom", bool)[cells]
-    _restyle(draft, Look(vertical="top"), measured, cells[tall])
-    _restyle(draft, Look(vertical="center"), measured, cells[at_the_bottom & ~tall])
-    return bool((tall | at_the_bottom).any())
+    _restyle(draft, Look(vertical="top"), measured, cells)
+    return bool(len(cells))
 
 
 def _restyle(draft: Draft, look: Look, measured: MeasuredCells, cells: Ints) -> None:

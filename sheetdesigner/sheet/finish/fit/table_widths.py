@@ -28,6 +28,7 @@ class Spacing(NamedTuple):
     longest_heading: int  # A heading that would stretch its column past this wraps.
     longest_text: int = 380  # A longer text in the body wraps.
     widest_prose: int = 520  # The widest column for such text; longer lines are hard to follow.
+    wrapping_heading: float = 0  # If it is set, it decides instead of `longest_heading` which headings wrap.
     most_stretch: float = 1.35  # Like columns share a width if that stretches none by more than this factor.
 
 
@@ -46,6 +47,7 @@ _SNUG = Spacing(
 )
 _TIGHT = Spacing(breath=0, narrowest=30, narrowest_figures=30, label_breath=4, longest_heading=80)
 _FOR_THE_SCREEN = _SNUG._replace(most_stretch=1.2)
+_EASED = _SNUG._replace(breath=4, most_stretch=1.25)
 _BEFORE_PLACING = Spacing(BREATH, NARROWEST, narrowest_figures=NARROWEST, label_breath=0, longest_heading=130)
 
 # The pixels within the usual margins of A4 and Letter, and what a landscape page holds when it is scaled.
@@ -63,10 +65,11 @@ _SPACINGS = (
 )
 
 _ROOMY_LABELS = 200  # A label column this wide needs no more room to stand out.
+_ROOM_FOR_PADDING = 30  # Any column may grow by these pixels.
 _ERROR_WIDTH = 76  # A formula whose result is unknown may show #VALUE!
 _RAGGED = 1.15  # Wrapped lines are seldom full, so they add up to this much more than the text.
 _WIDER_HEADING = 1.3  # A heading takes a third line if two would pass the longest by this factor.
-_WORTH_A_LINE = 1.15  # A column grows by up to this factor to keep its heading on one line.
+_WORTH_A_LINE = 1.15  # A column grows by up to this factor to keep a text on one line.
 _SMALL_STRETCH = 16  # Like columns share a width whenever they differ by no more pixels than this.
 # Several columns of short words, as in a roster, look like a grid. Fewer or longer ones do not.
 _WIDEST_TEXT_OF_A_GRID, _FEWEST_TEXTS_OF_A_GRID = 130, 4
@@ -82,16 +85,27 @@ def comfortable_widths(
     wanted = _natural_widths(measured, which) + spacing.breath
     heading = parts[which] == Part.HEADER
     wraps = measured.is_text[which] & (
-        wanted > np.where(heading, spacing.longest_heading, spacing.longest_text)
+        wanted > np.where(heading, spacing.wrapping_heading or spacing.longest_heading, spacing.longest_text)
     )
     prose, headings = wraps & ~heading, wraps & heading
     wanted[prose] = np.minimum(_prose_widths(wanted[prose]), spacing.widest_prose)
+    # A label that is merged over several rows can wrap over them.
+    rows = measured.bottom[which] - measured.row[which] + 1
+    merged = measured.is_text[which] & ~heading & (rows > 1) & (wanted > _ROOMY_LABELS)
+    wanted[merged] = np.maximum(wanted[merged] * _RAGGED / rows[merged], _ROOMY_LABELS)
     if headings.any():
         wanted[headings] = _wrapped_heading_widths(measured, which[headings], wanted[headings], spacing)
     wanted[measured.adapts[which]] = 0
     return np.maximum(wanted, np.where(measured.guessed[which], _ERROR_WIDTH, spacing.narrowest)).astype(
         np.float32
     )
+
+
+def _with_even_headings(spacing: Spacing, one_line: Floats) -> Spacing:
+    """No heading wraps if all nearly fit. Once one must, the others use the header's second line too."""
+    if one_line.max(initial=0) <= spacing.longest_heading * _WORTH_A_LINE:
+        return spacing._replace(wrapping_heading=np.inf)
+    return spacing._replace(wrapping_heading=spacing.longest_heading / _WIDER_HEADING)
 
 
 def _prose_widths(one_line: Floats) -> Floats:
@@ -152,6 +166,20 @@ class TableColumns:
                 break
         return by_spacing[spacing]
 
+    def eased(self, columns: Track, chosen: Mask) -> Track:
+        """Returns the columns with those whose width the author chose grown a little, where that helps.
+
+        Padding and bold take room from their cells, and a width that was dragged is seldom quite even.
+        """
+        measured = self._measured
+        cells = self._cells[(chosen[measured.column] & ~measured.wrap & ~measured.adapts)[self._cells]]
+        wanted, sizes = (
+            _natural_widths(measured, cells) + _EASED.breath,
+            columns.sizes[measured.column[cells]],
+        )
+        nearly = wanted <= np.maximum(sizes * _EASED.most_stretch, sizes + _ROOM_FOR_PADDING)
+        return self.evened(widened(measured, cells[nearly], wanted[nearly], columns), chosen, _EASED)
+
     def evened(self, columns: Track, free: Mask, spacing: Spacing = _BEFORE_PLACING) -> Track:
         """Returns the columns with like ones at one width, as far as they are free."""
         sizes = columns.sizes.copy()
@@ -176,6 +204,8 @@ class TableColumns:
 
     def _spaced(self, least: Track, cells: Ints, spacing: Spacing) -> Track:
         measured, parts = self._measured, self._parts
+        texts = cells[measured.is_text[cells] & ~measured.adapts[cells]]
+        spacing = _with_even_headings(spacing, _natural_widths(measured, texts[parts[texts] == Part.HEADER]))
         sizes = widened(measured, cells, comfortable_widths(measured, cells, parts, spacing), least).sizes
         sized = np.zeros(len(sizes), bool)
         sized[measured.column[cells]] = True
@@ -185,10 +215,10 @@ class TableColumns:
             spacing.label_breath * (sizes[labels] > least.sizes[labels]) * (sizes[labels] < _ROOMY_LABELS)
         )
         sizes[figures] = np.maximum(sizes[figures], spacing.narrowest_figures)
-        headings = cells[(parts[cells] == Part.HEADER) & ~measured.adapts[cells]]
-        one_line = _natural_widths(measured, headings)
-        nearly = one_line <= sizes[measured.column[headings]] * _WORTH_A_LINE
-        return widened(measured, headings[nearly], one_line[nearly], Track(sizes, least.default))
+        texts = texts[measured.bottom[texts] == measured.row[texts]]
+        one_line = _natural_widths(measured, texts)
+        nearly = one_line <= sizes[measured.column[texts]] * _WORTH_A_LINE
+        return widened(measured, texts[nearly], one_line[nearly], Track(sizes, least.default))
 
     def _one_of_each_width(self, cells: Ints) -> Ints:
         """Returns one cell for each column, part, kind and width, as a long table has few that differ."""

@@ -62,7 +62,11 @@ class Figures:
         """As few as tell the values apart."""
         if 0 < self.typical < _TINY:
             return MOST_DECIMALS + 1
-        if self.exact + self.shift <= _LIKELY_TYPED and self.typed.all() and self.typical < 1000:
+        if (
+            self.exact <= (_TYPED_WHOLE if self.shift else _LIKELY_TYPED)
+            and self.typed.all()
+            and self.typical < 1000
+        ):
             return self.exact
         if self.exact <= 2 and not self.shift and self.typical < _CENTS_MATTER_BELOW:
             return self.exact

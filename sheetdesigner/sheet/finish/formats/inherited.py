@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
+import numpy as np
+
+from ....core.arrays import Ints
 from ....text.numbers import is_date, is_general
 from ....xlsx.references.lookup import Formula, FormulaLookup, Reference
 from ...understand.expressions import NUMBER, REFERENCE, Node, parse
@@ -12,9 +15,11 @@ from ...understand.quantities import UNIT_KEEPING, shows_percent
 from .decimals import Figures
 
 _DEEPEST = 4  # formulas that are followed back from a cell
+_ONE_UNIT = 0.85  # the share of a line's formats that must name a unit for that to be the line's own
 _LATEST_DATE = 100_000  # the year 2173
 _PLAIN = re.compile(r"(#,##)?0(\.0+)?%?(_\);.*|;\[Red\]-.*)?|0\.00E\+00")
 _LITERALS = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].')
+_SIGNS = re.compile(r"[%$€£¥￥₹₩]|[^\W\d_]")
 _SCALES = re.compile(r"[0#],+(?![0#,])")
 
 
@@ -47,6 +52,20 @@ class Inheritance:
             yield from codes
         elif node.kind == "*":  # a price times a count, or an amount times a rate
             yield from (code for code in codes if not shows_percent(code))
+
+
+def usual_format(codes: Sequence[str], counts: Ints) -> str | None:
+    """Returns the commonest format, if nearly all are in its unit. `counts` has the cells of each style."""
+    if not len(counts):
+        return None
+    usual = codes[counts.argmax()]
+    alike = sum(counts[style] for style in np.flatnonzero(counts) if unit_of(codes[style]) == unit_of(usual))
+    return usual if alike >= counts.sum() * _ONE_UNIT else None
+
+
+def unit_of(code: str) -> frozenset[str]:
+    """The signs by which a format says what its number is, such as a currency or a percent sign."""
+    return frozenset("d" if is_date(code) else _SIGNS.findall(code.partition(";")[0].replace("[$", "[")))
 
 
 def shows_truly(code: str, figures: Figures) -> bool:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from ....core.arrays import Ints, groups, median
+from ....core.arrays import Ints, Mask, groups, median
 from ....xlsx.address import Area
 from ....xlsx.cells.arrays import Cells
 from ....xlsx.cells.contents import Kind
@@ -31,8 +31,17 @@ class Line:
     along: Literal["column", "row"]
     label: str = ""
     unit: int = _NO_UNIT  # lines of one table with the same unit share their decimals
+    in_a_list: bool = False
     shared_decimals: int | None = None
     among_thousands: bool = False  # another line of its unit needs separators
+
+    def part(self, which: Mask) -> Line:
+        return replace(self, cells=self.cells[which], figures=self.figures.part(which))
+
+    def as_strays(self) -> Line:
+        """The same numbers, with nothing known about them."""
+        figures = Figures(self.figures.sizes / 10**self.figures.shift, self.figures.typed)
+        return Line(self.cells, figures, "text", self.along)
 
     def decimals(self) -> int:
         if self.shared_decimals is not None:
@@ -74,13 +83,13 @@ def _split(cells: Cells, block: Component, merges: Sequence[Area]) -> Iterator[L
         typed = ~cells.has_formula[which]
         typed[~typed] = cells.contents.spilled(cells.source[which[~typed]])
         figures = Figures(cells.numbers(which), typed, shift=2 if meaning == "percent" else 0)
-        return Line(which, figures, meaning, along, label, unit)
+        return Line(which, figures, meaning, along, label, unit, table.is_list)
 
     which = cells.within(block.body)
     which = which[(cells.kind[which] == Kind.NUMBER) | cells.unknown[which]]
     if repeated_headers := [top + each.offset for each in table.special_rows if each.role == "header"]:
         which = which[~np.isin(cells.row[which], repeated_headers)]
-    for (down, across), meaning in table.cell_meanings.items():
+    for (down, across), meaning in (_lone_merges(block, merges) | dict(table.cell_meanings)).items():
         is_own = (cells.row[which] == top + down) & (cells.column[which] == left + across)
         yield from [line(which[is_own], meaning, "row")] if is_own.any() else ()
         which = which[~is_own]
@@ -96,20 +105,23 @@ def _split(cells: Cells, block: Component, merges: Sequence[Area]) -> Iterator[L
         unit = _UNIT_OF_THE_ROWS if is_statement else _NO_UNIT
         for offset, part in groups(cells.row[in_rows] - top):
             yield line(in_rows[part], table.row_meanings[offset], "row", unit=unit)
-    for merge in _merged_across_columns(merges):
-        is_own = (cells.row[which] == merge.top) & (cells.column[which] == merge.left)
-        yield from [line(which[is_own], "number", "row")] if is_own.any() else ()
-        which = which[~is_own]
     for offset, part in groups(cells.column[which] - left):
         column = table.columns[offset]
         meaning = "number" if column.meaning == "mixed" else column.meaning
         yield line(which[part], meaning, "column", column.heading, column.like)
 
 
-def _merged_across_columns(merges: Sequence[Area]) -> list[Area]:
+def _lone_merges(block: Component, merges: Sequence[Area]) -> dict[tuple[int, int], Meaning]:
     """A lone merge, such as a total under both price and quantity, may belong to any of its columns."""
+    assert block.table
     spans = Counter((merge.left, merge.right) for merge in merges)
-    return [merge for merge in merges if merge.columns > 1 and spans[merge.left, merge.right] == 1]
+    lone = (merge for merge in merges if merge.columns > 1 and spans[merge.left, merge.right] == 1)
+    places = ((merge.top - block.area.top, merge.left - block.area.left) for merge in lone)
+    return {
+        (down, across): "number"
+        for down, across in places
+        if down not in block.table.row_meanings and block.table.columns[across].meaning not in OWN_MEANINGS
+    }
 
 
 def _share_between_columns(columns: Sequence[Line]) -> Sequence[Line]:

@@ -9,17 +9,19 @@ from typing import NamedTuple
 
 from ...model import Column, Component
 from ...understand.content import Content, Sort, Value
+from ...understand.headers import LIKELY
 from ...understand.marks import is_exported
+from ...understand.words import AMOUNT, PERIOD
 
 _RIGHT_TO_LEFT = re.compile("[^A-Za-z]*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _LONGEST_MARK = 3  # characters; a column of such marks, like a roster's shifts, is centred
+_CHOSEN_SHARE = 1 / 3  # of a column's cells; an alignment that fewer have is a stray one
 _SAMPLED_ROWS = 60
 
 
 class Side(NamedTuple):
     wanted: str  # "left", "center" or "right"
     shown: str  # where its values are now, which is where the author put them
-    is_text: bool
     has_indents: bool  # the author indented some of its cells, perhaps to show a hierarchy
 
 
@@ -30,23 +32,55 @@ def column_sides(content: Content, block: Component) -> list[Side]:
     for row in content.head(block.body, _SAMPLED_ROWS) if block.body.rows > 0 else ():
         for value in row.values if row.number not in special or row.figures else ():
             values.setdefault(value.column - block.area.left, []).append(value)
+    columns = [(column, values.get(offset, [])) for offset, column in enumerate(block.table.columns)]
+    sides = [_side(*each, leads=_leads(block, offset)) for offset, each in enumerate(columns)]
     return [
-        _side(column, values.get(offset, []), offset < block.table.label_columns, block.area.columns > 1)
-        for offset, column in enumerate(block.table.columns)
+        side if own else _side_of_empty(block, offset, sides)
+        for offset, (side, (_, own)) in enumerate(zip(sides, columns, strict=True))
     ]
 
 
-def _side(column: Column, values: Sequence[Value], is_label: bool, has_neighbours: bool) -> Side:
-    words = [value.text for value in values if value.sort is Sort.WORD]
-    numbers = sum(not value.text for value in values if value.sort is Sort.FIGURE)
-    is_text = len(words) * 2 > sum(value.sort is not Sort.PLACEHOLDER for value in values) or not values
-    is_text = is_text and column.meaning in ("text", "empty") if not values else is_text
-    natural = "right" if numbers * 2 > len(values) or (not values and not is_text) else "left"
+def _leads(block: Component, offset: int) -> bool:
+    """It names the rows, or is the only column. A date that is followed by another is set like that one."""
+    assert block.table
+    meanings = [column.meaning for column in block.table.columns[offset : offset + 2]]
+    return (offset < block.table.label_columns or block.area.columns == 1) and meanings != ["date", "date"]
+
+
+def _side(column: Column, values: Sequence[Value], leads: bool) -> Side:
+    known = [value for value in values if value.sort is not Sort.PLACEHOLDER and not _is_an_error(value)]
+    words = [value.text for value in known if value.sort is Sort.WORD]
+    numbers = sum(not value.text for value in known if value.sort is Sort.FIGURE)
+    is_text = len(words) * 2 > len(known) if known else column.meaning in ("text", "empty")
+    natural = "right" if numbers * 2 > len(known) or not (known or is_text) else "left"
     chosen = Counter(value.style.horizontal for value in values if not is_exported(value.style))
-    own = next((side for side, count in chosen.most_common(1) if side in ("left", "center", "right")), None)
+    own = max(("left", "center", "right"), key=chosen.__getitem__)
     has_indents = len({value.indent for value in values}) > 1 or any(value.style.indent for value in values)
-    wanted = _wanted_side(column, values, words, is_text, is_label or not has_neighbours)
-    return Side(own or wanted, own or natural, is_text, has_indents)
+    if chosen[own] > len(values) * _CHOSEN_SHARE:
+        return Side(own, own, has_indents)
+    return Side(_wanted_side(column, known, words, is_text, leads), natural, has_indents)
+
+
+def _is_an_error(value: Value) -> bool:
+    """An error, or a result that is not known, says nothing about what its column holds."""
+    return value.sort is Sort.FIGURE and value.number is None and not value.text
+
+
+def _side_of_empty(block: Component, offset: int, sides: Sequence[Side]) -> Side:
+    """A column that is yet to be filled in will hold figures if its heading or its neighbours say so."""
+    assert block.table
+    columns = block.table.columns
+    heading, filled = (
+        columns[offset].heading,
+        [n for n, each in enumerate(columns) if each.meaning != "empty"],
+    )
+    nearest = [*[n for n in filled if n < offset][-1:], *[n for n in filled if n > offset][:1]]
+    if len(nearest) == 2 and sides[nearest[0]].wanted == sides[nearest[1]].wanted != "left":
+        return sides[nearest[0]]._replace(has_indents=False)
+    is_a_period = PERIOD.occur_in(heading) or heading[:1].isdigit()
+    if offset and (is_a_period or AMOUNT.end(heading)):
+        return Side("right", "left", has_indents=False)
+    return sides[offset]
 
 
 def _wanted_side(
@@ -64,7 +98,8 @@ def _wanted_side(
         return "center"
     is_typed_as_text = bool(values) and all(value.text for value in values)
     is_index = column.meaning == "number" and all((value.number or 0) % 1 == 0 for value in values)
-    if column.meaning == "code" or (is_typed_as_text and (leads or _are_codes(values))):
+    is_a_code = column.meaning == "code" and (leads or column.confidence >= LIKELY)
+    if is_a_code or (is_typed_as_text and (leads or _are_codes(values))):
         return "left"
     return "left" if leads and (column.meaning in ("date", "year") or is_index) else "right"
 

@@ -16,7 +16,7 @@ from ...understand.marks import is_exported
 from .alignment import Side
 from .brush import BORDERS, DECORATION, UNRULED, Brush
 from .canvas import Wish
-from .precedence import takes_any_colours
+from .precedence import has_plain_text
 
 _CLEAR_OF_A_BUTTON = 2  # steps of indent: a filter's button lies over the right end of its cell
 _GROUP_RULE = 0.4  # of the way from the header's fill to its text colour
@@ -27,49 +27,59 @@ def style_header(brush: Brush, block: Component, header: Area, sides: Sequence[S
     """`header` is the block's own, or a row that repeats it."""
     assert block.table
     which = brush.canvas.cells.within(header)
-    brush.paint(header, Look(bold=True, vertical="center"))
-    brush.overrule(which[brush.cells_that(is_exported, which)], Look(vertical="center"))
+    brush.paint(header, Look(bold=True))
     align_header(brush, header, sides)
     groups = [merge for merge in brush.content.merges(header) if merge.columns > 1]
-    for group in groups:
-        brush.paint(group, Look(horizontal="center"))
     if block.table.marks.header_fill and not brush.restyle:
         return
     which = _without_highlight(brush, which)
-    fill, text = _colours(brush, which, outweighs_body=header.rows > max(block.body.rows, 1))
-    brush.paint(which, replace(UNRULED if brush.restyle else Look(), fill=fill, colour=text), DECORATION)
+    style, is_even = brush.style, _take_any_colours(brush, which)
+    # The colours are quiet ones if a heading could not be read on a dark fill, or would outweigh the body.
+    is_strong = is_even and header.rows <= max(block.body.rows, 1)
+    fill, text = (style.header_fill, style.header_text) if is_strong else (style.tint, style.accent)
+    # Beside headings that keep a colour of their own, the others would look uneven in ours.
+    colours = replace(UNRULED if brush.restyle else Look(), fill=fill, colour=text if is_even else None)
+    brush.paint(which, colours, DECORATION)
     brush.paint(header._replace(top=header.bottom), Look(bottom=Edge(brush.style.accent)), BORDERS)
     for group in (group for group in groups if group.bottom < header.bottom):
         rule = Edge(mix(fill, text, _GROUP_RULE))
         brush.paint(group, Look(bottom=rule, left=rule, right=rule))
+    if is_even:
+        _keep_right_indents(brush, header, mix(text, fill, _UNSEEN))
+
+
+def _keep_right_indents(brush: Brush, header: Area, shade: str) -> None:
+    """Headings that differ in their number format change shade; `_indent_keeping_colours` says why."""
+    is_shaded = False
     for row in brush.content.head(header):
-        for before, value in pairwise(row.values):  # for the reason that `_keeping_right_indents` gives
-            if before.number is not None and value.text:
-                brush.paint(Area.cell(row.number, value.column), Look(colour=mix(text, fill, _UNSEEN)))
+        for before, value in pairwise(row.values):
+            is_shaded ^= before.style.number_format != value.style.number_format
+            if is_shaded:
+                brush.paint(Area.cell(row.number, value.column), Look(colour=shade))
 
 
 def align_header(brush: Brush, header: Area, sides: Sequence[Side]) -> None:
-    """Each heading lines up with its column."""
-    replaces = frozenset({"horizontal"} if brush.restyle else ())
-    brush.canvas.paint_columns(
-        header, [Wish(Look(horizontal=side.wanted, indent=1), replaces) for side in sides]
-    )
+    """Each heading lines up with its column. Those that the author centred in boxes stay so."""
+    styles = [value.style for value in brush.values(header) if not is_exported(value.style)]
+    in_boxes = sum(style.horizontal == "center" and any(style.borders[:2]) for style in styles)
+    stay_centred = in_boxes * 2 > len(styles) and not brush.restyle
+    looks = [
+        Look(horizontal="center" if stay_centred else side.wanted, vertical="center", indent=1)
+        for side in sides
+    ]
+    brush.canvas.paint_columns(header, [Wish(look, frozenset({"horizontal", "vertical"})) for look in looks])
+    for group in (merge for merge in brush.content.merges(header) if merge.columns > 1):
+        brush.paint(group, Look(horizontal="center"))
     for column, side in enumerate(sides, header.left):
         cell = Area.cell(header.bottom, column)
         if side.wanted == "right" and any(map(cell.meets, brush.buttons)):
             brush.paint(cell, Look(indent=_CLEAR_OF_A_BUTTON))
 
 
-def _colours(brush: Brush, which: Ints, outweighs_body: bool) -> tuple[str, str]:
-    """The fill and the text colour. They are quiet ones if any heading could not be read on a dark fill."""
-    style, styles = brush.style, brush.content.styles
-    cases = set(zip(brush.canvas.cells.style[which].tolist(), brush.conditions[which].tolist(), strict=True))
-    is_reversible = all(
-        takes_any_colours(styles[number], condition, brush.normal) or (brush.restyle and not condition)
-        for number, condition in cases
-    )
-    is_strong = is_reversible and not outweighs_body
-    return (style.header_fill, style.header_text) if is_strong else (style.tint, style.accent)
+def _take_any_colours(brush: Brush, which: Ints) -> bool:
+    """No rule may recolour these cells, and their text has no colour that must stay."""
+    are_plain = brush.cells_that(lambda style: has_plain_text(style, brush.normal), which).all()
+    return bool((brush.restyle or are_plain) and not brush.conditions[which].any())
 
 
 def _without_highlight(brush: Brush, which: Ints) -> Ints:

@@ -28,6 +28,8 @@ _SPECIAL_FACE = re.compile(
 _COLOUR_IN_FORMAT = re.compile(
     r"\[(black|blue|cyan|green|magenta|red|white|yellow|color ?\d+)\]", re.IGNORECASE
 )
+# These alignments do more than pick a side, as centring across a selection stands in for a merge.
+_SPREADING = "centerContinuous", "fill", "distributed"
 _EXPORTED = frozenset({*SIDES, "bold", "horizontal"})
 
 
@@ -58,12 +60,11 @@ def _condition_of(kind: str, look: Look) -> Condition:
     return Condition.RECOLOURED if recolours else Condition.NONE
 
 
-def takes_any_colours(style: Style, condition: int, normal: Style) -> bool:
-    """Whether the cell could be turned to light text on a dark fill."""
-    is_plain = style.font.colour in (BLACK, normal.font.colour) and not _COLOUR_IN_FORMAT.search(
+def has_plain_text(style: Style, normal: Style) -> bool:
+    """Whether neither its font nor its number format gives its text a colour."""
+    return style.font.colour in (BLACK, normal.font.colour) and not _COLOUR_IN_FORMAT.search(
         style.number_format
     )
-    return condition == Condition.NONE and is_plain
 
 
 def settle(wish: Wish, style: Style, condition: int, normal: Style) -> Look:
@@ -78,8 +79,8 @@ def settle(wish: Wish, style: Style, condition: int, normal: Style) -> Look:
         "bold": not style.font.bold,
         "colour": style.font.colour in (BLACK, normal.font.colour),
         "fill": not style.is_coloured,
-        "horizontal": style.horizontal == "general" and not style.rotation,
-        "vertical": style.vertical == "bottom" and not style.rotation,
+        "horizontal": style.horizontal == "general",
+        "vertical": style.vertical == "bottom",
         "indent": not style.indent,
         **{side: edge is None for side, edge in zip(SIDES, style.borders, strict=True)},
     }
@@ -87,16 +88,19 @@ def settle(wish: Wish, style: Style, condition: int, normal: Style) -> Look:
     if _SPECIAL_FACE.search(style.font.name):
         taken.pop("font", None)
         taken.pop("size", None)
+    if style.rotation or style.horizontal in _SPREADING:
+        taken.pop("horizontal", None)
+    if style.rotation:
+        taken.pop("vertical", None)
     if taken.get("horizontal", style.horizontal) not in ("left", "right") or style.rotation:
         taken.pop("indent", None)
     _keep_readable(taken, style, condition)
     changes = {
         name: value for name, value in taken.items() if style.with_look(Look(**{name: value})) != style
     }
+    # The usual colour is spelled out on purpose; see `_indent_keeping_colours` in padding.py.
     if "indent" in changes and wanted.get("colour") == style.font.colour:
-        changes["colour"] = (
-            style.font.colour
-        )  # it is spelled out on purpose; see `_keeping_right_indents` in body.py
+        changes["colour"] = style.font.colour
     return Look(**changes)
 
 

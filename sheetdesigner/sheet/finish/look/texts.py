@@ -39,10 +39,14 @@ def finish_heading(brush: Brush, block: Component) -> Claims:
 def finish_note(brush: Brush, block: Component) -> Claims:
     """A stray word or figure is more likely data than a note, and stays as it is."""
     rows = brush.content.head(block.area)
-    for row in rows if len(rows) <= _MOST_MUTED_LINES else ():
-        if len(row.first.text) >= PROSE or ":" in row.first.text or len(row.first.text.split()) > 2:
+    if len(rows) <= _MOST_MUTED_LINES and any(_reads_as_a_note(row.first.text) for row in rows):
+        for row in rows:
             _mute(brush, block, row)
     yield NOTE, block.area
+
+
+def _reads_as_a_note(text: str) -> bool:
+    return not text.isupper() and (len(text) >= PROSE or ":" in text or len(text.split()) > 2)
 
 
 def _size(brush: Brush, block: Component, first: Row, line: Area) -> int | None:

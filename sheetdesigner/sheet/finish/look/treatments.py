@@ -12,11 +12,13 @@ from ...changes import Wording
 from ...model import Component, RowRole
 from ...understand.headers import EVIDENT
 from .alignment import Side, column_sides
-from .body import pad, style_body
+from .body import style_body
 from .brush import Brush
 from .canvas import Wish
 from .emphasis import style_key_figures, style_rung
+from .fonts import unify_fonts
 from .header import align_header, style_header
+from .padding import pad
 
 Claims: TypeAlias = Iterator[tuple[Wording, Area]]
 
@@ -30,6 +32,7 @@ KEY_FIGURES = Wording(
     "set off {count} groups of key figures",
     "key figures do not stand out",
 )
+_FEWEST_MENDED_ROWS = 3  # fewer under a row of words are as likely a form's boxes as a table
 _RUNGS: dict[RowRole, Wording] = {"section": SECTION, "subtotal": TOTAL, "total": TOTAL}
 
 
@@ -40,6 +43,7 @@ def finish_fully(brush: Brush, block: Component) -> Claims:
         yield KEY_FIGURES, block.area
         return
     sides = column_sides(brush.content, block)
+    unify_fonts(brush, block)
     if block.header_rows:
         style_header(brush, block, block.header, sides)
         yield HEADER, block.header
@@ -59,6 +63,7 @@ def finish_fully(brush: Brush, block: Component) -> Claims:
 def finish_around_its_style(brush: Brush, block: Component) -> Claims:
     """An Excel table or a pivot table has a style of its own, which sets no alignment."""
     sides = column_sides(brush.content, block)
+    unify_fonts(brush, block)
     if block.header_rows:
         brush.paint(block.header, Look(bold=True))
         align_header(brush, block.header, sides)
@@ -70,7 +75,7 @@ def finish_around_its_style(brush: Brush, block: Component) -> Claims:
 
 def mend(brush: Brush, block: Component) -> Claims:
     """Keeps the look that the author gave a table, and mends only its rough spots."""
-    if not block.header_rows or block.body.rows < 1 or block.form != "table":
+    if not block.header_rows or block.body.rows < _FEWEST_MENDED_ROWS or block.form != "table":
         return
     sides, lowest = column_sides(brush.content, block), block.header._replace(top=block.header.bottom)
     if block.confidence >= EVIDENT and _has_a_plain_header(brush, block):

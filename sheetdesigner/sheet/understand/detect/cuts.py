@@ -11,7 +11,7 @@ import numpy as np
 from ....xlsx.address import Area
 from ....xlsx.cells.contents import Kind
 from .. import words
-from ..content import PROSE, Content, Row, figure_columns, is_a_group
+from ..content import PROSE, Content, Row, figure_columns, is_a_group, is_running_text
 from ..headers import EVIDENT, find_header
 
 _FOOTNOTE_MARK = re.compile(r"[*†‡※]|\(?[0-9a-z][)/]|\(.{8,}\)$", re.IGNORECASE)
@@ -25,7 +25,7 @@ def is_note(text: str) -> bool:
 
 def cut(content: Content, island: Area) -> Iterator[Area]:
     """The tables that touch, with each one's caption and footnote apart from it."""
-    if island.rows < 3 or island.columns < 2 or (island.top > 1 and is_a_group(content.head(island))):
+    if island.rows < 3 or island.columns < 2 or _is_one_passage(content.head(island), island):
         yield island
         return
     tops = [island.top, *_table_starts(content, island), island.bottom + 1]
@@ -36,6 +36,10 @@ def cut(content: Content, island: Area) -> Iterator[Area]:
         for start, end in pairwise(edges):
             if start < end:
                 yield from _side_by_side(content, area._replace(top=start, bottom=end - 1))
+
+
+def _is_one_passage(rows: Sequence[Row], island: Area) -> bool:
+    return is_running_text(rows) or (island.top > 1 and is_a_group(rows))
 
 
 def _side_by_side(content: Content, area: Area) -> list[Area]:
@@ -95,7 +99,7 @@ def _table_starts(content: Content, island: Area) -> list[int]:
     wordy = (counts > 1) & ~figures & np.r_[figures[1:], False] & (np.cumsum(figures) > 0)
     header, starts = find_header(content, island).rows, []
     for place in np.flatnonzero(wordy)[:_MOST_TRIED].tolist():
-        if counts[place] < counts[place + 1] * 0.6:
+        if counts[place] < counts[place + 1] * 0.6 or (header and numbers[place] <= header[-1].number):
             continue
         own = find_header(content, island._replace(top=numbers[place]))
         if own.confidence < EVIDENT:

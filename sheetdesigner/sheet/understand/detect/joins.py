@@ -12,7 +12,7 @@ from ....text.numbers import is_date
 from ....xlsx.address import Area, bounding_range
 from ....xlsx.areas import as_array, as_list, bounding_ranges, fuse, listed_pairs, meeting
 from .. import words
-from ..content import PROSE, Content, Row, figure_columns, is_a_group, is_year
+from ..content import PROSE, Content, Row, figure_columns, is_a_group, is_running_text, is_year
 from ..headers import LIKELY, MOST_LEVELS, find_header
 from .cuts import is_note
 from .islands import SPACER_ROWS
@@ -47,7 +47,7 @@ def _are_the_same_rows(content: Content, left: Area, right: Area) -> bool:
     """Whether the block on the right is more columns of the rows on the left."""
     gap = right.left - left.right - 1
     ours, theirs = content.head(left), content.head(right)
-    if gap <= 0 or not ours or not theirs:
+    if gap <= 0 or not ours or not theirs or is_running_text(ours) or is_running_text(theirs):
         return False
     if _labels_its_figures(content, left, right):
         return True

@@ -1,0 +1,43 @@
+"""Gives a table one font, where pasting left stray faces and sizes."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from ....xlsx.address import Area
+from ....xlsx.styles.model import Font, Look
+from ...model import Component
+from .brush import Brush
+
+_LARGEST_STRAY_STEP = 4  # points; a size further from the rest was chosen
+
+
+def unify_fonts(brush: Brush, block: Component) -> None:
+    """The body's cells take the font that most of them have, and the headings that of most headings."""
+    assert block.table
+    normal = brush.normal.font
+    if brush.restyle:
+        brush.overrule(block.area, Look(font=brush.style.font or normal.name, size=normal.size))
+        return
+    if usual := block.table.marks.font:
+        _unify(brush, block.body, *usual)
+    lowest = block.header._replace(top=block.header.bottom)
+    if block.header_rows and (fonts := Counter(value.style.font[:2] for value in brush.values(lowest))):
+        _unify(brush, lowest, *max(fonts, key=lambda font: (fonts[font], font == usual)), are_bold=True)
+
+
+def _unify(brush: Brush, area: Area, name: str, size: float, are_bold: bool = False) -> None:
+    has_other_scripts = not all(value.text.isascii() for value in brush.values(area))
+
+    def is_stray(font: Font) -> bool:
+        """Larger bold text is a heading. An East Asian face beside a Latin one may serve another script."""
+        is_a_heading = font.bold and font.size > size and not are_bold
+        if font[:2] == (name, size) or is_a_heading or abs(font.size - size) > _LARGEST_STRAY_STEP:
+            return False
+        return font.name == name or not has_other_scripts or (font.name.isascii() and name.isascii())
+
+    house, which = brush.style.font, brush.canvas.cells.within(area)
+    face = house if house and name == brush.normal.font.name else name
+    brush.overrule(
+        which[brush.cells_that(lambda style: is_stray(style.font), which)], Look(font=face, size=size)
+    )

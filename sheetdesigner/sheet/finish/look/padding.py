@@ -1,0 +1,92 @@
+"""Where a table's values stand in their cells: each column on one side, and clear of its edge."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ....xlsx.address import Area
+from ....xlsx.styles.model import Look
+from ...model import Component
+from ...understand.content import Row
+from .alignment import Side
+from .brush import Brush
+from .canvas import Wish
+
+_MOST_ALIGNED_MERGES = 50  # where there are more, merged cells are the table's columns
+_TALLEST_CENTRED = 3  # rows of a merge
+
+
+def pad(brush: Brush, block: Component, sides: Sequence[Side]) -> None:
+    """Each column gets its side and an indent, so that a figure never touches the text beside it."""
+    assert block.table
+    body, table = block.body, block.table
+    # In a statement, a label that is set on another side may mean something. In a list it is a slip.
+    replaces = frozenset({"vertical", "horizontal"} if table.is_list else {"vertical"})
+    colours = _indent_keeping_colours(brush.content.head(body), body, sides, brush.normal.font.colour)
+    looks = (
+        Look(
+            horizontal=side.wanted,
+            vertical=table.marks.vertical or "center",
+            indent=None if side.has_indents else 1,
+            colour=colour,
+        )
+        for side, colour in zip(sides, colours, strict=True)
+    )
+    brush.canvas.paint_columns(body, [Wish(look, replaces) for look in looks])
+    _align_lines(brush, block, sides)
+    if table.label_columns <= 1 and not sides[0].has_indents and sides[0].wanted == "left":
+        _indent_items(brush, block)
+    if not table.marks.vertical:
+        _align_groups(brush, body)
+
+
+def _indent_keeping_colours(
+    rows: Sequence[Row], area: Area, sides: Sequence[Side], usual: str
+) -> list[str | None]:
+    """Returns a text colour for each column: none, or one that no eye can tell from the usual one.
+
+    LibreOffice drops a right indent where a cell differs only in its number format or its borders from
+    the one that it drew last. So right-aligned columns that follow each other must differ in more.
+    """
+    drawn = [value.column - area.left for row in rows for value in row.values]
+    followers = {pair for pair in pairwise(drawn) if all(sides[offset].wanted == "right" for offset in pair)}
+    shades = [None, usual, *(f"{int(usual, 16) ^ step:06X}" for step in (1, 2, 3))]
+    colours: list[str | None] = []
+    for offset in range(len(sides)):
+        taken = {colours[min(pair)] for pair in followers if min(pair) < max(pair) == offset}
+        colours.append(next((shade for shade in shades if shade not in taken), None))
+    return colours
+
+
+def _align_lines(brush: Brush, block: Component, sides: Sequence[Side]) -> None:
+    """A section's heading, a note and a cell that is merged over columns belong to no one column."""
+    assert block.table
+    lines = [block.row(each.offset) for each in block.table.special_rows if each.role in ("section", "note")]
+    for line in lines if sides[0].wanted == "center" else ():
+        brush.paint(line, Look(horizontal="left"))
+    for merge in brush.content.merges(block.body)[:_MOST_ALIGNED_MERGES]:
+        values = brush.values(merge) if merge.columns > 1 and merge.left >= block.area.left else []
+        if values and sides[merge.left - block.area.left].wanted == ("left" if values[0].number else "right"):
+            brush.paint(merge, Look(horizontal="right" if values[0].number else "left"))
+
+
+def _indent_items(brush: Brush, block: Component) -> None:
+    """The items under a section's heading stand one step in, up to the first gap or total."""
+    assert block.table
+    area = block.area
+    rungs = [(area.top + each.offset, each.role) for each in block.table.special_rows if each.role != "note"]
+    for (start, role), (end, _) in pairwise([*rungs, (area.bottom + 1, "total")]):
+        if role == "section" and end > start + 1:
+            rows = brush.content.head(area._replace(top=start + 1, bottom=end - 1), end - start)
+            if items := [row.number for step, row in enumerate(rows) if row.number == rows[0].number + step]:
+                brush.paint(Area(items[0], area.left, items[-1], area.left), Look(indent=2))
+
+
+def _align_groups(brush: Brush, body: Area) -> None:
+    """Where any group of rows is long, each merged label reads from its first row."""
+    groups = [merge for merge in brush.content.merges(body) if merge.rows > 1 and merge.top >= body.top]
+    for group in groups if any(each.rows > _TALLEST_CENTRED for each in groups) else ():
+        which = brush.canvas.cells.within(group)
+        was_centred = brush.cells_that(lambda style: style.vertical == "center", which)
+        brush.paint(which[~was_centred], Look(vertical="top"))
