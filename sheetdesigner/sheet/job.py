@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Literal
 
 from ..core.arrays import distinct
 from ..core.house_style import HouseStyle
+from ..core.records import record
 from ..xlsx.address import Area
 from ..xlsx.plan import SheetPlan
 from ..xlsx.references.demands import Demands
@@ -28,7 +29,7 @@ from .understand.purposes import holds_only_plain_tables
 Mode = Literal["auto", "fit-only", "rearrange"]
 
 
-@dataclass(frozen=True)
+@record
 class Settings:
     mode: Mode = "auto"
     theme: HouseStyle | None = None  # None: no styling and no number formats are added
@@ -46,7 +47,7 @@ class Settings:
     ranks: bool = True
 
 
-@dataclass(frozen=True)
+@record
 class Outcome:
     plan: SheetPlan
     before: SheetSnapshot

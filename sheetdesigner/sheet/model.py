@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 import numpy as np
 
 from ..core.arrays import groups, linked
+from ..core.records import record
 from ..xlsx.address import Area
 from ..xlsx.styles.model import Edge
 
@@ -39,7 +40,7 @@ OWN_MEANINGS: tuple[Meaning, ...] = ("date", "year", "code", "percent", "scaled 
 RowRole = Literal["header", "section", "subtotal", "total", "note"]
 
 
-@dataclass(frozen=True)
+@record
 class Column:
     heading: str  # of the lowest level that has one
     meaning: Meaning
@@ -47,7 +48,7 @@ class Column:
     like: int = -1  # the offset of the first column in the same unit, as Budget is for Actual and Variance
 
 
-@dataclass(frozen=True)
+@record
 class SpecialRow:
     """A row of a table's body that is not an ordinary one. A "header" here repeats the table's."""
 
@@ -56,7 +57,7 @@ class SpecialRow:
     confidence: float = 1.0
 
 
-@dataclass(frozen=True)
+@record
 class AuthorMarks:
     """What the author formatted in a table, property by property. An exporter's habits are no marks."""
 
@@ -71,7 +72,7 @@ class AuthorMarks:
     highlights: tuple[tuple[int, int], ...] = ()  # the row and column offsets of the first highlighted cells
 
 
-@dataclass(frozen=True)
+@record
 class Table:
     """The inside of a block of rows and columns. Offsets count from its corner, so no move changes them."""
 
@@ -85,7 +86,7 @@ class Table:
     cell_meanings: Mapping[tuple[int, int], Meaning] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@record
 class Declared:
     """A block whose structure the caller knows, so that it need not be guessed."""
 
@@ -96,7 +97,7 @@ class Declared:
     label_columns: int | None = None
 
 
-@dataclass(frozen=True)
+@record
 class Link:
     """Two components that line up on purpose, and so move as one."""
 
@@ -106,7 +107,7 @@ class Link:
     confidence: float = 1.0
 
 
-@dataclass(frozen=True)
+@record
 class Component:
     id: str
     type: ComponentType
@@ -132,7 +133,7 @@ class Component:
         return self.area._replace(bottom=self.area.top + self.header_rows - 1)
 
 
-@dataclass(frozen=True)
+@record
 class SheetModel:
     topic: str
     components: list[Component]  # blocks of cells in reading order, then drawings

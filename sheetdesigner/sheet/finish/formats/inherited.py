@@ -58,8 +58,10 @@ def usual_format(codes: Sequence[str], counts: Ints) -> str | None:
     """Returns the commonest format, if nearly all are in its unit. `counts` has the cells of each style."""
     if not len(counts):
         return None
-    usual = codes[counts.argmax()]
-    alike = sum(counts[style] for style in np.flatnonzero(counts) if unit_of(codes[style]) == unit_of(usual))
+    usual = codes[int(counts.argmax())]
+    alike = sum(
+        counts[style] for style in np.flatnonzero(counts).tolist() if unit_of(codes[style]) == unit_of(usual)
+    )
     return usual if alike >= counts.sum() * _ONE_UNIT else None
 
 

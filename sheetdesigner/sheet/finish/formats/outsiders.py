@@ -19,7 +19,7 @@ def outsiders(line: Line, cells: Cells, codes: Sequence[str], general: Mask) -> 
     """Returns the line's General cells that its format would misread, such as a life in years under costs."""
     found = _are_stray_years(line)
     styles = np.bincount(cells.style[line.cells[~general]])
-    if any(unit_of(codes[style]) for style in np.flatnonzero(styles)):
+    if any(unit_of(codes[style]) for style in np.flatnonzero(styles).tolist()):
         places = (cells.row if line.along == "column" else cells.column)[line.cells]
         found |= _are_unlike(line, general, places) if usual_format(codes, styles) else line.figures.typed
     return found & general
@@ -31,7 +31,8 @@ def _are_stray_years(line: Line) -> Mask:
     if figures.shift or figures.largest > _YEARS[1]:
         return np.zeros(len(line.cells), bool)
     years: Mask = figures.typed & (figures.places == 0) & (figures.sizes >= _YEARS[0])
-    return years & (figures.sizes[~years].max(initial=0) < _YEARS[0] / 2)
+    others = figures.sizes[~years]
+    return years & bool(len(others) and others.max() < _YEARS[0] / 2)
 
 
 def _are_unlike(line: Line, general: Mask, places: Ints) -> Mask:

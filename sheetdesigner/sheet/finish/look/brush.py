@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from ....core.arrays import Ints, Mask
 from ....core.house_style import HouseStyle
+from ....core.records import record
 from ....xlsx.address import Area
 from ....xlsx.styles.model import NO_EDGE, SIDES, Look, Style
 from ...understand.content import Content, Value
@@ -19,7 +19,7 @@ DECORATION = BORDERS | {"fill", "colour"}
 UNRULED = Look(left=NO_EDGE, right=NO_EDGE, top=NO_EDGE, bottom=NO_EDGE)
 
 
-@dataclass(frozen=True)
+@record
 class Brush:
     content: Content
     canvas: Canvas
