@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import atexit
-import gc
 import io
-import os
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -13,13 +10,10 @@ from typing import NoReturn
 import typer
 
 from ..core.errors import SheetDesignerError, UsageError
+from ..core.process import tune_process
 from .words import complain
 
 COMMANDS = ("design", "check", "score", "render", "batch", "serve", "addin", "poster")
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # a design leaves few cycles, and looking for them is slow
-# Once glibc has seen a block of this size freed, it keeps the memory of smaller ones for the next array, and
-# does not ask the system for it anew each time. The block itself is never touched, so it costs nothing.
-_LARGEST_REUSED_BLOCK = 8 * 2**20
 _INTERRUPTED = 130  # the status that Typer gives Ctrl-C
 
 
@@ -29,11 +23,7 @@ def main(arguments: list[str] | None = None) -> None:
         print("sheetdesigner", import_module("..", __name__).__version__)
         return
     named = arguments[:1] if arguments and arguments[0] in COMMANDS else []
-    # No sheet needs matrix products, and a pool of threads for them takes a tenth of a small job to start.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    bytes(_LARGEST_REUSED_BLOCK)
-    atexit.register(gc.freeze)  # The last search for cycles would only free what the system frees anyway.
+    tune_process()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a Windows console may lack a sheet name's letters
