@@ -8,7 +8,7 @@ from itertools import count, pairwise
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -33,6 +33,13 @@ def numbered(items: Sequence[Item]) -> tuple[list[Item], Ints]:
 def batches(numbers: Ints) -> list[Ints]:
     """Cuts an array into parts of at most BATCH entries."""
     return [numbers[part] for part in slices(len(numbers), BATCH)]
+
+
+def rows_at(table: Ints, places: Ints) -> Ints:
+    """These rows, given in order. If they follow each other, they share the table's memory."""
+    if len(places) and places[-1] - places[0] == len(places) - 1:
+        return table[places[0] : places[-1] + 1]
+    return table.take(places, axis=0)
 
 
 def slices(count: int, size: int) -> list[slice]:
@@ -85,13 +92,15 @@ def groups(numbers: Ints) -> list[tuple[int, Ints]]:
     return [(number, order[ends[number] : ends[number + 1]]) for number in present]
 
 
-def spread(first: Ints, counts: Ints) -> tuple[Ints, Ints]:
+def spread(first: Ints, counts: Ints, dtype: DTypeLike = np.int64) -> tuple[Ints, Ints]:
     """Joins the ranges of counts[i] numbers from first[i] on. Returns each number's i, and the numbers.
 
     For example, spread([5, 9], [2, 1]) is ([0, 0, 1], [5, 6, 9]).
     """
-    owner = np.repeat(np.arange(len(counts)), counts)
-    return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts - first)[owner]
+    owner = np.arange(len(counts), dtype=dtype).repeat(counts)
+    numbers = np.arange(len(owner), dtype=dtype)
+    numbers -= (counts.cumsum(dtype=dtype) - counts - first).repeat(counts)
+    return owner, numbers
 
 
 def linked(size: int, first: Ints, second: Ints) -> Ints:

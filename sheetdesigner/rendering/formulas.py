@@ -79,7 +79,9 @@ class RuleCalculator:
         offsets = np.tile(np.array(places) - origin, 2)
         pieces = skeleton.split(SLOT)
         texts = [pieces[0]] * len(places)
-        for prefix, ends, follows, after in zip(references.prefix, *references.ends, pieces[1:], strict=True):
+        for prefix, ends, follows, after in zip(
+            references.prefix, *references.ends(), pieces[1:], strict=True
+        ):
             if not (sheet := self._sheets.get(sheet_names(references.prefixes[prefix])[0])):
                 raise CannotCalculateError
             areas = ordered(ends + offsets * follows)

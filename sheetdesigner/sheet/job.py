@@ -68,7 +68,7 @@ class Job:
         self.book = book = dependencies.book
         self.content = Content(sheet, book.styles, dependencies.formulas)
         measured = MeasuredCells(sheet, book.styles, Ruler(sheet, book.styles))
-        self.structure = understand(self.content, dependencies.reads(sheet), measured.grid, settings.declared)
+        self.structure = understand(self.content, dependencies, measured.grid, settings.declared)
         boxes = [drawing.box(measured.grid) for drawing in sheet.drawings]
         self.before = SheetSnapshot(measured, self.structure, boxes)
         self.marks = why_designed(self.before)  # why it looks designed, if it does

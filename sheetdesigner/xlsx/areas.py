@@ -31,6 +31,11 @@ def keys(major: Ints, minor: Ints) -> Ints:
     return packed
 
 
+def key_of(row: int, column: int) -> int:
+    """The entry that `keys` gives one cell."""
+    return row * _STRIDE + column
+
+
 def cells_as_areas(rows: Ints, columns: Ints) -> Ints:
     return np.stack([rows, columns, rows, columns], axis=1).astype(np.int64)
 

@@ -171,7 +171,7 @@ def _drawing(job: Job, placed: PlacedCluster) -> Drawing:
 
 
 def _ranges_read(job: Job, placed: PlacedCluster) -> Ints:
-    reads = job.dependencies.reads(job.sheet).charts
+    reads = job.dependencies.chart_reads(job.sheet)
     return np.concatenate([reads[job.sheet.drawings[n].chart] for n in placed.cluster.members])
 
 

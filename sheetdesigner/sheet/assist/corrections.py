@@ -157,7 +157,7 @@ class Corrections:
         if blocks == job.structure.blocks:
             return
         declared = [Declared(each.area, each.purpose, each.form, each.header_rows) for each in blocks]
-        again = understand(job.content, job.dependencies.reads(job.sheet), job.before.measured.grid, declared)
+        again = understand(job.content, job.dependencies, job.before.measured.grid, declared)
         for number, (block, old, new) in enumerate(
             zip(blocks, job.structure.blocks, again.blocks, strict=True)
         ):

@@ -13,7 +13,7 @@ from ...xlsx.drawings.anchors import Drawing
 from ...xlsx.drawings.plot_cells import with_cells
 from ...xlsx.drawings.plot_words import describe_plot
 from ...xlsx.grid import Grid
-from ...xlsx.references.dependencies import Reads
+from ...xlsx.references.dependencies import Dependencies
 from ..model import (
     LONGEST_DESCRIPTION,
     TYPE_LETTERS,
@@ -40,11 +40,14 @@ _MOST_UNDER_A_TITLE = 2  # tables; with more, the title no longer says what each
 _TYPES: dict[Purpose, ComponentType] = {"title": "title", "caption": "title", "key figures": "summary-data"}
 
 
-def understand(content: Content, reads: Reads, grid: Grid, declared: Sequence[Declared] = ()) -> SheetModel:
+def understand(
+    content: Content, dependencies: Dependencies, grid: Grid, declared: Sequence[Declared] = ()
+) -> SheetModel:
     """Blocks that are `declared` must cover every value of the sheet."""
     declared = sorted(declared, key=lambda each: each.area)
     blocks = [each.area for each in declared] or find_blocks(content)
     drawings = [(number, each) for number, each in enumerate(content.sheet.drawings) if not each.hidden]
+    reads = dependencies.reads(content.sheet, as_array(blocks))
     relations = find_relations(as_array(blocks), reads, [drawing for _, drawing in drawings])
     components = _Blocks(content, blocks, relations, declared).components()
     for number, drawing in drawings:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...core.arrays import Ints, Mask, groups
+from ...core.arrays import Ints, Mask, groups, rows_at
 from ..address import WHOLE_SHEET
 from ..areas import Locator, as_array, as_list, has_several_cells, keys, whole_axes
 from .demands import Demands, Pin
@@ -97,7 +97,7 @@ class Analysis:
             demands.lanes.append(self.areas[which])
             demands.pairs.append(np.hstack([self.areas[which], self.areas[partner[which]]]))
         for demands, which in self._each_sheet(~slides & holds):
-            demands.spans.append(self.areas.take(which, axis=0))
+            demands.spans.append(rows_at(self.areas, which))
         for axis, use, line in ((0, Use.ROW, "column"), (1, Use.COLUMN, "row")):
             self._pin(whole[:, axis] & ~slides & holds, self.areas, f"a formula reads its whole {line}", use)
 
@@ -119,7 +119,7 @@ class Analysis:
         """A formula that is filled over several cells is written once, so those cells move as one."""
         filled = has_several_cells(self.entries.host)[self.owner] & (self.role != Role.SHEET_WIDE_RULE)
         rules = np.flatnonzero(filled & (self.role == Role.RULE))
-        _, relative = self.entries.references.ends_of(rules)
+        _, relative = self.entries.references.ends(rules)
         filled[rules] = relative.any(axis=1)
         for demands, which in self._each_sheet(filled, self.home):
             demands.spans.append(self._hosts(which))

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Ints, groups
+from ...core.arrays import Ints, batches, groups
 from ..address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area
-from ..areas import as_array, as_list, ordered
+from ..areas import Locator, as_array, as_list, ordered
 from ..drawings.anchors import read_corner
 from ..limits import TREE_BYTES
 from ..package.refusals import reading
@@ -30,7 +30,7 @@ _ONE_VALUE = re.compile(
 
 
 class Reads(NamedTuple):
-    """The references into one sheet from its own cells and from its charts."""
+    """The references into one sheet from its charts, and from cells that read beyond their block."""
 
     hosts: Ints  # The cells of each reference's formula.
     areas: Ints  # The cells that it reads.
@@ -50,17 +50,23 @@ class Dependencies:
     def demands(self, sheet: Sheet) -> Demands:
         return self._demands[self._numbers[sheet.name]]
 
-    def reads(self, sheet: Sheet) -> Reads:
-        number = self._numbers[sheet.name]
-        found = [
-            _own_references(entries, by_sheet.get(number, np.zeros(0, np.int64)), number)
-            for entries, by_sheet in zip((self.index.entries, self._named), self._by_sheet, strict=True)
-        ]
-        # Most sheets use no names, and joining would copy what may be millions of references.
-        hosts, areas = map(np.concatenate, zip(*found, strict=True)) if len(found[1][0]) else found[0]
-        charts = (drawing.chart for drawing in sheet.drawings)
-        by_chart = {chart: as_array(self._chart_reads.get((chart, number), [])) for chart in charts}
-        return Reads(hosts, areas, by_chart)
+    def reads(self, sheet: Sheet, blocks: Ints) -> Reads:
+        """It leaves out the references within one of the blocks, which are nearly all of a long table's."""
+        number, locator = self._numbers[sheet.name], Locator(blocks)
+        hosts, areas = [as_array([])], [as_array([])]
+        for entries, by_sheet in zip((self.index.entries, self._named), self._by_sheet, strict=True):
+            for into_sheet in batches(by_sheet[number]) if number in by_sheet else ():
+                host, area = _own_references(entries, into_sheet, number)
+                block = locator.find(host[:, 0], host[:, 1])
+                leaves_block = (block < 0) | (block != locator.holder(area))
+                hosts.append(host[leaves_block])
+                areas.append(area[leaves_block])
+        return Reads(np.concatenate(hosts), np.concatenate(areas), self.chart_reads(sheet))
+
+    def chart_reads(self, sheet: Sheet) -> dict[str, Ints]:
+        """The ranges of the sheet that each of its charts reads, by the chart's part."""
+        number, charts = self._numbers[sheet.name], (drawing.chart for drawing in sheet.drawings)
+        return {chart: as_array(self._chart_reads.get((chart, number), [])) for chart in charts}
 
     @cached_property
     def _by_sheet(self) -> list[dict[int, Ints]]:
@@ -76,13 +82,13 @@ class Dependencies:
         found: dict[tuple[str, int], list[Area]] = {}
         first = len(self.index.cell)
         for entries, places in (
-            (self.index.entries, np.arange(len(self.index.entries))),
+            (self.index.entries, np.arange(len(self.index.entries), dtype=np.int32)),
             (self._named, self._users_of_names),
         ):
-            place = places[entries.references.owner] - first
-            which = place >= 0
+            which = entries.references.of_formulas(np.flatnonzero(places >= first))
+            mentions = (places[entries.references.owner[which]] - first).tolist()
             areas = as_list(entries.references.areas[which])
-            for mention, number, area in zip(place[which], entries.sheet[which].tolist(), areas, strict=True):
+            for mention, number, area in zip(mentions, entries.sheet[which].tolist(), areas, strict=True):
                 found.setdefault((self.index.mentions[mention].part, number), []).append(area)
         return found
 

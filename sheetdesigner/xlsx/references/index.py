@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...core.arrays import Ints, Mask
 from ...core.records import record
 from ..address import Area
 from ..areas import GRID_SIZE, as_array, bounding_ranges, has_several_cells, ordered
 from ..cells.formulas import formula_attributes, formula_texts
+from ..grid import Attributes
 from ..package.refusals import reading
 from ..sheet import Sheet
 from ..workbook import Workbook
@@ -23,11 +24,7 @@ from .syntax import References, sheet_names
 FORMULA_SLOTS = ("text", "ref", "r1", "r2")  # The parts of a cell's <f> element that hold addresses.
 NOWHERE = -1  # The sheet of a reference into another file.
 SEVERAL = -2  # The sheet of a 3-D reference, or of one in a name that means whichever sheet uses it.
-
-# The fields of Entries and Index, while they are gathered.
-_RECORD = np.dtype(
-    [("role", "i1"), ("home", "i4"), ("origin", "i4", 2), ("host", "i4", 4), ("cell", "i4"), ("slot", "i1")]
-)
+_SHEET_NUMBER = np.int16  # The limit on a workbook's parts keeps its sheets fewer than this can count.
 
 
 @record
@@ -71,9 +68,9 @@ class Entries:
             numbers.get(names[0], NOWHERE) if len(names := sheet_names(prefix)) == 1 and names[0] else SEVERAL
             for prefix in prefixes
         ]
-        home = self.home[references.owner]
-        bare = np.array([not prefix for prefix in prefixes], bool)[references.prefix] & (home >= 0)
-        return np.where(bare, home, np.array(named, np.int32)[references.prefix])
+        home, prefix = self.home[references.owner], references.prefix
+        bare = np.array([not each for each in prefixes], bool)[prefix] & (home >= 0)
+        return np.where(bare, home, np.array(named, _SHEET_NUMBER)[prefix])
 
     @cached_property
     def fill_ends(self) -> tuple[Ints, Ints, Ints]:
@@ -81,7 +78,7 @@ class Entries:
         references = self.references
         filled = (self.origin[:, 0] > 0) & has_several_cells(self.host)
         which = np.flatnonzero(filled[references.owner])
-        owner, (corners, relative) = references.owner[which], references.ends_of(which)
+        owner, (corners, relative) = references.owner[which], references.ends(which)
         steps = self.host[owner] - np.tile(self.origin[owner], 2)
         first, last = (corners + relative * np.tile(step, 2) for step in (steps[:, :2], steps[:, 2:]))
         return which, first, last
@@ -110,72 +107,115 @@ class Index:
     mentions: list[Mention]
     unknown_parts: list[UnknownPart]
 
+    def of_sheet(self, number: int) -> slice:
+        """The entries of one worksheet's cells."""
+        homes = self.entries.home[: len(self.cell)]
+        return slice(*homes.searchsorted(np.array([number, number + 1], homes.dtype)).tolist())
+
+
+class _Rows(NamedTuple):
+    """Some entries while they are gathered. `Entries` and `Index` describe the arrays."""
+
+    texts: Iterable[str]  # A million formulas are decoded as they are read, and never all held.
+    role: Ints
+    home: Ints
+    origin: Ints
+    host: Ints
+    cell: Ints
+    slot: Ints
+
+    @classmethod
+    def blank(cls, texts: Iterable[str], count: int) -> _Rows:
+        role, slot = np.zeros((2, count), np.int8)
+        origin, host = np.zeros((count, 2), np.int32), np.zeros((count, 4), np.int32)
+        return cls(texts, role, np.zeros(count, _SHEET_NUMBER), origin, host, np.zeros(count, np.int32), slot)
+
 
 def build_index(book: Workbook) -> Index:
-    texts: list[Iterable[str]] = []  # A million formulas are decoded as they are read, and never all held.
-    records = []
+    rows: list[_Rows] = []
     for number, sheet in enumerate(book.sheets.values()):
         with reading(f"a formula on {sheet.name!r}"):
-            records.append(_cell_records(sheet, number, texts))
+            rows += _cell_rows(sheet, number)
     with reading("an address"):
         found = list(find_mentions(book))
     mentions = [each for each in found if isinstance(each, Mention)]
     unknown_parts = [each for each in found if isinstance(each, UnknownPart)]
-    in_cells = sum(map(len, records))
-    table = np.concatenate([*records, _mention_records(book, mentions)])
-    records.clear()
-    references = References(chain(*texts, (mention.text for mention in mentions)))
-    entries = Entries(book, references, table["role"], table["home"], table["origin"], table["host"])
-    return Index(entries, table["cell"][:in_cells], table["slot"][:in_cells], mentions, unknown_parts)
+    in_cells = sum(len(each.role) for each in rows)
+    rows.append(_mention_rows(book, mentions))
+    texts, role, home, origin, host, cell, slot = _joined(rows)
+    entries = Entries(book, References(texts), role, home, origin, host)
+    return Index(entries, cell[:in_cells], slot[:in_cells], mentions, unknown_parts)
 
 
-def _mention_records(book: Workbook, mentions: Sequence[Mention]) -> NDArray[np.void]:
+def _joined(rows: list[_Rows]) -> _Rows:
+    """Empties the list, so that its arrays are freed before the formulas are read."""
+    texts, *arrays = zip(*rows, strict=True)
+    rows.clear()
+    return _Rows(chain(*texts), *map(np.concatenate, arrays))
+
+
+def _mention_rows(book: Workbook, mentions: Sequence[Mention]) -> _Rows:
     numbers = {name.lower(): number for number, name in enumerate(book.sheets)}
-    records = np.zeros(len(mentions), _RECORD)
-    records["role"] = [each.role for each in mentions]
-    records["home"] = [numbers.get((each.home or "").lower(), NOWHERE) for each in mentions]
-    records["host"] = as_array(each.cells or Area(0, 0, 0, 0) for each in mentions)
-    records["origin"] = records["host"][:, :2]
-    return records
+    rows = _Rows.blank((each.text for each in mentions), len(mentions))
+    rows.role[:] = [each.role for each in mentions]
+    rows.home[:] = [numbers.get((each.home or "").lower(), NOWHERE) for each in mentions]
+    rows.host[:] = as_array(each.cells or Area(0, 0, 0, 0) for each in mentions)
+    rows.origin[:] = rows.host[:, :2]
+    return rows
 
 
-def _cell_records(sheet: Sheet, number: int, texts: list[Iterable[str]]) -> NDArray[np.void]:
-    """The records of a sheet's formulas, then of the addresses in their attributes. It extends `texts`."""
+def _cell_rows(sheet: Sheet, number: int) -> Iterator[_Rows]:
+    """Yields the entries of a sheet's formulas, and then those of the addresses in their attributes."""
     cells = np.flatnonzero(sheet.cells.has_formula)
     if not len(cells):
-        return np.zeros(0, _RECORD)
+        return
     contents, sources = sheet.cells.contents, sheet.cells.source[cells]
     attribute_sets, attribute_set = formula_attributes(contents, sources)
-    records = np.zeros(len(cells), _RECORD)
-    records["role"], records["home"], records["cell"] = Role.FORMULA, number, cells
-    host = records["host"]
+    host = _hosts(sheet, cells, attribute_sets, attribute_set)
+    is_array = np.array([each.get("t") == "array" for each in attribute_sets])[attribute_set]
+
+    written = np.flatnonzero(np.less(*contents.formula_stretches(sources)))
+    rows = _Rows.blank(_texts(sheet, sources[written]), len(written))
+    rows.home[:], rows.cell[:] = number, cells[written]
+    host.take(written, axis=0, out=rows.host, mode="clip")  # In any other mode, `take` makes a copy first.
+    rows.role[:] = Role.FORMULA
+    rows.origin[:, 0], rows.origin[:, 1] = sheet.cells.row[rows.cell], sheet.cells.column[rows.cell]
+    arrays = np.flatnonzero(is_array[written])
+    rows.role[arrays], rows.origin[arrays] = Role.SOURCE, 0
+    yield rows
+    yield _address_rows(number, cells, attribute_sets, attribute_set)
+
+
+def _hosts(sheet: Sheet, cells: Ints, attribute_sets: Sequence[Attributes], attribute_set: Ints) -> Ints:
+    """The cells that each of these cells' formulas is in."""
+    host = np.empty((len(cells), 4), np.int32)
     host[:, 0] = host[:, 2] = sheet.cells.row[cells]
     host[:, 1] = host[:, 3] = sheet.cells.column[cells]
-    records["origin"] = host[:, :2]
-
     # A shared formula is written in one cell. Its host is the range around all cells that have its number.
     numbers = [int(each["si"]) if each.get("t") == "shared" else -1 for each in attribute_sets]
-    shared_number = np.array(numbers, np.int64)[attribute_set]
-    shared = np.flatnonzero(shared_number >= 0)
-    extents, group = bounding_ranges(host[shared], shared_number[shared])
+    shared_number = np.array(numbers, np.int64)
+    shared = np.flatnonzero((shared_number >= 0)[attribute_set])
+    extents, group = bounding_ranges(host[shared], shared_number[attribute_set[shared]])
     host[shared] = extents[group]
+    is_array = np.array([each.get("t") == "array" and "ref" in each for each in attribute_sets])
+    for place in np.flatnonzero(is_array[attribute_set]).tolist():
+        host[place] = Area.parse(attribute_sets[attribute_set[place]]["ref"])
+    return host
 
-    addresses, address_records = [], []
-    is_special = [
-        each.get("t") == "array" or not each.keys().isdisjoint(FORMULA_SLOTS) for each in attribute_sets
+
+def _address_rows(
+    number: int, cells: Ints, attribute_sets: Sequence[Attributes], attribute_set: Ints
+) -> _Rows:
+    addresses = [
+        [(slot, each[name]) for slot, name in enumerate(FORMULA_SLOTS) if slot and name in each]
+        for each in attribute_sets
     ]
-    for place in np.flatnonzero(np.array(is_special)[attribute_set]).tolist():
-        attributes = attribute_sets[attribute_set[place]]
-        if attributes.get("t") == "array":
-            records["role"][place], records["origin"][place] = Role.SOURCE, 0
-            host[place] = Area.parse(attributes["ref"]) if "ref" in attributes else host[place]
-        for slot, name in enumerate(FORMULA_SLOTS):
-            if slot and name in attributes:
-                addresses.append(attributes[name])
-                address_records.append((Role.CELLS, number, 0, 0, cells[place], slot))
-    written = np.flatnonzero(np.less(*contents.formula_stretches(sources)))
-    texts += [_texts(sheet, sources[written]), addresses]
-    return np.concatenate([records.take(written), np.array(address_records, _RECORD)])
+    places = np.flatnonzero(np.array(list(map(bool, addresses)))[attribute_set]).tolist()
+    found = [(cells[place], *address) for place in places for address in addresses[attribute_set[place]]]
+    rows = _Rows.blank([text for _, _, text in found], len(found))
+    rows.role[:], rows.home[:] = Role.CELLS, number
+    rows.cell[:], rows.slot[:] = [cell for cell, _, _ in found], [slot for _, slot, _ in found]
+    return rows
 
 
 def _texts(sheet: Sheet, sources: Ints) -> Iterator[str]:

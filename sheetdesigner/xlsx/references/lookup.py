@@ -10,10 +10,10 @@ import numpy as np
 
 from ...core.arrays import Ints, groups
 from ..address import Area
-from ..areas import Locator, has_several_cells, meeting
+from ..areas import Locator, has_several_cells, key_of, keys, meeting
 from ..markup import is_true
 from ..styles.model import GENERAL
-from .index import Index
+from .index import FORMULA_SLOTS, Index
 from .places import Role
 from .syntax import SLOT
 
@@ -45,7 +45,7 @@ class FormulaLookup:
     def at(self, sheet: str, row: int, column: int) -> Formula | None:
         """The formula of a cell that has one. A shared formula is given as it reads in that cell."""
         own_keys, own, shared, shared_hosts = self._hosts(sheet)
-        place = int(own_keys.searchsorted(key := row << 22 | column))
+        place = int(own_keys.searchsorted(key := key_of(row, column)))
         if place < len(own) and own_keys[place] == key:
             return self._formula(int(own[place]), row, column)
         found = shared_hosts.find(np.array([row]), np.array([column]))[0] if len(shared) else -1
@@ -103,14 +103,13 @@ class FormulaLookup:
 
     def _find_hosts(self, sheet: str) -> tuple[Ints, Ints, Ints, Locator]:
         """The keys and entries of the cells that spell a formula out, and those entries that fill a range."""
-        index, number = self._index, self._numbers[sheet]
-        homes = index.entries.home[: len(index.cell)]
-        own = np.arange(*homes.searchsorted([number, number + 1]))
-        own = own[index.slot[own] == 0]
+        index = self._index
+        of_sheet = index.of_sheet(self._numbers[sheet])
+        is_text = index.slot[of_sheet] == FORMULA_SLOTS.index("text")
+        own = np.arange(of_sheet.start, of_sheet.stop, dtype=np.int32)[is_text]
         cells, at = self.book.sheets[sheet].cells, index.cell[own]
-        shared = own[has_several_cells(index.entries.host[own])]
-        keys = cells.row[at].astype(np.int64) << 22 | cells.column[at]
-        return keys, own, shared, Locator(index.entries.host[shared])
+        shared = own[has_several_cells(index.entries.host[of_sheet])[is_text]]
+        return keys(cells.row[at], cells.column[at]), own, shared, Locator(index.entries.host[shared])
 
     def _formula(self, entry: int, row: int, column: int) -> Formula:
         entries = self._index.entries
@@ -122,7 +121,7 @@ class FormulaLookup:
         for sheet, sides, fixed in zip(
             entries.sheet[own].tolist(),
             references.areas[own].tolist(),
-            references.fixed[own].tolist(),
+            references.fixed(own).tolist(),
             strict=True,
         ):
             area = Area(*sides)

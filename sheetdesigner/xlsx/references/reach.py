@@ -19,9 +19,9 @@ class Reach:
         self._entries, references = entries, entries.references
         distinct = [reference for usage in usages for reference in usage.references]
         counts = np.array([len(usage.references) for usage in usages], np.int64)
-        _, place = spread((np.cumsum(counts) - counts)[references.skeleton], references.counts)
+        _, place = spread((np.cumsum(counts) - counts)[references.skeleton], references.counts, np.int32)
         self.use: Ints = np.array([each.use for each in distinct], np.int16)[place]
-        self.areas: Ints = entries.filled_over[0].copy()
+        self.areas: Ints = entries.filled_over[0]
         self.unbounded: Mask = np.zeros((len(references), 2), bool)  # It may be in any row; in any column.
         self.joins_sheets: Mask = np.zeros(len(references), bool)  # It ends a range that starts elsewhere.
 
@@ -31,13 +31,15 @@ class Reach:
         shapes[filled] = _shapes(ordered(ends[0])) | _shapes(ordered(ends[1]))
 
         margins = np.array([each.margins for each in distinct], np.int32).reshape(-1, 4)
-        widened = np.flatnonzero(np.take(margins.any(axis=1), place))
-        self._widen(widened, margins[place[widened]])
-        group = np.array([each.joined for each in distinct], np.int32)[place]
-        joined = np.flatnonzero(group)
-        self._join(joined, group[joined])
-        shapes[joined] = _shapes(self.areas[joined])
-        self._stretch(usages, computed=np.concatenate([widened, joined]))
+        widened = np.flatnonzero(np.array([any(each.margins) for each in distinct], bool)[place])
+        group = np.array([each.joined for each in distinct], np.int32)
+        joined = np.flatnonzero((group > 0)[place])
+        if len(widened) or len(joined) or any(usage.stretches for usage in usages):
+            self.areas = self.areas.copy()
+            self._widen(widened, margins[place[widened]])
+            self._join(joined, group[place[joined]])
+            shapes[joined] = _shapes(self.areas[joined])
+            self._stretch(usages, computed=np.concatenate([widened, joined]))
 
         picked_shapes = np.array([each.picked_shapes for each in distinct], np.int8)[place]
         self.picked: Mask = (picked_shapes >> shapes) & 1 > 0  # It stands for one value, but has several.

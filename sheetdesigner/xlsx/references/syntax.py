@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from itertools import chain, compress, count, islice
 from string import digits
 from sys import intern
+from typing import NamedTuple
 
 import numpy as np
 
@@ -54,18 +55,16 @@ class References:
         # Most formulas of a large workbook differ only in their row numbers, and each pattern is read once.
         patterns, pattern, rows = _patterns(formulas)
         skeletons, prefixes, signed_sides = _read_patterns(patterns)
+        self.prefixes, prefix = numbered(prefixes)
+        self._forms = forms = _Forms.of(prefix, signed_sides)
         counts = np.array([each.count(SLOT) for each in skeletons], np.int32)
         self.counts: Ints = counts[pattern]  # This and `skeleton` have an entry for each formula.
         self.skeletons, skeleton = numbered(skeletons)
         self.skeleton: Ints = skeleton[pattern]
-        owner, place = spread((np.cumsum(counts) - counts)[pattern], self.counts)
-        self.owner: Ints = owner.astype(np.int32)  # The formula that each reference is in.
-        self.prefixes, prefix = numbered(prefixes)
-        self.prefix: Ints = prefix[place]
-        self.fixed: Mask = (signed_sides < 0).take(place, axis=0)  # The side is written with a $.
-        self.written: Ints = np.abs(signed_sides).take(place, axis=0)  # It is 0 where a side is not written.
-        written_rows = self.written.reshape(-1)[::2]
-        written_rows[written_rows > 0] = rows
+        # `owner` is the formula that each reference is in.
+        self.owner, self._form = spread((np.cumsum(counts) - counts)[pattern], self.counts, np.int32)
+        self._corners = forms.corners(self._form, rows)
+        self._corners.flags.writeable = False  # `areas` may be this very array.
 
     def __len__(self) -> int:
         return len(self.owner)
@@ -81,27 +80,25 @@ class References:
         return firsts
 
     @property
-    def ends(self) -> tuple[Ints, Mask]:
-        """Both corners of each reference as written, and which sides move when its formula is filled."""
-        return self.ends_of(slice(None))
+    def prefix(self) -> Ints:
+        """Each reference's place in `prefixes`."""
+        return self._forms.prefix[self._form]
 
-    def ends_of(self, which: Ints | slice) -> tuple[Ints, Mask]:
-        """The `ends` of some references only."""
-        written, fixed = self.written[which], self.fixed[which]
-        corners, relative = np.empty_like(written), np.empty_like(fixed)
-        is_cell = (written[:, 2] == 0) & (written[:, 3] == 0)
-        for side, edge in enumerate(WHOLE_SHEET):
-            line, stays = (np.where(is_cell, each[:, side % 2], each[:, side]) for each in (written, fixed))
-            corners[:, side], relative[:, side] = np.where(line > 0, line, edge), ~stays & (line > 0)
-        return corners, relative
+    def fixed(self, which: Ints | slice) -> Mask:
+        """Which sides of these references are written with a $."""
+        return self._forms.fixed.take(self._form[which], axis=0)
+
+    def ends(self, which: Ints | slice = slice(None)) -> tuple[Ints, Mask]:
+        """Both corners of these references as written, and which sides move when a formula is filled."""
+        return self._corners[which], self._forms.relative.take(self._form[which], axis=0)
 
     @cached_property
     def areas(self) -> Ints:
         """The cells that each reference names."""
-        areas = np.empty_like(self.written)
-        for part in slices(len(self), BATCH):
-            areas[part] = ordered(self.ends_of(part)[0])
-        return areas
+        corners = self._corners
+        is_reversed = (corners[:, 0] > corners[:, 2]).any() or (corners[:, 1] > corners[:, 3]).any()
+        # Few workbooks have a range such as B9:A1, so most need no second array.
+        return ordered(corners) if is_reversed or corners.max(initial=0) > LAST_ROW else corners
 
     def texts(self, formulas: Ints) -> Iterator[str]:
         """These formulas as they were given, but with their columns in upper case."""
@@ -114,11 +111,13 @@ class References:
         for first in range(0, len(formulas), _FORMULAS_AT_ONCE):
             batch = formulas[first : first + _FORMULAS_AT_ONCE]
             own = self.of_formulas(batch)
-            written, fixed = self.written.take(own, axis=0), self.fixed.take(own, axis=0)
+            form, fixed = self._form.take(own), self.fixed(own)
+            written = self._corners.take(own, axis=0) * self._forms.is_written.take(form, axis=0)
             top, bottom = (_spelled(written[:, n], down[own], fixed[:, n], str) for n in (0, 2))
             left, right = (_spelled(written[:, n], across[own], fixed[:, n], column_letters) for n in (1, 3))
             colon = objects(["", ":"])[np.sign(written[:, 2] + written[:, 3])]
-            parts = np.stack([objects(self.prefixes)[self.prefix[own]], left, top, colon, right, bottom], 1)
+            prefix = objects(self.prefixes)[self._forms.prefix.take(form)]
+            parts = np.stack([prefix, left, top, colon, right, bottom], axis=1)
             template = "\0".join(self._templates[self.skeleton[batch]].tolist())
             yield from (template % tuple(parts.ravel().tolist())).split("\0")
 
@@ -126,6 +125,35 @@ class References:
     def _templates(self) -> Objects:
         """Each skeleton with a place for the six parts of each reference."""
         return objects([each.replace("%", "%%").replace(SLOT, "%s" * 6) for each in self.skeletons])
+
+
+class _Forms(NamedTuple):
+    """All that the references of the patterns say but their rows. Many references share each form."""
+
+    prefix: Ints
+    is_written: Mask  # This and the rest have a column for each side.
+    fixed: Mask
+    relative: Mask
+    sides: Ints  # A cell is both of its corners, and a whole row or column reaches the sheet's edges.
+
+    @classmethod
+    def of(cls, prefix: Ints, signed_sides: Ints) -> _Forms:
+        is_cell = ~signed_sides[:, 2:].any(axis=1, keepdims=True)
+        both_corners = np.where(is_cell, np.tile(signed_sides[:, :2], 2), signed_sides)
+        sides = np.where(both_corners, np.abs(both_corners), np.array(WHOLE_SHEET, np.int32))
+        return cls(prefix, signed_sides != 0, signed_sides < 0, both_corners > 0, sides)
+
+    def corners(self, form: Ints, rows: Ints) -> Ints:
+        """The corners of references that have these forms, given all the rows that they write, in order."""
+        corners, used = np.empty((len(form), 4), np.int32), 0
+        for part in slices(len(form), BATCH):
+            own, is_written = (each.take(form[part], axis=0) for each in (self.sides, self.is_written))
+            has_top, has_bottom = is_written[:, 0], is_written[:, 2]
+            places = np.flatnonzero(is_written[:, ::2])
+            own.reshape(-1)[places * 2] = rows[used : used + len(places)]
+            np.copyto(own[:, 2], own[:, 0], where=has_top & ~has_bottom)
+            corners[part], used = own, used + len(places)
+        return corners
 
 
 def _patterns(formulas: Iterable[str]) -> tuple[list[str], Ints, Ints]:

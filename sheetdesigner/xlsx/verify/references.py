@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Ints, Mask, batches, distinct, groups, numbered, portions, slices, spread
+from ...core.arrays import BATCH, Ints, Mask, distinct, groups, numbered, portions, slices, spread
 from ...core.threads import map_in_threads
 from ..address import LAST_COLUMN, LAST_ROW
 from ..areas import Locator, as_array, keys, sizes, whole_axes
@@ -56,15 +56,16 @@ def reference_faults(old: Index, new: Index, moves: dict[str, list[Move]]) -> It
 
 def _in_order(index: Index, moves: dict[str, list[Move]]) -> Ints:
     """The entries in their order after the moves, but for print areas, which a plan may redraw."""
-    home, sheets = index.entries.home[: len(index.cell)], list(index.entries.book.sheets.values())
-    key = np.zeros(len(home), np.int64)
-    for number, part in groups(home):
-        cells, own_moves = sheets[number].cells, Moves(moves.get(sheets[number].name, []))
-        for batch in batches(part):
-            key[batch] = keys(*own_moves.targets(cells, index.cell[batch]).T)
-    order = np.r_[np.lexsort((index.slot, key, home)), len(home) : len(index.entries)]
-    kept: Ints = order[index.entries.role[order] != Role.PRINT_AREA]
-    return kept
+    entries, in_order = index.entries, []
+    for number, sheet in enumerate(entries.book.sheets.values()):
+        own = index.of_sheet(number)
+        cell, key = index.cell[own], np.empty(own.stop - own.start, np.int64)
+        own_moves = Moves(moves.get(sheet.name, []))
+        for part in slices(len(cell), BATCH):
+            key[part] = keys(*own_moves.targets(sheet.cells, cell[part]).T)
+        in_order.append(np.lexsort((index.slot[own], key)).astype(np.int32) + own.start)
+    mentioned = np.flatnonzero(entries.role[len(index.cell) :] != Role.PRINT_AREA) + len(index.cell)
+    return np.concatenate([*in_order, mentioned], dtype=np.int32)
 
 
 class _View(NamedTuple):
@@ -78,7 +79,7 @@ class _View(NamedTuple):
 
 def _view(entries: Entries, places: Ints) -> _View:
     references = entries.references
-    fixed, areas = references.fixed.take(places, axis=0), entries.filled_over[0].take(places, axis=0)
+    fixed, areas = references.fixed(places), entries.filled_over[0].take(places, axis=0)
     sheet_wide = entries.role[references.owner[places]] == Role.SHEET_WIDE_RULE
     return _View(entries.sheet[places], fixed, areas, sheet_wide)
 
