@@ -57,7 +57,8 @@ def portions(costs: Ints, budget: int) -> list[slice]:
 
 def runs(values: Ints | Floats | Mask) -> list[tuple[int, int]]:
     """The first and last place of each stretch of one value other than zero."""
-    edges = np.flatnonzero(np.diff(values, prepend=0, append=0)).tolist()
+    framed = np.concatenate([[0], values, [0]])
+    edges = (framed[1:] != framed[:-1]).nonzero()[0].tolist()
     return [(first, after - 1) for first, after in pairwise(edges) if values[first]]
 
 
@@ -66,7 +67,7 @@ def distinct(*numbers: Ints) -> Ints:
     seen = np.zeros(max(int(each.max(initial=0)) for each in numbers) + 1, bool)
     for each in numbers:
         seen[each.astype(np.intp, copy=False)] = True  # NumPy is slow to index by other types.
-    return np.flatnonzero(seen)
+    return seen.nonzero()[0]
 
 
 def ranked(numbers: Ints) -> tuple[Ints, Ints]:
@@ -77,7 +78,7 @@ def ranked(numbers: Ints) -> tuple[Ints, Ints]:
         present = np.bincount(offsets) > 0
         return present.nonzero()[0] + least, (present.cumsum() - 1).take(offsets)
     in_order = np.sort(numbers)
-    found = np.append(in_order[:1], in_order[1:][in_order[1:] != in_order[:-1]])
+    found = np.concatenate([in_order[:1], in_order[1:][in_order[1:] != in_order[:-1]]])
     return found, found.searchsorted(numbers)
 
 

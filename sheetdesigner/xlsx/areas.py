@@ -100,7 +100,7 @@ def coalesce(areas: Ints) -> Ints:
         order = np.argsort(lane + areas[:, start], kind="stable")
         areas, lane = areas[order], lane[order]
         reach = np.maximum.accumulate(lane + areas[:, start + 2])
-        firsts = np.flatnonzero(np.r_[True, lane[1:] + areas[1:, start] > reach[:-1] + 1])
+        firsts = np.concatenate([[True], lane[1:] + areas[1:, start] > reach[:-1] + 1]).nonzero()[0]
         ends = np.maximum.reduceat(areas[:, start + 2], firsts)
         areas = areas[firsts]
         areas[:, start + 2] = ends
@@ -109,6 +109,8 @@ def coalesce(areas: Ints) -> Ints:
 
 def near_pairs(areas: Ints, rows: int = 0, columns: int = 0) -> tuple[Ints, Ints]:
     """The pairs of areas that meet if one is grown by `rows` and `columns`. The upper one comes first."""
+    if len(areas) < 2:
+        return np.zeros(0, np.int64), np.zeros(0, np.int64)
     order = np.argsort(areas[:, 0], kind="stable")
     top, left, bottom, right = areas[order].T
     later = np.arange(1, len(order) + 1)
@@ -151,6 +153,7 @@ class Locator:
     def __init__(self, areas: Ints) -> None:
         self.areas = areas
         if len(areas) <= _FEW:
+            self._few = as_list(areas)
             return
         # The areas' sides cut the sheet into strips of columns. Within a strip, an area is a run of rows.
         self._edges = distinct(np.r_[0, areas[:, 1], areas[:, 3] + 1])
@@ -171,12 +174,19 @@ class Locator:
         if len(self.areas) <= _FEW:
             found = np.full(len(rows), -1, np.int32)
             rows, columns = np.ascontiguousarray(rows), np.ascontiguousarray(columns)
-            for number, (top, left, bottom, right) in enumerate(self.areas.tolist()):
+            for number, (top, left, bottom, right) in enumerate(self._few):
                 found[(rows >= top) & (rows <= bottom) & (columns >= left) & (columns <= right)] = number
             return found
         key = keys(np.searchsorted(self._edges[1:], columns, "right"), rows)
         slot = np.searchsorted(self._starts, key, "right") - 1
         return np.where(key <= self._reach[slot], self._owner[slot], -1)
+
+    def find_cell(self, row: int, column: int) -> int:
+        """What `find` gives for one cell. With few areas, arrays would take twenty times as long."""
+        if len(self.areas) > _FEW:
+            return int(self.find(np.array([row]), np.array([column]))[0])
+        cell = Area.cell(row, column)
+        return max((number for number, area in enumerate(self._few) if area.holds(cell)), default=-1)
 
     def holder(self, areas: Ints) -> Ints:
         """The index of the area that wholly holds each of these, or -1."""

@@ -103,7 +103,9 @@ class Track:
 
     def spans(self, first: Ints, last: Ints) -> Floats:
         """Returns the pixels from each first line to its last, both included."""
-        spans: Floats = np.append(self.sizes, self.default).astype(np.float32).take(first, mode="clip")
+        spans: Floats = np.concatenate([self.sizes, [self.default]], dtype=np.float32).take(
+            first, mode="clip"
+        )
         if len(other := (first != last).nonzero()[0]):  # Most spans are one line, which needs no sums.
             spans[other] = self.starts(last[other] + 1) - self.starts(first[other])
         return spans

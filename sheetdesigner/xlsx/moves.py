@@ -38,14 +38,14 @@ class Moves:
         return offsets
 
     def offset(self, area: Area) -> tuple[int, int]:
-        down, across = self.of_areas(as_array([area]))[0].tolist()
-        return down, across
+        moved = self.area(area)
+        return moved.top - area.top, moved.left - area.left
 
     def areas(self, areas: Ints) -> Ints:
         return areas + np.tile(self.of_areas(areas), 2)
 
     def area(self, area: Area) -> Area:
-        return area.shifted(*self.offset(area))
+        return area.shifted(*self._offsets[self._locator.find_cell(area.top, area.left)].tolist())
 
 
 def moved_line(line: int, moves: Sequence[LineMove]) -> int:

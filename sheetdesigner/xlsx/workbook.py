@@ -13,13 +13,12 @@ from ..core.arrays import Objects, objects
 from ..core.errors import InputError
 from ..core.records import record
 from .address import Area
-from .areas import as_list
 from .cells.sheet_data import read_sheet_data, refuse_too_many_cells
 from .cells.strings import read_strings
 from .markup import Element, is_true, link_id, local_name, parse
 from .package.archive import Package
 from .package.refusals import RESAVE, reading
-from .references.syntax import References
+from .references.syntax import areas_in
 from .sheet import Sheet
 from .styles.colours import theme_colours
 from .styles.model import Font, Look, Style
@@ -64,7 +63,7 @@ class Workbook:
 
     def print_titles(self, sheet: str) -> list[Area]:
         own = (each for each in self.names if (each.name, each.scope) == (PRINT_TITLES, sheet))
-        return as_list(References([each.node.text or "" for each in own]).areas)
+        return [area for each in own for area in areas_in(each.node.text or "")]
 
     def styles_tree(self) -> Element:
         """Returns the style sheet, to be changed and saved. A workbook without one gets one."""

@@ -216,6 +216,8 @@ class MeasuredCells:
 
     def text_heights(self, which: Ints, wrapped: Mask, room: Floats) -> Floats:
         """Returns the height of each cell's text. `wrapped` and `room` have an entry for each of `which`."""
+        if not len(which):
+            return np.zeros(0)
         heights, rotated = self.line_height[which].astype(float), self.rotated[which]
         rich = self._shows_runs[which]
         plain, mixed = np.flatnonzero(wrapped & ~rich & ~rotated), np.flatnonzero(wrapped & rich & ~rotated)
@@ -234,6 +236,8 @@ class MeasuredCells:
 
     def heights(self, which: Ints, wrapped: Mask, room: Floats, slack: float) -> Floats:
         """Returns the height that each cell needs. `slack` is the share of room left for other programs."""
+        if not len(which):
+            return np.zeros(0)
         needed = self.text_heights(which, wrapped, room * (1 - slack))
         needed = np.ceil(np.where(self.rotated[which], needed * (1 + slack) + MARGIN, needed) - 0.01)
         usual = self.sheet.grid.rows.default
@@ -264,6 +268,8 @@ class MeasuredCells:
 
     def spill(self, columns: Track, which: Ints) -> Floats:
         """Returns the room that unwrapped text finds in the empty cells beside it."""
+        if not len(which):
+            return np.zeros(0)
         (first, last), side = self.open_columns(which), self.side[which]
         before = columns.spans(first, self.column[which] - 1)
         after = columns.spans(self.right[which] + 1, last)
@@ -330,7 +336,7 @@ class MeasuredCells:
         return texts
 
     def _by_face(self, which: Ints) -> Iterator[tuple[Face, Ints, Floats]]:
-        return self.ruler.by_face(self.style[which], self.styles)
+        return self.ruler.by_face(self.style[which], self.styles) if len(which) else iter(())
 
 
 def _is_camouflaged(style: Style) -> bool:

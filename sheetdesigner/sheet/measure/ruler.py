@@ -246,9 +246,13 @@ class Ruler:
             return pixels
 
         shown = widths(least, self._rounding)
-        safe = np.maximum(shown, widths(least, self._substitute_rounding, substituted=True))
+        safe = shown
+        names = {styles[each].font.name for each in used.tolist()}
+        if self._substitute_rounding != self._rounding or any(substitute_for(name) != name for name in names):
+            safe = np.maximum(shown, widths(least, self._substitute_rounding, substituted=True))
         characters = np.array(list(map(len, full)))[sample]
-        return Sizes(shown, safe, widths(full, self._rounding), characters).take(case_of_cell)
+        in_full = shown if full == least else widths(full, self._rounding)
+        return Sizes(shown, safe, in_full, characters).take(case_of_cell)
 
     def _number_samples(
         self, sources: Ints, style: Ints, styles: Sequence[Style]

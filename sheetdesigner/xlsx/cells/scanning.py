@@ -26,6 +26,8 @@ def characters(data: bytes) -> Characters:
 
 def begin_with(data: bytes, starts: Ints, opening: bytes) -> Mask:
     """Whether the data has these bytes at each start."""
+    if not len(starts):
+        return np.zeros(0, bool)
     text, starts = characters(data.ljust(len(opening))), starts.astype(np.intp, copy=False)
     found = starts <= len(data) - len(opening)
     for offset, byte in enumerate(opening):

@@ -48,7 +48,7 @@ class FormulaLookup:
         place = int(own_keys.searchsorted(key := key_of(row, column)))
         if place < len(own) and own_keys[place] == key:
             return self._formula(int(own[place]), row, column)
-        found = shared_hosts.find(np.array([row]), np.array([column]))[0] if len(shared) else -1
+        found = shared_hosts.find_cell(row, column)
         return None if found < 0 else self._formula(int(shared[found]), row, column)
 
     def _find_first_cell(self, reference: Reference) -> tuple[str, Formula | None]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ...core.records import record
@@ -122,6 +123,7 @@ class Style:
         """Whether it is nearly white text on a coloured fill."""
         return self.is_coloured and min(bytes.fromhex(self.font.colour)) >= 0xD0
 
+    @lru_cache(maxsize=4096)  # noqa: B019 - every sheet asks for the same few, and a style is small
     def with_look(self, look: Look) -> Style:
         changes = {name: value for name, value in look.changes().items() if name not in SIDES}
         font: dict[str, Any] = {name: changes.pop(name) for name in Font._fields if name in changes}

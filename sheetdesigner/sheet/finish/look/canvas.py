@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +23,7 @@ class Wish(NamedTuple):
     replaces: frozenset[str] = frozenset()
 
     def then(self, later: Wish) -> Wish:
-        return Wish(replace(self.look, **later.look.changes()), self.replaces | later.replaces)
+        return Wish(Look(**vars(self.look) | later.look.changes()), self.replaces | later.replaces)
 
 
 class Canvas:
