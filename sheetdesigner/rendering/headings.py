@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..core.geometry import Box
 from ..xlsx.address import column_letters
-from ..xlsx.styles.model import Font
+from ..xlsx.styles.model import WHITE, Font
 from . import svg
 from .lettering import label, text_width
 from .window import FOLD_PIXELS, Window
@@ -22,26 +22,33 @@ def heading_width(window: Window) -> int:
     return round(max(text_width(str(window.rows.numbers[-1]), _FONT) + 10, 26))
 
 
+def draw_edges(window: Window) -> str:
+    """Draws the two lines between the headings and the cells, which a cell's own border may cover."""
+    _, _, width, height = window.frame
+    x = window.across(0, 0)[0] - 0.5
+    return svg.element("path", d=svg.line(0, -0.5, width, -0.5) + svg.line(x, -1, x, height), stroke=_RULE)
+
+
 def draw_headings(window: Window) -> Iterator[str]:
-    """Draws the letters above the cells and the numbers beside them. The cells' corner is at (0, 0)."""
+    """Draws the letters above the cells and the numbers beside them. The cells' corner is at (0, 0).
+
+    They cover whatever sticks out of the cells, and stop a pixel short of them to leave the edges in sight.
+    """
     _, _, width, height = window.frame
     left, right = window.across(-heading_width(window), 0)
-    yield svg.rectangle(Box(min(left, 0), -HEADING_HEIGHT, max(right, width), 0), fill=_GROUND)
-    yield svg.rectangle(Box(left, 0, right, height), fill=_GROUND)
-    inner = left if window.mirrored else right
-    rules = [
-        svg.line(min(left, 0), -0.5, max(right, width), -0.5),
-        svg.line(inner - 0.5, -HEADING_HEIGHT, inner - 0.5, height),
-    ]
+    inner, side_right = (left, right) if window.mirrored else (right, right - 1)
+    yield svg.rectangle(Box(min(left, 0), -HEADING_HEIGHT, max(right, width), -1), fill=_GROUND)
+    yield svg.rectangle(Box(left, -1, side_right, height), fill=_GROUND)
+    rules = [svg.line(left, -0.5, side_right, -0.5), svg.line(inner - 0.5, -HEADING_HEIGHT, inner - 0.5, -1)]
     for number, start, end in zip(
         window.columns.numbers, window.columns.starts, window.columns.ends, strict=True
     ):
         (start, end), edge = window.across(start, end), window.across(end, end)[0] - 0.5
-        rules.append(svg.line(edge, -HEADING_HEIGHT, edge, 0))
+        rules.append(svg.line(edge, -HEADING_HEIGHT, edge, -1))
         if end - start >= text_width(letters := column_letters(number), _FONT):
             yield label(letters, Box(start, -HEADING_HEIGHT, end, 0), _FONT)
     for number, start, end in zip(window.rows.numbers, window.rows.starts, window.rows.ends, strict=True):
-        rules.append(svg.line(left, end - 0.5, right, end - 0.5))
+        rules.append(svg.line(left, end - 0.5, side_right, end - 0.5))
         if end - start >= _LEAST_LABELLED:
             yield label(str(number), Box(left, start, right, end), _FONT)
     yield svg.element("path", d="".join(rules), stroke=_RULE)
@@ -74,9 +81,9 @@ def fold_marks(window: Window) -> Iterator[str]:
         yield label(words, Box(left, start, right, start + FOLD_PIXELS), _FOLD_FONT)
 
 
-def footnote(window: Window, words: str) -> str:
-    """Sets a line under the cells, as high as a heading."""
-    bottom = window.frame.bottom
-    return label(
-        words, Box(0, bottom, text_width(words, _FOLD_FONT) + 20, bottom + HEADING_HEIGHT), _FOLD_FONT
-    )
+def footnote(window: Window, words: str, whole: Box) -> Iterator[str]:
+    """Sets a line under the cells, across the whole picture."""
+    if words:
+        strip = whole._replace(top=window.frame.bottom)
+        yield svg.rectangle(strip, fill=WHITE)
+        yield label(words, strip._replace(left=0, right=text_width(words, _FOLD_FONT) + 20), _FOLD_FONT)

@@ -159,8 +159,7 @@ def _picture(
     beside, above = headings.heading_width(window), headings.HEADING_HEIGHT
     width, height = round(window.frame.width) + beside, round(window.frame.height) + above * (1 + bool(note))
     whole = Box.sized(0 if window.mirrored else -beside, -above, width, height)
-    cells = svg.clipped(layers, window.frame._replace(left=-1, top=-1))
-    markup = svg.document(
-        "".join([*headings.draw_headings(window), cells, headings.footnote(window, note)]), whole
-    )
+    # Clipping the cells would make a PNG take up to twice as long, so the headings are drawn over them.
+    around = *headings.draw_headings(window), *headings.footnote(window, note, whole)
+    markup = svg.document("".join([headings.draw_edges(window), layers, *around]), whole)
     return SheetPicture(markup, width, height, texts, window, (-whole.left, -whole.top), drawings)
