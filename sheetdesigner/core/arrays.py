@@ -30,6 +30,11 @@ def numbered(items: Sequence[Item]) -> tuple[list[Item], Ints]:
     return list(places), numbers
 
 
+def narrowed(numbers: Ints) -> Ints:
+    """Numbers that are not negative, in the smallest type that holds them. A sum of them may overflow."""
+    return numbers.astype(np.min_scalar_type(-1 - int(numbers.max(initial=0))))
+
+
 def batches(numbers: Ints) -> list[Ints]:
     """Cuts an array into parts of at most BATCH entries."""
     return [numbers[part] for part in slices(len(numbers), BATCH)]

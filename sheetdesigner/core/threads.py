@@ -1,4 +1,8 @@
-"""Shares work on large arrays between two cores. NumPy and lxml let other threads run while they work."""
+"""Shares work on large arrays between two cores. NumPy and lxml let other threads run while they work.
+
+No result may depend on which thread comes first. So the items are cut up by size alone, and results come in
+their order. The work writes only to its own item's places, or fills a cache with what any thread would.
+"""
 
 from __future__ import annotations
 

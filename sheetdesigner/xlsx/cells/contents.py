@@ -13,7 +13,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import BATCH, Floats, Ints, Mask, Objects, batches, numbered, objects, ranked, slices
+from ...core.arrays import (
+    BATCH,
+    Floats,
+    Ints,
+    Mask,
+    Objects,
+    batches,
+    narrowed,
+    numbered,
+    objects,
+    ranked,
+    slices,
+)
 from ...core.records import record
 from ...core.threads import for_each_in_threads, map_in_threads
 from ..markup import wrapped
@@ -99,7 +111,7 @@ class Contents:
             tag_lengths[cells], ends[cells] = after_opening - starts, after_closing + offset
 
         for_each_in_threads(find_in, slices(len(ends), BATCH))
-        return tag_lengths, ends
+        return narrowed(tag_lengths), ends
 
     def spilled(self, cells: Ints) -> Mask:
         """Which of these cells hold only the empty formula that marks part of another cell's result."""

@@ -11,7 +11,7 @@ from itertools import chain, count
 
 import numpy as np
 
-from ...core.arrays import Ints, Objects, numbered
+from ...core.arrays import Ints, Objects, narrowed, numbered
 from ...core.errors import InputError
 from ...core.records import record
 from ...core.threads import map_in_threads
@@ -195,7 +195,7 @@ class _Scan:
         style = np.array([max(int(each.pop("s", 0)), 0) for each in sets], np.int32)[cell_set]
         # Contents have one more entry than there are cells, for any blank cell that a plan adds.
         others, other = numbered([*map(attribute_bytes, sets), b""])
-        own = other.astype(np.min_scalar_type(len(others)))[np.append(cell_set, np.int32(-1))]
+        own = narrowed(other)[np.append(cell_set, np.int32(-1))]
         edges = np.concatenate([*self._lengths, np.zeros(1, np.int32)]).cumsum(dtype=np.int32)
         contents = Contents(
             self._inner.getvalue(), edges, others, own, self._prefix, root.nsmap, strings, date1904

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import BATCH, Ints, Mask, Objects, numbered, objects, ranked, slices, spread
+from ...core.arrays import BATCH, Ints, Mask, Objects, narrowed, numbered, objects, ranked, slices, spread
 from ..address import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area, column_letters, column_number
 from ..areas import ordered
 from ..cells.scanning import numerals
@@ -58,11 +58,15 @@ class References:
         self.prefixes, prefix = numbered(prefixes)
         self._forms = forms = _Forms.of(prefix, signed_sides)
         counts = np.array([each.count(SLOT) for each in skeletons], np.int32)
-        self.counts: Ints = counts[pattern]  # This and `skeleton` have an entry for each formula.
+        self.counts: Ints = narrowed(counts)[pattern]  # This and `skeleton` have an entry for each formula.
         self.skeletons, skeleton = numbered(skeletons)
-        self.skeleton: Ints = skeleton[pattern]
+        self.skeleton: Ints = narrowed(skeleton)[pattern]
         # `owner` is the formula that each reference is in.
-        self.owner, self._form = spread((np.cumsum(counts) - counts)[pattern], self.counts, np.int32)
+        self.owner, form = spread(
+            (np.cumsum(counts, dtype=np.int32) - counts)[pattern], self.counts, np.int32
+        )
+        self._form: Ints = narrowed(form)
+        del pattern, form  # The next array is the largest.
         self._corners = forms.corners(self._form, rows)
         self._corners.flags.writeable = False  # `areas` may be this very array.
 
