@@ -15,6 +15,7 @@ from threading import Thread
 from typing import BinaryIO
 
 from ..core.errors import SheetDesignerError, WorkerError
+from ..core.process import tune_process
 
 Job = Callable[[], object]
 
@@ -25,6 +26,7 @@ def main(module: str) -> None:
     source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for descriptor in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+    tune_process()
     import_module(module)
     gc.freeze()
     jobs: SimpleQueue[Job] = SimpleQueue()

@@ -24,7 +24,7 @@ class Worker:
             [sys.executable, "-P", "-m", f"{__package__}.child", module],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": path},
+            env={**os.environ, "PYTHONPATH": path},
         )
         self._stopped = self._ready = False
         self.seconds = 0.0  # The time that its last job took.
