@@ -15,7 +15,7 @@ from sheetdesigner.in_place import InPlace, in_place
 from sheetdesigner.preview import Comparison, compare, pane_view, results_page
 from sheetdesigner.report import Report, SheetScore
 from sheetdesigner.themes import named_theme, theme_from_bytes
-from sheetdesigner.xlsx.package.tabs import visible_worksheets
+from sheetdesigner.xlsx.package.tabs import worksheet_tabs
 
 from .wording import in_pane_words
 
@@ -81,7 +81,7 @@ def preview(upload: Upload, **options: Any) -> bytes:
 
 
 def sheets(upload: Upload, **_: Any) -> bytes:
-    return _NAMES.dump_json(SheetNames(visible_worksheets(upload.data)))
+    return _NAMES.dump_json(SheetNames([tab.name for tab in worksheet_tabs(upload.data) if not tab.hidden]))
 
 
 def _compared(upload: Upload, result: sheetdesigner.Result) -> Comparison:

@@ -8,7 +8,7 @@ from .core.errors import InputError, UsageError
 from .core.files import PathName, require_distinct, write_files
 from .rendering import SheetPicture, draw_chart_sheet, draw_sheet
 from .sources import WorkbookSource, chosen_sheets, naming, path_of, read_source
-from .xlsx.package.tabs import visible_chart_sheets
+from .xlsx.drawings.chart_parts import visible_chart_sheets
 from .xlsx.workbook import Workbook
 
 _SCALES = 0.1, 8

@@ -69,10 +69,10 @@ class Design:
 
     def _linked_addresses(self) -> list[str]:
         """A link to a sheet that the workbook no longer has is broken already, and is left out."""
-        from ..xlsx.references.external import worksheet_names
+        from ..xlsx.package.tabs import worksheet_tabs
         from ..xlsx.references.syntax import sheet_prefix
 
-        sheets = {name.lower() for name in worksheet_names(self.data)} if self.linked else set()
+        sheets = {tab.name.lower() for tab in worksheet_tabs(self.data)} if self.linked else set()
         anywhere = [cells for sheet, cells in self.linked if not sheet]
         return anywhere + [sheet_prefix(sheet) + cells for sheet, cells in self.linked if sheet in sheets]
 

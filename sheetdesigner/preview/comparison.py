@@ -16,7 +16,7 @@ from ..sheet.measure.ruler import digit_width
 from ..sheet.model import Component
 from ..text.plain import one_line
 from ..xlsx.address import Area
-from ..xlsx.package.tabs import visible_chart_sheets
+from ..xlsx.drawings.chart_parts import visible_chart_sheets
 from ..xlsx.references.syntax import sheet_prefix
 from ..xlsx.workbook import Workbook, read_workbook
 

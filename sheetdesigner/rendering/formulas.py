@@ -12,7 +12,8 @@ import numpy as np
 from ..xlsx.address import WHOLE_SHEET, Area
 from ..xlsx.areas import as_list, extent, ordered, sizes
 from ..xlsx.cells.contents import Kind
-from ..xlsx.references.syntax import SLOT, STRING, References, sheet_names
+from ..xlsx.references.many_formulas import References
+from ..xlsx.references.syntax import SLOT, STRING, sheet_names
 from ..xlsx.sheet import Sheet
 from ..xlsx.workbook import Workbook
 

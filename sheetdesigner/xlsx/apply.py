@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..core.arrays import Ints, distinct, ranked, spread
+from ..core.arrays import distinct, ranked
 from .address import LAST_COLUMN, LAST_ROW, Area
-from .areas import Locator, as_array, keys, sizes
+from .areas import Locator, as_array
 from .cells.arrays import Cells
 from .grid import Attributes, Lines, is_concealed, is_outlined, line_style, sheet_grid
 from .moves import Moves
@@ -107,23 +107,6 @@ def _move_lines(lines: Lines, moves: Sequence[LineMove], blank: int) -> Lines:
     return Lines(lines.sets, kinds)
 
 
-def _with_blanks(sheet: Sheet, rows: Ints, columns: Ints) -> Cells:
-    """The sheet's cells, with a blank cell at each of these places that has none."""
-    absent = np.flatnonzero(sheet.cells.find(rows, columns) < 0)
-    absent = absent[np.unique(keys(rows[absent], columns[absent]), return_index=True)[1]]
-    if not len(absent):
-        return sheet.cells
-    rows, columns = rows[absent], columns[absent]
-    return sheet.cells.with_blanks(rows, columns, sheet.styles_at(rows, columns))
-
-
-def _positions(areas: Ints) -> tuple[Ints, Ints]:
-    """The row and the column of every cell in the areas."""
-    heights, widths = sizes(areas).T
-    owner, step = spread(np.zeros(len(areas), np.int64), widths * heights)
-    return areas[owner, 0] + step // widths[owner], areas[owner, 1] + step % widths[owner]
-
-
 def _keep_inherited(before: Sheet, after: Sheet, plan: SheetPlan) -> Cells:
     """Adds blank cells where a gap in a block would take another format from its new row or column."""
     if not (before.rows.styles().any() or before.columns.styles().any()) or not len(before.cells):
@@ -141,7 +124,7 @@ def _keep_inherited(before: Sheet, after: Sheet, plan: SheetPlan) -> Cells:
         ]
         differing = columns[old_columns[columns] != new_columns[columns + across]]
         strips += [Area(top, column, bottom, column) for column in differing.tolist()]
-    return _with_blanks(before, *_positions(as_array(strips)))
+    return before.cells_covering(strips)
 
 
 def _move_cells(cells: Cells, moves: Moves) -> Cells:
@@ -161,7 +144,7 @@ def _restyle(sheet: Sheet, restyles: Sequence[Restyle], derive: Derive) -> Cells
     if not restyles:
         return sheet.cells
     shown = [area for look, areas in restyles if look.paints for area in areas]
-    cells = _with_blanks(sheet, *_positions(as_array(shown)))
+    cells = sheet.cells_covering(shown)
     style = cells.style.copy()
     for look, areas in restyles:
         if len(areas) < _FEW_AREAS:

@@ -40,6 +40,13 @@ def cells_as_areas(rows: Ints, columns: Ints) -> Ints:
     return np.stack([rows, columns, rows, columns], axis=1).astype(np.int64)
 
 
+def positions(areas: Ints) -> tuple[Ints, Ints]:
+    """The row and the column of every cell in the areas."""
+    heights, widths = sizes(areas).T
+    owner, step = spread(np.zeros(len(areas), np.int64), widths * heights)
+    return areas[owner, 0] + step // widths[owner], areas[owner, 1] + step % widths[owner]
+
+
 def meeting(areas: Ints, area: Area) -> Mask:
     """Which of the areas share a cell with the one."""
     top, left, bottom, right = areas.T

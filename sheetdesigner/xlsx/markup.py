@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any, TypeAlias
 
 from lxml import etree
@@ -27,8 +29,46 @@ def serialise(root: Element) -> bytes:
     return etree.tostring(root.getroottree(), xml_declaration=True, encoding="UTF-8", standalone=True)
 
 
+def around_content(node: Element) -> tuple[bytes, bytes]:
+    """The bytes of a whole part, before and after the content of one of its elements, which is empty."""
+    node.append(marker := etree.ProcessingInstruction("content", "here"))
+    head, _, tail = serialise(node).partition(b"<?content here?>")
+    node.remove(marker)
+    return head, tail
+
+
 def local_name(node: Element) -> str:
     return node.tag.rpartition("}")[2] if isinstance(node.tag, str) else ""
+
+
+def find(node: Element | None, path: str) -> Element | None:
+    """Follow a path such as "chart/title" through the first child of each name, in any namespace."""
+    for tag in _tags(path):
+        if node is None:
+            break
+        node = next(node.iterchildren(tag), None)
+    return node
+
+
+def find_all(node: Element | None, path: str) -> list[Element]:
+    found = [] if node is None else [node]
+    for tag in _tags(path):
+        found = [each for parent in found for each in parent.iterchildren(tag)]
+    return found
+
+
+@cache
+def _tags(path: str) -> list[str]:
+    """Stepping through children is several times as fast as lxml's own paths."""
+    return ["{*}" + name for name in path.split("/")]
+
+
+def to_number(text: str | None) -> float | None:
+    try:
+        found = float((text or "").removesuffix("%"))
+    except ValueError:
+        return None
+    return found if math.isfinite(found) else None
 
 
 def is_true(value: str | None) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from ..core.arrays import Ints, Mask
 from ..core.records import record
 from .address import LAST_COLUMN, Area
-from .areas import as_array
+from .areas import as_array, keys, positions
 from .cells.arrays import Cells
 from .cells.sheet_data import SheetData
 from .drawings.anchors import Drawing
@@ -54,6 +54,18 @@ class Sheet:
         own = self.cells.find(rows, columns)
         styles[own >= 0] = self.cells.style[own[own >= 0]]
         return styles
+
+    def cells_covering(self, areas: Sequence[Area]) -> Cells:
+        """Returns the cells, with a blank one at each place in the areas that has none."""
+        if not areas:
+            return self.cells
+        rows, columns = positions(as_array(areas))
+        absent = np.flatnonzero(self.cells.find(rows, columns) < 0)
+        if not len(absent):
+            return self.cells
+        absent = absent[np.unique(keys(rows[absent], columns[absent]), return_index=True)[1]]
+        rows, columns = rows[absent], columns[absent]
+        return self.cells.with_blanks(rows, columns, self.styles_at(rows, columns))
 
     def with_rows_opened(self) -> Sheet:
         """Returns the sheet with the rows shown that an outline or a filter hides, or itself if none is."""

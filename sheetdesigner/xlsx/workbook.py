@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -13,11 +13,13 @@ from ..core.arrays import Objects, objects
 from ..core.errors import InputError
 from ..core.records import record
 from .address import Area
-from .cells.sheet_data import read_sheet_data, refuse_too_many_cells
+from .cells.counting import refuse_too_many_cells
+from .cells.sheet_data import read_sheet_data
 from .cells.strings import read_strings
-from .markup import Element, is_true, link_id, local_name, parse
+from .markup import Element, is_true, local_name, parse
 from .package.archive import Package
 from .package.refusals import RESAVE, reading
+from .package.tabs import Tab, main_part, read_tabs
 from .references.syntax import areas_in
 from .sheet import Sheet
 from .styles.colours import theme_colours
@@ -83,13 +85,14 @@ def read_workbook(
     Formulas without a stored result are calculated, unless `like` is given or `calculate` is false.
     """
     package = Package(data)
-    part = _main_part(package)
+    part = _workbook_part(package)
     root = package.xml(part)
     with reading(part):
-        tabs, parts = _tabs(package, part)
-        names = _names(root, tabs)
+        tabs = read_tabs(package)
+        worksheets, tab_names = _worksheets(tabs), [tab.name for tab in tabs]
+        names = _names(root, tab_names)
     if not like:
-        refuse_too_many_cells(package, list(parts.values()))
+        refuse_too_many_cells(package, [tab.part for tab in worksheets])
     with reading("the styles"):
         tree, theme = (
             next(map(package.xml, package.linked(part, kind)), None) for kind in ("styles", "theme")
@@ -99,8 +102,8 @@ def read_workbook(
         rule_looks, palette = read_rule_looks(tree, theme), theme_colours(theme)
     strings = _shared_strings(package, part, like)
     date1904 = any(is_true(node.get("date1904")) for node in root.iterfind("{*}workbookPr"))
-    book = Workbook(package, part, tabs, {}, styles, strings, names, date1904, rule_looks, palette)
-    _read_sheets(book, parts, digit_width(styles[0].font), like)
+    book = Workbook(package, part, tab_names, {}, styles, strings, names, date1904, rule_looks, palette)
+    _read_sheets(book, worksheets, digit_width(styles[0].font), like)
     if calculate and not like and any(sheet.cells.contents.unknown.any() for sheet in book.sheets.values()):
         from .cells.calculation import calculated  # Most workbooks store their results.
 
@@ -108,8 +111,8 @@ def read_workbook(
     return book
 
 
-def _main_part(package: Package) -> str:
-    part = next(iter(package.linked("", "officeDocument")), "")
+def _workbook_part(package: Package) -> str:
+    part = main_part(package)
     if part.endswith(".bin"):
         raise InputError(f"it is a binary (.xlsb) workbook; {RESAVE}")
     if not part or local_name(package.xml(part)) != "workbook":
@@ -117,17 +120,15 @@ def _main_part(package: Package) -> str:
     return part
 
 
-def _tabs(package: Package, part: str) -> tuple[list[str], dict[str, str]]:
-    """Returns every sheet's name, and the part that holds each worksheet."""
-    links = {link.id: link for link in package.links(part)}
-    nodes = package.xml(part).iterfind("{*}sheets/{*}sheet")
-    tabs = {node.attrib["name"]: links.get(link_id(node)) for node in nodes}
+def _worksheets(tabs: list[Tab]) -> list[Tab]:
     if not tabs:
         raise ValueError("it lists no sheet")
-    parts = {name: link.part for name, link in tabs.items() if link and link.kind == "worksheet"}
-    if missing := [name for name, sheet in parts.items() if not sheet]:
+    if not all(tab.name for tab in tabs) or len({tab.name for tab in tabs}) < len(tabs):
+        raise ValueError("a sheet has no name of its own")
+    worksheets = [tab for tab in tabs if tab.kind == "worksheet"]
+    if missing := [tab.name for tab in worksheets if not tab.part]:
         raise ValueError(f"the sheet {missing[0]!r} is missing")
-    return list(tabs), parts
+    return worksheets
 
 
 def _names(root: Element, tabs: list[str]) -> list[Name]:
@@ -147,11 +148,10 @@ def _shared_strings(package: Package, part: str, like: Workbook | None) -> Objec
     return strings
 
 
-def _read_sheets(book: Workbook, parts: Mapping[str, str], digit: int, like: Workbook | None) -> None:
+def _read_sheets(book: Workbook, tabs: list[Tab], digit: int, like: Workbook | None) -> None:
     root = book.package.xml(book.part)
-    states = {node.get("name"): node.get("state", "visible") for node in root.iter("{*}sheet")}
     stale = any(is_true(node.get("fullCalcOnLoad")) for node in root.iterfind("{*}calcPr"))
-    for name, part in parts.items():
+    for name, _, part, hidden in tabs:
         with reading(f"the sheet {name!r}"):
             if like and book.package.same(part, like.package):
                 data = like.sheets[name].data
@@ -161,9 +161,9 @@ def _read_sheets(book: Workbook, parts: Mapping[str, str], digit: int, like: Wor
                 data = replace(data, cells=replace(data.cells, contents=contents))
             sheet = read_sheet(book.package, name, part, data, digit, book.styles[0].font)
             if not like:
-                _ = sheet.cells.kind  # A damaged value is to be reported now, and not in a later step.
+                sheet.cells.contents.require_readable()
             used = sheet.cells.style, sheet.rows.styles(), sheet.columns.styles()
             if any(not 0 <= each.min(initial=0) <= each.max(initial=0) < len(book.styles) for each in used):
                 raise ValueError("it uses a format that the workbook lacks")
             rules = list(read_rules(sheet.root, book.rule_looks, book.palette))
-            book.sheets[name] = replace(sheet, rules=rules, hidden=states[name] != "visible")
+            book.sheets[name] = replace(sheet, rules=rules, hidden=hidden)

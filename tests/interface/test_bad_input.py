@@ -26,6 +26,7 @@ REFUSED = {
     "zip archive but not": zipped({"notes.txt": "Hello"}),
     "holds no workbook": zipped(parts(mess()) | {"xl/workbook.xml": "<document/>"}),
     "'Data' is missing": zipped({name: part for name, part in parts(mess()).items() if name != SHEET}),
+    "no name of its own": patched(mess(), "(<sheet .*?/>)", r"\1\1", "xl/workbook.xml"),
     "damaged .*Data": zipped(parts(mess()) | {SHEET: xml(mess())[:900]}),
     "outside the grid": patched(mess(), 'r="F8"', 'r="ZZZ8"'),
     "format that the workbook lacks": patched(mess(), 'r="F8"', 'r="F8" s="99"'),

@@ -9,7 +9,8 @@ from sheetdesigner.xlsx.areas import as_list
 from sheetdesigner.xlsx.moves import Moves
 from sheetdesigner.xlsx.plan import Move
 from sheetdesigner.xlsx.references.evaluation import read_usage
-from sheetdesigner.xlsx.references.syntax import References, areas_in
+from sheetdesigner.xlsx.references.many_formulas import References
+from sheetdesigner.xlsx.references.syntax import areas_in
 
 
 def shifted(formulas, down, across):

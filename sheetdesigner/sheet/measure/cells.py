@@ -21,7 +21,8 @@ from ...xlsx.grid import Grid, Track
 from ...xlsx.sheet import Sheet
 from ...xlsx.styles.model import WHITE, Style
 from ...xlsx.units import TALLEST_ROW
-from .ruler import Ruler, Trait
+from .ruler import Ruler
+from .traits import Trait
 
 MARGIN = 3  # The pixels of a cell's width that text cannot use.
 FILTER_BUTTON = 20  # The button's 17 pixels, and a margin.

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
-from enum import IntFlag
 from functools import cached_property
 from typing import NamedTuple
 
@@ -24,32 +22,22 @@ from ...core.arrays import (
 )
 from ...core.threads import for_each_in_threads
 from ...text import lines
-from ...text.fonts import TALL_SCRIPTS, Face, digit_pixels, face_of, line_pixels, substitute_for
+from ...text.fonts import Face, digit_pixels, face_of, line_pixels, substitute_for
 from ...text.lines import MixedText, Span
-from ...text.numbers import displayed, is_general, shapes, widest_form
+from ...text.number_shapes import one_of_each_shape
+from ...text.numbers import displayed, is_general, widest_form
 from ...xlsx.areas import Locator
 from ...xlsx.cells.contents import Kind
 from ...xlsx.cells.strings import RichText
 from ...xlsx.sheet import Sheet
 from ...xlsx.styles.model import Font, Look, Style
 from .guesses import Guesses
+from .traits import Trait, traits_of
 
 _ICON = 20  # The pixels that an icon set takes from a cell.
 _SUBSTITUTE_SLACK = 1.08  # Where a font is missing, a currency sign may come from yet another one.
 _LONGEST_TEXT = 32_767  # characters
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")  # Hebrew, Arabic and their neighbours.
-_STARTS_RIGHT_TO_LEFT = re.compile(rf"[\W\d]*{_RIGHT_TO_LEFT.pattern}")
 _ANY_TEXT = "\0"
-
-
-class Trait(IntFlag):
-    """What makes a text need more than its cell's font to be measured."""
-
-    LINE_FEED = 1
-    RICH = 2
-    TALL_SCRIPT = 4
-    RIGHT_TO_LEFT = 8
-    BLANK_LAST_LINE = 16
 
 
 class Sizes(NamedTuple):
@@ -142,20 +130,8 @@ class Ruler:
 
     @cached_property
     def _traits(self) -> Ints:
-        """Holds the traits of each of the sheet's strings. Most sheets have none, which is quick to see."""
-        strings = self._contents.values.strings.tolist()
-        traits, joined = np.zeros(len(strings), np.int8), "".join(strings)
-        if "\n" in joined:
-            traits[np.array(["\n" in text.strip() for text in strings])] |= Trait.LINE_FEED
-            traits[np.array(list(map(lines.blank_last_lines, strings))) > 0] |= Trait.BLANK_LAST_LINE
-        if RichText in set(map(type, strings)):
-            traits[np.array([isinstance(text, RichText) for text in strings])] |= Trait.RICH
-        if not joined.isascii() and TALL_SCRIPTS.search(joined):
-            traits[np.array([bool(TALL_SCRIPTS.search(text)) for text in strings])] |= Trait.TALL_SCRIPT
-        if not joined.isascii() and _RIGHT_TO_LEFT.search(joined):
-            starts_so = [bool(_STARTS_RIGHT_TO_LEFT.match(text)) for text in strings]
-            traits[np.array(starts_so)] |= Trait.RIGHT_TO_LEFT
-        return traits
+        """Holds the traits of each of the sheet's strings."""
+        return traits_of(self._contents.values.strings.tolist())
 
     @cached_property
     def _traits_in_use(self) -> int:
@@ -267,7 +243,7 @@ class Ruler:
             code, values = codes[number], self._contents.values.number[sources[part]]
             if (unknown := self._contents.unknown[sources[part]]).any():
                 values[unknown] = self._guesses.numbers(sources[part[unknown]], code)
-            widest, which = _one_of_each_shape(values, code)
+            widest, which = one_of_each_shape(values, code)
             sample[part] = which + len(full)
             texts = [displayed(value, code, self._contents.date1904) for value in widest.tolist()]
             full += texts
@@ -300,14 +276,3 @@ def _mixed(text: RichText, cell_font: Font) -> MixedText:
         face, em = _face(run.font)
         spans.append(Span(len(run.text), face, em / _face(cell_font)[1], line_pixels(*run.font[:2])))
     return MixedText.of(text, spans)
-
-
-def _one_of_each_shape(values: Floats, number_format: str) -> tuple[Floats, Ints]:
-    """Returns the largest value of each shape, as it may round up to another digit, and each one's shape."""
-    shape = shapes(values, number_format)
-    present = np.bincount(shape) > 0
-    which = (np.cumsum(present) - 1)[shape]
-    largest = np.zeros(present.sum())
-    np.maximum.at(largest, which, np.abs(values if np.isfinite(values).all() else np.nan_to_num(values)))
-    largest[which[values < 0]] *= -1
-    return largest, which

@@ -20,7 +20,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from ..address import column_letters
-from ..references.syntax import BRACKETS, QUOTED, STRING, References
+from ..references.many_formulas import References
+from ..references.syntax import BRACKETS, QUOTED, STRING
 from ..sheet import Sheet
 from ..workbook import Workbook
 from .contents import Kind

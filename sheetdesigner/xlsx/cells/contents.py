@@ -150,6 +150,10 @@ class Contents:
             unknown[self.solved] = False
         return unknown
 
+    def require_readable(self) -> None:
+        """Reads the values now, so that a damaged one is reported as damage and not by a later step."""
+        _ = self.values
+
     def with_results(self, results: Mapping[int, tuple[Kind, float, str]]) -> Contents:
         """Returns the same bytes, read as if these formulas had stored these results."""
         solved, stored = np.array(list(results)), self.values

@@ -10,10 +10,9 @@ from typing import IO, cast
 
 from lxml import etree
 
-from ..markup import SAFE, Element, refuse_doctype, serialise
+from ..markup import SAFE, Element, around_content, refuse_doctype
 from ..package.archive import CHUNK
 
-_MARKER = "cell-data"
 _ODD_ADDRESS = re.compile(rb'(<(?:[\w.-]++:)?c\b[^>]*? r=)"(?![A-Z]++\d++")([^"]*)"')
 
 
@@ -37,17 +36,8 @@ def respell(stream: IO[bytes]) -> list[bytes]:
     if (data := root.find("{*}sheetData")) is None:
         raise ValueError("it has no cell data")
     data.clear()
-    head, tail = around_cell_data(root)
+    head, tail = around_content(data)
     return [head, *(_ODD_ADDRESS.sub(_plain_address, chunk) for chunk in chunks if chunk), tail]
-
-
-def around_cell_data(root: Element) -> tuple[bytes, bytes]:
-    """A worksheet's bytes before and after the content of its empty <sheetData>."""
-    cell_data = next(root.iterfind("{*}sheetData"))
-    cell_data.append(marker := etree.ProcessingInstruction(_MARKER, "here"))
-    head, _, tail = serialise(root).partition(b"<?%s here?>" % _MARKER.encode())
-    cell_data.remove(marker)
-    return head, tail
 
 
 def _declarations(node: Element) -> re.Pattern[bytes]:

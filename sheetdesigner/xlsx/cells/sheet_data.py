@@ -12,23 +12,20 @@ from itertools import chain, count
 import numpy as np
 
 from ...core.arrays import Ints, Objects, narrowed, numbered
-from ...core.errors import InputError
 from ...core.records import record
 from ...core.threads import map_in_threads
-from .. import limits
 from ..address import LAST_COLUMN, LAST_ROW
 from ..markup import Element, local_name, parse
 from ..package.archive import Package
 from .arrays import Cells
 from .contents import Contents
+from .counting import require_small_tree
 from .respell import respell
 from .scanner import Scanned, Tags, UnusualXmlError, scan_rows
-from .scanning import begin_with, characters
 
 _OPENING = re.compile(rb"<((?:[\w.-]+:)?)sheetData(?: ?(/))?>")
 _ATTRIBUTES = re.compile(rb'(?: (?!r=)[\w:.-]+="[^"<]*")* ?')
 _ATTRIBUTE = re.compile(r'([\w:.-]+)="([^"]*)"')
-_ROW_TAG = re.compile(rb"row(?:(?<=<row)[\s>/]|(?<=:row)\s)")  # An anchor's <xdr:row> has no attributes.
 _OTHER_ENCODING = re.compile(rb"<\?xml[^>]*encoding=.(?!utf-8)", re.IGNORECASE)
 _MOST_CHUNKS_IN_A_ROW = 4  # Scanning junk takes many times its size, so lxml checks a longer row first.
 _SEAM = 64  # A tag that lies across two chunks has fewer bytes than this in the first.
@@ -41,47 +38,6 @@ class SheetData:
     row_numbers: Ints
     row_attributes: list[dict[str, str]]  # Each distinct set of a row's attributes, once.
     row_kinds: Ints  # For each row, its place in `row_attributes`.
-
-
-def refuse_too_many_cells(package: Package, parts: list[str]) -> None:
-    """Refuses worksheets with too many cells, or with too much besides their cells.
-
-    It counts without keeping anything, so that refusing is quick and takes little memory.
-    """
-    if sum(map(package.size, parts)) < limits.CELLS * len("<c/>"):
-        return
-    cells = 0
-    for part in parts:
-        other_bytes = 0
-        for found, other in map_in_threads(_survey, package.chunks(part)):
-            cells, other_bytes = cells + found, other_bytes + other
-            if cells > limits.CELLS:
-                raise InputError(f"it has more than the limit of {limits.CELLS:,} cells; split the workbook")
-            _require_small_tree(other_bytes)
-
-
-def _survey(chunk: bytes) -> tuple[int, int]:
-    """Returns the number of cells in a chunk, and its length if it holds neither cells nor rows."""
-    plain = chunk.replace(b"\0", b"")  # It may be in UTF-16.
-    cells = _count_cells(plain)
-    return cells, 0 if cells or _ROW_TAG.search(plain) else len(chunk)
-
-
-def _require_small_tree(size: int) -> None:
-    if size > limits.TREE_BYTES:
-        raise InputError(
-            f"a sheet holds more than the limit of {limits.TREE_BYTES // 2**20} MB besides its cells;"
-            " remove repeated conditional formats, validations or links"
-        )
-
-
-def _count_cells(chunk: bytes) -> int:
-    """Counts the opening tags <c> and <prefix:c>."""
-    text = characters(chunk)
-    at = np.flatnonzero(text[1:-1] == ord("c")) + 1
-    bare, prefixed, after = begin_with(chunk, at - 1, b"<"), begin_with(chunk, at - 1, b":"), text[at + 1]
-    # With a prefix, ":c>" is more likely to close a cell than to open one.
-    return int(((bare | prefixed) & (after <= ord("/")) | bare & (after == ord(">"))).sum())
 
 
 def read_sheet_data(package: Package, part: str, strings: Objects, date1904: bool) -> SheetData:
@@ -111,7 +67,7 @@ def _read(chunks: Iterable[bytes], strings: Objects, date1904: bool) -> SheetDat
     for scanned in map_in_threads(partial(scan_rows, prefix=prefix), pieces):
         scan.add(scanned)
     besides_cells = [head, b"<%ssheetData/>" % prefix, *after, *stream]
-    _require_small_tree(sum(map(len, besides_cells)))
+    require_small_tree(sum(map(len, besides_cells)))
     root = parse(b"".join(besides_cells))
     if local_name(root) != "worksheet":
         raise ValueError("it is not a worksheet")

@@ -9,16 +9,15 @@ from typing import IO, NamedTuple
 
 from lxml import etree
 
-from ..markup import SAFE, Element, is_true, local_name, refuse_doctype
-from ..styles.colours import read_colour
-from ..styles.model import BLACK, Font
+from ..markup import SAFE, Element, local_name, refuse_doctype
+from ..styles.model import Font
+from ..styles.reader import read_font
 
 _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
 _CARRIAGE_RETURN, _TAB = 13, 9
 _SURROGATES = range(0xD800, 0xE000)
-_TRAITS = ("u", "strike", "vertAlign")
-_OFF = ("0", "false", "none", "baseline")
-_FONT_SIZES = 1, 409  # Excel accepts no others.
+# The elements of a run's font that count, each with its name in a cell's font.
+_FONT_ELEMENTS = {"rFont": "name"} | {name: name for name in "sz b i color u strike vertAlign".split()}
 
 # The children of an <rPr> element, each with its attributes.
 _Properties = tuple[tuple[str, tuple[tuple[str, str], ...]], ...]
@@ -79,20 +78,14 @@ def _properties(node: Element) -> _Properties:
 @lru_cache(maxsize=1024)
 def _run_font(stated: _Properties, cell_font: Font, palette: tuple[str, ...]) -> Font:
     """A run states its whole font, but some programs leave out the name and the size."""
-    values = {name: dict(attributes).get("val", "1") for name, attributes in stated}
+    font = etree.Element("font")
+    for name, attributes in stated:
+        if name in _FONT_ELEMENTS:
+            etree.SubElement(font, _FONT_ELEMENTS[name], dict(attributes))
     try:
-        size = float(values.get("sz", cell_font.size))
-        colour = read_colour(etree.Element("color", dict(dict(stated).get("color", ()))), palette)
+        return read_font(font, list(palette), cell_font)._replace(nameless=False)
     except ValueError:  # A malformed font is no reason to refuse the workbook.
         return cell_font
-    return Font(
-        values.get("rFont", cell_font.name),
-        size if _FONT_SIZES[0] <= size <= _FONT_SIZES[1] else cell_font.size,
-        bold=is_true(values.get("b")),
-        italic=is_true(values.get("i")),
-        colour=colour or BLACK,
-        traits=frozenset(item for item in values.items() if item[0] in _TRAITS and item[1] not in _OFF),
-    )
 
 
 def _unescaped(text: str) -> str:

@@ -69,8 +69,12 @@ class Drawing:
         return Box(x, y, max(x, right), max(y, bottom))
 
 
-def read_drawings(package: Package, part: str) -> Iterator[Drawing]:
-    """The drawings of a sheet's drawing part, from the back to the front."""
+def drawings_on(package: Package, sheet_part: str) -> list[Drawing]:
+    """A sheet's drawings, from the back to the front."""
+    return [each for part in package.linked(sheet_part, "drawing") for each in _read_drawings(package, part)]
+
+
+def _read_drawings(package: Package, part: str) -> Iterator[Drawing]:
     targets = {link.id: link.part for link in package.links(part)}
     for node in package.xml(part):
         if (anchor := next(node.iter(*_ANCHORS), None)) is None:

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import math
-from functools import cache
-
-from ..markup import Element, local_name
+from ..markup import Element, find, find_all, is_true, local_name, to_number
 
 # The switches of data labels, in the schema's order, each with its name in `Labels.shows`.
 LABEL_PARTS = {
@@ -19,40 +16,10 @@ LABEL_PARTS = {
 _AXES = ("{*}catAx", "{*}dateAx", "{*}valAx")
 
 
-def find(node: Element | None, path: str) -> Element | None:
-    """Follow a path such as "chart/title" through the first child of each name, in any namespace."""
-    for tag in _tags(path):
-        if node is None:
-            break
-        node = next(node.iterchildren(tag), None)
-    return node
-
-
-def find_all(node: Element | None, path: str) -> list[Element]:
-    found = [] if node is None else [node]
-    for tag in _tags(path):
-        found = [each for parent in found for each in parent.iterchildren(tag)]
-    return found
-
-
-@cache
-def _tags(path: str) -> list[str]:
-    """Stepping through children is several times as fast as lxml's own paths."""
-    return ["{*}" + name for name in path.split("/")]
-
-
 def value(node: Element | None, path: str, default: str = "") -> str:
     """Nearly every setting of a chart is an element with one attribute, `val`."""
     found = find(node, path)
     return default if found is None else found.get("val", default)
-
-
-def to_number(text: str | None) -> float | None:
-    try:
-        found = float((text or "").removesuffix("%"))
-    except ValueError:
-        return None
-    return found if math.isfinite(found) else None
 
 
 def number(node: Element | None, path: str, default: float = 0) -> float:
@@ -62,7 +29,7 @@ def number(node: Element | None, path: str, default: float = 0) -> float:
 
 def flag(node: Element | None, path: str) -> bool | None:
     """None if the element is missing. One without a value is true."""
-    return None if find(node, path) is None else value(node, path, "1") in ("1", "true")
+    return None if find(node, path) is None else is_true(value(node, path, "1"))
 
 
 def groups(root: Element) -> list[Element]:

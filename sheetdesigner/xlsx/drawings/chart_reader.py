@@ -2,21 +2,11 @@
 
 from __future__ import annotations
 
-from ..markup import Element, is_true, local_name
+from ..markup import Element, find, find_all, is_true, local_name, to_number
 from ..package.archive import Package
 from ..package.cache import once_per_workbook
-from .chart_markup import (
-    LABEL_PARTS,
-    all_axes,
-    all_series,
-    find,
-    find_all,
-    flag,
-    groups,
-    number,
-    to_number,
-    value,
-)
+from ..package.tabs import main_part
+from .chart_markup import LABEL_PARTS, all_axes, all_series, flag, groups, number, value
 from .paint import Paint, Scheme
 from .plot import (
     ROUND_KINDS,
@@ -41,8 +31,14 @@ _KINDS: dict[str, ChartKind] = {
 }
 _GROUPINGS: dict[str, Grouping] = {"stacked": "stacked", "percentStacked": "percent"}
 _SIDES: dict[str, Side] = {"l": "left", "t": "top", "b": "bottom"}
-_ACCENTS = 54  # after which the automatic colours repeat
+_AUTOMATIC_COLOURS = 54  # After this many, they repeat.
 _EMU_PER_POINT = 12_700
+_ROTATION_PER_DEGREE = 60_000
+
+# What Excel shows where a file states nothing.
+_TITLE_LOOK = TextLook(size=18, bold=True)
+_LINE_POINTS, _GAP, _HOLE = 2.25, 150, 50
+_USUAL_STYLE = 2
 _OLD_GREY = "868686"  # Excel 2007's axes, gridlines and border
 
 # What Excel, LibreOffice, Google Sheets and WPS write when nobody has asked for anything.
@@ -54,6 +50,8 @@ _DEFAULT_GAPS = (100, 150, 182, 219, 246)
 # Scripts copy these chart styles from openpyxl's manual.
 _MANUAL_STYLES = range(10, 14)
 _FIRST_DARK_STYLE = 41
+_STYLE_COLUMNS = 8  # Excel's gallery has a column of greys, one with all accents, and one for each accent.
+_GREYS = "5F5F5F", "B3B3B3"
 
 
 @once_per_workbook
@@ -67,18 +65,16 @@ def read_plot(package: Package, part: str) -> Plot | None:
 
 
 def _named(**chosen: object) -> frozenset[str]:
+    """The names of the keywords that are true, as the `chosen` field of a plot's parts holds them."""
     return frozenset(name for name, is_chosen in chosen.items() if is_chosen)
 
 
 class _Reader:
     def __init__(self, package: Package, part: str) -> None:
         self.root = package.xml(part)
-        book = package.linked("", "officeDocument")[0]
-        themes = package.linked(part, "themeOverride") + package.linked(book, "theme")
+        themes = package.linked(part, "themeOverride") + package.linked(main_part(package), "theme")
         about = next(map(package.xml, package.linked("", "extended-properties")), None)
-        program, version = (
-            getattr(find(about, name), "text", None) or "" for name in ("Application", "AppVersion")
-        )
+        program, version = _text(about, "Application"), _text(about, "AppVersion")
         self.scheme = Scheme(package.xml(themes[0]) if themes else None, program.startswith("LibreOffice"))
         self.scripted = self.root.prefix is None  # Only openpyxl writes charts without a prefix.
         # Excel takes a missing switch to be off in a file from Excel 2007, as XlsxWriter's claim to be.
@@ -89,8 +85,9 @@ class _Reader:
 
     def _style(self) -> int:
         """The number of Excel's chart style, from 1 to 48. Every eighth has the same colours."""
-        style = next((int(to_number(each.get("val")) or 2) % 100 for each in self.root.iter("{*}style")), 2)
-        return 2 if self.scripted and style in _MANUAL_STYLES else style
+        stated = (to_number(each.get("val")) or _USUAL_STYLE for each in self.root.iter("{*}style"))
+        style = int(next(stated, _USUAL_STYLE)) % 100  # Excel 2010 adds 100 to it.
+        return _USUAL_STYLE if self.scripted and style in _MANUAL_STYLES else style
 
     def _axis_roles(self) -> dict[str, tuple[int, bool]]:
         """For each axis id, its place in its group's list and whether it is secondary."""
@@ -114,7 +111,7 @@ class _Reader:
         pairs = all_series(root)
         series = tuple(self._series(group, node, alone=len(pairs) == 1) for group, node in pairs)
         bars = (group for group in groups(root) if local_name(group).startswith("bar"))
-        gap = number(next(bars, None), "gapWidth", 150)
+        gap = number(next(bars, None), "gapWidth", _GAP)
         dark = self.style >= _FIRST_DARK_STYLE
         background = self.scheme.paint(find(root, "spPr")) or Paint("000000" if dark else "FFFFFF")
         border = self.scheme.paint(find(root, "spPr/ln"))
@@ -127,12 +124,12 @@ class _Reader:
             legend=self._legend(find(chart, "legend")),
             three_d="3D" in local_name(pairs[0][0]),
             gap=gap,
-            hole=number(pairs[0][0], "holeSize", 50),
+            hole=number(pairs[0][0], "holeSize", _HOLE),
             background=background.colour,
             plot_fill=(self.scheme.paint(find(area, "spPr")) or Paint(None)).colour,
             border=(border or Paint(_OLD_GREY)).colour,
             rounded=self._switch(root, "roundedCorners"),
-            accents=tuple(map(self._automatic, range(_ACCENTS))),
+            accents=tuple(map(self._automatic, range(_AUTOMATIC_COLOURS))),
             pivot=find(root, "pivotSource") is not None,
             chosen=_named(
                 title=find(chart, "title") is not None or flag(chart, "autoTitleDeleted"),
@@ -147,11 +144,11 @@ class _Reader:
     def _chart_title(self, series: tuple[Series, ...]) -> Title | None:
         chart = find(self.root, "chart")
         if (node := find(chart, "title")) is not None:
-            return self._title(node, TextLook(size=18, bold=True))
+            return self._title(node, _TITLE_LOOK)
         automatic = (
             len(series) == 1 and series[0].name != Data() and not self._switch(chart, "autoTitleDeleted")
         )
-        return Title("", self._look(None, TextLook(size=18, bold=True))) if automatic else None
+        return Title("", self._look(None, _TITLE_LOOK)) if automatic else None
 
     def _title(self, node: Element, usual: TextLook) -> Title:
         lines = map(_words, find_all(node, "tx/rich/p"))
@@ -184,6 +181,7 @@ class _Reader:
         stated = find_all(self.root, paths[0]) + [each for path in paths for each in find_all(owner, path)]
         font, size, bold = None, usual.size, usual.bold
         chosen: set[str] = set()
+        default_sizes = _DEFAULT_TITLE_SIZES if usual == _TITLE_LOOK else _DEFAULT_TEXT_SIZES
         colour = "FFFFFF" if self.style >= _FIRST_DARK_STYLE else usual.colour
         for properties in stated:
             face = next((each.get("typeface", "") for each in find_all(properties, "latin")), "")
@@ -193,8 +191,7 @@ class _Reader:
             colour = (self.scheme.paint(properties) or Paint(None)).colour or colour
             chosen |= _named(
                 font=font and font not in _DEFAULT_FONTS,
-                size=size not in (_DEFAULT_TITLE_SIZES if usual.size == 18 else _DEFAULT_TEXT_SIZES)
-                and "sz" in properties.attrib,
+                size="sz" in properties.attrib and size not in default_sizes,
                 colour=colour not in _DEFAULT_TEXT_COLOURS,
             )
         return TextLook(font, size, bold, colour, frozenset(chosen))
@@ -206,7 +203,6 @@ class _Reader:
             self.scheme.paint(find(node, path + "spPr/ln")) for path in ("majorGridlines/", "")
         )
         has_gridlines = find(node, "majorGridlines") is not None
-        turn = next((to_number(each.get("rot")) for each in find_all(node, "txPr/bodyPr")), None)
         labels = value(node, "tickLblPos")
         linked = (each for each in find_all(node, "numFmt") if is_true(each.get("sourceLinked")))
         return Axis(
@@ -222,7 +218,7 @@ class _Reader:
             reversed=value(node, "scaling/orientation") == "maxMin",
             dates=local_name(node) == "dateAx",
             labels=next((each for each in ("low", "high", "none") if each == labels), "nextTo"),
-            rotation=turn / 60_000 if turn is not None and abs(turn) <= 90 * 60_000 else None,
+            rotation=_label_rotation(node),
             gridlines=(gridlines or Paint(_OLD_GREY)).colour if has_gridlines else None,
             line=(line or Paint(_OLD_GREY)).colour,
             look=self._look(node, TextLook()),
@@ -251,7 +247,8 @@ class _Reader:
         varies = self._switch(group, "varyColors") and (alone or kind in ROUND_KINDS)
         varies = varies and (kind in ROUND_KINDS or not paints) and kind != "area"
         points = self._points(node, is_line)
-        styled = self.style % 8 != 2 or not self.scheme.is_default  # the automatic colours were chosen
+        # Whoever picked another chart style or theme chose the automatic colours.
+        styled = self.style % _STYLE_COLUMNS != _USUAL_STYLE or not self.scheme.is_default
         width = next((to_number(each.get("w")) for each in find_all(node, "spPr/ln")), None)
         axes = [self.axes[each.get("val", "")][1] for each in find_all(group, "axId")]
         automatic = {n: self._automatic(n) for n in range(len(values.values) if varies else 0)}
@@ -265,7 +262,7 @@ class _Reader:
             colour=colour,
             point_colours=automatic | {n: paint.colour for n, paint in points.items()},
             varies=varies,
-            line_width=(width or 28_575) / _EMU_PER_POINT if joined else 0,
+            line_width=(width / _EMU_PER_POINT if width else _LINE_POINTS) if joined else 0,
             dashed=value(node, "spPr/ln/prstDash", "solid") != "solid",
             smooth=joined and kind != "radar" and self._switch(node, "smooth"),
             marker={"none": None, "auto": "diamond"}.get(marker, marker),
@@ -296,10 +293,13 @@ class _Reader:
         }
 
     def _automatic(self, place: int) -> str:
-        column = (self.style - 1) % 8  # greys, then all the accents, then each accent alone
+        """The colour that the chart's style gives to the series or slice at this place."""
+        column = (self.style - 1) % _STYLE_COLUMNS
+        if column == 0:
+            return _GREYS[place % len(_GREYS)]
         if column == 1:
             return self.scheme.automatic(place)
-        return self.scheme.automatic(column - 2 + 6 * place) if column else ("5F5F5F", "B3B3B3")[place % 2]
+        return self.scheme.automatic(column - 2 + len(self.scheme.accents) * place)  # Tints of one accent.
 
     def _labels(self, group: Element, series: Element, kind: ChartKind) -> Labels | None:
         node = next((each for owner in (series, group) for each in find_all(owner, "dLbls")), None)
@@ -324,9 +324,20 @@ class _Reader:
         )
 
 
+def _text(node: Element | None, path: str) -> str:
+    found = find(node, path)
+    return "" if found is None else found.text or ""
+
+
 def _words(paragraph: Element) -> str:
     pieces = paragraph.iter("{*}t", "{*}br")
     return "".join("\n" if local_name(each) == "br" else each.text or "" for each in pieces)
+
+
+def _label_rotation(axis: Element) -> float | None:
+    """The degrees by which the labels are turned. Excel writes an impossible angle for "automatic"."""
+    stated = next((to_number(each.get("rot")) for each in find_all(axis, "txPr/bodyPr")), None)
+    return None if stated is None or abs(degrees := stated / _ROTATION_PER_DEGREE) > 90 else degrees
 
 
 def _is_chosen_line(paint: Paint | None) -> bool:
@@ -357,5 +368,5 @@ def _data(*holders: Element | None) -> Data:
         place, text = point.get("idx", ""), point[0].text if len(point) else None
         if place.isdecimal() and int(place) < len(values):
             values[int(place)] = found if numeric and (found := to_number(text)) is not None else text
-    code = getattr(find(source, "formatCode"), "text", None) or "General"
+    code = _text(source, "formatCode") or "General"
     return Data(holder.findtext("*/{*}f") or "", tuple(values), code)

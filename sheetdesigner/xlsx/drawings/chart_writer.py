@@ -6,9 +6,9 @@ from copy import deepcopy
 
 from lxml import etree
 
-from ..markup import Element, add, child, local_name, remove
+from ..markup import Element, add, child, find, find_all, local_name, remove
 from .chart_edit import AxisEdit, ChartEdit, LabelsEdit, LegendEdit, SeriesEdit, TextEdit, TitleEdit
-from .chart_markup import LABEL_PARTS, all_axes, all_series, find, find_all, groups, number, value
+from .chart_markup import LABEL_PARTS, all_axes, all_series, groups, number, value
 from .paint import FILLS
 
 _AXIS = """axId scaling delete axPos majorGridlines minorGridlines title numFmt majorTickMark minorTickMark

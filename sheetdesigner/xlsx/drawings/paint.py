@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..markup import Element, local_name
-from ..styles.colours import drawing_colour, theme_colours, tinted
+from ..styles.colours import ACCENTS, drawing_colour, theme_colours, tinted
 
 FILLS = ("{*}noFill", "{*}solidFill", "{*}gradFill", "{*}pattFill", "{*}blipFill")
 _OPAQUE = ("100000", "100%")
@@ -46,7 +46,7 @@ class Scheme:
         """`spells_out` says that the file's program writes a theme's colours as RGB. Excel does not."""
         self._typed_defaults = _DEFAULT_PALETTES if spells_out else _OTHER_PALETTES
         self._palette = theme_colours(theme)
-        self.accents = self._palette[4:10]
+        self.accents = self._palette[ACCENTS]
 
     @property
     def is_default(self) -> bool:

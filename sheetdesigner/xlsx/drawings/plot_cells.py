@@ -15,7 +15,8 @@ from ..address import Area
 from ..areas import as_list
 from ..cells.contents import Kind
 from ..package.cache import once_per_workbook
-from ..references.syntax import SLOT, References, sheet_names
+from ..references.many_formulas import References
+from ..references.syntax import SLOT, sheet_names
 from .chart_reader import MOST_POINTS
 from .plot import Data, Plot, Series
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -15,6 +16,19 @@ from ..markup import Element, parse, wrapped
 
 _CLIENT_DATA = re.compile(rb"(<(?:[\w.-]+:)?ClientData\b(?:[^<]++|<(?!/?[\w:.-]*ClientData))*+</[^<>]+>)")
 _DECLARATION = re.compile(rb"""xmlns(?::([\w.-]+))?=["']([^"']+)""")
+
+
+class _Anchor(NamedTuple):
+    """The columns and rows count from 0, and each is followed by the pixels into it."""
+
+    left: int
+    left_pixels: int
+    top: int
+    top_pixels: int
+    right: int
+    right_pixels: int
+    bottom: int
+    bottom_pixels: int
 
 
 class Vml:
@@ -41,10 +55,10 @@ def cells_of(shape: Element) -> Area | None:
     row, column = shape.findtext("{*}Row"), shape.findtext("{*}Column")
     if is_note(shape) and row and column:
         return Area.cell(int(row) + 1, int(column) + 1)
-    if len(anchor := _anchor(shape)) != 8:
+    if not (anchor := _anchor(shape)):
         return None
-    left, _, top, _, right, _, bottom, _ = anchor
-    return Area(top + 1, left + 1, max(top, bottom) + 1, max(left, right) + 1)
+    top, left = anchor.top + 1, anchor.left + 1
+    return Area(top, left, max(top, anchor.bottom + 1), max(left, anchor.right + 1))
 
 
 def shift(shape: Element, down: int, across: int) -> None:
@@ -52,15 +66,15 @@ def shift(shape: Element, down: int, across: int) -> None:
     for name, offset in (("Row", down), ("Column", across)):
         for node in shape.iterfind("{*}" + name):
             node.text = str(int(node.text or 0) + offset)
-    if len(anchor := _anchor(shape)) == 8:
-        for first, offset, last in ((0, across, LAST_COLUMN), (2, down, LAST_ROW)):
-            # A note floats above its cell, and stops at the sheet's edge.
-            offset = min(max(offset, -anchor[first]), last - 1 - anchor[first + 4])
-            anchor[first] += offset
-            anchor[first + 4] += offset
+    if anchor := _anchor(shape):
+        # A note floats above its cell, and stops at the sheet's edge.
+        across = min(max(across, -anchor.left), LAST_COLUMN - 1 - anchor.right)
+        down = min(max(down, -anchor.top), LAST_ROW - 1 - anchor.bottom)
+        anchor = anchor._replace(left=anchor.left + across, right=anchor.right + across)
+        anchor = anchor._replace(top=anchor.top + down, bottom=anchor.bottom + down)
         next(shape.iterfind("{*}Anchor")).text = ", ".join(map(str, anchor))
 
 
-def _anchor(shape: Element) -> list[int]:
-    """The left column, top row, right column and bottom row, each followed by an offset in pixels."""
-    return [int(number) for number in re.findall(r"-?\d+", shape.findtext("{*}Anchor") or "")]
+def _anchor(shape: Element) -> _Anchor | None:
+    numbers = re.findall(r"-?\d+", shape.findtext("{*}Anchor") or "")
+    return _Anchor(*map(int, numbers)) if len(numbers) == len(_Anchor._fields) else None

@@ -1,30 +1,38 @@
-"""A workbook's visible tabs, read without opening any sheet."""
+"""A workbook's tabs, read without opening any sheet."""
 
 from __future__ import annotations
 
-from ..drawings.anchors import Drawing, read_drawings
+from typing import NamedTuple
+
 from ..markup import link_id
-from .archive import Package
+from .archive import Link, Package
+
+_NO_LINK = Link("", "", "")
 
 
-def visible_worksheets(data: bytes) -> list[str]:
-    return list(_visible_tabs(Package(data), "worksheet"))
+class Tab(NamedTuple):
+    name: str
+    kind: str  # Such as "worksheet" or "chartsheet".
+    part: str  # It is empty if the package lacks the part.
+    hidden: bool
 
 
-def visible_chart_sheets(package: Package) -> dict[str, list[Drawing]]:
-    """The drawing on each tab that holds only a chart, by the tab's name."""
-    return {
-        name: [each for owner in package.linked(part, "drawing") for each in read_drawings(package, owner)]
-        for name, part in _visible_tabs(package, "chartsheet").items()
-    }
+def main_part(package: Package) -> str:
+    """The part that lists the sheets. It is empty if the package has none."""
+    return next(iter(package.linked("", "officeDocument")), "")
 
 
-def _visible_tabs(package: Package, kind: str) -> dict[str, str]:
-    """The part of each, by its name. A binary workbook gives none, and is refused when it is designed."""
-    tabs = {}
-    for book in (part for part in package.linked("", "officeDocument") if not part.endswith(".bin")):
-        parts = {link.id: link.part for link in package.links(book) if link.kind == kind and link.part}
-        for node in package.xml(book).iterfind("{*}sheets/{*}sheet"):
-            if link_id(node) in parts and node.get("state", "visible") == "visible":
-                tabs[node.get("name", "")] = parts[link_id(node)]
+def read_tabs(package: Package) -> list[Tab]:
+    """Every tab, in order. A binary workbook gives none, and is refused when it is read."""
+    part = main_part(package)
+    if not part or part.endswith(".bin"):
+        return []
+    links, tabs = {link.id: link for link in package.links(part)}, []
+    for node in package.xml(part).iterfind("{*}sheets/{*}sheet"):
+        link, hidden = links.get(link_id(node), _NO_LINK), node.get("state", "visible") != "visible"
+        tabs.append(Tab(node.get("name", ""), link.kind, link.part, hidden))
     return tabs
+
+
+def worksheet_tabs(data: bytes) -> list[Tab]:
+    return [tab for tab in read_tabs(Package(data)) if tab.kind == "worksheet" and tab.part]

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..address import LAST_COLUMN, LAST_ROW
-from ..drawings.chart_markup import find, find_all, to_number
-from ..markup import Element, is_true, local_name
+from ..markup import Element, find, find_all, is_true, local_name, to_number
 from ..moves import Moves, moved_line
 from ..plan import LineMove, SheetPlan
 from ..references.syntax import areas_in

@@ -15,7 +15,7 @@ from ...core.arrays import Ints, groups
 from ..address import WHOLE_SHEET, Area
 from ..areas import as_list, coalesce
 from ..markup import Element, link_id, local_name
-from ..package.archive import Package, links_part
+from ..package.archive import links_part
 from ..workbook import Workbook
 from .evaluation import read_usages
 from .index import Entries, build_index
@@ -144,12 +144,3 @@ def _at_place(file: str, place: str, exact: bool) -> Iterator[ExternalRange]:
     area = areas_in(address)[0] if exact and is_address(address) else WHOLE_SHEET
     if name or area != WHOLE_SHEET or not exact:  # A link to a defined name follows that name.
         yield ExternalRange(file, name, area)
-
-
-def worksheet_names(data: bytes) -> list[str]:
-    """The names of a workbook's worksheets, found without reading their cells."""
-    package = Package(data)
-    part = next(iter(package.linked("", "officeDocument")), "")
-    worksheets = {link.id for link in package.links(part) if link.kind == "worksheet"}
-    nodes = package.xml(part).iter("{*}sheet") if worksheets else ()
-    return [node.get("name", "") for node in nodes if link_id(node) in worksheets]

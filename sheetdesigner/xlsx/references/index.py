@@ -18,8 +18,9 @@ from ..grid import Attributes
 from ..package.refusals import reading
 from ..sheet import Sheet
 from ..workbook import Workbook
+from .many_formulas import References
 from .places import Mention, Role, UnknownPart, find_mentions
-from .syntax import References, sheet_names
+from .syntax import sheet_names
 
 FORMULA_SLOTS = ("text", "ref", "r1", "r2")  # The parts of a cell's <f> element that hold addresses.
 NOWHERE = -1  # The sheet of a reference into another file.

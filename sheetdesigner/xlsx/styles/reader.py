@@ -33,6 +33,7 @@ _BUILT_IN_FORMATS = {
 _COVERAGE = {"darkGray": 0.75, "mediumGray": 0.5, "gray125": 0.125, "gray0625": 0.0625}
 _FONT_FIELDS = ("name", "sz", "b", "i", "color")  # any other element of a font is one of its traits
 _SWITCHED_OFF = ("0", "false", "none", "baseline")
+_SMALLEST_FONT, _LARGEST_FONT = 1, 409  # Excel accepts no other points.
 Part = TypeVar("Part")
 
 
@@ -96,8 +97,8 @@ def rule_look(dxf: Element, palette: list[str], sides: Sequence[str] = SIDES) ->
 
 
 def _paints(root: Element, formats: Sequence[Element], palette: list[str]) -> list[_Paint]:
-    normal = next((_font(node, palette, Font()) for node in root.iterfind("{*}fonts/*")), Font())
-    fonts = [_font(node, palette, normal) for node in root.iterfind("{*}fonts/*")]
+    normal = next((read_font(node, palette, Font()) for node in root.iterfind("{*}fonts/*")), Font())
+    fonts = [read_font(node, palette, normal) for node in root.iterfind("{*}fonts/*")]
     fills = [_fill(node, palette) for node in root.iterfind("{*}fills/*")]
     borders = [_borders(node, palette) for node in root.iterfind("{*}borders/*")]
     return [
@@ -114,13 +115,13 @@ def _pick(pool: Sequence[Part], index: str | None, otherwise: Part) -> Part:
     return pool[place] if 0 <= (place := int(index or 0)) < len(pool) else otherwise
 
 
-def _font(node: Element, palette: list[str], normal: Font) -> Font:
+def read_font(node: Element, palette: list[str], normal: Font) -> Font:
     """Google Sheets and openpyxl leave out a name or size that nobody chose."""
     values = {local_name(each): each.get("val", "1") for each in node}
     size, colour = float(values.get("sz", normal.size)), read_colour(node.find("{*}color"), palette)
     return Font(
         values.get("name", normal.name),
-        size if 1 <= size <= 409 else normal.size,
+        size if _SMALLEST_FONT <= size <= _LARGEST_FONT else normal.size,
         bold=is_true(values.get("b")),
         italic=is_true(values.get("i")),
         colour=colour or BLACK,

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 
 from lxml import etree
 
-from ..drawings.chart_markup import all_axes, all_series, find, find_all, groups, value
-from ..markup import Element, local_name
+from ..drawings.chart_markup import all_axes, all_series, groups, value
+from ..markup import Element, find, find_all, local_name
 from ..package.archive import Package
 
 _ADDRESS = re.compile(rb"<(?:\w+:)?(?:f|sqref)\b[^<]*")

@@ -10,7 +10,7 @@ from ..markup import remove
 from ..moves import Moves
 from ..plan import SheetPlan
 from ..references.index import Index, build_index
-from ..references.syntax import References
+from ..references.many_formulas import References
 from ..styles.model import Font
 from ..workbook import FILTER_DATABASE, Workbook, read_workbook
 from .cells import cell_faults

@@ -9,7 +9,8 @@ from ...core.arrays import Ints
 from ..address import Area
 from ..cells.contents import Kind
 from ..markup import rule_ranges
-from ..references.syntax import SLOT, References, sheet_names
+from ..references.many_formulas import References
+from ..references.syntax import SLOT, sheet_names
 from ..sheet import Sheet
 from ..workbook import Workbook
 

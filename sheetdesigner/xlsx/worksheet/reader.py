@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from itertools import chain
-
 import numpy as np
 
 from ...text.fonts import line_pixels
 from ..address import LAST_COLUMN, Area
 from ..areas import as_array
 from ..cells.sheet_data import SheetData
-from ..drawings.anchors import read_drawings
+from ..drawings.anchors import drawings_on
 from ..drawings.vml import Vml
 from ..grid import Attributes, Lines, sheet_grid, stated_height, stated_width
 from ..markup import Element
@@ -30,7 +28,6 @@ def read_sheet(package: Package, name: str, part: str, data: SheetData, digit: i
     """`normal` is the font of the workbook's Normal style, and `digit` the pixels in one of its digits."""
     root, rows, columns = data.root, _rows(data), _columns(data.root)
     merges = (Area.parse(node.get("ref", "")) for node in root.iterfind("{*}mergeCells/{*}mergeCell"))
-    drawings = (read_drawings(package, owner) for owner in package.linked(part, "drawing"))
     sheet = Sheet(
         name=name,
         part=part,
@@ -43,7 +40,7 @@ def read_sheet(package: Package, name: str, part: str, data: SheetData, digit: i
         merges=as_array(merges),
         tables=list(read_tables(package, part, data.cells)),
         filters=list(read_filters(package, part, root)),
-        drawings=list(chain(*drawings)),
+        drawings=drawings_on(package, part),
         vml={owner: Vml(package.read(owner)) for owner in package.linked(part, "vmlDrawing")},
         settings={path: _setting(root, path) for path in _SETTINGS},
     )

@@ -8,7 +8,8 @@ from ..markup import Element, add, child
 from ..moves import moved_line
 from ..page.writer import print_titles
 from ..plan import SheetPlan
-from ..references.syntax import References, sheet_prefix
+from ..references.many_formulas import References
+from ..references.syntax import sheet_prefix
 from ..workbook import FILTER_DATABASE, PRINT_AREA, PRINT_TITLES, Workbook
 from .output import Output
 

@@ -9,10 +9,10 @@ from itertools import chain
 
 from ..apply import apply_plan
 from ..cells.contents import Contents
-from ..cells.respell import around_cell_data
 from ..cells.writer import rows_xml
 from ..drawings import anchors, vml
 from ..drawings.chart_writer import write_chart
+from ..markup import around_content
 from ..moves import Moves
 from ..package.refusals import reading
 from ..plan import SheetPlan
@@ -22,6 +22,7 @@ from ..sheet import Sheet
 from ..styles.model import Look
 from ..styles.writer import StyleWriter
 from ..workbook import Workbook
+from ..worksheet.order import sheet_child
 from ..worksheet.writer import edit_sheet
 from .names import write_names
 from .output import Output
@@ -50,7 +51,7 @@ def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> 
                 edit_sheet(root, after, plan)
                 _place_drawings(sheet, after, plan, output)
                 write_names(book, plan, output)
-            head, tail = around_cell_data(root)
+            head, tail = around_content(sheet_child(root, "sheetData"))
             rows = rows_xml(after, formulas.get(sheet.name, after.cells.contents))
             output.package.store(sheet.part, chain([head], rows, [tail]))
     for edit in (edit for plan in plans for edit in plan.charts):

@@ -9,7 +9,7 @@ import numpy as np
 
 from ....core.arrays import Ints, distinct, groups
 from ....xlsx.address import Area
-from ....xlsx.areas import as_list, coalesce, keys
+from ....xlsx.areas import as_list, coalesce
 from ....xlsx.cells.arrays import Cells
 from ....xlsx.plan import Restyle
 from ....xlsx.sheet import Sheet
@@ -29,7 +29,8 @@ class Wish(NamedTuple):
 class Canvas:
     def __init__(self, sheet: Sheet, painted: Sequence[Area]) -> None:
         """Empty cells within `painted` can take a look too."""
-        self.cells = _with_empty_cells(sheet, painted)
+        with_gaps = [area for area in painted if len(sheet.cells.within(area)) < area.size]
+        self.cells = sheet.cells_covering(with_gaps)
         self._wishes, self._numbers = [Wish()], {Wish(): 0}
         self._wanted = np.zeros(len(self.cells), np.int32)  # each cell's place among the wishes
         self._changed = np.zeros(len(self.cells), bool)
@@ -93,18 +94,3 @@ def as_restyles(cells: Cells, numbers: Ints, looks: Sequence[Look]) -> list[Rest
     firsts, lasts = np.flatnonzero(np.r_[True, ~continues]), np.flatnonzero(np.r_[~continues, True])
     strips = np.stack([rows[firsts], columns[firsts], rows[lasts], columns[firsts]], axis=1).astype(np.int64)
     return [Restyle(looks[each], as_list(coalesce(strips[part]))) for each, part in groups(number[firsts])]
-
-
-def _with_empty_cells(sheet: Sheet, areas: Sequence[Area]) -> Cells:
-    gappy = [area for area in areas if len(sheet.cells.within(area)) < area.size]
-    if not gappy:
-        return sheet.cells
-    grids = [
-        np.mgrid[top : bottom + 1, left : right + 1].reshape(2, -1) for top, left, bottom, right in gappy
-    ]
-    rows, columns = np.concatenate(grids, axis=1)
-    absent = np.flatnonzero(sheet.cells.find(rows, columns) < 0)
-    absent = absent[np.unique(keys(rows[absent], columns[absent]), return_index=True)[1]]
-    return sheet.cells.with_blanks(
-        rows[absent], columns[absent], sheet.styles_at(rows[absent], columns[absent])
-    )
