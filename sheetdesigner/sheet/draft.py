@@ -37,6 +37,7 @@ class Draft:
         self.plan = SheetPlan(self.sheet.name)
         self.structure: SheetModel = before.structure
         self.styled: set[int] = set()  # The components that took the house style.
+        self.mended: set[int] = set()  # Those of them that kept their own look, and so keep their sizes.
         self.rearranged = False
         self.changes: list[Change] = []
         self._measured: MeasuredCells | None = before.measured

@@ -85,6 +85,8 @@ class Job:
         """A form or a dashboard has a look to keep only if something on it is painted or ruled."""
         if not self.marks or self.settings.restyle or holds_only_plain_tables(self.content, self.structure):
             return False
+        if self.sheet.drawings and not any(block.table for block in self.structure.blocks):
+            return True  # It is a cover or a diagram.
         used = distinct(self.sheet.cells.style, self.sheet.columns.styles(), self.sheet.rows.styles())
         return any(self.book.styles[number].visible for number in used.tolist())
 

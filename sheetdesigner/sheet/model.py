@@ -33,7 +33,7 @@ Purpose = Literal[
 ]
 # A "percent" is a fraction, to be shown times 100; a "scaled percent" is 8.33 for 8.33%.
 Meaning = Literal[
-    "empty", "text", "date", "year", "code", "amount", "percent", "scaled percent", "number", "mixed"
+    "empty", "text", "date", "year", "code", "amount", "count", "percent", "scaled percent", "number", "mixed"
 ]
 # A column with one of these keeps it even where the rows are the measures.
 OWN_MEANINGS: tuple[Meaning, ...] = ("date", "year", "code", "percent", "scaled percent")
@@ -65,6 +65,8 @@ class AuthorMarks:
     header_text: str | None = None
     ruled: bool = False  # many of its rows have a line above or below
     grid: frozenset[tuple[str, Edge]] = frozenset()  # the borders that many rows have, with their sides
+    is_underlined: bool = False  # the header has a line under it that ordinary rows lack
+    hides_gridlines: bool = False  # white fills or white lines cover them
     ladder: bool = False  # totals or sections have rules or fills
     body_fills: frozenset[str] = frozenset()  # colours that band or cover the body, and so mark nothing
     font: tuple[str, float] | None = None  # the face and size of most of the body

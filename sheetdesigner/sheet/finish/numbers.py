@@ -19,7 +19,7 @@ from ..draft import Draft
 from ..job import Job
 from .chosen_formats import chosen_formats
 from .formats.decimals import MOST_DECIMALS, decimals_to_show, format_code
-from .formats.inherited import Inheritance, shows_truly, usual_format
+from .formats.inherited import Inheritance, shown_truly, usual_format
 from .formats.lines import Line, lines_of
 from .formats.outsiders import outsiders
 from .look.canvas import as_restyles
@@ -43,6 +43,7 @@ _PLAIN_DATE = "yyyy-mm-dd"
 _LONGEST_IN_GENERAL = 1e7  # General may show a longer code with an exponent
 _EXACT = 1e15  # from which a number has lost digits, so that it is not worth showing in full
 _LARGEST_TYPED_PERCENT = 1000  # among typed fractions, a value of 10 or more is something else
+_MOST_EXCEPTIONS = 0.2  # the share of a line that may keep General beside the format of the rest
 _INHERITANCE_ROUNDS = 3  # in which a format passes on from cells that have just taken it
 
 
@@ -150,13 +151,14 @@ class _Formats:
         if not code and not figures.typed.any():
             formula = self.content.formula(int(self.cells.row[first]), int(self.cells.column[first]))
             code = self._inheritance.format_for(formula) if formula else None
-        if (
-            not code
-            or not shows_truly(code, figures)
-            or (figures.shift and figures.largest >= _LARGEST_TYPED_PERCENT)
-        ):
+        if not code or (figures.shift and figures.largest >= _LARGEST_TYPED_PERCENT):
             return False
-        self._set(line.cells[general], code)
+        takes_it = shown_truly(code, figures)
+        # A few typed values with more decimals stay in General, so that the rest can match their neighbours.
+        are_few = (~takes_it).sum() <= len(line.cells) * _MOST_EXCEPTIONS and not figures.shift
+        if not (takes_it.all() or (are_few and figures.shown_whole[~takes_it].all() and not general.all())):
+            return False
+        self._set(line.cells[general][takes_it], code)
         return True
 
     def _format_dates(self, line: Line) -> None:

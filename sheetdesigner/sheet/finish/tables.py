@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import TypeAlias
 
 import numpy as np
 
-from ...core.colours import style_from_colour
+from ...core.colours import READABLE, contrast, style_from_colour
 from ...core.house_style import HouseStyle
 from ...xlsx.address import Area
 from ...xlsx.plan import Restyle
-from ...xlsx.styles.model import Edge, Look
+from ...xlsx.styles.model import Look
 from ..changes import Wording
 from ..draft import Draft
 from ..job import Job
@@ -21,12 +20,10 @@ from ..understand.marks import is_marker_pen
 from .look.body import takes_rules
 from .look.brush import Brush
 from .look.canvas import Canvas
+from .look.choice import Treated, choose_treatments
 from .look.precedence import conditions, settle
-from .look.texts import finish_heading, finish_note, title_size
-from .look.treatments import Claims, finish_around_its_style, finish_fully, mend
-
-Treatment: TypeAlias = Callable[[Brush, Component], Claims]
-Treated: TypeAlias = Sequence[tuple[int, Component, Treatment]]  # with each block's number
+from .look.texts import title_size
+from .look.treatments import finish_fully, mend
 
 GRIDLINES = Wording("gridlines", "hid the gridlines", "", "gridlines compete with the tables' rules")
 FONT = Wording("font", "set the font", "", "some text is not in the sheet's font")
@@ -49,11 +46,9 @@ _LONGEST_WITHOUT_GRIDLINES = 100  # rows; a longer table is worked in more than 
 def finish_tables(job: Job, draft: Draft) -> None:
     if not (theme := job.settings.theme):
         return
-    mutes_notes = _is_mainly_tables(job.structure.blocks)
     style = _style_for(job, theme)
-    unfinished = (each for each in enumerate(job.structure.blocks) if not _is_finished(job, each[1], style))
-    chosen = ((number, block, _treatment(job, block, mutes_notes)) for number, block in unfinished)
-    treated = [(number, block, treatment) for number, block, treatment in chosen if treatment]
+    treated = choose_treatments(job, style)
+    draft.mended = {number for number, _, treatment in treated if treatment is mend}
     brush = _brush(job, draft, style, treated)
     _set_fonts(brush, treated)
     claims = [(number, *claim) for number, block, treatment in treated for claim in treatment(brush, block)]
@@ -93,58 +88,6 @@ def enlarge_moved_title(job: Job, draft: Draft) -> None:
         draft.refresh()
 
 
-def _is_finished(job: Job, block: Component, style: HouseStyle) -> bool:
-    """It has this house style's own rules already, and nothing that `--restyle` would take off.
-
-    Finishing changes the evidence by which a table is read, so a second look might find more to do.
-    """
-    if not block.table:
-        return False
-    marks, own_rule, own_underline = block.table.marks, Edge(style.rule), Edge(style.accent)
-    styles = {value.style for row in job.content.head(block.area) for value in row.values}
-    is_painted = any(
-        own_rule in each.borders
-        or (each.fill in (style.header_fill, style.tint) and own_underline in each.borders)
-        for each in styles
-    )
-    has_decoration = marks.body_fills or any(side in ("left", "right") for side, _ in marks.grid)
-    has_other_font = style.font and marks.font and marks.font[0] == job.book.styles[0].font.name != style.font
-    return is_painted and not (has_other_font or (job.settings.restyle and has_decoration))
-
-
-def _is_mainly_tables(blocks: Sequence[Component]) -> bool:
-    """Notes stand back from tables. Where they outweigh those, they are the sheet's text."""
-    tables = sum(block.area.size for block in blocks if block.form == "table")
-    return tables > sum(block.area.rows for block in blocks if block.purpose == "note")
-
-
-def _treatment(job: Job, block: Component, mutes_notes: bool) -> Treatment | None:
-    """How much of the house style a block takes, if any."""
-    if block.form == "blank":
-        return None
-    if block.table:
-        return _table_treatment(job, block)
-    if job.keeps_design:
-        return None
-    if block.purpose == "note":
-        return finish_note if mutes_notes and not job.marks else None
-    return finish_heading
-
-
-def _table_treatment(job: Job, block: Component) -> Treatment | None:
-    assert block.table
-    marks, restyle = block.table.marks, job.settings.restyle
-    if block.purpose == "figures" and not (block.table.special_rows or block.header_rows):
-        return None
-    is_part_of_a_form = job.marks and marks.ruled and not (block.form == "table" and block.header_rows)
-    if job.keeps_design or is_part_of_a_form:
-        return mend
-    if any(table.styled and table.area.meets(block.area) for table in job.sheet.tables):
-        return mend if marks.header_fill else finish_around_its_style
-    has_own_look = marks.header_fill and not job.sheet.shows_gridlines
-    return mend if has_own_look and not restyle else finish_fully
-
-
 def _brush(job: Job, draft: Draft, style: HouseStyle, treated: Treated) -> Brush:
     painted = (
         area for _, block, treatment in treated if treatment is finish_fully for area in _bands(job, block)
@@ -174,7 +117,9 @@ def _style_for(job: Job, theme: HouseStyle) -> HouseStyle:
     ):
         fill, text = marks.header_fill, marks.header_text
         if fill and text and fill not in (theme.header_fill, theme.tint) and not is_marker_pen(fill):
-            return replace(style_from_colour(fill), header_fill=fill, header_text=text, font=theme.font)
+            style = replace(style_from_colour(fill), font=theme.font)
+            is_readable = contrast(fill, text) >= READABLE
+            return replace(style, header_fill=fill, header_text=text) if is_readable else style
     return theme
 
 

@@ -59,7 +59,10 @@ def _names_a_year(value: Value) -> bool:
 
 def is_period(value: Value) -> bool:
     """Whether it is a year or a date."""
-    return value.number is not None and (is_year(value.number) or is_date(value.style.number_format))
+    if value.number is None:
+        return False
+    is_a_time_of_day = value.number < 1
+    return is_year(value.number) or (is_date(value.style.number_format) and not is_a_time_of_day)
 
 
 class Row:

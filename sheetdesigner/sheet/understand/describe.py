@@ -32,7 +32,7 @@ from .purposes import Shape, purpose_of, shape_of, summarises
 from .quantities import Quantities
 from .relations import find_relations
 from .tables import TableReader
-from .titles import captioned, sheet_title
+from .titles import captioned, is_only_a_label, sheet_title
 from .topics import topic_of
 
 _MOST_PASSES = 3  # over the tables, in which percentages spread to the cells that are calculated from them
@@ -155,12 +155,15 @@ class _Blocks:
     def _purposes(self) -> list[Purpose]:
         forms = [shape.form for shape in self.shapes]
         title = sheet_title(self.content, self.areas, forms, set(self.captions))
+        captions, solid = set(self.captions), [self.areas[number] for number in self.tabular]
+        if title is not None and is_only_a_label(self.content, self.areas[title], solid):
+            captions, title = captions | {title}, None
 
         def purpose(number: int, area: Area) -> Purpose:
             if forms[number] == "blank":
                 return "blank"
             if forms[number] == "text":
-                return "title" if number == title else "caption" if number in self.captions else "note"
+                return "title" if number == title else "caption" if number in captions else "note"
             caption, sources = self.caption_texts.get(number, ""), self.sources.get(number, [])
             is_read = number in self.read_by_formulas or self.content.formulas.is_read_elsewhere(
                 self.content.sheet.name, area

@@ -50,7 +50,20 @@ def _find_header(content: Content, area: Area) -> Header:
     if not confidence:
         return _lone_heading(rows, start, area) if start else _under_groups(content, area, rows)
     levels = [first, *_further_levels(content, area, first, below)]
+    levels += _down_to_the_marked_row(levels, below[len(levels) - 1 :])
     return Header([*rows[:start], *levels], confidence)
+
+
+def _down_to_the_marked_row(levels: Sequence[Row], below: Sequence[Row]) -> Sequence[Row]:
+    """A few plain words over a row of headings that the author marked only lead to that header."""
+    if any(level.emphasised for level in levels):
+        return []
+    for count, row in enumerate(below[:2], 1):
+        if row.emphasised and row.could_head and len(row.values) > len(levels[-1].values):
+            return below[:count]
+        if not row.lone:
+            break
+    return []
 
 
 def _opens_a_form(content: Content, area: Area, first: Row, below: Sequence[Row]) -> bool:
@@ -87,9 +100,12 @@ def _confidence(first: Row, body: Sequence[Row], area: Area) -> float:
     """How sure it is that the first row heads the others; 0 if it does not."""
     if first.is_labelled_value and len(first.words) <= 2 and not first.has_periods:
         return 0
+    is_an_input = [value.style.is_coloured for value in first.values] == [False, True]
     if not body:
         has_labels = any(text.endswith((":", "：")) for text in first.texts)
-        return PLAUSIBLE if first.could_head and len(first.words) > 1 and not has_labels else 0
+        return (
+            PLAUSIBLE if first.could_head and len(first.words) > 1 and not (has_labels or is_an_input) else 0
+        )
     if _is_set_apart(first, body):
         return EVIDENT
     if not (first.could_head or _names_a_period(first, body) or _has_a_stray_figure(first, body)):
@@ -102,7 +118,8 @@ def _confidence(first: Row, body: Sequence[Row], area: Area) -> float:
         return 0
     if _stands_over_figures(first, body):
         return 0 if first.first.column == area.left and _is_a_fact(first, body) else EVIDENT
-    return _confidence_over_text(first, body, area)
+    confidence = _confidence_over_text(first, body, area)
+    return 0 if is_an_input and confidence < LIKELY else confidence
 
 
 def _is_set_apart(first: Row, body: Sequence[Row]) -> bool:
@@ -138,7 +155,8 @@ def _has_records_like(first: Row, body: Sequence[Row]) -> bool:
 
 def _recurs(first: Row, body: Sequence[Row]) -> bool:
     """Its words come again in their own columns, as a record's do, and not as a whole repeated header."""
-    below = {(value.column, value.text) for row in body if row.texts != first.texts for value in row.words}
+    records = [row for row in body if row.figures] or body
+    below = {(value.column, value.text) for row in records if row.texts != first.texts for value in row.words}
     again = [value.text for value in first.words if (value.column, value.text) in below]
     return len(again) * 3 > len(first.words) or any(len(text) == 1 and not text.isalnum() for text in again)
 
@@ -210,6 +228,8 @@ def _confidence_over_text(first: Row, body: Sequence[Row], area: Area) -> float:
         return LIKELY
     if len(texts) == 2 and not named and all(map(_is_like_its_column, first.words, columns)):
         return 0
+    if not named and _is_as_long_as_its_column(first.words[0], columns[0]):
+        return 0
     if distinct >= 0.5 and not words.FACT.make_up(texts[0]):
         return PLAUSIBLE
     is_full = len(texts) >= max(len(row.values) for row in body) and len(set(texts)) == len(texts)
@@ -222,10 +242,16 @@ def _is_like_its_column(first: Value, column: Sequence[Value]) -> bool:
     texts = [value.text for value in column]
     if len(set(texts)) <= _MOSTLY_REPEATED * len(texts) or not first.text.isascii():
         return False
-    return [_pattern_of(text) for text in texts].count(_pattern_of(first.text)) * 3 >= len(texts)
+    return [pattern_of(text) for text in texts].count(pattern_of(first.text)) * 3 >= len(texts)
 
 
-def _pattern_of(text: str) -> str:
+def _is_as_long_as_its_column(first: Value, column: Sequence[Value]) -> bool:
+    """It has the length and the pattern of every value below it, as a code among codes does."""
+    shapes = {(len(value.text), pattern_of(value.text)) for value in (first, *column)}
+    return len(column) > 1 and len(shapes) == 1 and len(first.text) > 4 and first.text.isascii()
+
+
+def pattern_of(text: str) -> str:
     """Reduces each run of capitals, of small letters and of digits to one sign."""
     return re.sub(r"\d+", "9", re.sub("[a-z]+", "a", re.sub("[A-Z]+", "A", text)))
 
@@ -311,11 +337,12 @@ def _of_one_column(rows: Sequence[Row], area: Area) -> Header:
     if sum(bool(row.figures) for row in body) * 2 > len(body):
         return Header(rows[:1], EVIDENT)
     column = [row.first for row in body]
-    is_prose = median([len(value.text) for value in column]) > _LONGEST_HEADING
+    is_marked_at_the_top = area.top == 1 and heading.style.is_coloured and " " not in heading.text
+    is_prose = median([len(value.text) for value in column]) > _LONGEST_HEADING and not is_marked_at_the_top
     if (
         len(body) < 2
         or is_prose
-        or re.search(": |[:：=]$", heading.text)
+        or re.search(": |[:：=]$", heading.text.rstrip(":：") if heading.style.is_coloured else heading.text)
         or heading.text in [each.text for each in column]
     ):
         return NO_HEADER

@@ -50,6 +50,7 @@ def author_marks(
     fills, rows = _covering_fills(ordinary), ordinary or header
     edges = Counter(edge for row in rows for edge in _edges(row))
     usual_edges = {edge for edge, count in edges.items() if count * 2 > len(rows)}
+    by_number = {row.number: row for row in body}
     fonts = Counter(value.style.font[:2] for row in ordinary for value in row.values)
     verticals = Counter(value.style.vertical for row in ordinary for value in row.values)
     highlights = (
@@ -62,7 +63,13 @@ def author_marks(
         *_header_colours(header),
         ruled=sum(bool(_lines(_edges(row))) for row in rows) > len(rows) * _RULED_SHARE,
         grid=frozenset(edge for edge, count in edges.items() if count > max(len(rows) * _RULED_SHARE, 1)),
-        ladder=any(_has_own_rung(row, usual_edges, fills) for row in body if row.number in special_numbers),
+        is_underlined=bool(header) and any(side == "bottom" for side, _ in _edges(header[-1]) - usual_edges),
+        hides_gridlines=sum(map(_hides_gridlines, rows)) * 2 > len(rows),
+        ladder=any(
+            _has_own_rung(row, by_number.get(row.number - 1), usual_edges, fills)
+            for row in body
+            if row.number in special_numbers
+        ),
         body_fills=fills,
         font=next((font for font, count in fonts.most_common(1) if count * 2 > fonts.total()), None),
         vertical=next(
@@ -86,10 +93,16 @@ def _header_colours(header: Sequence[Row]) -> tuple[str | None, str | None]:
     return None, None
 
 
-def _has_own_rung(row: Row, usual_edges: Edges, fills: frozenset[str]) -> bool:
+def _hides_gridlines(row: Row) -> bool:
+    style = row.values[-1].style
+    return style.fill == WHITE or any(edge and edge.colour == WHITE for edge in style.borders)
+
+
+def _has_own_rung(row: Row, above: Row | None, usual_edges: Edges, fills: frozenset[str]) -> bool:
     """The row is painted, or has a line above or below it that ordinary rows lack."""
     is_painted = all(value.style.is_coloured and value.style.fill not in fills for value in row.values)
-    return is_painted or bool(_lines(_edges(row) - usual_edges))
+    is_under_a_line = above is not None and any(side == "bottom" for side, _ in _edges(above) - usual_edges)
+    return is_painted or is_under_a_line or bool(_lines(_edges(row) - usual_edges))
 
 
 def _edges(row: Row) -> Edges:

@@ -19,6 +19,7 @@ _LARGEST_RATE = 1.5  # a typed fraction beyond this is seldom meant as a percent
 _LARGEST_CALCULATED_RATE = 20
 _UNIT_IN_BRACKETS = re.compile(r"[(\[（]\s*(?:in )?[%％]\s*[)\]）]|\b(?:in|en) %")
 _SAMPLED_KEYS = 200
+_SHORTEST_SERIAL = 5  # digits
 _DATE_RANGES = (7_000, 60_000), (19_000_101, 21_001_231)  # serial numbers of 1919 to 2064, and digits
 
 
@@ -80,6 +81,13 @@ def meaning_of(series: Series) -> tuple[Meaning, float]:
         return "amount", LIKELY
     could_be_a_rate = not series.whole and series.mostly_within(1)
     return "number", PLAUSIBLE if could_be_a_rate else LIKELY
+
+
+def is_a_count(series: Series) -> bool:
+    """A row of days or people stays whole among rows of money."""
+    label = series.label
+    is_named = words.COUNTED.begin(label) or words.COUNTED.end(label) or words.COUNT_OF.occur_in(label)
+    return series.whole and is_named and not re.search(r"/|\bper\b|\ba (?:year|month|week)", label.lower())
 
 
 def _says_percent(label: str) -> bool:
@@ -238,6 +246,8 @@ def _look_like_codes(series: Series) -> bool:
     """Codes are typed, long and not round. Amounts are so too, so they must also behave like keys."""
     smallest, largest = series.sizes.min(), series.sizes.max()
     digits = len(f"{smallest:.0f}")
+    if digits >= _SHORTEST_SERIAL and _count_up_evenly(series):
+        return True
     if series.typed_share < 0.5 or digits < 4:
         return False
     if (series.sizes % (100_000 if series.leads_table else 100) == 0).all():
@@ -247,6 +257,12 @@ def _look_like_codes(series: Series) -> bool:
     are_close = 0 < largest - smallest < max(largest * 0.002, len(series.sizes) * 2)
     are_several = len(series.sizes) > 2 and (are_close or series.stands_alone)
     return digits == len(f"{largest:.0f}") and bool(digits >= 10 or are_several)
+
+
+def _count_up_evenly(series: Series) -> bool:
+    """Serial numbers rise in small equal steps, whether they were typed or filled down."""
+    steps = np.diff(series.sizes[:_SAMPLED_KEYS])
+    return len(steps) > 2 and 0 < steps[0] < series.sizes[0] / 1000 and bool((steps == steps[0]).mean() > 0.8)
 
 
 def _repeat_as_keys_do(series: Series) -> bool:

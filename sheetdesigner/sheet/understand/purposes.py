@@ -168,9 +168,9 @@ def holds_only_plain_tables(content: Content, model: SheetModel) -> bool:
 
 def _is_a_plain_table(content: Content, block: Component) -> bool:
     """Its records follow each other under headings. A form has gaps and merges, and a canvas slivers."""
-    if not block.table or not block.header_rows or block.confidence < EVIDENT:
+    if not block.table or not block.header_rows or block.confidence < LIKELY:
         return False
-    records, columns = content.records(block.body), content.sheet.grid.columns
+    records, columns = content.head(block.body), content.sheet.grid.columns
     if len(records) < 2 or records[-1].number - records[0].number >= len(records) * _MOST_ROWS_PER_RECORD:
         return False
     used = [column for column in block.table.columns if column.meaning != "empty"]

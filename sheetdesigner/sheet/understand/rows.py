@@ -147,6 +147,8 @@ class _Roles:
         """How sure it is that the row is a total of some level; 0 if it is not."""
         label, found = label_of(row), self.sums.get(row.number)
         named = self._is_named_a_total(row, label)
+        if self.header and len(self.records) == 1 and not named:
+            return 0
         if found and (named or self._is_an_evident_sum(row, found, label)):
             return EVIDENT
         if row is self.records[0] and not words.TOTAL.make_up(label):

@@ -20,13 +20,15 @@ from .content import SAMPLE_ROWS, Content, Row, Sort, Value, figure_columns, is_
 from .expressions import parse
 from .headers import EVIDENT, LIKELY
 from .marks import author_marks
-from .meanings import Series, meaning_of
+from .meanings import Series, is_a_count, meaning_of
 from .quantities import Quantities, shows_percent
 from .rows import READ_WHOLE, body_rows, label_of, special_rows
 from .sums import CONDITIONAL_SUMS
 
 _MOST_LABEL_COLUMNS = 4
 _LETTERED_CODE = re.compile(r"[A-Z]+[-/]?\d{2,}\w*|\d{3,}[-/]?[A-Z]{2,}\w*")
+_OUTLINE_STEPS = 0.1, 0.01
+_LONG_CODE = 1_000_000
 _LARGEST_MARK = 200
 _MOST_LIKE_MARKS = 0.2  # the share of the other figures that may be small whole numbers too
 _SAMPLED_FORMULAS = 3  # of each column or row
@@ -182,13 +184,16 @@ class TableReader:
         for offset, part in groups(cells.row[which] - self.area.top):
             number = self.area.top + offset
             if not by_rows and offset in counts:
-                found[offset] = "number"
+                found[offset] = "count"
             if not by_rows and not self._could_be_rates(which[part], labels.get(number, "")):
                 continue
             section = next((labels.get(row, "") for row in reversed(sections) if row < number), None)
             context = f"{self.caption} {self.headings[0][-1]}".strip() if section is None else section
-            meaning, _ = meaning_of(self._series(which[part], labels.get(number, ""), context))
-            if by_rows or meaning == "percent":
+            series = self._series(which[part], labels.get(number, ""), context)
+            meaning, _ = meaning_of(series)
+            if by_rows and meaning in ("amount", "number") and is_a_count(series):
+                found[offset] = "count"
+            elif by_rows or meaning == "percent":
                 found[offset] = meaning
         return found
 
@@ -199,7 +204,10 @@ class TableReader:
         """
         label = label_of(row)
         if words.COUNT.make_up(label):
-            return len(label) > 1 or len(label_of(self.rows[0])) > 2
+            is_the_only = (
+                sum(label_of(each) == label for each in self.rows) == 1
+            )  # "no" may answer a question
+            return is_the_only and (len(label) > 1 or len(label_of(self.rows[0])) > 2)
         return words.COUNTED.end(label) and not _is_formatted(row) and any(map(_is_formatted, self.rows))
 
     def _cell_meanings(self) -> Iterator[tuple[tuple[int, int], Meaning]]:
@@ -209,7 +217,11 @@ class TableReader:
             for label, value in pairwise(row.values):
                 is_own_label = label.text.endswith((":", "：")) or (not self.header and len(label.text) > 2)
                 is_row_label = label is row.first and label.column == self.area.left and not self.header
-                if value.number is not None and label.sort is Sort.WORD and is_own_label and not is_row_label:
+                if _is_a_labelled_code(label, value) and len(row.figures) == 1:
+                    yield (row.number - self.area.top, value.column - self.area.left), "code"
+                elif (
+                    value.number is not None and label.sort is Sort.WORD and is_own_label and not is_row_label
+                ):
                     which = cells.within(Area.cell(row.number, value.column))
                     meaning, confidence = meaning_of(self._series(which, label.text, ""))
                     if meaning in OWN_MEANINGS and confidence >= LIKELY and meaning != "date":
@@ -235,7 +247,11 @@ class TableReader:
             which = others if len(others) else which
         if self._is_a_matrix and offset >= self.label_columns:
             return Column(heading, "number", LIKELY)
-        if self._holds_codes(offset) or (by_rows and self._holds_marks(offset)):
+        if (
+            self._holds_codes(offset)
+            or self._numbers_an_outline(offset)
+            or (by_rows and self._holds_marks(offset))
+        ):
             return Column(heading, "code", LIKELY)
         series = self._series(which, heading, " ".join([*groups_above, self.caption]).strip())
         if groups_above and not any(
@@ -268,6 +284,18 @@ class TableReader:
         codes = sum(bool(_LETTERED_CODE.fullmatch(value.text)) for value in values)
         are_whole = all(value.number % 1 == 0 for value in values if value.number is not None)
         return are_whole and codes * 10 >= len(values) and codes > 1
+
+    def _numbers_an_outline(self, offset: int) -> bool:
+        """It leads lines of text with 1.1, 1.2, 2.1 and so on, where 1.20 would be another number."""
+        is_before_text = offset == 0 and self.area.columns > 1 and 1 not in self._by_column
+        values = [row.first for row in self.rows if row.first.column == self.area.left]
+        numbers = [value.number for value in values if value.number is not None and not value.calculated]
+        steps = [round(later - earlier, 6) for earlier, later in pairwise(numbers)]
+        return (
+            is_before_text
+            and len(steps) > 1
+            and sum(step in _OUTLINE_STEPS for step in steps) * 2 > len(steps)
+        )
 
     def _holds_marks(self, offset: int) -> bool:
         """Beside a statement's figures, a few small whole numbers are ranks or refer to its notes."""
@@ -370,6 +398,12 @@ class TableReader:
             if meaning == "percent"
         ]
         self.quantities.percentages += [each for each in found if each not in self.quantities.percentages]
+
+
+def _is_a_labelled_code(label: Value, value: Value) -> bool:
+    """Under any heading, a long number beside "Phone" or "SSN" is one. A short one may be the phone bill."""
+    number = 0 if value.calculated else value.number or 0
+    return number >= _LONG_CODE and number % 100 != 0 and number % 1 == 0 and words.CODE.end(label.text)
 
 
 def _is_formatted(row: Row) -> bool:

@@ -78,6 +78,22 @@ def sheet_title(
     return None if best in captions and touches and peers else best
 
 
+def is_only_a_label(content: Content, area: Area, solid: Sequence[Area]) -> bool:
+    """A leading text that the author did not mark may only name what is under it, or introduce it."""
+    first = content.head(area)[0]
+    text = first.first.text
+    if _is_large(content, area) or words.TITLE.occur_in(text):
+        return False
+    introduces = text.endswith((":", "：")) and len(text) > PROSE
+    if introduces or first.emphasised:
+        return introduces
+    below = area._replace(bottom=area.bottom + _CAPTION_GAP + 1)
+    heads_a_column = area.columns == 1 and any(each.left < area.left and each.meets(below) for each in solid)
+    heads_a_neighbour = any(each.right < area.left and each.top <= area.bottom + 1 for each in solid)
+    is_a_bare_word = words.HEADING.make_up(text) or (text.islower() and " " not in text)
+    return is_a_bare_word or heads_a_neighbour or (heads_a_column and len(text.split()) <= 2)
+
+
 def _could_head(rows: Sequence[Row]) -> bool:
     """It is no date, unit or link, nor the first line of a sentence that goes on in the next row."""
     first = rows[0].first

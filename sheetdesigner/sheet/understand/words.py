@@ -77,7 +77,8 @@ CHECK = Words("checks? balanced reconciliation prüfung kontrolle contrôle 校�
 COUNT = Words("count n no number anzahl 计数 件数")
 COUNTED = Words(
     """years? yrs months? weeks? days hours hrs life units? qty quantity count numbers? headcount employees
-    [km]wh? jahre tage stunden stück menge années jours heures años días horas 年限 天数 人数 数量"""
+    [km]wh? jahre tage stunden stück menge années jours heures años días horas
+    年限 天数 人数 人员数 单位数 个数 次数 数量"""
 )
 TITLE = Words(
     """report plan review summary dashboard budget overview forecast statement analysis tracker schedule
@@ -111,6 +112,11 @@ HEADING = Words(
     nombre fecha descripción cantidad precio importe nome descrição valor descrizione naam nazwa дата
     наименование название сумма 名称 姓名 日期 序号 编号 项目 类别
     类型 数量 金额 部门 备注 内容 名前 氏名 日付 項目 金額 이름 날짜 항목 수량 금액"""
+)
+# Headings of columns that hold words, even while they are empty.
+TEXTUAL = Words(
+    """names? descriptions? desc comments? notes? remarks? address status owner beschreibung bemerkung nom
+    commentaires? nombre descripción nome descrição 名称 姓名 备注 说明 名前 氏名 備考 이름 비고"""
 )
 INPUTS = Words(
     """assumptions? inputs? parameters? drivers? settings annahmen eingaben? hypothèses supuestos

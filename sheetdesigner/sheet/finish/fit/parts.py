@@ -45,6 +45,8 @@ def parts_of(measured: MeasuredCells, blocks: Sequence[Component]) -> Ints:
         *(area._replace(left=area.left + 1) for area in facts),
         *(column for block in tables for column in _indenting_columns(measured, block)),
     ]
+    spread = np.flatnonzero(measured.by_style(lambda style: style.horizontal == "centerContinuous", bool))
+    parts[spread[_can_run_on(measured, spread)]] = Part.NOTE
     for area in may_run_on:
         cells = measured.within(area)
         parts[cells[_can_run_on(measured, cells)]] = Part.NOTE

@@ -59,7 +59,9 @@ _MOST_PLACES_LISTED = 100  # More rows than this are reported as one range.
 
 def fit_cells(job: Job, draft: Draft) -> None:
     if len(draft.measured):
-        numbers = [] if _keeps_its_proportions(job, draft) else sorted(draft.styled)
+        # A title that needed no styling still gets a row that fits it.
+        title = () if draft.structure.title is None else (draft.structure.title,)
+        numbers = [] if _keeps_its_proportions(job, draft) else sorted({*draft.styled, *title} - draft.mended)
         styled = [draft.structure.components[number] for number in numbers]
         _fit_columns(job, draft, list(filter(is_tabular, styled)))
         draft.refresh()

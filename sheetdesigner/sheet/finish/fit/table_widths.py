@@ -12,7 +12,7 @@ from ....core.arrays import Floats, Ints, Mask, batches, groups
 from ....xlsx.address import LAST_COLUMN
 from ....xlsx.areas import keys
 from ....xlsx.grid import Track
-from ...measure.cells import MeasuredCells
+from ...measure.cells import MARGIN, MeasuredCells
 from ...model import Component
 from .parts import Part
 from .widths import CLEARANCE, SLACK, WIDEST, widened, word_widths, wrapped_widths
@@ -172,12 +172,15 @@ class TableColumns:
         Padding and bold take room from their cells, and a width that was dragged is seldom quite even.
         """
         measured = self._measured
-        cells = self._cells[(chosen[measured.column] & ~measured.wrap & ~measured.adapts)[self._cells]]
-        wanted, sizes = (
-            _natural_widths(measured, cells) + _EASED.breath,
-            columns.sizes[measured.column[cells]],
-        )
-        nearly = wanted <= np.maximum(sizes * _EASED.most_stretch, sizes + _ROOM_FOR_PADDING)
+        cells = self._cells[(chosen[measured.column] & ~measured.adapts)[self._cells]]
+        wanted, sizes = _natural_widths(measured, cells), columns.sizes[measured.column[cells]]
+        wanted[~measured.wrap[cells]] += _EASED.breath
+        room = np.maximum(_ROOM_FOR_PADDING, measured.padding[cells])
+        # A text that took several lines keeps its words whole, and gets back what a filter button takes.
+        wraps = measured.wrap[cells] & (wanted > sizes + room)
+        with_button = (sizes + measured.padding[cells] - MARGIN) * measured.buttoned[cells]
+        wanted[wraps] = np.maximum(word_widths(measured, cells[wraps]), with_button[wraps])
+        nearly = wanted <= np.maximum(sizes * _EASED.most_stretch, sizes + room)
         return self.evened(widened(measured, cells[nearly], wanted[nearly], columns), chosen, _EASED)
 
     def evened(self, columns: Track, free: Mask, spacing: Spacing = _BEFORE_PLACING) -> Track:

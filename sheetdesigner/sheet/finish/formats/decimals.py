@@ -48,10 +48,14 @@ class Figures:
         return int(self.places.max(initial=0))
 
     @cached_property
+    def shown_whole(self) -> Mask:
+        """These were typed with few decimals, and are never rounded."""
+        return self.typed & (self.places + self.shift <= _TYPED_WHOLE)
+
+    @cached_property
     def typed_decimals(self) -> int:
         """The fewest at which each short typed value shows whole."""
-        places = self.places[self.typed]
-        return int(places[places + self.shift <= _TYPED_WHOLE].max(initial=0))
+        return int(self.places[self.shown_whole].max(initial=0))
 
     @cached_property
     def typical(self) -> float:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from ....core.arrays import Ints
+from ....core.arrays import Ints, Mask
 from ....text.numbers import is_date, is_general
 from ....xlsx.references.lookup import Formula, FormulaLookup, Reference
 from ...understand.expressions import NUMBER, REFERENCE, Node, parse
@@ -70,13 +70,13 @@ def unit_of(code: str) -> frozenset[str]:
     return frozenset("d" if is_date(code) else _SIGNS.findall(code.partition(";")[0].replace("[$", "[")))
 
 
-def shows_truly(code: str, figures: Figures) -> bool:
-    """Whether the format would leave these values unscaled, whole if typed, and never shown as zero."""
+def shown_truly(code: str, figures: Figures) -> Mask:
+    """Returns the values that the format would leave unscaled, whole if typed, and not shown as zero."""
     if is_date(code):
-        return not figures.typed.any() and figures.largest < _LATEST_DATE
+        return np.full(len(figures.sizes), not figures.typed.any() and figures.largest < _LATEST_DATE)
     digits = _LITERALS.sub("", code).partition(";")[0]
-    if shows_percent(code) != bool(figures.shift) or _SCALES.search(digits) or "/" in digits:
-        return False
+    is_scaled = shows_percent(code) != bool(figures.shift) or _SCALES.search(digits) or "/" in digits
+    if is_scaled or not re.search("[0#]", digits):
+        return np.zeros(len(figures.sizes), bool)
     decimals = len(re.findall("[0#?]", digits.partition(".")[2]))
-    has_digits = bool(re.search("[0#]", digits))
-    return has_digits and figures.typed_decimals <= decimals and not figures.shown_as_zero(decimals).any()
+    return ~((figures.shown_whole & (figures.places > decimals)) | figures.shown_as_zero(decimals))

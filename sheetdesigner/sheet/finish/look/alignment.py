@@ -11,9 +11,10 @@ from ...model import Column, Component
 from ...understand.content import Content, Sort, Value
 from ...understand.headers import LIKELY
 from ...understand.marks import is_exported
-from ...understand.words import AMOUNT, PERIOD
+from ...understand.words import AMOUNT, CODE, DATE, PERIOD, TEXTUAL
 
 _RIGHT_TO_LEFT = re.compile("[^A-Za-z]*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_TYPED_CODE = re.compile(r"^0\d|\d[-/:]\d|\d\.\d+\.\d\d?\b")  # such as 007, 12-5 and 1.2.3
 _LONGEST_MARK = 3  # characters; a column of such marks, like a roster's shifts, is centred
 _CHOSEN_SHARE = 1 / 3  # of a column's cells; an alignment that fewer have is a stray one
 _SAMPLED_ROWS = 60
@@ -23,6 +24,7 @@ class Side(NamedTuple):
     wanted: str  # "left", "center" or "right"
     shown: str  # where its values are now, which is where the author put them
     has_indents: bool  # the author indented some of its cells, perhaps to show a hierarchy
+    indent: int | None = 1  # the steps of padding that its heading and its values take
 
 
 def column_sides(content: Content, block: Component) -> list[Side]:
@@ -53,12 +55,21 @@ def _side(column: Column, values: Sequence[Value], leads: bool) -> Side:
     numbers = sum(not value.text for value in known if value.sort is Sort.FIGURE)
     is_text = len(words) * 2 > len(known) if known else column.meaning in ("text", "empty")
     natural = "right" if numbers * 2 > len(known) or not (known or is_text) else "left"
-    chosen = Counter(value.style.horizontal for value in values if not is_exported(value.style))
+    chosen = Counter(_own_side(value) for value in values if not is_exported(value.style))
     own = max(("left", "center", "right"), key=chosen.__getitem__)
     has_indents = len({value.indent for value in values}) > 1 or any(value.style.indent for value in values)
+    # Padding on only the cells that have no indent would flatten the author's steps.
+    steps = {value.style.indent for value in values}
+    indent = (min(steps) or None) if any(steps) else 1
     if chosen[own] > len(values) * _CHOSEN_SHARE:
-        return Side(own, own, has_indents)
-    return Side(_wanted_side(column, known, words, is_text, leads), natural, has_indents)
+        return Side(own, own, has_indents, indent)
+    return Side(_wanted_side(column, known, words, is_text, leads), natural, has_indents, indent)
+
+
+def _own_side(value: Value) -> str:
+    """An accounting format fills its cell, and so puts the digits on the right whatever the alignment."""
+    fills_its_cell = value.number is not None and "* " in value.style.number_format
+    return "right" if fills_its_cell and value.style.horizontal != "general" else value.style.horizontal
 
 
 def _is_an_error(value: Value) -> bool:
@@ -74,9 +85,11 @@ def _side_of_empty(block: Component, offset: int, sides: Sequence[Side]) -> Side
         columns[offset].heading,
         [n for n, each in enumerate(columns) if each.meaning != "empty"],
     )
+    if TEXTUAL.end(heading):
+        return sides[offset]
     nearest = [*[n for n in filled if n < offset][-1:], *[n for n in filled if n > offset][:1]]
     if len(nearest) == 2 and sides[nearest[0]].wanted == sides[nearest[1]].wanted != "left":
-        return sides[nearest[0]]._replace(has_indents=False)
+        return sides[nearest[0]]._replace(has_indents=False, indent=1)
     is_a_period = PERIOD.occur_in(heading) or heading[:1].isdigit()
     if offset and (is_a_period or AMOUNT.end(heading)):
         return Side("right", "left", has_indents=False)
@@ -99,11 +112,18 @@ def _wanted_side(
     is_typed_as_text = bool(values) and all(value.text for value in values)
     is_index = column.meaning == "number" and all((value.number or 0) % 1 == 0 for value in values)
     is_a_code = column.meaning == "code" and (leads or column.confidence >= LIKELY)
-    if is_a_code or (is_typed_as_text and (leads or _are_codes(values))):
+    if is_a_code or (is_typed_as_text and (leads or _are_codes(column, values))):
         return "left"
     return "left" if leads and (column.meaning in ("date", "year") or is_index) else "right"
 
 
-def _are_codes(values: Sequence[Value]) -> bool:
-    """Digits that were typed as text are a code or a date unless they are written as amounts are."""
-    return not any(re.search(r"[%$€£¥(]|^-?\d+[.,]\d+$|,\d{3}", value.text) for value in values)
+def _are_codes(column: Column, values: Sequence[Value]) -> bool:
+    """Digits that were typed as text are figures, unless they are named or written as codes and dates are."""
+    if CODE.end(column.heading) or DATE.end(column.heading):
+        return True
+    texts = [value.text for value in values]
+    are_long_and_even = (
+        len(set(map(len, texts))) == 1 and len(texts[0]) > _LONGEST_MARK and texts[0].isdigit()
+    )
+    is_unnamed = not AMOUNT.occur_in(column.heading)
+    return any(_TYPED_CODE.search(text) for text in texts) or (are_long_and_even and is_unnamed)

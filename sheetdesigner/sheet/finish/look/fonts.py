@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import pairwise
 
 from ....xlsx.address import Area
 from ....xlsx.styles.model import Font, Look
@@ -20,10 +21,24 @@ def unify_fonts(brush: Brush, block: Component) -> None:
         brush.overrule(block.area, Look(font=brush.style.font or normal.name, size=normal.size))
         return
     if usual := block.table.marks.font:
-        _unify(brush, block.body, *usual)
+        for area in _between_headers(block):
+            _unify(brush, area, *usual)
     lowest = block.header._replace(top=block.header.bottom)
     if block.header_rows and (fonts := Counter(value.style.font[:2] for value in brush.values(lowest))):
-        _unify(brush, lowest, *max(fonts, key=lambda font: (fonts[font], font == usual)), are_bold=True)
+        own = max(fonts, key=lambda font: (fonts[font], font == usual))
+        # Headings that were typed over pasted records still have the workbook's own font.
+        is_left_over = usual and own == normal[:2] and (usual[1] >= own[1] or usual[0] != own[0])
+        _unify(brush, lowest, *(usual if usual and is_left_over else own), are_bold=True)
+
+
+def _between_headers(block: Component) -> list[Area]:
+    """Returns the stretches of the body that repeated headers leave."""
+    assert block.table
+    repeats = (block.area.top + each.offset for each in block.table.special_rows if each.role == "header")
+    ends = pairwise([block.body.top - 1, *repeats, block.area.bottom + 1])
+    return [
+        block.area._replace(top=above + 1, bottom=below - 1) for above, below in ends if below > above + 1
+    ]
 
 
 def _unify(brush: Brush, area: Area, name: str, size: float, are_bold: bool = False) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from ....core.arrays import Ints
 from ....core.colours import mix
@@ -17,15 +16,16 @@ from .alignment import Side
 from .brush import BORDERS, DECORATION, UNRULED, Brush
 from .canvas import Wish
 from .precedence import has_plain_text
+from .right_indents import shade_headings
 
 _CLEAR_OF_A_BUTTON = 2  # steps of indent: a filter's button lies over the right end of its cell
 _GROUP_RULE = 0.4  # of the way from the header's fill to its text colour
-_UNSEEN = 0.005  # a change of colour that no eye can tell
 
 
 def style_header(brush: Brush, block: Component, header: Area, sides: Sequence[Side]) -> None:
     """`header` is the block's own, or a row that repeats it."""
     assert block.table
+    header = _from_its_first_heading(brush, header)
     which = brush.canvas.cells.within(header)
     brush.paint(header, Look(bold=True))
     align_header(brush, header, sides)
@@ -45,17 +45,14 @@ def style_header(brush: Brush, block: Component, header: Area, sides: Sequence[S
         rule = Edge(mix(fill, text, _GROUP_RULE))
         brush.paint(group, Look(bottom=rule, left=rule, right=rule))
     if is_even:
-        _keep_right_indents(brush, header, mix(text, fill, _UNSEEN))
+        shade_headings(brush, header, text)
 
 
-def _keep_right_indents(brush: Brush, header: Area, shade: str) -> None:
-    """Headings that differ in their number format change shade; `_indent_keeping_colours` says why."""
-    is_shaded = False
-    for row in brush.content.head(header):
-        for before, value in pairwise(row.values):
-            is_shaded ^= before.style.number_format != value.style.number_format
-            if is_shaded:
-                brush.paint(Area.cell(row.number, value.column), Look(colour=shade))
+def _from_its_first_heading(brush: Brush, header: Area) -> Area:
+    """Rows above the headings that show nothing, such as formulas with an empty result, stay unpainted."""
+    shown = (row.number for row in brush.content.head(header) if row.words or row.figures)
+    top = next(shown, header.top)
+    return header if brush.content.merges(header) else header._replace(top=top)
 
 
 def align_header(brush: Brush, header: Area, sides: Sequence[Side]) -> None:
@@ -64,12 +61,15 @@ def align_header(brush: Brush, header: Area, sides: Sequence[Side]) -> None:
     in_boxes = sum(style.horizontal == "center" and any(style.borders[:2]) for style in styles)
     stay_centred = in_boxes * 2 > len(styles) and not brush.restyle
     looks = [
-        Look(horizontal="center" if stay_centred else side.wanted, vertical="center", indent=1)
+        Look(horizontal="center" if stay_centred else side.wanted, vertical="center", indent=side.indent)
         for side in sides
     ]
     brush.canvas.paint_columns(header, [Wish(look, frozenset({"horizontal", "vertical"})) for look in looks])
+    below = brush.content.merges(header.shifted(header.rows, 0))
     for group in (merge for merge in brush.content.merges(header) if merge.columns > 1):
-        brush.paint(group, Look(horizontal="center"))
+        # Over cells that are merged as it is, a heading has one column, and lines up with that.
+        if not any((merge.left, merge.right) == (group.left, group.right) for merge in below):
+            brush.paint(group, Look(horizontal="center"))
     for column, side in enumerate(sides, header.left):
         cell = Area.cell(header.bottom, column)
         if side.wanted == "right" and any(map(cell.meets, brush.buttons)):

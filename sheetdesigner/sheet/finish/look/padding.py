@@ -8,10 +8,10 @@ from itertools import pairwise
 from ....xlsx.address import Area
 from ....xlsx.styles.model import Look
 from ...model import Component
-from ...understand.content import Row
 from .alignment import Side
 from .brush import Brush
 from .canvas import Wish
+from .right_indents import column_shades
 
 _MOST_ALIGNED_MERGES = 50  # where there are more, merged cells are the table's columns
 _TALLEST_CENTRED = 3  # rows of a merge
@@ -23,12 +23,12 @@ def pad(brush: Brush, block: Component, sides: Sequence[Side]) -> None:
     body, table = block.body, block.table
     # In a statement, a label that is set on another side may mean something. In a list it is a slip.
     replaces = frozenset({"vertical", "horizontal"} if table.is_list else {"vertical"})
-    colours = _indent_keeping_colours(brush.content.head(body), body, sides, brush.normal.font.colour)
+    colours = column_shades(brush, body, sides)
     looks = (
         Look(
             horizontal=side.wanted,
             vertical=table.marks.vertical or "center",
-            indent=None if side.has_indents else 1,
+            indent=side.indent,
             colour=colour,
         )
         for side, colour in zip(sides, colours, strict=True)
@@ -39,24 +39,6 @@ def pad(brush: Brush, block: Component, sides: Sequence[Side]) -> None:
         _indent_items(brush, block)
     if not table.marks.vertical:
         _align_groups(brush, body)
-
-
-def _indent_keeping_colours(
-    rows: Sequence[Row], area: Area, sides: Sequence[Side], usual: str
-) -> list[str | None]:
-    """Returns a text colour for each column: none, or one that no eye can tell from the usual one.
-
-    LibreOffice drops a right indent where a cell differs only in its number format or its borders from
-    the one that it drew last. So right-aligned columns that follow each other must differ in more.
-    """
-    drawn = [value.column - area.left for row in rows for value in row.values]
-    followers = {pair for pair in pairwise(drawn) if all(sides[offset].wanted == "right" for offset in pair)}
-    shades = [None, usual, *(f"{int(usual, 16) ^ step:06X}" for step in (1, 2, 3))]
-    colours: list[str | None] = []
-    for offset in range(len(sides)):
-        taken = {colours[min(pair)] for pair in followers if min(pair) < max(pair) == offset}
-        colours.append(next((shade for shade in shades if shade not in taken), None))
-    return colours
 
 
 def _align_lines(brush: Brush, block: Component, sides: Sequence[Side]) -> None:

@@ -98,9 +98,6 @@ def settle(wish: Wish, style: Style, condition: int, normal: Style) -> Look:
     changes = {
         name: value for name, value in taken.items() if style.with_look(Look(**{name: value})) != style
     }
-    # The usual colour is spelled out on purpose; see `_indent_keeping_colours` in padding.py.
-    if "indent" in changes and wanted.get("colour") == style.font.colour:
-        changes["colour"] = style.font.colour
     return Look(**changes)
 
 

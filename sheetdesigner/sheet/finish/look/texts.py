@@ -18,7 +18,7 @@ CAPTION = Wording("caption", "styled 1 caption", "styled {count} captions", "a c
 NOTE = Wording("note", "muted 1 note", "muted {count} notes", "a note looks like data")
 
 _LONGEST_LARGE_TITLE = 70  # characters; a longer one grows only half as much
-_MOST_MUTED_LINES = 4  # more are the sheet's text rather than a note on it
+MOST_MUTED_LINES = 4  # more are the sheet's text rather than a note on it
 
 
 def finish_heading(brush: Brush, block: Component) -> Claims:
@@ -31,7 +31,7 @@ def finish_heading(brush: Brush, block: Component) -> Claims:
         brush.overrule(block.area, Look(fill=NO_FILL, font=style.font or normal.name))
     elif not first.first.style.is_coloured and first.first.style.font.colour in (BLACK, normal.colour):
         brush.paint(line, look)
-    for row in others if len(others) <= _MOST_MUTED_LINES else ():
+    for row in others if len(others) <= MOST_MUTED_LINES else ():
         _mute(brush, block, row)
     yield TITLE if block.purpose == "title" else CAPTION, block.area
 
@@ -39,7 +39,7 @@ def finish_heading(brush: Brush, block: Component) -> Claims:
 def finish_note(brush: Brush, block: Component) -> Claims:
     """A stray word or figure is more likely data than a note, and stays as it is."""
     rows = brush.content.head(block.area)
-    if len(rows) <= _MOST_MUTED_LINES and any(_reads_as_a_note(row.first.text) for row in rows):
+    if any(_reads_as_a_note(row.first.text) for row in rows):
         for row in rows:
             _mute(brush, block, row)
     yield NOTE, block.area

@@ -19,6 +19,7 @@ from .emphasis import style_key_figures, style_rung
 from .fonts import unify_fonts
 from .header import align_header, style_header
 from .padding import pad
+from .right_indents import with_safe_indents
 
 Claims: TypeAlias = Iterator[tuple[Wording, Area]]
 
@@ -42,7 +43,7 @@ def finish_fully(brush: Brush, block: Component) -> Claims:
         style_key_figures(brush, block)
         yield KEY_FIGURES, block.area
         return
-    sides = column_sides(brush.content, block)
+    sides = with_safe_indents(brush, block, column_sides(brush.content, block))
     unify_fonts(brush, block)
     if block.header_rows:
         style_header(brush, block, block.header, sides)
@@ -50,19 +51,19 @@ def finish_fully(brush: Brush, block: Component) -> Claims:
     if block.body.rows > 0:
         style_body(brush, block, sides)
         yield ROWS, block.body
-    for each in block.table.special_rows if brush.restyle or not block.table.marks.ladder else ():
+    for each in block.table.special_rows:
         row = block.row(each.offset)
         if each.role == "header":
             style_header(brush, block, row, sides)
             yield HEADER, row
-        else:
+        elif brush.restyle or not block.table.marks.ladder:
             style_rung(brush, block, row, each.role)
             yield from [(_RUNGS[each.role], row)] if each.role in _RUNGS else ()
 
 
 def finish_around_its_style(brush: Brush, block: Component) -> Claims:
     """An Excel table or a pivot table has a style of its own, which sets no alignment."""
-    sides = column_sides(brush.content, block)
+    sides = with_safe_indents(brush, block, column_sides(brush.content, block))
     unify_fonts(brush, block)
     if block.header_rows:
         brush.paint(block.header, Look(bold=True))

@@ -12,6 +12,7 @@ from ....xlsx.areas import (
     as_list,
     fuse,
 )
+from ....xlsx.styles.model import WHITE, Style
 from ..content import Content
 from .cuts import cut
 from .islands import clipped, islands, marked_patches, refuse_too_many
@@ -29,12 +30,17 @@ def find_blocks(content: Content) -> list[Area]:
     neighbour. So empty cells count only if some lie outside the blocks that the values make.
     """
     cells = content.sheet.cells
-    painted = np.array([style.visible for style in content.styles])[cells.style] & ~cells.filled
+    painted = np.array([_draws(style) for style in content.styles])[cells.style] & ~cells.filled
     blocks = _blocks_of(content, cells.filled)
     if (Locator(as_array(blocks)).find(cells.row[painted], cells.column[painted]) < 0).any():
         blocks = _blocks_of(content, cells.filled | painted)
     refuse_too_many(len(blocks) + len(content.sheet.drawings))
     return blocks
+
+
+def _draws(style: Style) -> bool:
+    """White lines draw nothing. People use them to rub out the gridlines."""
+    return style.is_coloured or any(edge and edge.colour != WHITE for edge in style.borders)
 
 
 def _blocks_of(content: Content, marked: Mask) -> list[Area]:

@@ -11,11 +11,13 @@ import numpy as np
 from ....xlsx.address import Area
 from ....xlsx.cells.contents import Kind
 from .. import words
-from ..content import PROSE, Content, Row, figure_columns, is_a_group, is_running_text
-from ..headers import EVIDENT, find_header
+from ..content import PROSE, SAMPLE_VALUES, Content, Row, Sort, figure_columns, is_a_group, is_running_text
+from ..headers import EVIDENT, LIKELY, find_header
 
 _FOOTNOTE_MARK = re.compile(r"[*†‡※]|\(?[0-9a-z][)/]|\(.{8,}\)$", re.IGNORECASE)
 _MOST_STRAY_LINES = 3
+_SHORTEST_WITH_REMARKS, _MOST_REMARKED = 4, 0.3  # a table's rows, and the share of them
+_ROWS_PER_STRAY = 25  # A long list has fewer values beside it than any column of its own would.
 _MOST_TRIED = 400  # rows of an island that are looked at as a further table's header
 
 
@@ -35,7 +37,8 @@ def cut(content: Content, island: Area) -> Iterator[Area]:
         edges = [top, first, last + 1, after] if first < last else [top, after]
         for start, end in pairwise(edges):
             if start < end:
-                yield from _side_by_side(content, area._replace(top=start, bottom=end - 1))
+                for part in _side_by_side(content, area._replace(top=start, bottom=end - 1)):
+                    yield from _beside_remarks(content, part)
 
 
 def _is_one_passage(rows: Sequence[Row], island: Area) -> bool:
@@ -59,6 +62,29 @@ def _side_by_side(content: Content, area: Area) -> list[Area]:
         ):
             return parts
     return [area]
+
+
+def _beside_remarks(content: Content, area: Area) -> list[Area]:
+    """A sentence or two after the last heading's column remark on a table, and are no column of it."""
+    header = find_header(content, area)
+    if header.confidence < LIKELY or area.rows < _SHORTEST_WITH_REMARKS:
+        return [area]
+    headed = area._replace(bottom=header.rows[-1].number)
+    last = max([*(max(row.columns) for row in header.rows), *(each.right for each in content.merges(headed))])
+    if last >= area.right or len(header.rows[-1].values) == SAMPLE_VALUES:
+        return [area]
+    table, margin, cells = area._replace(right=last), area._replace(left=last + 1), content.sheet.cells
+    if cells.count_filled(margin) > area.rows * _MOST_REMARKED:
+        return [area]
+    values = [value for row in content.rows(cells.within(margin)) for value in row.values]
+    are_remarks = all(value.sort is Sort.WORD for value in values) and any(
+        len(value.text.split()) > 2 for value in values
+    )
+    painted = sum(content.styles[style].visible for style in cells.style[cells.within(margin)].tolist())
+    are_strays = max(len(values), painted) * _ROWS_PER_STRAY <= area.rows
+    is_boxed = any(any(value.style.borders) for value in values)
+    parts_a_merge = any(merge.left <= last for merge in content.merges(margin))
+    return [table, margin] if (are_remarks or are_strays) and not (is_boxed or parts_a_merge) else [area]
 
 
 def _under_merged_headings(area: Area, merges: Sequence[Area]) -> list[int]:
@@ -168,7 +194,15 @@ def _is_a_caption(content: Content, area: Area, row: Row, last: Row) -> bool:
     banner = any(merge.columns >= area.columns * 0.9 for merge in merges)
     at_edge = value.column == area.left or (value.column == area.right and area.columns > 3)
     large = value.style.font.size > last.first.style.font.size + 1
-    return at_edge or banner or large or len(value.text) > 2 * PROSE
+    if at_edge or banner or large or len(value.text) > 2 * PROSE:
+        return True
+    below = area._replace(top=row.number + 1)
+    return is_a_phrase(row) and not merges and below.rows > 1 and bool(find_header(content, below).rows)
+
+
+def is_a_phrase(row: Row) -> bool:
+    """It has too many words to be the upper line of one column's heading."""
+    return len(row.first.text) > PROSE / 2 and len(row.first.text.split()) > 2
 
 
 def _is_a_line_of_facts(row: Row, area: Area) -> bool:

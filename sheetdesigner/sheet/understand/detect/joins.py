@@ -13,12 +13,13 @@ from ....xlsx.address import Area, bounding_range
 from ....xlsx.areas import as_array, as_list, bounding_ranges, fuse, listed_pairs, meeting
 from .. import words
 from ..content import PROSE, Content, Row, figure_columns, is_a_group, is_running_text, is_year
-from ..headers import LIKELY, MOST_LEVELS, find_header
+from ..headers import LIKELY, MOST_LEVELS, find_header, pattern_of
 from .cuts import is_note
 from .islands import SPACER_ROWS
 
 _SPACER_COLUMNS = 2
 _LABEL_RUN = 6  # blank columns over which a long label may run on before its figures
+_SAMPLED_ROWS, _SAMPLED_FORMULAS = 4, 3  # of a block, and of each of those rows
 _MOST_HEADINGS = 3  # lines of text between two stretches of one table
 
 
@@ -49,6 +50,8 @@ def _are_the_same_rows(content: Content, left: Area, right: Area) -> bool:
     ours, theirs = content.head(left), content.head(right)
     if gap <= 0 or not ours or not theirs or is_running_text(ours) or is_running_text(theirs):
         return False
+    if looks_up(content, right, left):
+        return False
     if _labels_its_figures(content, left, right):
         return True
     if left.rows == right.rows == 1:
@@ -62,6 +65,10 @@ def _are_the_same_rows(content: Content, left: Area, right: Area) -> bool:
         return True
     if gap > _SPACER_COLUMNS or min(left.rows, right.rows) < 2:
         return False
+    if find_header(content, right).rows and right.top > left.top + max(
+        len(find_header(content, left).rows), 1
+    ):
+        return False  # Its header stands beside the other's records.
     level = abs(left.top - right.top) <= 3 and abs(left.bottom - right.bottom) <= (left.rows > 5)
     unlabelled = _is_unlabelled(content, right)
     if level and (unlabelled or left.columns == 1 or right.columns == 1):
@@ -70,6 +77,20 @@ def _are_the_same_rows(content: Content, left: Area, right: Area) -> bool:
         return left.rows > 3 and not _stands_alone(content, left, right)
     within = left.top <= right.top and right.bottom <= left.bottom
     return gap == 1 and within and unlabelled and not find_header(content, right).rows
+
+
+def looks_up(content: Content, block: Area, source: Area) -> bool:
+    """Its formulas search or sum up the source's columns, and take nothing from their own rows there."""
+    searches = False
+    for row in content.head(block)[:_SAMPLED_ROWS]:
+        for value in [value for value in row.values if value.calculated][:_SAMPLED_FORMULAS]:
+            formula = content.formula(row.number, value.column)
+            for sheet, area in formula.references if formula else ():
+                if sheet == content.sheet.name and area.meets(source):
+                    if row.number in (area.top, area.bottom) and area.rows <= 2:
+                        return False
+                    searches |= area.rows > 2 and area.rows * 2 > source.rows
+    return searches and block.bottom != source.bottom
 
 
 def _body(content: Content, area: Area) -> Sequence[Row]:
@@ -177,7 +198,7 @@ def _continues(content: Content, table: Area, block: Area, gap: int) -> bool:
     """Whether the block is more rows of the table above it."""
     upper, lower = content.records(table), content.records(block)
     if not upper or not lower:
-        return False
+        return bool(upper) and _are_more_items(content, table, block)
     if block.top - table.bottom > 2 and is_note(
         content.head(block._replace(top=table.bottom + 1))[0].first.text
     ):
@@ -204,6 +225,15 @@ def _continues(content: Content, table: Area, block: Area, gap: int) -> bool:
         return False
     is_total = _closes_a_table(lower) and gap <= 1 and any(theirs.values())
     return is_total or (shared >= 0.6 * table.columns and (shared > 2 or same_columns))
+
+
+def _are_more_items(content: Content, table: Area, block: Area) -> bool:
+    """Lines that are written just like the codes in a table's first column are records not yet filled in."""
+    if block.columns > 1 or block.left != table.left or not find_header(content, table).rows:
+        return False
+    items = (row.first for row in [*_body(content, table), *content.head(block)])
+    patterns = {pattern_of(item.text) for item in items}
+    return len(patterns) == 1 and "9" in patterns.pop()
 
 
 def _closes_a_table(rows: Sequence[Row]) -> bool:

@@ -8,7 +8,7 @@ from ....xlsx.address import Area, bounding_range
 from ....xlsx.areas import as_array, as_list, fuse, listed_pairs
 from ..content import PROSE, Content, Row
 from ..headers import find_header
-from .cuts import is_note
+from .cuts import is_a_phrase, is_note
 
 _HEADING_GAP = 2  # blank rows between a piece of a header and the next
 _FEWEST_RECORDS = 2
@@ -40,9 +40,8 @@ def _labels_its_rows(content: Content, table: Area, text: Area, rows: Sequence[R
     first = table.top + 1 if find_header(content, table).rows else table.top - 1
     if text.columns > 1 or not first <= text.top <= text.bottom <= table.bottom:
         return False
-    return not (
-        find_header(content, text).rows or is_note(rows[0].first.text) or len(rows[0].first.text) > 2 * PROSE
-    )
+    is_a_note = is_note(rows[0].first.text) and not rows[0].emphasised  # "Sources" may stand over "Uses"
+    return not (find_header(content, text).rows or is_a_note or len(rows[0].first.text) > 2 * PROSE)
 
 
 def _heads_its_columns(content: Content, table: Area, text: Area, rows: Sequence[Row]) -> bool:
@@ -55,5 +54,6 @@ def _heads_its_columns(content: Content, table: Area, text: Area, rows: Sequence
     if is_one_line and (text.left == table.left or text.top == 1 or len(rows[0].first.text) > PROSE):
         return False
     if find_header(content, table).rows:
-        return text.bottom + 1 == table.top and text.left > table.left
+        is_a_caption = is_one_line and text.columns == 1 and is_a_phrase(rows[0])
+        return text.bottom + 1 == table.top and text.left > table.left and not is_a_caption
     return not is_one_line and len(rows) <= 3

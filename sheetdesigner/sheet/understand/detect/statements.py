@@ -8,9 +8,9 @@ import numpy as np
 
 from ....xlsx.address import Area, bounding_range
 from ....xlsx.areas import as_array, as_list, fuse, meeting
-from ..content import Content
+from ..content import Content, is_period
 from ..headers import find_header
-from .joins import names_periods
+from .joins import looks_up, names_periods
 
 _FEWEST_PERIODS = 3
 _MOST_BLOCKS = 500  # on a sheet with more, no one header stands over them
@@ -44,7 +44,8 @@ def _is_bare(content: Content, block: Area) -> bool:
     header = find_header(content, block).rows
     body = content.head(block)[len(header) :]
     is_figures = sum(len(row.words) for row in body) * 10 < sum(len(row.figures) for row in body)
-    return is_figures and (not header or any(map(names_periods, header)))
+    has_labels = any(row.figures[1:] and (row.first in row.words or is_period(row.first)) for row in body)
+    return is_figures and not has_labels and (not header or any(map(names_periods, header)))
 
 
 def _labels_of(content: Content, block: Area, worded: np.ndarray) -> Sequence[Area]:
@@ -53,6 +54,8 @@ def _labels_of(content: Content, block: Area, worded: np.ndarray) -> Sequence[Ar
     if not beside:
         return []
     nearest = max(beside, key=lambda area: area.right)
+    if looks_up(content, block, nearest):
+        return []
     rows = [row.number for row in content.head(block) if row.figures and not row.has_periods]
     labelled = {
         row.number

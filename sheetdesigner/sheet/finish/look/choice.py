@@ -1,0 +1,94 @@
+"""Chooses how much of the house style each block of a sheet takes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+from ....core.house_style import HouseStyle
+from ....xlsx.styles.model import Edge
+from ...job import Job
+from ...model import Component
+from .brush import Brush
+from .texts import MOST_MUTED_LINES, finish_heading, finish_note
+from .treatments import Claims, finish_around_its_style, finish_fully, mend
+
+Treatment: TypeAlias = Callable[[Brush, Component], Claims]
+Treated: TypeAlias = Sequence[tuple[int, Component, Treatment]]  # with each block's number
+
+
+def choose_treatments(job: Job, style: HouseStyle) -> Treated:
+    """Returns the blocks that take anything."""
+    blocks = job.structure.blocks
+    unfinished = [
+        (number, block) for number, block in enumerate(blocks) if not _is_finished(job, block, style)
+    ]
+    is_laid_out = bool(job.marks) or any(_has_own_look(job, block) for _, block in unfinished)
+    mutes_notes = not is_laid_out and _has_only_side_notes(blocks)
+    chosen = [
+        _table_treatment(job, block, is_laid_out) if block.table else _text_treatment(job, block, mutes_notes)
+        for _, block in unfinished
+    ]
+    return [(*each, treatment) for each, treatment in zip(unfinished, chosen, strict=True) if treatment]
+
+
+def _text_treatment(job: Job, block: Component, mutes_notes: bool) -> Treatment | None:
+    if block.form == "blank" or job.keeps_design:
+        return None
+    if block.purpose == "note":
+        return finish_note if mutes_notes else None
+    return finish_heading
+
+
+def _table_treatment(job: Job, block: Component, is_laid_out: bool) -> Treatment | None:
+    assert block.table
+    marks = block.table.marks
+    is_a_strip = min(block.area.rows, block.area.columns) == 1
+    if block.purpose == "figures" and is_a_strip and not (block.table.special_rows or block.header_rows):
+        return None
+    is_boxed = marks.ruled or marks.body_fills or marks.ladder
+    is_part_of_a_form = is_laid_out and is_boxed and not (block.form == "table" and block.header_rows)
+    if job.keeps_design or is_part_of_a_form:
+        return mend
+    if any(table.styled and table.area.meets(block.area) for table in job.sheet.tables):
+        return mend if marks.header_fill else finish_around_its_style
+    return mend if _has_own_look(job, block) else finish_fully
+
+
+def _has_own_look(job: Job, block: Component) -> bool:
+    """Whoever hid the gridlines, and marked the header or the totals, has finished the table's look.
+
+    A sheet that is one list is more likely an export, and takes its padding like any other.
+    """
+    if not block.table or job.settings.restyle:
+        return False
+    marks = block.table.marks
+    is_marked = bool(marks.header_fill) or marks.is_underlined or marks.ladder
+    is_an_export = block.table.is_list and sum(bool(each.table) for each in job.structure.blocks) == 1
+    return is_marked and (marks.hides_gridlines or not job.sheet.shows_gridlines) and not is_an_export
+
+
+def _is_finished(job: Job, block: Component, style: HouseStyle) -> bool:
+    """It has this house style's own rules already, and nothing that `--restyle` would take off.
+
+    Finishing changes the evidence by which a table is read, so a second look might find more to do.
+    """
+    if not block.table:
+        return False
+    marks, own_rule, own_underline = block.table.marks, Edge(style.rule), Edge(style.accent)
+    styles = {value.style for row in job.content.head(block.area) for value in row.values}
+    is_painted = any(
+        own_rule in each.borders
+        or (each.fill in (style.header_fill, style.tint) and own_underline in each.borders)
+        for each in styles
+    )
+    has_decoration = marks.body_fills or any(side in ("left", "right") for side, _ in marks.grid)
+    has_other_font = style.font and marks.font and marks.font[0] == job.book.styles[0].font.name != style.font
+    return is_painted and not (has_other_font or (job.settings.restyle and has_decoration))
+
+
+def _has_only_side_notes(blocks: Sequence[Component]) -> bool:
+    """Notes stand back from tables. Where they outweigh those, or one is long, they are the sheet's text."""
+    tables = sum(block.area.size for block in blocks if block.form == "table")
+    lines = [block.area.rows for block in blocks if block.purpose == "note"]
+    return tables > sum(lines) and max(lines, default=0) <= MOST_MUTED_LINES
