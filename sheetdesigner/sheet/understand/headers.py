@@ -274,7 +274,10 @@ def _further_levels(content: Content, area: Area, first: Row, below: Sequence[Ro
         body = [each for each in below[number + 1 :] if not each.lone]
         if row.number > levels[-1].number + 2 or not (body or merges):
             break
-        if not (_is_a_level(row, levels, body, merges) or _names_the_index(row, levels, body)):
+        leads_to_one = row.could_head and not row.lone and _has_a_level_under_it(row, levels, body, merges)
+        if not (
+            _is_a_level(row, levels, body, merges) or _names_the_index(row, levels, body) or leads_to_one
+        ):
             break
         levels.append(row)
     return levels[1:]
@@ -299,6 +302,18 @@ def _is_a_level(row: Row, levels: Sequence[Row], body: Sequence[Row], merges: Se
     unheaded = figures - {column for level in levels for column in level.columns}
     return len(headed) * 2 >= len(figures) + bool(row.figures) or (
         bool(headed & unheaded) and all(map(_is_a_heading, row.figures))
+    )
+
+
+def _has_a_level_under_it(
+    row: Row, levels: Sequence[Row], body: Sequence[Row], merges: Sequence[Area]
+) -> bool:
+    """A line between two levels is one too, though it holds little else than marks for footnotes."""
+    is_between = len(body) > 1 and levels[-1].number + 1 == row.number == body[0].number - 1
+    return (
+        is_between
+        and not (merges or body[0].figures)
+        and _is_a_level(body[0], [*levels, row], body[1:], merges)
     )
 
 
@@ -327,7 +342,8 @@ def _lone_heading(rows: Sequence[Row], start: int, area: Area) -> Header:
     """One word heads the figures of a block with row labels, as in a Series from pandas."""
     heading = rows[start - 1].first
     over_figures = figure_columns(rows[start:]).get(heading.column) and heading.column > area.left
-    return Header(rows[:start], PLAUSIBLE) if over_figures and len(heading.text) <= PROSE else NO_HEADER
+    is_short = len(heading.text) <= (3 * PROSE if area[:2] == (1, 1) else PROSE)
+    return Header(rows[:start], PLAUSIBLE) if over_figures and is_short else NO_HEADER
 
 
 def _of_one_column(rows: Sequence[Row], area: Area) -> Header:

@@ -18,6 +18,7 @@ from .quantities import Evidence
 _LARGEST_RATE = 1.5  # a typed fraction beyond this is seldom meant as a percentage
 _LARGEST_CALCULATED_RATE = 20
 _UNIT_IN_BRACKETS = re.compile(r"[(\[（]\s*(?:in )?[%％]\s*[)\]）]|\b(?:in|en) %")
+_STATED_RATE = re.compile(r"(?<![a-z\d.,])\d{1,3}(?:[.,]\d+)?\s?%")  # but not "2025 %" or "Q1 %"
 _SAMPLED_KEYS = 200
 _SHORTEST_SERIAL = 5  # digits
 _DATE_RANGES = (7_000, 60_000), (19_000_101, 21_001_231)  # serial numbers of 1919 to 2064, and digits
@@ -92,7 +93,7 @@ def is_a_count(series: Series) -> bool:
 
 def _says_percent(label: str) -> bool:
     """A rate within a label, as in "VAT at 20%", does not say what the figures are."""
-    return "%" in re.sub(r"\d\s?%", "", words.normalised(label)) or words.PERCENT.occur_in(label)
+    return "%" in _STATED_RATE.sub("", words.normalised(label)) or words.PERCENT.occur_in(label)
 
 
 def _is_already_scaled(series: Series) -> bool:

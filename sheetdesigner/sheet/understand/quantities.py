@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from enum import IntEnum
 from functools import cache
+from itertools import permutations
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from ...xlsx.address import Area
 from ...xlsx.areas import Locator, as_array
 from ...xlsx.references.lookup import Formula, Reference
 from ...xlsx.references.syntax import SLOT
+from . import words
 from .content import Content
 from .expressions import NUMBER, REFERENCE, Node, parse, terms
 
@@ -41,6 +43,7 @@ class Quantities:
     def __init__(self, content: Content) -> None:
         self.content, self.name = content, content.sheet.name
         self.percentages: list[Area] = []  # the cells of this sheet that have been found to be so
+        self._of_sales: set[tuple[int, ...]] = set()  # the rows and columns of cells that multiply sales
         self._use = cache(
             lambda pattern: Locator(content.formulas.filling(pattern).get(self.name, as_array([])))
         )
@@ -51,8 +54,24 @@ class Quantities:
         return self._of(parse(formula.skeleton), formula, _DEEPEST) if formula else Evidence.NONE
 
     def share_used_as_rate(self, rows: np.ndarray, columns: np.ndarray) -> float:
-        """The share of these cells that a formula uses as in `1 + rate`."""
+        """The share of these cells that a formula uses as in `1 + rate`, or takes that much of sales by."""
+        if rows[0] == rows[-1] and any(
+            row == rows[0] and column in columns for row, column in self._of_sales
+        ):
+            return 1
         return float((self._use(_USED_AS_A_RATE).find(rows, columns) >= 0).mean())
+
+    def note_factors(self, row: int, column: int) -> None:
+        """Money is multiplied by a rate and never by a price, so the factor of a row of sales is a rate."""
+        formula = self.content.formula(row, column)
+        tree = parse(formula.skeleton) if formula else None
+        if not (formula and tree and tree.kind == "*" and len(formula.references) == len(tree.operands) == 2):
+            return
+        for sales, factor in permutations(formula.references):
+            if sales.sheet == factor.sheet == self.name and sales.area.top != factor.area.top:
+                labels = self.content.head(sales.area._replace(left=1, bottom=sales.area.top))
+                if labels and labels[0].words and words.SALES.end(labels[0].words[0].text):
+                    self._of_sales.add(factor.area[:2])
 
     def share_used_as_scaled(self, rows: np.ndarray, columns: np.ndarray) -> float:
         return float((self._use(_USED_AS_SCALED).find(rows, columns) >= 0).mean())

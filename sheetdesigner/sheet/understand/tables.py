@@ -58,6 +58,9 @@ class TableReader:
         self.marks = author_marks(area, self.header, self.rows, self.special_rows)
         self._has_scaled = False  # whether some of its percentages are typed times 100
         self._find_numbers()
+        for row in self.rows if self.body.rows <= READ_WHOLE else ():
+            if row.words and (calculated := [value for value in row.figures if value.calculated]):
+                quantities.note_factors(row.number, calculated[-1].column)
 
     def read(self) -> Table:
         table = self._read()
@@ -75,6 +78,7 @@ class TableReader:
             self.area.top + offset for offset, meaning in row_meanings.items() if "percent" in meaning
         ]
         columns = [self._column(offset, by_rows, rate_rows) for offset in range(self.area.columns)]
+        columns = self._with_shares(columns)
         like = self._like_columns(columns)
         columns = [replace(column, like=int(first)) for column, first in zip(columns, like, strict=True)]
         return Table(
@@ -254,10 +258,11 @@ class TableReader:
         ):
             return Column(heading, "code", LIKELY)
         series = self._series(which, heading, " ".join([*groups_above, self.caption]).strip())
-        if groups_above and not any(
-            each.occur_in(heading) for each in (words.AMOUNT, words.RATE, words.CODE)
-        ):
+        says_enough = any(each.occur_in(heading) for each in (words.AMOUNT, words.RATE, words.CODE))
+        if groups_above and not (says_enough or heading.startswith("%")):
             series.label = f"{groups_above[-1]} {heading}" if heading.lower() != "count" else heading
+        if not re.search(r"[^\W\d]|%", heading):
+            series.label = self._axis_name(offset) or series.label
         series.leads_table = offset == 0 and bool(self.header) and self.area.columns > 1
         series.stands_alone = not (by_rows or self.special_rows or self._has_large_neighbours(offset))
         meaning, confidence = meaning_of(series)
@@ -266,6 +271,28 @@ class TableReader:
             if not stands_apart or (meaning == "percent" and not _names_a_rate(heading) and rate_rows):
                 return Column(heading, "mixed", EVIDENT)
         return Column(heading, meaning, confidence)
+
+    def _axis_name(self, offset: int) -> str:
+        """In a sensitivity table, one word on the left names a whole column, such as "WACC"."""
+        if not offset or self._word_counts[offset - 1] != 1 or offset - 1 in self._by_column:
+            return ""
+        column = self.area.left + offset - 1
+        return next((value.text for row in self.rows for value in row.words if value.column == column), "")
+
+    def _with_shares(self, columns: list[Column]) -> list[Column]:
+        """Columns of fractions are percentages if they add up to 1 in every row, as an allocation does."""
+        plain = [offset for offset, column in enumerate(columns) if column.meaning == "number"]
+        rows = [{value.column - self.area.left: value.number for value in row.figures} for row in self.rows]
+        for start in range(len(plain) - 1) if 1 < len(rows) <= SAMPLE_ROWS else ():
+            shares = np.array([[row.get(offset) or 0 for offset in plain[start:]] for row in rows])
+            is_whole = (np.abs(shares.cumsum(axis=1) - 1) < 1e-6).all(axis=0)
+            found = shares[:, : is_whole.argmax() + 1]
+            if is_whole.any() and found.min() >= 0 and (found % 1).any():
+                run = plain[start : start + found.shape[1]]
+                return [
+                    replace(each, meaning="percent") if n in run else each for n, each in enumerate(columns)
+                ]
+        return columns
 
     def _has_large_neighbours(self, offset: int) -> bool:
         columns = self.area.left + offset - 1, self.area.left + offset + 1

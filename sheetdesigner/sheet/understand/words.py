@@ -107,7 +107,8 @@ HEADING = Words(
     items? values? amount total results? count number qty quantity price cost comments? notes? remarks?
     title department depts? regions? countr(?:y|ies) cit(?:y|ies) states? address e-?mail phone products?
     customers? accounts? tasks? owners? group list data input output day month year time field column key
-    label meaning definition parameter metric details? text question answer location unit datum
+    label meaning definition columns? columna colonne spalte instructions? phrases? occurrences? entry
+    parameter metric details? text question answer location unit datum
     beschreibung betrag menge preis kunde artikel wert bezeichnung nom montant quantité prix libellé
     nombre fecha descripción cantidad precio importe nome descrição valor descrizione naam nazwa дата
     наименование название сумма 名称 姓名 日期 序号 编号 项目 类别
@@ -156,6 +157,10 @@ AMOUNT = Words(
 MONEY = Words(
     """price cost amount amt total revenue sales actual budget balance fee pay salary usd eur gbp preis
     betrag prix montant precio importe prezzo цена сумма 单价 金额 价格"""
+)
+SALES = Words(
+    """revenues? (?<!unit~)sales umsatz(?:erlöse)? chiffre~d'affaires ingresos ventas receita ricavi omzet
+    выручка 收入 销售额 売上高? 매출액?"""
 )
 COORDINATE = Words("lat latitude lon lng long longitude breitengrad längengrad 纬度 经度 緯度 経度")
 PERCENT = Words(

@@ -15,7 +15,7 @@ from ..content import PROSE, SAMPLE_VALUES, Content, Row, Sort, figure_columns, 
 from ..headers import EVIDENT, LIKELY, find_header
 
 _FOOTNOTE_MARK = re.compile(r"[*†‡※]|\(?[0-9a-z][)/]|\(.{8,}\)$", re.IGNORECASE)
-_MOST_STRAY_LINES = 3
+_MOST_STRAY_LINES, _FEWEST_RECORDS = 3, 4
 _SHORTEST_WITH_REMARKS, _MOST_REMARKED = 4, 0.3  # a table's rows, and the share of them
 _ROWS_PER_STRAY = 25  # A long list has fewer values beside it than any column of its own would.
 _MOST_TRIED = 400  # rows of an island that are looked at as a further table's header
@@ -132,9 +132,12 @@ def _table_starts(content: Content, island: Area) -> list[int]:
             continue
         repeated = bool(header) and own.rows[0].texts == header[-1].texts
         captioned = lone[place - 1]
+        # Under rows with no header, one that leads several records starts a table. A form has merges.
+        leads_several = figures[place + 1 : place + 1 + _FEWEST_RECORDS].sum() == _FEWEST_RECORDS
+        starts_records = leads_several and not (header or content.merges(island))
         while lone[place - 1]:
             place -= 1
-        if (captioned or repeated or own.rows[0].emphasised) and _cuts_no_merge(
+        if (captioned or repeated or own.rows[0].emphasised or starts_records) and _cuts_no_merge(
             content, island, numbers[place]
         ):
             starts.append(numbers[place])
