@@ -81,9 +81,14 @@ class Job:
         self.before = SheetSnapshot(self.before.measured, structure, self.before.drawings)
 
     @cached_property
+    def is_laid_out(self) -> bool:
+        """It looks designed, and is more than plain tables that happen to have narrow columns or merges."""
+        return bool(self.marks) and not holds_only_plain_tables(self.content, self.structure)
+
+    @cached_property
     def keeps_design(self) -> bool:
         """A form or a dashboard has a look to keep only if something on it is painted or ruled."""
-        if not self.marks or self.settings.restyle or holds_only_plain_tables(self.content, self.structure):
+        if not self.is_laid_out or self.settings.restyle:
             return False
         if self.sheet.drawings and not any(block.table for block in self.structure.blocks):
             return True  # It is a cover or a diagram.

@@ -37,6 +37,7 @@ Meaning = Literal[
 ]
 # A column with one of these keeps it even where the rows are the measures.
 OWN_MEANINGS: tuple[Meaning, ...] = ("date", "year", "code", "percent", "scaled percent")
+FIGURES: tuple[Meaning, ...] = ("amount", "number", "percent", "scaled percent", "mixed")
 RowRole = Literal["header", "section", "subtotal", "total", "note"]
 
 

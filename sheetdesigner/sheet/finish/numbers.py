@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ...core.arrays import Ints, Mask
-from ...core.house_style import Negatives
+from ...core.house_style import HouseStyle, Negatives
 from ...text.numbers import is_date, is_general
 from ...xlsx.address import Area
 from ...xlsx.cells.arrays import Cells
@@ -17,12 +17,14 @@ from ...xlsx.styles.model import Look
 from ..changes import Wording
 from ..draft import Draft
 from ..job import Job
+from ..model import FIGURES
 from .chosen_formats import chosen_formats
 from .formats.decimals import MOST_DECIMALS, decimals_to_show, format_code
 from .formats.inherited import Inheritance, shown_truly, usual_format
 from .formats.lines import Line, lines_of
 from .formats.outsiders import outsiders
 from .look.canvas import as_restyles
+from .look.choice import is_finished, style_for
 
 FORMATTED = {
     "column": Wording("numbers", "formatted 1 column", "formatted {count} columns", "numbers have no format"),
@@ -54,9 +56,7 @@ def format_numbers(job: Job, draft: Draft) -> None:
     if job.content.formulas.formats_affect_results:
         draft.note(UNSAFE)
         return
-    blocks = [block for block in job.structure.blocks if block.table and block.body.rows > 0]
-    styled = blocks if job.settings.theme else []
-    lines = [line for block in styled for line in lines_of(cells, block, job.content.merges(block.body))]
+    lines = list(_lines_to_format(job, job.settings.theme)) if job.settings.theme else []
     formats = _Formats(job)
     formats.infer(lines)
     is_chosen = np.zeros(len(cells), bool)
@@ -72,6 +72,16 @@ def format_numbers(job: Job, draft: Draft) -> None:
             line.cells[(formats.planned[line.cells] > 0) & ~is_chosen[line.cells]],
         )
     draft.plan.restyles += as_restyles(cells, formats.planned, formats.looks())
+
+
+def _lines_to_format(job: Job, theme: HouseStyle) -> Iterator[Line]:
+    """What an earlier run left in General stays so, but for long fractions and the new records of a list."""
+    style = style_for(job, theme)
+    for block in job.structure.blocks:
+        if block.table and block.body.rows > 0:
+            is_done = not block.table.is_list and is_finished(job, block, style)
+            for line in lines_of(job.sheet.cells, block, job.content.merges(block.body)):
+                yield line.as_strays() if is_done and line.meaning in (*FIGURES, "count") else line
 
 
 def _note(draft: Draft, wording: Wording, cells: Cells, which: Ints) -> None:

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
-from ...core.colours import READABLE, contrast, style_from_colour
 from ...core.house_style import HouseStyle
 from ...xlsx.address import Area
 from ...xlsx.plan import Restyle
@@ -16,11 +14,10 @@ from ..changes import Wording
 from ..draft import Draft
 from ..job import Job
 from ..model import Component
-from ..understand.marks import is_marker_pen
 from .look.body import takes_rules
 from .look.brush import Brush
 from .look.canvas import Canvas
-from .look.choice import Treated, choose_treatments
+from .look.choice import Treated, choose_treatments, style_for
 from .look.precedence import conditions, settle
 from .look.texts import title_size
 from .look.treatments import finish_fully, mend
@@ -46,7 +43,7 @@ _LONGEST_WITHOUT_GRIDLINES = 100  # rows; a longer table is worked in more than 
 def finish_tables(job: Job, draft: Draft) -> None:
     if not (theme := job.settings.theme):
         return
-    style = _style_for(job, theme)
+    style = style_for(job, theme)
     treated = choose_treatments(job, style)
     draft.mended = {number for number, _, treatment in treated if treatment is mend}
     brush = _brush(job, draft, style, treated)
@@ -108,19 +105,6 @@ def _bands(job: Job, block: Component) -> Iterator[Area]:
     if block.header_rows:
         yield block.header
     yield from (block.row(each.offset) for each in block.table.special_rows)
-
-
-def _style_for(job: Job, theme: HouseStyle) -> HouseStyle:
-    """A sheet with a painted header is finished in that header's colours, so that its tables look alike."""
-    for marks in (
-        block.table.marks for block in job.structure.blocks if block.table and not job.settings.restyle
-    ):
-        fill, text = marks.header_fill, marks.header_text
-        if fill and text and fill not in (theme.header_fill, theme.tint) and not is_marker_pen(fill):
-            style = replace(style_from_colour(fill), font=theme.font)
-            is_readable = contrast(fill, text) >= READABLE
-            return replace(style, header_fill=fill, header_text=text) if is_readable else style
-    return theme
 
 
 def _set_fonts(brush: Brush, treated: Treated) -> None:

@@ -23,7 +23,7 @@ _MOST_FROZEN_HEIGHT, _MOST_FROZEN_WIDTH = 300, 420  # pixels, so that most of a 
 
 def add_filter(job: Job, draft: Draft) -> None:
     """A sheet can have one filter of its own, which goes to its longest list."""
-    if not job.settings.theme or job.sheet.own_filter or draft.plan.filter or job.marks:
+    if not job.settings.theme or job.sheet.own_filter or draft.plan.filter or job.is_laid_out:
         return
     # This name outlives a filter that the author took off, and a new filter would overwrite it.
     if any(name.name == FILTER_DATABASE and name.scope == job.sheet.name for name in job.book.names):
@@ -105,7 +105,7 @@ def freeze_panes(job: Job, draft: Draft, after: SheetSnapshot) -> None:
     while labels > main.area.left and columns.start(labels + 1) > _MOST_FROZEN_WIDTH:
         labels -= 1
     is_wide = columns.start(main.area.right + 1) > _SCREEN_WIDTH and main.body.rows > 1
-    if is_wide and columns.start(labels + 1) <= _MOST_FROZEN_WIDTH and not job.marks:
+    if is_wide and columns.start(labels + 1) <= _MOST_FROZEN_WIDTH and not job.is_laid_out:
         last_column = labels
         draft.note(FROZEN_LABELS, main.area._replace(right=labels))
     if last_row or last_column:

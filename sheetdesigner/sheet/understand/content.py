@@ -118,6 +118,10 @@ class Row:
         return marked > len(self.values) * 0.7
 
     @property
+    def painted(self) -> bool:
+        return sum(value.style.is_coloured for value in self.values) > len(self.values) * 0.7
+
+    @property
     def is_labelled_value(self) -> bool:
         return self.first.text.endswith((":", "：", "="))
 

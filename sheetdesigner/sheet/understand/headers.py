@@ -50,16 +50,16 @@ def _find_header(content: Content, area: Area) -> Header:
     if not confidence:
         return _lone_heading(rows, start, area) if start else _under_groups(content, area, rows)
     levels = [first, *_further_levels(content, area, first, below)]
-    levels += _down_to_the_marked_row(levels, below[len(levels) - 1 :])
+    levels += _down_to_the_painted_row(levels, below[len(levels) - 1 :])
     return Header([*rows[:start], *levels], confidence)
 
 
-def _down_to_the_marked_row(levels: Sequence[Row], below: Sequence[Row]) -> Sequence[Row]:
-    """A few plain words over a row of headings that the author marked only lead to that header."""
-    if any(level.emphasised for level in levels):
+def _down_to_the_painted_row(levels: Sequence[Row], below: Sequence[Row]) -> Sequence[Row]:
+    """A few plain words over a row of headings that the author painted only lead to that header."""
+    if any(level.painted for level in levels):
         return []
     for count, row in enumerate(below[:2], 1):
-        if row.emphasised and row.could_head and len(row.values) > len(levels[-1].values):
+        if row.painted and row.could_head and len(row.values) > len(levels[-1].values):
             return below[:count]
         if not row.lone:
             break
@@ -125,7 +125,16 @@ def _confidence(first: Row, body: Sequence[Row], area: Area) -> float:
 def _is_set_apart(first: Row, body: Sequence[Row]) -> bool:
     """The author made it bold or painted it, and it is no row of totals."""
     plain = sum(not row.emphasised for row in body[:MOST_LEVELS]) * 2 >= len(body[:MOST_LEVELS])
-    return first.emphasised and plain and (first.could_head or len(first.words) > len(first.figures))
+    words_per_figure = 2 if any(value.calculated for value in first.figures) else 1
+    is_wordy = len(first.words) > len(first.figures) * words_per_figure
+    return first.emphasised and plain and (first.could_head or is_wordy or _is_a_scale(first))
+
+
+def _is_a_scale(row: Row) -> bool:
+    """Typed figures that only rise or only fall, such as sizes or coins, head the columns after its words."""
+    numbers = [value.number for value in row.figures if value.number is not None and not value.calculated]
+    is_ordered = numbers in (sorted(set(numbers)), sorted(set(numbers), reverse=True))
+    return len(numbers) == len(row.figures) > 2 and is_ordered and len(row.words) > 1
 
 
 def _names_a_period(first: Row, body: Sequence[Row]) -> bool:

@@ -88,7 +88,8 @@ def is_a_count(series: Series) -> bool:
     """A row of days or people stays whole among rows of money."""
     label = series.label
     is_named = words.COUNTED.begin(label) or words.COUNTED.end(label) or words.COUNT_OF.occur_in(label)
-    return series.whole and is_named and not re.search(r"/|\bper\b|\ba (?:year|month|week)", label.lower())
+    is_per_period = re.search(r"/|\bper\b|\ba (?:year|month|week)", label.lower())
+    return series.whole and is_named and not (is_per_period or words.PERIOD.occur_in(label))
 
 
 def _says_percent(label: str) -> bool:

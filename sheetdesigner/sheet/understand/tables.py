@@ -266,11 +266,23 @@ class TableReader:
         series.leads_table = offset == 0 and bool(self.header) and self.area.columns > 1
         series.stands_alone = not (by_rows or self.special_rows or self._has_large_neighbours(offset))
         meaning, confidence = meaning_of(series)
-        if by_rows and offset >= self.label_columns:
+        if by_rows and offset >= self.label_columns and not self._describes_the_rows(offset):
             stands_apart = meaning in OWN_MEANINGS and confidence >= LIKELY and len(self._by_column) > 1
             if not stands_apart or (meaning == "percent" and not _names_a_rate(heading) and rate_rows):
                 return Column(heading, "mixed", EVIDENT)
         return Column(heading, meaning, confidence)
+
+    def _describes_the_rows(self, offset: int) -> bool:
+        """It is headed, and stands among columns of text before the periods, as a supplier's number does."""
+        heading = self.headings[offset][-1]
+        is_text_next = offset + 1 < self.area.columns and self._word_counts[offset + 1] * 2 > len(self.rows)
+        is_before_figures = any(later > offset + 1 for later in self._by_column)
+        return (
+            is_text_next
+            and is_before_figures
+            and heading[:1].isalpha()
+            and not words.PERIOD.occur_in(heading)
+        )
 
     def _axis_name(self, offset: int) -> str:
         """In a sensitivity table, one word on the left names a whole column, such as "WACC"."""

@@ -79,14 +79,12 @@ def sheet_title(
 
 
 def is_only_a_label(content: Content, area: Area, solid: Sequence[Area]) -> bool:
-    """A leading text that the author did not mark may only name what is under it, or introduce it."""
-    first = content.head(area)[0]
-    text = first.first.text
+    """A leading text of the usual size may only name what is under it, or introduce it."""
+    text = _text(content, area)
     if _is_large(content, area) or words.TITLE.occur_in(text):
         return False
-    introduces = text.endswith((":", "：")) and len(text) > PROSE
-    if introduces or first.emphasised:
-        return introduces
+    if text.endswith((":", "：")) and len(text) > PROSE:
+        return True
     below = area._replace(bottom=area.bottom + _CAPTION_GAP + 1)
     heads_a_column = area.columns == 1 and any(each.left < area.left and each.meets(below) for each in solid)
     heads_a_neighbour = any(each.right < area.left and each.top <= area.bottom + 1 for each in solid)

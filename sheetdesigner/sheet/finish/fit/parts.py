@@ -11,7 +11,9 @@ from ....core.arrays import Ints, Mask
 from ....xlsx.address import Area
 from ....xlsx.areas import Locator, as_array
 from ...measure.cells import LEFT, MeasuredCells
-from ...model import Component
+from ...model import FIGURES, Component
+
+_LONGEST_WITH_REMARKS = 250  # rows; in a longer table, a text among figures is a value like any other
 
 
 class Part(IntEnum):
@@ -44,6 +46,7 @@ def parts_of(measured: MeasuredCells, blocks: Sequence[Component]) -> Ints:
         *(area._replace(bottom=area.bottom - 1) for area in headers if area.rows > 1),
         *(area._replace(left=area.left + 1) for area in facts),
         *(column for block in tables for column in _indenting_columns(measured, block)),
+        *(column for block in tables for column in _inner_figure_columns(block)),
     ]
     spread = np.flatnonzero(measured.by_style(lambda style: style.horizontal == "centerContinuous", bool))
     parts[spread[_can_run_on(measured, spread)]] = Part.NOTE
@@ -74,6 +77,13 @@ def _can_run_on(measured: MeasuredCells, cells: Ints) -> Mask:
     )
     on_the_left: Mask = measured.side[cells] == LEFT
     return measured.is_text[cells] & ~measured.wrap[cells] & on_the_left & ~blocked
+
+
+def _inner_figure_columns(block: Component) -> list[Area]:
+    """A text in one of these is a remark, which may use the empty cells after it."""
+    columns = block.table.columns[:-1] if block.table and 0 < block.body.rows <= _LONGEST_WITH_REMARKS else ()
+    figures = (number for number, each in enumerate(columns, block.area.left) if each.meaning in FIGURES)
+    return [block.body._replace(left=number, right=number) for number in figures]
 
 
 def _indenting_columns(measured: MeasuredCells, block: Component) -> list[Area]:

@@ -13,7 +13,7 @@ from ....xlsx.address import LAST_COLUMN
 from ....xlsx.areas import keys
 from ....xlsx.grid import Track
 from ...measure.cells import MARGIN, MeasuredCells
-from ...model import Component
+from ...model import FIGURES, Component
 from .parts import Part
 from .widths import CLEARANCE, SLACK, WIDEST, widened, word_widths, wrapped_widths
 
@@ -75,7 +75,6 @@ _SMALL_STRETCH = 16  # Like columns share a width whenever they differ by no mor
 _WIDEST_TEXT_OF_A_GRID, _FEWEST_TEXTS_OF_A_GRID = 130, 4
 # About a year of narrow columns share a width whatever it costs, so that May is as wide as September.
 _COLUMNS_OF_A_GRID, _WIDEST_FIGURES_OF_A_GRID = range(6, 15), 105
-_FIGURES = "amount", "number", "percent", "scaled percent", "mixed"
 
 
 def comfortable_widths(
@@ -248,7 +247,7 @@ def _label_columns(block: Component) -> list[int]:
 
 
 def _figure_columns(block: Component) -> list[int]:
-    return [number for number, meaning, is_label in _meanings(block) if meaning in _FIGURES and not is_label]
+    return [number for number, meaning, is_label in _meanings(block) if meaning in FIGURES and not is_label]
 
 
 def _alike_columns(block: Component, body_widths: Floats) -> Iterator[tuple[Ints, float]]:
@@ -264,7 +263,7 @@ def _alike_columns(block: Component, body_widths: Floats) -> Iterator[tuple[Ints
 
 
 def _kind(meaning: str, is_label: bool) -> str:
-    return "label" if is_label else "figures" if meaning in (*_FIGURES, "empty") else meaning
+    return "label" if is_label else "figures" if meaning in (*FIGURES, "empty") else meaning
 
 
 def _similar_widths(numbers: Ints, sizes: Floats, spacing: Spacing) -> Iterator[Ints]:

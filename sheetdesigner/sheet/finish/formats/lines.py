@@ -94,7 +94,10 @@ def _split(cells: Cells, block: Component, merges: Sequence[Area]) -> Iterator[L
         yield from [line(which[is_own], meaning, "row")] if is_own.any() else ()
         which = which[~is_own]
     if table.row_meanings:
-        follows_column = np.array([each.meaning in OWN_MEANINGS for each in table.columns])
+        meanings = [each.meaning for each in table.columns]
+        # Where the rows are the measures, every column that goes by them is "mixed".
+        own = (*OWN_MEANINGS, "amount", "number") if "mixed" in meanings else OWN_MEANINGS
+        follows_column = np.array([meaning in own for meaning in meanings])
         follows_column[: table.label_columns] = True
         by_row = (
             np.isin(cells.row[which] - top, list(table.row_meanings))

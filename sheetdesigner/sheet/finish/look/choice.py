@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TypeAlias
 
+from ....core.colours import READABLE, contrast, style_from_colour
 from ....core.house_style import HouseStyle
 from ....xlsx.styles.model import Edge
 from ...job import Job
 from ...model import Component
+from ...understand.marks import is_marker_pen
 from .brush import Brush
 from .texts import MOST_MUTED_LINES, finish_heading, finish_note
 from .treatments import Claims, finish_around_its_style, finish_fully, mend
@@ -16,13 +19,30 @@ from .treatments import Claims, finish_around_its_style, finish_fully, mend
 Treatment: TypeAlias = Callable[[Brush, Component], Claims]
 Treated: TypeAlias = Sequence[tuple[int, Component, Treatment]]  # with each block's number
 
+_FEWEST_PANELS = 5
+
+
+def style_for(job: Job, theme: HouseStyle) -> HouseStyle:
+    """A sheet with a painted header is finished in that header's colours, so that its tables look alike."""
+    for marks in (
+        block.table.marks for block in job.structure.blocks if block.table and not job.settings.restyle
+    ):
+        fill, text = marks.header_fill, marks.header_text
+        if fill and text and fill not in (theme.header_fill, theme.tint) and not is_marker_pen(fill):
+            style = replace(style_from_colour(fill), font=theme.font)
+            is_readable = contrast(fill, text) >= READABLE
+            return replace(style, header_fill=fill, header_text=text) if is_readable else style
+    return theme
+
 
 def choose_treatments(job: Job, style: HouseStyle) -> Treated:
     """Returns the blocks that take anything."""
     blocks = job.structure.blocks
     unfinished = [
-        (number, block) for number, block in enumerate(blocks) if not _is_finished(job, block, style)
+        (number, block) for number, block in enumerate(blocks) if not is_finished(job, block, style)
     ]
+    if job.keeps_design or _is_a_dashboard(job, [block for _, block in unfinished]):
+        return [(number, block, mend) for number, block in unfinished if block.table]
     is_laid_out = bool(job.marks) or any(_has_own_look(job, block) for _, block in unfinished)
     mutes_notes = not is_laid_out and _has_only_side_notes(blocks)
     chosen = [
@@ -32,8 +52,16 @@ def choose_treatments(job: Job, style: HouseStyle) -> Treated:
     return [(*each, treatment) for each, treatment in zip(unfinished, chosen, strict=True) if treatment]
 
 
+def _is_a_dashboard(job: Job, blocks: Sequence[Component]) -> bool:
+    """The gridlines are hidden, and many panels each have a painted heading."""
+    if job.sheet.shows_gridlines or job.settings.restyle:
+        return False
+    tops = (job.content.head(block.area)[0] for block in blocks if block.form != "blank" and block.labelled)
+    return sum(row.painted for row in tops) >= _FEWEST_PANELS
+
+
 def _text_treatment(job: Job, block: Component, mutes_notes: bool) -> Treatment | None:
-    if block.form == "blank" or job.keeps_design:
+    if block.form == "blank":
         return None
     if block.purpose == "note":
         return finish_note if mutes_notes else None
@@ -48,7 +76,7 @@ def _table_treatment(job: Job, block: Component, is_laid_out: bool) -> Treatment
         return None
     is_boxed = marks.ruled or marks.body_fills or marks.ladder
     is_part_of_a_form = is_laid_out and is_boxed and not (block.form == "table" and block.header_rows)
-    if job.keeps_design or is_part_of_a_form:
+    if is_part_of_a_form:
         return mend
     if any(table.styled and table.area.meets(block.area) for table in job.sheet.tables):
         return mend if marks.header_fill else finish_around_its_style
@@ -64,11 +92,13 @@ def _has_own_look(job: Job, block: Component) -> bool:
         return False
     marks = block.table.marks
     is_marked = bool(marks.header_fill) or marks.is_underlined or marks.ladder
-    is_an_export = block.table.is_list and sum(bool(each.table) for each in job.structure.blocks) == 1
+    is_an_export = (
+        not block.table.special_rows and sum(bool(each.table) for each in job.structure.blocks) == 1
+    )
     return is_marked and (marks.hides_gridlines or not job.sheet.shows_gridlines) and not is_an_export
 
 
-def _is_finished(job: Job, block: Component, style: HouseStyle) -> bool:
+def is_finished(job: Job, block: Component, style: HouseStyle) -> bool:
     """It has this house style's own rules already, and nothing that `--restyle` would take off.
 
     Finishing changes the evidence by which a table is read, so a second look might find more to do.

@@ -8,6 +8,7 @@ from itertools import pairwise
 from ....xlsx.address import Area
 from ....xlsx.styles.model import Look
 from ...model import Component
+from ...understand.content import PROSE
 from .alignment import Side
 from .brush import Brush
 from .canvas import Wish
@@ -22,7 +23,10 @@ def pad(brush: Brush, block: Component, sides: Sequence[Side]) -> None:
     assert block.table
     body, table = block.body, block.table
     # In a statement, a label that is set on another side may mean something. In a list it is a slip.
-    replaces = frozenset({"vertical", "horizontal"} if table.is_list else {"vertical"})
+    replaces = frozenset({"horizontal"} if table.is_list else ())
+    # If no cell lies at the bottom, as it does by default, then each was put where it is.
+    if any(value.style.vertical == "bottom" for value in brush.values(body)):
+        replaces |= {"vertical"}
     colours = column_shades(brush, body, sides)
     looks = (
         Look(
@@ -35,6 +39,7 @@ def pad(brush: Brush, block: Component, sides: Sequence[Side]) -> None:
     )
     brush.canvas.paint_columns(body, [Wish(look, replaces) for look in looks])
     _align_lines(brush, block, sides)
+    _align_remarks(brush, body, sides)
     if table.label_columns <= 1 and not sides[0].has_indents and sides[0].wanted == "left":
         _indent_items(brush, block)
     if not table.marks.vertical:
@@ -51,6 +56,18 @@ def _align_lines(brush: Brush, block: Component, sides: Sequence[Side]) -> None:
         values = brush.values(merge) if merge.columns > 1 and merge.left >= block.area.left else []
         if values and sides[merge.left - block.area.left].wanted == ("left" if values[0].number else "right"):
             brush.paint(merge, Look(horizontal="right" if values[0].number else "left"))
+
+
+def _align_remarks(brush: Brush, body: Area, sides: Sequence[Side]) -> None:
+    """A sentence in a column of figures runs on over the empty cells after it."""
+    for row in brush.content.head(body):
+        last = row.values[-1]
+        if (
+            len(last.text) > PROSE / 2
+            and sides[last.column - body.left].shown == "right"
+            and last.column < body.right
+        ):
+            brush.paint(Area.cell(row.number, last.column), Look(horizontal="left"))
 
 
 def _indent_items(brush: Brush, block: Component) -> None:
