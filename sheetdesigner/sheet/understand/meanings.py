@@ -270,7 +270,7 @@ def _count_up_evenly(series: Series) -> bool:
 def _repeat_as_keys_do(series: Series) -> bool:
     """Long amounts seldom come twice unless they are round. With no heading, one repeat is enough."""
     sample = series.sizes[:_SAMPLED_KEYS]
-    repeats = len(sample) - len(np.unique(sample))
+    repeats = len(sample) - len(set(sample.tolist()))
     if not series.label:
         return repeats > 0 and sample.min() >= 100_000
     return sample.min() >= 10_000 and repeats > max(len(sample) / 4, 2) and (sample % 10 == 0).mean() < 0.5

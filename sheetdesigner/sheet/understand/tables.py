@@ -179,7 +179,7 @@ class TableReader:
         cells, labels = self.content.sheet.cells, {row.number: label_of(row) for row in self.rows}
         rated = [o for o in self._by_column if _names_a_rate(self.headings[o][-1])] if by_rows else []
         offsets = cells.column[self._numbers] - self.area.left
-        which = self._numbers[(offsets >= self.label_columns) & ~np.isin(offsets, rated)]
+        which = self._numbers[(offsets >= self.label_columns) & ~np.isin(offsets, np.array(rated, int))]
         sections = [
             self.area.top + each.offset for each in self.special_rows if each.role in ("section", "header")
         ]
