@@ -2,7 +2,7 @@
 
 It needs wolfxl, LibreOffice with its `uno` module, and Linux or macOS.
 
-python -m benchmarks.speed [--folder REAL_WORKBOOKS] [--only large|hard|growth|typical|batch]...
+python -m benchmarks.speed [--folder REAL_WORKBOOKS] [--only large|hard|commands|growth|typical|batch]...
 """
 
 import argparse
@@ -20,6 +20,7 @@ import sheetdesigner
 from .peers import autofit
 from .shapes import SIZES, in_unusual_xml, long_table, many_formulas, many_messy_sheets, write_shape
 
+SAMPLES = Path(__file__).parents[1] / "samples"
 PRODUCT = [sys.executable, "-m", "sheetdesigner"]
 WOLFXL = [sys.executable, Path(__file__).with_name("wolfxl_fit.py")]
 OPENPYXL = [
@@ -37,11 +38,14 @@ print(status, time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.pla
 """
 
 
-def process(*command, repeats=1):
-    """The seconds and peak megabytes of the fastest run of a whole process, or None if it fails."""
+def process(*command, repeats=1, may_fail=False):
+    """The seconds and peak megabytes of the fastest run of a whole process, or None if it fails.
+
+    `check` may fail, as its status says that it found something.
+    """
     printed = (subprocess.check_output([sys.executable, "-c", LAUNCHER, *command]) for _ in range(repeats))
     runs = [tuple(map(float, line.split())) for line in printed]
-    return None if any(status for status, *_ in runs) else min(runs)[1:]
+    return None if any(status for status, *_ in runs) and not may_fail else min(runs)[1:]
 
 
 def seconds(call, *arguments):
@@ -74,6 +78,23 @@ def hard(work, _):
     }.items():
         taken, megabytes = process(*PRODUCT, source, work / "out.xlsx")
         print(f"{name}: {taken:.1f} s and {megabytes:.0f} MB, {taken / usual:.1f} x a million plain cells")
+
+
+def commands(work, _):
+    """The other commands, on a sample and on a million cells."""
+    output = work / "out.xlsx"
+    for source in (SAMPLES / "budget.xlsx", write_shape(long_table, SIZES[long_table], work)):
+        calls = {
+            "design": [source, output],
+            "check": ["check", source],
+            "render": ["render", source, work / "out.png"],
+            "--preview": [source, output, "--preview", work / "out.html"],
+        }
+        times = {
+            name: process(*PRODUCT, *call, repeats=2, may_fail=name == "check")
+            for name, call in calls.items()
+        }
+        print(f"{source.name}:", ", ".join(f"{name} {taken:.2f} s" for name, (taken, _) in times.items()))
 
 
 def growth(work, _):
@@ -115,9 +136,9 @@ def batch(work, folder):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (large, hard, growth, typical, batch)}
+    parts = {part.__name__: part for part in (large, hard, commands, growth, typical, batch)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--folder", type=Path, default=Path(__file__).parents[1] / "samples")
+    parser.add_argument("--folder", type=Path, default=SAMPLES)
     parser.add_argument("--only", action="append", choices=parts)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
