@@ -4,7 +4,7 @@ import re
 import openpyxl
 import pandas as pd
 import pytest
-from books import load, make, parts, patched, put, xml
+from books import add_chart, load, make, parts, patched, put, xml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
@@ -265,6 +265,16 @@ def test_charts_of_the_same_series_are_told_apart_by_their_sections():
     result = design(make(more, A1=[SALES[0], ["Home"], *SALES[1:3], ["Abroad"], *SALES[3:]]))
     titles = [found(result, "title//t", number) for number in (1, 2)]
     assert titles == [["Revenue & Costs – Home"], ["Revenue & Costs – Abroad"]]
+
+
+def test_charts_of_one_column_are_all_named_after_it_and_not_after_the_sheet():
+    def more(book, sheet):
+        for corner, kind in (("G3", "column"), ("G20", "line"), ("G40", "bar")):
+            add_chart(book, sheet, corner, "=Data!$B$4:$B$7", kind)
+
+    result = design(make(more, A1="Sales report", A3=SALES))
+    assert [found(result, "title//t", number) for number in (1, 2, 3)] == [["Revenue"]] * 3
+    assert not found(result, "legend", 3)
 
 
 def test_a_category_before_the_plotted_ones_is_not_taken_for_their_heading():

@@ -77,7 +77,10 @@ def _lone_name(plot: Plot) -> Data:
 
 
 def _missing_titles(plots: Mapping[str, Plot], job: Job) -> dict[str, str | None]:
-    """A title that would suit two charts goes to neither, unless one of them has no other."""
+    """A title that would suit two charts goes to neither, unless one of them has no other.
+
+    A lone series keeps its own name where nothing tells it apart, as that at least says what is plotted.
+    """
     untitled = {part: plot for part, plot in plots.items() if _needs_title(plot, job, part)}
     taken = {plot.heading for plot in plots.values() if "title" in plot.chosen}
     firsts = Counter(_best_title(plot, job, taken) for plot in untitled.values())
@@ -85,6 +88,8 @@ def _missing_titles(plots: Mapping[str, Plot], job: Job) -> dict[str, str | None
     titles: dict[str, str | None] = dict.fromkeys(plots)
     for part, plot in untitled.items():
         titles[part] = _best_title(plot, job, taken | shared) or _best_title(plot, job, taken)
+        if titles[part] is None and len(plot.series) == 1:
+            titles[part] = _best_title(plot, job, ())
         taken.add(titles[part] or "")
     return titles
 
@@ -123,12 +128,14 @@ def _has_caption(job: Job, cells: Area) -> bool:
 def _candidates(plot: Plot, job: Job) -> list[str]:
     """Lists the titles that might suit, the best first. Some may be empty."""
     first, subject = plot.series[0], _subject(plot, job)
+    if len(plot.series) == 1:
+        subject = subject or _heading(first.values, job.book)
     caption, sheet_title = _captions(plot, job)
     section = _heading(first.categories, job.book) if _starts_a_section(first.values, job.book) else ""
     with_section = f"{subject} \N{EN DASH} {section}" if subject and section else ""
     if len(plot.series) > 1:
         return [caption, subject, with_section, sheet_title]
-    return [subject or _heading(first.values, job.book), caption, with_section, sheet_title]
+    return [subject, caption, with_section, "" if subject else sheet_title]
 
 
 def _subject(plot: Plot, job: Job) -> str:
