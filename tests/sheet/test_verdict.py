@@ -112,6 +112,8 @@ IN_ORDER = {
         "N10": [["Rate:", 0.2], ["Life:", 5]],
         "T24": STAFF,
     },
+    "a title far above its table, and a side calculation": {"A1": "Stock report", "A40": FRUIT, "M52": STAFF},
+    "a footer that reads like a title": {"A3": FRUIT, "A12": STAFF, "C30": "Stock report"},
     "a centred title": {"H6": "Stock report", "F9": WIDE},
     "a title away from a table in the corner": {"K1": "Stock report", "B4": FRUIT},
     "headings and notes": {
@@ -133,6 +135,16 @@ MESSES = {
     "two tables that share nothing": {"F8": FRUIT, "M20": STAFF},
     "three, one of them in the corner": {"B2": FRUIT, "J20": STAFF, "P32": FRUIT},
     "a title that lies below a table": {"B3": STAFF, "J17": "Stock report", "D24": FRUIT},
+    "a title below tables that are in order, and off to their side": {
+        "A3": FRUIT,
+        "A12": STAFF,
+        "L30": "Stock report",
+    },
+    "a title that shares a column with a table a screen lower": {
+        "C1": "Stock report",
+        "M13": STAFF,
+        "C40": FRUIT,
+    },
     "a title and a table, both astray": {"K3": "Stock report", "D12": FRUIT},
 }
 

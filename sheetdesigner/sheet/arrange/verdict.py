@@ -16,6 +16,7 @@ from ..model import Component, SheetModel
 
 _CORNER = Area(1, 1, 5, 3)  # what lies here starts the sheet
 _PAGE = Area(1, 1, 55, 13)  # about a sheet of paper, at the usual sizes
+_SCREEN_ROWS = 30
 _FEWEST_PAGE_PARTS = 4
 _NEAR_ROWS, _NEAR_COLUMNS = 3, 2  # the blank lines across which one part follows on from another
 _SLIP_ROWS, _SLIP_COLUMNS = 2, 1  # by which such a part may miss the other's edge
@@ -88,7 +89,16 @@ def _sharing_an_edge(parts: Sequence[_Part]) -> Iterator[tuple[int, int]]:
     """Blocks that start in the same row, or in the same column, line up however far apart they are."""
     for side in (0, 1):
         edges = sorted((a[side], n) for n, part in enumerate(parts) if part.has_cells for a in part.starts)
-        yield from ((a, b) for (edge, a), (other, b) in pairwise(edges) if edge == other)
+        in_line = ((a, b) for (edge, a), (other, b) in pairwise(edges) if edge == other)
+        yield from ((a, b) for a, b in in_line if not _is_out_of_reach(parts[a], parts[b], parts))
+
+
+def _is_out_of_reach(upper: _Part, lower: _Part, parts: Sequence[_Part]) -> bool:
+    """A line of text heads no table that starts a screen lower, if others start in between."""
+    top, bottom = upper.frame.bottom, lower.frame.top
+    if upper.is_solid or bottom - top <= _SCREEN_ROWS:
+        return False
+    return any(part.is_solid and top < part.frame.top < bottom for part in parts)
 
 
 def _follows_on(upper: _Part, lower: _Part) -> bool:
@@ -119,15 +129,21 @@ def _tables_are_scattered(islands: Sequence[_Island], tables_astray: Sequence[_I
 def _title_is_adrift(
     structure: SheetModel, astray: Sequence[_Island], tables_astray: Sequence[_Island]
 ) -> bool:
-    """A table is astray, and so is the title: it lies below a table, or alone with none in the corner."""
+    """The title is astray. It lies below a table, or it stands alone and no table starts in the corner.
+
+    Where the tables are in order it must also be off to their side, since a footer can look like a title.
+    """
     parts = [part for island in astray for part in island]
     title = next((part for part in parts if structure.title in part.members and not part.is_solid), None)
-    if not title or not tables_astray:
+    solid = {n: block.area for n, block in enumerate(structure.blocks) if is_solid(block)}
+    if not title or not solid:
         return False
-    solid = {n for n, block in enumerate(structure.blocks) if is_solid(block)}
-    if any(structure.blocks[n].area.bottom < title.frame.top for n in solid):
-        return True
-    return [title] in astray and solid <= {n for part in parts for n in part.members}
+    if any(area.bottom < title.frame.top for area in solid.values()):
+        is_aside = [title] in astray and title.frame.left > bounding_range(
+            solid.values()
+        ).right + _NEAR_COLUMNS
+        return bool(tables_astray) or is_aside
+    return [title] in astray and solid.keys() <= {n for part in parts for n in part.members}
 
 
 def _is_a_page(parts: Sequence[_Part], structure: SheetModel) -> bool:
