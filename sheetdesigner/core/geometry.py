@@ -13,6 +13,10 @@ class Axis(IntEnum):
     X = 0
     Y = 1
 
+    @property
+    def other(self) -> Axis:
+        return Axis(1 - self)
+
 
 class Box(NamedTuple):
     left: float

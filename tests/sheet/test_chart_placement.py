@@ -10,7 +10,7 @@ from sheetdesigner.xlsx.address import Area
 
 BOXES = "=Data!$C$4:$C$7"  # of fruit at B3
 BY_HAND = {"x_offset": 7, "y_offset": 5, "x_scale": 1.1, "y_scale": 0.9}
-WIDE = [["Line", *(f"Week {n} result" for n in range(10))], *([f"Line {n}", *range(10)] for n in range(5))]
+WIDE = [["Line", *(f"Week {n} result" for n in range(15))], *([f"Line {n}", *range(15)] for n in range(5))]
 
 
 def charts(*corners, values=BOXES, kind="column", categories=None, **place):
@@ -194,7 +194,7 @@ def test_a_new_layout_neither_squeezes_a_time_series_upright_nor_blows_a_chart_u
         _, (chart,) = boxes(
             make(more, D6=table, R2="Sales review", T30=[["Region:", "North"], ["Year:", 2026]])
         )
-        assert chart.width >= 1.2 * chart.height and chart.width <= 730 and chart.height <= 420
+        assert chart.width >= 1.2 * chart.height and chart.width <= 960 and chart.height <= 480
 
 
 def test_charts_in_a_row_of_a_new_layout_share_a_size():

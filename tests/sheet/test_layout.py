@@ -60,6 +60,12 @@ def test_forty_components_stay_orderly(tmp_path):
     assert result.report.sheets[0].action == "rearranged"
 
 
+def test_a_facts_short_value_fits_its_column_in_a_new_layout():
+    facts = [["Owner:", "Northern stores"], ["Year:", 2026]]
+    result = design(make(F8=[row[:2] for row in FRUIT], F30=facts, M20=STAFF, T44=FRUIT))
+    assert pixels(load(result), went(result, "G30").rstrip("0123456789")) > 95
+
+
 def test_the_same_input_gives_the_same_bytes():
     assert design(SAMPLES[0]).workbook == design(SAMPLES[0]).workbook
 

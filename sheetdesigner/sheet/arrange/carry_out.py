@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
 from ...core.arrays import Floats
 from ...core.geometry import Box
 from ...xlsx.address import LAST_COLUMN, Area, bounding_range
+from ...xlsx.areas import as_array, as_list
 from ...xlsx.moves import Moves
 from ...xlsx.plan import LineMove, Move, Restyle, SheetPlan
 from ..constrain.limits import Unit
@@ -33,7 +35,7 @@ def move_cells(draft: Draft, scene: Scene, layout: Layout) -> None:
         if pieces[number].floats:
             targets |= dict.fromkeys(pieces[number].unit.components, spot.area)
     moves = Moves(plan.moves)
-    plan.restyles = [Restyle(look, [moves.area(area) for area in areas]) for look, areas in plan.restyles]
+    plan.restyles = _moved_restyles(plan.restyles, moves)
     plan.filter = plan.filter and moves.area(plan.filter)
     if any(frozen := draft.sheet.frozen):
         frames = [(pieces[n].unit.frame, spot.area) for n, spot in layout.spots.items()]
@@ -48,6 +50,11 @@ def move_cells(draft: Draft, scene: Scene, layout: Layout) -> None:
     heights = _row_heights(draft, scene, layout, used.bottom)
     draft.set_heights(heights, heights != draft.sheet.grid.rows.default)
     draft.refresh()
+
+
+def _moved_restyles(restyles: Sequence[Restyle], moves: Moves) -> list[Restyle]:
+    moved = iter(as_list(moves.areas(as_array(area for _, areas in restyles for area in areas))))
+    return [Restyle(look, list(islice(moved, len(areas)))) for look, areas in restyles]
 
 
 def _plan_move(plan: SheetPlan, unit: Unit, down: int, across: int) -> None:

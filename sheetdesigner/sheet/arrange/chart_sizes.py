@@ -13,6 +13,7 @@ from ...xlsx.workbook import Workbook
 _DEFAULT_SIZES = Size(480, 288), Size(567, 283), Size(605, 340)
 _DEFAULT_WITHIN = 0.03  # programs differ a little on the size of the cells under a chart
 SNUG = 0.85  # of its wanted size, which a chart may come down to for the sake of a layout
+_TO_END_FLUSH = Size(1.33, 1.15)  # times the most that a chart takes by itself
 _LEEWAY = 0.2  # by which a chart may shrink or grow when its data says nothing of its size
 
 
@@ -23,6 +24,13 @@ def chart_size(drawing: Drawing, box: Box, book: Workbook) -> NeededSize:
     width, height = max(box.width, 1), max(box.height, 1)
     least, best, most = (Size(width * scale, height * scale) for scale in (1 - _LEEWAY, 1, 1 + _LEEWAY))
     return NeededSize(least, best, most, (least.width / height, most.width / height))
+
+
+def with_room_to_grow(size: NeededSize) -> NeededSize:
+    """In a new layout a chart grows further than it would alone, to end flush with its neighbours."""
+    return size._replace(
+        most=Size(size.most.width * _TO_END_FLUSH.width, size.most.height * _TO_END_FLUSH.height)
+    )
 
 
 def has_default_size(box: Box) -> bool:

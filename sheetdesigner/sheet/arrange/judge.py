@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 from itertools import combinations, pairwise
+from math import sqrt
 
 import numpy as np
 
@@ -28,9 +29,9 @@ PAPER_CRITERIA = (
     Criterion("overlap", 1, 0),
 )
 READER_CRITERIA = (
-    Criterion("meaning", weight=2, threshold=0),  # one fault outweighs any gain in looks
-    Criterion("holes", weight=1, threshold=-0.15),
-    Criterion("width", weight=1.1, threshold=-0.02),
+    Criterion("meaning", weight=3, threshold=0),  # one fault outweighs any gain in looks
+    Criterion("holes", weight=2.2, threshold=-0.15),
+    Criterion("width", weight=1.6, threshold=-0.02),
     Criterion("depth", weight=0.3, threshold=-0.3),
     Criterion("order", weight=0.08, threshold=-0.3),
     Criterion("nearness", weight=0.2, threshold=-0.15),
@@ -39,6 +40,7 @@ READER_CRITERIA = (
 
 # These lengths are pixels.
 _NEAR, _FAR = 2 * GUTTER, 540  # between related pieces: no cost, and the full cost
+_NEXT_TO = 100  # within which a chart or a summary is seen to belong to a table
 GLANCE = 400  # what starts lower is not seen whole on the first screen
 _UNDER_THE_TITLE = 80
 _UNSEEN_STRETCH = 60  # that a neighbour may add to a column, or to a table's rows
@@ -46,6 +48,7 @@ _FOLLOWS_WITHIN = 100  # under the block that the author put above it
 _STACKED_ROWS = 3  # blocks that near, in one column, were meant to be read in turn
 _DEEPEST = 3  # screens; all that lies lower is equally lost
 _MOST_PROMINENT = 3  # times the size of the next table
+_STRAY = 0.7  # what standing at the wrong table counts for, against being far from the right one
 _UNUSED_WIDTH = 1.6  # what an empty screen's width counts for, against a chart one screen down
 
 _Frames = Sequence[Box]  # by piece
@@ -68,8 +71,11 @@ class _Judge:
         self.prominence = _prominence(scene, self.tables)
         self.blocks = [n for n, piece in enumerate(pieces) if piece.counts and n != scene.title]
         self.charts = [n for n, piece in enumerate(pieces) if piece.chart]
-        self.widest = max(SCREEN[0], *(piece.width for piece in pieces))
         self.cell_count = sum(sum(piece.counts) for piece in pieces) or 1
+        self.sources: dict[int, list[int]] = {}  # for each chart and summary, the tables that it reads
+        for source, reader in scene.related:
+            if source in scene.tables and reader not in scene.tables:
+                self.sources.setdefault(reader, []).append(source)
         self.fit_at = cache(self._fit_at)
 
     def measure(self, layout: Layout) -> dict[str, float] | None:
@@ -87,13 +93,14 @@ class _Judge:
             "compatibility": (1 / (1 + misfit) + 1) / 2,  # rows are fitted later, and taken to be right
             "meaning": -self.reading_order.faults(layout),
             "holes": -_holes(frames, whole),
-            "width": -max(whole.right / self.widest - 1, 0),
+            "width": -max(whole.right / scene.widest - 1, 0),
             "depth": -self._depth(frames) - self._unused_width(whole),
             "order": -self._swapped(frames)
             - self._buried(frames, whole)
             - self._parted(frames)
             - self._misplaced_notes(frames),
-            "nearness": -_mean([_distance(frames[a], frames[b]) for a, b in scene.related]),
+            "nearness": -_mean([_distance(frames[a], frames[b]) for a, b in scene.related])
+            - self._strays(frames),
             "sharing": -stretch - self._stretched_rows(layout, frames) - self._unequal_charts(frames),
         }
 
@@ -123,13 +130,24 @@ class _Judge:
             fits.append(
                 self.fit_at(number, tuple(map(layout.columns.size, range(area.left, area.right + 1))))
             )
-        return sum(misfit for misfit, _ in fits) / self.cell_count, _mean([stretch for _, stretch in fits])
+        misfit = sum(misfit for misfit, _ in fits) / self.cell_count
+        return misfit, _pooled([stretch for _, stretch in fits])
 
     def _fit_at(self, number: int, widths: tuple[float, ...]) -> tuple[float, float]:
         piece = self.scene.pieces[number]
         misfits = width_misfit(np.array(widths)[:, None], np.array(piece.characters))
         worst = max(width / (own + _UNSEEN_STRETCH) for width, own in zip(widths, piece.widths, strict=True))
         return float(misfits.mean(axis=1) @ piece.counts), max(worst - 1, 0) * (len(widths) > 1)
+
+    def _strays(self, frames: _Frames) -> float:
+        """A chart or a summary that stands at another table than its own is taken to be that table's."""
+        costs = []
+        for reader, sources in self.sources.items():
+            gap = frames[reader].gap
+            own = min(gap(frames[n]) for n in sources)
+            is_stray = own > _NEXT_TO and any(gap(frames[n]) < own - _NEAR for n in self.scene.tables)
+            costs.append(_STRAY * is_stray)
+        return _pooled(costs)
 
     def _stretched_rows(self, layout: Layout, frames: _Frames) -> float:
         """A neighbour's wrapped text makes a table's rows uneven."""
@@ -138,7 +156,7 @@ class _Judge:
             piece = self.scene.pieces[number]
             own = sum(piece.tall.values()) + (piece.unit.frame.rows - len(piece.tall)) * usual
             costs.append(min(max(frames[number].height - own, 0) / _UNSEEN_STRETCH, 1))
-        return _mean(costs)
+        return _pooled(costs)
 
     def _unequal_charts(self, frames: _Frames) -> float:
         """Charts that start in the same row should have the same size."""
@@ -218,6 +236,11 @@ def _holes(frames: _Frames, whole: Box) -> float:
 
 def _distance(first: Box, second: Box) -> float:
     return min(max(first.gap(second) - _NEAR, 0) / (_FAR - _NEAR), 1)
+
+
+def _pooled(costs: list[float]) -> float:
+    """Lies between the sum and the mean, so that one spoilt piece still counts among many good ones."""
+    return sum(costs) / sqrt(len(costs)) if costs else 0.0
 
 
 def _mean(values: list[float]) -> float:

@@ -3,55 +3,72 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import cast
+from typing import NamedTuple
 
 from ...core.geometry import Axis
 from ...xlsx.address import LAST_COLUMN, LAST_ROW
+from .reading_order import leading_pairs
 from .scene import Scene
 from .tree import Group, Node, shelf, stack
 
 
+class _Branch(NamedTuple):
+    node: Node | None
+    pieces: set[int]  # all that are in it
+
+
 class Mender:
     def __init__(self, scene: Scene) -> None:
-        self._mended = cache(self._mend)
-        self._leaders = set(scene.leaders)
+        self._branch = cache(self._mend)
+        self._tables_led_by: dict[int, set[int]] = {}
+        for leader, table in leading_pairs(scene):
+            self._tables_led_by.setdefault(leader, set()).add(table)
         self._drawings = {n for n, piece in enumerate(scene.pieces) if piece.floats}
         self._grow_down: set[int] = set()
         self._bar_drawings: set[int] = set()
         self._grow_across: set[int] = set()
         for number, piece in enumerate(scene.pieces):
-            claims = [(area, True) for area in piece.unit.claims]
+            claims = [(area, True) for area in piece.unit.claims if area.bottom == LAST_ROW]
             for area, bars_drawings in [*claims, *((r.area, r.bars_drawings) for r in piece.rooms_below)]:
-                if area.bottom == LAST_ROW:
-                    self._grow_down.add(number)
-                    self._bar_drawings.update([number] * bars_drawings)
-                if area.right == LAST_COLUMN and area.bottom == LAST_ROW:
+                self._grow_down.add(number)
+                if bars_drawings:
+                    self._bar_drawings.add(number)
+                if area.right == LAST_COLUMN:
                     self._grow_across.add(number)
 
-    def mended(self, tree: Node) -> Node:
-        return self._mended(tree)[0]
+    def mended(self, tree: Node | None) -> Node | None:
+        return None if tree is None else self._branch(tree).node
 
-    def _mend(self, node: Node) -> tuple[Node, set[int]]:
-        """Returns the node in better order, and the pieces in it."""
+    def _mend(self, node: Node) -> _Branch:
         if not isinstance(node, Group):
-            return node, {node}
-        children = [self._mended(child) for child in node.children]
-        pieces = {number for _, own in children for number in own}
-        mended = self._shelf(children) if node.axis is Axis.X else self._stack(children, pieces)
-        return cast(Node, mended), pieces
-
-    def _shelf(self, children: list[tuple[Node, set[int]]]) -> Node | None:
-        """What may grow to the right goes last."""
-        return shelf(
-            *(child for child, own in sorted(children, key=lambda c: bool(c[1] & self._grow_across)))
+            return _Branch(node, {node})
+        children = [self._branch(child) for child in node.children]
+        pieces = {number for child in children for number in child.pieces}
+        return _Branch(
+            self._shelf(children) if node.axis is Axis.X else self._stack(children, pieces), pieces
         )
 
-    def _stack(self, children: list[tuple[Node, set[int]]], pieces: set[int]) -> Node | None:
-        """Inputs and key figures go first. What may grow down goes last, side by side."""
-        children.sort(key=lambda child: not child[1] <= self._leaders)
-        closing: list[Node] = []  # drawings may stay under a short list
-        while children and children[-1][1] <= self._drawings and not pieces & self._bar_drawings:
-            closing.insert(0, children.pop()[0])
-        growing = [child for child in children if child[1] & self._grow_down]
-        others = [child for child, own in children if not own & self._grow_down]
-        return stack(*others, self._shelf(growing), *closing)
+    def _shelf(self, children: list[_Branch]) -> Node | None:
+        """What may grow to the right goes last."""
+        in_order = sorted(children, key=lambda child: bool(child.pieces & self._grow_across))
+        return shelf(*(child.node for child in in_order))
+
+    def _stack(self, children: list[_Branch], pieces: set[int]) -> Node | None:
+        """What may grow down goes last, side by side. Only drawings may stay under a short list."""
+        children, closing = self._leaders_first(children), []
+        while children and children[-1].pieces <= self._drawings and not pieces & self._bar_drawings:
+            closing.append(children.pop().node)
+        growing = [child for child in children if child.pieces & self._grow_down]
+        others = [child.node for child in children if not child.pieces & self._grow_down]
+        return stack(*others, self._shelf(growing), *reversed(closing))
+
+    def _leaders_first(self, children: list[_Branch]) -> list[_Branch]:
+        """Inputs and key figures go up to just before the first table that they lead."""
+        in_order: list[_Branch] = []
+        for child in children:
+            place = len(in_order)
+            if child.pieces <= self._tables_led_by.keys():
+                tables = {table for leader in child.pieces for table in self._tables_led_by[leader]}
+                place = next((n for n, earlier in enumerate(in_order) if earlier.pieces & tables), place)
+            in_order.insert(place, child)
+        return in_order

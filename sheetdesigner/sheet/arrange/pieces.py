@@ -16,14 +16,16 @@ from ..constrain.room import Room, room_for_edits
 from ..draft import Draft
 from ..finish.fit import NARROWEST, SLACK, Part, comfortable_widths, parts_of
 from ..finish.fit.heights import MOST_AIRY_ROWS
+from ..finish.fit.parts import cells_in
 from ..job import Job
 from ..measure.cells import LEFT, MeasuredCells
 from ..model import SheetModel
-from .chart_sizes import SNUG, chart_size
+from .chart_sizes import SNUG, chart_size, with_room_to_grow
 from .scene import GUTTER, SCREEN, Piece, Scene
 
 _AIR = 5  # pixels, which makes the usual row the 25 that the paper's score asks for
 _WIDE_COLUMN, _MANY_WIDE_TABLES = 220, 3
+_SHORT_VALUE = 120  # pixels
 _WIDEST_BLANK_COLUMN = NARROWEST * 2
 _FEW_MERGES = 2  # a block with more was shaped by its author, and keeps its widths
 _LONGEST_SPILL, _SPILL_MARGIN = 900, 8  # pixels
@@ -78,6 +80,11 @@ def _wanted_widths(measured: MeasuredCells, structure: SheetModel, by_unit: list
     parts, wanted = parts_of(measured, structure.blocks), np.zeros(len(measured), np.float32)
     for tabular in batches(np.flatnonzero((parts != Part.NOTE) & ~measured.merged)):
         wanted[tabular] = comfortable_widths(measured, tabular, parts)
+    # A fact's short value must not run on into the gutter, where it would touch the block beside it.
+    in_pairs = cells_in(measured, (block.area for block in structure.blocks if block.form == "pairs"))
+    values = np.flatnonzero(in_pairs & (parts == Part.NOTE) & ~measured.merged)
+    short = values[measured.width[values] <= _SHORT_VALUE]
+    wanted[short] = comfortable_widths(measured, short, parts)
     if sum(wanted[cells].max() > _WIDE_COLUMN for cells in by_unit) >= _MANY_WIDE_TABLES:
         # Stacked tables share columns, so every wide one would stretch the others: these wrap more instead.
         np.minimum(wanted, _WIDE_COLUMN, out=wanted, where=measured.is_text)
@@ -149,7 +156,7 @@ def _of_drawings(unit: Unit, job: Job) -> Piece:
         return Piece(unit, width=cluster.box.width, height=cluster.box.height)
     size = chart_size(job.sheet.drawings[cluster.members[0]], cluster.box, job.book)
     width, height = (max(least, best * SNUG) for least, best in zip(size.least, size.best, strict=True))
-    return Piece(unit, width=width, height=height, elastic=True, chart=size)
+    return Piece(unit, width=width, height=height, elastic=True, chart=with_room_to_grow(size))
 
 
 def _of_cells(unit: Unit, measured: MeasuredCells, cells: Ints, wanted: Floats, row_height: float) -> Piece:

@@ -16,7 +16,7 @@ _ABREAST = 12  # rows; a block that starts this little below the top of its neig
 class ReadingOrder:
     def __init__(self, scene: Scene) -> None:
         self._movable = scene.movable
-        self._leads = _leading_pairs(scene)
+        self._leads = leading_pairs(scene)
         self._follows = _authors_order(scene)
         self._notes_and_tables = [
             (a, b) for a in scene.notes for b in scene.movable if scene.pieces[b].is_table
@@ -67,7 +67,7 @@ def _carries_on(upper: Area, lower: Area) -> bool:
     return upper.left == lower.left and 0 < lower.top - upper.bottom <= _CARRIES_ON
 
 
-def _leading_pairs(scene: Scene) -> list[tuple[int, int]]:
+def leading_pairs(scene: Scene) -> list[tuple[int, int]]:
     """Inputs come before every table, and key figures before the tables that they sum up."""
     return [
         (leader, table)

@@ -71,8 +71,8 @@ class _Realiser:
                 first += child.columns + 1
             if not final.floats:
                 self._assign_columns(final, first, last, is_last)
-            elif not is_last:
-                self.spans.append(_Span(first - 1, last, final.width + GUTTER, is_binding=True))
+            else:
+                self.spans.append(_Span(first - 1, last, final.width + GUTTER, is_binding=not is_last))
 
     def _size_columns(self, recipe: Recipe) -> None:
         """Short spans are widened before long ones, which may then need nothing more."""

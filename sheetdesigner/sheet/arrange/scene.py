@@ -16,6 +16,8 @@ from ..constrain.room import Room
 from ..model import ComponentType, Purpose, SheetModel
 
 SCREEN = Size(1280, 720)  # the pixels of a sheet that a laptop shows
+_DESKTOP = 1860  # the pixels across a sheet that a desktop's screen shows
+_MANY_SCREENS = 3  # of a laptop, covered by the pieces
 GUTTER = 20  # pixels between neighbours
 _TALL_ROWS_JUDGED = 40  # of each piece; the rest are too far down to matter
 
@@ -103,11 +105,23 @@ class Scene:
         pairs = {(piece_of[a], piece_of[b]) for a, b in self.structure.relations}
         return sorted((a, b) for a, b in pairs if a != b)
 
+    @cached_property
+    def widest(self) -> float:
+        """Returns how wide a layout may be at no cost. A sheet of many screens is read on a desktop's."""
+        heights = (min(self.rows_of(piece) * self.row_height, SCREEN.height) for piece in self.pieces)
+        area = sum(piece.width * height for piece, height in zip(self.pieces, heights, strict=True))
+        screen = _DESKTOP if area > _MANY_SCREENS * SCREEN.width * SCREEN.height else SCREEN.width
+        return max(screen, *(piece.width for piece in self.pieces))
+
     def types_in(self, piece: int) -> set[ComponentType]:
         return {self.structure.components[each].type for each in self.pieces[piece].unit.components}
 
     def purposes_in(self, piece: int) -> set[Purpose]:
         return {self.structure.components[each].purpose for each in self.pieces[piece].unit.components}
+
+    def rows_of(self, piece: Piece) -> int:
+        """Counts the rows that a piece takes, at the least."""
+        return self.rows_for(piece.height) if piece.floats else piece.unit.frame.rows
 
     def rows_for(self, height: float) -> int:
         """Counts the rows that hold a drawing. It may reach a pixel or so into the next."""

@@ -1,109 +1,122 @@
-"""The built-in proposer: a few classic arrangements, then seeded changes that follow the advice."""
+"""The built-in search: it ranks the classic arrangements, then improves the best by seeded changes."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import product, starmap
 from random import Random
-from typing import NamedTuple, cast
+from typing import cast
 
-from ...core.geometry import Axis
-from ...core.loop import Feedback, Proposer
+from ...core.loop import Feedback, run_loop
+from ...core.ranker import Ranked, Ranker
 from ...xlsx.address import bounding_range
 from .classics import classic_arrangements
 from .mending import Mender
 from .realise import realise
+from .revisions import Reviser
 from .scene import Scene
 from .shapes import Shapes
 from .tracks import Layout
-from .tree import Group, Node, Recipe, nodes, replaced
+from .tree import Recipe, has_stacked_shelves
 
-_SEARCHES = 4  # one alone soon settles into its first good idea
-_ROUND = 10  # changes tried between two looks at the best layouts
-_MOST_ROUNDS = 30
-_PATIENCE = 10  # rounds without a gain
-_PIECES_JUDGED = 4_000  # bounds each search's effort, as layouts times their size
+NAME = "search"
+
+# One layout alone soon settles into its first good idea. So several are revised for a while, and then ever
+# fewer of them. Each heat gives their number, and its share of all the changes.
+_HEATS = (10, 0.4), (4, 0.3), (2, 0.15), (1, 0.15)
+_CHANGES_PER_CUBE = 3  # of the number of pieces: a few have few layouts, and each one more multiplies them
+_PIECES_JUDGED = 24_000  # bounds the effort on a large sheet, as layouts times their size
 _COLUMNS_PER_PIECE = 25  # that take as long to judge as one more piece
+_TOO_WIDE = 1.08  # times the width that costs nothing
 _MOST_STARTS = 4
 _MARGIN = 3  # columns; a layout may start at a pinned block that stands this near to the edge
 
-# These are the chances that a change swaps two pieces, moves a whole group, or is followed by a second.
-_SWAP, _WHOLE_GROUP, _TWICE = 0.15, 0.25, 0.15
-_HEEDED = 0.7  # the chance of choosing as the advice says, where an even choice would do otherwise
+
+def search(scene: Scene, ranker: Ranker[Layout], reflects: bool) -> list[Ranked[Layout]]:
+    """Returns the best layouts, best first. There are none if no classic arrangement keeps the rules."""
+    workshop = _Workshop(scene)
+    leaders = _ranked(workshop.unseen(_classic_recipes(scene, workshop.mender)), ranker)
+    if not reflects or not leaders:
+        return leaders
+    changes = _effort(scene)
+    for count, share in _HEATS:
+        rounds = round(changes * share / count)
+        climbers = [_Climber(workshop, each.candidate, rounds) for each in leaders[:count]]
+        leaders = _distinct(run_loop(climbers, ranker, keep=1))
+    return leaders
 
 
-def searches(scene: Scene, reflects: bool) -> list[Proposer[Layout]]:
-    """Each search sets out from other arrangements, and none judges a layout that another has."""
-    shared = _Shared(Shapes(scene), Mender(scene), set())
-    trees = list(dict.fromkeys(tree and shared.mender.mended(tree) for tree in classic_arrangements(scene)))
-    return [_Search(scene, trees[n::_SEARCHES], Random(n), shared, reflects) for n in range(_SEARCHES)]
+def _ranked(layouts: Iterable[Layout], ranker: Ranker[Layout]) -> list[Ranked[Layout]]:
+    return _distinct(filter(None, (ranker.rank(layout, NAME) for layout in layouts)))
 
 
-class _Shared(NamedTuple):
-    shapes: Shapes
-    mender: Mender
-    seen: set[Recipe]
+def _distinct(layouts: Iterable[Ranked[Layout]]) -> list[Ranked[Layout]]:
+    """Sorts the layouts, best first. Two that rank the same nearly always look the same, so one is kept."""
+    by_total: dict[float, Ranked[Layout]] = {}
+    for each in layouts:
+        by_total.setdefault(each.total, each)
+    return sorted(by_total.values(), key=lambda each: -each.total)
 
 
-class _Search:
-    name = "search"
-    patience = _PATIENCE
+def _recipe(ranked: Ranked[Layout]) -> Recipe:
+    return cast(Recipe, ranked.candidate.recipe)
 
-    def __init__(
-        self, scene: Scene, trees: list[Node | None], random: Random, shared: _Shared, reflects: bool
-    ) -> None:
-        self._scene, self._trees, self._random = scene, trees, random
-        self._shapes, self._mender, self._seen = shared
-        self._source_of = {reader: source for source, reader in scene.related}
-        columns = sum(len(piece.widths) for piece in scene.pieces)
-        size = len(scene.structure.components) + columns // _COLUMNS_PER_PIECE
-        can_change = reflects and len(scene.movable) > 1
-        self.rounds = min(_MOST_ROUNDS, _PIECES_JUDGED // size // _ROUND) if can_change else 0
 
-    def propose(self) -> Iterator[Layout]:
-        scene = self._scene
-        has_claims = any(piece.unit.claims for piece in scene.pieces)
-        indents = (0, 1) if scene.title is not None and has_claims else (0,)
-        starts = _first_columns(scene)
-        return self._unseen(
-            Recipe(tree, s, indent) for tree in self._trees for s in starts for indent in indents
-        )
+def _effort(scene: Scene) -> int:
+    """Returns how many changes to try in all: none for a lone piece."""
+    count, columns = len(scene.movable), sum(len(piece.widths) for piece in scene.pieces)
+    size = len(scene.structure.components) + columns // _COLUMNS_PER_PIECE
+    return min(_CHANGES_PER_CUBE * count**2 * (count - 1), _PIECES_JUDGED // size)
 
-    def revise(self, feedback: Feedback[Layout]) -> Iterator[Layout]:
-        advice = {criterion.name for criterion in feedback.advice}
-        leaders = [cast(Recipe, ranked.candidate.recipe) for ranked in feedback.best]
-        return self._unseen(self._revised(leaders, advice) for _ in range(_ROUND))
 
-    def _unseen(self, recipes: Iterable[Recipe]) -> Iterator[Layout]:
+class _Workshop:
+    """Holds what all the climbers share, so that no layout is made twice."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.mender, self.reviser = scene, Mender(scene), Reviser(scene, Random(0))
+        self._shapes = {is_grid: Shapes(scene, is_grid) for is_grid in (False, True)}
+        self._seen: set[Recipe] = set()
+
+    def width(self, recipe: Recipe) -> float:
+        """Returns the least width that the recipe's layout can have."""
+        return 0 if recipe.tree is None else self._shapes[recipe.is_grid].of(recipe.tree).width
+
+    def unseen(self, recipes: Iterable[Recipe]) -> Iterator[Layout]:
         for recipe in recipes:
+            if recipe.is_grid and not has_stacked_shelves(recipe.tree):
+                recipe = recipe._replace(is_grid=False)
             if recipe not in self._seen:
                 self._seen.add(recipe)
-                yield realise(self._scene, self._shapes, recipe)
+                yield realise(self.scene, self._shapes[recipe.is_grid], recipe)
 
-    def _revised(self, leaders: list[Recipe], advice: set[str]) -> Recipe:
-        recipe = leaders[int(len(leaders) * self._random.random() ** 2)]  # the best is the likeliest
-        assert recipe.tree is not None
-        tree = self._changed(recipe.tree, advice)
-        if self._chance(_TWICE):
-            tree = self._changed(tree, advice)
-        return recipe._replace(tree=self._mender.mended(tree))
 
-    def _changed(self, tree: Node, advice: set[str]) -> Node:
-        """Swaps two pieces, or takes a node out and puts it next to another."""
-        choose, movable = self._random.choice, self._scene.movable
-        if self._chance(_SWAP):
-            a, b = self._random.sample(movable, 2)
-            return cast(Node, replaced(tree, {a: b, b: a}))
-        moved = choose(nodes(tree)[1:]) if self._chance(_WHOLE_GROUP) else choose(movable)
-        rest = cast(Node, replaced(tree, {moved: None}))
-        places = nodes(rest)
-        source = self._source_of.get(moved, -1) if isinstance(moved, int) else -1
-        target = source if "nearness" in advice and source in places and self._chance() else choose(places)
-        axis = Axis.Y if self._chance(_HEEDED if "width" in advice else 0.5) else Axis.X
-        pair = (target, moved) if self._chance(0.5 if "depth" in advice else _HEEDED) else (moved, target)
-        return cast(Node, replaced(rest, {target: Group(axis, pair)}))
+class _Climber:
+    """A proposer that sets out from one layout, and changes one thing in each round."""
 
-    def _chance(self, chance: float = 0.5) -> bool:
-        return self._random.random() < chance
+    name = NAME
+
+    def __init__(self, workshop: _Workshop, start: Layout, rounds: int) -> None:
+        self._workshop, self._start = workshop, start
+        self.rounds = self.patience = rounds
+
+    def propose(self) -> list[Layout]:
+        return [self._start]
+
+    def revise(self, feedback: Feedback[Layout]) -> Iterator[Layout]:
+        workshop, advice = self._workshop, {criterion.name for criterion in feedback.advice}
+        recipe = workshop.reviser.revised(_recipe(feedback.best[0]), advice)
+        recipe = recipe._replace(tree=workshop.mender.mended(recipe.tree))
+        # Laying a tree out is the costly step, and one that has grown far too wide cannot win.
+        widest = max(workshop.scene.widest * _TOO_WIDE, workshop.width(_recipe(feedback.best[0])))
+        return workshop.unseen([recipe] if workshop.width(recipe) <= widest else [])
+
+
+def _classic_recipes(scene: Scene, mender: Mender) -> Iterator[Recipe]:
+    # A table whose whole columns are read cannot stand under the title, so it needs an indent.
+    has_claims = any(piece.unit.claims for piece in scene.pieces)
+    indents = (0, 1) if scene.title is not None and has_claims else (0,)
+    trees = dict.fromkeys(map(mender.mended, classic_arrangements(scene)))
+    return starmap(Recipe, product(trees, _first_columns(scene), indents, (False, True)))
 
 
 def _first_columns(scene: Scene) -> list[int]:

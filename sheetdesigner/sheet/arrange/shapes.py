@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from ...core.geometry import Axis
 from ..constrain.room import ROWS_BETWEEN_TABLES
@@ -14,7 +14,7 @@ from .tree import Group, Node
 _ROWS_UNDER_A_NOTE = 3  # any nearer, and it would be read as the caption of what follows
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Shape:
     """A leaf has a piece, and a stack or a shelf has children. Widths are pixels."""
 
@@ -39,11 +39,29 @@ def _gap(upper: Shape, lower: Shape) -> int:
     return ROWS_BETWEEN_TABLES if upper.ends_with_table and lower.starts_with_cells else 1
 
 
+def _on_one_grid(rows: tuple[Shape, ...]) -> tuple[Shape, ...]:
+    """Gives the first place of each shelf as many columns as any of them needs, and so on for the next."""
+    shelves = [row for row in rows if row.axis is Axis.X and not row.floats]
+    if len(shelves) < 2:
+        return rows
+    places = zip_longest(
+        *([child.columns for child in shelf.children[:-1]] for shelf in shelves), fillvalue=0
+    )
+    columns = [max(place) for place in places]
+    return tuple(_with_columns(row, columns) if row in shelves else row for row in rows)
+
+
+def _with_columns(shelf: Shape, columns: list[int]) -> Shape:
+    *leading, last = shelf.children
+    children = [*(replace(child, columns=n) for child, n in zip(leading, columns, strict=False)), last]
+    return replace(shelf, children=tuple(children), columns=sum(child.columns + 1 for child in children) - 1)
+
+
 class Shapes:
     """Remembers each node's shape, since the trees of one search have most of their nodes in common."""
 
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, scene: Scene, is_grid: bool = False) -> None:
+        self._scene, self._is_grid = scene, is_grid
         self.of = cache(self._shape)
 
     def _shape(self, node: Node) -> Shape:
@@ -53,7 +71,7 @@ class Shapes:
 
     def _leaf(self, number: int) -> Shape:
         piece = self._scene.pieces[number]
-        rows = self._scene.rows_for(piece.height) if piece.floats else piece.unit.frame.rows
+        rows = self._scene.rows_of(piece)
         return Shape(
             columns=len(piece.widths) or 1,
             width=piece.width,
@@ -68,6 +86,7 @@ class Shapes:
 
     def _stack(self, node: Group) -> Shape:
         children = tuple(map(self.of, node.children))
+        children = _on_one_grid(children) if self._is_grid else children
         gaps = [_gap(upper, lower) for upper, lower in pairwise(children)]
         rows = [child.rows for child in children]
         return Shape(

@@ -20,6 +20,7 @@ class Recipe(NamedTuple):
     tree: Node | None  # None if only the title can move
     column: int = 1  # where the layout starts
     indent: int = 0  # the columns between that and the tree, for a table whose whole columns are read
+    is_grid: bool = False  # the shelves of a stack are divided at the same columns
 
 
 def group(axis: Axis, children: Sequence[Node | None]) -> Node | None:
@@ -46,6 +47,14 @@ def nodes(tree: Node) -> list[Node]:
         if isinstance(node, Group):
             found += node.children
     return found
+
+
+def has_stacked_shelves(tree: Node | None) -> bool:
+    """Only such a tree looks different as a grid."""
+    if tree is None:
+        return False
+    stacks = (each for each in nodes(tree) if isinstance(each, Group) and each.axis is Axis.Y)
+    return any(sum(isinstance(child, Group) for child in each.children) > 1 for each in stacks)
 
 
 def replaced(tree: Node, changes: Mapping[Node, Node | None]) -> Node | None:
