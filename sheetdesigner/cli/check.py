@@ -11,6 +11,7 @@ from typer import Argument, Exit, Option
 
 from ..api import check
 from ..core.errors import InputError
+from ..core.process import one_at_a_time
 from ..text.plain import printable
 from ..themes import WORKBOOK_ENDINGS, load_theme
 from .options import Keywords, design_options, with_options
@@ -30,7 +31,7 @@ def command(
     if options["theme"]:
         options["theme"] = load_theme(options["theme"]) or "none"  # Its file is read once for all.
     failed = False
-    for file in _workbooks(files):
+    for file in one_at_a_time(_workbooks(files)):
         try:
             found = check(file, **options)
         except InputError as error:

@@ -9,6 +9,7 @@ from typer import Argument, Exit, Option
 
 from ..api import score
 from ..core.errors import InputError
+from ..core.process import one_at_a_time
 from ..text.plain import printable
 from .options import Sheets
 from .words import complain, defects_in_words
@@ -21,7 +22,7 @@ def command(
 ) -> None:
     """Show each sheet's criteria and defects. Writes no workbook."""
     failed = False
-    for file in files:
+    for file in one_at_a_time(files):
         try:
             scores = score(file, sheets=sheets or ())
         except InputError as error:

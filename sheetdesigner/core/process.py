@@ -6,6 +6,8 @@ import atexit
 import gc
 import os
 import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000  # A design leaves few cycles, and looking for them is slow.
 # These are the numbers of glibc's settings in <malloc.h>.
@@ -25,6 +27,14 @@ def tune_process() -> None:
     atexit.register(gc.freeze)  # The last search for cycles would only free what the system frees anyway.
     if sys.platform == "linux":
         _tune_malloc()
+
+
+def one_at_a_time(files: Iterable[Path]) -> Iterator[Path]:
+    """Frees each workbook before the next. Cycles of references hold it, and collections are now seldom."""
+    for number, file in enumerate(files):
+        if number:
+            gc.collect(1)  # The oldest generation holds the modules, which take a while to search.
+        yield file
 
 
 def _tune_malloc() -> None:

@@ -146,13 +146,10 @@ def _share_their_records(first: Component, second: Component) -> bool:
 
 def _formulas_in_line(blocks: Sequence[Component], reads: Reads) -> _Found:
     """A formula that reads its own column or row in another block has that block's heading for its own."""
-    if len(blocks) < 2:
+    if len(blocks) < 2 or not len(reads.hosts):
         return
     areas = as_array(each.area for each in blocks)
     locator = Locator(areas)
-    # There may be millions of references, and nearly all stay within one block.
-    crosses = locator.find(*reads.hosts.T[:2]) != locator.find(*reads.areas.T[2:])
-    reads = reads._replace(hosts=reads.hosts[crosses], areas=reads.areas[crosses])
     for axis in (0, 1):
         in_line = reads.areas[:, axis] == reads.hosts[:, axis]
         hosts, read = reads.hosts[in_line], reads.areas[in_line]
