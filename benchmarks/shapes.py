@@ -124,10 +124,16 @@ def write_shape(shape, size, folder):
     return path
 
 
-def in_unusual_xml(path):
-    """A copy of the workbook as some exporters spell it: with no addresses on cells that follow another."""
-    unusual = path.with_stem(path.stem + "-unusual")
+# How some exporters spell a sheet, each as a pattern and what replaces it.
+UNUSUAL_SPELLINGS = {
+    "without addresses": (rb'</c><c r="\w+"', b"</c><c"),
+    "in single quotes": (rb' r="(\w+)"', rb" r='\1'"),
+}
+
+
+def in_unusual_xml(path, spelling):
+    unusual = path.with_stem(f"{path.stem} {spelling}")
     with zipfile.ZipFile(path) as source, zipfile.ZipFile(unusual, "w", zipfile.ZIP_DEFLATED) as target:
         for name in source.namelist():
-            target.writestr(name, re.sub(rb'</c><c r="\w+"', b"</c><c", source.read(name)))
+            target.writestr(name, re.sub(*UNUSUAL_SPELLINGS[spelling], source.read(name)))
     return unusual

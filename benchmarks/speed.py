@@ -18,7 +18,15 @@ import pandas as pd
 import sheetdesigner
 
 from .peers import autofit
-from .shapes import SIZES, in_unusual_xml, long_table, many_formulas, many_messy_sheets, write_shape
+from .shapes import (
+    SIZES,
+    UNUSUAL_SPELLINGS,
+    in_unusual_xml,
+    long_table,
+    many_formulas,
+    many_messy_sheets,
+    write_shape,
+)
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 PRODUCT = [sys.executable, "-m", "sheetdesigner"]
@@ -72,7 +80,7 @@ def hard(work, _):
     plain = write_shape(long_table, SIZES[long_table], work)
     usual, _ = process(*PRODUCT, plain, work / "out.xlsx", repeats=2)
     for name, source in {
-        "A million cells in unusual XML": in_unusual_xml(plain),
+        **{f"A million cells {each}": in_unusual_xml(plain, each) for each in UNUSUAL_SPELLINGS},
         "A million formulas": write_shape(many_formulas, SIZES[many_formulas], work),
         "500 small messy sheets": write_shape(many_messy_sheets, SIZES[many_messy_sheets], work),
     }.items():

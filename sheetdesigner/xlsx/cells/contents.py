@@ -225,9 +225,11 @@ class Contents:
         figures, written, present = np.zeros(len(cells)), np.empty(len(cells), object), plain.copy()
         figures[plain] = decimals(self.data, starts[plain] + len(opening), ends[plain] - len(closing))
         if not plain.all():  # A cell's own string, or any other spelling, is read as a shared string is.
-            items = b"</si><si>".join(self.stored_results(cells[~plain]))
-            table = io.BytesIO(wrapped([b"<si>", items, b"</si>"], self.namespaces))
-            written[~plain] = objects(read_strings(table))
+            unlike, which = numbered(self.stored_results(cells[~plain]))
+            table = io.BytesIO(wrapped([b"<si>", b"</si><si>".join(unlike), b"</si>"], self.namespaces))
+            if len(texts := read_strings(table)) != len(unlike):
+                raise ValueError("a cell's text is malformed")
+            written[~plain] = objects(texts)[which]
             present[~plain] = written[~plain].astype(bool)
             is_figure = present & ~plain & (stored_as[cells] <= _SHARED)
             figures[is_figure] = written[is_figure].astype(float)

@@ -42,13 +42,14 @@ class RichText(str):
 
 
 def read_strings(stream: IO[bytes]) -> list[str]:
-    """Returns the text of each <si>, without phonetic hints."""
+    """Returns the text of each <si>, without phonetic hints. An <si> may also hold a cell's <is> or <v>."""
     strings: list[str] = []
     known: dict[_Properties, _Properties] = {}  # Runs that look alike share their properties.
     for _, item in etree.iterparse(stream, tag="{*}si", remove_comments=True, **SAFE):
         if not strings:
             refuse_doctype(item)
-        if len(item) == 1 and not len(only := item[0]):
+        holder = item[0] if len(item) == 1 and len(item[0]) and local_name(item[0]) == "is" else item
+        if len(holder) == 1 and not len(only := holder[0]):
             text = only.text or ""
             strings.append(_unescaped(text) if "_x" in text else text)
         else:
