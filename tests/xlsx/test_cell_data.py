@@ -49,7 +49,7 @@ def test_the_last_cell_of_the_grid_and_brackets_in_a_formula_survive():
 
 def test_a_sheet_that_is_read_and_written_in_many_pieces_keeps_every_cell():
     rows = [[f"Item {n}", *(n * 1234.56789 + column for column in range(9))] for n in range(10_000)]
-    result = design(make(H3="Items", E12=[["Name", *"ABCDEFGHI"], *rows]))
+    result = design(make(H3="Items", E12=[["Name", *"ABCDEFGHI"], *rows]), rearrange=True)
     written = list(load(result, read_only=True).values)[-len(rows) :]
     assert result.report.sheets[0].action == "rearranged"
     assert [row[0] for row in written] == [row[0] for row in rows]
