@@ -1,6 +1,6 @@
 import pytest
-from books import FRUIT, put
-from reading import table
+from books import FRUIT, make, put
+from reading import components, table
 
 BODY = FRUIT[1:]
 PEOPLE = [["Ada", "Stores", "Leeds"], ["Bo", "Sales", "York"], ["Cy", "Office", "Hull"]]
@@ -41,6 +41,37 @@ CASES = {
             ["Site", "Fruit"],
             *(["North", *row] for row in BODY),
         ],
+    ),
+    "dates that were typed as text": (1, [[None, "31/12/2025", "31/12/2026"], *BODY]),
+    "typed dates in every row": (0, [[f"0{n}/01/2026", f"0{n}/02/2026", n * 7] for n in (1, 2, 3, 4)]),
+    "marks for footnotes between two levels": (
+        3,
+        [
+            [None, "Fuel", "Rate", "Rate", "Load"],
+            [None, "used", "(1)", "(2)", "(3)"],
+            ["#", "litres", "soot", "ash", "tonnes"],
+            *([200 + n, 40 * n, 0.5, 0.25, 9 * n] for n in (1, 2, 3)),
+        ],
+    ),
+    "a record of words under a whole header": (1, [FRUIT[0], ["Kiwis", "some", "ask"], *BODY]),
+    "a code among codes": (
+        0,
+        [["SX-OAX", "Crete"], ["EI-DVN", "Cork"], ["LV-GKO", "Salta"], *[["YL-AA", "Riga"]]],
+    ),
+    "a word as long as all the others": (0, [["GRANITE", "es"], ["BASALTS", "s"], ["MARBLES", "s"]]),
+    "headings that come again in part": (
+        1,
+        [
+            ["Power", "Low", "Torque"],
+            [70, 900, 450],
+            [70, 950, 420],
+            ["Power", "High", "Torque"],
+            [70, 700, 468],
+        ],
+    ),
+    "a label far from its value": (
+        0,
+        [["Symbol", None, "LSE:ABC"], ["Price", None, 31], ["Desk", None, "North"]],
     ),
     "one column of figures": (1, [["Boxes"], [3], [5], [8]]),
     "one column under a known heading": (1, [["Name"], ["Ada"], ["Bo"]]),
@@ -101,3 +132,63 @@ def test_a_headed_column_that_is_still_empty_belongs_to_the_table():
 )
 def test_the_label_columns_are_those_before_the_figures(count, rows):
     assert table(rows).label_columns == count
+
+
+def painted(corner, rows, **look):
+    return lambda book, sheet: put(sheet, corner, rows, book.add_format(look or {"bg_color": "#FFEB9C"}))
+
+
+def test_plain_words_over_a_painted_header_are_its_upper_level():
+    rows = [["Stock", None, "Sold"], *FRUIT]
+    more = painted("B6", [["Count", "Week", 1, 2, 3, 4]])
+    assert table([rows[0], [], *[[350, 2, 5, 6, 7, 9]] * 3], more).header_rows == 2
+
+
+def test_a_bold_scale_of_figures_heads_its_columns():
+    rows = [["Who", "Wage", 50, 20, 10], ["Ada", 156, 3, 0, 0], ["Bo", 496, 9, 2, 0], ["Cy", 236, 4, 1, 1]]
+    assert table(rows).header_rows == 0
+    assert table(rows, painted("B5", rows[:1], bold=True)).header_rows == 1
+
+
+def test_a_bold_result_is_no_header():
+    rows = [["Year 6", "Book value", "=9*9"], ["Year 6", "Written off", 20], ["Year 7", "Disposed of", 61]]
+    assert table(rows, painted("B5", rows[:1], bold=True)).header_rows == 0
+
+
+@pytest.mark.parametrize(
+    "rest", [[["End"], ["Start"]], [["Basis", "Market prices"], ["Use", "For teaching only"]]]
+)
+def test_a_label_beside_a_painted_entry_is_no_header(rest):
+    rows = [["Check", "Passed"], *rest]
+    assert table(rows, painted("C5", [["Passed"]])).header_rows == 0
+
+
+def test_a_form_whose_rows_merge_their_own_cells_has_no_header():
+    def more(book, sheet):
+        for row in (6, 7):
+            sheet.merge_range(f"C{row}:E{row}", f"The answer of row {row}", None)
+
+    rows = [["Name", "Fund", "Code", "Place"], ["Reason"], ["Content"], ["Budget", 6730, "Spent", 90]]
+    assert table(rows, more).header_rows == 0
+
+
+def test_a_label_that_is_merged_down_over_the_records_adds_no_level():
+    rows = [[None, *row] for row in FRUIT]
+    assert table(rows, lambda book, sheet: sheet.merge_range("B5:B9", "Stall 1", None)).header_rows == 1
+
+
+@pytest.mark.parametrize("heading", ["Should come out as:", "Entry"])
+def test_a_painted_heading_leads_a_column_of_any_text(heading):
+    long = "Part+Relation+Form+Property+" * (3 if heading == "Entry" else 1)
+    data = make(painted("A1", heading), A2=[[f"{long}{n}"] for n in range(6)])
+    assert components(data)[0].table.header_rows == 1
+
+
+def test_a_long_heading_over_a_series_is_its_header():
+    rows = [[None, "Tonnes taken up by each hectare in a year"], *(row[:2] for row in BODY)]
+    assert components(make(A1=rows))[0].table.header_rows == 1
+
+
+def test_a_word_heads_figures_that_have_empty_boxes_beside_them():
+    data = make(painted("B2", [[None]] * 6), A1=[["Work order"], *([10_111 + n] for n in range(6))])
+    assert [(each.source, each.table.header_rows) for each in components(data)] == [("A1:B7", 1)]

@@ -168,3 +168,36 @@ def test_a_label_that_is_merged_across_the_table_is_a_section():
         sheet.merge_range("B9:D9", "Fleet", book.add_format())
 
     assert roles([HEAD, *ITEMS, ["Fleet"], ["Fuel", 4, 9]], more) == {"Fleet": "section"}
+
+
+def test_the_only_record_under_a_header_is_no_total():
+    assert roles([[2024, 2025, 2026], [f"=SUM({column}20:{column}24)" for column in "BCD"]]) == {}
+
+
+def test_a_typed_difference_is_no_total_for_a_word_in_its_description():
+    rows = [
+        ["Line", "Series", "2025", "2026"],
+        ["Imports", "Gas: all net imports", 2670.55, 3649.87],
+        ["Pipeline", "Gas: net by pipeline", 421.03, 546.26],
+        ["Shipped", "Gas: net by ship", 2249.52, 3103.61],
+        ["Stored", "Gas: held", 31.28, 28.72],
+    ]
+    assert roles(rows) == {}
+
+
+def test_typed_statistics_that_add_up_are_no_totals():
+    assert roles([["Measure", "Value"], ["Range", 1523.75], ["Minimum", 412.5], ["Maximum", 1936.25]]) == {}
+
+
+def test_a_form_of_alternating_labels_and_values_repeats_no_header():
+    rows = [["Asset", 1, "Bought", 2], ["Kind", "Lathe", "Shop", 3], ["Cost", 900, "Life", 5]]
+    assert roles([["Item", "First", "Other", "Second"], *rows]) == {}
+
+
+def test_the_items_of_one_column_are_no_sections():
+    assert roles([["Name"], ["ASHBY:"], [3], [4], [5]]) == {}
+
+
+def test_many_rows_of_different_sizes_are_records_and_not_measures():
+    rows = [["Depot", "Ordered", "Sent"], *([f"Depot {n}", 3 ** (n % 9), 3 ** (n % 9)] for n in range(30))]
+    assert table(rows).is_list and not table(rows[:9]).is_list

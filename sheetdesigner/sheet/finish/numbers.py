@@ -42,6 +42,7 @@ UNSAFE = Wording(
 
 _EXPORTED_DATE = re.compile(r"yyyy\\?-mm\\?-dd\\? h?h:mm:ss", re.IGNORECASE)
 _PLAIN_DATE = "yyyy-mm-dd"
+_A_DECADE = 3653  # days; a result further from the dates beside it may be something else
 _LONGEST_IN_GENERAL = 1e7  # General may show a longer code with an exponent
 _EXACT = 1e15  # from which a number has lost digits, so that it is not worth showing in full
 _LARGEST_TYPED_PERCENT = 1000  # among typed fractions, a value of 10 or more is something else
@@ -158,6 +159,8 @@ class _Formats:
         """Gives the line the format of its neighbours or its sources, if that shows it truly."""
         general = self._general(line)
         figures, first, code = line.figures.part(general), line.cells[general][0], self._code_beside(line)
+        if code and is_date(code):  # One date among amounts does not make dates of them.
+            code = None
         if not code and not figures.typed.any():
             formula = self.content.formula(int(self.cells.row[first]), int(self.cells.column[first]))
             code = self._inheritance.format_for(formula) if formula else None
@@ -181,7 +184,10 @@ class _Formats:
         if at_midnight:
             self._set(line.cells[exported], _PLAIN_DATE)
         if general.any() and (code := self._code_beside(line)) and is_date(code):
-            is_like_them = figures.sizes >= figures.sizes[~general].min() / 2
+            known = figures.sizes[~general]
+            is_like_them = (figures.sizes > known.min() - _A_DECADE) & (
+                figures.sizes < known.max() + _A_DECADE
+            )
             code = _PLAIN_DATE if at_midnight and _EXPORTED_DATE.fullmatch(code) else code
             self._set(line.cells[general & ~figures.typed & is_like_them], code)
 

@@ -156,6 +156,12 @@ def groups_of(rows: Sequence[Row]) -> list[Sequence[Row]]:
     return list(runs) if len(runs) > 1 and all(map(is_a_group, runs[:2])) else []
 
 
+def is_one_column_of_figures(rows: Sequence[Row]) -> bool:
+    """Whether one word stands over figures, with nothing beside them but empty boxes."""
+    columns = {column for row in rows for column in row.columns}
+    return len(rows) > 2 and len(columns) == 1 and all(row.figures for row in rows[1:])
+
+
 def is_running_text(rows: Sequence[Row]) -> bool:
     """Whether the rows are lines to be read in turn, like a citation, though some hold a year or a label."""
     if len(rows) < 2:

@@ -10,11 +10,22 @@ from ...core.arrays import median
 from ...text.numbers import is_date
 from ...xlsx.address import Area
 from . import words
-from .content import PROSE, Content, Row, Sort, Value, figure_columns, is_period, is_running_text
+from .content import (
+    PROSE,
+    Content,
+    Row,
+    Sort,
+    Value,
+    figure_columns,
+    is_one_column_of_figures,
+    is_period,
+    is_running_text,
+)
 from .marks import is_exported
 
 MOST_LEVELS = 5
 EVIDENT, LIKELY, PLAUSIBLE = 0.95, 0.8, 0.6  # confidences
+_TYPED_DATE = re.compile(r"\d\d?[-./]\d\d?[-./](?:19|20)\d\d|(?:19|20)\d\d[-./]\d\d?[-./]\d\d?")
 _SHORTEST_LIST = 4  # items; fewer lines under a word may be a title's
 _MOSTLY_REPEATED = 0.6  # the share of distinct values, up to which a column holds categories
 _LONGEST_HEADING = 2 * PROSE  # characters, for the typical heading of a row
@@ -38,7 +49,7 @@ def _find_header(content: Content, area: Area) -> Header:
     rows = content.head(area)
     if is_running_text(rows):
         return NO_HEADER
-    if area.columns == 1:
+    if area.columns == 1 or is_one_column_of_figures(rows):
         return _of_one_column(rows, area)
     start = next((number for number, row in enumerate(rows[:MOST_LEVELS]) if not row.lone), None)
     if start is None or (len(rows) == 1 and area.rows == 1):
@@ -116,6 +127,8 @@ def _confidence(first: Row, body: Sequence[Row], area: Area) -> float:
         return LIKELY if words.HEADING.end(first.first.text) else 0
     if _recurs(first, body):
         return 0
+    if len(first.figures) > 1 and all(value.text for value in first.figures) and _names_a_period(first, body):
+        return EVIDENT
     if _stands_over_figures(first, body):
         return 0 if first.first.column == area.left and _is_a_fact(first, body) else EVIDENT
     confidence = _confidence_over_text(first, body, area)
@@ -142,9 +155,12 @@ def _names_a_period(first: Row, body: Sequence[Row]) -> bool:
 
     columns = {value.column for value in first.figures}
     below = [value for row in body[:8] for value in row.values if value.column in columns]
-    return (
-        all(map(is_period, first.figures)) and len(below) > 1 and sum(map(is_period, below)) * 4 < len(below)
-    )
+    are_periods = all(map(_is_any_period, first.figures))
+    return are_periods and len(below) > 1 and sum(map(_is_any_period, below)) * 4 < len(below)
+
+
+def _is_any_period(value: Value) -> bool:
+    return is_period(value) or bool(_TYPED_DATE.fullmatch(value.text))
 
 
 def _has_a_stray_figure(first: Row, body: Sequence[Row]) -> bool:
@@ -194,10 +210,10 @@ def _is_a_heading(value: Value) -> bool:
 
 def _is_a_fact(first: Row, body: Sequence[Row]) -> bool:
     """`Owner | Stores team` heads nothing, while `Source | Visits` stands over figures of one kind."""
-    if (
-        len(set(first.texts)) != 2
-        or len(first.values) != 2
-        or first.values[1].column != first.first.column + 1
+    if len(set(first.texts)) != 2 or len(first.values) != 2:
+        return False
+    if any(
+        first.first.column < value.column < first.values[1].column for row in body for value in row.values
     ):
         return False
     if (

@@ -231,8 +231,9 @@ def _code_confidence(series: Series) -> float:
     if not len(series.sizes) or series.values.min() < 0 or words.COUNT_OF.occur_in(label):
         return 0
     if not series.whole:  # Accounts and clauses are numbered with a point too, as in 2205.01.
-        is_named = words.CODE.end(label) and not words.COUNT.end(label)
-        return LIKELY if is_named and series.typed_share == 1 else 0
+        is_named = words.CODE.end(label) and not words.COUNT.make_up(label)
+        is_short = bool((np.round(series.values, 3) == series.values).all())
+        return LIKELY if is_named and is_short and series.typed_share == 1 else 0
     named = words.CODE.end(label) or label.rstrip(" .").endswith("#") or words.NUMBERED_THING.make_up(label)
     is_a_count = words.COUNT.make_up(label) and not (series.leads_table or _look_like_codes(series))
     if named and not (is_a_count or words.AMOUNT.end(label)):

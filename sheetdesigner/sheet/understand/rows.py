@@ -165,9 +165,9 @@ class _Roles:
         if (
             found.row_count == 2 and not found.is_statistic
         ):  # two rows also make a variance, or a step of working
-            is_result = (
-                words.RESULT.occur_in(label) or self._precedes_a_break(row) or self._reads_a_sum(found)
-            )
+            texts = [value.text for value in row.words[:3]] or [""]
+            is_named = words.RESULT.occur_in(texts[0]) or any(map(words.RESULT.begin, texts[1:]))
+            is_result = is_named or self._precedes_a_break(row) or self._reads_a_sum(found)
             return (is_result or found.is_range) and not words.CHECK.occur_in(label)
         return True
 

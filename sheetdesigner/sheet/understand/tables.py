@@ -28,6 +28,7 @@ from .sums import CONDITIONAL_SUMS
 _MOST_LABEL_COLUMNS = 4
 _LETTERED_CODE = re.compile(r"[A-Z]+[-/]?\d{2,}\w*|\d{3,}[-/]?[A-Z]{2,}\w*")
 _OUTLINE_STEPS = 0.1, 0.01
+_MOST_MEASURES = 20  # rows; more of them, with no section or total, are records of different sizes
 _LONG_CODE = 1_000_000
 _LARGEST_MARK = 200
 _MOST_LIKE_MARKS = 0.2  # the share of the other figures that may be small whole numbers too
@@ -113,7 +114,10 @@ class TableReader:
         counts = len(numbers) > 1 and all(b - a == 1 for a, b in pairwise(numbers[:6]))
         dated = all(is_date(value.style.number_format) for value in values)
         named = words.CODE.end(self.headings[column - self.area.left][-1])
-        return not numbers or counts or dated or named or all(map(is_year, numbers))
+        numbers_sections = len(numbers) * 4 <= len(self.rows) and all(
+            number in range(100) for number in numbers
+        )
+        return not numbers or counts or numbers_sections or dated or named or all(map(is_year, numbers))
 
     def _find_numbers(self) -> None:
         """The body's numbers and its formulas of unknown result, without those of repeated headers."""
@@ -143,6 +147,8 @@ class TableReader:
             return True
         if len(figures) == 1:
             return self._mixes_quantities(figures[0])
+        if len(self.rows) > _MOST_MEASURES and not self.special_rows:
+            return False
         by_row, by_column = self._spreads()
         return len(self._numbers) > 5 and by_row * 2 + 0.2 < by_column
 

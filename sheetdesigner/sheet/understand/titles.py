@@ -57,6 +57,7 @@ def sheet_title(
         )
         and 1 < len(_text(content, area)) <= _LONGEST_TITLE
         and _could_head(content.head(area))
+        and not _leads_to_another_sheet(content, area)
         and (has_more_than_text or _heads_a_text(content, area))
     ]
     named = [
@@ -102,6 +103,13 @@ def _could_head(rows: Sequence[Row]) -> bool:
     goes_on = len(first.text) > 2 * PROSE and any(row.first.text[:1].islower() for row in rows[:2])
     is_a_link = first.style.font.has("u") and first.style.font.colour != BLACK
     return not (goes_on or is_a_link)
+
+
+def _leads_to_another_sheet(content: Content, area: Area) -> bool:
+    """A lone cell with another sheet's name is the way back to that sheet, unless it is set as a title."""
+    text, row = _text(content, area), content.head(area)[0]
+    is_a_name = text != content.sheet.name and text in content.formulas.book.sheets
+    return is_a_name and area.size == 1 and not (row.emphasised or _is_large(content, area))
 
 
 def _heads_a_text(content: Content, area: Area) -> bool:

@@ -130,8 +130,9 @@ def _lone_merges(block: Component, merges: Sequence[Area]) -> dict[tuple[int, in
 def _share_between_columns(columns: Sequence[Line]) -> Sequence[Line]:
     """If one has cents they all show them, but a long fraction stays in its own column."""
     own = [line.decimals() for line in columns]
+    are_close = min(own) > 2 and max(own) - min(own) == 1  # as the columns of a correlation matrix are
     for line, decimals in zip(columns, own, strict=True):
-        line.shared_decimals = max(decimals, min(max(own), 2))
+        line.shared_decimals = min(own) if are_close else max(decimals, min(max(own), 2))
     return columns
 
 
@@ -142,11 +143,14 @@ def _share_in_statement(rows: Sequence[Line]) -> Sequence[Line]:
     typical = median(typicals)
     main = [row for row in rows if not 0 < row.figures.largest < min(typical / _ANOTHER_ORDER, 100)]
     by_size = 0 if typical >= 1000 else 1 if typical >= 10 else 2
-    decimals = max(min(by_size, max(row.figures.exact for row in main)), _commonly_typed_decimals(main))
+    large = [row for row in main if row.figures.largest >= typical / _ANOTHER_ORDER]
+    decimals = max(min(by_size, max(row.figures.exact for row in main)), _commonly_typed_decimals(large))
     # Whole units would leave too little of a small row with fractions.
     sharing = [
         row for row in main if decimals or row.figures.typical >= _ANOTHER_ORDER or not row.figures.exact
     ]
+    # A small amount that happens to be whole is no other kind of figure.
+    sharing += [row for row in rows if row not in main and row.meaning == "amount" and not row.figures.exact]
     for row in sharing:
         row.shared_decimals = decimals
     return sharing

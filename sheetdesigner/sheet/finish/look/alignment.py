@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...model import Column, Component
 from ...understand.content import Content, Sort, Value
-from ...understand.headers import LIKELY
+from ...understand.headers import LIKELY, pattern_of
 from ...understand.marks import is_exported
 from ...understand.words import AMOUNT, CODE, DATE, PERIOD, TEXTUAL
 
@@ -53,7 +53,11 @@ def _side(column: Column, values: Sequence[Value], leads: bool) -> Side:
     known = [value for value in values if value.sort is not Sort.PLACEHOLDER and not _is_an_error(value)]
     words = [value.text for value in known if value.sort is Sort.WORD]
     numbers = sum(not value.text for value in known if value.sort is Sort.FIGURE)
-    is_text = len(words) * 2 > len(known) if known else column.meaning in ("text", "empty")
+    is_text = (
+        len(words) * 2 + TEXTUAL.end(column.heading) > len(known)
+        if known
+        else column.meaning in ("text", "empty")
+    )
     natural = "right" if numbers * 2 > len(known) or not (known or is_text) else "left"
     chosen = Counter(_own_side(value) for value in values if not is_exported(value.style))
     own = max(("left", "center", "right"), key=chosen.__getitem__)
@@ -90,6 +94,13 @@ def _side_of_empty(block: Component, offset: int, sides: Sequence[Side]) -> Side
     nearest = [*[n for n in filled if n < offset][-1:], *[n for n in filled if n > offset][:1]]
     if len(nearest) == 2 and sides[nearest[0]].wanted == sides[nearest[1]].wanted != "left":
         return sides[nearest[0]]._replace(has_indents=False, indent=1)
+    if (
+        offset
+        and heading
+        and pattern_of(heading) == pattern_of(columns[offset - 1].heading)
+        and len(heading) <= _LONGEST_MARK
+    ):
+        return sides[offset - 1]._replace(has_indents=False, indent=1)  # It is the next of a series.
     is_a_period = PERIOD.occur_in(heading) or heading[:1].isdigit()
     if offset and (is_a_period or AMOUNT.end(heading)):
         return Side("right", "left", has_indents=False)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -40,6 +41,8 @@ def style_body(brush: Brush, block: Component, sides: Sequence[Side]) -> None:
     pad(brush, block, sides)
     if brush.restyle:
         _clear_decoration(brush, block)
+    else:
+        _extend_grid(brush, block)
     if takes_rules(brush.content, block, brush.restyle):
         _rule_rows(brush, block.body)
     if block.purpose == "inputs":
@@ -55,6 +58,15 @@ def _clear_decoration(brush: Brush, block: Component) -> None:
         brush.overrule(which[has_it], Look(**{side: getattr(UNRULED, side)}))
     is_banded = brush.cells_that(lambda style: style.fill in marks.body_fills, which)
     brush.overrule(which[is_banded], Look(fill=NO_FILL))
+
+
+def _extend_grid(brush: Brush, block: Component) -> None:
+    """An exporter's boxes go, so where the author ruled the other cells, the index takes those rules."""
+    assert block.table
+    if grid := block.table.marks.grid:
+        which = brush.canvas.cells.within(block.body)
+        edges: dict[str, Any] = dict(sorted(grid))
+        brush.paint(which[brush.cells_that(is_exported, which)], Look(**edges))
 
 
 def _has_edge(side: str, edge: Edge, style: Style) -> bool:

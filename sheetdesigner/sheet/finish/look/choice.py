@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from ....core.colours import READABLE, contrast, style_from_colour
 from ....core.house_style import HouseStyle
+from ....xlsx.grid import has_chosen_size
 from ....xlsx.styles.model import Edge
 from ...job import Job
 from ...model import Component
@@ -54,7 +55,7 @@ def choose_treatments(job: Job, style: HouseStyle) -> Treated:
 
 def _is_a_dashboard(job: Job, blocks: Sequence[Component]) -> bool:
     """The gridlines are hidden, and many panels each have a painted heading."""
-    if job.sheet.shows_gridlines or job.settings.restyle:
+    if job.sheet.shows_gridlines or job.settings.restyle or not _has_chosen_widths(job):
         return False
     tops = (job.content.head(block.area)[0] for block in blocks if block.form != "blank" and block.labelled)
     return sum(row.painted for row in tops) >= _FEWEST_PANELS
@@ -84,11 +85,11 @@ def _table_treatment(job: Job, block: Component, is_laid_out: bool) -> Treatment
 
 
 def _has_own_look(job: Job, block: Component) -> bool:
-    """Whoever hid the gridlines, and marked the header or the totals, has finished the table's look.
+    """Whoever hid the gridlines, set widths, and marked the header or the totals has finished the look.
 
     A sheet that is one list is more likely an export, and takes its padding like any other.
     """
-    if not block.table or job.settings.restyle:
+    if not block.table or job.settings.restyle or not _has_chosen_widths(job):
         return False
     marks = block.table.marks
     is_marked = bool(marks.header_fill) or marks.is_underlined or marks.ladder
@@ -96,6 +97,10 @@ def _has_own_look(job: Job, block: Component) -> bool:
         not block.table.special_rows and sum(bool(each.table) for each in job.structure.blocks) == 1
     )
     return is_marked and (marks.hides_gridlines or not job.sheet.shows_gridlines) and not is_an_export
+
+
+def _has_chosen_widths(job: Job) -> bool:
+    return bool(job.sheet.columns.where(has_chosen_size, 1).any())
 
 
 def is_finished(job: Job, block: Component, style: HouseStyle) -> bool:

@@ -10,6 +10,7 @@ from ....xlsx.styles.model import Font, Look
 from ...model import Component
 from .brush import Brush
 
+_SMALL_PRINT = 9  # points
 _LARGEST_STRAY_STEP = 4  # points; a size further from the rest was chosen
 
 
@@ -20,15 +21,25 @@ def unify_fonts(brush: Brush, block: Component) -> None:
     if brush.restyle:
         brush.overrule(block.area, Look(font=brush.style.font or normal.name, size=normal.size))
         return
-    if usual := block.table.marks.font:
+    if usual := _body_font(brush, block):
         for area in _between_headers(block):
             _unify(brush, area, *usual)
     lowest = block.header._replace(top=block.header.bottom)
     if block.header_rows and (fonts := Counter(value.style.font[:2] for value in brush.values(lowest))):
         own = max(fonts, key=lambda font: (fonts[font], font == usual))
         # Headings that were typed over pasted records still have the workbook's own font.
-        is_left_over = usual and own == normal[:2] and (usual[1] >= own[1] or usual[0] != own[0])
+        is_left_over = usual and own == normal[:2] and usual[1] >= own[1] - 1
         _unify(brush, lowest, *(usual if usual and is_left_over else own), are_bold=True)
+
+
+def _body_font(brush: Brush, block: Component) -> tuple[str, float] | None:
+    """It is the one that most cells have, unless that is small print and many have the workbook's own."""
+    assert block.table
+    usual, normal = block.table.marks.font, brush.normal.font[:2]
+    if not usual or usual[1] > _SMALL_PRINT or normal[1] <= usual[1]:
+        return usual
+    fonts = [value.style.font[:2] for value in brush.values(block.body)]
+    return normal if fonts.count(normal) * 10 >= len(fonts) else usual
 
 
 def _between_headers(block: Component) -> list[Area]:

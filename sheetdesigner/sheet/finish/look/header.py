@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from ....core.arrays import Ints
 from ....core.colours import mix
@@ -19,6 +21,7 @@ from .precedence import has_plain_text
 from .right_indents import shade_headings
 
 _CLEAR_OF_A_BUTTON = 2  # steps of indent: a filter's button lies over the right end of its cell
+_LONGEST_STACKED = 12  # characters; a shorter text may be the upper line of one column's heading
 _GROUP_RULE = 0.4  # of the way from the header's fill to its text colour
 
 
@@ -32,7 +35,7 @@ def style_header(brush: Brush, block: Component, header: Area, sides: Sequence[S
     groups = [merge for merge in brush.content.merges(header) if merge.columns > 1]
     if block.table.marks.header_fill and not brush.restyle:
         return
-    which = _without_highlight(brush, which)
+    which = _without_highlight(brush, _in_the_band(brush, block, header, which))
     style, is_even = brush.style, _take_any_colours(brush, which)
     # The colours are quiet ones if a heading could not be read on a dark fill, or would outweigh the body.
     is_strong = is_even and header.rows <= max(block.body.rows, 1)
@@ -40,7 +43,8 @@ def style_header(brush: Brush, block: Component, header: Area, sides: Sequence[S
     # Beside headings that keep a colour of their own, the others would look uneven in ours.
     colours = replace(UNRULED if brush.restyle else Look(), fill=fill, colour=text if is_even else None)
     brush.paint(which, colours, DECORATION)
-    brush.paint(header._replace(top=header.bottom), Look(bottom=Edge(brush.style.accent)), BORDERS)
+    lowest = _in_the_band(brush, block, header, brush.canvas.cells.within(header._replace(top=header.bottom)))
+    brush.paint(lowest, Look(bottom=Edge(brush.style.accent)), BORDERS)
     for group in (group for group in groups if group.bottom < header.bottom):
         rule = Edge(mix(fill, text, _GROUP_RULE))
         brush.paint(group, Look(bottom=rule, left=rule, right=rule))
@@ -70,16 +74,49 @@ def align_header(brush: Brush, header: Area, sides: Sequence[Side]) -> None:
         # Over cells that are merged as it is, a heading has one column, and lines up with that.
         if not any((merge.left, merge.right) == (group.left, group.right) for merge in below):
             brush.paint(group, Look(horizontal="center"))
+    for cell in _over_unmerged_groups(brush, header):
+        brush.paint(cell, Look(horizontal="left"))
     for column, side in enumerate(sides, header.left):
         cell = Area.cell(header.bottom, column)
         if side.wanted == "right" and any(map(cell.meets, brush.buttons)):
             brush.paint(cell, Look(indent=_CLEAR_OF_A_BUTTON))
 
 
+def _over_unmerged_groups(brush: Brush, header: Area) -> Iterator[Area]:
+    """Yields the long headings of upper levels that run on over the empty cells of their group."""
+    merged = {merge[:2] for merge in brush.content.merges(header)}
+    for row in brush.content.head(header)[:-1]:
+        for value in row.words:
+            runs_on = value.column < header.right and value.column + 1 not in row.columns
+            if runs_on and len(value.text) > _LONGEST_STACKED and (row.number, value.column) not in merged:
+                yield Area.cell(row.number, value.column)
+
+
 def _take_any_colours(brush: Brush, which: Ints) -> bool:
     """No rule may recolour these cells, and their text has no colour that must stay."""
     are_plain = brush.cells_that(lambda style: has_plain_text(style, brush.normal), which).all()
     return bool((brush.restyle or are_plain) and not brush.conditions[which].any())
+
+
+def _in_the_band(brush: Brush, block: Component, header: Area, which: Ints) -> Ints:
+    """The band skips a label that is merged down over the records, and a gap in the author's grid."""
+    assert block.table
+    skipped = [
+        column
+        for merge in brush.content.merges(header)
+        if merge.bottom > header.bottom + 1
+        for column in range(merge.left, merge.right + 1)
+    ]
+    if block.table.marks.ruled and not brush.restyle:
+        columns = enumerate(block.table.columns, header.left)
+        first_row = brush.canvas.cells.within(header.shifted(header.rows, 0))
+        ruled = brush.canvas.cells.column[
+            first_row[brush.cells_that(lambda style: style.borders[3], first_row)]
+        ]
+        skipped += [
+            n for n, each in columns if each.meaning == "empty" and not each.heading and n not in ruled
+        ]
+    return which[~np.isin(brush.canvas.cells.column[which], skipped)]
 
 
 def _without_highlight(brush: Brush, which: Ints) -> Ints:

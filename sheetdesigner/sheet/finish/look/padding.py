@@ -52,7 +52,7 @@ def _align_lines(brush: Brush, block: Component, sides: Sequence[Side]) -> None:
     lines = [block.row(each.offset) for each in block.table.special_rows if each.role in ("section", "note")]
     for line in lines if sides[0].wanted == "center" else ():
         brush.paint(line, Look(horizontal="left"))
-    for merge in brush.content.merges(block.body)[:_MOST_ALIGNED_MERGES]:
+    for merge in sorted(brush.content.merges(block.body))[:_MOST_ALIGNED_MERGES]:
         values = brush.values(merge) if merge.columns > 1 and merge.left >= block.area.left else []
         if values and sides[merge.left - block.area.left].wanted == ("left" if values[0].number else "right"):
             brush.paint(merge, Look(horizontal="right" if values[0].number else "left"))

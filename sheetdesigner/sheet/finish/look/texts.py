@@ -42,6 +42,7 @@ def finish_note(brush: Brush, block: Component) -> Claims:
     if any(_reads_as_a_note(row.first.text) for row in rows):
         for row in rows:
             _mute(brush, block, row)
+        brush.paint(block.area, Look(vertical="center"))  # as the records beside it are
     yield NOTE, block.area
 
 

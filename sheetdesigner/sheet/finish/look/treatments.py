@@ -59,6 +59,8 @@ def finish_fully(brush: Brush, block: Component) -> Claims:
         elif brush.restyle or not block.table.marks.ladder:
             style_rung(brush, block, row, each.role)
             yield from [(_RUNGS[each.role], row)] if each.role in _RUNGS else ()
+    # Lines alone, such as the edge of a box around the table, do not make a total stand out.
+    yield from _embolden_totals(brush, block) if block.table.marks.ladder else ()
 
 
 def finish_around_its_style(brush: Brush, block: Component) -> Claims:
@@ -87,17 +89,19 @@ def mend(brush: Brush, block: Component) -> Claims:
     for column in _touching_columns(brush, block, sides):
         brush.paint(Area(lowest.top, column, block.area.bottom, column), Look(horizontal="left", indent=1))
     yield ROWS, block.body
-    for row in _unmarked_totals(brush, block):
-        brush.paint(row, Look(bold=True))
-        yield TOTAL, row
+    assert block.table
+    yield from () if block.table.marks.ladder else _embolden_totals(brush, block)
 
 
 def _has_a_plain_header(brush: Brush, block: Component) -> bool:
-    grounds = {None, *(value.style.fill for value in brush.values(block.body)[:1])}
-    styles = (value.style for value in brush.values(block.header))
-    return not any(
-        style.font.bold or style.font.has("u") or style.fill not in {WHITE, *grounds} for style in styles
+    """Nothing sets it apart from the first cell under it: no weight, slant, underline, colour or fill."""
+    body = next((value.style for value in brush.values(block.body)), brush.normal)
+    fonts = [value.style.font for value in brush.values(block.header)]
+    is_painted = any(value.style.fill not in (None, WHITE, body.fill) for value in brush.values(block.header))
+    has_own_font = any(font.bold or font.has("u") for font in fonts) or all(
+        font.italic or font.colour != body.font.colour for font in fonts
     )
+    return not (is_painted or has_own_font)
 
 
 def _touching_columns(brush: Brush, block: Component, sides: Sequence[Side]) -> Iterator[int]:
@@ -111,11 +115,13 @@ def _touching_columns(brush: Brush, block: Component, sides: Sequence[Side]) -> 
                 yield column
 
 
-def _unmarked_totals(brush: Brush, block: Component) -> list[Area]:
-    """An author who marked any total chose which ones to mark, so then there are none."""
+def _embolden_totals(brush: Brush, block: Component) -> Claims:
+    """An author who made any total bold or painted it chose which ones to mark, so then none changes."""
     assert block.table
     totals = [each for each in block.table.special_rows if each.role in ("subtotal", "total")]
-    is_bold = (value.style.font.bold for each in totals for value in brush.values(block.row(each.offset)))
-    if block.table.marks.ladder or any(is_bold):
-        return []
-    return [block.row(each.offset) for each in totals if each.confidence >= EVIDENT]
+    rows = [row for each in totals for row in brush.content.head(block.row(each.offset))]
+    if any(row.painted or any(value.style.font.bold for value in row.values) for row in rows):
+        return
+    for area in (block.row(each.offset) for each in totals if each.confidence >= EVIDENT):
+        brush.paint(area, Look(bold=True))
+        yield TOTAL, area

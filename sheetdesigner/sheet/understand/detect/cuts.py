@@ -11,7 +11,17 @@ import numpy as np
 from ....xlsx.address import Area
 from ....xlsx.cells.contents import Kind
 from .. import words
-from ..content import PROSE, SAMPLE_VALUES, Content, Row, Sort, figure_columns, is_a_group, is_running_text
+from ..content import (
+    PROSE,
+    SAMPLE_VALUES,
+    Content,
+    Row,
+    Sort,
+    figure_columns,
+    is_a_group,
+    is_one_column_of_figures,
+    is_running_text,
+)
 from ..headers import EVIDENT, LIKELY, find_header
 
 _FOOTNOTE_MARK = re.compile(r"[*†‡※]|\(?[0-9a-z][)/]|\(.{8,}\)$", re.IGNORECASE)
@@ -42,7 +52,7 @@ def cut(content: Content, island: Area) -> Iterator[Area]:
 
 
 def _is_one_passage(rows: Sequence[Row], island: Area) -> bool:
-    return is_running_text(rows) or (island.top > 1 and is_a_group(rows))
+    return is_running_text(rows) or is_one_column_of_figures(rows) or (island.top > 1 and is_a_group(rows))
 
 
 def _side_by_side(content: Content, area: Area) -> list[Area]:
@@ -211,7 +221,9 @@ def is_a_phrase(row: Row) -> bool:
 def _is_a_line_of_facts(row: Row, area: Area) -> bool:
     """Such a line, like `Unit: EUR`, often stands between a title and the header."""
     sparse = len(row.values) * 2 <= area.columns
-    return sparse and area.columns > 3 and any(re.search("[:：]", value.text) for value in row.words)
+    return (
+        sparse and area.columns > 3 and any(re.search(r":(?![A-Za-z])|：", value.text) for value in row.words)
+    )
 
 
 def _is_a_section(content: Content, area: Area, lines: Sequence[Row], after: Row) -> bool:

@@ -118,6 +118,9 @@ def _labels_its_figures(content: Content, left: Area, right: Area) -> bool:
         return False
     if (header and bottom <= header[-1].number) or not _is_unlabelled(content, right):
         return False
+    is_far_and_short = right.left - left.right > _SPACER_COLUMNS + 1 and shared.rows * 3 < left.rows * 2
+    if is_far_and_short and header and not any(map(names_periods, header)):
+        return False
     beside = content.head(left._replace(top=top, bottom=bottom))
     labelled = {row.number for row in beside if row.words and len(row.first.text) <= 3 * PROSE}
     figures = [row.number for row in content.head(right._replace(top=top, bottom=bottom)) if row.figures]

@@ -1,0 +1,287 @@
+"""Tables on which the author had already done some of the work."""
+
+import pytest
+from books import FRUIT, STAFF, load, make, pixels, png, put
+
+from sheetdesigner import check, design
+
+NAVY = "1F3864"
+SUMMED = [*FRUIT, ["Total", "=SUM(B2:B5)", "=SUM(C2:C5)"]]
+
+
+def fill(cell):
+    return cell.fill.fgColor.rgb[2:] if cell.fill.fill_type else None
+
+
+def finished(rows, *steps):
+    """Each step is a corner, rows and a format, or a function of the sheet."""
+
+    def more(book, sheet):
+        for step in steps:
+            step(sheet) if callable(step) else put(sheet, step[0], step[1], book.add_format(step[2]))
+
+    return load(design(make(more, A1=rows)))
+
+
+def laid_out(sheet):
+    sheet.hide_gridlines(2)
+    sheet.set_column("A:F", 15)
+
+
+def right_indents(sheet):
+    return {cell.alignment.indent for row in sheet["B1:C5"] for cell in row}
+
+
+def test_neighbouring_figures_differ_in_shade_so_that_libreoffice_keeps_their_indent():
+    sheet = finished(FRUIT)
+    assert right_indents(sheet) == {1}
+    assert sheet["B2"].font.color != sheet["C2"].font.color
+
+
+def test_headings_change_shade_where_their_borders_change():
+    sheet = finished(FRUIT, ("C1", [["Price"]], {"right": 2}))
+    assert right_indents(sheet) == {1} and sheet["B1"].font.color != sheet["C1"].font.color
+
+
+UNSHADED = {
+    "coloured figures": [("B2", [row[1:] for row in FRUIT[1:]], {"font_color": "#0000FF"})],
+    "a painted header with an edge": [
+        ("A1", FRUIT[:1], {"bg_color": "#00B0F0"}),
+        ("C1", [["Price"]], {"bg_color": "#00B0F0", "right": 2}),
+    ],
+    "a conditional format": [
+        lambda sheet: sheet.conditional_format("B2:C5", {"type": "2_color_scale"}),
+    ],
+    "a line between two figures of a column": [
+        ("A3", [[None, None, 20]], {"bottom": 1}),
+        ("A4", [[None, None, 30]], {}),
+    ],
+}
+
+
+@pytest.mark.parametrize("steps", UNSHADED.values(), ids=UNSHADED)
+def test_figures_get_no_indent_where_libreoffice_would_drop_some_of_it(steps):
+    sheet = finished(FRUIT, *steps)
+    assert right_indents(sheet) == {0} and sheet["A2"].alignment.indent == 1
+
+
+def test_a_table_that_its_author_finished_keeps_its_look_and_its_widths():
+    sheet = finished(SUMMED, ("A1", FRUIT[:1], {"bottom": 2}), laid_out)
+    assert (fill(sheet["A1"]), sheet["A1"].font.b, sheet["A2"].alignment.indent) == (None, True, 0)
+    assert sheet.row_dimensions[2].height is None
+
+
+def test_white_fills_hide_the_gridlines_too():
+    white = {"bg_color": "white"}
+    steps = (
+        ("A1", SUMMED, white),
+        ("A1", FRUIT[:1], white | {"bottom": 2}),
+        lambda sheet: sheet.set_column("A:C", 15),
+    )
+    assert fill(finished(SUMMED, *steps)["A1"]) == "FFFFFF"
+
+
+def test_hidden_gridlines_without_chosen_widths_are_a_scripts_habit():
+    sheet = finished(SUMMED, ("A1", FRUIT[:1], {"bottom": 2}), lambda sheet: sheet.hide_gridlines(2))
+    assert fill(sheet["A1"]) == NAVY
+
+
+def test_a_lone_list_gets_its_padding_though_the_gridlines_are_hidden():
+    assert finished(FRUIT, ("A1", FRUIT[:1], {"bg_color": "#DDEBF7"}), laid_out)["A2"].alignment.indent == 1
+
+
+def test_a_dashboard_of_painted_panels_keeps_its_look():
+    bar = {"bg_color": "#70AD47", "bold": True}
+    captions = [(f"A{row}", [[f"Panel {row}", None]], bar) for row in range(1, 40, 7)]
+    tables = [(f"A{row + 1}", STAFF, {}) for row in range(1, 40, 7)]
+    assert fill(finished([], *captions, *tables, laid_out)["A2"]) is None
+
+
+def test_a_cover_keeps_its_look():
+    def artwork(sheet):
+        sheet.hide_gridlines(2)
+        sheet.insert_image("B2", "logo.png", png())
+
+    assert not finished([], ("B12", "Second edition", {}), artwork)["B12"].font.b
+
+
+def test_a_header_in_italics_on_a_finished_table_is_not_made_bold():
+    assert not finished(SUMMED, ("A1", FRUIT[:1], {"italic": True, "bottom": 1}), laid_out)["A1"].font.b
+
+
+def test_a_total_under_the_authors_line_turns_bold_and_keeps_the_line():
+    sheet = finished(SUMMED, ("A5", FRUIT[4:], {"bottom": 2}))
+    assert (sheet["B6"].font.b, fill(sheet["B6"]), sheet["B6"].border.top.style) == (True, None, None)
+
+
+def test_an_index_from_pandas_takes_the_grid_of_its_table():
+    boxed = {"bold": True, "border": 1, "align": "center", "valign": "top"}
+    sheet = finished(FRUIT, ("A2", FRUIT[1:], {"border": 1}), ("A2", [row[:1] for row in FRUIT[1:]], boxed))
+    assert (sheet["A3"].border.left.style, sheet["A3"].font.b) == ("thin", False)
+
+
+def test_the_header_band_skips_a_gap_in_the_authors_grid():
+    sheet = finished([], ("A1", FRUIT, {"border": 1}), ("E1", [row[1:] for row in FRUIT], {"border": 1}))
+    assert [fill(sheet[cell]) for cell in ("C1", "D1", "E1")] == [NAVY, None, NAVY]
+
+
+def test_the_header_band_skips_a_label_that_is_merged_over_the_records():
+    sheet = finished([[None, *row] for row in FRUIT], lambda sheet: sheet.merge_range("A1:A5", "Stall", None))
+    assert [fill(sheet[cell]) for cell in ("A1", "B1")] == [None, NAVY]
+
+
+def test_the_header_band_starts_at_the_first_row_that_shows_something():
+    sheet = finished(
+        [['=""'] * 3, *FRUIT], lambda sheet: [sheet.write_formula(0, n, '=""', None, "") for n in range(3)]
+    )
+    assert [fill(sheet[cell]) for cell in ("A1", "A2")] == [None, NAVY]
+
+
+def test_a_second_table_gets_a_readable_shade_of_a_bright_header():
+    red = {"bg_color": "#F04020", "font_color": "white"}
+    sheet = finished(FRUIT, ("A1", FRUIT[:1], red), ("A9", STAFF, {}))
+    assert sheet["A9"].font.color.rgb[2:] == "FFFFFF" and fill(sheet["A9"]) not in (None, NAVY, "F04020")
+
+
+def test_a_repeated_header_keeps_its_size_and_turns_bold():
+    large = {"font_size": 14, "bg_color": "#DDEBF7"}
+    rows = [["Name", "Town"], ["Ada", "Leeds"], ["Bo", "York"], ["Cy", "Hull"]] * 2
+    sheet = finished(rows, ("A1", rows[:1], large), ("A5", rows[:1], large))
+    assert (sheet["A5"].font.sz, sheet["A5"].font.b) == (14, True)
+
+
+def test_headings_take_the_font_of_pasted_records():
+    assert finished(FRUIT, ("A2", FRUIT[1:], {"font_name": "Verdana"}))["A1"].font.name == "Verdana"
+
+
+def test_pasted_small_print_takes_the_workbooks_font():
+    sheet = finished(FRUIT, ("A2", [row[:2] for row in FRUIT[1:]], {"font_size": 8}))
+    assert {cell.font.sz for row in sheet["A1:C5"] for cell in row} == {11}
+
+
+def test_one_stray_alignment_in_a_list_is_put_right():
+    assert finished(FRUIT, ("A3", [["Pears"]], {"align": "center"}))["A3"].alignment.horizontal == "left"
+
+
+def test_a_heading_follows_an_accounting_format_to_the_right():
+    accounting = {"num_format": "_(* #,##0.00_)", "align": "left"}
+    assert (
+        finished(FRUIT, ("C2", [row[2:] for row in FRUIT[1:]], accounting))["C1"].alignment.horizontal
+        == "right"
+    )
+
+
+def test_leading_spaces_do_not_keep_a_column_from_its_padding():
+    sheet = finished([*FRUIT, ["  Limes", 2, 9]])
+    assert [sheet[cell].alignment.indent for cell in ("A1", "A2", "A6")] == [1, 1, 1]
+
+
+def test_the_authors_steps_of_indent_stay_steps():
+    sheet = finished(FRUIT, ("A3", [["Pears"]], {"indent": 1}))
+    assert [sheet[cell].alignment.indent for cell in ("A1", "A2", "A3")] == [0, 0, 1]
+
+
+TYPED = {
+    "amounts": ("Debit", ["26481", "10000", "37000"], "right"),
+    "plain digits": ("Koko", ["500", "1200", "35"], "right"),
+    "named codes": ("Item code", ["500", "1200", "35"], "left"),
+    "leading zeros": ("Koko", ["007", "12", "350"], "left"),
+    "all of one length": ("Koko", ["26481", "10000", "37000"], "left"),
+}
+
+
+@pytest.mark.parametrize(("heading", "texts", "side"), TYPED.values(), ids=TYPED)
+def test_digits_that_were_typed_as_text_stand_as_what_they_are(heading, texts, side):
+    rows = [[*FRUIT[0], heading], *([*row, text] for row, text in zip(FRUIT[1:], texts, strict=False))]
+    assert finished(rows)["D2"].alignment.horizontal == side
+
+
+@pytest.mark.parametrize(
+    ("headings", "side"),
+    [
+        (["Boxes", "Comments", "Price"], "left"),
+        (["Boxes", "Koko", "Price"], "right"),
+        (["A", "B", None], "right"),
+    ],
+)
+def test_an_empty_column_is_aligned_for_what_it_will_hold(headings, side):
+    rows = [
+        ["Fruit", *headings],
+        *([name, boxes, None, headings[2] and price] for name, boxes, price in FRUIT[1:]),
+    ]
+    assert finished(rows)["C1"].alignment.horizontal == side
+
+
+def test_a_zero_among_names_does_not_send_them_to_the_right():
+    assert finished([["Who", "Name"], ["Ada", 0], ["Bo", "Sam"]])["B3"].alignment.horizontal == "left"
+
+
+def test_a_heading_over_cells_that_are_merged_like_it_lines_up_with_them():
+    def merge(sheet):
+        for row, (name, boxes, _) in enumerate(FRUIT):
+            sheet.merge_range(row, 0, row, 1, name, None)
+            sheet.write(row, 2, boxes)
+
+    assert finished([], merge)["A1"].alignment.horizontal == "left"
+
+
+def test_a_long_heading_of_an_unmerged_group_runs_on_to_the_right():
+    rows = [
+        [None, "Past results", None, "Expected results"],
+        ["Line", 2023, 2024, 2025, 2026],
+        *[["Rent", 50, 61, 72, 83]] * 3,
+    ]
+    sheet = finished(rows)
+    assert [sheet[cell].alignment.horizontal for cell in ("B1", "D1")] == ["right", "left"]
+
+
+def test_a_remark_among_figures_runs_on_instead_of_widening_their_column():
+    rows = [
+        [*FRUIT[0], "Kilos", "Crates"],
+        *([*row, 5, 6] for row in FRUIT[1:]),
+        ["Limes", "the longest run of days without any"],
+    ]
+    sheet = finished(rows)
+    assert sheet["B6"].alignment.horizontal == "left" and pixels(sheet, "B") < 100
+
+
+def test_text_centred_across_a_selection_does_not_widen_its_first_column():
+    across = ("B6", [["The last twelve months of sales", None]], {"align": "center_across"})
+    assert pixels(finished([*FRUIT, ["Note"], ["Limes", 1, 2]], across), "B") < 100
+
+
+def test_padding_breaks_no_word_of_a_wrapped_heading():
+    rows = [["Fruit", "CUSTOMERS", "Price"], *FRUIT[1:]]
+    sheet = finished(rows, ("A1", rows[:1], {"text_wrap": True}), lambda sheet: sheet.set_column("A:C", 11))
+    assert pixels(sheet, "B") > 95 and sheet.row_dimensions[1].height < 30
+
+
+def test_a_wrapped_heading_gets_back_the_room_that_its_filter_button_takes():
+    rows = [
+        ["Fruit", "Boxes sold so far at the stall", "Price"],
+        *([f"Fruit {n}", n % 7, 10 + n % 13] for n in range(30)),
+    ]
+    sheet = finished(rows, ("A1", rows[:1], {"text_wrap": True}), lambda sheet: sheet.set_column("A:C", 14))
+    assert sheet.auto_filter.ref and pixels(sheet, "B") > 115
+
+
+def test_a_title_that_needs_no_styling_still_gets_a_row_that_fits():
+    title = {"bold": True, "font_size": 13, "font_color": "#C00000"}
+    sheet = finished([], ("A3", FRUIT, {}), ("A1", "Market report", title))
+    assert sheet.row_dimensions[1].height > 20
+
+
+def test_notes_are_not_muted_beside_a_long_one():
+    lines = [[f"Line {n} of what there is to say about the market"] for n in range(6)]
+    sheet = finished(FRUIT, ("A8", lines, {}), ("A16", "Source: the stall's own ledger", {}))
+    assert sheet["A16"].font.color.type == "theme"
+
+
+def test_a_block_of_bare_figures_is_padded():
+    assert finished([[840723008147, "23/07/84"], [200120305195, "20/01/20"]])["B1"].alignment.indent == 1
+
+
+def test_cells_that_stand_at_the_top_stay_there_on_a_second_run():
+    rows = [*FRUIT, *([f"Fruit {n}", 1, 2] for n in range(8)), ["Limes\nand lemons", 3, 4]]
+    once = design(make(lambda book, sheet: put(sheet, "A1", rows, book.add_format({"border": 1}))))
+    assert not check(once.workbook)
