@@ -11,7 +11,8 @@ Characters = NewType("Characters", float)  # Digits of the Normal font, padding 
 Points = NewType("Points", float)
 Emu = NewType("Emu", int)
 
-EMU_PER_PIXEL = 9525
+EMU_PER_PIXEL, EMU_PER_POINT = 9525, 12_700
+ONE_DEGREE, WHOLE_SHARE = 60_000, 100_000  # DrawingML writes an angle and a share as these whole numbers.
 WIDEST_COLUMN = Characters(255)
 TALLEST_ROW = 409.5 * PIXELS_PER_POINT
 

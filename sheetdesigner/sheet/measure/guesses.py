@@ -11,6 +11,8 @@ import numpy as np
 from ...core.arrays import Floats, Ints, Objects, objects
 from ...text.numbers import is_date
 from ...xlsx.cells.arrays import Cells
+from ...xlsx.cells.formulas import formula_texts
+from ...xlsx.package.refusals import reading
 from ...xlsx.styles.model import Style
 
 _TEXT_FUNCTIONS = "CONCAT|TEXT|LEFT|RIGHT|MID|UPPER|LOWER|PROPER|TRIM|SUBSTITUTE"
@@ -46,7 +48,9 @@ class Guesses:
         """Returns an empty text for each formula that seems to give a number."""
         if not self._any_gives_text:
             return np.full(len(sources), "", object)
-        return objects([_likely_text(each) for each in self._cells.contents.formula_texts(sources)])
+        with reading("a formula"):
+            formulas = list(formula_texts(self._cells.contents, sources))
+        return objects(list(map(_likely_text, formulas)))
 
     def numbers(self, sources: Ints, number_format: str) -> Floats:
         if is_date(number_format) or "%" in number_format:

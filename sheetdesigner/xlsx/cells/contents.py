@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from enum import IntEnum
 from functools import cached_property
-from html import unescape
 from typing import NamedTuple
 
 import numpy as np
@@ -132,9 +131,6 @@ class Contents:
 
     def stored_results(self, cells: Ints) -> list[bytes]:
         return self.between(self.results[cells], self.edges[cells + 1])
-
-    def formula_texts(self, cells: Ints) -> list[str]:
-        return [unescape(each.decode().partition(">")[2].rpartition("<")[0]) for each in self.formulas(cells)]
 
     def hold_an_array_formula(self, cells: Ints) -> bool:
         return any(b' t="array"' in each for each in self.formulas(cells))

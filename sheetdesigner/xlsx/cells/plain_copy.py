@@ -18,6 +18,7 @@ import numpy as np
 
 from ..address import column_letters
 from ..markup import serialise
+from ..package.refusals import reading
 from ..sheet import Sheet
 from ..workbook import Workbook
 from .contents import Kind
@@ -43,10 +44,9 @@ def formulas_to_calculate(sheet: Sheet, rewrite: Callable[[str], str]) -> dict[i
         return {}
     cells, found = np.flatnonzero(sheet.cells.has_formula), {}
     contents, sources = sheet.cells.contents, sheet.cells.source[cells]
-    texts, (attribute_sets, which) = (
-        list(formula_texts(contents, sources)),
-        formula_attributes(contents, sources),
-    )
+    with reading(f"a formula on {sheet.name!r}"):
+        texts = list(formula_texts(contents, sources))
+        attribute_sets, which = formula_attributes(contents, sources)
     for cell, text, number in zip(cells.tolist(), texts, which.tolist(), strict=True):
         is_shared = attribute_sets[number].keys() >= {"ref", "si"}
         if is_shared or sheet.cells.unknown[cell]:

@@ -6,6 +6,7 @@ from ..markup import Element, find, find_all, is_true, local_name, to_number
 from ..package.archive import Package
 from ..package.cache import once_per_workbook
 from ..package.tabs import main_part
+from ..units import EMU_PER_POINT, ONE_DEGREE
 from .chart_markup import LABEL_PARTS, all_axes, all_series, flag, groups, number, value
 from .paint import Paint, Scheme
 from .plot import (
@@ -32,8 +33,6 @@ _KINDS: dict[str, ChartKind] = {
 _GROUPINGS: dict[str, Grouping] = {"stacked": "stacked", "percentStacked": "percent"}
 _SIDES: dict[str, Side] = {"l": "left", "t": "top", "b": "bottom"}
 _AUTOMATIC_COLOURS = 54  # After this many, they repeat.
-_EMU_PER_POINT = 12_700
-_ROTATION_PER_DEGREE = 60_000
 
 # What Excel shows where a file states nothing.
 _TITLE_LOOK = TextLook(size=18, bold=True)
@@ -262,7 +261,7 @@ class _Reader:
             colour=colour,
             point_colours=automatic | {n: paint.colour for n, paint in points.items()},
             varies=varies,
-            line_width=(width / _EMU_PER_POINT if width else _LINE_POINTS) if joined else 0,
+            line_width=(width / EMU_PER_POINT if width else _LINE_POINTS) if joined else 0,
             dashed=value(node, "spPr/ln/prstDash", "solid") != "solid",
             smooth=joined and kind != "radar" and self._switch(node, "smooth"),
             marker={"none": None, "auto": "diamond"}.get(marker, marker),
@@ -337,7 +336,7 @@ def _words(paragraph: Element) -> str:
 def _label_rotation(axis: Element) -> float | None:
     """The degrees by which the labels are turned. Excel writes an impossible angle for "automatic"."""
     stated = next((to_number(each.get("rot")) for each in find_all(axis, "txPr/bodyPr")), None)
-    return None if stated is None or abs(degrees := stated / _ROTATION_PER_DEGREE) > 90 else degrees
+    return None if stated is None or abs(degrees := stated / ONE_DEGREE) > 90 else degrees
 
 
 def _is_chosen_line(paint: Paint | None) -> bool:

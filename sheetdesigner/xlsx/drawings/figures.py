@@ -13,7 +13,7 @@ from ..cells.strings import TextRun
 from ..markup import Element, is_true, link_id, local_name
 from ..styles.colours import drawing_colour
 from ..styles.model import BLACK, WHITE, Font
-from ..units import EMU_PER_PIXEL
+from ..units import EMU_PER_PIXEL, ONE_DEGREE, WHOLE_SHARE
 from .anchors import Drawing
 
 _MEMBERS = ("{*}sp", "{*}cxnSp", "{*}pic", "{*}grpSp", "{*}graphicFrame")
@@ -21,7 +21,6 @@ _FILLS = ("{*}noFill", "{*}solidFill", "{*}gradFill", "{*}pattFill")
 _FRAME_LABELS = {"slicer": "Slicer", "timeslicer": "Timeline", "diagram": "SmartArt", "chartex": "Chart"}
 _PATH_COMMANDS = {"moveTo": "M", "lnTo": "L", "cubicBezTo": "C", "quadBezTo": "Q", "close": "Z"}
 _INSETS = {"lIns": 91_440, "tIns": 45_720, "rIns": 91_440, "bIns": 45_720}  # the defaults, in EMU
-_ANGLE_UNITS, _WHOLE = 60_000, 100_000  # in one degree, and in a share of one
 
 # A step of an outline: an SVG path command, and its points as shares of the figure's width and height.
 PathStep = tuple[str, list[tuple[float, float]]]
@@ -104,7 +103,7 @@ class _Reader:
             return
         transform = _transform(node)
         settings = {} if transform is None else dict(transform.items())
-        turn = float(settings.get("rot", 0)) / _ANGLE_UNITS % 360
+        turn = float(settings.get("rot", 0)) / ONE_DEGREE % 360
         if anchored and 45 <= turn % 180 < 135:  # the anchors hold such a shape as if it lay on its side
             slack = (box.width - box.height) / 2
             box = Box(box.left + slack, box.top - slack, box.right - slack, box.bottom + slack)
@@ -121,7 +120,9 @@ class _Reader:
                     for key, value in blip.items()
                     if key.endswith("}embed")
                 )
-                crop = (share / _WHOLE for share in _numbers(node.find("*/{*}srcRect"), "l", "t", "r", "b"))
+                crop = (
+                    share / WHOLE_SHARE for share in _numbers(node.find("*/{*}srcRect"), "l", "t", "r", "b")
+                )
                 yield Picture(*place, self._targets.get(next(ids, ""), ""), Box(*crop))
             case _:
                 yield self._with_text(self._painted(Shape(*place), node), node)
@@ -171,7 +172,7 @@ class _Reader:
             preset=next((each.get("prst", "") for each in node.iterfind("{*}spPr/{*}prstGeom")), "rect"),
             path=[step for path in node.iterfind("{*}spPr/{*}custGeom/*/{*}path") for step in _steps(path)],
             fill=self._colour(node.find("{*}spPr"), node, "fillRef"),
-            opacity=next((_numbers(each, "val")[0] / _WHOLE for each in alphas), 1),
+            opacity=next((_numbers(each, "val")[0] / WHOLE_SHARE for each in alphas), 1),
             outline=outline,
         )
 
@@ -201,7 +202,7 @@ class _Reader:
         face = next((each.get("typeface", "") for each in run.iterfind("{*}rPr/{*}latin")), "")
         colour = self._colour(node, shape, "fontRef") or BLACK
         opacity = next(
-            (_numbers(each, "val")[0] / _WHOLE for each in run.iterfind("*/{*}solidFill/*/{*}alpha")), 1
+            (_numbers(each, "val")[0] / WHOLE_SHARE for each in run.iterfind("*/{*}solidFill/*/{*}alpha")), 1
         )
         return Font(
             face if face and not face.startswith("+") else self._font.name,  # "+mn-lt" is the theme's

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ...core.colours import from_hls, mix, to_hls
 from ..markup import Element, local_name
+from ..units import WHOLE_SHARE
 from .model import BLACK, WHITE
 
 _THEME_SLOTS = ("lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7)), "hlink", "folHlink")
@@ -19,7 +20,6 @@ INDEXED = """000000 FFFFFF FF0000 00FF00 0000FF FFFF00 FF00FF 00FFFF 000000 FFFF
     003300 333300 993300 993366 333399 333333""".split()
 ACCENTS = slice(4, 10)  # Their places among the theme's colours.
 _PRESETS = {"black": BLACK, "white": WHITE, "red": "FF0000", "green": "008000", "blue": "0000FF"}
-_WHOLE = 100_000  # DrawingML counts shares in thousandths of a percent
 
 
 def theme_colours(theme: Element | None) -> list[str]:
@@ -77,7 +77,7 @@ def _relit(colour: str, factor: float, offset: float) -> str:
 
 def _share(text: str) -> float:
     """A strict file writes 75% where an ordinary one writes 75000."""
-    return float(text[:-1]) / 100 if text.endswith("%") else float(text or 0) / _WHOLE
+    return float(text[:-1]) / 100 if text.endswith("%") else float(text or 0) / WHOLE_SHARE
 
 
 def _valid(code: str) -> str | None:
