@@ -48,7 +48,7 @@ def test_a_scripts_chart_that_is_in_line_stays():
 
 
 def test_a_chart_that_someone_placed_stays_unless_it_hides_something():
-    assert moved(make(charts("H9", **BY_HAND), B3=FRUIT)) == [False]
+    assert moved(make(charts("H9", **BY_HAND), B3=FRUIT, B40=STAFF)) == [False]
 
 
 def test_a_slip_is_mended_on_the_spot():
@@ -63,11 +63,17 @@ def test_a_chart_in_the_empty_corner_of_a_table_is_only_shifted_off_the_cells_th
     assert chart.shared_area(table) == chart.area and 192 <= chart.left < 230
 
 
-@pytest.mark.parametrize(("corner", "side"), [("C13", "left"), ("H5", "top")])
+@pytest.mark.parametrize(("corner", "side"), [("C13", "left"), ("H5", "top"), ("H13", "top")])
 def test_the_only_chart_of_the_only_table_is_squared_up_with_it_at_its_own_size(corner, side):
     (table,), (chart,) = boxes(make(charts(corner, **BY_HAND), B3=FRUIT))
     assert getattr(chart, side) == getattr(table, side) and chart.gap(table) == 20
     assert chart.width == pytest.approx(528, rel=0.11)
+
+
+@pytest.mark.parametrize(("corner", "moves"), [("D14", True), ("D6", False)])
+def test_a_lone_chart_at_the_empty_corner_of_its_table_goes_beside_it_unless_it_was_set_there(corner, moves):
+    rows = [["Line", "Units", *"abcd"], *([f"Line {n}", n] for n in range(12))]
+    assert moved(make(charts(corner, **BY_HAND), B3=rows), theme="none") == [moves]
 
 
 @pytest.mark.parametrize("other", [{"C11": "Counted on Monday."}, {"B40": STAFF}], ids=["note", "table"])
@@ -104,6 +110,23 @@ def test_a_chart_stands_right_beside_a_list_that_may_grow():
 def test_a_chart_that_overlaps_another_a_little_is_trimmed():
     _, (first, second) = boxes(make(charts("B20", "J20", **BY_HAND), B3=FRUIT), theme="none")
     assert first.top == second.top and first.left > 64 and first.right <= second.left
+
+
+def test_of_two_pictures_in_a_row_that_overlap_the_second_is_shifted_along_it():
+    def more(_, sheet):
+        sheet.insert_image("A5", "first.png", png(700, 400))
+        sheet.insert_image("K5", "second.png", png(700, 400))
+
+    _, (first, second) = boxes(make(more, A1="Sales report"))
+    assert first.left == 0 and first.top == second.top and 0 < second.left - first.right < 20
+
+
+def test_a_chart_is_narrowed_to_fit_the_gap_between_two_tables():
+    long = [["Line", "Units"], *([f"Line {n}", n] for n in range(60))]
+    wide = [WIDE[0], *WIDE[1:] * 12]
+    place = charts("B8", values="=Data!$B$2:$B$5", **BY_HAND)
+    (left, right), (chart,) = boxes(make(place, A1=long, K1=wide))
+    assert left.right < chart.left and chart.right < right.left
 
 
 def test_a_picture_is_not_taken_off_a_long_list_to_under_it():

@@ -20,6 +20,7 @@ _OFF_THE_SHEET = 100_000  # a place this far away lies past the room that a list
 _SCROLLING_ACROSS = 3  # times as tiresome as scrolling down
 _BEARABLE_SCROLLING = 60  # more, for charts that hide nothing to be lined up
 _ASKEW = 4  # off its table's edge, from which a chart looks out of line
+_AT_A_CORNER = 0.1  # of a chart's area; if more lies in an empty part of a table, it was set there
 _MOST_IN_A_ROW = 3
 _MOST_SPLITS = 8  # ways tried of dividing the charts between the side and the bottom
 
@@ -68,20 +69,25 @@ def _is_set_against(box: Box, other: Box) -> bool:
 
 
 def squared_up(around: Surroundings, chart: Chart) -> Placing:
-    """Sets a chart that stands under its table, or beside it, against that table at its own size."""
+    """Sets a chart against its table at its own size: under it if it stood there, or else beside it."""
     box, table = around.boxes[chart.number], chart.table
     if table is None or any(_is_set_against(box, other) for other in (table, *around.cells)):
         return {}
     if table.bottom <= box.top and box.left < table.right:
         place = Box.sized(table.left, table.bottom + GUTTER, box.width, box.height)
-    elif table.right <= box.left and box.top < table.bottom:
-        place = Box.sized(table.right + GUTTER, table.top, box.width, box.height)
     else:
+        place = Box.sized(table.right + GUTTER, table.top, box.width, box.height)
+    if box.shared_area(table) > box.area * _AT_A_CORNER or place.right > max(
+        box.right + GUTTER, SCREEN.width
+    ):
         return {}
     # The chart passes over nothing, such as a note, and enters no room that it kept out of.
     way = bounds([box, place])
-    obstacles = [*around.cells, *(room for room in around.rooms if not room.overlaps(box))]
-    is_clear = not any(way.overlaps(each, GRAZE) for each in obstacles)
+    obstacles = [*around.cells, *around.rooms]
+    passed = (each for each in obstacles if not each.overlaps(box))
+    is_clear = not any(way.overlaps(each, GRAZE) for each in passed) and not any(
+        map(place.overlaps, around.cells)
+    )
     return {chart.number: place} if is_clear and not around.printing_cost({chart.number: place}) else {}
 
 

@@ -96,12 +96,12 @@ class _Tidier:
         return [self.around.boxes[n] for n, drawing in drawings if n not in numbers and not drawing.hidden]
 
     def _hiding(self) -> list[PlacedCluster]:
-        """Lists the clusters that lie on cells or under another drawing. Of two, the one on top stays."""
+        """Lists the clusters that lie on cells or under another drawing, and so must give way."""
         boxes = self.around.boxes
         opaque = {n for n, drawing in enumerate(self.job.sheet.drawings) if is_opaque(drawing)}
         staying = opaque - {n for each in self.free for n in each.cluster.members}
         found = []
-        for placed in sorted(self.free, key=lambda each: -each.cluster.members[0]):
+        for placed in sorted(self.free, key=_right_to_stay):
             own = opaque.intersection(placed.cluster.members)
             on_cells = any(covers_cells(boxes[n], self.around.measured) for n in own)
             if on_cells or any(boxes[n].overlaps(boxes[other], GRAZE) for n in own for other in staying):
@@ -164,6 +164,12 @@ class _Tidier:
         return min(
             self.around.tables, key=lambda each: self.around.grid.box(each.area).gap(box), default=None
         )
+
+
+def _right_to_stay(placed: PlacedCluster) -> tuple[bool, Area | int]:
+    """Of two charts the one on top stays. A picture cannot be trimmed, so the first keeps its place."""
+    is_picture = "chart" not in placed.cluster.kinds
+    return not is_picture, placed.area if is_picture else -placed.cluster.members[0]
 
 
 def _drawing(job: Job, placed: PlacedCluster) -> Drawing:

@@ -16,6 +16,8 @@ from .surroundings import Placing, Surroundings
 _GAP, _CLEARANCE = 12, 2  # pixels to a neighbour: the usual, and the least
 _NEAREST = 12  # obstacles whose edges are tried
 _SLIPS = 0.03, 0.06, 0.1, 0.15, 0.2  # shares of its size by which a drawing is shifted or trimmed on the spot
+_NARROWED = 0.1, 0.2  # shares of its width that a chart gives up to fit a gap
+_WIDE_ENOUGH = 400  # pixels; a chart that wide is better kept near, though its labels must slant
 
 # Each of these costs counts as a move by so many pixels.
 _TRIMMED_AWAY = 150  # for the whole of a chart's area
@@ -37,7 +39,8 @@ def nudged(
     rooms = [room for room in around.rooms if not room.overlaps(old) or covers_cells(old, around.measured)]
     places = set(_slips(around, old, drawings, least))
     if not stays_near:
-        places.update(_clear_places(old, obstacles), _clear_places(old, obstacles + rooms))
+        for box in (old, *_narrowed(old, least)):
+            places.update(_clear_places(box, obstacles), _clear_places(box, obstacles + rooms))
     best: Placing = {}
     lowest = inf
     for cost, new in sorted((_cost(rooms, old, new), new) for new in places):
@@ -55,6 +58,16 @@ def _cost(rooms: Sequence[Box], old: Box, new: Box) -> float:
     in_the_way = _IN_THE_WAY if any(room.overlaps(new, GRAZE) for room in rooms) else 0
     trimmed = (1 - new.area / old.area) * _TRIMMED_AWAY
     return new.corner_gap(old) + past_the_screen + in_the_way + trimmed
+
+
+def _narrowed(box: Box, least: Size | None) -> list[Box]:
+    """A chart that is a little narrower may fit a gap nearby."""
+    widths = (box.width * (1 - share) for share in _NARROWED)
+    return [
+        box._replace(right=box.left + width)
+        for width in widths
+        if least and width >= min(least.width, _WIDE_ENOUGH)
+    ]
 
 
 def _clear_places(box: Box, obstacles: Sequence[Box]) -> list[Box]:
