@@ -74,7 +74,7 @@ def test_a_row_of_days_stays_whole_among_amounts_with_cents():
         YEARS,
         ["Days worked", 220, 221, 219],
         ["Pay", 410.5, 420.25, 433.75],
-        ["Tips per day", 120, 130, 140],
+        ["Tips per week", 120, 130, 140],
     ]
     assert formats(rows, "B2 B4") == ["General", "#,##0.00"]
 
@@ -108,8 +108,8 @@ def test_the_columns_of_a_matrix_show_the_same_decimals():
 
 
 def test_one_date_in_a_column_makes_no_dates_of_its_results():
-    rows = [["Line", "Koko"], ["Rent", "=13000+1"], ["Fuel", "=14000+1"], ["Tax", "=15000+1"]]
-    assert formats(rows, "B2", formatted("d-mmm-yy", A5=[["Paid", 46_000]])) == ["#,##0"]
+    rows = [["Koko"], *([f"={n}000+1"] for n in (43, 44, 45))]
+    assert formats(rows, "A2", formatted("d-mmm-yy", A5=[[46_000]])) == ["#,##0"]
 
 
 def test_a_result_far_from_the_dates_beside_it_stays_a_number():
@@ -125,11 +125,28 @@ def test_one_typed_fraction_does_not_keep_the_rest_from_their_neighbours_format(
 
 
 def test_a_currency_does_not_pass_to_a_value_of_another_order():
-    rows = [["Line", "Koko"], ["Plant", 880], ["Loads", 3], [], ["Total", "=B2"]]
-    more = formatted(DOLLARS, A5=[["Pumps", 900], ["Pipes", 1200]], A7=[["Total", "=SUM(B2:B6)"]])
-    assert formats(
-        rows[:3], "B2 B3", lambda book, sheet: (put(sheet, "A4", [["Tanks", 950]]), more(book, sheet))
-    ) == [DOLLARS, "General"]
+    rows = [["Line", "Koko"], ["Plant", 880], ["Loads", 3], ["Tanks", 950]]
+    more = formatted(DOLLARS, A5=[["Pumps", 900], ["Pipes", 1200], ["Total", "=SUM(B2:B6)"]])
+    assert formats(rows, "B2 B3", more) == [DOLLARS, "General"]
+
+
+def test_a_percent_format_does_not_pass_to_more_than_the_whole():
+    rows = [["Line", "Koko"], ["Ash", 0.9], ["Elm", 2]]
+    assert formats(rows, "B2 B3", formatted("0%", A4=[["Oak", 0.05], ["Yew", 0.1]])) == ["0%", "General"]
+
+
+def test_a_value_that_is_capitalised_at_a_rate_is_no_share():
+    rows = [["Line", "Margin", "Koko"], *([name, 0.5, f"={n}/10*A9/B{n}"] for n, name in enumerate("ABC", 2))]
+    assert "%" not in formats([*rows, [], [], [], [], [0.7]], "C2")[0]
+
+
+def test_a_result_that_cannot_be_worked_out_gets_no_format():
+    rows = [["Line", "Sales"], *([name, "=NO.SUCH.FUNCTION(1)"] for name in "ABC")]
+    assert formats(rows, "B2") == ["General"]
+
+
+def test_a_statement_of_zeros_stays_in_general():
+    assert formats([YEARS, ["Rent", 0, 0, 0], ["Fuel", 0, 0, 0]], "B2") == ["General"]
 
 
 def test_a_year_among_small_figures_gets_no_separator():

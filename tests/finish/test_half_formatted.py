@@ -285,3 +285,106 @@ def test_cells_that_stand_at_the_top_stay_there_on_a_second_run():
     rows = [*FRUIT, *([f"Fruit {n}", 1, 2] for n in range(8)), ["Limes\nand lemons", 3, 4]]
     once = design(make(lambda book, sheet: put(sheet, "A1", rows, book.add_format({"border": 1}))))
     assert not check(once.workbook)
+
+
+def test_a_boxed_block_without_a_header_on_a_finished_sheet_is_left_as_it_is():
+    steps = ("A1", FRUIT[:1], {"bottom": 2}), ("A10", [["Owner", "Ada"], ["Stall", "North"]], {"border": 1})
+    assert finished(SUMMED, *steps, laid_out)["A10"].alignment.indent == 0
+
+
+@pytest.mark.parametrize("look", [{"underline": 1}, {"font_color": "#00A000"}, {"bg_color": "#DDEBF7"}])
+def test_a_header_that_stands_out_on_a_finished_table_is_not_made_bold(look):
+    assert not finished(SUMMED, ("A1", FRUIT[:1], look | {"bottom": 1}), laid_out)["A1"].font.b
+
+
+def test_a_figure_that_is_merged_from_the_label_column_stands_on_the_right():
+    sheet = finished(FRUIT, lambda sheet: sheet.merge_range("A6:B6", 1250, None), ("C6", [[7]], {}))
+    assert sheet["A6"].alignment.horizontal == "right"
+
+
+def test_rotated_headings_keep_their_alignment():
+    alignment = finished(FRUIT, ("A1", FRUIT[:1], {"rotation": 90}))["B1"].alignment
+    assert (alignment.horizontal, alignment.vertical) == (None, None)
+
+
+def test_no_text_colour_is_added_that_the_authors_fill_would_swallow():
+    rows = [FRUIT[0], ["Stone fruit:"], *FRUIT[1:]]
+    cell = finished(rows, ("A2", [["Stone fruit:"]], {"bg_color": "#4472C4"}))["A2"]
+    assert cell.font.color.type == "theme"
+
+
+def test_a_colour_in_a_headings_number_format_keeps_the_band_light():
+    assert fill(finished(FRUIT, ("B1", [["Boxes"]], {"num_format": "[Blue]@"}))["A1"]) != NAVY
+
+
+def test_a_painted_title_keeps_its_colours():
+    assert not finished([], ("A3", FRUIT, {}), ("A1", "Market report", {"bg_color": "#DDEBF7"}))["A1"].font.b
+
+
+def test_a_large_bold_line_in_a_table_keeps_its_size():
+    assert finished(FRUIT, ("A3", [["Pears"]], {"bold": True, "font_size": 13}))["A3"].font.sz == 13
+
+
+def test_an_empty_column_for_a_period_is_aligned_for_figures():
+    rows = [["Fruit", "Boxes", "Next Q3"], *(row[:2] for row in FRUIT[1:])]
+    assert finished(rows)["C1"].alignment.horizontal == "right"
+
+
+def test_a_start_and_an_end_date_are_aligned_alike():
+    dates = ("A2", [[46_000 + n, 46_010 + n] for n in range(3)], {"num_format": "d-mmm"})
+    sheet = finished([["From", "To", "Boxes"], *[[None, None, 4]] * 3], dates)
+    assert sheet["A2"].alignment.horizontal == sheet["B2"].alignment.horizontal
+
+
+def test_a_banded_table_gets_no_rules():
+    bands = [(f"A{row}", [FRUIT[row - 1]], {"bg_color": "#F2F2F2"}) for row in (2, 4)]
+    assert finished(FRUIT, *bands)["A3"].border.bottom.style is None
+
+
+def test_the_gridlines_stay_while_a_block_has_no_rules():
+    assert finished(FRUIT, ("F9", [[1, 2], [3, 4], [5, 6]], {})).sheet_view.showGridLines is not False
+
+
+def test_the_gridlines_stay_beside_an_excel_table():
+    assert (
+        finished(FRUIT, ("F1", FRUIT, {}), lambda sheet: sheet.add_table("F1:H5")).sheet_view.showGridLines
+        is not False
+    )
+
+
+RECORDS = [[f"Fruit {n}", n % 7, 10 + n % 13] for n in range(40)]
+UNFILTERED = {
+    "an empty column": (
+        [[name, boxes, None, price, price] for name, boxes, price in [FRUIT[0], *RECORDS]],
+        None,
+    ),
+    "a merge": ([FRUIT[0], *RECORDS], lambda sheet: sheet.merge_range("A5:A6", "Figs", None)),
+    "one column": ([["Name"], *(row[:1] for row in RECORDS)], None),
+}
+
+
+@pytest.mark.parametrize(("rows", "step"), UNFILTERED.values(), ids=UNFILTERED)
+def test_a_list_that_would_not_sort_as_a_whole_gets_no_filter(rows, step):
+    assert not finished(rows, *filter(None, [step])).auto_filter.ref
+
+
+@pytest.mark.parametrize(("corner", "count"), [("A20", 40), ("A12", 19)])
+def test_a_header_is_not_frozen_far_down_or_over_few_records(corner, count):
+    assert not finished([], (corner, [FRUIT[0], *RECORDS[:count]], {})).freeze_panes
+
+
+def test_a_house_font_reaches_a_table_that_was_finished_without_one(tmp_path):
+    (tmp_path / "house.toml").write_text('font = "Georgia"')
+    twice = design(design(make(A1=FRUIT)).workbook, theme=tmp_path / "house.toml")
+    assert load(twice)["A2"].font.name == "Georgia"
+
+
+def test_a_note_on_a_dark_fill_is_not_muted():
+    note = "A8", "Source: the stall's own ledger", {"bg_color": "#8497B0"}
+    sheet = finished(FRUIT, note, ("A9", "Counted on Monday by hand", {}), ("B9", [[None]], {}))
+    assert sheet["A8"].font.color.type == "theme"
+
+
+def test_empty_boxes_and_an_empty_list_are_finished_without_harm():
+    sheet = finished([["Name", "Date", "Amount"]], ("H9", [[None] * 2] * 2, {"border": 1}))
+    assert (fill(sheet["C1"]), fill(sheet["H9"]), sheet["H9"].border.top.style) == (NAVY, None, "thin")

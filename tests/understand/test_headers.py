@@ -73,6 +73,35 @@ CASES = {
         0,
         [["Symbol", None, "LSE:ABC"], ["Price", None, 31], ["Desk", None, "North"]],
     ),
+    "a year over text, after a known heading": (1, [["Name", 2026], ["Ada", "Late"], ["Bo", "Early"]]),
+    "a year over text, after a name": (0, [["Cy", 2026], ["Ada", "Late"], ["Bo", "Early"]]),
+    "a year in the first record": (0, [["Ada", 1990, "North"], ["Bo", 1981, "South"], ["Cy", 2001, "East"]]),
+    "a mark that comes again": (
+        0,
+        [["Ada", "Leeds", "Hull", "✓"], ["Bo", "York", "Bath", "✓"], ["Cy", "Ely", "Rye", "?"]],
+    ),
+    "sentences": (
+        0,
+        [
+            [f"{name} counts the boxes of fruit at the stall before the market opens" for name in names]
+            for names in ("ABC", "DEF", "GHI")
+        ],
+    ),
+    "text with a gap in its first row": (
+        0,
+        [
+            ["Who", None, "Town", "Bay"],
+            *([*row, bay] for row, bay in zip(PEOPLE, ("Ash", "Elm", "Oak"), strict=True)),
+        ],
+    ),
+    "a long list of two columns": (1, [["WHO", "where"], *([f"Ada{c}", f"Ely{c}"] for c in "abcdefgh")]),
+    "a line of units": (2, [FRUIT[0], ["(kind)", "(each)", "(pence)"], *BODY]),
+    "a line of units under the figures only": (2, [FRUIT[0], [None, "each", "pence"], *BODY]),
+    "one word over the labels": (0, [["Boxes"], *([None, *row[:2]] for row in BODY)]),
+    "a first record that repeats a word": (
+        0,
+        [["Ada", "Late", "Late"], ["Bo", "Late", "Late"], ["Cy", "Late", "Early"], ["Di", "Early", "Late"]],
+    ),
     "one column of figures": (1, [["Boxes"], [3], [5], [8]]),
     "one column under a known heading": (1, [["Name"], ["Ada"], ["Bo"]]),
     "one column of codes": (1, [["Rack"], ["R-1"], ["R-2"], ["R-3"], ["R-4"]]),
@@ -192,3 +221,37 @@ def test_a_long_heading_over_a_series_is_its_header():
 def test_a_word_heads_figures_that_have_empty_boxes_beside_them():
     data = make(painted("B2", [[None]] * 6), A1=[["Work order"], *([10_111 + n] for n in range(6))])
     assert [(each.source, each.table.header_rows) for each in components(data)] == [("A1:B7", 1)]
+
+
+def test_a_lone_line_may_stand_between_plain_words_and_a_painted_header():
+    rows = [["Stock", None, "Sold"], [None, None, "week"], [], *[[350, 2, 5, 6, 7, 9]] * 3]
+    assert table(rows, painted("B7", [["Count", "Start", 1, 2, 3, 4]])).header_rows == 3
+
+
+def test_a_painted_row_of_mostly_words_is_the_header_despite_a_figure():
+    rows = [["Who", "Team", 7], ["Ada", "Stores", 3], ["Bo", "Sales", 4], ["Cy", "Office", 9]]
+    assert [table(rows, more).header_rows for more in (None, painted("B5", rows[:1]))] == [0, 1]
+
+
+def test_a_merge_that_ties_two_rows_of_words_makes_both_levels():
+    rows = [[None, "Home", "Work"], [None, "Town", "Team"], *PEOPLE]
+    assert table(rows, lambda book, sheet: sheet.merge_range("B5:B6", "Name", None)).header_rows == 2
+
+
+ITEMS = [[name] for name in ("ash wood", "Elm-2", "OAK", "yew/fir", "Pine.")]
+COLUMNS = {
+    "short items at the top": (1, "Timber", ITEMS),
+    "a heading that is among its items": (0, "OAK", ITEMS),
+    "a label with a colon": (0, "Timber:", ITEMS),
+    "a word over paragraphs": (
+        0,
+        "Name",
+        [[f"{n} is a paragraph that goes on for a good deal more than a heading would"] for n in "ABCD"],
+    ),
+}
+
+
+@pytest.mark.parametrize(("depth", "heading", "items"), COLUMNS.values(), ids=COLUMNS)
+def test_the_first_line_of_a_column_of_text(depth, heading, items):
+    (found,) = components(make(A2=[[heading], *items]))
+    assert (found.table.header_rows if found.table else 0) == depth

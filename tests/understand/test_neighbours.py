@@ -133,3 +133,103 @@ def test_a_column_of_short_items_is_a_list_with_no_title():
 def test_a_colon_within_a_value_makes_no_line_of_facts():
     rows = [["Symbol", None, None, "LSE:ABC"], ["Price", 1, 2, 31], ["Shares", 3, 4, 502], ["Debt", 5, 6, 70]]
     assert list(blocks(A1=rows)) == ["A1:D4"]
+
+
+WIDE = [
+    ["Site", "Lead", "Bays", "Vans", "Heads"],
+    *([f"Site {n}", "Ada", n, n * 3, 40 - n] for n in range(1, 6)),
+]
+FIGURES = [row[1:] for row in FRUIT[1:]]
+APART = {
+    "a title with a date beside it": ({"A1": [["Depots", 46_000]], "A2": WIDE}, {"A1:B1", "A2:E7"}),
+    "a word under full records": ({"A1": WIDE, "A7": "End"}, {"A1:E6", "A7:A7"}),
+    "a sentence under a table": (
+        {"A1": FRUIT, "A6": "All of these were counted by hand at the stall"},
+        {"A1:C5", "A6:A6"},
+    ),
+    "a long line over the middle of a table": (
+        {"B1": "Boxes_of_fruit_as_they_were_counted_at_the_stall_before_the_market_opened", "A2": FRUIT},
+        {"B1:B1", "A2:C6"},
+    ),
+    "two figures over a header": (
+        {"A1": [[1250, 45]], "A2": WIDE},
+        {"A1:B1", "A2:E7"},
+    ),
+    "narrower rows after a wide gap": (
+        {"A1": FRUIT, "A9": [row[:2] for row in FRUIT[1:]]},
+        {"A1:C5", "A9:B12"},
+    ),
+    "two lists of labelled values": (
+        {"A1": [["Rent", 4], ["Fuel", 7]], "A5": [["Tax", 2], ["Tips", 9]]},
+        {"A1:B2", "A5:B6"},
+    ),
+    "rows that fill little of the table's width": ({"A1": WIDE, "C8": FIGURES}, {"A1:E6", "C8:D11"}),
+    "labelled values over a table": (
+        {"A1": [["Owner:", "Ada", "Stall"]], "A3": FRUIT[1:]},
+        {"A1:C1", "A3:C6"},
+    ),
+    "a word beside a table of text": (
+        {"A2": "North", "C1": [["Name", "Team", "Town"], *[["Ada", "Stores", "Leeds"]] * 3]},
+        {"A2:A2", "C1:E4"},
+    ),
+}
+TOGETHER = {
+    "figures within the rows of a table": ({"A1": WIDE * 1 + WIDE[1:], "G7": [[1, 2], [3, 4]]}, {"A1:H11"}),
+    "rows of the same columns after a wide gap": ({"A1": FRUIT, "A9": FRUIT[1:]}, {"A1:C12"}),
+    "more rows of two columns": (
+        {"A1": [row[:2] for row in FRUIT], "A7": [["Limes", 2], ["Dates", 9]]},
+        {"A1:B8"},
+    ),
+    "named statistics under some columns": (
+        {"A1": WIDE, "C8": [["Total", 45, 185], ["Most", 15, 39]]},
+        {"A1:E9"},
+    ),
+}
+
+
+@pytest.mark.parametrize(("given", "areas"), (APART | TOGETHER).values(), ids=APART | TOGETHER)
+def test_what_is_near_a_table_is_joined_to_it_or_not(given, areas):
+    assert set(blocks(**given)) == areas
+
+
+def test_large_type_over_the_middle_of_a_table_is_its_title():
+    def more(book, sheet):
+        sheet.write("B1", "Stall", book.add_format({"font_size": 16}))
+
+    assert blocks(more, A2=FRUIT) == {"B1:B1": "title", "A2:C6": "table"}
+
+
+def test_a_painted_header_starts_another_table_without_a_gap():
+    def more(book, sheet):
+        put(sheet, "A6", [["Tree", "Rows", "Age"]], book.add_format({"bold": True}))
+
+    assert set(blocks(more, A1=FRUIT, A7=FRUIT[1:3])) == {"A1:C5", "A6:C8"}
+
+
+def test_empty_boxes_are_a_block_of_their_own():
+    def more(book, sheet):
+        put(sheet, "H9", [[None] * 2] * 2, book.add_format({"border": 1}))
+
+    assert blocks(more, A1=FRUIT)["H9:I10"] == "blank"
+
+
+def test_a_link_is_no_title():
+    assert (
+        blocks(lambda book, sheet: sheet.write_url("A1", "internal:A9", string="Back to start"), B3=FRUIT)[
+            "A1:A1"
+        ]
+        == "note"
+    )
+
+
+def test_the_first_of_several_lines_is_a_title_only_if_it_stands_out():
+    lines = [
+        ["Open the stall"],
+        ["Count all of the boxes that came in"],
+        ["Close the stall when the bell rings"],
+    ]
+
+    def bold(book, sheet):
+        sheet.write("A1", lines[0][0], book.add_format({"bold": True}))
+
+    assert [blocks(more, A1=lines)["A1:A3"] for more in (None, bold)] == ["note", "title"]

@@ -201,3 +201,56 @@ def test_the_items_of_one_column_are_no_sections():
 def test_many_rows_of_different_sizes_are_records_and_not_measures():
     rows = [["Depot", "Ordered", "Sent"], *([f"Depot {n}", 3 ** (n % 9), 3 ** (n % 9)] for n in range(30))]
     assert table(rows).is_list and not table(rows[:9]).is_list
+
+
+@pytest.mark.parametrize(("label", "role"), [("Net profit", "total"), ("Other", None)])
+def test_one_sum_among_typed_figures_needs_the_name_of_a_result(label, role):
+    rows = [["Line", "A", "B", "C"], ["Rent", 41, 17, 5], ["Fuel", 12, 19, 6], ["Tax", 7, 23, 8]]
+    found = roles([*rows, [label, "=SUM(C6:C8)", 2, 3], ["Memo", 1, 4, 4]])
+    assert found.get(label) == role
+
+
+def test_like_totals_of_groups_are_all_subtotals():
+    rows = [HEAD]
+    for group, top in enumerate((6, 10, 14)):
+        rows += [
+            *([f"Item {n}", n, 2 * n] for n in (1, 5, 9)),
+            [f"Group {group}", *(f"=SUM({c}{top}:{c}{top + 2})" for c in "CD")],
+        ]
+    assert set(roles(rows).values()) == {"subtotal"}
+
+
+def test_a_word_among_the_figures_is_no_section():
+    rows = [
+        [*HEAD, "Rest"],
+        ["Rent", 41, 17, 5],
+        [],
+        [None, None, None, "Later:"],
+        ["Fuel", 12, 19, 6],
+        ["Tax", 7, 2, 8],
+    ]
+    assert roles(rows) == {}
+
+
+@pytest.mark.parametrize("label", ["Total %", "Net margin"])
+def test_a_rate_is_no_total_by_its_name_alone(label):
+    rows = [
+        HEAD,
+        ["Rent", 41, 17],
+        ["Fuel", 12, 19],
+        ["Tax", 3, 4],
+        ["Spent", "=SUM(C6:C8)", "=SUM(D6:D8)"],
+        [label, 0.3, 0.4],
+    ]
+    assert label not in roles(rows)
+
+
+@pytest.mark.parametrize(
+    ("heading", "values"),
+    [("Code", [71, 12, 55, 9]), ("Koko", [1998, 2015, 2003, 2024]), ("Koko", [1, None, None, None])],
+)
+def test_a_code_a_year_or_a_sections_number_may_lead_the_labels(heading, values):
+    rows = [[heading, *FRUIT[0]], *([value, *row] for value, row in zip(values, FRUIT[1:], strict=True))]
+    if values[1] is None:
+        rows += [[None, *row] for row in FRUIT[1:]] + [[7, *FRUIT[1]]]
+    assert table(rows).label_columns == 2

@@ -50,8 +50,6 @@ def shape_of(content: Content, area: Area, is_derived: bool) -> Shape:
         )
     if not records:
         return Shape("table", 0, PLAUSIBLE) if _is_a_plain_list(area, rows) else Shape("text")
-    if len(records) < len(rows) * 0.4 and sum(len(row.first.text) > PROSE for row in rows) * 2 > len(rows):
-        return Shape("text", 0, LIKELY)  # prose with a year or a label here and there
     if area.rows == 1 and _is_a_header_alone(content, rows[0]):
         return Shape("table", 1, PLAUSIBLE)
     if _are_pairs(area, records, is_derived):
@@ -131,7 +129,7 @@ def purpose_of(
         return "inputs" if is_small and named and is_read else "table"
     figures = [value for row in rows for value in row.figures]
     calculated = sum(value.calculated for value in figures)
-    if figures and len(figures) <= _MOST_KEY_FIGURES and len(rows) > 0:
+    if figures and len(figures) <= _MOST_KEY_FIGURES:
         named = sum(_names_a_summary(row.first.text) for row in rows) * 2 > len(rows)
         if (calculated * 2 > len(figures) and any(source.size > area.size for source in sources)) or (
             named and not is_read

@@ -176,9 +176,8 @@ class _Roles:
 
     def _is_named_a_total(self, row: Row, label: str) -> bool:
         """In a list, "Total Tools Ltd" is a record like any other, with all of its other words filled in."""
-        if any(words.TOTAL.make_up(value.text) for value in row.words[:4]) and len(row.words) <= max(
-            self.usual_words - 1, 2
-        ):
+        is_bare = any(words.TOTAL.make_up(value.text) and "%" not in value.text for value in row.words[:4])
+        if is_bare and len(row.words) <= max(self.usual_words - 1, 2):
             return True
         is_a_record = len(row.words) >= self.usual_words > 2
         is_a_rate = "%" in label or "/" in label or words.PLAIN_RATIO.occur_in(label) or words.RATE.end(label)
