@@ -13,14 +13,14 @@ def fill(cell):
     return cell.fill.fgColor.rgb[2:] if cell.fill.fill_type else None
 
 
-def finished(rows, *steps):
+def finished(rows, *steps, **options):
     """Each step is a corner, rows and a format, or a function of the sheet."""
 
     def more(book, sheet):
         for step in steps:
             step(sheet) if callable(step) else put(sheet, step[0], step[1], book.add_format(step[2]))
 
-    return load(design(make(more, A1=rows)))
+    return load(design(make(more, A1=rows), **options))
 
 
 def laid_out(sheet):
@@ -388,3 +388,32 @@ def test_a_note_on_a_dark_fill_is_not_muted():
 def test_empty_boxes_and_an_empty_list_are_finished_without_harm():
     sheet = finished([["Name", "Date", "Amount"]], ("H9", [[None] * 2] * 2, {"border": 1}))
     assert (fill(sheet["C1"]), fill(sheet["H9"]), sheet["H9"].border.top.style) == (NAVY, None, "thin")
+
+
+def restyled(*steps):
+    return finished([], *steps, restyle=True)
+
+
+def test_restyling_takes_off_the_lines_between_empty_columns_and_rules_the_empty_rows():
+    empty = ("D2", [[None]] * 6, {"border": 2}), ("A6", [[None] * 3] * 2, {"border": 1})
+    sheet = restyled(("A1", [[*FRUIT[0], "Checked"], *FRUIT[1:]], {"border": 1}), *empty)
+    assert (sheet["D3"].border.left.style, sheet["A7"].border.left.style) == (None, None)
+    assert sheet["A7"].border.bottom.style == "thin"
+
+
+def test_restyling_takes_the_box_off_a_title():
+    assert restyled(("A1", "Market report", {"border": 2}), ("A3", FRUIT, {}))["A1"].border.left.style is None
+
+
+def test_restyling_leaves_the_boxes_beside_labels():
+    sheet = restyled(("A1", [["From:"], ["To:"]], {}), ("B1", [[3], [9]], {"border": 1}), ("A5", FRUIT, {}))
+    assert sheet["B2"].border.left.style == "thin"
+
+
+def test_restyling_leaves_the_boxes_of_a_form():
+    def margin(sheet):
+        sheet.hide_gridlines(2)
+        sheet.set_column("A:A", 2)
+
+    lines = [["Client", "Deal"], ["Deposit", 100], [], ["Warranty", 15], [], ["Upgrades", 5]]
+    assert restyled(("B2", lines, {"border": 2}), margin)["C3"].border.left.style == "medium"

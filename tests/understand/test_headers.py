@@ -102,6 +102,16 @@ CASES = {
         0,
         [["Ada", "Late", "Late"], ["Bo", "Late", "Late"], ["Cy", "Late", "Early"], ["Di", "Early", "Late"]],
     ),
+    "one record of long texts": (
+        1,
+        [
+            ["Offer", "Whom", "Wording"],
+            [
+                f"A {n} that is set out at some length, in several sentences"
+                for n in ("plan", "group", "message")
+            ],
+        ],
+    ),
     "one column of figures": (1, [["Boxes"], [3], [5], [8]]),
     "one column under a known heading": (1, [["Name"], ["Ada"], ["Bo"]]),
     "one column of codes": (1, [["Rack"], ["R-1"], ["R-2"], ["R-3"], ["R-4"]]),

@@ -233,3 +233,11 @@ def test_the_first_of_several_lines_is_a_title_only_if_it_stands_out():
         sheet.write("A1", lines[0][0], book.add_format({"bold": True}))
 
     assert [blocks(more, A1=lines)["A1:A3"] for more in (None, bold)] == ["note", "title"]
+
+
+def test_prose_with_one_figure_is_still_text():
+    lines = [
+        ["The stall counts its boxes twice on every market day"],
+        ["and the larger count is the one that stands."],
+    ]
+    assert blocks(A1="Fruit report", A3=[*lines, [1.15, "boxes to a crate"]])["A3:B5"] == "note"

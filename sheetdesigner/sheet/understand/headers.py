@@ -285,7 +285,7 @@ def _differs_from(heading: str, column: Sequence[Value]) -> bool:
     """The values below it repeat, have digits, or are much longer, and it is not so."""
     texts = [value.text for value in column]
     if len(texts) < 2:
-        return not texts
+        return all(len(text) > max(3 * len(heading), PROSE) for text in texts)
     with_digits = sum(bool(re.search(r"[\d@]", text)) for text in texts) > 0.8 * len(texts)
     repeats = len(set(texts)) <= _MOSTLY_REPEATED * len(texts)
     longer = min(map(len, texts)) > 1.5 * len(heading)

@@ -50,6 +50,8 @@ def shape_of(content: Content, area: Area, is_derived: bool) -> Shape:
         )
     if not records:
         return Shape("table", 0, PLAUSIBLE) if _is_a_plain_list(area, rows) else Shape("text")
+    if len(records) < len(rows) * 0.4 and sum(len(row.first.text) > PROSE for row in rows) * 2 > len(rows):
+        return Shape("text", 0, LIKELY)  # prose with a figure or a label here and there
     if area.rows == 1 and _is_a_header_alone(content, rows[0]):
         return Shape("table", 1, PLAUSIBLE)
     if _are_pairs(area, records, is_derived):
@@ -160,11 +162,11 @@ def _names_a_summary(label: str) -> bool:
 def holds_only_plain_tables(content: Content, model: SheetModel) -> bool:
     """A sheet that is little else than headed tables on the bare grid is no form, whatever is ruled on it."""
     cells = content.sheet.cells
-    plain = sum(cells.count_filled(block.area) for block in model.blocks if _is_a_plain_table(content, block))
+    plain = sum(cells.count_filled(block.area) for block in model.blocks if is_a_plain_table(content, block))
     return content.sheet.shows_gridlines and plain >= cells.filled.sum() * _MAINLY
 
 
-def _is_a_plain_table(content: Content, block: Component) -> bool:
+def is_a_plain_table(content: Content, block: Component) -> bool:
     """Its records follow each other under headings. A form has gaps and merges, and a canvas slivers."""
     if not block.table or not block.header_rows or block.confidence < LIKELY:
         return False

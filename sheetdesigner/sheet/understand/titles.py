@@ -84,7 +84,7 @@ def is_only_a_label(content: Content, area: Area, solid: Sequence[Area]) -> bool
     text = _text(content, area)
     if _is_large(content, area) or words.TITLE.occur_in(text):
         return False
-    if text.endswith((":", "：")) and len(text) > PROSE:
+    if text.endswith((":", "：")):
         return True
     below = area._replace(bottom=area.bottom + _CAPTION_GAP + 1)
     heads_a_column = area.columns == 1 and any(each.left < area.left and each.meets(below) for each in solid)

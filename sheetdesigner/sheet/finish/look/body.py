@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ....core.arrays import distinct
 from ....xlsx.address import Area
 from ....xlsx.cells.contents import Kind
 from ....xlsx.styles.model import NO_FILL, SIDES, Edge, Look, Style
@@ -40,7 +41,7 @@ def takes_rules(content: Content, block: Component, restyle: bool) -> bool:
 def style_body(brush: Brush, block: Component, sides: Sequence[Side]) -> None:
     pad(brush, block, sides)
     if brush.restyle:
-        _clear_decoration(brush, block)
+        clear_decoration(brush, block)
     else:
         _extend_grid(brush, block)
     if takes_rules(brush.content, block, brush.restyle):
@@ -49,15 +50,34 @@ def style_body(brush: Brush, block: Component, sides: Sequence[Side]) -> None:
         _tint_inputs(brush, block)
 
 
-def _clear_decoration(brush: Brush, block: Component) -> None:
-    """A border or a fill that few rows have is a signal, and stays."""
+def clear_decoration(brush: Brush, block: Component) -> None:
+    """A border or a fill that few rows have is a signal, and stays. So does a box beside a label."""
     assert block.table
-    marks, which = block.table.marks, brush.canvas.cells.within(block.body)
-    for side, edge in sorted(marks.grid) if takes_rules(brush.content, block, restyle=True) else ():
-        has_it = brush.cells_that(partial(_has_edge, side, edge), which)
-        brush.overrule(which[has_it], Look(**{side: getattr(UNRULED, side)}))
+    marks, cells = block.table.marks, brush.canvas.cells
+    which = cells.within(block.body)
+    labels = (row.first for row in brush.content.head(block.body))
+    has_boxes_to_fill = block.form == "pairs" and not any(any(label.style.borders) for label in labels)
+    if takes_rules(brush.content, block, restyle=True) and not has_boxes_to_fill:
+        for side, edge in sorted(marks.grid | _upright_lines(brush, block.body)):
+            has_it = brush.cells_that(partial(_has_edge, side, edge), which)
+            brush.overrule(which[has_it], Look(**{side: getattr(UNRULED, side)}))
     is_banded = brush.cells_that(lambda style: style.fill in marks.body_fills, which)
     brush.overrule(which[is_banded], Look(fill=NO_FILL))
+
+
+def _upright_lines(brush: Brush, body: Area) -> set[tuple[str, Edge]]:
+    """Returns the lines that run down much of the table, also between columns that are still empty."""
+    cells = brush.canvas.cells
+    which = cells.within(body)
+    styles = (brush.content.styles[number] for number in distinct(cells.style[which]).tolist())
+    lines = {
+        (side, edge) for style in styles for side, edge in zip(SIDES[:2], style.borders, strict=False) if edge
+    }
+
+    def length(line: tuple[str, Edge]) -> int:
+        return len(distinct(cells.row[which[brush.cells_that(partial(_has_edge, *line), which)]]))
+
+    return {line for line in lines if length(line) > max(body.rows / 2, 1)}
 
 
 def _extend_grid(brush: Brush, block: Component) -> None:
@@ -79,7 +99,9 @@ def _rule_rows(brush: Brush, body: Area) -> None:
     rows = cells.row[which]
     is_ruled = np.zeros(body.bottom + 1, bool)
     is_ruled[rows[cells.filled[which]]] = True
-    if not brush.restyle:  # two rows share the line between them, so ours would cover the author's
+    if brush.restyle:  # Rows that were boxed to be filled in are ruled too.
+        is_ruled[rows[brush.cells_that(lambda style: any(style.borders[:2]), which)]] = True
+    else:  # Two rows share the line between them, so ours would cover the author's.
         has_line_above = brush.cells_that(lambda style: style.borders[2] and not is_exported(style), which)
         is_ruled[rows[has_line_above] - 1] = False
     brush.paint(which[is_ruled[rows]], Look(bottom=Edge(brush.style.rule)))

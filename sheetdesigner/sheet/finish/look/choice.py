@@ -13,6 +13,7 @@ from ....xlsx.styles.model import Edge
 from ...job import Job
 from ...model import Component
 from ...understand.marks import is_marker_pen
+from ...understand.purposes import is_a_plain_table
 from .brush import Brush
 from .texts import MOST_MUTED_LINES, finish_heading, finish_note
 from .treatments import Claims, finish_around_its_style, finish_fully, mend
@@ -77,7 +78,9 @@ def _table_treatment(job: Job, block: Component, is_laid_out: bool) -> Treatment
         return None
     is_boxed = marks.ruled or marks.body_fills or marks.ladder
     is_part_of_a_form = is_laid_out and is_boxed and not (block.form == "table" and block.header_rows)
-    if is_part_of_a_form:
+    # Even with `--restyle`, only the tables of a form take the house style. Its boxes are its meaning.
+    is_a_form = job.is_laid_out and marks.ruled and not is_a_plain_table(job.content, block)
+    if is_part_of_a_form or is_a_form:
         return mend
     if any(table.styled and table.area.meets(block.area) for table in job.sheet.tables):
         return mend if marks.header_fill else finish_around_its_style

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ....core.colours import is_grey
 from ....core.house_style import TITLE_GROWTH
 from ....xlsx.address import Area
@@ -10,7 +12,7 @@ from ...changes import Wording
 from ...model import Component
 from ...understand.content import PROSE, Row
 from ...understand.marks import is_marker_pen
-from .brush import Brush
+from .brush import UNRULED, Brush
 from .treatments import Claims
 
 TITLE = Wording("title", "styled the title", "styled {count} titles", "the title does not stand out")
@@ -28,7 +30,7 @@ def finish_heading(brush: Brush, block: Component) -> Claims:
     look = Look(bold=True, colour=style.accent, size=_size(brush, block, first, line))
     if brush.restyle and not is_marker_pen(first.first.style.fill):
         brush.overrule(line, look)
-        brush.overrule(block.area, Look(fill=NO_FILL, font=style.font or normal.name))
+        brush.overrule(block.area, replace(UNRULED, fill=NO_FILL, font=style.font or normal.name))
     elif not first.first.style.is_coloured and first.first.style.font.colour in (BLACK, normal.colour):
         brush.paint(line, look)
     for row in others if len(others) <= MOST_MUTED_LINES else ():

@@ -12,7 +12,7 @@ from ...changes import Wording
 from ...model import Component, RowRole
 from ...understand.headers import EVIDENT
 from .alignment import Side, column_sides
-from .body import style_body
+from .body import clear_decoration, style_body
 from .brush import Brush
 from .canvas import Wish
 from .emphasis import style_key_figures, style_rung
@@ -40,6 +40,8 @@ _RUNGS: dict[RowRole, Wording] = {"section": SECTION, "subtotal": TOTAL, "total"
 def finish_fully(brush: Brush, block: Component) -> Claims:
     assert block.table
     if block.purpose == "key figures":
+        if brush.restyle and not block.header_rows:
+            clear_decoration(brush, block)
         style_key_figures(brush, block)
         yield KEY_FIGURES, block.area
         return
