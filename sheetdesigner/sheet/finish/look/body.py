@@ -56,7 +56,7 @@ def clear_decoration(brush: Brush, block: Component) -> None:
     marks, cells = block.table.marks, brush.canvas.cells
     which = cells.within(block.body)
     labels = (row.first for row in brush.content.head(block.body))
-    has_boxes_to_fill = block.form == "pairs" and not any(any(label.style.borders) for label in labels)
+    has_boxes_to_fill = block.form == "pairs" and not any(any(label.style.borders[:2]) for label in labels)
     if takes_rules(brush.content, block, restyle=True) and not has_boxes_to_fill:
         for side, edge in sorted(marks.grid | _upright_lines(brush, block.body)):
             has_it = brush.cells_that(partial(_has_edge, side, edge), which)

@@ -30,7 +30,9 @@ def finish_heading(brush: Brush, block: Component) -> Claims:
     look = Look(bold=True, colour=style.accent, size=_size(brush, block, first, line))
     if brush.restyle and not is_marker_pen(first.first.style.fill):
         brush.overrule(line, look)
-        brush.overrule(block.area, replace(UNRULED, fill=NO_FILL, font=style.font or normal.name))
+        # A box around the text goes, while one that only stands beside it is there to be filled in.
+        frame = UNRULED if any(first.first.style.borders) else Look()
+        brush.overrule(block.area, replace(frame, fill=NO_FILL, font=style.font or normal.name))
     elif not first.first.style.is_coloured and first.first.style.font.colour in (BLACK, normal.colour):
         brush.paint(line, look)
     for row in others if len(others) <= MOST_MUTED_LINES else ():
