@@ -17,6 +17,7 @@ ComponentType = Literal["title", "main-table", "meta-data", "summary-data", "cha
 Form = Literal["table", "pairs", "text", "blank", "drawing"]  # pairs: labels with a value beside each
 
 LONGEST_DESCRIPTION = 90
+EVIDENT, LIKELY, PLAUSIBLE = 0.95, 0.8, 0.6  # the confidences of findings
 
 TYPE_LETTERS: dict[ComponentType, str] = {
     "title": "T",

@@ -10,7 +10,7 @@ from ...xlsx.drawings.plot_cells import ranges
 from ..job import Job
 from ..measure.cells import SLIVER
 from ..model import Component, Purpose
-from ..understand.sums import calculated_sum
+from ..understand.table.sums import calculated_sum
 from .doubts import Doubts, doubts_about
 from .excerpt import CHARACTERS, LONE_CHARACTERS, Shown, excerpt
 from .prompts import alias, counted, quoted

@@ -10,6 +10,8 @@ from ...text.plain import one_line
 from ...xlsx.address import Area, column_letters
 from ..job import Job
 from ..model import (
+    EVIDENT,
+    LIKELY,
     LONGEST_DESCRIPTION,
     Component,
     ComponentType,
@@ -22,9 +24,8 @@ from ..model import (
     SpecialRow,
 )
 from ..understand.describe import understand
-from ..understand.headers import EVIDENT, LIKELY
 from ..understand.marks import author_marks
-from ..understand.rows import body_rows, label_of
+from ..understand.table.rows import body_rows, label_of
 from ..understand.topics import TOPICS
 from . import objections
 from .briefing import type_name

@@ -12,12 +12,11 @@ from ...text.numbers import is_general
 from ...xlsx.address import Area
 from ...xlsx.cells.contents import Kind
 from ..job import Job
-from ..model import Column, Component, Table
+from ..model import LIKELY, Column, Component, Table
 from ..understand import words
 from ..understand.content import Content, Row
-from ..understand.headers import LIKELY
-from ..understand.rows import body_rows, label_of
-from ..understand.sums import calculated_sum
+from ..understand.table.rows import body_rows, label_of
+from ..understand.table.sums import calculated_sum
 
 _MOST_LINES = 6  # of each kind in one table; the model sees these, and may judge the rest by their labels
 

@@ -12,12 +12,12 @@ import numpy as np
 from ...core.arrays import Ints
 from ...text.numbers import is_general
 from ...xlsx.address import Area
-from ..model import Component, SpecialRow
+from ..model import EVIDENT, Component, SpecialRow
 from ..understand import words
 from ..understand.content import Content, Row
-from ..understand.headers import EVIDENT, MOST_LEVELS
+from ..understand.header.levels import MOST_LEVELS
 from ..understand.quantities import Quantities, shows_percent
-from ..understand.rows import label_of
+from ..understand.table.rows import label_of
 from .doubts import is_set_as_a_title, numbers_in
 from .reply import TEXT_TYPES
 

@@ -9,7 +9,7 @@ from ...xlsx.references.syntax import sheet_names
 from ..job import Job
 from ..model import Component
 from ..understand.content import Content
-from ..understand.rows import READ_WHOLE, label_of
+from ..understand.table.rows import READ_WHOLE, label_of
 from ..understand.words import normalised
 
 

@@ -9,8 +9,7 @@ from ..changes import Wording
 from ..draft import Draft
 from ..job import Job
 from ..measure.snapshot import SheetSnapshot
-from ..model import Component, SheetModel
-from ..understand.headers import LIKELY
+from ..model import LIKELY, Component, SheetModel
 
 FILTER = Wording("filter", "added filter buttons", "", "a long list has no filter buttons")
 FROZEN_HEADER = Wording("freeze", "froze the header", "", "the header scrolls away")

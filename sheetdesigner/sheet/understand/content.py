@@ -22,7 +22,7 @@ from ...xlsx.sheet import Sheet
 from ...xlsx.styles.model import Style
 
 if TYPE_CHECKING:
-    from .headers import Header
+    from .header.find import Header
 
 SAMPLE_ROWS, SAMPLE_VALUES = 24, 40  # of a block and of each row, which is enough to tell its shape
 PROSE = 30  # characters from which a lone text is a sentence rather than a label
@@ -124,6 +124,11 @@ class Row:
     @property
     def is_labelled_value(self) -> bool:
         return self.first.text.endswith((":", "：", "="))
+
+
+def pattern_of(text: str) -> str:
+    """Reduces each run of capitals, of small letters and of digits to one sign."""
+    return re.sub(r"\d+", "9", re.sub("[a-z]+", "a", re.sub("[A-Z]+", "A", text)))
 
 
 def figure_columns(rows: Iterable[Row]) -> dict[int, bool]:

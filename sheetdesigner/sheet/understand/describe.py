@@ -31,7 +31,8 @@ from .marks import is_concealed
 from .purposes import Shape, purpose_of, shape_of, summarises
 from .quantities import Quantities
 from .relations import find_relations
-from .tables import TableReader
+from .table.inside import Inside
+from .table.reader import TableReader
 from .titles import captioned, is_only_a_label, sheet_title
 from .topics import topic_of
 
@@ -141,9 +142,8 @@ class _Blocks:
     def _reader(self, quantities: Quantities, number: int, title: str) -> TableReader:
         label_columns = self.declared[number].label_columns if self.declared else None
         caption = self.caption_texts.get(number, title)
-        return TableReader(
-            quantities, self.areas[number], self.shapes[number].header_rows, caption, label_columns
-        )
+        area, header_rows = self.areas[number], self.shapes[number].header_rows
+        return TableReader(Inside(quantities, area, header_rows, caption, label_columns))
 
     def _find_captions(self) -> dict[int, int]:
         """For each text that is a caption, the block that it stands over."""

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from ...core.arrays import median
 from ...xlsx.address import Area
-from ..model import Component, Form, Purpose, SheetModel
+from ..model import EVIDENT, LIKELY, PLAUSIBLE, Component, Form, Purpose, SheetModel
 from . import words
 from .content import PROSE, Content, Row, Sort, Value, groups_of, is_period, is_running_text
-from .headers import EVIDENT, LIKELY, MOST_LEVELS, PLAUSIBLE, Header, find_header
+from .header.find import Header, find_header
+from .header.levels import MOST_LEVELS
 
 _SHORTEST_TITLE = 9  # characters; over a date, a shorter word is its label
 _MOST_PAIRS = 8  # rows; a longer block of labels and values is a table, unless it is calculated from one

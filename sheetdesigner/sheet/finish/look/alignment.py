@@ -7,9 +7,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...model import Column, Component
-from ...understand.content import Content, Sort, Value
-from ...understand.headers import LIKELY, pattern_of
+from ...model import LIKELY, Column, Component
+from ...understand.content import Content, Sort, Value, pattern_of
 from ...understand.marks import is_exported
 from ...understand.words import AMOUNT, CODE, DATE, PERIOD, TEXTUAL
 

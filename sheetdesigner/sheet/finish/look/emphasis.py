@@ -5,8 +5,7 @@ from __future__ import annotations
 from ....core.colours import mix
 from ....xlsx.address import Area
 from ....xlsx.styles.model import WHITE, Edge, Look
-from ...model import Component, RowRole, SpecialRow
-from ...understand.headers import EVIDENT
+from ...model import EVIDENT, Component, RowRole, SpecialRow
 from .brush import BORDERS, DECORATION, Brush
 
 _SUBTOTAL_RULE = 0.35  # of the way from the colour of a row's rule to the accent

@@ -9,8 +9,7 @@ from typing import TypeAlias
 from ....xlsx.address import Area
 from ....xlsx.styles.model import WHITE, Look
 from ...changes import Wording
-from ...model import Component, RowRole
-from ...understand.headers import EVIDENT
+from ...model import EVIDENT, Component, RowRole
 from .alignment import Side, column_sides
 from .body import clear_decoration, style_body
 from .brush import Brush

@@ -10,6 +10,7 @@ import numpy as np
 
 from ....xlsx.address import Area
 from ....xlsx.cells.contents import Kind
+from ...model import EVIDENT, LIKELY
 from .. import words
 from ..content import (
     PROSE,
@@ -22,7 +23,7 @@ from ..content import (
     is_one_column_of_figures,
     is_running_text,
 )
-from ..headers import EVIDENT, LIKELY, find_header
+from ..header.find import find_header
 
 _FOOTNOTE_MARK = re.compile(r"[*†‡※]|\(?[0-9a-z][)/]|\(.{8,}\)$", re.IGNORECASE)
 _MOST_STRAY_LINES, _FEWEST_RECORDS = 3, 4

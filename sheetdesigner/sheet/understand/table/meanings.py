@@ -9,11 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ...core.arrays import Floats, median
-from ..model import Meaning
-from . import words
-from .headers import EVIDENT, LIKELY, PLAUSIBLE
-from .quantities import Evidence
+from ....core.arrays import Floats, median
+from ...model import EVIDENT, LIKELY, PLAUSIBLE, Meaning
+from .. import words
+from ..quantities import Evidence
 
 _LARGEST_RATE = 1.5  # a typed fraction beyond this is seldom meant as a percentage
 _LARGEST_CALCULATED_RATE = 20
@@ -90,6 +89,10 @@ def is_a_count(series: Series) -> bool:
     is_named = words.COUNTED.begin(label) or words.COUNTED.end(label) or words.COUNT_OF.occur_in(label)
     is_per_period = re.search(r"/|\bper\b|\ba (?:year|month|week)", label.lower())
     return series.whole and is_named and not (is_per_period or words.PERIOD.occur_in(label))
+
+
+def names_a_rate(heading: str) -> bool:
+    return "%" in heading or words.PERCENT.occur_in(heading) or words.RATE.end(heading)
 
 
 def _says_percent(label: str) -> bool:

@@ -7,14 +7,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...core.arrays import Ints, distinct, median
-from ...xlsx.address import Area
-from ...xlsx.cells.contents import Kind
-from ..model import RowRole, SpecialRow
-from . import words
-from .content import PROSE, Content, Row, Sort, figure_columns, groups_of
-from .detect.cuts import is_note
-from .headers import EVIDENT, LIKELY, PLAUSIBLE
+from ....core.arrays import Ints, distinct, median
+from ....xlsx.address import Area
+from ....xlsx.cells.contents import Kind
+from ...model import EVIDENT, LIKELY, PLAUSIBLE, RowRole, SpecialRow
+from .. import words
+from ..content import PROSE, Content, Row, Sort, figure_columns, groups_of
+from ..detect.cuts import is_note
 from .sums import Sum, calculated_sum, typed_sums
 
 READ_WHOLE = 250  # rows; of a longer table, only those that stand out are read

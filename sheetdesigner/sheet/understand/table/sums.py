@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ...xlsx.references.lookup import Formula
-from .content import Content, Row, Value
-from .expressions import Node, parse, terms
+from ....xlsx.references.lookup import Formula
+from ..content import Content, Row, Value
+from ..expressions import Node, parse, terms
 
 _STATISTICS = set("AVERAGE MEDIAN MIN MAX COUNT COUNTA STDEV STDEV.S STDEV.P AGGREGATE".split())
 CONDITIONAL_SUMS = set("SUMIF SUMIFS SUMPRODUCT COUNTIF COUNTIFS AVERAGEIF".split())

@@ -1,0 +1,1 @@
+"""Finds the rows that head a block's columns."""
