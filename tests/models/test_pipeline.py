@@ -381,7 +381,7 @@ def test_sheets_are_asked_about_side_by_side():
             both.wait()
         return LABELS
 
-    result, _ = run(reply, mess(add=lambda book, sheet: book.add_worksheet().write("A1", "Rent")))
+    result, _ = run(reply, mess(add=lambda book, sheet: book.add_worksheet().write("A1", "Rent paid")))
     assert [sheet.topic for sheet in result.report.sheets] == [TRAVEL, TRAVEL]
 
 
