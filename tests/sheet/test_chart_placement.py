@@ -376,3 +376,80 @@ def test_a_pin_far_out_leaves_no_blank_columns_at_the_left():
     data = mess(lambda book, sheet: add_chart(book, sheet, "G9"), D3="Stock report")
     title, fruit, staff, _ = design(data, pins="M20").report.sheets[0].components
     assert not staff.moved and title.target.startswith("A1") and fruit.target.startswith("A")
+
+
+@pytest.mark.parametrize(
+    ("corner", "moves"),
+    [("F3", False), ("B9", False), ("F6", True), ("L3", True), ("C9", True), ("B14", True)],
+    ids=["beside", "under", "lower", "far across", "indented", "far down"],
+)
+def test_a_scripts_chart_is_in_line_only_against_an_edge_of_a_table(corner, moves):
+    assert moved(make(charts(corner), B3=FRUIT, B60=STAFF)) == [moves]
+
+
+def test_a_scripts_chart_of_a_chosen_size_stays_while_it_hides_nothing():
+    assert moved(make(charts("H9", x_scale=1.3), B3=FRUIT, B60=STAFF)) == [False]
+
+
+def test_a_chart_that_is_lined_up_keeps_the_height_that_someone_chose():
+    _, (chart,) = boxes(make(charts("C4", x_scale=1.1, y_scale=1.5), B3=FRUIT), theme="none")
+    assert chart.height == 432
+
+
+def test_a_scripts_chart_that_is_too_low_for_its_bars_grows():
+    rows = [FRUIT[0], *([f"Kind {n}", n, n] for n in range(25))]
+    _, (chart,) = boxes(make(charts("F3", values="=Data!$C$4:$C$28", kind="bar"), B3=rows))
+    assert chart.height > 500
+
+
+def test_a_scripts_chart_under_a_table_longer_than_the_screen_goes_beside_it():
+    rows = [FRUIT[0], *([f"Kind {n}", n, n] for n in range(50)), ["Total", "=SUM(C4:C53)", "=SUM(D4:D53)"]]
+    (table, _), (chart,) = boxes(make(charts("B56"), B3=rows, B90=STAFF))
+    assert chart.left > table.right and chart.top < 100
+
+
+@pytest.mark.parametrize("place", [{}, BY_HAND], ids=["by a script", "by hand"])
+def test_on_a_designed_sheet_a_chart_that_hides_nothing_stays(place):
+    def more(book, sheet):
+        sheet.hide_gridlines(2)
+        sheet.set_column("A:A", 2)
+        charts("H9", **place)(book, sheet)
+
+    assert moved(make(more, B3=FRUIT)) == [False]
+
+
+def test_a_lone_chart_is_not_squared_up_with_a_table_that_it_does_not_read():
+    def more(book, sheet):
+        book.add_worksheet("Other").write_column("A1", [1, 2, 3])
+        charts("H9", values="=Other!$A$1:$A$3", **BY_HAND)(book, sheet)
+
+    assert moved(make(more, B3=FRUIT)) == [False]
+
+
+def test_a_lone_chart_is_not_squared_up_across_a_note_or_out_of_its_print_area():
+    def printed(book, sheet):
+        sheet.print_area("G8:R30")
+        charts("H9", **BY_HAND)(book, sheet)
+
+    assert moved(make(charts("C34", **BY_HAND), B3=FRUIT, C30="Counted on Monday.")) == [False]
+    assert moved(make(printed, B3=FRUIT)) == [False]
+
+
+@pytest.mark.parametrize(("side", "other"), [("width", "K3"), ("height", "B19")])
+def test_a_chart_that_is_hemmed_in_is_trimmed_on_the_side_where_it_overlaps(side, other):
+    def more(book, sheet):
+        charts("A1", values="=Data!$AB$2:$AB$5", x_offset=1, y_offset=1, x_scale=1.4, y_scale=1.3)(
+            book, sheet
+        )
+        sheet.insert_image(other, "photo.png", png(500, 300))
+
+    _, drawings = boxes(make(more, AA1=FRUIT), theme="none")
+    chart = min(drawings)
+    assert chart[:2] == (1, 1) and 0.8 < getattr(chart, side) / {"width": 672, "height": 374}[side] < 0.98
+
+
+@pytest.mark.parametrize("corner", ["B2", "B9", "E2"])
+def test_a_picture_is_never_shifted_off_the_edge_of_the_sheet(corner):
+    rows = [WIDE[0], *WIDE[1:] * 4]
+    _, (picture,) = boxes(make(lambda _, sheet: sheet.insert_image(corner, "p.png", png(300, 200)), B2=rows))
+    assert picture.left >= 0 and picture.top >= 0

@@ -4,18 +4,12 @@ from dataclasses import replace
 
 import pytest
 from books import FRUIT, STAFF, add_chart, make
+from scenes import scene_of
 
 from sheetdesigner.sheet.arrange.judge import sheet_ranker
-from sheetdesigner.sheet.arrange.pieces import build_scene
 from sheetdesigner.sheet.arrange.realise import realise
 from sheetdesigner.sheet.arrange.shapes import Shapes
 from sheetdesigner.sheet.arrange.tree import Recipe, shelf, stack
-from sheetdesigner.sheet.constrain.safety import find_move_limits
-from sheetdesigner.sheet.draft import Draft
-from sheetdesigner.sheet.job import Job, Settings
-from sheetdesigner.sheet.measure.ruler import digit_width
-from sheetdesigner.xlsx.references.dependencies import Dependencies
-from sheetdesigner.xlsx.workbook import read_workbook
 
 
 def table(rows, columns=3, label="Line", last=None):
@@ -129,15 +123,9 @@ CASES = {
 }
 
 
-def scene_of(blocks):
-    book = read_workbook(make(**blocks), digit_width)
-    job = Job(Dependencies(book), book.sheets["Data"], Settings())
-    return build_scene(job, Draft(job.before), find_move_limits(job.before, job.demands, ()))
-
-
 @pytest.mark.parametrize(("rows_between", "is_allowed"), [(0, False), (1, False), (2, True)])
 def test_a_layout_from_any_proposer_has_two_rows_between_tables(rows_between, is_allowed):
-    scene = scene_of({"D3": table(5), "R40": table(5)})
+    scene = scene_of(make(D3=table(5), R40=table(5)))
     layout = realise(scene, Shapes(scene), Recipe(stack(0, 1)))
     lower = layout.spots[1]._replace(area=layout.spots[1].area.shifted(rows_between - 2, 0))
     proposed = replace(layout, spots={0: layout.spots[0], 1: lower}, recipe=None)
@@ -147,8 +135,39 @@ def test_a_layout_from_any_proposer_has_two_rows_between_tables(rows_between, is
 @pytest.mark.parametrize("name", CASES)
 def test_the_ranker_prefers_the_better_of_two_layouts(name):
     criterion, blocks, better, worse = CASES[name]
-    scene = scene_of(blocks)
+    scene = scene_of(make(**blocks))
     ranker = sheet_ranker(scene)
     first, second = (ranker.rank(realise(scene, Shapes(scene), Recipe(tree))) for tree in (better, worse))
     weight = next(each.weight for each in ranker.criteria if each.name == criterion)
     assert weight * (first.scores[criterion] - second.scores[criterion]) > 0.005
+
+
+def scores(blocks, tree):
+    scene = scene_of(make(**blocks))
+    return sheet_ranker(scene).rank(realise(scene, Shapes(scene), Recipe(tree))).scores
+
+
+def test_a_chart_at_another_table_costs_more_than_one_that_is_only_as_far_from_its_own():
+    facts = [[f"Fact {n}:", "yes"] for n in range(7)]
+    at_a_table, at_facts = (
+        scores({"D3": table(5), "R40": between, "more": charts(1)}, stack(0, 1, 2))
+        for between in (table(6), facts)
+    )
+    assert at_a_table["nearness"] < at_facts["nearness"] - 0.5 and at_facts["nearness"] > -0.5
+
+
+@pytest.mark.parametrize(
+    ("blocks", "tree"),
+    [
+        ({"D3": table(5, 3), "R40": [["Owner:", "Stores"], ["Year:", 2026]]}, stack(0, 1)),
+        ({"D3": table(5), "R40": table(5)}, stack(0, 1)),
+        ({"D3": table(5), "R40": "Note: counted in May.", "more": charts(1)}, stack(0, shelf(1, 2))),
+        (
+            {"D3": table(5, 2), "R40": [["Owner:", "Stores"], ["Year:", 2026]], "Z60": table(5)},
+            stack(0, shelf(2, 1)),
+        ),
+    ],
+    ids=["narrower values", "a second header", "a note beside a chart", "values in other columns"],
+)
+def test_these_mislead_nobody(blocks, tree):
+    assert scores(blocks, tree)["meaning"] == 0

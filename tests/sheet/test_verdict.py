@@ -2,8 +2,10 @@
 
 import pytest
 from books import FRUIT, STAFF, add_chart, make, mess, png, put
+from scenes import job_of
 
 from sheetdesigner import design
+from sheetdesigner.sheet.arrange.verdict import is_closed_up
 from sheetdesigner.xlsx.references.dependencies import Dependencies
 
 NOTHING = {"theme": "none"}
@@ -81,6 +83,11 @@ def empty_cells_in_a_table(book, sheet):
         lambda _, sheet: sheet.hide_gridlines(2),
         lambda _, sheet: sheet.set_column("A:A", 2),
         lambda _, sheet: sheet.insert_image("A1", "logo.png", png()),
+        lambda _, sheet: (
+            sheet.set_column("Q:Z", None, None, {"hidden": True}),
+            sheet.write_row("Q30", range(10)),
+        ),
+        lambda _, sheet: (margin(_, sheet), sheet.write("A40", "x")),
         cramped,
         empty_cells_in_a_table,
     ],
@@ -114,6 +121,13 @@ IN_ORDER = {
     },
     "a title far above its table, and a side calculation": {"A1": "Stock report", "A40": FRUIT, "M52": STAFF},
     "a footer that reads like a title": {"A3": FRUIT, "A12": STAFF, "C30": "Stock report"},
+    "a title a little above its table, and two side tables": {
+        "C1": "Stock report",
+        "M6": STAFF,
+        "C20": FRUIT,
+    },
+    "two tables in one column, far apart, and a side calculation": {"B2": FRUIT, "M20": STAFF, "B50": FRUIT},
+    "a title alone": {"K20": "Stock report"},
     "a centred title": {"H6": "Stock report", "F9": WIDE},
     "a title away from a table in the corner": {"K1": "Stock report", "B4": FRUIT},
     "headings and notes": {
@@ -145,6 +159,18 @@ MESSES = {
         "M13": STAFF,
         "C40": FRUIT,
     },
+    "the next under the last, but well off its edge": {"F8": WIDE, "J16": STAFF},
+    "the next beside the last, but well under its top": {
+        "F8": [*FRUIT, *FRUIT[1:]],
+        "K13": STAFF,
+        "T40": FRUIT,
+    },
+    "the next near the last one's corner": {"F8": FRUIT, "J15": STAFF},
+    "a title under the corner's table, and a table astray": {
+        "A3": FRUIT,
+        "B20": "Stock report",
+        "M30": STAFF,
+    },
     "a title and a table, both astray": {"K3": "Stock report", "D12": FRUIT},
 }
 
@@ -164,6 +190,47 @@ def test_a_chart_may_be_what_joins_two_tables():
         add_chart(book, sheet, "J8")
 
     assert reason(make(between, F8=FRUIT, J25=STAFF)) == "it is already in order"
+
+
+@pytest.mark.parametrize("corner", ["K9", "J6"], ids=["off its edges", "above its top"])
+def test_a_chart_that_only_lies_near_two_tables_does_not_join_them(corner):
+    assert reason(make(lambda book, sheet: add_chart(book, sheet, corner), F8=FRUIT, L25=STAFF)) is None
+
+
+INVOICE = IN_ORDER["an invoice without paint"]
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        INVOICE | {"more": lambda book, sheet: add_chart(book, sheet, "A24")},
+        INVOICE | {"B26": FRUIT},
+        INVOICE | {"E70": "Signature"},
+        {corner: rows for corner, rows in INVOICE.items() if corner not in ("A1", "B16")} | {"D16": WIDE},
+        {"A1": "Invoice", "A6": WIDE},
+    ],
+    ids=["a chart", "two tables", "longer than a page", "away from the corner", "too few parts"],
+)
+def test_these_are_not_laid_out_as_a_page(blocks):
+    assert "page" in reason(make(**INVOICE)) and "page" not in (reason(make(**blocks)) or "")
+
+
+@pytest.mark.parametrize(
+    ("blocks", "expected"),
+    [
+        ({"A1": "Stock report", "A3": FRUIT, "A10": STAFF}, True),
+        ({"A1": "Stock report", "A3": FRUIT, "A20": STAFF}, False),
+        ({"C1": "Stock report", "C3": FRUIT, "C10": STAFF}, False),
+        ({"A1": "Stock report", "A3": FRUIT, "M9": STAFF}, False),
+    ],
+    ids=["closed up", "a blank band", "a blank margin", "a table apart"],
+)
+def test_only_a_sheet_that_is_closed_up_looks_like_a_new_layout(blocks, expected):
+    assert is_closed_up(job_of(make(**blocks)).structure) == expected
+
+
+def test_a_sheet_of_charts_alone_has_nothing_to_arrange():
+    assert "no cells" in reason(make(lambda book, sheet: add_chart(book, sheet, "C3")), rearrange=True)
 
 
 def test_a_heap_of_charts_moves_no_cell():
