@@ -453,3 +453,46 @@ def test_a_picture_is_never_shifted_off_the_edge_of_the_sheet(corner):
     rows = [WIDE[0], *WIDE[1:] * 4]
     _, (picture,) = boxes(make(lambda _, sheet: sheet.insert_image(corner, "p.png", png(300, 200)), B2=rows))
     assert picture.left >= 0 and picture.top >= 0
+
+
+def test_a_scripts_charts_of_a_chosen_size_are_all_lined_up_once_one_hides_something():
+    (table,), (first, second) = boxes(make(charts("D7", "N30", x_scale=1.1), B3=FRUIT))
+    assert first.top == table.top and second.top < first.bottom + 25
+
+
+@pytest.mark.parametrize(
+    ("corner", "place"),
+    [("B3", {"x_scale": 0.8, "y_scale": 0.8}), ("D7", {})],
+    ids=["deep in its table", "at its default size"],
+)
+def test_a_chart_that_was_dragged_carelessly_is_lined_up_and_not_only_shifted(corner, place):
+    rows = [*FRUIT, *FRUIT[1:]] if place else FRUIT
+    more = charts(corner, x_offset=7, y_offset=9, **place)
+    (table, _), (chart,) = boxes(make(more, B3=rows, B60=STAFF))
+    assert (chart.top, chart.left - table.right) == (table.top, 20)
+
+
+def test_a_chart_goes_to_the_table_that_it_reads_and_not_to_the_one_that_it_lies_on():
+    (first, _), (chart,) = boxes(make(charts("B41"), B3=FRUIT, B40=STAFF))
+    assert chart.top == first.top
+
+
+def test_a_chart_that_is_too_narrow_for_its_labels_grows_though_it_is_in_line():
+    rows = [FRUIT[0], *([f"Wholesale customer {n}", n, n] for n in range(10))]
+    more = charts("F3", values="=Data!$C$4:$C$13", categories="=Data!$B$4:$B$13")
+    assert boxes(make(more, B3=rows))[1][0].width > 600
+
+
+@pytest.mark.parametrize(("count", "rows"), [(3, [3]), (4, [2, 2]), (5, [3, 2])])
+def test_charts_fill_rows_of_three_but_none_is_left_alone_in_the_last(count, rows):
+    _, drawings = boxes(make(charts(*(f"E{5 + n}" for n in range(count)), kind="pie"), B3=WIDE))
+    tops = [box.top for box in drawings]
+    assert [tops.count(top) for top in sorted(set(tops))] == rows
+
+
+def test_a_chart_does_not_mask_a_table_that_shows_beside_it():
+    def more(book, sheet):
+        sheet.hide_gridlines(2)
+        charts("C3", **BY_HAND)(book, sheet)
+
+    assert moved(make(more, B3=FRUIT)) == [True]

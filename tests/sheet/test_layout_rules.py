@@ -267,3 +267,20 @@ def test_a_table_is_stretched_to_the_chart_under_it_only_if_that_takes_little():
         return abs(spots[0].right - spots[1].right) < 3
 
     assert ends_flush(4) and not ends_flush(2)
+
+
+def test_what_was_wrong_between_two_pinned_blocks_is_no_fault_of_a_layout():
+    data = make(lambda _, sheet: sheet.autofilter("B3:D7"), B3=FRUIT, K4=CLOSED, M30=CLOSED)
+    assert allows(scene_of(data, pins=["B3", "K4"]), "B3:D7", "K4:M9", "K12:M17")
+    assert not allows(scene_of(data, pins=["K4"]), "B3:D7", "K4:M9", "K12:M17")
+
+
+def test_a_list_in_use_keeps_its_room_however_wide_the_lists_are():
+    rows = [[f"Measure {n}" for n in range(20)], *[["Line", *range(19)]] * 40]
+    assert all(piece.rooms for piece in scene_of(make(B3=rows, AB20=rows)).pieces)
+
+
+def test_a_title_with_a_subtitle_or_a_second_cell_is_not_merged():
+    for more in ({"K5": "Source: the stores' count."}, {"L3": "May"}):
+        scene = scene_of(make(styled_title({}), F8=CLOSED, **more))
+        assert not any(piece.elastic for piece in scene.pieces)

@@ -1,7 +1,7 @@
 """What printed still prints, and what lay outside the print area stays off the page."""
 
 import pytest
-from books import FRUIT, STAFF, add_chart, load, make, mess
+from books import FRUIT, STAFF, add_chart, load, make, mess, png
 
 from sheetdesigner import design
 from sheetdesigner.xlsx.address import Area
@@ -68,3 +68,22 @@ def test_the_print_area_is_not_grown_over_cells_that_did_not_print():
 def test_a_chart_that_is_taken_off_cells_stays_off_the_page():
     result = assert_prints_the_same(make(printing("$I$1:$Z$40", "A7"), A8=FRUIT, K30=STAFF, A30=STAFF))
     assert not result.report.sheets[0].defects_after.collisions
+
+
+def test_of_two_print_areas_neither_grows_for_a_chart():
+    def more(book, sheet):
+        add_chart(book, sheet, "B4", "=Data!$C$4:$C$7")
+        book.define_name("Data!_xlnm.Print_Area", "=Data!$A$1:$J$19,Data!$A$60:$J$70")
+
+    result = design(make(more, B3=FRUIT, B60=STAFF))
+    assert result.plans[0].print_area is None
+
+
+def test_the_print_area_is_not_grown_over_a_picture_that_did_not_print():
+    def more(book, sheet):
+        add_chart(book, sheet, "B4", "=Data!$C$4:$C$7")
+        sheet.insert_image("A21", "draft.png", png(60, 20))
+        sheet.insert_image("K1", "draft.png", png(60, 20))
+        sheet.print_area("A1:J19")
+
+    assert design(make(more, B3=FRUIT)).plans[0].print_area is None

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from books import FRUIT, STAFF, add_chart, make
+from books import FRUIT, STAFF, add_chart, make, put
 from scenes import scene_of
 
 from sheetdesigner.sheet.arrange.judge import sheet_ranker
@@ -171,3 +171,20 @@ def test_a_chart_at_another_table_costs_more_than_one_that_is_only_as_far_from_i
 )
 def test_these_mislead_nobody(blocks, tree):
     assert scores(blocks, tree)["meaning"] == 0
+
+
+def test_a_table_that_carries_the_title_is_read_first():
+    def title(book, sheet):
+        put(sheet, "R3", "Stock report", book.add_format({"font_size": 18}))
+
+    blocks = {"R4": table(5), "D40": table(5), "more": title}
+    assert scores(blocks, stack(0, 1))["meaning"] == 0 > scores(blocks, stack(1, 0))["meaning"]
+
+
+def test_a_closing_note_stays_after_the_charts_where_all_stood_in_one_column():
+    def chart_at(corner):
+        return lambda book, sheet: add_chart(book, sheet, corner, "=Data!$E$4:$E$6")
+
+    blocks = {"D3": table(5), "D40": "Note: counted in May."}
+    assert scores(blocks | {"more": chart_at("D14")}, stack(0, 1, 2))["meaning"] < 0
+    assert scores(blocks | {"more": chart_at("D60")}, stack(0, 1, 2))["meaning"] == 0

@@ -63,3 +63,14 @@ def test_mending_puts_lists_last_and_leaves_a_chart_only_under_a_short_one():
     assert Mender(scene_of(mess(with_chart))).mended(stack(0, 1, 2)) == stack(shelf(0, 1), 2)
     long = make(with_chart, F8=[STAFF[0], *STAFF[1:] * 12], M20=CLOSED)
     assert Mender(scene_of(long)).mended(stack(0, 1, 2)) == stack(1, 2, 0)
+
+
+def test_the_classics_set_what_prints_apart_from_the_rest():
+    scene = scene_of(make(lambda _, sheet: sheet.print_area("L19:P26"), F8=CLOSED, M20=CLOSED))
+    assert set(classic_arrangements(scene)) == {shelf(1, 0), stack(1, 0)}
+
+
+def test_the_classics_break_a_shelf_at_the_edge_of_the_screen():
+    wide = [[f"Measure {n}" for n in range(7)], *[["Line", *range(6)]] * 3]
+    scene = scene_of(make(B3=wide, M20=wide, Z40=wide))
+    assert stack(shelf(0, 1), 2) in set(classic_arrangements(scene))
