@@ -168,3 +168,13 @@ def test_a_second_run_gives_no_unit_to_what_the_first_left_in_general():
     rows = [["Line", "Koko"], ["Plant", 880], ["Fuel", 1500], ["Total", "=SUM(B2:B3)"]]
     once = design(make(A1=rows), formats={"B2:B2": DOLLARS, "B3:B3": "General", "B4:B4": DOLLARS})
     assert load(design(once.workbook))["B3"].number_format == "General"
+
+
+def test_a_rare_third_decimal_shows_only_where_it_is():
+    rows = [["Line", "Amount"], ["Odd", 125.555], *([f"Item {n}", 500.5 + 90 * n] for n in range(12))]
+    assert formats(rows, "B2 B3") == ["#,##0.000", "#,##0.00"]
+
+
+def test_the_percentages_of_a_table_all_show_a_decimal_if_one_does():
+    rows = [["Figure", "Value"], ["Sales", 66_000], ["Gross margin", 0.55], ["Net margin", 0.422727]]
+    assert formats(rows, "B3 B4") == ["0.0%", "0.0%"]

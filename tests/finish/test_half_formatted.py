@@ -417,3 +417,8 @@ def test_restyling_leaves_the_boxes_of_a_form():
 
     lines = [["Client", "Deal"], ["Deposit", 100], [], ["Warranty", 15], [], ["Upgrades", 5]]
     assert restyled(("B2", lines, {"border": 2}), margin)["C3"].border.left.style == "medium"
+
+
+def test_a_title_in_dark_grey_keeps_it_and_grows():
+    font = finished([], ("A3", FRUIT, {}), ("A1", "Market report", {"font_color": "#333333"}))["A1"].font
+    assert (font.b, font.sz, font.color.rgb[2:]) == (True, 18, "333333")

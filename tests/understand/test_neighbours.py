@@ -241,3 +241,15 @@ def test_prose_with_one_figure_is_still_text():
         ["and the larger count is the one that stands."],
     ]
     assert blocks(A1="Fruit report", A3=[*lines, [1.15, "boxes to a crate"]])["A3:B5"] == "note"
+
+
+def test_a_banner_over_a_header_alone_is_apart_from_it():
+    found = blocks(
+        lambda book, sheet: sheet.merge_range("A1:C1", "Spent so far", None), A2=[["Date", "Name", "Amount"]]
+    )
+    assert list(found) == ["A1:C1", "A2:C2"]
+
+
+def test_a_shorter_list_of_words_with_its_own_header_is_another_table():
+    words = [["Name", "Notes"], *[["Ada", "Late"]] * 5]
+    assert list(blocks(A1=[*FRUIT, *FRUIT[1:3]], E1=words)) == ["A1:C7", "E1:F6"]

@@ -213,8 +213,14 @@ class _Formats:
         if len(needed) * 5 > len(line.cells) and needed.max() <= min(decimals + 2, MOST_DECIMALS):
             decimals, needed = int(needed.max()), needed[:0]
         self._set(line.cells[wanted], format_code(decimals, is_percent, self.negatives))
+        longer = wanted & figures.shown_whole & (figures.places > decimals)
+        for own in set(figures.places[longer].tolist()):  # A typed value is never rounded.
+            self._set(
+                line.cells[longer & (figures.places == own)], format_code(own, is_percent, self.negatives)
+            )
         for own in set(needed.tolist()):  # a few tiny values get decimals of their own
-            self._set(line.cells[vanishing[needed == own]], format_code(own, is_percent, self.negatives))
+            tiny = vanishing[(needed == own) & ~longer[vanishing]]
+            self._set(line.cells[tiny], format_code(own, is_percent, self.negatives))
 
     def _reads_well_in_general(self, line: Line, decimals: int) -> bool:
         """Small whole numbers need nothing, and General will also show a fraction that is typed later."""

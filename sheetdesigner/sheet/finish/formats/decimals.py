@@ -14,6 +14,7 @@ MOST_DECIMALS = 6
 SCIENTIFIC = "0.00E+00"
 _TYPED_WHOLE = 3  # a typed value of up to this many decimals is never rounded
 _LIKELY_TYPED = 4  # and if all the values have at most this many, somebody chose them
+_FEW, _LEAST_AMOUNT = 0.1, 100  # a share of the values, and their typical size
 _CENTS_MATTER_BELOW = 100_000
 _TINY = 1e-5  # values that are typically smaller are shown with an exponent
 _NOISE = 1e-9  # what is left of a zero after floating-point sums
@@ -56,6 +57,12 @@ class Figures:
     def typed_decimals(self) -> int:
         """The fewest at which each short typed value shows whole."""
         return int(self.places[self.shown_whole].max(initial=0))
+
+    @cached_property
+    def has_stray_thousandths(self) -> bool:
+        """Few of its amounts have a third decimal, and 1,520.800 would read badly for all the others."""
+        share = float((self.shown_whole & (self.places == _TYPED_WHOLE)).mean()) if len(self.sizes) else 0
+        return 0 < share <= _FEW and self.typical >= _LEAST_AMOUNT
 
     @cached_property
     def typical(self) -> float:

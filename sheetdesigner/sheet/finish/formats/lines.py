@@ -45,10 +45,12 @@ class Line:
 
     def decimals(self) -> int:
         if self.shared_decimals is not None:
-            return max(self.shared_decimals, self.figures.typed_decimals)
+            return max(self.shared_decimals, self.figures.typed_decimals * (self.along == "row"))
         if words.COORDINATE.occur_in(self.label) and self.figures.largest <= 180:
             return min(self.figures.exact, MOST_DECIMALS)
         decimals = self.figures.decimals()
+        if decimals == 3 and self.along == "column" and self.figures.has_stray_thousandths:
+            return 2
         return (
             2 if decimals == 1 and self.meaning == "amount" and words.MONEY.occur_in(self.label) else decimals
         )
@@ -60,6 +62,7 @@ def lines_of(cells: Cells, block: Component, merges: Sequence[Area]) -> list[Lin
     for line in lines:
         if line.unit != _NO_UNIT and line.meaning in ("amount", "number"):
             units[line.unit].append(line)
+    _share_between_rates([line for line in lines if line.meaning == "percent" and line.along == "row"])
     for unit, alike in units.items():
         if len(alike) > 1:
             sharing = (
@@ -134,6 +137,13 @@ def _share_between_columns(columns: Sequence[Line]) -> Sequence[Line]:
     for line, decimals in zip(columns, own, strict=True):
         line.shared_decimals = min(own) if are_close else max(decimals, min(max(own), 2))
     return columns
+
+
+def _share_between_rates(rows: Sequence[Line]) -> None:
+    """If one row of percentages shows a decimal, they all do."""
+    own = [row.decimals() for row in rows]
+    for row, decimals in zip(rows, own, strict=True):
+        row.shared_decimals = max(decimals, min(max(own), 1))
 
 
 def _share_in_statement(rows: Sequence[Line]) -> Sequence[Line]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ....core.colours import is_grey
 from ....core.house_style import TITLE_GROWTH
 from ....xlsx.address import Area
-from ....xlsx.styles.model import BLACK, NO_FILL, Look
+from ....xlsx.styles.model import NO_FILL, Look
 from ...changes import Wording
 from ...model import Component
 from ...understand.content import PROSE, Row
@@ -28,12 +28,14 @@ def finish_heading(brush: Brush, block: Component) -> Claims:
     first, *others = brush.content.head(block.area)
     line, style, normal = block.row(first.number - block.area.top), brush.style, brush.normal.font
     look = Look(bold=True, colour=style.accent, size=_size(brush, block, first, line))
+    colour = first.first.style.font.colour
+    is_plain = colour == normal.colour or is_grey(colour)  # Any other colour is a signal.
     if brush.restyle and not is_marker_pen(first.first.style.fill):
         brush.overrule(line, look)
         # A box around the text goes, while one that only stands beside it is there to be filled in.
         frame = UNRULED if any(first.first.style.borders) else Look()
         brush.overrule(block.area, replace(frame, fill=NO_FILL, font=style.font or normal.name))
-    elif not first.first.style.is_coloured and first.first.style.font.colour in (BLACK, normal.colour):
+    elif not first.first.style.is_coloured and is_plain:
         brush.paint(line, look)
     for row in others if len(others) <= MOST_MUTED_LINES else ():
         _mute(brush, block, row)

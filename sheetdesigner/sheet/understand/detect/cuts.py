@@ -38,6 +38,20 @@ def is_note(text: str) -> bool:
 
 def cut(content: Content, island: Area) -> Iterator[Area]:
     """The tables that touch, with each one's caption and footnote apart from it."""
+    for part in _tables_and_lines(content, island):
+        yield from _under_a_banner(content, part)
+
+
+def _under_a_banner(content: Content, area: Area) -> list[Area]:
+    """A text that is merged across a whole block names it, even if little else than a header follows."""
+    rows = content.head(area)
+    if not 1 < len(rows) <= _MOST_STRAY_LINES or area.columns < 3 or not rows[0].lone or rows[1].lone:
+        return [area]
+    banner = area._replace(bottom=rows[1].number - 1)
+    return [banner, area._replace(top=rows[1].number)] if banner in content.merges(banner) else [area]
+
+
+def _tables_and_lines(content: Content, island: Area) -> Iterator[Area]:
     if island.rows < 3 or island.columns < 2 or _is_one_passage(content.head(island), island):
         yield island
         return

@@ -147,11 +147,16 @@ def _are_one_line(ours: Row, theirs: Row, gap: int) -> bool:
 
 
 def _stands_alone(content: Content, left: Area, right: Area) -> bool:
-    """The right block has figures with labels of its own, or repeats the headings of the left one."""
+    """The right block has figures with labels of its own, or repeats the headings of the left one.
+
+    A list of words does too if both blocks have headers, and they end in different rows.
+    """
     ours, theirs = content.head(left)[0], content.head(right)[0]
     figures = figure_columns(_body(content, right))
     repeats = theirs.could_head and bool(set(theirs.texts) & set(ours.texts) - {""})
-    return any(figures.values()) and (repeats or not figures.get(right.left, False))
+    are_headed = all(find_header(content, each).confidence >= LIKELY for each in (left, right))
+    is_a_list = are_headed and left.bottom != right.bottom
+    return (any(figures.values()) or is_a_list) and (repeats or not figures.get(right.left, False))
 
 
 def join_down(content: Content, blocks: list[Area]) -> list[Area]:

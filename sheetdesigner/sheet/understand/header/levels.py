@@ -101,4 +101,4 @@ def _names_the_index(row: Row, levels: Sequence[Row], body: Sequence[Row]) -> bo
     """pandas may give the names of the index a row of their own, under the header."""
     under_blanks = max(row.columns) < min(levels[0].columns)
     has_names = len(row.words) > 1 or is_exported(row.first.style)
-    return under_blanks and has_names and not row.figures and bool(body and body[0].figures)
+    return under_blanks and has_names and not row.figures and any(each.figures for each in body[:2])
