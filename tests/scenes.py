@@ -1,5 +1,7 @@
 """A workbook at each stage on its way to a new layout, for tests of one rule at a time."""
 
+from dataclasses import replace
+
 from sheetdesigner.sheet.arrange.pieces import build_scene
 from sheetdesigner.sheet.constrain.safety import find_move_limits
 from sheetdesigner.sheet.draft import Draft
@@ -10,8 +12,11 @@ from sheetdesigner.xlsx.references.dependencies import Dependencies
 from sheetdesigner.xlsx.workbook import read_workbook
 
 
-def job_of(data):
+def job_of(data, shapes_are_controls=False):
     book = read_workbook(data, digit_width)
+    if shapes_are_controls:  # XlsxWriter cannot draw one as Excel does
+        drawings = book.sheets["Data"].drawings
+        drawings[:] = [replace(each, kind="control") for each in drawings]
     return Job(Dependencies(book), book.sheets["Data"], Settings())
 
 

@@ -1,12 +1,17 @@
 """Where charts and pictures go, on a sheet that stays in place and in a new layout."""
 
 from calendar import month_name
+from types import SimpleNamespace
 
 import pytest
 from books import FRUIT, SAMPLES, STAFF, add_chart, make, mess, png, put
 
 from sheetdesigner import design
+from sheetdesigner.core.geometry import Box
+from sheetdesigner.sheet.arrange.chart_sizes import is_placed_by_a_script
+from sheetdesigner.sheet.arrange.gallery import Chart, is_no_worse
 from sheetdesigner.xlsx.address import Area
+from sheetdesigner.xlsx.grid import Corner
 
 BOXES = "=Data!$C$4:$C$7"  # of fruit at B3
 BY_HAND = {"x_offset": 7, "y_offset": 5, "x_scale": 1.1, "y_scale": 0.9}
@@ -496,3 +501,20 @@ def test_a_chart_does_not_mask_a_table_that_shows_beside_it():
         charts("C3", **BY_HAND)(book, sheet)
 
     assert moved(make(more, B3=FRUIT)) == [True]
+
+
+def test_charts_are_no_worse_only_if_as_near_to_their_figures_and_as_easily_seen():
+    table = Box(0, 0, 200, 100)
+    chart = Chart(0, size=None, chosen=None, table=table, figures=table)
+    old = {0: Box.sized(760, 0, 480, 300)}
+    assert is_no_worse([chart], {0: Box.sized(220, 0, 480, 300)}, old)
+    assert not is_no_worse([chart], old, {0: Box.sized(220, 0, 480, 300)})
+    assert not is_no_worse([chart], {0: Box.sized(0, 600, 480, 300)}, old)
+
+
+def test_a_chart_that_was_snapped_to_cells_at_both_corners_is_no_scripts():
+    def drawing(end):
+        return SimpleNamespace(start=Corner(3, 3, 0, 0), end=end)
+
+    assert is_placed_by_a_script(drawing(Corner(9, 9, 30, 8)))
+    assert not is_placed_by_a_script(drawing(Corner(9, 9, 0, 0)))

@@ -1,5 +1,7 @@
 """The hard rules, which a layout from any proposer must keep, and the sizes that pieces and tracks take."""
 
+from dataclasses import replace
+
 import pytest
 from books import FRUIT, STAFF, add_chart, make, mess, png, put
 from scenes import scene_of
@@ -284,3 +286,10 @@ def test_a_title_with_a_subtitle_or_a_second_cell_is_not_merged():
     for more in ({"K5": "Source: the stores' count."}, {"L3": "May"}):
         scene = scene_of(make(styled_title({}), F8=CLOSED, **more))
         assert not any(piece.elastic for piece in scene.pieces)
+
+
+def test_a_layout_from_the_search_may_not_end_right_above_a_pinned_table():
+    scene = scene_of(make(B12=CLOSED, M20=CLOSED), pins=["B12"])
+    layout = laid_out(scene, 1)
+    too_near = {**layout.spots, 1: Spot(Area.parse("B5:D10"), 0, 0)}
+    assert is_safe(scene, layout) and not is_safe(scene, replace(layout, spots=too_near))

@@ -151,3 +151,17 @@ def test_a_sheet_whose_blocks_are_all_pinned_says_so_though_its_chart_is_free():
 def test_a_sheet_that_is_closed_up_is_not_shuffled_on_request_for_a_small_gain():
     data = make(A1="Stock report", A3=STAFF, D3=FRUIT)
     assert "clearly better" in design(data, rearrange=True).report.sheets[0].reason
+
+
+def test_a_control_that_stands_alone_holds_the_cells_under_it():
+    data = mess(lambda _, sheet: sheet.insert_textbox("A30", "Run"))
+    assert not limits_of(job_of(data)).pins
+    assert "a control" in limits_of(job_of(data, shapes_are_controls=True)).pins[2]
+
+
+def test_a_table_that_no_layout_has_room_for_stays_while_the_rest_moves():
+    def more(book, _):
+        book.add_worksheet().write("A1", "=SUM(Data!A8:H12)+SUM(Data!J20:N23)")
+
+    fruit, _, other = design(mess(more, T40=FRUIT), rearrange=True).report.sheets[0].components
+    assert "the room that it needs" in fruit.pinned and other.moved and not fruit.moved

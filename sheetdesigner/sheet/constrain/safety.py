@@ -97,8 +97,6 @@ def _unit(ties: Ties, members: Ints, carried: Sequence[PlacedCluster]) -> Unit:
         unit.keep_on_grid(area, slides=kind == NodeKind.LANE)
     if not len(blocks):
         unit.hold("a control or object is tied to the cells under it")
-    if any(each.is_pinned for each in carried):
-        unit.hold(USER_PIN)
     return unit
 
 
