@@ -178,3 +178,11 @@ def test_a_rare_third_decimal_shows_only_where_it_is():
 def test_the_percentages_of_a_table_all_show_a_decimal_if_one_does():
     rows = [["Figure", "Value"], ["Sales", 66_000], ["Gross margin", 0.55], ["Net margin", 0.422727]]
     assert formats(rows, "B3 B4") == ["0.0%", "0.0%"]
+
+
+def test_long_numbers_without_a_heading_beside_amounts_are_references():
+    rows = [
+        [0.5 + n, reference, 10_069.25]
+        for n, reference in enumerate((313129109, 29854835, 2983152948, 183148))
+    ]
+    assert formats(rows, "B1 C1") == ["0", "#,##0.00"]

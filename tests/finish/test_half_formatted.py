@@ -1,5 +1,8 @@
 """Tables on which the author had already done some of the work."""
 
+import io
+
+import openpyxl
 import pytest
 from books import FRUIT, STAFF, load, make, pixels, png, put
 
@@ -422,3 +425,28 @@ def test_restyling_leaves_the_boxes_of_a_form():
 def test_a_title_in_dark_grey_keeps_it_and_grows():
     font = finished([], ("A3", FRUIT, {}), ("A1", "Market report", {"font_color": "#333333"}))["A1"].font
     assert (font.b, font.sz, font.color.rgb[2:]) == (True, 18, "333333")
+
+
+def test_painted_headings_with_nothing_under_them_turn_bold():
+    assert finished([], ("A1", [["Foto", "Hinta", "Laji"]], {"bg_color": "#FFEB9C"}))["B1"].font.b
+
+
+def test_labels_under_a_heading_that_starts_elsewhere_are_not_muted():
+    steps = (
+        ("B1", "Profit by kind of customer", {}),
+        ("A2", [["Retail"], ["Fleet"]], {}),
+        ("B2", [[None]] * 2, {"border": 1}),
+    )
+    assert finished([], *steps, ("A6", FRUIT, {}))["A2"].font.color.type == "theme"
+
+
+@pytest.mark.parametrize(
+    ("black", "shades"), [("A2:C5", {"000000", "000001"}), ("B2:B5", {"000000", "575756"})]
+)
+def test_a_shade_is_one_of_the_figures_own_colour(black, shades):
+    book = openpyxl.load_workbook(
+        io.BytesIO(make(A1=FRUIT, options={"default_format_properties": {"font_color": "#575756"}}))
+    )
+    for cell in (cell for row in book.active[black] for cell in row):
+        cell.font = openpyxl.styles.Font(name="Calibri", size=11, color="000000")
+    assert {cell.font.color.rgb[2:] for cell in load(design(book))["B2:C2"][0]} == shades

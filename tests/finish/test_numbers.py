@@ -81,6 +81,8 @@ COLUMNS = {
     "an average that stays under one": ("Average", down("=B#/(Z1+8761)"), "#,##0.000"),
     "a code within its heading": ("Code of depot", [48200, 9300, 120500], "General"),
     "amounts beside a word for years": ("Sales by year", [1200, 1215, 1815], "#,##0"),
+    "a kind of numbered thing": ("Home district", [9927, 82, 9932], "General"),
+    "a measure of a numbered thing": ("Average order", [9927, 82, 9932], "#,##0"),
     "a code by its thing": ("Invoice", [48211, 9307, 120554], "General"),
     "a code by its sign": ("Inv #", [48211, 9307, 120554], "General"),
     "a count of things": ("Number of orders", [48211, 9307, 120554], "#,##0"),

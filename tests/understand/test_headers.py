@@ -112,6 +112,7 @@ CASES = {
             ],
         ],
     ),
+    "a known heading over one figure": (1, [["Item", "Expected answer"], ["Ash", 3], ["Elm"]]),
     "one column of figures": (1, [["Boxes"], [3], [5], [8]]),
     "one column under a known heading": (1, [["Name"], ["Ada"], ["Bo"]]),
     "one column of codes": (1, [["Rack"], ["R-1"], ["R-2"], ["R-3"], ["R-4"]]),

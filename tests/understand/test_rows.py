@@ -254,3 +254,8 @@ def test_a_code_a_year_or_a_sections_number_may_lead_the_labels(heading, values)
     if values[1] is None:
         rows += [[None, *row] for row in FRUIT[1:]] + [[7, *FRUIT[1]]]
     assert table(rows).label_columns == 2
+
+
+def test_bare_rows_are_no_sections_where_most_rows_are_bare():
+    rows = [HEAD, *([f"Name {n}"] for n in range(6)), ["ALL OF THEM"], ["Ada", 4, 7], ["Bo", 5, 9]]
+    assert roles(rows) == {}

@@ -108,7 +108,12 @@ def _is_a_header_alone(content: Content, row: Row) -> bool:
     """Headings with nothing under them start a list that is still empty."""
     if not row.could_head or len(row.values) < 3 or any(text.endswith((":", "：")) for text in row.texts):
         return False
-    return row.has_periods or sum(words.HEADING.end(text) for text in row.texts) * 3 >= len(row.values)
+    is_a_band = row.painted and not row.figures and max(row.columns) - min(row.columns) < len(row.values)
+    return (
+        row.has_periods
+        or is_a_band
+        or sum(words.HEADING.end(text) for text in row.texts) * 3 >= len(row.values)
+    )
 
 
 def _are_pairs(area: Area, records: Sequence[Row], is_derived: bool) -> bool:

@@ -56,7 +56,8 @@ def _from_its_first_heading(brush: Brush, header: Area) -> Area:
     """Rows above the headings that show nothing, such as formulas with an empty result, stay unpainted."""
     shown = (row.number for row in brush.content.head(header) if row.words or row.figures)
     top = next(shown, header.top)
-    return header if brush.content.merges(header) else header._replace(top=top)
+    parts_a_merge = any(merge.top < top <= merge.bottom for merge in brush.content.merges(header))
+    return header if parts_a_merge else header._replace(top=top)
 
 
 def align_header(brush: Brush, header: Area, sides: Sequence[Side]) -> None:

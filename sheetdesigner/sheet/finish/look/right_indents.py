@@ -13,7 +13,7 @@ from itertools import pairwise
 from ....xlsx.address import Area
 from ....xlsx.styles.model import Look
 from ...model import Component
-from ...understand.content import Value
+from ...understand.content import Sort, Value
 from .alignment import Side
 from .brush import Brush
 from .precedence import has_plain_text
@@ -34,7 +34,8 @@ def column_shades(brush: Brush, body: Area, sides: Sequence[Side]) -> list[str |
         sorted(value.column - body.left for value in pair) for pair in _in_succession(brush, body, sides)
     )
     neighbours = {(earlier, later) for earlier, later in pairs if sides[earlier].indent}
-    shades = [None, *(_shade(brush.normal.font.colour, step) for step in range(1, _SHADES + 1))]
+    usual = min(_plain_colours(brush, body), default=brush.normal.font.colour)
+    shades = [None, *(_shade(usual, step) for step in range(1, _SHADES + 1))]
     colours: list[str | None] = []
     for offset in range(len(sides)):
         taken = {colours[earlier] for earlier, later in neighbours if earlier < later == offset}
@@ -56,6 +57,8 @@ def _body_can_be_shaded(brush: Brush, block: Component, sides: Sequence[Side]) -
     """A conditional format, or a colour of the author's, rules out a shade, and a column has only one."""
     if block.body.rows < 1:
         return True
+    if len(_plain_colours(brush, block.body)) > 1:
+        return False
     which = brush.canvas.cells.within(block.body._replace(bottom=min(block.area.bottom, block.body.top + 1)))
     conditional = set(brush.canvas.cells.column[which[brush.conditions[which] > 0]].tolist())
 
@@ -79,6 +82,12 @@ def _header_can_be_shaded(brush: Brush, block: Component, sides: Sequence[Side])
     )
     pairs = _in_succession(brush, block.header, sides)
     return is_repainted or not any(_look_alike(*pair) and _differ(*pair) for pair in pairs)
+
+
+def _plain_colours(brush: Brush, body: Area) -> set[str]:
+    """Black is plain too in a workbook whose own font is grey, and a shade of the other would show."""
+    figures = (value.style for value in brush.values(body) if value.sort is Sort.FIGURE)
+    return {style.font.colour for style in figures if has_plain_text(style, brush.normal)}
 
 
 def _in_succession(brush: Brush, area: Area, sides: Sequence[Side]) -> Iterator[tuple[Value, Value]]:

@@ -38,7 +38,8 @@ def finish_heading(brush: Brush, block: Component) -> Claims:
     elif not first.first.style.is_coloured and is_plain:
         brush.paint(line, look)
     for row in others if len(others) <= MOST_MUTED_LINES else ():
-        _mute(brush, block, row)
+        if row.first.column == first.first.column:  # A line that starts elsewhere is a label of its own.
+            _mute(brush, block, row)
     yield TITLE if block.purpose == "title" else CAPTION, block.area
 
 

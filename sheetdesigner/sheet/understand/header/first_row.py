@@ -137,7 +137,7 @@ def _is_a_fact(first: Row, body: Sequence[Row]) -> bool:
         return False
     if (
         body[0].first.sort is not Sort.WORD
-        or words.HEADING.make_up(first.texts[1])
+        or words.HEADING.end(first.texts[1])
         or words.AMOUNT.make_up(first.texts[1])
     ):
         return False

@@ -55,6 +55,7 @@ def _column(inside: Inside, offset: int, by_rows: bool, rate_rows: Sequence[int]
         series.label = f"{groups_above[-1]} {heading}" if heading.lower() != "count" else heading
     if not re.search(r"[^\W\d]|%", heading):
         series.label = _axis_name(inside, offset) or series.label
+    series.is_a_column = True
     series.leads_table = offset == 0 and bool(inside.header) and inside.area.columns > 1
     series.stands_alone = not (by_rows or inside.special_rows or _has_large_neighbours(inside, offset))
     meaning, confidence = meaning_of(series)

@@ -14,12 +14,11 @@ from ...model import LIKELY, OWN_MEANINGS, Meaning
 from .. import words
 from ..content import Row, Sort, Value
 from .inside import Inside
-from .meanings import is_a_count, meaning_of, names_a_rate
+from .meanings import LONG_CODE, is_a_count, meaning_of, names_a_rate
 from .rows import READ_WHOLE, label_of
 
 _MOST_MEASURES = 20  # rows; more of them, with no section or total, are records of different sizes
 _LIKE_SPREAD = 0.2  # powers of ten, within which two spreads are the same
-_LONG_CODE = 1_000_000
 
 
 def rows_are_measures(inside: Inside) -> bool:
@@ -137,7 +136,7 @@ def cell_meanings(inside: Inside) -> Iterator[tuple[tuple[int, int], Meaning]]:
 def _is_a_labelled_code(label: Value, value: Value) -> bool:
     """Under any heading, a long number beside "Phone" or "SSN" is one. A short one may be the phone bill."""
     number = 0 if value.calculated else value.number or 0
-    return number >= _LONG_CODE and number % 100 != 0 and number % 1 == 0 and words.CODE.end(label.text)
+    return number >= LONG_CODE and number % 100 != 0 and number % 1 == 0 and words.CODE.end(label.text)
 
 
 def _is_formatted(row: Row) -> bool:

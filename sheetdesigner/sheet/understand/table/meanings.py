@@ -19,6 +19,7 @@ _LARGEST_CALCULATED_RATE = 20
 _UNIT_IN_BRACKETS = re.compile(r"[(\[（]\s*(?:in )?[%％]\s*[)\]）]|\b(?:in|en) %")
 _STATED_RATE = re.compile(r"(?<![a-z\d.,])\d{1,3}(?:[.,]\d+)?\s?%")  # but not "2025 %" or "Q1 %"
 _SAMPLED_KEYS = 200
+LONG_CODE = 1_000_000  # Few amounts are this large, typed, whole and not round.
 _SHORTEST_SERIAL = 5  # digits
 _DATE_RANGES = (7_000, 60_000), (19_000_101, 21_001_231)  # serial numbers of 1919 to 2064, and digits
 
@@ -35,6 +36,7 @@ class Series:
     date_share: float = 0.0
     formatted_share: float = 0.0
     evidence: Sequence[Evidence] = ()  # from a few of its formulas
+    is_a_column: bool = False
     leads_table: bool = False  # it is the first column
     stands_alone: bool = False  # it is a column with no total, and with no large figures beside it
     beside_scaled: bool = False  # another series of its table is typed in percent
@@ -237,7 +239,7 @@ def _code_confidence(series: Series) -> float:
         is_named = words.CODE.end(label) and not words.COUNT.make_up(label)
         is_short = bool((np.round(series.values, 3) == series.values).all())
         return LIKELY if is_named and is_short and series.typed_share == 1 else 0
-    named = words.CODE.end(label) or label.rstrip(" .").endswith("#") or words.NUMBERED_THING.make_up(label)
+    named = words.CODE.end(label) or label.rstrip(" .").endswith("#") or _names_a_numbered_thing(label)
     is_a_count = words.COUNT.make_up(label) and not (series.leads_table or _look_like_codes(series))
     if named and not (is_a_count or words.AMOUNT.end(label)):
         return EVIDENT
@@ -246,6 +248,13 @@ def _code_confidence(series: Series) -> float:
     if words.CODE.occur_in(label) and series.typical >= 1000:
         return LIKELY
     return PLAUSIBLE if _look_like_codes(series) else 0
+
+
+def _names_a_numbered_thing(label: str) -> bool:
+    """One word may say which kind it is, as in "Home district". "Average order" is an amount."""
+    is_a_measure = any(each.occur_in(label) for each in (words.AMOUNT, words.STATISTIC, words.PLAIN_RATIO))
+    is_a_kind = len(words.normalised(label).split()) == 2 and words.NUMBERED_THING.end(label)
+    return words.NUMBERED_THING.make_up(label) or (is_a_kind and not is_a_measure)
 
 
 def _look_like_codes(series: Series) -> bool:
@@ -258,7 +267,9 @@ def _look_like_codes(series: Series) -> bool:
         return False
     if (series.sizes % (100_000 if series.leads_table else 100) == 0).all():
         return False
-    if series.leads_table or (series.stands_alone and not series.label) or _repeat_as_keys_do(series):
+    is_long = series.is_a_column and series.typical >= LONG_CODE and not series.formatted_share
+    is_unexplained = not series.label and (series.stands_alone or is_long)
+    if series.leads_table or is_unexplained or _repeat_as_keys_do(series):
         return True
     are_close = 0 < largest - smallest < max(largest * 0.002, len(series.sizes) * 2)
     are_several = len(series.sizes) > 2 and (are_close or series.stands_alone)

@@ -18,6 +18,7 @@ from .sums import Sum, calculated_sum, typed_sums
 
 READ_WHOLE = 250  # rows; of a longer table, only those that stand out are read
 _MOST_STANDING_OUT = 3000
+_MOST_ROWS_PER_RECORD = 2.5
 _LONGEST_MARK = 4  # characters, as in "II." before a section's heading
 _LONGEST_SECTION = 100  # characters
 
@@ -221,6 +222,8 @@ class _Roles:
             return "note", LIKELY
         if not self._leads_to_values(row):
             return None
+        if len(self.records) * _MOST_ROWS_PER_RECORD < len(self.rows) and not row.emphasised:
+            return None  # Where most rows are bare, they are items that nobody has filled in.
         if self._is_set_like_a_heading(row):
             return "section", EVIDENT
         if self._follows_a_break(row, roles):
