@@ -82,18 +82,17 @@ class Job:
 
     @cached_property
     def is_laid_out(self) -> bool:
-        """It looks designed, and is more than plain tables that happen to have narrow columns or merges."""
-        return bool(self.marks) and not holds_only_plain_tables(self.content, self.structure)
-
-    @cached_property
-    def keeps_design(self) -> bool:
-        """A form or a dashboard has a look to keep only if something on it is painted or ruled."""
-        if not self.is_laid_out or self.settings.restyle:
+        """It looks designed, is more than plain tables, and has something painted, ruled or drawn on it."""
+        if not self.marks or holds_only_plain_tables(self.content, self.structure):
             return False
         if self.sheet.drawings and not any(block.table for block in self.structure.blocks):
             return True  # It is a cover or a diagram.
         used = distinct(self.sheet.cells.style, self.sheet.columns.styles(), self.sheet.rows.styles())
         return any(self.book.styles[number].visible for number in used.tolist())
+
+    @property
+    def keeps_design(self) -> bool:
+        return self.is_laid_out and not self.settings.restyle
 
     @property
     def demands(self) -> Demands:
