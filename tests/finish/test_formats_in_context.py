@@ -132,7 +132,7 @@ def test_a_currency_does_not_pass_to_a_value_of_another_order():
 
 def test_a_percent_format_does_not_pass_to_more_than_the_whole():
     rows = [["Line", "Koko"], ["Ash", 0.9], ["Elm", 2]]
-    assert formats(rows, "B2 B3", formatted("0%", A4=[["Oak", 0.05], ["Yew", 0.1]])) == ["0%", "General"]
+    assert formats(rows, "B2 B3", formatted("0%", A4=[["Oak", 0.85], ["Yew", 0.8]])) == ["0%", "General"]
 
 
 def test_a_value_that_is_capitalised_at_a_rate_is_no_share():

@@ -450,3 +450,14 @@ def test_a_shade_is_one_of_the_figures_own_colour(black, shades):
     for cell in (cell for row in book.active[black] for cell in row):
         cell.font = openpyxl.styles.Font(name="Calibri", size=11, color="000000")
     assert {cell.font.color.rgb[2:] for cell in load(design(book))["B2:C2"][0]} == shades
+
+
+@pytest.mark.parametrize(("body", "side"), [({}, "left"), ({"border": 1}, "center")])
+def test_centred_headings_stay_so_only_over_a_grid(body, side):
+    sheet = finished([], ("A1", FRUIT[:1], {"border": 1, "align": "center"}), ("A2", FRUIT[1:], body))
+    assert sheet["A1"].alignment.horizontal == side
+
+
+def test_the_levels_of_a_header_differ_in_shade():
+    sheet = finished([["Fruit", "Stock", "Stock"], [None, "Boxes", "Price"], *FRUIT[1:]])
+    assert sheet["C1"].font.color != sheet["B2"].font.color

@@ -266,3 +266,16 @@ COLUMNS = {
 def test_the_first_line_of_a_column_of_text(depth, heading, items):
     (found,) = components(make(A2=[[heading], *items]))
     assert (found.table.header_rows if found.table else 0) == depth
+
+
+def test_numbers_that_repeat_under_merged_groups_are_a_level():
+    def more(book, sheet):
+        sheet.merge_range("C5:E5", "Apples", None)
+        sheet.merge_range("F5:H5", "Pears", None)
+
+    rows = [
+        [],
+        [None, 2, 3, 4, 2, 3, 4],
+        *([name, 0.85, 0.83, 0.87, 0.5, 0.8, 0.4] for name in ("North", "South")),
+    ]
+    assert table(rows, more).header_rows == 2

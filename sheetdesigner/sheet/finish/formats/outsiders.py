@@ -41,7 +41,9 @@ def _are_unlike(line: Line, general: Mask, places: Ints) -> Mask:
     known: Floats = sizes[~general & (sizes > 0)]
     too_large: Mask = sizes > known.max(initial=0) * _LIKE_SIZE
     if line.meaning == "percent":  # Its sizes are times 100, and any share up to the whole is like the rest.
-        return too_large & (sizes > 100)
+        is_a_count = typed & (sizes % 100 == 0) & (sizes > known.max(initial=0))
+        unlike_a_share: Mask = (too_large | is_a_count) & (sizes > 100)
+        return unlike_a_share
     if line.in_a_list or not len(known):
         return np.zeros(len(sizes), bool)
     too_small = (sizes > 0) & (sizes < known.min() / _LIKE_SIZE)

@@ -31,7 +31,7 @@ def style_header(brush: Brush, block: Component, header: Area, sides: Sequence[S
     header = _from_its_first_heading(brush, header)
     which = brush.canvas.cells.within(header)
     brush.paint(header, Look(bold=True))
-    align_header(brush, header, sides)
+    align_header(brush, block, header, sides)
     groups = [merge for merge in brush.content.merges(header) if merge.columns > 1]
     if block.table.marks.header_fill and not brush.restyle:
         return
@@ -60,11 +60,13 @@ def _from_its_first_heading(brush: Brush, header: Area) -> Area:
     return header if parts_a_merge else header._replace(top=top)
 
 
-def align_header(brush: Brush, header: Area, sides: Sequence[Side]) -> None:
-    """Each heading lines up with its column. Those that the author centred in boxes stay so."""
+def align_header(brush: Brush, block: Component, header: Area, sides: Sequence[Side]) -> None:
+    """Each heading lines up with its column. Those that the author centred in a grid of boxes stay so."""
+    assert block.table
+    has_grid = any(side in ("left", "right") for side, _ in block.table.marks.grid) or block.body.rows < 2
     styles = [value.style for value in brush.values(header) if not is_exported(value.style)]
     in_boxes = sum(style.horizontal == "center" and any(style.borders[:2]) for style in styles)
-    stay_centred = in_boxes * 2 > len(styles) and not brush.restyle
+    stay_centred = has_grid and in_boxes * 2 > len(styles) and not brush.restyle
     looks = [
         Look(horizontal="center" if stay_centred else side.wanted, vertical="center", indent=side.indent)
         for side in sides

@@ -44,13 +44,13 @@ def column_shades(brush: Brush, body: Area, sides: Sequence[Side]) -> list[str |
 
 
 def shade_headings(brush: Brush, header: Area, colour: str) -> None:
-    """The headings change shade wherever the number format or the borders change."""
+    """The headings change shade wherever the number format or the borders change, as they do at a level."""
     is_shaded = False
-    for row in brush.content.head(header):
-        for before, value in pairwise(row.values):
-            is_shaded ^= _differ(before, value)
-            if is_shaded:
-                brush.paint(Area.cell(row.number, value.column), Look(colour=_shade(colour, 1)))
+    cells = [(row.number, value) for row in brush.content.head(header) for value in row.values]
+    for (last_row, before), (row, value) in pairwise(cells):
+        is_shaded ^= row != last_row or _differ(before, value)
+        if is_shaded:
+            brush.paint(Area.cell(row, value.column), Look(colour=_shade(colour, 1)))
 
 
 def _body_can_be_shaded(brush: Brush, block: Component, sides: Sequence[Side]) -> bool:

@@ -70,7 +70,7 @@ def finish_around_its_style(brush: Brush, block: Component) -> Claims:
     unify_fonts(brush, block)
     if block.header_rows:
         brush.paint(block.header, Look(bold=True))
-        align_header(brush, block.header, sides)
+        align_header(brush, block, block.header, sides)
         yield HEADER, block.header
     if block.body.rows > 0:
         pad(brush, block, sides)

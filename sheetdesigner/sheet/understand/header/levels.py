@@ -50,6 +50,8 @@ def down_to_the_painted_row(levels: Sequence[Row], below: Sequence[Row]) -> Sequ
 
 
 def _is_a_level(row: Row, levels: Sequence[Row], body: Sequence[Row], merges: Sequence[Area]) -> bool:
+    if _numbers_the_groups(row, levels[-1], body, merges):
+        return True
     if not (row.could_head or names_a_period(row, body)) or row.lone:
         return False
     is_tied = any(merge.top <= levels[-1].number < row.number <= merge.bottom for merge in merges)
@@ -69,6 +71,15 @@ def _is_a_level(row: Row, levels: Sequence[Row], body: Sequence[Row], merges: Se
     return len(headed) * 2 >= len(figures) + bool(row.figures) or (
         bool(headed & unheaded) and all(map(is_a_heading, row.figures))
     )
+
+
+def _numbers_the_groups(row: Row, above: Row, body: Sequence[Row], merges: Sequence[Area]) -> bool:
+    """Under merged headings, the same few numbers in each group head its columns, as pandas writes them."""
+    groups = [merge for merge in merges if merge.bottom == above.number and merge.columns > 1]
+    numbers = [value.number for value in row.values]
+    is_bare = bool(groups) and min(row.columns) >= min(group.left for group in groups) and None not in numbers
+    repeats = len(set(numbers)) * len(groups) == len(numbers) and len(groups) > 1
+    return is_bare and repeats and bool(body) and any(min(each.columns) < min(row.columns) for each in body)
 
 
 def _has_a_level_under_it(
