@@ -156,7 +156,7 @@ def test_among_many_tables_with_wide_columns_the_text_wraps_more():
     assert three.pieces[0].widths[1] == 220 < two.pieces[0].widths[1]
 
 
-def test_a_short_list_keeps_its_room_only_while_such_lists_fit_on_a_screen():
+def test_a_short_list_keeps_its_room_only_while_such_lists_fit_side_by_side():
     def listed(columns, rows):
         return [
             [f"Measure {n}" for n in range(columns)],

@@ -31,9 +31,9 @@ PAPER_CRITERIA = (
 READER_CRITERIA = (
     Criterion("meaning", weight=3, threshold=0),  # one fault outweighs any gain in looks
     Criterion("holes", weight=2.2, threshold=-0.15),
-    Criterion("width", weight=1.6, threshold=-0.02),
-    Criterion("depth", weight=0.3, threshold=-0.3),
-    Criterion("order", weight=0.08, threshold=-0.3),
+    Criterion("width", weight=1.3, threshold=-0.02),
+    Criterion("depth", weight=0.25, threshold=-0.3),
+    Criterion("order", weight=0.06, threshold=-0.3),
     Criterion("nearness", weight=0.2, threshold=-0.15),
     Criterion("sharing", weight=0.2, threshold=-0.15),
 )
@@ -48,7 +48,7 @@ _FOLLOWS_WITHIN = 100  # under the block that the author put above it
 _STACKED_ROWS = 3  # blocks that near, in one column, were meant to be read in turn
 _DEEPEST = 3  # screens; all that lies lower is equally lost
 _MOST_PROMINENT = 3  # times the size of the next table
-_STRAY = 0.7  # what standing at the wrong table counts for, against being far from the right one
+_STRAY = 0.6  # what standing at the wrong table counts for, against being far from the right one
 _UNUSED_WIDTH = 1.6  # what an empty screen's width counts for, against a chart one screen down
 
 _Frames = Sequence[Box]  # by piece

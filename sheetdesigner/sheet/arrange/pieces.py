@@ -21,10 +21,11 @@ from ..job import Job
 from ..measure.cells import LEFT, MeasuredCells
 from ..model import SheetModel
 from .chart_sizes import SNUG, chart_size, with_room_to_grow
-from .scene import GUTTER, SCREEN, Piece, Scene
+from .scene import GUTTER, Piece, Scene
 
 _AIR = 5  # pixels, which makes the usual row the 25 that the paper's score asks for
 _WIDE_COLUMN, _MANY_WIDE_TABLES = 220, 3
+_ROOM_FOR_SHORT_LISTS = 800  # pixels; the columns that they share with other tables stretch them to a screen
 _SHORT_VALUE = 120  # pixels
 _WIDEST_BLANK_COLUMN = NARROWEST * 2
 _FEW_MERGES = 2  # a block with more was shaped by its author, and keeps its widths
@@ -119,7 +120,7 @@ def _give_rooms(pieces: list[Piece], job: Job, planned_filter: Area | None) -> N
 def _grant(rooms: set[Room], piece_of: dict[int, Piece]) -> None:
     """Lists with nothing under them must stand side by side, so a short list's room is not always granted.
 
-    It is not where the lists would pass the screen's edge, or where hidden or outlined rows prevent it.
+    It is not where the lists would grow too wide together, or where hidden or outlined rows prevent it.
     """
 
     def priority(room: Room) -> tuple[bool, int, Room]:
@@ -131,7 +132,7 @@ def _grant(rooms: set[Room], piece_of: dict[int, Piece]) -> None:
     for room in sorted(rooms, key=priority):
         piece = piece_of[room.block]
         wider = width + (0 if piece.rooms else piece.width + GUTTER)
-        if not room.is_of_a_short_list or not (must_stack or (width and wider > SCREEN[0])):
+        if not room.is_of_a_short_list or not (must_stack or (width and wider > _ROOM_FOR_SHORT_LISTS)):
             piece.rooms.append(room)
             width = wider
 

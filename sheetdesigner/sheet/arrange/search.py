@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import product, starmap
 from random import Random
 from typing import cast
@@ -25,7 +26,7 @@ NAME = "search"
 # fewer of them. Each heat gives their number, and its share of all the changes.
 _HEATS = (10, 0.4), (4, 0.3), (2, 0.15), (1, 0.15)
 _CHANGES_PER_CUBE = 3  # of the number of pieces: a few have few layouts, and each one more multiplies them
-_PIECES_JUDGED = 24_000  # bounds the effort on a large sheet, as layouts times their size
+_PIECES_JUDGED = 30_000  # bounds the effort on a large sheet, as layouts times their size
 _COLUMNS_PER_PIECE = 25  # that take as long to judge as one more piece
 _TOO_WIDE = 1.08  # times the width that costs nothing
 _MOST_STARTS = 4
@@ -34,7 +35,7 @@ _MARGIN = 3  # columns; a layout may start at a pinned block that stands this ne
 
 def search(scene: Scene, ranker: Ranker[Layout], reflects: bool) -> list[Ranked[Layout]]:
     """Returns the best layouts, best first. There are none if no classic arrangement keeps the rules."""
-    workshop = _Workshop(scene)
+    workshop, ranker = _Workshop(scene), _remembering(ranker)
     leaders = _ranked(workshop.unseen(_classic_recipes(scene, workshop.mender)), ranker)
     if not reflects or not leaders:
         return leaders
@@ -44,6 +45,18 @@ def search(scene: Scene, ranker: Ranker[Layout], reflects: bool) -> list[Ranked[
         climbers = [_Climber(workshop, each.candidate, rounds) for each in leaders[:count]]
         leaders = _distinct(run_loop(climbers, ranker, keep=1))
     return leaders
+
+
+def _remembering(ranker: Ranker[Layout]) -> Ranker[Layout]:
+    """A layout that goes on to the next heat is not measured again."""
+    known: dict[object, Mapping[str, float] | None] = {}
+
+    def measure(layout: Layout) -> Mapping[str, float] | None:
+        if layout.recipe not in known:
+            known[layout.recipe] = ranker.measure(layout)
+        return known[layout.recipe]
+
+    return replace(ranker, measure=measure)
 
 
 def _ranked(layouts: Iterable[Layout], ranker: Ranker[Layout]) -> list[Ranked[Layout]]:
