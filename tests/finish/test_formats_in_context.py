@@ -186,3 +186,8 @@ def test_long_numbers_without_a_heading_beside_amounts_are_references():
         for n, reference in enumerate((313129109, 29854835, 2983152948, 183148))
     ]
     assert formats(rows, "B1 C1") == ["0", "#,##0.00"]
+
+
+def test_a_huge_value_shows_the_decimals_that_a_spreadsheet_keeps():
+    rows = [["Line", "Amount"], ["Ash", 280706013300.0501], ["Elm", 242376505204.25]]
+    assert formats(rows, "B2") == ["#,##0.00"]

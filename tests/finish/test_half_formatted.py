@@ -461,3 +461,28 @@ def test_centred_headings_stay_so_only_over_a_grid(body, side):
 def test_the_levels_of_a_header_differ_in_shade():
     sheet = finished([["Fruit", "Stock", "Stock"], [None, "Boxes", "Price"], *FRUIT[1:]])
     assert sheet["C1"].font.color != sheet["B2"].font.color
+
+
+def test_a_column_of_formulas_keeps_room_for_an_error():
+    rows = [["A", "B", *"CDEFGHIJKLMNOPQRSTUVWXYZ"], *[[1, "=1+1", *[3] * 24]] * 3]
+    sheet = finished([["Name", *rows[0]], *(["Ada", *row] for row in rows[1:])])
+    assert pixels(sheet, "C") >= 64
+
+
+def test_a_number_that_turns_bold_is_not_left_on_the_brink_of_hashes():
+    def widths(sheet):
+        sheet.hide_gridlines(2)
+        sheet.set_column_pixels("A:C", 59)
+
+    rows = [["Fruit", "Boxes"], ["Figs", 3_000_001], ["Plums", 3_131_863], ["Total", "=SUM(B2:B3)"]]
+    assert pixels(finished(rows, ("A1", rows[:1], {"bottom": 1}), widths), "B") > 62
+
+
+def test_a_figure_within_a_note_is_not_muted():
+    lines = [
+        ["How many people came by on market day, all told"],
+        ["Source: a count at the gate of the market"],
+        [9000],
+    ]
+    sheet = finished(FRUIT, ("A8", lines, {}))
+    assert (sheet["A9"].font.color.type, sheet["A10"].font.color.type) == ("rgb", "theme")

@@ -352,7 +352,7 @@ def test_a_spilled_price_keeps_its_three_decimals():
 
 
 def test_the_typed_decimals_of_trillions_are_not_taken_for_noise():
-    assert column_format("Energy", [8189147173063.189, 2837044297264.0, 2370035875705.5]) == "#,##0.000"
+    assert column_format("Energy", [8189147173063.189, 2837044297264.0, 2370035875705.5]) == "#,##0.00"
 
 
 def test_long_keys_with_no_heading_get_no_separators():

@@ -400,3 +400,25 @@ def test_a_reports_charts_are_finished_alike_with_distinct_titles_and_no_positio
     assert titles[0] == "Revenue by Region" and len(set(titles)) == 4
     assert found(result, "ser/spPr//srgbClr") == [NAVY[0]]
     assert found(result, "dLblPos", 3) and not found(result, "dLblPos", 4)
+
+
+def test_series_stay_unnamed_beside_categories_of_several_levels():
+    def more(book, sheet):
+        chart = book.add_chart({"type": "column"})
+        for row in (3, 4):
+            chart.add_series({"categories": "=Data!$B$1:$D$2", "values": f"=Data!$B${row}:$D${row}"})
+        sheet.insert_chart("G2", chart)
+
+    rows = [[None, 2025, 2025, 2026], [None, "H1", "H2", "H1"], ["Plan", 70, 81, 92], ["Actual", 75, 79, 96]]
+    assert not found(design(make(more, A1=rows)), "ser/tx")
+
+
+def test_a_pivot_chart_keeps_its_legend_while_its_title_has_no_words():
+    def more(book, sheet):
+        chart = book.add_chart({"type": "line"})
+        chart.add_series({"name": "=Data!$B$1", "values": "=Data!$B$2:$B$5"})
+        sheet.insert_chart("G2", chart)
+
+    source = '<c:pivotSource><c:name>Data!Pivot</c:name><c:fmtId val="0"/></c:pivotSource>'
+    data = patched(make(more, A1=SALES), "<c:chart>", f"{source}<c:chart><c:title/>", "xl/charts/chart1.xml")
+    assert found(design(data), "legend/legendPos")

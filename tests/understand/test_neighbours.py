@@ -253,3 +253,10 @@ def test_a_banner_over_a_header_alone_is_apart_from_it():
 def test_a_shorter_list_of_words_with_its_own_header_is_another_table():
     words = [["Name", "Notes"], *[["Ada", "Late"]] * 5]
     assert list(blocks(A1=[*FRUIT, *FRUIT[1:3]], E1=words)) == ["A1:C7", "E1:F6"]
+
+
+def test_blocks_that_each_have_a_caption_stay_apart():
+    place = [["Where the stalls stand"], ["North", "East"], [51, 7]]
+    assert "A1:D3" not in blocks(
+        A1=place, D1=[["How many people came by on market day"], ["Source: a count"], [9000]]
+    )

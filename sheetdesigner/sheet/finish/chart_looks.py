@@ -70,7 +70,9 @@ class ChartStyler:
         styled = enumerate(plot.series if self.styles else ())
         series = {n: self._series(each, n, colours, missing.names.get(n)) for n, each in styled}
         axes = {n: self._axis(each) for n, each in enumerate(plot.axes)}
-        drops_legend = self._has_needless_legend(bool(title or plot.heading))
+        # Only Excel makes up the title of a pivot chart, so elsewhere its legend is all that names it.
+        heading = plot.title and plot.title.text if plot.pivot else plot.heading
+        drops_legend = self._has_needless_legend(bool(title or heading))
         return replace(
             self.ground(part),
             title=None if missing.drops_title else self._title(title),

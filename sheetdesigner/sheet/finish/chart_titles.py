@@ -51,6 +51,9 @@ def _missing_names(plot: Plot, book: Workbook) -> dict[int, Data]:
     """A legend of "Series1" and "Series2" takes the headings of their cells, if those tell them apart."""
     if len(plot.series) < 2 or not (plot.legend and is_common(plot)):
         return {}
+    # Beside typed names, LibreOffice reads categories of several levels along the wrong axis.
+    if any(min(area.rows, area.columns) > 1 for _, area in ranges(plot.series[0].categories, book)):
+        return {}
     unnamed = {n: each for n, each in enumerate(plot.series) if each.name == Data()}
     headings = {n: one_line(_heading(each.values, book), _LONGEST) for n, each in unnamed.items()}
     every_name = [headings.get(n, each.name.text) for n, each in enumerate(plot.series)]

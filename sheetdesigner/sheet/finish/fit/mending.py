@@ -39,6 +39,7 @@ _LINES_IF_WRAPPED = 5  # Text that its author wrapped may take this many, or twi
 _MODEST, _MODEST_PIXELS = 1.3, 40
 _MODEST_IF_MERGED = 1.12  # A merge stretches several columns.
 _MOST_IF_DESIGNED = 2  # The factor by which a designed sheet's column may grow for text that already wraps.
+_BRINK = np.float32(3)  # pixels
 _TOWER = 2.5  # A note that would wrap into more lines than this is worth a merge.
 _WIDEST_CHOICE = 300  # A drop-down list with a longer entry is not fitted.
 _MOST_AREAS_OF_A_LIST = 50
@@ -50,13 +51,15 @@ class Mender:
     measured: MeasuredCells
     parts: Ints
     confined: Mask  # These cells' text stays inside its own column, even beside an empty cell.
+    restyled: Mask  # These cells have a new format.
     settled: Mask  # These columns were sized afresh, for their texts to wrap if they do not fit.
     designed: bool  # The author's proportions matter more than how many lines a text takes.
 
     def cut(self, columns: Track) -> Mask:
         """Returns the cells that do not fit across, in some state."""
         measured, widths = self.measured, self.measured.safe_widths()
-        cut = too_narrow(measured, columns, widths)
+        # A number that we made wider must not be left on the brink of ###, as programs differ a little.
+        cut = too_narrow(measured, columns, widths + _BRINK * (self.restyled & ~measured.is_text))
         which = np.flatnonzero(self.confined & measured.is_text & ~measured.wrap & ~measured.adapts)
         overflows = widths[which] > measured.room(columns, which)
         cut[which] |= overflows | measured.has_line_feed()[which]

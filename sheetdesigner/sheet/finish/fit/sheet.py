@@ -103,7 +103,12 @@ def _fit_columns(job: Job, draft: Draft, tables: list[Component]) -> None:
 
     confined = (parts != Part.NOTE) if draft.rearranged else styled
     mender = Mender(
-        measured, parts, confined, settled=free & (not draft.rearranged), designed=bool(job.marks)
+        measured,
+        parts,
+        confined,
+        restyled=measured.style >= len(job.book.styles),
+        settled=free & (not draft.rearranged),
+        designed=bool(job.marks),
     )
     columns = mender.widened_for_one_line(mender.widened_for_choices(sized, _choices(job, draft)))
     columns = _wrap(job, draft, mender, table_columns.kept_even(sized, columns))

@@ -67,6 +67,7 @@ _SPACINGS = (
 _ROOMY_LABELS = 200  # A label column this wide needs no more room to stand out.
 _ROOM_FOR_PADDING = 30  # Any column may grow by these pixels.
 _ERROR_WIDTH = 76  # A formula whose result is unknown may show #VALUE!
+_ROOM_FOR_AN_ERROR = 64  # A column of formulas shrinks no further, so that #NAME? would not show as ###.
 _RAGGED = 1.15  # Wrapped lines are seldom full, so they add up to this much more than the text.
 _WIDER_HEADING = 1.3  # A heading takes a third line if two would pass the longest by this factor.
 _WORTH_A_LINE = 1.15  # A column grows by up to this factor to keep a text on one line.
@@ -156,7 +157,13 @@ class TableColumns:
         measured = self._measured
         cells = self._cells[free[measured.column[self._cells]]]
         has_body = self._body_widths[: len(free)] > 0  # A column that is yet to be filled in keeps its room.
-        least = Track(np.where(free & may_shrink & has_body, 0, columns.sizes), columns.default)
+        floor = np.zeros(len(free))
+        calculated = measured.sheet.cells.has_formula[measured.cell] & (self._parts == Part.BODY)
+        floor[measured.column[calculated]] = _ROOM_FOR_AN_ERROR
+        least = Track(
+            np.where(free & may_shrink & has_body, np.minimum(floor, columns.sizes), columns.sizes),
+            columns.default,
+        )
         by_spacing: dict[Spacing, Track] = {}
         for spacing, page in _SPACINGS:
             if spacing not in by_spacing:

@@ -19,6 +19,7 @@ _CENTS_MATTER_BELOW = 100_000
 _TINY = 1e-5  # values that are typically smaller are shown with an exponent
 _NOISE = 1e-9  # what is left of a zero after floating-point sums
 _MOST_NOISE = 1e-4  # in a huge value, so that its typed thousandths are not taken for noise
+_KEPT_DIGITS, _HUGE = 15, 1e9
 _NEGLIGIBLE = 1e-6  # of the largest value around it
 
 
@@ -35,6 +36,10 @@ class Figures:
         places = np.zeros(len(self.sizes), np.int8)
         open_ = np.flatnonzero(self.sizes != np.rint(self.sizes))
         sizes = self.sizes[open_]
+        # A spreadsheet keeps 15 digits, which leaves a huge value only a few decimals.
+        huge = sizes >= _HUGE
+        scale = 10.0 ** (_KEPT_DIGITS - 1 - np.floor(np.log10(sizes[huge])))
+        sizes[huge] = np.rint(sizes[huge] * scale) / scale
         fractions = sizes - np.floor(sizes)
         noise = np.minimum(sizes * 2e-15, np.maximum(_MOST_NOISE, np.spacing(sizes) / 2)) + _NOISE
         for count in range(MOST_DECIMALS + 1):

@@ -10,7 +10,7 @@ from ....xlsx.address import Area
 from ....xlsx.styles.model import NO_FILL, Look
 from ...changes import Wording
 from ...model import Component
-from ...understand.content import PROSE, Row
+from ...understand.content import PROSE, Row, is_period
 from ...understand.marks import is_marker_pen
 from .brush import UNRULED, Brush
 from .treatments import Claims
@@ -72,6 +72,7 @@ def title_size(text: str, usual: float) -> int:
 
 def _mute(brush: Brush, block: Component, row: Row) -> None:
     """A grey is another theme's muting. Any other colour is a signal."""
-    if not row.emphasised:
+    has_a_result = any(value.number is not None and not is_period(value) for value in row.figures)
+    if not (row.emphasised or has_a_result):
         restyles = frozenset({"colour"} if is_grey(row.first.style.font.colour) else ())
         brush.paint(block.row(row.number - block.area.top), Look(colour=brush.style.muted), restyles)

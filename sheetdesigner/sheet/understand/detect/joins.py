@@ -54,6 +54,9 @@ def _are_the_same_rows(content: Content, left: Area, right: Area) -> bool:
         return False
     if looks_up(content, right, left):
         return False
+    opens_with_prose = len(theirs[0].first.text) > PROSE or is_note(theirs[0].first.text)
+    if right.columns == 1 < left.columns and opens_with_prose and any(row.figures for row in theirs):
+        return False  # It is a figure under a caption of its own.
     if _labels_its_figures(content, left, right):
         return True
     if left.rows == right.rows == 1:
