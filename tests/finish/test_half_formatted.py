@@ -274,6 +274,14 @@ def test_a_title_that_needs_no_styling_still_gets_a_row_that_fits():
     assert sheet.row_dimensions[1].height > 20
 
 
+def test_a_merged_title_of_two_lines_gets_a_row_for_both():
+    def title(sheet):
+        sheet.merge_range("A1:C1", "Market report\n(2026)")
+
+    sheet = finished([], ("A3", FRUIT, {}), title)
+    assert sheet["A1"].alignment.wrap_text and sheet.row_dimensions[1].height > 44
+
+
 def test_notes_are_not_muted_beside_a_long_one():
     lines = [[f"Line {n} of what there is to say about the market"] for n in range(6)]
     sheet = finished(FRUIT, ("A8", lines, {}), ("A16", "Source: the stall's own ledger", {}))

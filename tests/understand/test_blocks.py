@@ -330,3 +330,8 @@ def test_a_pivot_tables_header_is_all_that_stands_above_its_figures():
 
 def test_a_stray_remark_below_a_table_is_no_title():
     assert blocks(D6=FRUIT, L18="ask Bob about Fig")["L18:L18"] != "title"
+
+
+@pytest.mark.parametrize("lines", [[["XYZ12345"]], [["Apple"], ["Pear"], ["Fig"]]])
+def test_a_code_or_the_first_item_of_a_list_is_no_title(lines):
+    assert blocks(A1=lines, D8=FRUIT)[f"A1:A{len(lines)}"] == "note"

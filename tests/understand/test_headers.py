@@ -184,6 +184,27 @@ def test_plain_words_over_a_painted_header_are_its_upper_level():
     assert table([rows[0], [], *[[350, 2, 5, 6, 7, 9]] * 3], more).header_rows == 2
 
 
+def test_periods_over_a_row_of_bold_headings_are_its_upper_levels():
+    blank, records = [None] * 3, [["Ada", "Rent", "Leeds", 350, 120, 80]] * 4
+    rows = [[*blank, 2025, 2026, 2027], [*blank, "=360+5", "=360+5", "=360+6"], [], *records]
+    more = painted("B7", [["Customer", "Item", "Place"]], bold=True)
+    assert table(rows, more).header_rows == 3
+
+
+@pytest.mark.parametrize(("first", "count"), [("Price: 42.86", 0), ("Price", 1)])
+def test_a_line_of_facts_over_empty_boxes_is_no_header(first, count):
+    boxes = painted("B6", [[""] * 3] * 2, border=1)
+    assert table([[first, "Past", "Projected"]], boxes).header_rows == count
+
+
+def test_a_lookup_that_succeeds_among_errors_is_no_heading():
+    def lookups(book, sheet):
+        for row, result in enumerate(["Stores", "#N/A", "#N/A", "#N/A"], 5):
+            sheet.write_formula(f"C{row}", f"=VLOOKUP(B{row},Teams,2,0)", None, result)
+
+    assert table([["Ada"], ["Bo"], ["Cy"], ["Di"]], lookups).header_rows == 0
+
+
 def test_a_bold_scale_of_figures_heads_its_columns():
     rows = [["Who", "Wage", 50, 20, 10], ["Ada", 156, 3, 0, 0], ["Bo", 496, 9, 2, 0], ["Cy", 236, 4, 1, 1]]
     assert table(rows).header_rows == 0

@@ -48,6 +48,11 @@ class Value(NamedTuple):
     calculated: bool
     indent: int  # leading spaces, and steps of the cell's own indent
 
+    @property
+    def is_error(self) -> bool:
+        """It is an error, or a result that is not known."""
+        return self.sort is Sort.FIGURE and self.number is None and not self.text
+
 
 def is_year(number: float) -> bool:
     return 1900 <= number <= 2100 and number % 1 == 0

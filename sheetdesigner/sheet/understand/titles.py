@@ -17,6 +17,7 @@ from .content import PROSE, Content, Row, Sort
 from .detect.cuts import is_note
 
 _SENTENCE = re.compile(r".*://|.*\s.*\s.*\s.*[a-zа-я)][.;?!]$|.*[。；]$|\(.*\)$|=", re.DOTALL)
+_CODE = re.compile(r"[A-Z]*\d{5,}[A-Z\d]*")
 _LONGEST_TITLE = 140  # characters
 _CLOSE_COLUMNS, _REMARK_COLUMNS = 3, 6  # from any block, and from a table
 _CAPTION_GAP = 2  # blank rows between a caption and its table
@@ -94,15 +95,25 @@ def is_only_a_label(content: Content, area: Area, solid: Sequence[Area]) -> bool
 
 
 def _could_head(rows: Sequence[Row]) -> bool:
-    """It is no date, unit or link, nor the first line of a sentence that goes on in the next row."""
+    """It is no date, unit, code or link, nor the start of a list or of a sentence that goes on below."""
     first = rows[0].first
     if first.sort is not Sort.WORD or words.UNITS.make_up(first.text):
         return False
     if rows[0].emphasised:
         return True
+    if _CODE.fullmatch(first.text) or _is_a_plain_list(rows):
+        return False
     goes_on = len(first.text) > 2 * PROSE and any(row.first.text[:1].islower() for row in rows[:2])
     is_a_link = first.style.font.has("u") and first.style.font.colour != BLACK
     return not (goes_on or is_a_link)
+
+
+def _is_a_plain_list(rows: Sequence[Row]) -> bool:
+    """Single words in one look are items, and the first is no more than the others."""
+    items = [row.first for row in rows]
+    return len(items) > 2 and all(
+        item.style == items[0].style and item.text.isalpha() and item.text.isascii() for item in items
+    )
 
 
 def _leads_to_another_sheet(content: Content, area: Area) -> bool:

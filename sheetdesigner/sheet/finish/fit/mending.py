@@ -60,7 +60,8 @@ class Mender:
         measured, widths = self.measured, self.measured.safe_widths()
         # A number that we made wider must not be left on the brink of ###, as programs differ a little.
         cut = too_narrow(measured, columns, widths + _BRINK * (self.restyled & ~measured.is_text))
-        which = np.flatnonzero(self.confined & measured.is_text & ~measured.wrap & ~measured.adapts)
+        confined = self.confined | (self.restyled & measured.merged)
+        which = np.flatnonzero(confined & measured.is_text & ~measured.wrap & ~measured.adapts)
         overflows = widths[which] > measured.room(columns, which)
         cut[which] |= overflows | measured.has_line_feed()[which]
         return cut

@@ -26,7 +26,7 @@ from .first_row import (
     is_like_its_column,
     is_set_apart,
 )
-from .levels import MOST_LEVELS, down_to_the_painted_row, further_levels
+from .levels import MOST_LEVELS, down_to_the_marked_row, further_levels
 
 _SHORTEST_LIST = 4  # items; fewer lines under a word may be a title's
 
@@ -61,7 +61,7 @@ def _find_header(content: Content, area: Area) -> Header:
     if not confidence:
         return _lone_heading(rows, start, area) if start else _under_groups(content, area, rows)
     levels = [first, *further_levels(content, area, first, below)]
-    levels += down_to_the_painted_row(levels, below[len(levels) - 1 :])
+    levels += down_to_the_marked_row(levels, below[len(levels) - 1 :])
     return Header([*rows[:start], *levels], confidence)
 
 

@@ -32,7 +32,7 @@ def header_confidence(first: Row, body: Sequence[Row], area: Area) -> float:
         return 0
     is_an_input = [value.style.is_coloured for value in first.values] == [False, True]
     if not body:
-        has_labels = any(text.endswith((":", "：")) for text in first.texts)
+        has_labels = any(text.endswith((":", "：")) or ": " in text for text in first.texts)
         return (
             PLAUSIBLE if first.could_head and len(first.words) > 1 and not (has_labels or is_an_input) else 0
         )
@@ -44,7 +44,7 @@ def header_confidence(first: Row, body: Sequence[Row], area: Area) -> float:
         return 0 if has_records_like(first, body) else EVIDENT
     if first.figures and not any(row.figures for row in body):  # a date or a year over text
         return LIKELY if words.HEADING.end(first.first.text) else 0
-    if _recurs(first, body):
+    if _recurs(first, body) or _is_a_result_among_errors(first, body):
         return 0
     if len(first.figures) > 1 and all(value.text for value in first.figures) and names_a_period(first, body):
         return EVIDENT
@@ -103,6 +103,13 @@ def _recurs(first: Row, body: Sequence[Row]) -> bool:
     below = {(value.column, value.text) for row in records if row.texts != first.texts for value in row.words}
     again = [value.text for value in first.words if (value.column, value.text) in below]
     return len(again) * 3 > len(first.words) or any(len(text) == 1 and not text.isalnum() for text in again)
+
+
+def _is_a_result_among_errors(first: Row, body: Sequence[Row]) -> bool:
+    """A calculated word over nothing but errors and other words is a lookup that happened to succeed."""
+    columns = {value.column for value in first.words if value.calculated}
+    below = [value for row in body for value in row.figures if value.column in columns]
+    return bool(below) and all(value.is_error for value in below)
 
 
 def _stands_over_figures(first: Row, body: Sequence[Row]) -> bool:

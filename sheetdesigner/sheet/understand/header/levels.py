@@ -37,15 +37,19 @@ def further_levels(content: Content, area: Area, first: Row, below: Sequence[Row
     return levels[1:]
 
 
-def down_to_the_painted_row(levels: Sequence[Row], below: Sequence[Row]) -> Sequence[Row]:
-    """A few plain words over a row of headings that the author painted only lead to that header."""
+def down_to_the_marked_row(levels: Sequence[Row], below: Sequence[Row]) -> Sequence[Row]:
+    """Plain rows over a row of headings that the author marked only lead to that header."""
     if any(level.painted for level in levels):
         return []
+    first_headed = min(level.first.column for level in levels)
     for count, row in enumerate(below[:2], 1):
-        if row.painted and row.could_head and len(row.values) > len(levels[-1].values):
+        is_next = count == 1 or below[0].lone
+        is_painted = is_next and row.painted and len(row.values) > len(levels[-1].values)
+        heads_the_labels = (
+            sum(value.style.font.bold and value.column < first_headed for value in row.words) > 2
+        )
+        if row.could_head and (is_painted or heads_the_labels):
             return below[:count]
-        if not row.lone:
-            break
     return []
 
 
