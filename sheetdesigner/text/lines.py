@@ -13,6 +13,7 @@ from .fonts import Face, character_ems
 
 MOST_LINES = 200  # No row is tall enough for more.
 _CHARACTERS_AT_ONCE = 500_000
+_HANGING_SPACES = 2
 _FIRST_IDEOGRAPH = 0x2E80
 _SPACE, _LINE_FEED, _HYPHEN = map(ord, " \n-")
 
@@ -137,7 +138,8 @@ class _Strip:
             yield unfinished, start
             feed = feeds[feeds.searchsorted(start)]
             over = np.minimum(self.x.searchsorted(self.x[start] + room[unfinished], "right") - 1, feed)
-            over = inked[inked.searchsorted(over)]  # Spaces hang beyond the edge.
+            # A few spaces hang beyond the edge. In LibreOffice a long run, typed as a break, takes up room.
+            over = np.minimum(inked[inked.searchsorted(over)], over + _HANGING_SPACES)
             word = words[words.searchsorted(over, "right") - 1]
             # A word that is wider than the room breaks at the edge.
             wrapped = np.where(word > start, word, np.maximum(over, start + 1))

@@ -374,3 +374,8 @@ def test_a_total_merged_across_price_and_quantity_takes_no_currency():
         ["Total"],
     ]
     assert "$" not in load(design(make(more, A1=rows)))["B5"].number_format
+
+
+def test_a_label_with_a_colon_does_not_make_a_year_of_its_first_amount():
+    rows = [["Item", 2024, 2025, 2026], ["Sales:", 12739, 12835, 14562], ["Wear:", 1915, 2410, 1774]]
+    assert load(design(make(A1=rows)))["B3"].number_format == "#,##0"

@@ -49,3 +49,9 @@ def test_wrapping_agrees_with_a_plain_version():
 )
 def test_complex_scripts_get_at_least_their_shaped_width(text, ems):
     assert 0.95 * ems <= width(text) <= 1.35 * ems
+
+
+@pytest.mark.parametrize(("spaces", "count"), [(2, 2), (30, 3)])
+def test_a_long_run_of_spaces_takes_up_room(spaces, count):
+    room = np.array([width("Weekday nights") + 0.1])
+    assert lines.line_counts([f"Weekday nights{' ' * spaces}18:00 - 06:00"], FACE, room).tolist() == [count]

@@ -123,7 +123,8 @@ def cell_meanings(inside: Inside) -> Iterator[tuple[tuple[int, int], Meaning]]:
     for row in inside.rows:
         for label, value in pairwise(row.values):
             is_own_label = label.text.endswith((":", "：")) or (not inside.header and len(label.text) > 2)
-            is_row_label = label is row.first and label.column == inside.area.left and not inside.header
+            leads = label is row.first and label.column == inside.area.left
+            is_row_label = leads and (not inside.header or len(row.figures) == len(row.values) - 1 > 2)
             if _is_a_labelled_code(label, value) and len(row.figures) == 1:
                 yield (row.number - inside.area.top, value.column - inside.area.left), "code"
             elif value.number is not None and label.sort is Sort.WORD and is_own_label and not is_row_label:
