@@ -29,6 +29,7 @@ from .shapes import (
 )
 
 SAMPLES = Path(__file__).parents[1] / "samples"
+PAIRS = 9
 PRODUCT = [sys.executable, "-m", "sheetdesigner"]
 WOLFXL = [sys.executable, Path(__file__).with_name("wolfxl_fit.py")]
 OPENPYXL = [
@@ -65,12 +66,18 @@ def seconds(call, *arguments):
 def large(work, _):
     """A million cells, beside each peer."""
     source, output = write_shape(long_table, SIZES[long_table], work), work / "out.xlsx"
-    our_seconds, our_megabytes = process(*PRODUCT, source, output, repeats=3)
-    print(f"100,000 rows: {our_seconds:.2f} s and {our_megabytes:.0f} MB")
-    for name, peer, repeats in (("wolfxl", WOLFXL, 3), ("openpyxl", OPENPYXL, 1)):
-        taken, megabytes = process(*peer, source, output, repeats=repeats)
-        slower, larger = taken / our_seconds, megabytes / our_megabytes
-        print(f"  {name} takes {slower:.2f} x as long and {larger:.2f} x the memory")
+    # The machine's speed drifts, so the nearest peer is timed in turns with the product.
+    pairs = [[process(*tool, source, output) for tool in (PRODUCT, WOLFXL)] for _ in range(PAIRS)]
+    our_seconds, our_megabytes = map(median, zip(*(own for own, _ in pairs), strict=True))
+    print(f"100,000 rows, median of {PAIRS}: {our_seconds:.2f} s and {our_megabytes:.0f} MB")
+    slower = [peer[0] / own[0] for own, peer in pairs]
+    larger = median(peer[1] for _, peer in pairs) / our_megabytes
+    spread = f"{min(slower):.2f} to {max(slower):.2f}"
+    print(f"  wolfxl takes {median(slower):.2f} x as long ({spread}) and {larger:.2f} x the memory")
+    taken, megabytes = process(*OPENPYXL, source, output)
+    print(
+        f"  openpyxl takes {taken / our_seconds:.2f} x as long and {megabytes / our_megabytes:.2f} x the memory"
+    )
     office = autofit([source], work / "office")
     print(f"  LibreOffice AutoFit, without its start-up, takes {office / our_seconds:.1f} x as long")
 
