@@ -70,14 +70,13 @@ def large(work, _):
     pairs = [[process(*tool, source, output) for tool in (PRODUCT, WOLFXL)] for _ in range(PAIRS)]
     our_seconds, our_megabytes = map(median, zip(*(own for own, _ in pairs), strict=True))
     print(f"100,000 rows, median of {PAIRS}: {our_seconds:.2f} s and {our_megabytes:.0f} MB")
-    slower = [peer[0] / own[0] for own, peer in pairs]
+    ratios = [peer[0] / own[0] for own, peer in pairs]
     larger = median(peer[1] for _, peer in pairs) / our_megabytes
-    spread = f"{min(slower):.2f} to {max(slower):.2f}"
-    print(f"  wolfxl takes {median(slower):.2f} x as long ({spread}) and {larger:.2f} x the memory")
+    spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
+    print(f"  wolfxl takes {median(ratios):.2f} x as long ({spread}) and {larger:.2f} x the memory")
     taken, megabytes = process(*OPENPYXL, source, output)
-    print(
-        f"  openpyxl takes {taken / our_seconds:.2f} x as long and {megabytes / our_megabytes:.2f} x the memory"
-    )
+    slower, larger = taken / our_seconds, megabytes / our_megabytes
+    print(f"  openpyxl takes {slower:.2f} x as long and {larger:.2f} x the memory")
     office = autofit([source], work / "office")
     print(f"  LibreOffice AutoFit, without its start-up, takes {office / our_seconds:.1f} x as long")
 
