@@ -139,6 +139,17 @@ def test_among_key_figures_only_a_closing_sum_is_bold():
     assert [sheet[f"E{row}"].font.b for row in range(2, 6)] == [False, False, False, True]
 
 
+def test_a_closing_maximum_is_a_key_figure_like_the_others():
+    figures = [
+        ["Total boxes", "=SUM(B2:B5)"],
+        ["Kinds", "=ROWS(B2:B5)"],
+        ["Spare", "=B2-B3"],
+        ["Most", "=MAX(B2:B5)"],
+    ]
+    sheet = load(design(make(A1=FRUIT, A9=figures), pins="A1:C12"))
+    assert fill(sheet["A12"]) == TINT and not sheet["A12"].font.b
+
+
 def test_a_title_grows_once_a_new_layout_gives_it_its_own_row():
     assert load(design(mess(R9="Stock report")))["A1"].font.sz == 18
 

@@ -65,7 +65,8 @@ def _closes_a_sum(block: Component, row: SpecialRow) -> bool:
     """Any key figure may be a total of some table. Only a last one stands out, as the sum of the others."""
     assert block.table
     return (
-        row.offset == block.area.rows - 1
+        row.role == "total"
+        and row.offset == block.area.rows - 1
         and len(block.table.special_rows) < block.area.rows - 1
         and row.confidence >= EVIDENT
     )
