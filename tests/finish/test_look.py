@@ -455,3 +455,12 @@ def test_a_column_of_white_text_is_not_narrowed():
     sheet = load(design(make(more, A1=rows)))
     spans = [each for each in sheet.column_dimensions.values() if each.min <= 5 <= each.max]
     assert min((each.width for each in spans), default=9) >= 9
+
+
+def test_errors_in_a_number_format_stand_where_their_figures_will():
+    def errors(book, sheet):
+        for row in range(2, 6):
+            sheet.write_formula(f"D{row}", f"=B{row}*Rate", book.add_format({"num_format": "0.00"}), "#NAME?")
+
+    sheet = load(design(make(errors, A1=[[*FRUIT[0], "Worth"], *FRUIT[1:]])))
+    assert sheet["D2"].alignment.horizontal == "right"

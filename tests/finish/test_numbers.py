@@ -379,3 +379,7 @@ def test_a_total_merged_across_price_and_quantity_takes_no_currency():
 def test_a_label_with_a_colon_does_not_make_a_year_of_its_first_amount():
     rows = [["Item", 2024, 2025, 2026], ["Sales:", 12739, 12835, 14562], ["Wear:", 1915, 2410, 1774]]
     assert load(design(make(A1=rows)))["B3"].number_format == "#,##0"
+
+
+def test_a_number_among_lists_of_codes_is_a_code():
+    assert column_format("Prog", [4014, "4010|4012|4015..4018", "1079..1081"]) == "General"

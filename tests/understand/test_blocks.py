@@ -335,3 +335,9 @@ def test_a_stray_remark_below_a_table_is_no_title():
 @pytest.mark.parametrize("lines", [[["XYZ12345"]], [["Apple"], ["Pear"], ["Fig"]]])
 def test_a_code_or_the_first_item_of_a_list_is_no_title(lines):
     assert blocks(A1=lines, D8=FRUIT)[f"A1:A{len(lines)}"] == "note"
+
+
+def test_a_long_record_that_is_not_filled_in_is_no_footnote():
+    lines = [f"[1759{n}] has these parts: {'12345, ' * n}" for n in range(1, 5)]
+    rows = [["Now", "Wanted"], [lines[0], "one"], [lines[1], "two"], [lines[2]], [lines[3]]]
+    assert list(blocks(A1=rows)) == ["A1:B5"]

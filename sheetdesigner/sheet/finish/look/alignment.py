@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ....text.numbers import is_general
 from ...model import LIKELY, Column, Component
 from ...understand.content import Content, Sort, Value, pattern_of
 from ...understand.marks import is_exported
@@ -49,13 +50,13 @@ def _leads(block: Component, offset: int) -> bool:
 
 
 def _side(column: Column, values: Sequence[Value], leads: bool) -> Side:
-    known = [value for value in values if value.sort is not Sort.PLACEHOLDER and not _is_an_error(value)]
+    known = [value for value in values if value.sort is not Sort.PLACEHOLDER and not value.is_error]
     words = [value.text for value in known if value.sort is Sort.WORD]
     numbers = sum(not value.text for value in known if value.sort is Sort.FIGURE)
     is_text = (
         len(words) * 2 + TEXTUAL.end(column.heading) > len(known)
         if known
-        else column.meaning in ("text", "empty")
+        else column.meaning in ("text", "empty") and not _awaits_figures(values)
     )
     natural = "right" if numbers * 2 > len(known) or not (known or is_text) else "left"
     chosen = Counter(_own_side(value) for value in values if not is_exported(value.style))
@@ -73,11 +74,6 @@ def _own_side(value: Value) -> str:
     """An accounting format fills its cell, and so puts the digits on the right whatever the alignment."""
     fills_its_cell = value.number is not None and "* " in value.style.number_format
     return "right" if fills_its_cell and value.style.horizontal != "general" else value.style.horizontal
-
-
-def _is_an_error(value: Value) -> bool:
-    """An error, or a result that is not known, says nothing about what its column holds."""
-    return value.sort is Sort.FIGURE and value.number is None and not value.text
 
 
 def _side_of_empty(block: Component, offset: int, sides: Sequence[Side]) -> Side:
@@ -104,6 +100,11 @@ def _side_of_empty(block: Component, offset: int, sides: Sequence[Side]) -> Side
     if offset and (is_a_period or AMOUNT.end(heading)):
         return Side("right", "left", has_indents=False)
     return sides[offset]
+
+
+def _awaits_figures(values: Sequence[Value]) -> bool:
+    """Errors in cells with a number format will be figures once their inputs are mended."""
+    return any(value.is_error and not is_general(value.style.number_format) for value in values)
 
 
 def _wanted_side(

@@ -29,6 +29,7 @@ _FOOTNOTE_MARK = re.compile(r"[*†‡※]|\(?[0-9a-z][)/]|\(.{8,}\)$", re.IGNOR
 _MOST_STRAY_LINES, _FEWEST_RECORDS = 3, 4
 _SHORTEST_WITH_REMARKS, _MOST_REMARKED = 4, 0.3  # a table's rows, and the share of them
 _ROWS_PER_STRAY = 25  # A long list has fewer values beside it than any column of its own would.
+_OPENING = 12  # characters
 _MOST_TRIED = 400  # rows of an island that are looked at as a further table's header
 
 
@@ -257,10 +258,16 @@ def _before_footnote(content: Content, area: Area) -> int:
     ):
         notes.insert(0, rows.pop())
     records = [row for row in rows if not row.lone]
-    if not notes or len(records) < 2:
+    if not notes or len(records) < 2 or _starts_like(notes[0], records[-2:]):
         return area.bottom
     longest_label = max(len(row.first.text) for row in records)
     prose = any(len(row.first.text) > max(PROSE, longest_label) or is_note(row.first.text) for row in notes)
     dense = len(records) == len(rows) and min(len(row.values) for row in records) > 3
     parted = (prose or dense) and _cuts_no_merge(content, area, notes[0].number)
     return notes[0].number - 1 if parted else area.bottom
+
+
+def _starts_like(line: Row, records: Sequence[Row]) -> bool:
+    """A long text that opens as the records above it do is one more of them, not yet filled in."""
+    openings = {re.sub(r"\d", "9", row.first.text[:_OPENING]) for row in (line, *records)}
+    return len(openings) == 1 and len(line.first.text) > _OPENING

@@ -17,7 +17,7 @@ from ..content import SAMPLE_ROWS, SAMPLE_VALUES, is_period
 from .inside import Inside
 from .meanings import meaning_of, names_a_rate
 
-_LETTERED_CODE = re.compile(r"[A-Z]+[-/]?\d{2,}\w*|\d{3,}[-/]?[A-Z]{2,}\w*")
+_LETTERED_CODE = re.compile(r"[A-Z]+[-/]?\d{2,}\w*|\d{3,}[-/]?[A-Z]{2,}\w*|\d{3,}(?:(?:[|;]|\.\.) ?\d{3,})+")
 _OUTLINE_STEPS = 0.1, 0.01
 _LARGEST_MARK = 200
 _MOST_LIKE_MARKS = 0.2  # the share of the other figures that may be small whole numbers too
@@ -89,7 +89,7 @@ def _has_large_neighbours(inside: Inside, offset: int) -> bool:
 
 
 def _holds_codes(inside: Inside, offset: int) -> bool:
-    """Its whole numbers stand among texts like "TYE45", which no amount does."""
+    """Its whole numbers stand among texts like "TYE45" or "4010|4012", which no amount does."""
     if not inside.word_counts[offset]:
         return False
     values = [
