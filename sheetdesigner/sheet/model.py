@@ -75,6 +75,11 @@ class AuthorMarks:
     vertical: str | None = None  # "top" or "center", if nearly all of the body is aligned so
     highlights: tuple[tuple[int, int], ...] = ()  # the row and column offsets of the first highlighted cells
 
+    @property
+    def has_upright_lines(self) -> bool:
+        """Whether the grid parts the columns, and not only the rows."""
+        return any(side in ("left", "right") for side, _ in self.grid)
+
 
 @record
 class Table:

@@ -54,9 +54,8 @@ def load_picture(source: Source, role: str, longest_side: int, enough: int | Non
     except (OSError, SyntaxError, ValueError, EOFError) as error:
         raise InputError(f"{name} is damaged ({error}); export it again") from error
     picture.thumbnail((longest_side, longest_side), Image.Resampling.BICUBIC, reducing_gap=None)
-    if (
-        picture.format == "WEBP"
-    ):  # While Pillow's picture stands for such a file, it cannot do without `info`.
+    # While Pillow's picture stands for a WebP file, it cannot do without `info`.
+    if picture.format == "WEBP":
         picture = picture.copy()
     picture.info.clear()  # A camera's position must not travel with the poster.
     return picture

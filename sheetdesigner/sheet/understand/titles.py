@@ -101,14 +101,14 @@ def _could_head(rows: Sequence[Row]) -> bool:
         return False
     if rows[0].emphasised:
         return True
-    if _CODE.fullmatch(first.text) or _is_a_plain_list(rows):
+    if _CODE.fullmatch(first.text) or _are_single_words(rows):
         return False
     goes_on = len(first.text) > 2 * PROSE and any(row.first.text[:1].islower() for row in rows[:2])
     is_a_link = first.style.font.has("u") and first.style.font.colour != BLACK
     return not (goes_on or is_a_link)
 
 
-def _is_a_plain_list(rows: Sequence[Row]) -> bool:
+def _are_single_words(rows: Sequence[Row]) -> bool:
     """Single words in one look are items, and the first is no more than the others."""
     items = [row.first for row in rows]
     return len(items) > 2 and all(

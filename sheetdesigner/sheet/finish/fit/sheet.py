@@ -84,16 +84,12 @@ def _fit_columns(job: Job, draft: Draft, tables: list[Component]) -> None:
     count = max([int(measured.right.max()), *(table.area.right for table in tables)]) + 2
     before = Track(measured.sheet.grid.columns.padded(count), measured.sheet.grid.columns.default)
 
-    table_columns, visible = (
-        TableColumns(measured, parts, tables, styled),
-        _visible_columns(draft, before, tables),
+    table_columns = TableColumns(measured, parts, tables, styled)
+    visible = _visible_columns(draft, before, tables)
+    chosen = draft.sheet.columns.where(
+        lambda each: has_chosen_size(each) and not is_fitted(each), len(visible)
     )
-    free = (
-        visible
-        if draft.rearranged
-        else visible
-        & ~draft.sheet.columns.where(lambda each: has_chosen_size(each) and not is_fitted(each), len(visible))
-    )
+    free = visible if draft.rearranged else visible & ~chosen
     if draft.rearranged:  # Its layout was judged at the widths that it has.
         sized = table_columns.evened(before, free)
     else:

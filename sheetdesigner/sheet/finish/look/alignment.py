@@ -80,10 +80,8 @@ def _side_of_empty(block: Component, offset: int, sides: Sequence[Side]) -> Side
     """A column that is yet to be filled in will hold figures if its heading or its neighbours say so."""
     assert block.table
     columns = block.table.columns
-    heading, filled = (
-        columns[offset].heading,
-        [n for n, each in enumerate(columns) if each.meaning != "empty"],
-    )
+    heading = columns[offset].heading
+    filled = [n for n, each in enumerate(columns) if each.meaning != "empty"]
     if TEXTUAL.end(heading):
         return sides[offset]
     nearest = [*[n for n in filled if n < offset][-1:], *[n for n in filled if n > offset][:1]]

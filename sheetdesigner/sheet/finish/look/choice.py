@@ -120,7 +120,7 @@ def is_finished(job: Job, block: Component, style: HouseStyle) -> bool:
         or (each.fill in (style.header_fill, style.tint) and own_underline in each.borders)
         for each in styles
     )
-    has_decoration = marks.body_fills or any(side in ("left", "right") for side, _ in marks.grid)
+    has_decoration = marks.body_fills or marks.has_upright_lines
     has_other_font = style.font and marks.font and marks.font[0] == job.book.styles[0].font.name != style.font
     return is_painted and not (has_other_font or (job.settings.restyle and has_decoration))
 

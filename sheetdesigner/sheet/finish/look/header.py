@@ -63,7 +63,7 @@ def _from_its_first_heading(brush: Brush, header: Area) -> Area:
 def align_header(brush: Brush, block: Component, header: Area, sides: Sequence[Side]) -> None:
     """Each heading lines up with its column. Those that the author centred in a grid of boxes stay so."""
     assert block.table
-    has_grid = any(side in ("left", "right") for side, _ in block.table.marks.grid) or block.body.rows < 2
+    has_grid = block.table.marks.has_upright_lines or block.body.rows < 2
     styles = [value.style for value in brush.values(header) if not is_exported(value.style)]
     in_boxes = sum(style.horizontal == "center" and any(style.borders[:2]) for style in styles)
     stay_centred = has_grid and in_boxes * 2 > len(styles) and not brush.restyle

@@ -17,7 +17,7 @@ from ..content import SAMPLE_ROWS, SAMPLE_VALUES, is_period
 from .inside import Inside
 from .meanings import meaning_of, names_a_rate
 
-_LETTERED_CODE = re.compile(r"[A-Z]+[-/]?\d{2,}\w*|\d{3,}[-/]?[A-Z]{2,}\w*|\d{3,}(?:(?:[|;]|\.\.) ?\d{3,})+")
+_CODE_AS_TEXT = re.compile(r"[A-Z]+[-/]?\d{2,}\w*|\d{3,}[-/]?[A-Z]{2,}\w*|\d{3,}(?:(?:[|;]|\.\.) ?\d{3,})+")
 _OUTLINE_STEPS = 0.1, 0.01
 _LARGEST_MARK = 200
 _MOST_LIKE_MARKS = 0.2  # the share of the other figures that may be small whole numbers too
@@ -95,7 +95,7 @@ def _holds_codes(inside: Inside, offset: int) -> bool:
     values = [
         value for row in inside.rows for value in row.values if value.column == inside.area.left + offset
     ]
-    codes = sum(bool(_LETTERED_CODE.fullmatch(value.text)) for value in values)
+    codes = sum(bool(_CODE_AS_TEXT.fullmatch(value.text)) for value in values)
     are_whole = all(value.number % 1 == 0 for value in values if value.number is not None)
     return are_whole and codes * 10 >= len(values) and codes > 1
 

@@ -77,11 +77,11 @@ def row_meanings(inside: Inside, by_rows: bool) -> dict[int, Meaning]:
     sections = [
         inside.area.top + each.offset for each in inside.special_rows if each.role in ("section", "header")
     ]
-    counts = {row.number - inside.area.top for row in inside.rows if _is_a_count(inside, row)}
+    counts = {row.number - inside.area.top for row in inside.rows if not by_rows and _is_a_count(inside, row)}
     found: dict[int, Meaning] = {}
     for offset, part in groups(cells.row[which] - inside.area.top):
         number = inside.area.top + offset
-        if not by_rows and offset in counts:
+        if offset in counts:
             found[offset] = "count"
         if not by_rows and not _could_be_rates(inside, which[part], labels.get(number, "")):
             continue
