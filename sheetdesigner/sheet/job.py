@@ -18,11 +18,11 @@ from ..xlsx.sheet import Sheet
 from .arrange.designed import why_designed
 from .assist.assistant import Assistant
 from .changes import Change
+from .content import Content
 from .measure.cells import MeasuredCells
 from .measure.ruler import Ruler
 from .measure.snapshot import SheetSnapshot
 from .model import Declared, SheetModel
-from .understand.content import Content
 from .understand.describe import understand
 from .understand.purposes import holds_only_plain_tables
 

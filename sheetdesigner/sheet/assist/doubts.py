@@ -11,10 +11,10 @@ from ...core.arrays import Ints
 from ...text.numbers import is_general
 from ...xlsx.address import Area
 from ...xlsx.cells.contents import Kind
+from ..content import Content, Row
 from ..job import Job
 from ..model import LIKELY, Column, Component, Table
 from ..understand import words
-from ..understand.content import Content, Row
 from ..understand.table.rows import body_rows, label_of
 from ..understand.table.sums import calculated_sum
 

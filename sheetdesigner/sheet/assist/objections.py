@@ -12,9 +12,9 @@ import numpy as np
 from ...core.arrays import Ints
 from ...text.numbers import is_general
 from ...xlsx.address import Area
+from ..content import Content, Row
 from ..model import EVIDENT, Component, SpecialRow
 from ..understand import words
-from ..understand.content import Content, Row
 from ..understand.header.levels import MOST_LEVELS
 from ..understand.quantities import Quantities, shows_percent
 from ..understand.table.rows import label_of

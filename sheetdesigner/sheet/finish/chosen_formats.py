@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from ...xlsx.address import Area
 from ...xlsx.references.syntax import sheet_names
+from ..content import Content
 from ..job import Job
 from ..model import Component
-from ..understand.content import Content
 from ..understand.table.rows import READ_WHOLE, label_of
 from ..understand.words import normalised
 

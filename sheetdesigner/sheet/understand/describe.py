@@ -14,6 +14,7 @@ from ...xlsx.drawings.plot_cells import with_cells
 from ...xlsx.drawings.plot_words import describe_plot
 from ...xlsx.grid import Grid
 from ...xlsx.references.dependencies import Dependencies
+from ..content import Content
 from ..model import (
     LONGEST_DESCRIPTION,
     TYPE_LETTERS,
@@ -24,7 +25,6 @@ from ..model import (
     Purpose,
     SheetModel,
 )
-from .content import Content
 from .detect.blocks import find_blocks
 from .links import find_links
 from .marks import is_concealed

@@ -14,8 +14,8 @@ from ...xlsx.areas import Locator, as_array, listed_pairs, meeting
 from ...xlsx.drawings.anchors import OPAQUE_KINDS
 from ...xlsx.references.dependencies import Reads
 from ...xlsx.sheet import Sheet
+from ..content import Content
 from ..model import Component, Link
-from .content import Content
 
 
 class _Reason(NamedTuple):

@@ -10,8 +10,8 @@ from typing import TypeAlias
 from ...core.colours import chroma, contrast
 from ...xlsx.address import Area
 from ...xlsx.styles.model import SIDES, WHITE, Edge, Style
+from ..content import Row
 from ..model import AuthorMarks, SpecialRow
-from .content import Row
 
 Edges: TypeAlias = set[tuple[str, Edge]]  # each with its side
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ...core.arrays import median
 from ...xlsx.address import Area
+from ..content import PROSE, Content, Row, Sort, Value, groups_of, is_period, is_running_text
 from ..model import EVIDENT, LIKELY, PLAUSIBLE, Component, Form, Purpose, SheetModel
 from . import words
-from .content import PROSE, Content, Row, Sort, Value, groups_of, is_period, is_running_text
 from .header.find import Header, find_header
 from .header.levels import MOST_LEVELS
 

@@ -14,8 +14,8 @@ from ...xlsx.address import Area
 from ...xlsx.areas import Locator, as_array
 from ...xlsx.references.lookup import Formula, Reference
 from ...xlsx.references.syntax import SLOT
+from ..content import Content
 from . import words
-from .content import Content
 from .expressions import NUMBER, REFERENCE, Node, parse, terms
 
 _RATE_FUNCTIONS = set("IRR XIRR MIRR RATE RRI EFFECT NOMINAL YIELD PERCENTRANK PERCENTRANK.INC".split())

@@ -11,9 +11,9 @@ from ...core.arrays import Ints
 from ...xlsx.address import LAST_ROW, Area
 from ...xlsx.areas import Locator, as_array, meeting
 from ...xlsx.styles.model import BLACK
+from ..content import PROSE, Content, Row, Sort
 from ..model import Form
 from . import words
-from .content import PROSE, Content, Row, Sort
 from .detect.cuts import is_note
 
 _SENTENCE = re.compile(r".*://|.*\s.*\s.*\s.*[a-zа-я)][.;?!]$|.*[。；]$|\(.*\)$|=", re.DOTALL)

@@ -55,6 +55,7 @@ class Look:
     indent: int | None = None
     wrap: bool | None = None
     number_format: str | None = None
+    cell_style: CellStyle | None = None  # the named style that the cell is put under
 
     @property
     def edges(self) -> Borders:
@@ -67,6 +68,14 @@ class Look:
 
     def changes(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if value is not None}
+
+
+@record
+class CellStyle:
+    """A named style of Excel's gallery. Its look is how its font, fill and borders differ from Normal."""
+
+    name: str
+    look: Look
 
 
 class Font(NamedTuple):
@@ -108,6 +117,12 @@ class Style:
     shrink: bool = False
     rotation: int = 0  # 1 to 90 degrees up, 91 to 180 for 1 to 90 down, or 255 for stacked letters
     pattern: Pattern | None = None  # `fill` is then the blend of its colours that the eye sees
+    cell_style: CellStyle | None = None  # None for Normal and its copies
+
+    @property
+    def name(self) -> str | None:
+        """The name of its cell style."""
+        return self.cell_style.name if self.cell_style else None
 
     @property
     def is_coloured(self) -> bool:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ...core.colours import mix
 from ..markup import Element, is_true, local_name
 from .colours import read_colour, workbook_colours
-from .model import BLACK, NO_BORDERS, SIDES, WHITE, Borders, Edge, Font, Look, Pattern, Style
+from .model import BLACK, NO_BORDERS, SIDES, WHITE, Borders, CellStyle, Edge, Font, Look, Pattern, Style
 
 # Dates that follow the reader's locale are given in their widest common form.
 _BUILT_IN_FORMATS = {
@@ -34,6 +35,9 @@ _COVERAGE = {"darkGray": 0.75, "mediumGray": 0.5, "gray125": 0.125, "gray0625": 
 _FONT_FIELDS = ("name", "sz", "b", "i", "color")  # any other element of a font is one of its traits
 _SWITCHED_OFF = ("0", "false", "none", "baseline")
 _SMALLEST_FONT, _LARGEST_FONT = 1, 409  # Excel accepts no other points.
+_FONT_LOOK = {"font": "name", "size": "size", "bold": "bold", "italic": "italic", "colour": "colour"}
+# Pasting from another workbook leaves styles such as "Normal 2" and "Standard_Sheet1".
+_NORMAL = re.compile(r"(Normal\w?|Normál\w*|Standa+rd|Обычный|常规|一般|標準|표준)( \d[\d ]*)?(_.*)?")
 Part = TypeVar("Part")
 
 
@@ -44,28 +48,68 @@ class _Paint(NamedTuple):
     borders: Borders
 
 
+class Paints:
+    """The fonts, fills and borders that formats refer to."""
+
+    def __init__(self, root: Element, palette: list[str]) -> None:
+        first = next((read_font(node, palette, Font()) for node in root.iterfind("{*}fonts/*")), Font())
+        self._fonts = [read_font(node, palette, first) for node in root.iterfind("{*}fonts/*")]
+        self._fills = [_fill(node, palette) for node in root.iterfind("{*}fills/*")]
+        self._borders = [_borders(node, palette) for node in root.iterfind("{*}borders/*")]
+
+    def of(self, xf: Element) -> _Paint:
+        return _Paint(
+            _pick(self._fonts, xf.get("fontId"), Font()),
+            *_pick(self._fills, xf.get("fillId"), (None, None)),
+            _pick(self._borders, xf.get("borderId"), NO_BORDERS),
+        )
+
+
 def read_styles(root: Element | None, theme: Element | None) -> list[Style]:
     """Every cell format, in the order in which cells count them."""
     if root is None or not (formats := root.findall("{*}cellXfs/{*}xf")):
         return [Style()]
     own = {int(n.get("numFmtId", 0)): n.get("formatCode", "") for n in root.iterfind("{*}numFmts/{*}numFmt")}
-    codes, paints = _BUILT_IN_FORMATS | own, _paints(root, formats, workbook_colours(root, theme))
+    codes, paints = _BUILT_IN_FORMATS | own, Paints(root, workbook_colours(root, theme))
+    named = read_cell_styles(root, paints, {int(xf.get("xfId") or 0) for xf in formats})
     styles = []
-    for xf, paint in zip(formats, paints, strict=True):
+    for xf in formats:
         align = next((dict(node.items()) for node in xf.iterfind("{*}alignment")), {})
         horizontal = align.get("horizontal", "general")
         style = Style(
             codes.get(int(xf.get("numFmtId", 0))) or "General",
-            **paint._asdict(),
+            **paints.of(xf)._asdict(),
             horizontal=horizontal,
             vertical=align.get("vertical", "bottom"),
             indent=int(align.get("indent", 0)),
             wrap=is_true(align.get("wrapText")) or horizontal in ("justify", "distributed"),
             shrink=is_true(align.get("shrinkToFit")),
             rotation=int(align.get("textRotation", 0)),
+            cell_style=named.get(int(xf.get("xfId") or 0)),
         )
         styles.append(style)
     return styles
+
+
+def read_cell_styles(root: Element, paints: Paints, used: set[int]) -> dict[int, CellStyle]:
+    """Returns these named styles by their `xfId`, without Normal and the copies that pasting makes of it."""
+    formats, normal = root.findall("{*}cellStyleXfs/{*}xf"), paints.of(root.findall("{*}cellXfs/{*}xf")[0])
+    found = {}
+    for node in root.iterfind("{*}cellStyles/{*}cellStyle"):
+        number, name = int(node.get("xfId") or 0), node.get("name", "")
+        is_normal = node.get("builtinId") == "0" or _NORMAL.fullmatch(name)
+        if number in used and 0 < number < len(formats) and not is_normal:
+            found[number] = CellStyle(name, _difference(paints.of(formats[number]), normal.font))
+    return found
+
+
+def _difference(paint: _Paint, normal: Font) -> Look:
+    own: dict[str, Any] = {
+        name: getattr(paint.font, field)
+        for name, field in _FONT_LOOK.items()
+        if getattr(paint.font, field) != getattr(normal, field)
+    }
+    return Look(**own | dict(zip(SIDES, paint.borders, strict=True)), fill=paint.fill)
 
 
 def read_rule_looks(root: Element | None, theme: Element | None) -> list[Look]:
@@ -94,21 +138,6 @@ def rule_look(dxf: Element, palette: list[str], sides: Sequence[str] = SIDES) ->
         bottom=bottom,
         number_format=next((node.get("formatCode") for node in dxf.iterfind("{*}numFmt")), None),
     )
-
-
-def _paints(root: Element, formats: Sequence[Element], palette: list[str]) -> list[_Paint]:
-    normal = next((read_font(node, palette, Font()) for node in root.iterfind("{*}fonts/*")), Font())
-    fonts = [read_font(node, palette, normal) for node in root.iterfind("{*}fonts/*")]
-    fills = [_fill(node, palette) for node in root.iterfind("{*}fills/*")]
-    borders = [_borders(node, palette) for node in root.iterfind("{*}borders/*")]
-    return [
-        _Paint(
-            _pick(fonts, xf.get("fontId"), Font()),
-            *_pick(fills, xf.get("fillId"), (None, None)),
-            _pick(borders, xf.get("borderId"), NO_BORDERS),
-        )
-        for xf in formats
-    ]
 
 
 def _pick(pool: Sequence[Part], index: str | None, otherwise: Part) -> Part:

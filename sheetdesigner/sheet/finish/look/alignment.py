@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ....text.numbers import is_general
+from ...content import Content, Sort, Value, pattern_of
 from ...model import LIKELY, Column, Component
-from ...understand.content import Content, Sort, Value, pattern_of
 from ...understand.marks import is_exported
 from ...understand.words import AMOUNT, CODE, DATE, PERIOD, TEXTUAL
 

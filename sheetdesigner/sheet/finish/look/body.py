@@ -12,8 +12,8 @@ from ....core.arrays import distinct
 from ....xlsx.address import Area
 from ....xlsx.cells.contents import Kind
 from ....xlsx.styles.model import NO_FILL, SIDES, Edge, Look, Style
+from ...content import Content
 from ...model import Component
-from ...understand.content import Content
 from ...understand.marks import is_exported
 from .alignment import Side
 from .brush import UNRULED, Brush

@@ -11,7 +11,7 @@ from ....core.house_style import HouseStyle
 from ....core.records import record
 from ....xlsx.address import Area
 from ....xlsx.styles.model import NO_EDGE, SIDES, Look, Style
-from ...understand.content import Content, Value
+from ...content import Content, Value
 from .canvas import Canvas, Wish
 
 BORDERS = frozenset(SIDES)

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from ....xlsx.address import Area
 from ....xlsx.styles.model import Look
+from ...content import PROSE
 from ...model import Component
-from ...understand.content import PROSE
 from .alignment import Side
 from .brush import Brush
 from .canvas import Wish

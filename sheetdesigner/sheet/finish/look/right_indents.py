@@ -12,8 +12,8 @@ from itertools import pairwise
 
 from ....xlsx.address import Area
 from ....xlsx.styles.model import Look
+from ...content import Sort, Value
 from ...model import Component
-from ...understand.content import Sort, Value
 from .alignment import Side
 from .brush import Brush
 from .precedence import has_plain_text

@@ -9,8 +9,8 @@ from ....core.house_style import TITLE_GROWTH
 from ....xlsx.address import Area
 from ....xlsx.styles.model import NO_FILL, Look
 from ...changes import Wording
+from ...content import PROSE, Row, is_period
 from ...model import Component
-from ...understand.content import PROSE, Row, is_period
 from ...understand.marks import is_marker_pen
 from .brush import UNRULED, Brush
 from .treatments import Claims

@@ -13,7 +13,7 @@ from ....xlsx.areas import (
     fuse,
 )
 from ....xlsx.styles.model import WHITE, Style
-from ..content import Content
+from ...content import Content
 from .cuts import cut
 from .islands import clipped, islands, marked_patches, refuse_too_many
 from .joins import join_across, join_down

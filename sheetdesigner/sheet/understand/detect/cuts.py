@@ -10,9 +10,7 @@ import numpy as np
 
 from ....xlsx.address import Area
 from ....xlsx.cells.contents import Kind
-from ...model import EVIDENT, LIKELY
-from .. import words
-from ..content import (
+from ...content import (
     PROSE,
     SAMPLE_VALUES,
     Content,
@@ -23,6 +21,8 @@ from ..content import (
     is_one_column_of_figures,
     is_running_text,
 )
+from ...model import EVIDENT, LIKELY
+from .. import words
 from ..header.find import find_header
 
 _FOOTNOTE_MARK = re.compile(r"[*†‡※]|\(?[0-9a-z][)/]|\(.{8,}\)$", re.IGNORECASE)

@@ -9,7 +9,7 @@ from ....core.errors import InputError
 from ....xlsx import limits
 from ....xlsx.address import Area
 from ....xlsx.areas import Locator, as_list, bounding_ranges, cells_as_areas, coalesce, near_pairs
-from ..content import Content
+from ...content import Content
 
 SPACER_ROWS = 3
 

@@ -11,9 +11,9 @@ from ....core.arrays import linked
 from ....text.numbers import is_date
 from ....xlsx.address import Area, bounding_range
 from ....xlsx.areas import as_array, as_list, bounding_ranges, fuse, listed_pairs, meeting
+from ...content import PROSE, Content, Row, figure_columns, is_a_group, is_running_text, is_year, pattern_of
 from ...model import LIKELY
 from .. import words
-from ..content import PROSE, Content, Row, figure_columns, is_a_group, is_running_text, is_year, pattern_of
 from ..header.find import find_header
 from ..header.levels import MOST_LEVELS
 from .cuts import is_note

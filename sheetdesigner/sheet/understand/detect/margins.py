@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ....xlsx.address import Area, bounding_range
 from ....xlsx.areas import as_array, as_list, fuse, listed_pairs
-from ..content import PROSE, Content, Row
+from ...content import PROSE, Content, Row
 from ..header.find import find_header
 from .cuts import is_a_phrase, is_note
 

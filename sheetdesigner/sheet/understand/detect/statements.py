@@ -8,7 +8,7 @@ import numpy as np
 
 from ....xlsx.address import Area, bounding_range
 from ....xlsx.areas import as_array, as_list, fuse, meeting
-from ..content import Content, is_period
+from ...content import Content, is_period
 from ..header.find import find_header
 from .joins import looks_up, names_periods
 

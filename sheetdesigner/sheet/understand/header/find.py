@@ -8,9 +8,7 @@ from typing import NamedTuple
 
 from ....core.arrays import median
 from ....xlsx.address import Area
-from ...model import EVIDENT, LIKELY, PLAUSIBLE
-from .. import words
-from ..content import (
+from ...content import (
     PROSE,
     Content,
     Row,
@@ -19,6 +17,8 @@ from ..content import (
     is_one_column_of_figures,
     is_running_text,
 )
+from ...model import EVIDENT, LIKELY, PLAUSIBLE
+from .. import words
 from .first_row import (
     LONGEST_HEADING,
     differs_from,

@@ -8,9 +8,7 @@ from collections.abc import Sequence
 from ....core.arrays import median
 from ....text.numbers import is_date
 from ....xlsx.address import Area
-from ...model import EVIDENT, LIKELY, PLAUSIBLE
-from .. import words
-from ..content import (
+from ...content import (
     PROSE,
     Row,
     Sort,
@@ -19,6 +17,8 @@ from ..content import (
     is_period,
     pattern_of,
 )
+from ...model import EVIDENT, LIKELY, PLAUSIBLE
+from .. import words
 
 _TYPED_DATE = re.compile(r"\d\d?[-./]\d\d?[-./](?:19|20)\d\d|(?:19|20)\d\d[-./]\d\d?[-./]\d\d?")
 _MOSTLY_REPEATED = 0.6  # the share of distinct values, up to which a column holds categories

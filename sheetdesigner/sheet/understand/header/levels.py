@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ....xlsx.address import Area
-from .. import words
-from ..content import (
+from ...content import (
     Content,
     Row,
     figure_columns,
 )
+from .. import words
 from ..marks import is_exported
 from .first_row import (
     has_records_like,

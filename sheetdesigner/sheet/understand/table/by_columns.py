@@ -11,9 +11,9 @@ import numpy as np
 
 from ....core.arrays import Ints, Mask, linked
 from ....text.numbers import is_general
+from ...content import SAMPLE_ROWS, SAMPLE_VALUES, is_period
 from ...model import EVIDENT, LIKELY, OWN_MEANINGS, Column
 from .. import words
-from ..content import SAMPLE_ROWS, SAMPLE_VALUES, is_period
 from .inside import Inside
 from .meanings import meaning_of, names_a_rate
 

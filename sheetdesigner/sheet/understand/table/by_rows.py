@@ -10,9 +10,9 @@ import numpy as np
 from ....core.arrays import Ints, groups
 from ....text.numbers import is_general
 from ....xlsx.address import Area
+from ...content import Row, Sort, Value
 from ...model import LIKELY, OWN_MEANINGS, Meaning
 from .. import words
-from ..content import Row, Sort, Value
 from .inside import Inside
 from .meanings import LONG_CODE, is_a_count, meaning_of, names_a_rate
 from .rows import READ_WHOLE, label_of

@@ -12,8 +12,8 @@ from ....core.arrays import Ints, groups
 from ....text.numbers import displayed, is_date, is_general
 from ....xlsx.address import Area
 from ....xlsx.cells.contents import Kind
+from ...content import Content, Row, Value, figure_columns, is_year
 from .. import words
-from ..content import Content, Row, Value, figure_columns, is_year
 from ..quantities import Quantities, shows_percent
 from .meanings import Series
 from .rows import body_rows, label_of, special_rows

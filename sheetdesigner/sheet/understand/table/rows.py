@@ -10,9 +10,9 @@ import numpy as np
 from ....core.arrays import Ints, distinct, median
 from ....xlsx.address import Area
 from ....xlsx.cells.contents import Kind
+from ...content import PROSE, Content, Row, Sort, figure_columns, groups_of
 from ...model import EVIDENT, LIKELY, PLAUSIBLE, RowRole, SpecialRow
 from .. import words
-from ..content import PROSE, Content, Row, Sort, figure_columns, groups_of
 from ..detect.cuts import is_note
 from .sums import Sum, calculated_sum, typed_sums
 

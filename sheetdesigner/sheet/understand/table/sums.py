@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ....xlsx.references.lookup import Formula
-from ..content import Content, Row, Value
+from ...content import Content, Row, Value
 from ..expressions import Node, parse, terms
 
 _STATISTICS = set("AVERAGE MEDIAN MIN MAX COUNT COUNTA STDEV STDEV.S STDEV.P AGGREGATE".split())

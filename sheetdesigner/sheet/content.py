@@ -12,17 +12,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Ints
-from ...text.numbers import is_date
-from ...xlsx.address import Area
-from ...xlsx.areas import as_list, meeting
-from ...xlsx.cells.contents import Kind
-from ...xlsx.references.lookup import Formula, FormulaLookup
-from ...xlsx.sheet import Sheet
-from ...xlsx.styles.model import Style
+from ..core.arrays import Ints
+from ..text.numbers import is_date
+from ..xlsx.address import Area
+from ..xlsx.areas import as_list, meeting
+from ..xlsx.cells.contents import Kind
+from ..xlsx.references.lookup import Formula, FormulaLookup
+from ..xlsx.sheet import Sheet
+from ..xlsx.styles.model import Style
 
 if TYPE_CHECKING:
-    from .header.find import Header
+    from .understand.header.find import Header
 
 SAMPLE_ROWS, SAMPLE_VALUES = 24, 40  # of a block and of each row, which is enough to tell its shape
 PROSE = 30  # characters from which a lone text is a sentence rather than a label
