@@ -52,7 +52,47 @@ def test_a_long_wide_list_prints_one_page_wide_with_its_header_and_page_numbers(
         "landscape",
         "$1:$1",
     )
-    assert (sheet.oddFooter.left.text, sheet.oddFooter.right.text) == ("&A", "&P / &N")
+    assert (sheet.oddFooter.left.text, sheet.oddFooter.right.text) == (None, "&P / &N")
+
+
+def test_a_sheet_of_one_page_gets_no_footer():
+    assert "<headerFooter" not in xml(design(make(A1=FRUIT)))
+    assert "<headerFooter" not in xml(design(sheet_of(10, 14)))
+
+
+def with_pictures(choice):
+    """A list with six pictures beside it, at rows where no page would end by itself."""
+
+    def more(book, sheet):
+        choice(sheet)
+        for n in range(6):
+            sheet.insert_image(3 + 22 * n, 8, "a.png", png(400, 380))
+
+    return design(make(more, A1=listing(140, 3)), fit_only=True, theme="navy")
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [lambda sheet: None, lambda sheet: sheet.fit_to_pages(1, 0), lambda sheet: sheet.set_print_scale(60)],
+    ids=["nothing set", "one page wide", "a scale"],
+)
+def test_pages_end_between_pictures_under_a_scale_since_fit_to_page_overrides_breaks(choice):
+    result = with_pictures(choice)
+    sheet = load(result)
+    assert not fit(sheet) and 55 < sheet.page_setup.scale < 100 and not sheet.col_breaks.brk
+    assert sheet.row_breaks.brk and all(each.id % 22 in (0, 1, 2, 3) for each in sheet.row_breaks.brk)
+    assert design(result.workbook, fit_only=True, theme="navy").plans[0].printing is None
+
+
+def test_the_authors_number_of_pages_down_stays_though_it_cuts_a_picture():
+    sheet = load(with_pictures(lambda sheet: sheet.fit_to_pages(1, 2)))
+    assert fit(sheet) == (1, 2) and not sheet.row_breaks.brk
+
+
+def test_a_header_does_not_repeat_from_outside_the_print_area_or_with_a_slice_of_a_picture():
+    assert load(design(sheet_of(200, 4, lambda sheet: sheet.print_area("A5:D201")))).print_title_rows is None
+    sliced = sheet_of(200, 4, lambda sheet: sheet.insert_image("F1", "a.png", png(100, 200)))
+    assert load(design(sliced, fit_only=True, theme="navy")).print_title_rows is None
 
 
 def test_a_narrow_list_stays_upright():

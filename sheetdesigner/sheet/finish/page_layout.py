@@ -44,7 +44,17 @@ class Layout:
 
 
 def authors_layout(printout: Printout, setup: PageSetup) -> Layout:
-    """The author's own pages. The header repeats, unless that would push rows past one of their breaks."""
+    """The author's own pages. The header repeats, unless that would push rows past one of their breaks.
+
+    Whoever set only a width or a scale left it open where pages end, so they end clear of the drawings.
+    """
+    leaves_ends_open = not (setup.row_breaks or setup.column_breaks or (setup.fit and setup.fit[1]))
+    if leaves_ends_open and (drawings := [each for each in printout.rows.blocks if each.is_drawing]):
+        rows, columns = replace(printout.rows, blocks=drawings), replace(printout.columns, blocks=[])
+        floating = replace(printout, rows=rows, columns=columns)
+        spared = _with_header(floating, setup, PageEdit(), _laid_out(floating, setup, PageEdit()))
+        if spared.edit.row_breaks or spared.edit.scale:
+            return spared
     plain = _laid_out(printout, setup, PageEdit(), adds_breaks=False)
     header = repeated_rows(printout, setup, plain.scale, plain.down)
     titled = _laid_out(printout, setup, PageEdit(repeat_rows=header), adds_breaks=False)
@@ -110,7 +120,7 @@ def _pages_wide(printout: Printout, setup: PageSetup, sheet: PageEdit, least_sca
         fitted = _with_titles(printout, setup, replace(sheet, fit=(small.across.count, 0)))
         if not fitted.across.cut_drawings:
             return fitted
-    # Excel ignores breaks between columns when it fits a sheet to a number of pages across.
+    # Fit to Page would override the breaks between the columns.
     percent = _largest_percent(printout, setup.edited(sheet), small.across.count, adds_breaks=True)
     return _with_titles(printout, setup, replace(sheet, scale=percent if percent < 100 else None))
 
@@ -145,9 +155,13 @@ def _with_titles(printout: Printout, setup: PageSetup, edit: PageEdit) -> Layout
     layout = _laid_out(printout, setup, edit)
     if columns := repeated_columns(printout, setup.edited(edit), layout.scale, layout.across):
         layout = _laid_out(printout, setup, edit := replace(edit, repeat_columns=columns))
-    if rows := repeated_rows(printout, setup.edited(edit), layout.scale, layout.down):
-        layout = _laid_out(printout, setup, replace(edit, repeat_rows=rows))
-    return layout
+    return _with_header(printout, setup, edit, layout)
+
+
+def _with_header(printout: Printout, setup: PageSetup, edit: PageEdit, layout: Layout) -> Layout:
+    """Repeats the header if it has to, on the pages of `layout`, which the edit gives."""
+    rows = repeated_rows(printout, setup.edited(edit), layout.scale, layout.down)
+    return _laid_out(printout, setup, replace(edit, repeat_rows=rows)) if rows else layout
 
 
 def _laid_out(printout: Printout, setup: PageSetup, edit: PageEdit, adds_breaks: bool = True) -> Layout:
@@ -163,5 +177,8 @@ def _laid_out(printout: Printout, setup: PageSetup, edit: PageEdit, adds_breaks:
         across = printout.columns.paginate(width, result.repeat_columns, kept)
     if tall != 1:
         down = printout.rows.paginate(height, result.repeat_rows, None if adds_breaks else setup.row_breaks)
+    if down.breaks and result.fit:  # Fit to Page overrides manual breaks, and a scale does not.
+        percent = _largest_percent(printout, result, wide) if wide else 100
+        return _laid_out(printout, setup, replace(edit, fit=None, scale=percent))
     edit = replace(edit, row_breaks=tuple(down.breaks), column_breaks=tuple(across.breaks))
     return Layout(edit, scale, across, down)

@@ -53,6 +53,13 @@ class Strip:
     def length_of(self, first: int, last: int) -> float:
         return self.track.start(last + 1) - self.track.start(first)
 
+    def can_repeat(self, lines: Span) -> bool:
+        """Says whether the lines print already, and would take no slice of a drawing onto every page."""
+        first, last = lines
+        drawings = (each for each in self.blocks if each.is_drawing)
+        is_sliced = any(each.is_cut_before(first) or each.is_cut_before(last + 1) for each in drawings)
+        return self.span[0] <= first and last <= self.span[1] and not is_sliced
+
     def paginate(self, room: float, repeated: Span | None, authors: Sequence[int] | None = None) -> Pages:
         """`room` is a page's length at the sheet's size. With the author's breaks, no other is added."""
         room *= 1 - SLACK

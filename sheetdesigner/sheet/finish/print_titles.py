@@ -20,6 +20,8 @@ def repeated_rows(printout: Printout, setup: PageSetup, scale: float, pages: Pag
     is_split = any(table.header.bottom < start <= table.area.bottom for start in pages.starts)
     if not (table.header_rows and is_long and is_split) or rows.length_of(*header) > height * _MOST_REPEATED:
         return None
+    if not rows.can_repeat(header):
+        return None
     # The rows head every later page, and would be taken for the headings of another table that ran on to one.
     later = [start for start in pages.starts if start > table.area.bottom]
     others = (each.area for each in printout.tables if _headings(each) != _headings(table))
@@ -47,4 +49,5 @@ def repeated_columns(printout: Printout, setup: PageSetup, scale: float, pages: 
     later = [start for start in pages.starts if start > last]
     is_split = bool(later) and later[0] <= table.area.right
     beside = [each for each in printout.tables if each.area.left > table.area.right]
-    return (first, last) if last >= first and is_split and not beside else None
+    is_wanted = last >= first and is_split and not beside
+    return (first, last) if is_wanted and printout.columns.can_repeat((first, last)) else None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 from ...xlsx.page.reader import read_page_setup
@@ -26,16 +25,16 @@ REPEATED_LABELS = Wording(
 )
 FOOTER = Wording("print-footer", "added page numbers", "", "its printed pages have no numbers")
 PAPER = Wording("print-paper", "set the paper size", "", None)
+FIXED_SCALE = Wording(
+    "print-scale", "replaced Fit to Page with a scale of the same width, so that page breaks hold", "", None
+)
 BREAKS = Wording(
     "print-breaks", "added a page break", "added {count} page breaks", "a page ends inside a chart or table"
 )
 
 _NEARLY_FULL = 0.85  # of a page's width; another printer or font could push such a sheet over the edge
 _FOOTER_LINE = 0.2  # inches between the footer's foot and the cells
-_DEFAULT_SHEET_NAME = re.compile(
-    r"(sheet|tabelle|feuil|hoja|foglio|planilha|plan|blad|ark|arkusz|list|лист|munka|sayfa|工作表|シート)\s*\d*",
-    re.IGNORECASE,
-)
+_PAGE_NUMBERS = "", "&P / &N"  # A tab's name is often private, and did not print before.
 
 
 def set_up_print(job: Job, draft: Draft, after: SheetSnapshot) -> None:
@@ -47,28 +46,27 @@ def set_up_print(job: Job, draft: Draft, after: SheetSnapshot) -> None:
     stated = read_page_setup(job.book, job.sheet, draft.plan)
     paper = None if stated.paper else asked or (None if stated.implies_letter else usual_paper(job.book))
     setup = replace(stated, paper=stated.paper or paper)
-    edit, is_too_wide = PageEdit(), False
+    edit = PageEdit()
+    wordings: list[Wording] = []
     if theme and (printout := printout_of(after, setup)):
-        is_too_wide = printout.columns.length > setup.room[0]
-        being_finished = not draft.plan.empty and not job.marks
-        edit = _page_edit(printout, setup, job.sheet.name, being_finished)
+        edit, wordings = _page_edit(printout, setup, being_finished=not draft.plan.empty and not job.marks)
     # A set-up that names no paper means Letter, so the paper goes with any change.
     if edit != PageEdit() or (asked and paper):
         draft.plan.printing = replace(edit, paper=paper)
-        for wording in _wordings(edit, is_too_wide) or [PAPER]:
+        for wording in wordings or [PAPER]:
             draft.note(wording)
 
 
-def _page_edit(printout: Printout, setup: PageSetup, name: str, being_finished: bool) -> PageEdit:
-    """A sheet that prints well on one page gets a footer only along with the rest of its finish."""
+def _page_edit(printout: Printout, setup: PageSetup, being_finished: bool) -> tuple[PageEdit, list[Wording]]:
+    """A sheet that only just fits its page is kept one page wide, along with the rest of its finish."""
     layout = authors_layout(printout, setup) if setup.is_paginated else best_layout(printout, setup)
     edit = layout.edit
-    is_ours = not setup.is_paginated and (edit != PageEdit() or being_finished)
-    if is_ours and edit == PageEdit() and printout.columns.length > setup.room[0] * _NEARLY_FULL:
+    is_nearly_full = printout.columns.length > setup.room[0] * _NEARLY_FULL
+    if being_finished and is_nearly_full and not setup.is_paginated and edit == PageEdit():
         edit = PageEdit(fit=(1, 0))
-    if (layout.pages > 1 or is_ours) and _has_room_for_footer(setup.edited(edit)):
-        edit = replace(edit, footer=("" if _DEFAULT_SHEET_NAME.fullmatch(name) else "&A", "&P / &N"))
-    return edit
+    if layout.pages > 1 and _has_room_for_footer(setup.edited(edit)):
+        edit = replace(edit, footer=_PAGE_NUMBERS)
+    return edit, _wordings(edit, setup, layout.across.count, printout.columns.length > setup.room[0])
 
 
 def _has_room_for_footer(setup: PageSetup) -> bool:
@@ -76,13 +74,14 @@ def _has_room_for_footer(setup: PageSetup) -> bool:
     return not (setup.has_footer or setup.numbers_pages) and margins.bottom - margins.footer >= _FOOTER_LINE
 
 
-def _wordings(edit: PageEdit, is_too_wide: bool) -> list[Wording]:
-    across, down = edit.fit or (0, 0)
-    size = ONE_PAGE if down == 1 else ONE_PAGE_WIDE if across == 1 else PAGES_WIDE
+def _wordings(edit: PageEdit, setup: PageSetup, across: int, is_too_wide: bool) -> list[Wording]:
+    size = ONE_PAGE if edit.fit == (1, 1) else ONE_PAGE_WIDE if across == 1 else PAGES_WIDE
     if size == ONE_PAGE_WIDE and not is_too_wide:
         size = size._replace(problem=None)  # It only keeps the sheet so if a column is widened.
+    is_resized = not setup.is_paginated and any((edit.fit, edit.scale, edit.orientation, edit.margins))
     return [
-        *[size] * any((edit.fit, edit.scale, edit.orientation, edit.margins)),
+        *[size] * is_resized,
+        *[FIXED_SCALE] * bool(setup.fit and edit.scale),
         *[REPEATED_HEADER] * bool(edit.repeat_rows),
         *[REPEATED_LABELS] * bool(edit.repeat_columns),
         *[BREAKS] * len(edit.row_breaks + edit.column_breaks),

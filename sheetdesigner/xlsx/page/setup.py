@@ -53,7 +53,7 @@ class PageEdit:
     paper: str | None = None  # a key of `PAPERS`
     orientation: Orientation | None = None
     fit: tuple[int, int] | None = None  # the pages across and down; 0 is as many as it takes
-    scale: int | None = None  # in percent; never together with `fit`
+    scale: int | None = None  # in percent; it takes the place of `fit`
     margins: Margins | None = None
     repeat_rows: Span | None = None
     repeat_columns: Span | None = None
@@ -73,7 +73,8 @@ class PageSetup(PageEdit):
     numbers_pages: bool = False  # in its header or its footer
 
     def edited(self, edit: PageEdit) -> PageSetup:
-        return replace(self, **{name: value for name, value in vars(edit).items() if value})
+        changed = replace(self, **{name: value for name, value in vars(edit).items() if value})
+        return replace(changed, fit=None) if edit.scale else changed
 
     @property
     def is_paginated(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..address import LAST_COLUMN, LAST_ROW, column_letters
-from ..markup import Element, add, child, is_true, remove
+from ..markup import Element, add, child, find_all, is_true, remove
 from ..moves import moved_line
 from ..plan import LineMove, SheetPlan
 from ..references.syntax import sheet_prefix
@@ -28,6 +28,8 @@ def write_page(root: Element, edit: PageEdit) -> None:
         sheet_child(root, "pageSetup").attrib.update(stated)
     if edit.fit:
         child(sheet_child(root, "sheetPr"), "pageSetUpPr", _PROPERTIES_ORDER).set("fitToPage", "1")
+    for properties in find_all(root, "sheetPr/pageSetUpPr") if edit.scale else ():
+        properties.attrib.pop("fitToPage", None)
     if edit.margins:
         margins = {name: f"{inches:g}" for name, inches in edit.margins._asdict().items()}
         sheet_child(root, "pageMargins").attrib.update(margins)
