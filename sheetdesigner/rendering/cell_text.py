@@ -14,6 +14,7 @@ from ..text.fonts import line_pixels
 from ..text.lines import blank_last_lines
 from ..xlsx.cells.contents import Kind
 from ..xlsx.cells.strings import TextRun
+from ..xlsx.concealment import INVISIBLE_BELOW
 from ..xlsx.styles.model import WHITE, Font
 from . import svg
 from .cells import Icon, Place, ShownCell, ShownCells
@@ -25,7 +26,7 @@ _PADDING = 1.5  # on each side of the text
 _ICON, _BUTTON = 16, 17  # their widths in pixels
 _STACKED = 255  # This rotation stands each letter under the last.
 _SQUEEZE = 0.86  # lines close up to this share of their height in a row that is only just tall enough
-_INVISIBLE_BELOW = 1.1  # text with less contrast than this was coloured so as to hide it
+
 _BLOT = "9A9A9A"
 _SIDES = {"left": "left", "fill": "left", "justify": "left", "right": "right"}
 
@@ -113,7 +114,7 @@ def _visible(runs: list[TextRun], ground: str) -> list[TextRun]:
     """Text in the colour of its ground is left out, or it could be read in the picture's source."""
     kept = [
         run
-        if contrast(run.font.colour, ground) >= _INVISIBLE_BELOW
+        if contrast(run.font.colour, ground) >= INVISIBLE_BELOW
         else run._replace(text=" " * len(run.text))
         for run in runs
     ]

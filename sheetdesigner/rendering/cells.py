@@ -14,6 +14,7 @@ from ..core.geometry import Box
 from ..xlsx.address import WHOLE_SHEET, Area
 from ..xlsx.areas import as_list
 from ..xlsx.cells.contents import Kind
+from ..xlsx.concealment import squeezed_or_covered
 from ..xlsx.sheet import Sheet
 from ..xlsx.styles.model import BLACK, SIDES, Look, Style
 from ..xlsx.styles.table_styles import Part, StyledTable
@@ -48,7 +49,7 @@ class ShownCell:
     merge: Area | None = None
     has_button: bool = False
     masked: bool = False  # a blot of the same size stands for its value
-    hides_value: bool = False  # a data bar or an icon shows in its stead
+    hides_value: bool = False  # it is concealed, or a data bar or an icon shows in its stead
     bar: Bar | None = None
     icon: Icon | None = None
 
@@ -65,7 +66,7 @@ def shown_cells(sheet: Sheet, styles: Sequence[Style], window: Window) -> ShownC
     rows, columns = np.array([merges[each][0][:2] if each in merges else each for each in places]).T
     own_styles = (styles[number] for number in sheet.styles_at(rows, columns).tolist())
     shown = list(map(ShownCell, _boxes(window), own_styles))
-    _read_values(sheet, sheet.cells.find(rows, columns), shown)
+    _read_values(sheet, styles, sheet.cells.find(rows, columns), shown)
     _shorten_texts(shown)
     cells = dict(zip(places, shown, strict=True))
     for first, (area, drawn) in merges.items():
@@ -89,7 +90,7 @@ def _merges_in_sight(sheet: Sheet, window: Window) -> list[Area]:
     return as_list(sheet.merges[rows.searchsorted(tops) < rows.searchsorted(bottoms, "right")])
 
 
-def _read_values(sheet: Sheet, found: Ints, shown: list[ShownCell]) -> None:
+def _read_values(sheet: Sheet, styles: Sequence[Style], found: Ints, shown: list[ShownCell]) -> None:
     cells, present = sheet.cells, np.flatnonzero(found >= 0)
     own = found[present]
     columns = (
@@ -99,9 +100,11 @@ def _read_values(sheet: Sheet, found: Ints, shown: list[ShownCell]) -> None:
         cells.texts(own),
         cells.filled[own],
         cells.unknown[own],
+        squeezed_or_covered(sheet, styles, own),
     )
-    for place, kind, number, text, filled, unknown in zip(*(each.tolist() for each in columns), strict=True):
+    for place, *values in zip(*(each.tolist() for each in columns), strict=True):
         cell = shown[place]
+        kind, number, text, filled, unknown, cell.hides_value = values
         cell.kind, cell.filled, cell.unknown = Kind.EMPTY if unknown else Kind(kind), filled, unknown
         cell.value = number if cell.kind == Kind.NUMBER else text
 

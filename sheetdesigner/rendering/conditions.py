@@ -14,6 +14,7 @@ from ..core.arrays import Floats, Ints
 from ..core.colours import mix
 from ..xlsx.areas import as_list
 from ..xlsx.cells.contents import Kind
+from ..xlsx.concealment import could_hide
 from ..xlsx.sheet import Sheet
 from ..xlsx.styles.model import Look, Style
 from ..xlsx.styles.rules import Rule, Threshold
@@ -60,8 +61,12 @@ _ICON_SIGNS = {
 
 
 def apply_rules(book: Workbook, sheet: Sheet, window: Window, cells: ShownCells) -> int:
-    """Changes the cells' formats, and returns the number of rules that could not be worked out."""
-    calculator, budget, skipped = RuleCalculator(book, sheet), MOST_TESTS, 0
+    """Changes the cells' formats, and returns the number of rules that could not be worked out.
+
+    A value that such a rule could hide is left out.
+    """
+    calculator, budget = RuleCalculator(book, sheet), MOST_TESTS
+    skipped: list[Rule] = []
     looks: dict[Place, list[Look]] = defaultdict(list)
     stopped: set[Place] = set()
     for rule in sorted(sheet.rules, key=_priority):
@@ -73,7 +78,7 @@ def apply_rules(book: Workbook, sheet: Sheet, window: Window, cells: ShownCells)
                 raise CannotCalculateError
             found = _RuleTest(rule, sheet, calculator).looks(own) if own else {}
         except CannotCalculateError:
-            skipped += 1
+            skipped.append(rule)
             continue
         for place, look in found.items():
             looks[place].append(look)
@@ -82,7 +87,20 @@ def apply_rules(book: Workbook, sheet: Sheet, window: Window, cells: ShownCells)
     for place, own_looks in looks.items():
         for look in reversed(own_looks):  # the first rule has the last word
             cells[place].style = _restyled(cells[place].style, look)
-    return skipped
+    if skipped:
+        _leave_out_what_could_be_hidden(skipped, sheet, book.styles, cells)
+    return len(skipped)
+
+
+def _leave_out_what_could_be_hidden(
+    rules: Sequence[Rule], sheet: Sheet, styles: Sequence[Style], cells: ShownCells
+) -> None:
+    shown = [(cell.merge[:2] if cell.merge else place, cell) for place, cell in cells.items() if cell.filled]
+    rows, columns = np.array([place for place, _ in shown], np.int64).reshape(-1, 2).T
+    found = sheet.cells.find(rows, columns)
+    hidden = np.any([could_hide(rule, sheet, styles, found) for rule in rules], axis=0)
+    for (_, cell), is_hidden in zip(shown, hidden.tolist(), strict=True):
+        cell.hides_value |= is_hidden
 
 
 @lru_cache(maxsize=1024)

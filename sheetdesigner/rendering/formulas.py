@@ -29,7 +29,7 @@ _GAPS_IN_THE_LIBRARY = ("#NAME?", "#ERROR!", "#N/IMPL!", "#N/IMPL")
 
 
 class CannotCalculateError(Exception):
-    """The rule is too costly, or uses something that the library lacks."""
+    """The rule is too costly, reads a result that is not known, or uses something that the library lacks."""
 
 
 class RuleCalculator:
@@ -102,8 +102,8 @@ class RuleCalculator:
             self._numbers[sheet.name] = len(self._numbers) + 1
             model.add_sheet(f"Copy_{len(self._numbers)}")
         number, found = self._numbers[sheet.name], cells.within(area)
-        found = found[cells.filled[found] & ~cells.unknown[found]]
-        if len(found) + len(self._copied) > MOST_VALUES:
+        found = found[cells.filled[found]]
+        if cells.unknown[found].any() or len(found) + len(self._copied) > MOST_VALUES:
             raise CannotCalculateError
         columns = found, cells.row[found], cells.column[found], cells.kind[found], cells.numbers(found)
         for cell, row, column, kind, value, text in zip(

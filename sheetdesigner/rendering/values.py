@@ -11,7 +11,7 @@ from xlfmt import format_value
 from ..text.numbers import displayed, is_date, is_general
 from ..xlsx.cells.contents import Kind
 from ..xlsx.cells.strings import RichText, TextRun
-from ..xlsx.styles.colours import INDEXED
+from ..xlsx.concealment import FORMAT_COLOURS
 from ..xlsx.styles.model import Font
 from .cells import ShownCell
 from .lettering import text_width
@@ -19,10 +19,6 @@ from .lettering import text_width
 GAP = "\ue000"  # stands where a format such as `$* 0` pushes its two halves to the sides of the cell
 _UNKNOWN_RESULT, _GREY = "=…", "8C8C8C"
 _REPEAT = re.compile(r'("[^"]*"|\[[^\]]*\]|[\\_].)|\*.')
-_COLOUR_NAMES = "black white red green blue yellow magenta cyan".split()
-_COLOURS = dict(zip(_COLOUR_NAMES, INDEXED, strict=False)) | {
-    f"color{n}": code for n, code in enumerate(INDEXED[8:], 1)
-}
 
 
 def shown_runs(cell: ShownCell, room: float, palette: Sequence[str], date1904: bool) -> list[TextRun]:
@@ -70,5 +66,5 @@ def _hashes(font: Font, room: float) -> str:
 def _format_colour(value: float | str, code: str) -> str | None:
     if "[" in code:
         with suppress(ArithmeticError, ValueError, LookupError):
-            return _COLOURS.get((format_value(value, code).color or "").lower().replace(" ", ""))
+            return FORMAT_COLOURS.get((format_value(value, code).color or "").lower().replace(" ", ""))
     return None

@@ -52,8 +52,17 @@ def is_hidden(line: Attributes) -> bool:
     return is_true(line.get("hidden"))
 
 
+class Squeezed(dict[str, str]):
+    """The attributes of a line that is too thin for the values in it, as `concealment.py` found."""
+
+
 def is_concealed(line: Attributes) -> bool:
-    """Returns whether a row or column is hidden, or was made too thin to show anything."""
+    """Returns whether a row or column is hidden or squeezed, and so must keep its size."""
+    return isinstance(line, Squeezed) or is_closed(line)
+
+
+def is_closed(line: Attributes) -> bool:
+    """Returns whether a row or column is hidden, or too thin to show anything whatever it holds."""
     width, height = float(line.get("width", _THINNEST_COLUMN)), float(line.get("ht", _THINNEST_ROW))
     return is_hidden(line) or width < _THINNEST_COLUMN or height < _THINNEST_ROW
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ..core.arrays import Ints, Mask
 from ..core.records import record
 from .address import LAST_COLUMN, Area
-from .areas import as_array, keys, positions
+from .areas import Locator, as_array, cells_as_areas, keys, positions
 from .cells.arrays import Cells
 from .cells.sheet_data import SheetData
 from .drawings.anchors import Drawing
@@ -22,6 +23,13 @@ from .styles.rules import Rule
 from .worksheet.tables import Filter, Table
 
 VIEW, PANE = "sheetViews/sheetView", "sheetViews/sheetView/pane"
+
+
+class Cover(NamedTuple):
+    """A drawing that was laid over values to conceal them."""
+
+    drawing: int  # Its place among the sheet's drawings.
+    sources: Ints  # The cells under it.
 
 
 @record
@@ -42,6 +50,7 @@ class Sheet:
     settings: dict[str, Attributes]  # The attributes at each of the paths that `worksheet/reader.py` lists.
     rules: Sequence[Rule] = ()  # Its conditional formats.
     hidden: bool = False
+    covers: Sequence[Cover] = ()
 
     @property
     def root(self) -> Element:
@@ -54,6 +63,13 @@ class Sheet:
         own = self.cells.find(rows, columns)
         styles[own >= 0] = self.cells.style[own[own >= 0]]
         return styles
+
+    def areas_of(self, cells: Ints) -> Ints:
+        """Returns the area of each of these cells, which is its merge if it is in one."""
+        rows, columns = self.cells.row[cells], self.cells.column[cells]
+        areas, merge = cells_as_areas(rows, columns), Locator(self.merges).find(rows, columns)
+        areas[merge >= 0] = self.merges[merge[merge >= 0]]
+        return areas
 
     def cells_covering(self, areas: Sequence[Area]) -> Cells:
         """Returns the cells, with a blank one at each place in the areas that has none."""

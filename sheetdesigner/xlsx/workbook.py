@@ -16,6 +16,7 @@ from .address import Area
 from .cells.counting import refuse_too_many_cells
 from .cells.sheet_data import read_sheet_data
 from .cells.strings import read_strings
+from .concealment import with_concealment
 from .markup import Element, is_true, local_name, parse
 from .package.archive import Package
 from .package.refusals import RESAVE, reading
@@ -166,4 +167,5 @@ def _read_sheets(book: Workbook, tabs: list[Tab], digit: int, like: Workbook | N
             if any(not 0 <= each.min(initial=0) <= each.max(initial=0) < len(book.styles) for each in used):
                 raise ValueError("it uses a format that the workbook lacks")
             rules = list(read_rules(sheet.root, book.rule_looks, book.palette))
-            book.sheets[name] = replace(sheet, rules=rules, hidden=hidden)
+            sheet = replace(sheet, rules=rules, hidden=hidden)
+            book.sheets[name] = with_concealment(sheet, book.styles, book.palette)

@@ -14,9 +14,9 @@ from ...text.numbers import displayed
 from ...text.plain import one_line
 from ...xlsx.address import Area
 from ...xlsx.cells.contents import Kind
+from ...xlsx.concealment import concealed_cells
 from ..measure.cells import MeasuredCells
 from ..model import Component
-from ..understand.marks import is_concealed
 from .doubts import Doubts
 
 # docs/models.md promises these limits to users.
@@ -80,9 +80,9 @@ def excerpt(measured: MeasuredCells, block: Component, doubts: Doubts, with_body
 
 
 def _visible(measured: MeasuredCells, area: Area) -> Ints:
-    """Hidden lines are not measured. People also hide a value by its colour or by its number format."""
     which = measured.within(area)
-    return np.compress(~(measured.by_style(is_concealed, bool) | measured.invisible)[which], which)
+    concealed = concealed_cells(measured.sheet, measured.styles, measured.cell[which])
+    return np.compress(~(concealed | measured.invisible[which]), which)
 
 
 def _is_a_statement(block: Component) -> bool:

@@ -51,6 +51,7 @@ def placed_clusters(sheet: SheetSnapshot, pins: Sequence[Area]) -> list[PlacedCl
                 blocks=[block for n in members for block in blocks_of.get(n, ())],
                 is_fixed="control" in cluster.kinds
                 or points_at_cells
+                or any(cover.drawing in members for cover in sheet.sheet.covers)
                 or (hides and _is_artwork(sheet, cluster)),
                 is_pinned=any(_pins_drawing(pin, area, sheet) for pin in pins),
                 hides_cells=hides,

@@ -17,9 +17,10 @@ from ...text.numbers import displayed
 from ...xlsx.address import LAST_COLUMN, Area
 from ...xlsx.areas import Locator, cells_within, keys
 from ...xlsx.cells.contents import Kind
+from ...xlsx.concealment import covered, hides_value, open_grid
 from ...xlsx.grid import Grid, Track
 from ...xlsx.sheet import Sheet
-from ...xlsx.styles.model import WHITE, Style
+from ...xlsx.styles.model import Style
 from ...xlsx.units import TALLEST_ROW
 from .ruler import Ruler
 from .traits import Trait
@@ -45,7 +46,7 @@ class MeasuredCells:
 
     def __init__(self, sheet: Sheet, styles: Sequence[Style], ruler: Ruler) -> None:
         self.sheet, self.styles, self.ruler = sheet, styles, ruler
-        cells, (columns, rows) = sheet.cells, sheet.grid
+        cells, (columns, rows) = sheet.cells, open_grid(sheet)
         shown = (cells.kind != Kind.EMPTY) | cells.unknown
         bottom, right, merged = cells.row, cells.column, np.zeros(len(cells), bool)
         if len(sheet.merges):
@@ -104,11 +105,11 @@ class MeasuredCells:
 
     @cached_property
     def invisible(self) -> Mask:
-        """Nobody can see these, because of their number format or because they have their fill's colour."""
+        """Nobody can see these, whatever a conditional format does: their format hides them, or a cover."""
         unseen: Mask = self.by_style(_is_camouflaged, bool)
         if unseen.any():
             unseen &= ~self.ruler.recoloured[self.source] & ~self.ruler.have(Trait.RICH, self.source)
-        unseen |= self.safe_widths() == 0
+        unseen |= (self.safe_widths() == 0) | covered(self.sheet, self.source)
         return unseen
 
     @cached_property
@@ -342,4 +343,4 @@ class MeasuredCells:
 
 def _is_camouflaged(style: Style) -> bool:
     """A number format such as `[Red]0` may show what the font's colour hides."""
-    return style.font.colour == (style.fill or WHITE) and "[" not in style.number_format
+    return hides_value(style) and "[" not in style.number_format

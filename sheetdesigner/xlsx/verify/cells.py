@@ -12,7 +12,7 @@ from ..address import LAST_COLUMN
 from ..areas import Locator, as_array, keys
 from ..cells.contents import Contents
 from ..cells.scanning import gathered
-from ..grid import is_concealed
+from ..grid import is_closed
 from ..moves import Moves
 from ..plan import Restyle
 from ..sheet import Sheet
@@ -31,7 +31,7 @@ def cell_faults(
 
     def describer(sheet: Sheet) -> Callable[[Ints], tuple[bytes, ...]]:
         cells = sheet.cells
-        rows, columns = sheet.rows.where(is_concealed), sheet.columns.where(is_concealed, LAST_COLUMN + 1)
+        rows, columns = sheet.rows.where(is_closed), sheet.columns.where(is_closed, LAST_COLUMN + 1)
         return lambda which: (
             (rows[cells.row[which]] | columns[cells.column[which]]).tobytes(),
             *_inside(cells.contents, cells.source[which].astype(np.intp), sets, moved),

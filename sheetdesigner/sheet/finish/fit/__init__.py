@@ -1,5 +1,6 @@
 """The widths, wrapping and heights at which every cell can be read. docs/fitting.md gives the rules."""
 
+from .covers import keep_covered
 from .parts import Part, parts_of
 from .sheet import fit_cells
 from .table_widths import BREATH, NARROWEST, comfortable_widths
@@ -13,5 +14,6 @@ __all__ = [
     "Part",
     "comfortable_widths",
     "fit_cells",
+    "keep_covered",
     "parts_of",
 ]

@@ -1,0 +1,139 @@
+"""What the author concealed stays so: in the workbook, in its picture and in prompts."""
+
+import io
+import re
+
+import pytest
+from books import load, make
+from model_server import ModelServer
+from PIL import Image
+
+from sheetdesigner import design, render
+from sheetdesigner.sheet.measure.ruler import digit_width
+from sheetdesigner.xlsx.address import Area
+from sheetdesigner.xlsx.concealment import is_in_sight
+from sheetdesigner.xlsx.workbook import read_workbook
+
+PAY = [
+    ["Member of the crew", "Post", "Yearly pay before tax", "Since"],
+    ["Ines Carvalho-Lindqvist", "Navigator", 987654, 2019],
+    ["Tomas", "Cook", 987655, 2021],
+    ["Wen", "Deckhand", 987656, 2020],
+]
+SECRET = r"987,?65"
+
+
+def picture(colour, width=64, height=60, **options):
+    def more(book, sheet):
+        Image.new("RGB", (width, height), colour).save(stream := io.BytesIO(), "PNG")
+        sheet.insert_image("C2", "cover.png", {"image_data": stream, **options})
+
+    return more
+
+
+def box(words="", **options):
+    looks = {"width": 64, "height": 60, "fill": {"color": "black"}, "object_position": 2}
+    return lambda book, sheet: sheet.insert_textbox("C2", words, looks | options)
+
+
+def formatted(**style):
+    return lambda book, sheet: sheet.write_column("C2", [row[2] for row in PAY[1:]], book.add_format(style))
+
+
+def ruled(formula, **style):
+    def more(book, sheet):
+        book.define_name("Private", "=Data!$D$2")
+        rule = {"type": "formula", "criteria": formula, "format": book.add_format(style)}
+        sheet.conditional_format("C2:C4", rule)
+
+    return more
+
+
+def low_rows(book, sheet):
+    for row in (1, 2, 3):
+        sheet.set_row(row, 4)
+
+
+COVERS = {
+    "black picture": picture("black"),
+    "white picture over the digits": picture("white", 50, 56, x_offset=14, y_offset=3),
+    "coloured picture that fits the cells": picture("teal"),
+    "picture that stays put": picture("black", object_position=3),
+    "box": box(),
+    "box with a word": box("Private"),
+}
+WAYS = COVERS | {
+    "column of 4 pixels": lambda book, sheet: sheet.set_column_pixels("C:C", 4),
+    "column of 9 pixels": lambda book, sheet: sheet.set_column_pixels("C:C", 9),
+    "low rows": low_rows,
+    "white": formatted(font_color="white"),
+    "white by its number format": formatted(num_format="[White]0"),
+    "stars": formatted(num_format='"***"'),
+    "rule with a name": ruled("=Private>0", font_color="white"),
+    "rule that blacks out": ruled('=INDIRECT("D2")>0', bg_color="black"),
+    "rule with a format": ruled("=OFFSET(C2,0,1)>0", num_format=";;;"),
+}
+
+
+def read(data):
+    return read_workbook(data, digit_width)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_concealed_value_is_in_no_picture_or_prompt(way):
+    data = make(WAYS[way], A1=PAY, K30=[["Port", "Days"], ["Oban", 3], ["Wick", 4]])
+    assert not is_in_sight(read(data), "Data", Area.parse("C2:C4"))
+    assert is_in_sight(read(data), "Data", Area.parse("K30:L32"))
+    drawn = render(data)
+    assert drawn.texts["K31"] == "Oban"
+    assert not re.search(SECRET, drawn.svg + str(drawn.texts))
+    with ModelServer("no") as server:
+        design(data, model=server.settings(), rearrange=True)
+    sent = "\n".join(request.text for request in server.requests)
+    assert "Oban" in sent
+    assert not re.search(SECRET, sent)
+
+
+@pytest.mark.parametrize("options", [{}, {"restyle": True}, {"fit_only": True}, {"rearrange": True}], ids=str)
+@pytest.mark.parametrize("way", [each for each in WAYS if each not in COVERS])
+def test_a_concealed_value_stays_so(way, options):
+    result = design(make(WAYS[way], A1=PAY), **options).workbook
+    assert not re.search(SECRET, render(result).svg)
+
+
+def test_a_squeezed_column_keeps_its_width_when_its_table_moves():
+    data = make(lambda book, sheet: sheet.set_column_pixels("H:H", 5), F8=PAY, P30=[["Port", 3], ["Oban", 4]])
+    sheet = load(design(data, rearrange=True))
+    (cell,) = (cell for row in sheet for cell in row if cell.value == 987654)
+    assert cell.coordinate != "H9"
+    assert sheet.column_dimensions[cell.column_letter].width < 1
+
+
+def test_labels_that_run_on_out_of_a_thin_column_are_in_sight():
+    rows = [["Assets"], [None, "Cash", 4], [None, "Stock", 9], ["Debts"], [None, "Loan", 3]]
+    data = make(lambda book, sheet: sheet.set_column_pixels("A:A", 7), A1=rows)
+    assert is_in_sight(read(data), "Data", Area.parse("A1:C5"))
+    assert render(data).texts["A4"] == "Debts"
+
+
+def test_a_rule_that_whitens_zeros_leaves_other_values_in_sight():
+    def more(book, sheet):
+        white = book.add_format({"font_color": "white"})
+        sheet.conditional_format("A1:B2", {"type": "cell", "criteria": "==", "value": 0, "format": white})
+
+    book = read(make(more, A1=[["Sold", 5], ["Lost", 0]]))
+    assert is_in_sight(book, "Data", Area.parse("A1:B1"))
+    assert not is_in_sight(book, "Data", Area.parse("B2"))
+
+
+def test_a_rule_that_cannot_be_worked_out_and_hides_nothing_leaves_the_value():
+    assert render(make(ruled("=Private>0", font_color="red"), A1=PAY)).texts["C2"] == "987654"
+
+
+def test_nothing_on_a_hidden_sheet_is_in_sight():
+    def more(book, sheet):
+        other = book.add_worksheet("Back")
+        other.write("A1", "Plan")
+        other.very_hidden()
+
+    assert not is_in_sight(read(make(more, A1=PAY)), "Back", Area.parse("A1"))
