@@ -12,7 +12,7 @@ from functools import cache
 from itertools import product
 
 from . import expression, functions
-from .expression import OMITTED, Call, Node, Reference, Text, TooComplexError, Word, parse_formula
+from .expression import OMITTED, Call, Node, Reference, Text, TooComplexError, Word, ordinals, parse_formula
 from .names import RELATIVE_NAME, SPELLED_FORMULA, TOO_DEEP
 from .results import (
     ANY_RANGE,
@@ -327,11 +327,11 @@ class _Evaluator:
 
     def relative_name(self, given: Sequence[Result], call: Call) -> Result:
         self.usage.host |= _POSITION
-        self._mark(map(Range, _ordinals(call)), Use.RELATIVE)
+        self._mark(map(Range, ordinals(call)), Use.RELATIVE)
         return given[0]
 
     def spelled_formula(self, given: Sequence[Result], call: Call) -> Result:
-        self._mark(map(Range, _ordinals(call)), Use.SPELLED)
+        self._mark(map(Range, ordinals(call)), Use.SPELLED)
         self.take_as_value(given[0])
         return ANY_VALUE
 
@@ -390,19 +390,11 @@ def _whole_number(node: Node) -> int | None:
     return None
 
 
-def _ordinals(node: Node) -> list[int]:
-    """All of the references within an expression."""
-    if isinstance(node, Call):
-        return [ordinal for argument in node.arguments for ordinal in _ordinals(argument)]
-    return [node.ordinal] if isinstance(node, Reference) else []
-
-
 # These take each operand as a value.
 _OPERATORS: dict[str, Callable[[Sequence[Result]], Result]] = {
     expression.CONCATENATION: concatenation,
     expression.ADDITION: addition,
-    expression.NEGATION: lambda _: ANY_VALUE,
-    expression.CALCULATION: lambda _: ANY_VALUE,
+    **dict.fromkeys(expression.CALCULATIONS, lambda _: ANY_VALUE),
 }
 _RULES: dict[str, Callable[[_Evaluator, Sequence[Result], Call], Result]] = {
     **dict.fromkeys([expression.GROUP, "IFERROR", "IFNA", "IFS", "SWITCH"], _Evaluator.one_of),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TypeAlias
 
 from .syntax import BRACKETS, QUOTED, SLOT, STRING, unquoted
@@ -12,21 +13,35 @@ from .syntax import BRACKETS, QUOTED, SLOT, STRING, unquoted
 GROUP = "()"  # Parentheses, a union, an intersection or an array constant.
 RANGE = ":"
 CONCATENATION = "&"
-ADDITION = "+"
+COMPARISON = "="  # Any of the six.
+ADDITION = "+"  # A term that is subtracted is a NEGATION within it.
 NEGATION = "-"
-CALCULATION = "*"  # Any other arithmetic, or a comparison.
+MULTIPLICATION = "*"  # A divisor is an INVERSE within it.
+INVERSE = "/"
+POWER = "^"
+PERCENT = "%"
+CALCULATIONS = COMPARISON, NEGATION, MULTIPLICATION, INVERSE, POWER, PERCENT
 CALL_OF_RESULT = "call"  # As in LAMBDA(x, x + 1)(2). The first argument is what is called.
 
 _DEEPEST = 150  # Excel nests 64 functions, and each defined name within them adds more.
 _TOKEN = re.compile(
-    rf"{STRING}|{BRACKETS}|{QUOTED}|#(?:N/A|[A-Z/0]++[!?])|[\w.?]++\s*+\(|[\w.?]++|\S", re.IGNORECASE
+    rf"{STRING}|{BRACKETS}|{QUOTED}|#(?:N/A|[A-Z/0]++[!?])|[\d.]++E[+-]\d++|[\w.?]++\s*+\(|[\w.?]++|[<>]=|<>|\S",
+    re.IGNORECASE,
 )
 _FILE_PREFIXES = re.compile(r"^(?:_XL(?:FN|WS)\.)+")  # Files store newer functions as _xlfn.NAME.
-_COMPARISONS = frozenset("=<>")
-_OPERATORS = frozenset("+-*/^%&") | _COMPARISONS
+_NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:E[+-]?\d+)?", re.ASCII)
+# The binary operators, from the loosest binding to the tightest.
+_LEVELS = (
+    (COMPARISON, {"=", "<", ">", "<=", ">=", "<>"}),
+    (CONCATENATION, {"&"}),
+    (ADDITION, {"+", "-"}),
+    (MULTIPLICATION, {"*", "/"}),
+    (POWER, {"^"}),
+)
+_BINARY = frozenset(sign for _, signs in _LEVELS for sign in signs)
 _SEPARATORS, _CLOSERS = frozenset(",;"), frozenset(")}")
 _ENDS_OF_EXPRESSION = _SEPARATORS | _CLOSERS | {""}
-_ENDS_OF_OPERAND = _ENDS_OF_EXPRESSION | _OPERATORS
+_ENDS_OF_OPERAND = _ENDS_OF_EXPRESSION | _BINARY | {PERCENT}
 
 
 class TooComplexError(Exception):
@@ -49,6 +64,10 @@ class Word:
 
     value: str
 
+    @property
+    def number(self) -> float | None:
+        return float(self.value) if _NUMBER.fullmatch(self.value) else None
+
 
 @dataclass(frozen=True, slots=True)
 class Call:
@@ -62,6 +81,13 @@ OMITTED = Word("")
 
 def parse_formula(skeleton: str) -> Node:
     return _Parser(skeleton).formula()
+
+
+def ordinals(node: Node) -> list[int]:
+    """Lists the places of all the references within an expression."""
+    if isinstance(node, Call):
+        return [ordinal for argument in node.arguments for ordinal in ordinals(argument)]
+    return [node.ordinal] if isinstance(node, Reference) else []
 
 
 class _Parser:
@@ -85,25 +111,25 @@ class _Parser:
         return arguments
 
     def _expression(self, depth: int) -> Node:
-        """Only `&` needs its precedence, because it builds addresses. Other operators give plain values."""
-        operands = [self._operand(depth)]
-        operators = []
-        while self._tokens[-1] in _OPERATORS:
+        operands, operators = [self._signed_operand(depth)], []
+        while self._tokens[-1] in _BINARY:
             operators.append(self._tokens.pop())
-            operands.append(self._operand(depth))
-        if not operators:
-            return operands[0]
-        if operators == ["-"] and operands[0] == OMITTED:
-            return Call(NEGATION, operands[1:])
-        if not _COMPARISONS.isdisjoint(operators):
-            return Call(CALCULATION, operands)
-        pieces, start = [], 0
-        for end, operator in enumerate([*operators, "&"]):
-            if operator == "&":
-                name = ADDITION if set(operators[start:end]) == {"+"} else CALCULATION
-                pieces.append(_joined(name, operands[start : end + 1]))
-                start = end + 1
-        return _joined(CONCATENATION, pieces)
+            operands.append(self._signed_operand(depth))
+        return _by_precedence(operands, operators)
+
+    def _signed_operand(self, depth: int) -> Node:
+        """A leading plus changes nothing. Two minus signs do, as they turn a truth value into a number."""
+        minus_signs = 0
+        while self._tokens[-1] in (ADDITION, NEGATION):
+            minus_signs += self._tokens.pop() == NEGATION
+        operand = self._operand(depth)
+        for _ in range(minus_signs and 2 - minus_signs % 2):
+            operand = Call(NEGATION, [operand])
+        while self._tokens[-1] == PERCENT:
+            if (depth := depth + 1) > _DEEPEST:
+                raise TooComplexError
+            operand = Call(self._tokens.pop(), [operand])
+        return operand
 
     def _operand(self, depth: int) -> Node:
         """Reads terms that the reference operators join: a colon, or the space of an intersection."""
@@ -137,6 +163,19 @@ class _Parser:
             self._tokens.pop()
             term = Call("ANCHORARRAY", [term])
         return term
+
+
+def _by_precedence(operands: list[Node], operators: list[str]) -> Node:
+    """A chain of operators of one level is one call, so a long sum gives no deep tree."""
+    if not operators:
+        return operands[0]
+    name, signs = next(level for level in _LEVELS if not level[1].isdisjoint(operators))
+    cuts = [place + 1 for place, operator in enumerate(operators) if operator in signs]
+    parts = []
+    for start, end in pairwise([0, *cuts, len(operands)]):
+        part, before = _by_precedence(operands[start:end], operators[start : end - 1]), operators[start - 1]
+        parts.append(Call(before, [part]) if start and before in (NEGATION, INVERSE) else part)
+    return Call(name, parts)
 
 
 def _joined(name: str, parts: list[Node]) -> Node:
