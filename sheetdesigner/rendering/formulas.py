@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -50,6 +51,8 @@ class RuleCalculator:
 
         It is a number, a text or a boolean, or None for an error.
         """
+        if not find_spec("ironcalc"):  # It is not installed where it has no wheel.
+            raise CannotCalculateError
         from ironcalc import CellType, WorkbookError
 
         # On an empty sheet of their own, the formulas stand where ROW() and COLUMN() give the right answer.

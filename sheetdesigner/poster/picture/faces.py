@@ -1,7 +1,8 @@
 """Finds people's heads in a photo, offline.
 
 YuNet is the better detector, and comes from its makers as the small package `yuface`. That has wheels for few
-platforms, so on the others pyproject.toml installs OpenCV, whose cascades take its place.
+platforms, so on the others pyproject.toml installs OpenCV, whose cascades take its place. Windows on ARM has
+wheels of neither, so no head is found there.
 """
 
 from __future__ import annotations
@@ -43,7 +44,7 @@ Detector = Callable[[Image.Image], Iterator[tuple[Box, bool]]]
 
 def find_heads(picture: Image.Image, detector: Detector | None = None) -> list[Head]:
     """Returns the heads in an RGB picture of at most SEARCHED_SIDE, the sure ones first and each once."""
-    if min(picture.size) < _SMALLEST_SIDE:
+    if min(picture.size) < _SMALLEST_SIDE or not (detector or find_spec("yuface") or find_spec("cv2")):
         return []
     detector = detector or (yunet_faces if find_spec("yuface") else cascade_faces)
     heads: list[Head] = []

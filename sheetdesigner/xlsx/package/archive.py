@@ -9,11 +9,10 @@ from collections.abc import Iterable, Iterator
 from typing import IO, NamedTuple
 from urllib.parse import unquote
 
-from isal import isal_zlib
-
 from ...core.errors import InputError
 from .. import limits
 from ..markup import Element, add, parse, remove, serialise
+from .deflate import fastest_zlib
 from .refusals import DAMAGE, RESAVE, reading, what_else
 
 CHUNK = 2**20
@@ -60,7 +59,7 @@ class Package:
     def open(self, part: str) -> IO[bytes]:
         stream = self._zip.open(self._entries[part])
         if self._entries[part].compress_type == zipfile.ZIP_DEFLATED:
-            _swap_codec(stream, _decompressor=isal_zlib.decompressobj(_RAW_DEFLATE))
+            _swap_codec(stream, _decompressor=fastest_zlib.decompressobj(_RAW_DEFLATE))
         return stream
 
     def chunks(self, part: str) -> Iterator[bytes]:
@@ -153,7 +152,9 @@ class Package:
                 chunks = self._replaced.get(part, self.chunks(part))
                 # An entry opened by name is dated 1980, so the same input gives the same bytes.
                 with archive.open(entry.filename.replace("\\", "/"), "w") as stream:
-                    _swap_codec(stream, _compressor=isal_zlib.compressobj(_PACKING_LEVEL, wbits=_RAW_DEFLATE))
+                    _swap_codec(
+                        stream, _compressor=fastest_zlib.compressobj(_PACKING_LEVEL, wbits=_RAW_DEFLATE)
+                    )
                     stream.writelines([serialise(self._trees[part])] if chunks is None else chunks)
         return output.getvalue()
 

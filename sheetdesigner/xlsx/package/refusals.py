@@ -10,15 +10,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import cast
 
-from isal import isal_zlib
 from lxml import etree
 
 from ...core.errors import InputError
 from .. import limits
+from .deflate import fastest_zlib
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # Both .xls files and encrypted workbooks start with this.
 RESAVE = "open it in Excel and save it as .xlsx"
-_ISAL_ERROR = cast(type[Exception], isal_zlib.error)  # Its type stub takes the class for an instance.
+_ISAL_ERROR = cast(type[Exception], fastest_zlib.error)  # Its type stub takes the class for an instance.
 # Libraries raise these for malformed input.
 DAMAGE: tuple[type[Exception], ...] = (
     *(zipfile.BadZipFile, zlib.error, _ISAL_ERROR, struct.error, etree.XMLSyntaxError),
