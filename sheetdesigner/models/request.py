@@ -27,6 +27,7 @@ _NAMED_BY = {
     "json_object": r"response.format|json.(object|mode)",
     "images": r"image|vision|multi.?modal|content.{0,20}must be a string",
 }
+REPLY_LIMITS = frozenset({"max_tokens", "max_completion_tokens"})
 
 
 class Request(NamedTuple):

@@ -14,9 +14,9 @@ from pydantic import ValidationError
 
 from ..core.errors import ModelError
 from ..text.plain import one_line
-from .backend import TIMED_OUT, Call
+from .backend import TIMED_OUT, TOO_LONG, Call
 from .prompt import Prompt
-from .request import Request, build_request
+from .request import REPLY_LIMITS, Request, build_request
 from .response import prompt_fault, read_call
 from .settings import OPENAI_URL, ModelSettings
 
@@ -71,10 +71,14 @@ class Service:
             except openai.APIStatusError as error:
                 complaint = str(error.body) if error.status_code in _REJECTIONS else ""
                 feature, fault = request.blamed_by(complaint), prompt_fault(complaint)
+                # Servers count the limit on the reply against their context, and need not name it.
+                is_too_much = fault == TOO_LONG or (not (feature or fault) and self._counts_tokens(complaint))
+                if is_too_much and REPLY_LIMITS & request.features:
+                    without |= REPLY_LIMITS
+                    continue
                 if wanted > 1 and error.status_code in (400, 422) and not (feature or fault):
                     feature = "n"  # servers word this one in too many ways to list
-                # Without a limit on the reply, a prompt that was too long may fit.
-                if feature and (not fault or feature.startswith("max_")):
+                if feature and not fault:
                     without.add(feature)
                     continue
                 if fault:
@@ -95,6 +99,9 @@ class Service:
             if fault and self._has_answered:
                 return Call.failed(fault, wanted)
             raise ModelError(f"{self._url} {message}")  # outside `except`: a cause might quote the key
+
+    def _counts_tokens(self, complaint: str) -> bool:
+        return bool(re.search(rf"tokens\b|\b{self._settings.max_tokens}\b", complaint, re.IGNORECASE))
 
     def _send(self, request: Request) -> str:
         headers = {} if self._key else {"Authorization": openai.omit}

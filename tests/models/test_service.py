@@ -135,6 +135,20 @@ def test_a_limit_that_exceeds_the_context_is_left_to_the_server(serve):
     assert chat.ask(PROMPT) == ["fine"]
 
 
+@pytest.mark.parametrize(
+    "message",
+    [
+        "The maximum context length is 8192 tokens, but you requested 25900 (900 in the messages).",
+        "The input and the new tokens must add up to 4096 or less.",
+        "The output may not be 25000 long.",
+    ],
+)
+def test_a_limit_that_is_rejected_without_being_named_is_dropped_in_one_retry(serve, message):
+    chat, requests = serve(rejecting(lambda r: any(name.startswith("max_") for name in r.body), message))
+    assert chat.ask(PROMPT, 2) == ["fine", "fine"]
+    assert [request.body["n"] for request in requests] == [2, 2]
+
+
 def test_the_default_limit_suits_reasoning_and_is_dropped_for_a_model_that_cannot_write_so_much(serve):
     message = "max_tokens is too large: 25000. This model supports at most 16384 completion tokens"
     chat, requests = serve(rejecting(lambda r: any(name.startswith("max_") for name in r.body), message))
@@ -171,7 +185,7 @@ def test_a_rate_limit_and_a_server_error_are_retried(serve):
     ],
 )
 def test_a_rejection_of_one_prompt_does_not_end_the_run(serve, step, reason):
-    chat, _ = serve(step, "fine")
+    chat, _ = serve(lambda request: step if "n" in request.body else "fine")
     assert (chat.ask(PROMPT, 2), chat.ask(PROMPT)) == ([], ["fine"])
     assert usage(chat)["dropped"] == {reason: 2}
     assert chat.report()["unsupported"] == []
