@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import io
+import signal
 import sys
 from importlib import import_module
 from typing import NoReturn
 
 import typer
 
-from ..core.errors import SheetDesignerError, UsageError
+from ..core.errors import SheetDesignerError, UsageError, own_fault
 from ..core.process import tune_process
 from .words import complain
 
 COMMANDS = ("design", "check", "score", "render", "batch", "serve", "addin", "poster")
-_INTERRUPTED = 130  # the status that Typer gives Ctrl-C
+_BY_A_SIGNAL = 128  # The status after a signal is this and its number.
+_INTERRUPTED = _BY_A_SIGNAL + signal.SIGINT  # Typer gives Ctrl-C this status.
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -24,6 +26,7 @@ def main(arguments: list[str] | None = None) -> None:
         return
     named = arguments[:1] if arguments and arguments[0] in COMMANDS else []
     tune_process()
+    signals = _interrupt_on_signals()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a Windows console may lack a sheet name's letters
@@ -38,7 +41,26 @@ def main(arguments: list[str] | None = None) -> None:
     except (KeyboardInterrupt, SystemExit) as stop:
         if getattr(stop, "code", _INTERRUPTED) != _INTERRUPTED:
             raise
-        _stop("interrupted; no file is half written", _INTERRUPTED)
+        _stop("interrupted; no file is half written", _BY_A_SIGNAL + signals[-1])
+    except Exception as error:
+        _stop(own_fault(error), 1)
+
+
+def _interrupt_on_signals() -> list[int]:
+    """Has `kill` and a closed terminal stop the command as Ctrl-C does, so that it cleans up after itself.
+
+    The list that it returns ends with the signal that came.
+    """
+    received: list[int] = [signal.SIGINT]
+
+    def interrupt(number: int, _: object) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
+
+    for number in signal.Signals:
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, interrupt)
+    return received
 
 
 def _stop(message: str, status: int) -> NoReturn:

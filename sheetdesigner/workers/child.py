@@ -14,7 +14,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import BinaryIO
 
-from ..core.errors import SheetDesignerError, WorkerError
+from ..core.errors import SheetDesignerError, WorkerError, own_fault
 from ..core.process import tune_process
 
 Job = Callable[[], object]
@@ -60,7 +60,7 @@ def _attempt(job: Job) -> object:
     except SheetDesignerError as error:
         return error
     except Exception as error:
-        fault = WorkerError(f"SheetDesigner failed with {type(error).__name__}: {error}")
+        fault = WorkerError(own_fault(error))
         fault.add_note(traceback.format_exc())
         return fault
 

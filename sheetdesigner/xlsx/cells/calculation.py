@@ -1,7 +1,7 @@
 """Calculates the formulas that have no stored result, as scripts write them, so that they can be measured.
 
 The results are never written. A workbook that is too large to calculate quickly, or that the library
-fails on, keeps its formulas' results unknown.
+fails on, keeps its formulas' results unknown. So does any where the library is not installed.
 """
 
 from __future__ import annotations
@@ -14,8 +14,10 @@ import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
+from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
+from typing import IO
 
 import numpy as np
 
@@ -50,7 +52,7 @@ _TO_REWRITE = re.compile(
 
 def calculated(book: Workbook) -> dict[str, Sheet]:
     """Returns the sheets for which some results were found, with cells that give those results."""
-    if _is_too_large(book):
+    if _is_too_large(book) or not find_spec("ironcalc"):
         return {}
     rewriter = _Rewriter(book)
     formulas = {name: formulas_to_calculate(sheet, rewriter) for name, sheet in book.sheets.items()}
@@ -113,26 +115,45 @@ def _run_calculator(
         name: np.stack([sheet.cells.row, sheet.cells.column], axis=1)[sheet.cells.unknown].tolist()
         for name, sheet in book.sheets.items()
     }
-    # Without `site` Python starts sooner, so the program is told where to find the library.
-    program = [sys.executable, "-P", "-S", str(Path(__file__).with_name("calculator.py"))]
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    # The files have no name, or on Windows go with their last handle, so not even a kill leaves them behind.
     try:
-        with TemporaryDirectory(prefix="sheetdesigner-") as folder:
-            copy, answer = Path(folder, "copy.xlsx"), Path(folder, "answer.json")
+        with TemporaryFile() as copy, TemporaryFile() as question, TemporaryFile() as answer:
             write_plain_copy(copy, book, formulas, rewriter)
-            subprocess.run(
-                [*program, copy, answer],
-                input=json.dumps(wanted).encode(),
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                env=environment,
-                timeout=MOST_SECONDS,
-                check=True,
-            )
-            results: dict[str, list[Result]] = json.loads(answer.read_bytes())
+            question.write(json.dumps(wanted).encode())
+            for file in (copy, question):
+                file.seek(0)
+            _call_calculator(copy, question, answer)
+            answer.seek(0)
+            results: dict[str, list[Result]] = json.load(answer)
             return results
     except (OSError, ValueError, subprocess.SubprocessError):
         return {}
+
+
+def _call_calculator(copy: IO[bytes], question: IO[bytes], answer: IO[bytes]) -> None:
+    # Without `site` Python starts sooner, so the program is told where to find the library.
+    program = [sys.executable, "-P", "-S", str(Path(__file__).with_name("calculator.py"))]
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    is_posix, (lifeline, own_end) = os.name == "posix", os.pipe()
+    try:
+        subprocess.run(
+            [
+                *program,
+                f"/dev/fd/{copy.fileno()}" if is_posix else copy.name,
+                f"{MOST_SECONDS}",
+                f"{lifeline}",
+            ],
+            stdin=question,
+            stdout=answer,
+            stderr=subprocess.DEVNULL,
+            pass_fds=(copy.fileno(), lifeline) if is_posix else (),
+            env=environment,
+            timeout=MOST_SECONDS,
+            check=True,
+        )
+    finally:
+        os.close(lifeline)
+        os.close(own_end)
 
 
 def _with_results(sheet: Sheet, results: list[Result]) -> Sheet:

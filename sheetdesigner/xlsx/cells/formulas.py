@@ -63,7 +63,7 @@ def _spliced(contents: Contents, starts: Ints, ends: Ints, texts: Iterable[str])
         written = escape("\0".join([*islice(unused, BATCH), ""]), quote=False)
         encoded = written.replace("\r", "&#13;").encode()
         lengths = np.diff(np.flatnonzero(characters(encoded) == 0), prepend=-1) - 1
-        kept_starts, kept_ends = np.append(done, ends[batch][:-1]), starts[batch]
+        kept_starts, kept_ends = np.append([done], ends[batch][:-1]), starts[batch]
         kept = joined(contents.data, kept_starts, kept_ends)
         data.write(interleaved(kept, kept_ends - kept_starts, encoded.replace(b"\0", b""), lengths))
         growth[1:][batch], done = lengths - (ends[batch] - starts[batch]), int(ends[batch][-1])

@@ -11,8 +11,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from html import escape
 from itertools import groupby
-from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 
@@ -55,10 +54,13 @@ def formulas_to_calculate(sheet: Sheet, rewrite: Callable[[str], str]) -> dict[i
 
 
 def write_plain_copy(
-    path: Path, book: Workbook, formulas: Mapping[str, Mapping[int, Formula]], rewrite: Callable[[str], str]
+    file: IO[bytes],
+    book: Workbook,
+    formulas: Mapping[str, Mapping[int, Formula]],
+    rewrite: Callable[[str], str],
 ) -> None:
     strings: list[str] = []
-    with zipfile.ZipFile(path, "w") as copy:
+    with zipfile.ZipFile(file, "w") as copy:
         for number, sheet in enumerate(book.sheets.values()):
             rows = "".join(_rows(sheet, formulas[sheet.name], len(strings)))
             strings += sheet.cells.contents.values.strings.tolist()

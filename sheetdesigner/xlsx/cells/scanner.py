@@ -41,7 +41,7 @@ class Scanned(NamedTuple):
 
     def following(self, last_row: int) -> Scanned:
         """Fills in the addresses that the file leaves out, given the number of the row before these."""
-        rows = self.rows._replace(row=_counted_on(np.append(last_row, self.rows.row))[1:])
+        rows = self.rows._replace(row=_counted_on(np.append([last_row], self.rows.row))[1:])
         if self.row_of_cell is None:
             return self._replace(rows=rows)
         return self._replace(rows=rows, cells=_with_implied_addresses(self.cells, rows, self.row_of_cell))
@@ -75,7 +75,7 @@ class _Markup:
         self._starts = found.take(self._tags)
         # The first two characters of each tag's name tell most tags apart.
         self._initials = [self._text.take(self._starts + offset, mode="clip") for offset in (1, 2)]
-        self.brackets = np.append(found, len(data))  # The end of the data counts as one more.
+        self.brackets = np.append(found, [len(data)])  # The end of the data counts as one more.
         _require(b"\0" not in data, self._initials[0] != ord("!"), self._initials[0] != ord("?"))
 
     def tags_named(self, name: bytes) -> Ints:
@@ -149,7 +149,7 @@ def _find_addresses(data: bytes, starts: Ints, ends: Ints) -> Ints:
     if begin_with(data, starts, _ADDRESS).all():
         return starts
     found = np.flatnonzero(characters(data) == ord("=")) - _ADDRESS.index(b"=")
-    found = np.append(found[begin_with(data, found, _ADDRESS)], len(data))
+    found = np.append(found[begin_with(data, found, _ADDRESS)], [len(data)])
     return np.minimum(found[found.searchsorted(starts)], ends)
 
 

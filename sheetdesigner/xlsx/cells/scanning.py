@@ -72,7 +72,7 @@ def _next(data: bytes, character: bytes, starts: Ints) -> Ints:
     """The first place of the character from each start on, or else the end of the data."""
     if not len(starts):
         return starts
-    places = np.append(places_of(data, character), len(data))
+    places = np.append(places_of(data, character), [len(data)])
     return places.take(places.searchsorted(starts), mode="clip")
 
 
@@ -124,7 +124,7 @@ def joined(data: bytes, starts: Ints, ends: Ints) -> bytes:
     """These stretches, end to end. They are in order and do not overlap."""
     if not len(starts):
         return b""
-    wanted = _alternating(ends - starts, np.append(starts[1:] - ends[:-1], 0))
+    wanted = _alternating(ends - starts, np.append(starts[1:] - ends[:-1], [0]))
     return characters(data)[starts[0] : ends[-1]][wanted].tobytes()
 
 
