@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import groups
+from ...core.arrays import Ints, groups
 from ...xlsx.address import Area
 from ...xlsx.areas import Locator, as_array, listed_pairs, meeting
 from ...xlsx.drawings.anchors import OPAQUE_KINDS
@@ -31,6 +32,7 @@ _MARK = _Reason("a shape is drawn at these cells", 0.8)
 _INSET = _Reason("a picture or chart is set among these cells", 0.8)
 _NOTE = _Reason("one is a note on the other", 0.7)
 _REMARK = _Reason("one remarks on the other's rows", 0.7)
+_POINTER = _Reason("one points at the other's cells", 0.65)
 _BORROWED_HEADINGS = _Reason("one has no headings, and stands in the other's columns", 0.7)
 _BARE_FIGURES = _Reason("bare figures take their meaning from the table that they line up with", 0.6)
 _NEXT_SECTION = _Reason("one carries on under the other", 0.6)
@@ -42,6 +44,14 @@ _FEWEST_SHARED_ROWS = 4  # for equal rows to be no accident when more than a spa
 _FEWEST_SHARED_COLUMNS = 3
 _THUMBNAIL_ROWS = 3
 
+_MOST_POINTER_CELLS = 60  # A larger block is more than remarks.
+
+# A remark points along its row with an arrow, with words, or by going on in lower case like a last cell.
+_ALONG_ROW = re.compile(
+    r"[←→⇐⇒⟵⟶⬅➡➔◄►◀▶👈👉]|^\s*<|[-=>]>\s*$|(?i:\bthis (row|line|one|item|entry)\b)|^[a-z]{2,}\b"
+)
+_ALONG_COLUMN = re.compile(r"[↑↓⇑⇓⬆⬇👆👇]|^\s*\^|(?i:\bthis column\b)")
+
 _Found = Iterator[tuple[int, int, _Reason]]
 
 
@@ -52,6 +62,7 @@ def find_links(content: Content, components: Sequence[Component], reads: Reads) 
         return []
     found = [
         *_neighbours(blocks),
+        *_pointers(blocks, content.sheet),
         *_halves(blocks),
         *_formulas_in_line(blocks, reads),
         *_bare_figures(blocks),
@@ -117,6 +128,29 @@ def _why_side_by_side(first: Component, second: Component, gap: int) -> _Reason 
     return _REMARK if on_its_rows or is_margin else None
 
 
+def _pointers(blocks: Sequence[Component], sheet: Sheet) -> _Found:
+    """A remark that points along its row or column means the nearest table there, however far off it is."""
+    tables = np.flatnonzero([each.form in ("table", "pairs") for each in blocks])
+    areas = as_array(blocks[n].area for n in tables.tolist())
+    for number, block in enumerate(blocks):
+        is_remarks = block.form == "text" or block.area.columns == 1 or block.area.rows == 1
+        if not is_remarks or block.area.size > _MOST_POINTER_CELLS:
+            continue
+        cells = sheet.cells.within(block.area)
+        for cell, text in zip(cells.tolist(), sheet.cells.texts(cells), strict=True):
+            place = Area.cell(int(sheet.cells.row[cell]), int(sheet.cells.column[cell]))
+            for pattern, line in ((_ALONG_ROW, place.whole_rows), (_ALONG_COLUMN, place.whole_columns)):
+                if pattern.search(text):
+                    in_line = np.flatnonzero(meeting(areas, line) & (tables != number))
+                    yield from ((number, int(tables[n]), _POINTER) for n in _nearest(areas, in_line, place))
+
+
+def _nearest(areas: Ints, among: Ints, area: Area) -> list[int]:
+    """Returns the place of the nearest of these areas, or nothing if there are none."""
+    gaps = np.maximum(areas[among, :2] - area[2:], area[:2] - areas[among, 2:]).max(axis=1)
+    return [int(among[gaps.argmin()])] if len(among) else []
+
+
 def _halves(blocks: Sequence[Component]) -> _Found:
     """Neighbours that end on the same row, or start their records on it, are read across."""
     tables = sorted(
@@ -174,9 +208,7 @@ def _bare_figures(blocks: Sequence[Component]) -> _Found:
             continue
         area = block.area
         in_line = np.flatnonzero(meeting(tables, area.whole_columns) | meeting(tables, area.whole_rows))
-        if len(in_line):
-            gaps = np.maximum(tables[in_line, :2] - area[2:], area[:2] - tables[in_line, 2:]).max(axis=1)
-            yield number, int(numbers[in_line[gaps.argmin()]]), _BARE_FIGURES
+        yield from ((number, int(numbers[n]), _BARE_FIGURES) for n in _nearest(tables, in_line, area))
 
 
 def _drawn_at_cells(components: Sequence[Component], sheet: Sheet) -> _Found:
