@@ -14,7 +14,6 @@ from .scene import GUTTER, SCREEN
 from .surroundings import Placing, Surroundings
 
 # These lengths are pixels.
-_LEAST_HEIGHT = 300  # a little over any program's default, so that a placed chart is known as such
 _NEXT_TO = 140, 65  # a chart is next to a table across two blank columns, or three blank rows
 _OFF_THE_SHEET = 100_000  # a place this far away lies past the room that a list or a pivot table keeps
 _SCROLLING_ACROSS = 3  # times as tiresome as scrolling down
@@ -48,7 +47,7 @@ class Chart(NamedTuple):
     def height(self) -> float:
         if self.chosen:
             return max(self.chosen.height, self.size.least.height)
-        return max(self.size.best.height, _LEAST_HEIGHT)
+        return self.size.best.height
 
 
 def is_in_line(around: Surroundings, chart: Chart, drawings: Sequence[Box]) -> bool:
