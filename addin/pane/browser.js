@@ -3,7 +3,7 @@
 import { find } from "./results.js";
 import { requireSmall, sheetNames } from "./server.js";
 
-/** @param {(note: string) => void} onChosen @returns {Host} */
+/** @param {(note: string, isAnother: boolean) => void} onChosen @returns {Host} */
 export function browserHost(onChosen) {
   /** @type {HTMLInputElement} */
   const input = find("#file");
@@ -14,10 +14,11 @@ export function browserHost(onChosen) {
   function choose(files) {
     if (!files?.length) return;
     const note = files.length > 1 ? `Only ${files[0].name} was taken; drop one workbook at a time.` : "";
+    const isAnother = Boolean(chosen) && chosen?.name !== files[0].name;
     chosen = files[0];
     input.value = ""; // or choosing the same file again, after editing it, would count as no change
     find("#file-name").textContent = chosen.name;
-    onChosen(note);
+    onChosen(note, isAnother);
   }
   input.onchange = () => choose(input.files);
   document.addEventListener("dragover", (event) => event.preventDefault());

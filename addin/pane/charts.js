@@ -31,8 +31,7 @@ export async function styleChart(sheet, style) {
 }
 
 /** @param {Excel.ChartSeries} series @param {SeriesStyle} style */
-function styleSeries(series, { new_name, fill, line, marker, points, varies, smooth, gap, labels }) {
-  if (new_name) series.name = new_name;
+function styleSeries(series, { fill, line, marker, points, varies, smooth, gap, labels }) {
   if (varies !== null) series.varyByCategories = varies;
   if (smooth !== null) series.smooth = smooth;
   if (gap !== null) series.gapWidth = gap;
@@ -59,7 +58,13 @@ function styleLabels(labels, { shows, outside, fill, look }) {
 }
 
 /** @param {Excel.ChartAxis} axis @param {AxisEdit} edit */
-function styleAxis(axis, { shown, number_format, labels, gridlines, line, look, title }) {
+function styleAxis(axis, edit) {
+  const { shown, number_format, labels, gridlines, line, look, title } = edit;
+  if (edit.detects_dates === false) axis.categoryType = "TextAxis";
+  if (edit.reversed) {
+    axis.reversePlotOrder = true;
+    axis.position = "Maximum"; // The scale crosses at the last bar, and so stays at the foot.
+  }
   if (shown !== null) axis.visible = shown;
   if (number_format) axis.numberFormat = number_format;
   if (labels) axis.tickLabelPosition = "Low";
@@ -70,9 +75,9 @@ function styleAxis(axis, { shown, number_format, labels, gridlines, line, look, 
 }
 
 /** @param {Excel.ChartTitle} title @param {TitleEdit} edit */
-function styleTitle(title, { text, overlay, look }) {
+function styleTitle(title, { link, overlay, look }) {
   title.visible = true;
-  if (text !== null) title.text = text;
+  if (link) title.setFormula(`=${link.reference}`);
   if (overlay !== null) title.overlay = overlay;
   styleText(title.format.font, look);
 }

@@ -41,12 +41,22 @@ export function showThemeChoice() {
   find("#file-choice").hidden = theme.value !== FROM_FILE;
 }
 
-/** @param {Workbook} workbook @param {Health} health @returns {Promise<[string, string | File][]>} */
-export async function chosenFields({ sheet, mayHideMacros }, { themes }) {
+/** The number formats that the last design was made with. */
+let usedFormats = "";
+
+/** Formats name the cells of one workbook as it stood. Any that were typed since are meant for the next. */
+export function dropFormats() {
+  if (formats.value === usedFormats) formats.value = "";
+}
+
+/** `isApplied` is for a workbook that has had its design applied. It has its formats, and its cells have
+ * moved from under their addresses and pins, so it is only finished where it now stands.
+ * @param {Workbook} workbook @param {Health} health @returns {Promise<[string, string | File][]>} */
+export async function chosenFields({ sheet, mayHideMacros }, { themes }, isApplied = false) {
   // Macros may name any cell, so nothing moves. "Fit only" has no theme of its own, so the default is named.
-  const holdsStill = mayHideMacros && !mode.value;
+  const holdsStill = isApplied ? mode.value !== "fit_only" : mayHideMacros && !mode.value;
   const layout = holdsStill ? "fit_only" : mode.value;
-  const lines = formats.value.split("\n").filter((line) => line.trim());
+  const lines = isApplied ? [] : (usedFormats = formats.value).split("\n").filter((line) => line.trim());
   return [
     ["sheet", sheet],
     [layout, "true"],
@@ -54,7 +64,7 @@ export async function chosenFields({ sheet, mayHideMacros }, { themes }) {
     ["restyle", restyle.checked ? "true" : ""],
     ["paper", paper.value],
     ...lines.map((line) => /** @type {[string, string]} */ (["format", line.trim()])),
-    ...[...pins].map((pin) => /** @type {[string, string]} */ (["pin", pin])),
+    ...(isApplied ? [] : [...pins]).map((pin) => /** @type {[string, string]} */ (["pin", pin])),
   ];
 }
 

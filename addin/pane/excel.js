@@ -58,9 +58,9 @@ async function take(scope, health) {
 
   /** @param {Plan} plan @param {Designer} redesign */
   const offerFor = (plan, redesign) =>
-    offer(plan, file, snapshot, async () => {
+    offer(plan, file, snapshot, async (isApplied) => {
       const now = await takeFile();
-      return (await fingerprint(now)) === (await fingerprint(file)) ? plan : redesign(now);
+      return (await fingerprint(now)) === (await fingerprint(file)) ? plan : redesign(now, isApplied);
     });
   return { file, sheet, mayHideMacros, offer: offerFor };
 }
@@ -119,8 +119,8 @@ function whyNotInPlace({ sheets, refusal, left_out }, snapshot) {
 }
 
 /** `snapshot` is a sentence if none could be taken. `latest` gives the design of the workbook as it is now.
- * @param {Plan} plan @param {File} original @param {Snapshot | string} snapshot @param {() => Promise<Plan>} latest
- * @returns {Offer} */
+ * @param {Plan} plan @param {File} original @param {Snapshot | string} snapshot
+ * @param {(isApplied: boolean) => Promise<Plan>} latest @returns {Offer} */
 function offer(plan, original, snapshot, latest) {
   const { sheets, refusal, left_out } = plan.in_place;
   const mayGroup = supports("1.20");
@@ -129,7 +129,7 @@ function offer(plan, original, snapshot, latest) {
     label: "Open as a new workbook",
     async run(progress) {
       progress("Opening a new workbook…");
-      const now = await latest();
+      const now = await latest(Boolean(current.spent));
       await openWorkbook(now.workbook);
       const edits = now === plan ? "" : ", designed anew with any edits that you have made since";
       return { ...current, status: `Opened as a new workbook${edits}.` };
@@ -163,7 +163,7 @@ function offer(plan, original, snapshot, latest) {
     async run(progress) {
       progress("Checking the workbook…");
       // The snapshot holds no formats, but a new highlight, say, leads to other operations.
-      if (JSON.stringify((await latest()).in_place) !== JSON.stringify(plan.in_place))
+      if (JSON.stringify((await latest(false)).in_place) !== JSON.stringify(plan.in_place))
         throw new Error(CHANGED);
       try {
         const { grouped, unstyled } = await applyInPlace(plan.in_place, snapshot, mayGroup, progress);

@@ -3,6 +3,7 @@
 import { browserHost } from "./browser.js";
 import {
   chosenFields,
+  dropFormats,
   listServersChoices,
   listSheets,
   scope,
@@ -41,10 +42,13 @@ const design = {
       listSheets(await host.sheetNames(health, signal));
       const workbook = await host.take(scope.value, health);
       const fields = await chosenFields(workbook, health);
+      const onceApplied = await chosenFields(workbook, health, true);
       progress("Designing…");
       const plan = await server.plan(workbook.file, fields, signal);
       showResults(plan);
-      const offer = workbook.offer(plan, (file) => server.plan(file, fields));
+      const offer = workbook.offer(plan, (file, isApplied) =>
+        server.plan(file, isApplied ? onceApplied : fields),
+      );
       return { ...offer, problem: workbook.mayHideMacros ? HIDDEN_MACROS : "" };
     } catch (error) {
       if (signal.aborted) return { ...offered, problem: "", status: "Cancelled." };
@@ -72,7 +76,10 @@ async function act(action) {
   }
   lock(false, false);
   kept ??= offered.keep;
-  if (offered.spent) dropPins();
+  if (offered.spent) {
+    dropPins();
+    dropFormats();
+  }
   show({ ...offered, actions: [...new Set([...offered.actions, ...(kept ? [kept] : [])])] });
   // Never onto a button that acts, which a second Enter would press unseen.
   const stays = trigger instanceof HTMLElement && trigger.isConnected;
@@ -114,11 +121,16 @@ function forget() {
   offered = { actions: [] };
 }
 
-/** A file that is dropped while another is being designed takes its place. @param {string} note */
-function designNewFile(note) {
+/** A file that is dropped while another is being designed takes its place.
+ * @param {string} note @param {boolean} isAnother It is not a later version of the file before. */
+function designNewFile(note, isAnother) {
   cancellation.abort();
   idle = idle.then(async () => {
     forget();
+    if (isAnother) {
+      dropFormats();
+      scope.value = "";
+    }
     await act(design);
     if (note) find("#status").prepend(`${note} `);
   });

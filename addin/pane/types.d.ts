@@ -72,7 +72,7 @@ interface TextEdit {
   colour: string | null;
 }
 interface TitleEdit {
-  text: string | null;
+  link: { reference: string } | null;
   overlay: boolean | null;
   look: TextEdit | null;
 }
@@ -85,6 +85,8 @@ interface AxisEdit {
   shown: boolean | null;
   number_format: string | null;
   labels: "low" | null;
+  reversed: true | null;
+  detects_dates: false | null;
   gridlines: string | null;
   line: string | null;
   look: TextEdit | null;
@@ -98,7 +100,6 @@ interface LabelsStyle {
 }
 interface SeriesStyle {
   name: string;
-  new_name: string | null;
   fill: string | null;
   line: string | null;
   marker: string | null;
@@ -156,7 +157,7 @@ interface Action {
 type Progress = (text: string, share?: number) => void;
 
 /** Designs a file with the choices that were made when Design was pressed. */
-type Designer = (file: File) => Promise<Plan>;
+type Designer = (file: File, isApplied: boolean) => Promise<Plan>;
 interface Workbook {
   file: File;
   sheet: string; // "" for all

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import colorsys
+import math
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import mul
 
 from .house_style import HouseStyle
 
@@ -28,6 +30,9 @@ _ALIKE_HUES = 0.07
 _COMPANIONS = "2F5597 E39B2D 4FA3A5 B5534B 7A6AA8 6E9B54".split()
 _NEUTRALS = "8C8C8C 404040 C9C9C9".split()
 _PALETTE_LENGTH = 8
+# Oklab is a colour space in which equal distances look about equally large.
+_TO_CONES = (0.4122, 0.5363, 0.0514), (0.2119, 0.6807, 0.1074), (0.0883, 0.2817, 0.6300)
+_TO_OKLAB = (0.2105, 0.7936, -0.0041), (1.9780, -2.4286, 0.4506), (0.0259, 0.7828, -0.8087)
 
 
 def parse_colour(text: str) -> str | None:
@@ -73,6 +78,18 @@ def luminance_contrast(one: float, other: float) -> float:
 def contrast(one: str, other: str) -> float:
     """Returns WCAG's contrast ratio, from 1 for equal colours to 21 for black on white."""
     return luminance_contrast(luminance(one), luminance(other))
+
+
+def difference(one: str, other: str) -> float:
+    """Says how different two colours look, from 0 to about 1 for black and white."""
+    return math.dist(_oklab(one), _oklab(other))
+
+
+@lru_cache(4096)
+def _oklab(colour: str) -> tuple[float, ...]:
+    light = [linear_light(level) for level in to_rgb(colour)]
+    cones = [sum(map(mul, row, light)) ** (1 / 3) for row in _TO_CONES]
+    return tuple(sum(map(mul, row, cones)) for row in _TO_OKLAB)
 
 
 def mix(base: str, other: str, share: float) -> str:
@@ -130,7 +147,7 @@ def style_from_colour(colour: str) -> HouseStyle:
 def full_palette(first: Iterable[str]) -> tuple[str, ...]:
     """Returns these colours for a chart's series, followed by others that cannot be mistaken for them."""
     palette = list(dict.fromkeys(first))
-    others = [each for each in _COMPANIONS if not any(_are_alike(each, taken) for taken in palette)]
+    others = [each for each in _COMPANIONS if not any(share_a_hue(each, taken) for taken in palette)]
     for each in [*others, *(mix(taken, WHITE, 0.5) for taken in palette[:1]), *_NEUTRALS]:
         if len(palette) < _PALETTE_LENGTH and each not in palette:
             palette.append(each)
@@ -159,6 +176,7 @@ def _is_pastel(colour: str) -> bool:
     return to_hls(colour)[1] >= _PASTEL_FROM
 
 
-def _are_alike(one: str, other: str) -> bool:
+def share_a_hue(one: str, other: str) -> bool:
+    """Says whether a reader would call two colours by one name, however pale or dark each is."""
     apart = abs(to_hls(one)[0] - to_hls(other)[0])
     return not is_grey(other) and min(apart, 1 - apart) < _ALIKE_HUES

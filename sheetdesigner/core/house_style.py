@@ -52,7 +52,7 @@ THEMES = {
         tint="EAF0F8",
         rule="D9DFEA",
         muted="595959",
-        palette=_palette("2F5597 E39B2D 4FA3A5 B5534B 8FAADC 7A6AA8 6E9B54 8C8C8C"),
+        palette=_palette("2F5597 E39B2D 4FA3A5 B5534B B38FCF 4F7F3A BFBFBF 5C4033"),
     ),
     "forest": HouseStyle(
         accent="1E5B45",
@@ -61,7 +61,7 @@ THEMES = {
         tint="E9F3EE",
         rule="D5E3DC",
         muted="595959",
-        palette=_palette("2E7559 D9A03A 4E7FA8 B5604B 9CC5A9 7D6B9E 8A7A55 8C8C8C"),
+        palette=_palette("2E7559 D9A03A 4E7FA8 B5604B B38FCF BFBFBF 5C4033 7DC25A"),
     ),
     "paper": HouseStyle(
         accent="262626",
@@ -70,7 +70,7 @@ THEMES = {
         tint="F7F7F7",
         rule="E0E0E0",
         muted="666666",
-        palette=_palette("404040 B5534B A6A6A6 4E7FA8 D9A03A 6E9B54 7A6AA8 D0D0D0"),
+        palette=_palette("404040 B5534B A6A6A6 4E7FA8 D9A03A 6E9B54 6B3F80 D0D0D0"),
     ),
 }
 DEFAULT_THEME = "navy"

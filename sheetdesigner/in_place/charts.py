@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..xlsx.drawings.chart_edit import ChartEdit, LabelsEdit, SeriesEdit
 from ..xlsx.drawings.plot import Plot
@@ -12,21 +13,26 @@ from ..xlsx.sheet import Sheet
 from .operations import AxisStyle, LabelsStyle, SeriesStyle, StyleChart
 
 
-def chart_operations(plan: SheetPlan, sheet: Sheet) -> Iterator[StyleChart]:
+def chart_operations(plan: SheetPlan, sheet: Sheet, written: Sheet) -> Iterator[StyleChart]:
     """Excel's API finds a chart by its name on a worksheet, so grouped ones and chart sheets are left out."""
+    titles = {each.chart: each.plot.title for each in written.drawings if each.plot and each.plot.title}
     names = Counter(each.name.lower() for each in sheet.drawings)
     drawings = {each.chart: each for each in sheet.drawings if each.name and names[each.name.lower()] == 1}
     for edit in plan.charts:
         drawing = drawings.get(edit.part)
-        if drawing and drawing.plot and _can_be_restyled(drawing.plot):
+        if drawing and drawing.plot and _can_be_restyled(drawing.plot, edit):
+            if edit.title and edit.title.link:  # The cells have moved by the time that it is linked.
+                edit = replace(edit, title=replace(edit.title, link=titles[edit.part].link))
             yield _style_chart(drawing.name, drawing.plot, edit)
 
 
-def _can_be_restyled(plot: Plot) -> bool:
-    """Overlapping areas must turn see-through, which the API cannot do.
+def _can_be_restyled(plot: Plot, edit: ChartEdit) -> bool:
+    """The API can neither make overlapping areas see-through nor link a series' name to a cell.
 
     Nor are pivots and trendlines tried.
     """
+    if any(each.name for each in edit.series.values()):
+        return False
     overlapping_areas = sum(each.kind == "area" and each.grouping == "standard" for each in plot.series)
     return overlapping_areas < 2 and not plot.pivot and not any(each.trendline for each in plot.series)
 
@@ -52,7 +58,6 @@ def _series_style(plot: Plot, place: int, chart: ChartEdit) -> SeriesStyle:
     is_line, is_bar = series.kind in ("line", "scatter"), series.kind in ("column", "bar")
     return SeriesStyle(
         name=series.name.text,
-        new_name=edit.name.text if edit.name else None,
         fill=None if is_line else edit.colour,
         line=edit.colour if is_line and series.line_width else None,
         marker=edit.colour if is_line and series.marker else None,

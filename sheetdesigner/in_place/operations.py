@@ -114,7 +114,6 @@ class LabelsStyle:
 @dataclass(frozen=True)
 class SeriesStyle:
     name: str  # It is empty for a series that has none, which is then known by its place.
-    new_name: str | None
     fill: str | None
     line: str | None
     marker: str | None

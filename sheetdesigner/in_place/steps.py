@@ -103,7 +103,7 @@ def _operations(index: Index, written: Workbook, plan: SheetPlan) -> Iterator[Op
     for area in written.print_titles(plan.name) if steps or plan.printing else ():
         yield OnRanges("repeat_rows" if area == area.whole_rows else "repeat_columns", [_name(area)])
     yield from _drawings(before, after, plan, [area for step in steps for area in step])
-    yield from chart_operations(plan, before)
+    yield from chart_operations(plan, before, after)
 
 
 def _page(edit: PageEdit) -> Iterator[Operation]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..core.geometry import Box
 from ..core.records import record
-from ..rendering import SheetPicture, draw_chart_sheet, draw_sheet, kind_in_words
+from ..rendering import SheetPicture, draw_chart_sheet, draw_versions, kind_in_words
 from ..report import Report, SheetReport
 from ..sheet.job import Outcome
 from ..sheet.measure.ruler import digit_width
@@ -58,10 +58,8 @@ class SheetComparison:
 
     @cached_property
     def pictures(self) -> tuple[SheetPicture, SheetPicture]:
-        original, designed = self.books
-        name = self.report.name
-        before = draw_sheet(original, original.sheets[name], MOST_ROWS)
-        return before, (draw_sheet(designed, designed.sheets[name], MOST_ROWS) if self.changed else before)
+        drawn = draw_versions(self.books if self.changed else self.books[:1], self.report.name, MOST_ROWS)
+        return drawn[0], drawn[-1]
 
     def svgs(self) -> list[str]:
         return [each.svg for each in self.pictures] if self.is_pictured else [_NOT_DRAWN] * 2

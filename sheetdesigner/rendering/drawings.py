@@ -5,13 +5,13 @@ from __future__ import annotations
 import io
 import math
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from ..core.geometry import Box
 from ..xlsx.drawings.anchors import Drawing
 from ..xlsx.drawings.chart_reader import read_plot
-from ..xlsx.drawings.figures import Figure, Frame, Picture, Shape, read_figures
+from ..xlsx.drawings.figures import Figure, Frame, Picture, Shape, read_figures, read_text_boxes
 from ..xlsx.styles.model import Font
 from ..xlsx.workbook import Workbook
 from . import svg
@@ -46,9 +46,12 @@ def outline_drawings(drawings: Sequence[Drawing], boxes: Sequence[Box]) -> list[
     return [Drawn(placeholder(box, kind_in_words(each))) for each, box in pairs if not each.hidden]
 
 
-def draw_drawings(book: Workbook, drawings: Sequence[Drawing], boxes: Sequence[Box]) -> Iterator[Drawn]:
+def draw_drawings(
+    book: Workbook, drawings: Sequence[Drawing], boxes: Sequence[Box], left_out: Collection[int] = ()
+) -> Iterator[Drawn]:
+    """The drawings at the places in `left_out` are only labelled boxes."""
     charts = pictures = 0
-    for figure in _figures(book, drawings, boxes)[:MOST_FIGURES]:
+    for figure in _figures(book, drawings, boxes, left_out)[:MOST_FIGURES]:
         box = figure.box
         if isinstance(figure, Shape):
             is_solid = figure.fill and figure.opacity == 1 and figure.preset == "rect" and not figure.path
@@ -62,16 +65,21 @@ def draw_drawings(book: Workbook, drawings: Sequence[Drawing], boxes: Sequence[B
             charts += 1
             drawn = _chart(book, figure) if charts <= MOST_CHARTS else None
         words = figure.label if isinstance(figure, Frame) else "Picture"
-        markup, hides = drawn or Drawn(placeholder(box, f"{words} (not drawn)"))
+        markup, hides = drawn or Drawn(placeholder(box, f"{words} (not drawn)"), box)
         middle = (box.left + box.right) / 2, (box.top + box.bottom) / 2
         yield Drawn(svg.turned(markup, figure.turn, *middle), None if figure.turn else hides)
 
 
-def _figures(book: Workbook, drawings: Sequence[Drawing], boxes: Sequence[Box]) -> list[Figure]:
+def _figures(
+    book: Workbook, drawings: Sequence[Drawing], boxes: Sequence[Box], left_out: Collection[int]
+) -> list[Figure]:
     figures: list[Figure] = []
-    for drawing, box in zip(drawings, boxes, strict=True):
+    for number, (drawing, box) in enumerate(zip(drawings, boxes, strict=True)):
         if drawing.hidden or drawing.kind == "control" or box.width == box.height == 0:
             continue  # a control is drawn from the cells that it lies over
+        if number in left_out:
+            figures.append(Frame(box, label=kind_in_words(drawing)))
+            continue
         try:
             figures += read_figures(drawing, box, book.styles[0].font, book.palette)
         except ValueError:  # a malformed number in one drawing is no reason to show nothing
@@ -84,8 +92,13 @@ def _chart(book: Workbook, frame: Figure) -> Drawn | None:
         return None
     from .charts import draw_chart  # matplotlib is slow to import
 
-    markup = draw_chart(plot, frame, book)
-    return Drawn(markup, frame.box if plot.background else None) if markup else None
+    if not (markup := draw_chart(plot, frame, book)):
+        return None
+    boxes = read_text_boxes(book.package, frame, book.styles[0].font, book.palette)[:MOST_FIGURES]
+    return Drawn(
+        markup + svg.clipped("".join(map(draw_shape, boxes)), frame.box),
+        frame.box if plot.background else None,
+    )
 
 
 def _picture(book: Workbook, picture: Picture) -> Drawn | None:

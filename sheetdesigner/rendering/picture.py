@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,7 +14,8 @@ from ..sheet.measure.cells import MeasuredCells
 from ..sheet.measure.ruler import Ruler
 from ..sheet.measure.snapshot import SheetSnapshot
 from ..xlsx.address import Area
-from ..xlsx.drawings.anchors import Drawing
+from ..xlsx.drawings.anchors import OPAQUE_KINDS, Drawing
+from ..xlsx.drawings.plot_words import listed
 from ..xlsx.grid import Grid
 from ..xlsx.sheet import VIEW, Sheet
 from ..xlsx.styles.model import WHITE, Style
@@ -23,9 +25,9 @@ from . import backdrop, headings, svg
 from .cell_text import TextSetter
 from .cells import ShownCells, paint_table, shown_cells
 from .conditions import apply_rules
-from .drawings import Drawn, draw_drawings, outline_drawings, placeholder
+from .drawings import Drawn, draw_drawings, kind_in_words, outline_drawings, placeholder
 from .sparklines import draw_sparklines
-from .window import Window, lines_to_draw
+from .window import Window, columns_to_draw, rows_to_draw, sheet_lines
 
 MOST_ROWS = 300
 MOST_PIXELS = 24_000_000  # of a PNG; a larger picture is scaled down
@@ -62,22 +64,52 @@ class SheetPicture:
         return self.svg
 
 
-def draw_sheet(book: Workbook, sheet: Sheet, most_rows: int = MOST_ROWS) -> SheetPicture:
-    """Draws the sheet as a spreadsheet shows it. Past `most_rows`, long stretches are folded."""
-    under = [sheet.grid.area(each.box(sheet.grid)) for each in sheet.drawings if not each.hidden]
-    window, grid = _window(sheet, book.styles, under, most_rows)
+def draw_sheet(book: Workbook, sheet: Sheet) -> SheetPicture:
+    """Draws the sheet as a spreadsheet shows it, but with its long stretches folded."""
+    return draw_versions([book], sheet.name, MOST_ROWS)[0]
+
+
+def draw_versions(books: Sequence[Workbook], name: str, most_rows: int) -> list[SheetPicture]:
+    """Draws one sheet of each workbook. Past `most_rows`, the same stretches are folded in all."""
+    lines = [
+        sheet_lines(book.sheets[name], book.styles, _under_drawings(book.sheets[name])) for book in books
+    ]
+    pairs = zip(books, rows_to_draw(lines, most_rows), strict=True)
+    return [_draw_rows(book, book.sheets[name], rows) for book, rows in pairs]
+
+
+def _under_drawings(sheet: Sheet) -> list[Area]:
+    return [sheet.grid.area(each.box(sheet.grid)) for each in sheet.drawings if not each.hidden]
+
+
+def _draw_rows(book: Workbook, sheet: Sheet, rows: Sequence[int]) -> SheetPicture:
+    window, grid = _window(sheet, book.styles, _under_drawings(sheet), rows)
     cells = shown_cells(sheet, book.styles, window)
     for table in styled_tables(book, sheet):
         paint_table(table, window, cells)
     skipped = apply_rules(book, sheet, window, cells)
     boxes = [window.placed(each.box(grid)) for each in sheet.drawings]
+    # A chart or a picture would be squashed by a fold. A shape is drawn all the same, as it may be a cover.
+    cut = {
+        number
+        for number, each in enumerate(sheet.drawings)
+        if each.kind in OPAQUE_KINDS
+        and not (each.hidden or window.holds_whole(sheet.grid.area(each.box(sheet.grid))))
+    }
     drawings = [
         *map(Drawn, draw_sparklines(book, sheet, window)),
-        *draw_drawings(book, sheet.drawings, boxes),
+        *draw_drawings(book, sheet.drawings, boxes, cut),
     ]
     drawings += [Drawn(placeholder(window.box(area), "Control")) for area in sheet.controls]
-    note = f"{skipped} conditional format{' is' if skipped == 1 else 's are'} not drawn" if skipped else ""
+    left_out = Counter(kind_in_words(sheet.drawings[number]).lower() for number in sorted(cut))
+    note = _not_drawn({**left_out, "conditional format": skipped})
     return _picture(window, *_layers(sheet, window, cells, drawings, book.palette), boxes, note)
+
+
+def _not_drawn(counts: Mapping[str, int]) -> str:
+    """Returns words such as "2 charts and 1 picture are not drawn"."""
+    things = [f"{count} {name}{'s' * (count > 1)}" for name, count in counts.items() if count]
+    return f"{listed(things)} {'is' if sum(counts.values()) == 1 else 'are'} not drawn" if things else ""
 
 
 def draw_chart_sheet(book: Workbook, drawings: Sequence[Drawing]) -> SheetPicture:
@@ -98,11 +130,12 @@ def draw_snapshot(
     """
     sheet, styles = snapshot.sheet, snapshot.measured.styles
     under = [snapshot.measured.grid.area(box) for box in snapshot.drawings]
-    window, _ = _window(sheet, styles, under, most_rows, snapshot.measured.grid)
+    (rows,) = rows_to_draw([sheet_lines(sheet, styles, under)], most_rows)
+    window, _ = _window(sheet, styles, under, rows, snapshot.measured.grid)
     cells = shown_cells(sheet, styles, window)
     if masked is not None:
-        rows, columns = np.array([cell.merge[:2] if cell.merge else place for place, cell in cells.items()]).T
-        for cell, found in zip(cells.values(), sheet.cells.find(rows, columns).tolist(), strict=True):
+        tops, lefts = np.array([cell.merge[:2] if cell.merge else place for place, cell in cells.items()]).T
+        for cell, found in zip(cells.values(), sheet.cells.find(tops, lefts).tolist(), strict=True):
             cell.masked = found >= 0 and bool(masked[found])
     boxes = [window.placed(box) for box in snapshot.drawings]
     layers = _layers(sheet, window, cells, outline_drawings(sheet.drawings, boxes), ())
@@ -110,17 +143,20 @@ def draw_snapshot(
 
 
 def _window(
-    sheet: Sheet, styles: Sequence[Style], under: Sequence[Area], most_rows: int, grid: Grid | None = None
+    sheet: Sheet,
+    styles: Sequence[Style],
+    under: Sequence[Area],
+    rows: Sequence[int],
+    grid: Grid | None = None,
 ) -> tuple[Window, Grid]:
     """Only the rows that are drawn are measured, so a huge sheet takes no longer than a long one."""
-    rows, _ = lines_to_draw(sheet, styles, under, most_rows, 0)
     in_sight = replace(sheet, cells=sheet.cells.take(np.flatnonzero(np.isin(sheet.cells.row, rows))))
     measured = MeasuredCells(in_sight, styles, Ruler(in_sight, styles))
     grid = grid or measured.grid
     runs_on = measured.is_text & ~measured.wrap & ~measured.merged
     reach = (grid.columns.starts(measured.column) + measured.width)[runs_on].max(initial=0)
-    _, columns = lines_to_draw(sheet, styles, under, most_rows, min(float(reach), _LONGEST_RUN_ON))
-    return Window(rows, columns, grid, sheet.right_to_left), grid
+    _, columns = sheet_lines(sheet, styles, under, min(float(reach), _LONGEST_RUN_ON))
+    return Window(rows, columns_to_draw(columns), grid, sheet.right_to_left), grid
 
 
 def _layers(

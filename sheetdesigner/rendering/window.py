@@ -17,6 +17,7 @@ from ..xlsx.styles.model import Style
 
 MOST_COLUMNS = 60
 MOST_CELLS = 12_000
+_MORE_ROWS, _MORE_COLUMNS = 240, 30  # past the usual number, for the sake of drawings
 FOLD_PIXELS = 24
 _LEAST_SIZE = 480, 120  # pixels, so that a sheet with one cell still looks like a sheet
 _HEAD, _TAIL = 24, 6  # the lines that are kept after the start of a long stretch, and before its end
@@ -56,6 +57,9 @@ class DrawnLines:
         start = self.starts[begin] if begin < len(self.numbers) else self.length
         return start, self.ends[after - 1] if after > begin else start
 
+    def folds_any(self, first: int, last: int) -> bool:
+        return any(fold.first <= last and first <= fold.last for fold in self.folds)
+
     def position(self, on_sheet: float) -> float:
         """Says where a position on the unfolded sheet is drawn."""
         line, offset = self._track.line_at(on_sheet)
@@ -85,32 +89,60 @@ class Window:
         left, right = self.across(self.columns.position(box.left), self.columns.position(box.right))
         return Box(left, self.rows.position(box.top), right, self.rows.position(box.bottom))
 
+    def holds_whole(self, area: Area) -> bool:
+        return not (
+            self.rows.folds_any(area.top, area.bottom) or self.columns.folds_any(area.left, area.right)
+        )
+
     def cells(self, area: Area) -> list[tuple[int, int]]:
         """Lists the row and column of each drawn cell in the area."""
         columns = self.columns.within(area.left, area.right)
         return [(row, column) for row in self.rows.within(area.top, area.bottom) for column in columns]
 
 
-def lines_to_draw(
-    sheet: Sheet, styles: Sequence[Style], under_drawings: Sequence[Area], most_rows: int, reach: float
-) -> tuple[list[int], list[int]]:
-    """Chooses the rows and the columns. `reach` is how far to the right any text runs on, in pixels."""
+class Lines(NamedTuple):
+    """What a sheet asks of its rows, or of its columns."""
+
+    track: Track
+    last: int
+    used: Ints
+    landmarks: list[int]
+    drawings: list[tuple[int, int]]  # the first and the last line under each
+
+
+def sheet_lines(
+    sheet: Sheet, styles: Sequence[Style], under_drawings: Sequence[Area], reach: float = 0
+) -> tuple[Lines, Lines]:
+    """Returns the rows and the columns. `reach` is how far to the right any text runs on, in pixels."""
     cells, grid = sheet.cells, sheet.grid
     shown = cells.filled | np.array([style.visible for style in styles])[cells.style]
-    used_rows, used_columns = cells.row[shown], cells.column[shown]
+    rows, columns = cells.row[shown], cells.column[shown]
     merged_row, merged_column = sheet.merges[:, 2:].max(axis=0, initial=1).tolist()
     least = grid.corner(max(_LEAST_SIZE[0], reach), _LEAST_SIZE[1])
-
-    wanted = [(each.left, each.right) for each in under_drawings]
-    last = min(_last_line(used_columns, wanted, max(least.column, merged_column)), LAST_COLUMN)
-    columns = _chosen(used_columns, wanted, grid.columns, last, MOST_COLUMNS)
-
-    wanted = [(each.top, each.bottom) for each in under_drawings]
+    down = [(each.top, each.bottom) for each in under_drawings]
+    across = [(each.left, each.right) for each in under_drawings]
+    last_row = min(_last_line(rows, down, max(least.row, merged_row)), LAST_ROW)
+    last_column = min(_last_line(columns, across, max(least.column, merged_column)), LAST_COLUMN)
     # A short table beside a long one starts and ends in rows that the long one fills.
-    wanted += [(row, row) for row in _ends_of_columns(used_rows, used_columns)]
-    last = min(_last_line(used_rows, wanted, max(least.row, merged_row)), LAST_ROW)
-    rows = _chosen(used_rows, wanted, grid.rows, last, min(most_rows, MOST_CELLS // len(columns)))
-    return rows, columns
+    return (
+        Lines(grid.rows, last_row, rows, _ends_of_columns(rows, columns), down),
+        Lines(grid.columns, last_column, columns, [], across),
+    )
+
+
+def rows_to_draw(versions: Sequence[tuple[Lines, Lines]], most: int) -> list[list[int]]:
+    """Chooses the rows of each version of a sheet. The same ones are folded away in all of them."""
+    widest = max(len(columns_to_draw(columns)) for _, columns in versions)
+    kept = _chosen([rows for rows, _ in versions], min(most, MOST_CELLS // widest), _MORE_ROWS)
+    return [_own(kept, rows) for rows, _ in versions]
+
+
+def columns_to_draw(columns: Lines) -> list[int]:
+    return _own(_chosen([columns], MOST_COLUMNS, _MORE_COLUMNS), columns)
+
+
+def _own(kept: Ints, lines: Lines) -> list[int]:
+    return kept[(kept <= lines.last) & (lines.track.spans(kept, kept) > 0)].tolist() or [1]
 
 
 def _last_line(used: Ints, wanted: Sequence[tuple[int, int]], least: int) -> int:
@@ -125,20 +157,27 @@ def _ends_of_columns(rows: Ints, columns: Ints) -> list[int]:
     return sorted({*firsts.tolist(), *lasts.tolist()} - {0})
 
 
-def _chosen(used: Ints, wanted: Sequence[tuple[int, int]], track: Track, last: int, most: int) -> list[int]:
-    """Returns the visible lines up to `last`.
+def _chosen(versions: Sequence[Lines], most: int, more: int) -> Ints:
+    """Returns the lines that are visible in any version.
 
-    If there are more than `most`, those far from a landmark are left out. A landmark is a line that is
-    wanted, or one where used lines give way to empty ones or the other way round.
+    If there are more than `most`, those far from a landmark are left out. A landmark is under a drawing,
+    or where used lines give way to empty ones or back. Up to `more` further lines keep drawings whole.
     """
-    lines = np.flatnonzero(track.padded(last + 1)[: last + 1] > 0)
-    if len(lines) <= most:
-        return lines.tolist() or [1]
-    occupied = (np.bincount(used, minlength=last + 1) > 0)[lines]
-    landmark = np.r_[True, occupied[1:] != occupied[:-1]]
-    for first, final in wanted:
-        landmark[lines.searchsorted(first) : lines.searchsorted(final, "right")] = True
-    landmark[-1] = True
+    size = max(each.last for each in versions) + 1
+    visible = np.zeros(size, bool)
+    for each in versions:
+        visible[: each.last + 1] |= each.track.padded(each.last + 1)[: each.last + 1] > 0
+    if len(lines := np.flatnonzero(visible)) <= most:
+        return lines
+    landmark = np.isin(lines, [line for each in versions for line in (*each.landmarks, each.last)])
+    landmark[[0, -1]] = True
+    for each in versions:
+        occupied = (np.bincount(each.used, minlength=size) > 0)[lines]
+        landmark[1:] |= occupied[1:] != occupied[:-1]
+    spans = sorted({span for each in versions for span in each.drawings})
+    drawings = [slice(lines.searchsorted(first), lines.searchsorted(last, "right")) for first, last in spans]
+    for drawing in drawings:
+        landmark[drawing] = True
     places, marks = np.arange(len(lines)), np.flatnonzero(landmark)
     since = places - marks[marks.searchsorted(places, "right") - 1]
     until = marks[marks.searchsorted(places)] - places
@@ -148,7 +187,11 @@ def _chosen(used: Ints, wanted: Sequence[tuple[int, int]], track: Track, last: i
             break
     else:
         kept[np.flatnonzero(kept)[most - _TAIL : -_TAIL]] = False
-    return lines[kept].tolist()  # type: ignore[no-any-return]
+        for drawing in drawings:
+            if (missing := np.count_nonzero(~kept[drawing])) <= more:
+                kept[drawing], more = True, more - int(missing)
+    chosen: Ints = lines[_without_short_folds(kept)]
+    return chosen
 
 
 def _without_short_folds(kept: Mask) -> Mask:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
+from math import inf
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from ..core.arrays import Floats, Mask, runs
 from ..core.geometry import Box, bounds
 from ..xlsx.address import Area
 from ..xlsx.apply import apply_plan
-from ..xlsx.grid import has_chosen_size
+from ..xlsx.drawings.anchors import Drawing
+from ..xlsx.grid import Corner, has_chosen_size
 from ..xlsx.moves import Moves
 from ..xlsx.plan import Move, Placement, RowHeight, SheetPlan
 from ..xlsx.sheet import Sheet
@@ -26,6 +28,7 @@ from .model import SheetModel
 _MOST_STRETCH = 0.15  # The share by which a chart may grow or shrink with the cells under it.
 _SAME_HEIGHT = 0.05  # Heights that differ by fewer pixels are the same once they are written as points.
 _SAME_PLACE = 0.5  # pixels
+_STRAIGHT = 4  # pixels; a shape that is no wider or taller than this is an upright or a level line
 _MOVES = "moves", "row_moves", "column_moves"
 
 
@@ -108,7 +111,7 @@ class Draft:
     def drawings(self) -> list[Box]:
         """Returns the box in which each drawing's anchors now put it, but keeps pictures in proportion."""
         old, anchored = self.before.drawings, self._anchored_boxes()
-        boxes = list(anchored)
+        boxes, moves = list(anchored), Moves(self.plan.moves)
         for members, was, kinds in clusters(self.sheet.drawings, old):
             now = bounds(anchored[n] for n in members)
             sides = (now.width, was.width), (now.height, was.height)
@@ -116,12 +119,37 @@ class Draft:
             if "control" not in kinds and ("picture" in kinds or distorted):
                 for number in members:
                     boxes[number] = old[number].shifted(now.left - was.left, now.top - was.top)
+            elif "control" not in kinds:
+                for number in (n for n in members if self.sheet.drawings[n].kind == "shape"):
+                    box = (
+                        self._stretched_with_cells(number, moves) if kinds == {"shape"} else anchored[number]
+                    )
+                    boxes[number] = _kept_straight(box, old[number])
         return boxes
 
+    def _stretched_with_cells(self, number: int, moves: Moves) -> Box:
+        """Returns a shape's box with each corner at the same share of its cell as before.
+
+        An anchor counts pixels from its cell's left edge, so a line along the right edge of a column that
+        widens would end up among its figures.
+        """
+        drawing, old, new = self.sheet.drawings[number], self.before.measured.grid, self.measured.grid
+        if drawing.start is None:
+            return drawing.extent
+        offset = _offset(drawing, moves)
+
+        def stretched(corner: Corner) -> Corner:
+            moved = corner.shifted(*offset)
+            across = new.columns.size(moved.column) / (old.columns.size(corner.column) or inf)
+            down = new.rows.size(moved.row) / (old.rows.size(corner.row) or inf)
+            return moved._replace(x=corner.x * across, y=corner.y * down)
+
+        end = drawing.end and stretched(drawing.end)
+        return replace(drawing, start=stretched(drawing.start), end=end).box(new)
+
     def _anchored_boxes(self) -> list[Box]:
-        moves, drawings = Moves(self.plan.moves), self.sheet.drawings
-        offsets = (moves.offset(Area.cell(*each.start[:2])) if each.start else (0, 0) for each in drawings)
-        return [each.box(self.measured.grid, *offset) for each, offset in zip(drawings, offsets, strict=True)]
+        moves = Moves(self.plan.moves)
+        return [each.box(self.measured.grid, *_offset(each, moves)) for each in self.sheet.drawings]
 
     def place(self, boxes: Sequence[Box]) -> SheetSnapshot:
         """Plans the drawings that their anchors would not bring to these boxes, and returns the result."""
@@ -142,3 +170,14 @@ class Draft:
             replace(each, area=areas.get(n, each.area)) for n, each in enumerate(self.structure.components)
         ]
         self.structure = replace(self.structure, components=components)
+
+
+def _offset(drawing: Drawing, moves: Moves) -> tuple[int, int]:
+    return moves.offset(Area.cell(*drawing.start[:2])) if drawing.start else (0, 0)
+
+
+def _kept_straight(box: Box, was: Box) -> Box:
+    width, height = (
+        old if old <= _STRAIGHT else new for old, new in ((was.width, box.width), (was.height, box.height))
+    )
+    return Box.sized(box.left, box.top, width, height)

@@ -213,6 +213,7 @@
           set: (_, name, value) => ((notes[`${path}.${name}`] = value), true),
           get(_, name) {
             if (name === "setSolidColor") return (colour) => (notes[path] = colour);
+            if (name === "setFormula") return (formula) => (notes[`${path}.formula`] = formula);
             if (name.startsWith("getItem")) return (...keys) => part(`${path}[${keys}]`);
             return part(`${path}.${name}`);
           },
@@ -300,7 +301,7 @@
     ),
   );
   const ACTIONS = new Set(
-    "add setSolidColor setPrintMargins clear select merge unmerge moveTo autofitRows apply remove freezeAt unfreeze setPrintArea setPrintTitleRows setPrintTitleColumns".split(
+    "add setSolidColor setFormula setPrintMargins clear select merge unmerge moveTo autofitRows apply remove freezeAt unfreeze setPrintArea setPrintTitleRows setPrintTitleColumns".split(
       " ",
     ),
   );

@@ -165,8 +165,6 @@ def test_charts_get_the_look_of_the_written_file_in_whatever_order_excel_lists_t
         "series[Sold].format.fill": "#" + bars.spPr.solidFill.srgbClr,
         "series[Sold].gapWidth": combined.gapWidth,
         "series[Price].format.line.color": "#" + line.spPr.ln.solidFill.srgbClr,
-        "title.text": combined.title.tx.rich.p[0].r[0].t,
-        "title.format.font.size": 12,
         "legend.position": "Bottom",
         "axes[Value,Primary].majorGridlines.format.line.color": (
             "#" + combined.y_axis.majorGridlines.spPr.ln.solidFill.srgbClr
@@ -177,6 +175,46 @@ def test_charts_get_the_look_of_the_written_file_in_whatever_order_excel_lists_t
         for each in pie.series[0].dPt
     }
     assert len(slices) == 6 and slices.items() <= looks["Chart 2"].items()
+
+
+def test_a_title_is_linked_to_where_its_cell_has_moved_and_bars_are_turned(excel):
+    def bars(book, sheet):
+        chart = book.add_chart({"type": "bar"})
+        chart.add_series({"categories": "=Data!$E$7:$E$12", "values": "=Data!$F$7:$F$12"})
+        sheet.insert_chart("E8", chart)
+
+    page = excel(data := mess(bars))
+    press(page, "Design", "Apply in place")
+    (written,) = openpyxl.load_workbook(io.BytesIO(design(data).workbook)).active._charts
+    looks = page.evaluate("host.chartLooks")["Chart 1"]
+    assert looks["title.formula"] == f"={written.title.tx.strRef.f}" != "='Data'!$F$6"
+    assert looks["axes[Category,Primary].reversePlotOrder"] and looks["title.format.font.size"] == 12
+
+
+def test_after_apply_a_new_workbook_is_not_designed_with_the_old_addresses(excel):
+    page = excel(data := mess())
+    page.get_by_text("More options").click()
+    page.get_by_label("Number formats").fill("F7:F12=0.000")
+    press(page, "Design", "Apply in place")
+    edit_in_excel(page, applied := design(data, formats={"F7:F12": "0.000"}).workbook)
+    press(page, "Open as a new workbook")
+    assert opened(page) == [design(applied, fit_only=True, theme="navy").workbook]
+    expect(page.get_by_label("Number formats")).to_have_value("")
+
+
+def test_formats_and_the_chosen_sheet_stay_with_their_workbook(page, server):
+    page.goto(server.url)
+    page.get_by_text("More options").click()
+    page.get_by_label("Number formats").fill("Price=0.000")
+    drop(page, ("first.xlsx", data := workbook(two_sheets)))
+    says(page, "ready")
+    page.get_by_label("Sheets").select_option("Other")
+    drop(page, ("first.xlsx", data))
+    says(page, "ready")
+    assert downloaded(page) == design(data, sheets="Other", formats={"Price": "0.000"}).workbook
+    drop(page, ("second.xlsx", data))
+    says(page, "ready")
+    assert downloaded(page) == design(data).workbook
 
 
 def test_a_chart_that_excel_will_not_restyle_is_named_and_the_rest_is_done(excel):

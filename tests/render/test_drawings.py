@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sheetdesigner import render
+from sheetdesigner import design, render
 
-from ..books import FRUIT, add_chart, make, parts, png, zipped
+from ..books import FRUIT, add_chart, make, parts, png, with_part, zipped
 from .kit import Seen
 
 TEAL, ORANGE = (0, 128, 128), (255, 102, 0)
@@ -103,3 +103,59 @@ def test_what_cannot_be_drawn_is_a_labelled_placeholder():
 
     words = Seen(zipped(parts(make(fill)) | {"xl/media/image1.png": b"a metafile"})).words
     assert {"Picture (not drawn)", "Control"} <= set(words)
+
+
+CHART = "xl/charts/chart1.xml"
+
+
+def columns_of(more=lambda sheet, chart: None, **series):
+    def fill(book, sheet):
+        chart = book.add_chart({"type": "column"})
+        for letter in "BC":
+            cells = {"name": f"=Data!${letter}$1", "values": f"=Data!${letter}$2:${letter}$5"}
+            chart.add_series(cells | {"categories": "=Data!$A$2:$A$5"} | series)
+        more(sheet, chart)
+        sheet.insert_chart("E7", chart)
+
+    return make(fill, A1=FRUIT)
+
+
+def test_a_chart_shows_no_label_from_a_hidden_row_or_column():
+    def hide(sheet, chart):
+        sheet.set_column("A:A", options={"hidden": True})
+        sheet.set_row(0, options={"hidden": True})
+
+    words = Seen(columns_of(hide)).words
+    assert "Series2" in words and not {"Apples", "Price"} & set(words)
+
+
+def test_no_label_or_legend_entry_that_the_author_deleted_or_replaced_is_drawn():
+    labels = {"value": True, "num_format": '0"x"', "custom": [{"delete": True}, {"value": "Best"}]}
+    seen = Seen(columns_of(lambda sheet, chart: chart.set_legend({"delete_series": [1]}), data_labels=labels))
+    assert {"Best", "8x", "40x"} <= set(seen.words) and not {"3x", "5x", "10x"} & set(seen.words)
+    assert (seen.words.count("Boxes"), seen.words.count("Price")) == (2, 1)
+
+
+def test_a_charts_own_text_box_is_drawn():
+    shapes = """<c:userShapes xmlns:c="http://schemas.openxmlformats.org/drawingml/2006/chart"
+        xmlns="http://schemas.openxmlformats.org/drawingml/2006/chartDrawing"
+        xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main"><relSizeAnchor>
+        <from><x>0.2</x><y>0.1</y></from><to><x>0.6</x><y>0.3</y></to>
+        <sp><txBody><a:p><a:r><a:t>Provisional</a:t></a:r></a:p></txBody></sp></relSizeAnchor></c:userShapes>"""
+    assert (
+        "Provisional"
+        in Seen(with_part(columns_of(), "chartUserShapes", "drawings/own.xml", shapes, CHART)).words
+    )
+
+
+def test_a_date_axis_piles_up_the_times_of_a_day_as_excel_does_until_it_is_mended():
+    def more(book, sheet):
+        stamp = book.add_format({"num_format": 'd"th" h"h"'})
+        for n in range(8):
+            sheet.write(n, 0, 46027 + n / 4, stamp), sheet.write(n, 1, n)
+        chart = book.add_chart({"type": "line"})
+        chart.add_series({"categories": "=Data!$A$1:$A$8", "values": "=Data!$B$1:$B$8"})
+        sheet.insert_chart("E1", chart, {"x_scale": 2})
+
+    data = make(more)
+    assert [Seen(each).words.count("5th 12h") for each in (data, design(data).workbook)] == [1, 2]

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 
 import openpyxl
 import pytest
@@ -127,3 +128,26 @@ def test_a_models_picture_blots_out_the_chosen_values_and_the_charts():
     one, other = seen(17), seen(84)
     assert one.svg == other.svg and set(one.texts.values()) == {"Item", "Price", "Fig", "Nut"}
     assert Image.open(io.BytesIO(one.png(0.5))).width == round(one.width / 2)
+
+
+def long_list_with_charts(count):
+    def more(book, sheet):
+        for n in range(count):
+            chart = book.add_chart({"type": "column"})
+            chart.add_series({"values": "=Data!$B$2:$B$5"})
+            chart.set_title({"name": f"Head{n}"})
+            sheet.insert_chart(40 + 45 * n, 4, chart, {"y_scale": 1.5})
+
+    return make(more, A1=[["Shop", "Sold"], *([f"Shop {n}", n] for n in range(45 * count + 200))])
+
+
+@pytest.mark.parametrize("count", [4, 16])
+def test_the_preview_folds_both_sides_alike_and_draws_each_chart_whole_or_counts_it(count):
+    result = design(long_list_with_charts(count), pins="A1:Z2000")
+    sides = pictures(html.fromstring(result.preview()))
+    before, after = (re.findall(r"Rows [\d,]+ to [\d,]+", each) for each in sides)
+    assert before == after != []
+    for side in sides:
+        left_out = re.search(r"(\d+) charts? (is|are) not drawn", side)
+        assert bool(left_out) == (count > 4)
+        assert side.count(">Head") + int(left_out[1] if left_out else 0) == count

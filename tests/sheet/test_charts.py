@@ -1,83 +1,27 @@
-import io
 import re
 
-import openpyxl
 import pandas as pd
 import pytest
 from books import add_chart, load, make, parts, patched, put, xml
+from charts import KINDS, NAVY, SALES, chart_of, charted, found, plot_of, scripted
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lxml import etree
-from openpyxl.chart import AreaChart, BarChart, BarChart3D, LineChart, PieChart, Reference
+from openpyxl.chart import AreaChart, BarChart, BarChart3D, LineChart, PieChart
 from openpyxl.chart.label import DataLabelList
 
 from sheetdesigner import Chart, VerificationError, design, design_report
 from sheetdesigner.core.colours import contrast
 from sheetdesigner.core.house_style import THEMES
-from sheetdesigner.sheet.measure.ruler import digit_width
 from sheetdesigner.xlsx.drawings.chart_edit import edited
-from sheetdesigner.xlsx.drawings.plot_cells import with_cells
 from sheetdesigner.xlsx.drawings.plot_size import needed_size
 from sheetdesigner.xlsx.drawings.plot_words import describe_plot
-from sheetdesigner.xlsx.workbook import read_workbook
 from sheetdesigner.xlsx.writing import workbook as write
 
-NAVY = THEMES["navy"].palette
-SALES = [
-    ["Region", "Revenue", "Costs", "Margin"],
-    ["North", 120000.5, 80000, 0.33],
-    ["South", 98000.25, 101000, -0.03],
-    ["East", 143000, 90000, 0.37],
-    ["West", 56000, 40000, 0.28],
-]
-KINDS = "column", "bar", "line", "area", "pie", "doughnut", "scatter"
 
-
-def chart_of(book, columns="BC", kind="column", subtype=None, **series):
-    chart = book.add_chart({"type": kind, "subtype": subtype} if subtype else {"type": kind})
-    for letter in columns:
-        cells = {"name": f"${letter}$1", "categories": "$A$2:$A$5", "values": f"${letter}$2:${letter}$5"}
-        chart.add_series({key: f"=Data!{address}" for key, address in cells.items()} | series)
-    return chart
-
-
-def charted(*arguments, then=lambda chart: None, rows=SALES, **options):
-    def more(book, sheet):
-        then(chart := chart_of(book, *arguments, **options))
-        sheet.insert_chart("G2", chart)
-
-    return make(more, A1=rows)
-
-
-def scripted(chart, last_column=3, title="Sales"):
-    book = openpyxl.Workbook()
-    for row in SALES:
-        book.active.append(row)
-    chart.add_data(Reference(book.active, 2, 1, last_column, 5), titles_from_data=True)
-    chart.set_categories(Reference(book.active, 1, 2, 1, 5))
-    chart.title = title
-    book.active.add_chart(chart, "G2")
-    book.save(stream := io.BytesIO())
-    return stream.getvalue()
-
-
-def found(result, path, number=1):
-    """The values at a path of element names, such as "ser/spPr//srgbClr", in a written chart."""
-    root = etree.fromstring(xml(result, f"xl/charts/chart{number}.xml").encode())
-    nodes = root.findall(".//" + re.sub(r"(\w+)", r"{*}\1", path))
-    return [node.get("val") or node.get("formatCode") or node.get("typeface") or node.text for node in nodes]
-
-
-def plot_of(data):
-    book = read_workbook(data, digit_width)
-    return with_cells(next(iter(book.sheets.values())).drawings[0].plot, book)
-
-
-def test_a_default_chart_takes_the_palette_light_gridlines_a_title_and_a_legend_below():
+def test_a_default_chart_takes_the_palette_light_gridlines_and_a_legend_below():
     result = design(charted())
     assert found(result, "ser/spPr//srgbClr") == list(NAVY[:2])
     assert found(result, "majorGridlines//srgbClr") == [THEMES["navy"].rule]
-    assert found(result, "title//t") == ["Revenue & Costs"]
     assert found(result, "legendPos") == ["b"]
 
 
@@ -175,7 +119,7 @@ def test_colours_that_cells_repeat_as_a_key_stay():
 
 
 def test_a_dark_chart_gets_no_dark_colours():
-    data = charted(then=lambda chart: chart.set_chartarea({"fill": {"color": "#101820"}}))
+    data = charted("B", then=lambda chart: chart.set_chartarea({"fill": {"color": "#101820"}}))
     assert set(found(design(data), "srgbClr")) == {"101820", "FFFFFF"}
 
 
@@ -221,9 +165,8 @@ def test_the_axis_of_a_percent_chart_shows_percentages():
 def test_series_without_names_take_their_headings():
     data = make(lambda book, sheet: sheet.insert_chart("G2", unnamed(book, "BC")), A1=SALES)
     result = design(data)
-    assert found(result, "ser/tx/v") == ["Revenue", "Costs"] and found(result, "title//t") == [
-        "Revenue & Costs"
-    ]
+    assert found(result, "ser/tx//v") == ["Revenue", "Costs"]
+    assert found(result, "ser/tx//f") == ["'Data'!$B$1", "'Data'!$C$1"]
     assert design(result.workbook).workbook == result.workbook
 
 
@@ -253,37 +196,14 @@ def test_dates_along_an_axis_show_as_dates():
     assert found(design(make(more, A1=SALES)), "catAx/numFmt") == ["mmm-yy"]
 
 
-def test_charts_of_the_same_series_are_told_apart_by_their_sections():
-    def more(book, sheet):
-        for corner, first in (("G2", 3), ("G20", 6)):
-            chart = book.add_chart({"type": "column"})
-            for column in (1, 2):
-                labels, values = (["Data", first - 1, n, first, n] for n in (0, column))
-                chart.add_series({"name": ["Data", 0, column], "categories": labels, "values": values})
-            sheet.insert_chart(corner, chart)
-
-    result = design(make(more, A1=[SALES[0], ["Home"], *SALES[1:3], ["Abroad"], *SALES[3:]]))
-    titles = [found(result, "title//t", number) for number in (1, 2)]
-    assert titles == [["Revenue & Costs – Home"], ["Revenue & Costs – Abroad"]]
-
-
 def test_charts_of_one_column_are_all_named_after_it_and_not_after_the_sheet():
     def more(book, sheet):
         for corner, kind in (("G3", "column"), ("G20", "line"), ("G40", "bar")):
             add_chart(book, sheet, corner, "=Data!$B$4:$B$7", kind)
 
     result = design(make(more, A1="Sales report", A3=SALES))
-    assert [found(result, "title//t", number) for number in (1, 2, 3)] == [["Revenue"]] * 3
+    assert [found(result, "title//v", number) for number in (1, 2, 3)] == [["Revenue"]] * 3
     assert not found(result, "legend", 3)
-
-
-def test_a_category_before_the_plotted_ones_is_not_taken_for_their_heading():
-    def more(book, sheet):
-        for corner in ("G2", "G20"):
-            sheet.insert_chart(corner, chart_of(book, categories="=Data!$A$4:$A$5", values="=Data!$B$4:$B$5"))
-
-    result = design(make(more, A1=SALES))
-    assert "South" not in str([found(result, "title//t", number) for number in (1, 2)])
 
 
 def test_category_labels_move_out_from_among_negative_bars():
@@ -291,24 +211,9 @@ def test_category_labels_move_out_from_among_negative_bars():
     assert found(design(charted("B")), "catAx/tickLblPos") == ["nextTo"]
 
 
-def test_a_name_that_a_formula_gives_is_not_frozen_into_a_title():
-    result = design(charted("B", rows=[["Region", '="Reve"&"nue"', "Costs", "Margin"], *SALES[1:]]))
-    assert found(result, "title") and not found(result, "title//t")
-
-
-def test_a_title_names_no_hidden_series_and_holds_no_control_character():
-    def more(book, sheet):
-        sheet.set_column("C:C", options={"hidden": True})
-        sheet.insert_chart("G2", chart_of(book))
-
-    assert not found(design(make(more, A1=SALES)), "title//t")
-    odd = patched(charted("B"), "Revenue", "Net_x0001_revenue", "xl/sharedStrings.xml")
-    assert found(design(odd), "title//t") == ["Net revenue"]
-
-
 def test_the_house_font_reaches_all_of_a_charts_text(tmp_path):
     (tmp_path / "brand.toml").write_text('font = "Georgia"')
-    plot = plot_of(design(charted(), theme=tmp_path / "brand.toml").workbook)
+    plot = plot_of(design(scripted(BarChart()), theme=tmp_path / "brand.toml").workbook)
     assert {each.look.font for each in (plot.title, plot.legend, *plot.axes)} == {"Georgia"}
 
 
@@ -337,7 +242,7 @@ def test_nonsense_in_a_charts_numbers_does_not_stop_the_run():
 
 @pytest.mark.parametrize("path", ["ser/val//f", "barDir", "ser/cat//v", "scaling/orientation"])
 def test_the_self_check_refuses_a_chart_whose_data_or_type_changed(path, monkeypatch):
-    def spoil(root, edit):
+    def spoil(root, edit, moved):
         node = root.find(".//" + re.sub(r"(\w+)", r"{*}\1", path))
         node.set("val", "bar") if node.get("val") else setattr(node, "text", "Data!$D$2:$D$5")
 
@@ -369,7 +274,7 @@ def test_the_file_agrees_with_the_plan_and_a_second_run_leaves_it(kind, columns,
 def test_a_plot_is_read_from_the_cells_where_the_chart_stores_nothing():
     plot = plot_of(scripted(BarChart()))
     assert plot.series[1].values.values == (80000, 101000, 90000, 40000)
-    assert describe_plot(plot) == "Column chart of Revenue and Costs, North to West"
+    assert describe_plot(plot) == "Column chart of Revenue and Costs"
 
 
 def test_long_labels_need_a_wider_chart_and_a_line_a_flatter_one_than_a_pie():
@@ -400,17 +305,6 @@ def test_a_reports_charts_are_finished_alike_with_distinct_titles_and_no_positio
     assert titles[0] == "Revenue by Region" and len(set(titles)) == 4
     assert found(result, "ser/spPr//srgbClr") == [NAVY[0]]
     assert found(result, "dLblPos", 3) and not found(result, "dLblPos", 4)
-
-
-def test_series_stay_unnamed_beside_categories_of_several_levels():
-    def more(book, sheet):
-        chart = book.add_chart({"type": "column"})
-        for row in (3, 4):
-            chart.add_series({"categories": "=Data!$B$1:$D$2", "values": f"=Data!$B${row}:$D${row}"})
-        sheet.insert_chart("G2", chart)
-
-    rows = [[None, 2025, 2025, 2026], [None, "H1", "H2", "H1"], ["Plan", 70, 81, 92], ["Actual", 75, 79, 96]]
-    assert not found(design(make(more, A1=rows)), "ser/tx")
 
 
 def test_a_pivot_chart_keeps_its_legend_while_its_title_has_no_words():

@@ -77,7 +77,7 @@ def label_categories(
     """Labels lie flat if their words fit, and else they slant. If they still collide, some are left out."""
     count, look = max(len(names), 1), axis.look
     slot, line = room[direction == "y"] / count, look.size * PIXELS_PER_POINT * 1.2
-    sample = names[:: math.ceil(count / 200)]
+    sample = [names[n] for n in range(0, len(names), math.ceil(count / 200))]
     longest_word = max((text.width(word, look) for name in sample for word in name.split()), default=0)
     if direction == "y":
         turn, every, width = 0.0, math.ceil(line / slot), room[0]

@@ -3,31 +3,29 @@
 from __future__ import annotations
 
 import io
-import math
 import re
 import warnings
 from dataclasses import replace
 from typing import Any
 
 import matplotlib.style
-import numpy as np
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
 from ...core.geometry import PIXELS_PER_POINT
 from ...xlsx.drawings.figures import Frame
-from ...xlsx.drawings.plot import ROUND_KINDS, Data, Plot, Series, TextLook
-from ...xlsx.drawings.plot_cells import ranges, with_cells
+from ...xlsx.drawings.plot import ROUND_KINDS, Plot, TextLook
+from ...xlsx.drawings.plot_cells import with_cells
 from ...xlsx.workbook import Workbook
 from .. import svg
 from ..lettering import font_family
 from .parts import Key
 from .round import draw_pies, draw_radar
 from .series import draw_series
+from .shown import as_shown
 from .text import ChartText
 
 MOST_SERIES, MOST_KEYS = 60, 30
-MOST_POINTS, MOST_POINTS_IN_ALL = 2000, 12_000  # of one series, and of a chart
 _LEAST_SIZE = 40  # pixels
 _DPI = 96
 _TITLE_ROOM, _LABEL_ROOM = 40, 30  # roughly the pixels that a title takes from the plot, and a line of labels
@@ -59,10 +57,7 @@ def draw_chart(plot: Plot, frame: Frame, book: Workbook) -> str | None:
         return None
     plot = replace(plot, series=plot.series[:MOST_SERIES])
     plot = plot if plot.pivot else with_cells(plot, book)  # a pivot chart's ranges hold totals that it omits
-    if frame.skips_hidden:
-        visible = (_without_hidden(each, book) for each in plot.series)
-        plot = replace(plot, series=tuple(filter(None, visible)))
-    plot = _sampled(plot)
+    plot = as_shown(plot, book, frame.skips_hidden)
     text, stream = ChartText(book.styles[0].font.name, book.date1904), io.StringIO()
     with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of missing glyphs and cramped layouts, which the viewer sees anyway
@@ -90,64 +85,6 @@ def _drawing_in(document: str) -> str:
     return _FONT_FAMILY.sub(lambda found: f"font-family: {svg.escaped(font_family(found[1]))}", inner)
 
 
-def _sampled(plot: Plot) -> Plot:
-    """Of more points than a picture can tell apart, an even sample is drawn."""
-    counts = [len(each.values.values) for each in plot.series]
-    step = math.ceil(max(max(counts, default=0) / MOST_POINTS, sum(counts) / MOST_POINTS_IN_ALL))
-    if step <= 1:
-        return plot
-    numbered = Data(values=tuple(map(float, range(1, max(counts) + 1))))
-
-    def sample(data: Data) -> Data:
-        return replace(data, values=data.values[::step])
-
-    series = (
-        replace(
-            each,
-            categories=sample(each.categories if each.categories.values else numbered),
-            values=sample(each.values),
-            sizes=sample(each.sizes),
-            point_colours={n // step: colour for n, colour in each.point_colours.items() if n % step == 0},
-        )
-        for each in plot.series
-    )
-    return replace(plot, series=tuple(series))
-
-
-def _without_hidden(series: Series, book: Workbook) -> Series | None:
-    """A chart leaves out the points in hidden rows and columns, and a series that has no others."""
-    if not (areas := list(ranges(series.values, book))):
-        return series
-    count, shown = len(series.values.values), []
-    for sheet, area in areas:
-        rows = np.arange(area.top, min(area.bottom, area.top + count) + 1)
-        columns = np.arange(area.left, min(area.right, area.left + count // len(rows)) + 1)
-        sizes = np.outer(sheet.grid.rows.spans(rows, rows), sheet.grid.columns.spans(columns, columns))
-        shown += (sizes.ravel() > 0).tolist()
-    if all(shown):
-        return series
-    if not any(shown):
-        return None
-
-    def visible(data: Data) -> Data:
-        return replace(
-            data, values=tuple(value for value, is_shown in zip(data.values, shown, strict=False) if is_shown)
-        )
-
-    # A slice keeps its own colour when those before it are left out.
-    places = np.flatnonzero(shown).tolist()
-    colours = {
-        new: series.point_colours[old] for new, old in enumerate(places) if old in series.point_colours
-    }
-    return replace(
-        series,
-        categories=visible(series.categories),
-        values=visible(series.values),
-        sizes=visible(series.sizes),
-        point_colours=colours,
-    )
-
-
 def _draw(figure: Figure, plot: Plot, text: ChartText, width: float, height: float) -> None:
     figure.get_layout_engine().set(w_pad=0.1, h_pad=0.08)  # type: ignore[union-attr, call-arg]
     has_side_legend = plot.legend and plot.legend.side in ("left", "right")
@@ -161,12 +98,14 @@ def _draw(figure: Figure, plot: Plot, text: ChartText, width: float, height: flo
     else:
         keys = draw_series(figure, plot, text, room)
     if plot.title:
-        heading = text.wrapped(plot.heading or "Chart Title", plot.title.look, width * 0.85)
-        figure.suptitle(heading, in_layout=not plot.title.overlay, **text.style(plot.title.look))
+        words = plot.heading or ("" if plot.title.link else "Chart Title")
+        heading = text.wrapped(words, plot.title.look, width * 0.85)
+        figure.suptitle(heading, in_layout=not plot.title.overlay, **text.boxed_style(plot.title.look))
     if not any(each.values.numbers for each in plot.series):
         figure.text(0.5, 0.5, "No values to draw", ha="center", **text.style(_ASIDE))
     elif any(each.trendline for each in plot.series):
         figure.text(0.99, 0.99, "Trendline not drawn", ha="right", va="top", **text.style(_ASIDE))
+    keys = [key for n, key in enumerate(keys) if not (plot.legend and n in plot.legend.deleted)]
     if has_side_legend and plot.grouping != "standard" and plot.kind != "bar":
         keys.reverse()  # the keys stand in the order of the stack
     if plot.legend and keys:

@@ -11,7 +11,7 @@ from matplotlib.artist import Artist
 from matplotlib.lines import Line2D
 
 from ...core.arrays import Floats
-from ...xlsx.drawings.plot import Axis, Data, Plot, Series
+from ...xlsx.drawings.plot import Axis, Data, Labels, Plot, Series
 from .text import ChartText
 
 MOST_LABELS = 60  # of one series
@@ -87,14 +87,19 @@ def _sample(series: Series) -> Line2D:
     return Line2D([], [], **line_style(series)) if is_a_line else _swatch(paint(series.colour))
 
 
-def data_label(series: Series, place: int, name: str, share: float, text: ChartText) -> str:
-    assert series.labels
-    value, code = series.values.values[place], series.labels.number_format
+def label_at(series: Series, place: int) -> Labels | None:
+    """Returns the point's own label or else its series', or None if it has none or the author deleted it."""
+    return series.point_labels.get(place, series.labels)
+
+
+def data_label(series: Series, labels: Labels, place: int, name: str, share: float, text: ChartText) -> str:
+    value, code = series.values.values[place], labels.number_format
     parts = {
         "series": series.name.text,
         "category": name,
         "value": text.shown(value, code or series.values.number_format),
         "percent": text.shown(share, code if code and "%" in code else "0%"),
     }
-    joint = "\n" if "percent" in series.labels.shows else ", "
-    return joint.join(text.shown(words, "") for part, words in parts.items() if part in series.labels.shows)
+    joint = "\n" if "percent" in labels.shows else ", "
+    shown = [labels.text] if labels.text else [words for part, words in parts.items() if part in labels.shows]
+    return joint.join(text.shown(words, "") for words in shown)

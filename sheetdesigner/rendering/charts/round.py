@@ -16,6 +16,7 @@ from .parts import (
     as_floats,
     category_names,
     data_label,
+    label_at,
     legend_keys,
     line_style,
     paint,
@@ -50,14 +51,14 @@ def draw_pies(figure: Figure, plot: Plot, text: ChartText) -> list[Key]:
             counterclock=False,
             wedgeprops=rims,
         )
-        if not series.labels:
-            continue
         for place in np.flatnonzero(shares)[:MOST_LABELS].tolist():
-            is_outside = series.labels.position == "outEnd" or (not hole and shares[place] < _THIN_SLICE)
+            if not (labels := label_at(series, place)):
+                continue
+            is_outside = labels.position == "outEnd" or (not hole and shares[place] < _THIN_SLICE)
             reach = _OUTSIDE_LABEL if is_outside else radius - width * (0.5 if hole else 0.35)
             angle = 2 * math.pi * (shares[:place].sum() + shares[place] / 2)
-            words = data_label(series, place, names[place], float(shares[place]), text)
-            style = text.label_style(series.labels)
+            words = data_label(series, labels, place, names[place], float(shares[place]), text)
+            style = text.label_style(labels)
             axes.text(
                 reach * math.sin(angle), reach * math.cos(angle), words, ha="center", va="center", **style
             )

@@ -13,12 +13,14 @@ from matplotlib.figure import Figure
 from ...core.arrays import Floats
 from ...xlsx.drawings.plot import XY_KINDS, Axis, Plot, Series
 from .axes import Direction, label_categories, scale_values
+from .dates import date_slots
 from .parts import (
     MOST_LABELS,
     Key,
     as_floats,
     category_names,
     data_label,
+    label_at,
     legend_keys,
     line_style,
     paint,
@@ -59,12 +61,16 @@ def draw_series(figure: Figure, plot: Plot, text: ChartText, room: tuple[float, 
     if is_horizontal and names:  # the names stand beside the plot and take its room
         longest = max(text.width(name, category.look) for name in names[:MOST_LABELS])
         room = room[0] - min(longest, room[0] / 2), room[1]
+    slots = np.arange(count, dtype=float)
+    ticks: Sequence[str] = names
+    if plot.series and plot.has_date_axis:
+        slots, ticks = date_slots(plot.series[0].categories, count, category, text)
     primary = figure.add_subplot(facecolor=paint(plot.plot_fill))
     everything: list[_PlacedSeries] = []
     for secondary in sorted({each.secondary for each in plot.series} | {False}):
         axes = primary if not secondary else primary.twiny() if is_horizontal else primary.twinx()
         own = [each for each in plot.series if each.secondary == secondary]
-        placed = _placed(own, count, plot.gap)
+        placed = _placed(own, slots, plot.gap)
         everything += placed
         _draw_marks(axes, placed, plot.gap, is_horizontal)
         for each in placed:
@@ -80,11 +86,13 @@ def draw_series(figure: Figure, plot: Plot, text: ChartText, room: tuple[float, 
         places = np.concatenate([each.along for each in everything])
         scale_values(primary, "x", category, places, plot.series[0].categories.number_format, text, room[0])
     else:
-        if is_horizontal and category.reversed:  # the values' axis stays beside the first category
+        scale = plot.axis("value") or Axis("value")
+        # The values' axis stands beside the first category, unless it was sent to the last.
+        if is_horizontal and category.reversed != (scale.at_far_end or scale.labels == "high"):
             primary.xaxis.set(ticks_position="top", label_position="top")
-        label_categories(primary, along, category, names, text, room)
+        label_categories(primary, along, category, ticks, text, room)
         margin = 0 if all(each.kind == "area" for each in plot.series) and count > 1 else 0.5
-        first, last = -margin, max(count, 1) - 1 + margin
+        first, last = -margin, max(len(ticks), 1) - 1 + margin
         primary.set(**{f"{along}lim": (last, first) if category.reversed else (first, last)})
     return legend_keys(plot, names)
 
@@ -95,7 +103,9 @@ def _bar_width(series: Sequence[Series], gap: float) -> tuple[float, int]:
     return 1 / (side_by_side + max(gap, 0) / 100), side_by_side
 
 
-def _placed(series: Sequence[Series], count: int, gap: float) -> list[_PlacedSeries]:
+def _placed(series: Sequence[Series], slots: Floats, gap: float) -> list[_PlacedSeries]:
+    """`slots` has the place of each category along its axis."""
+    count = len(slots)
     width, side_by_side = _bar_width(series, gap)
     placed, bars = [], 0
     stacks: dict[tuple[str, bool], Floats] = {}  # the height reached by each kind, above and below zero
@@ -106,7 +116,7 @@ def _placed(series: Sequence[Series], count: int, gap: float) -> list[_PlacedSer
         for kind in {each.kind for each in series if each.grouping == "percent"}
     }
     for each in series:
-        values, along, base = as_floats(each.values, count), np.arange(count, dtype=float), np.zeros(count)
+        values, along, base = as_floats(each.values, count), slots.copy(), np.zeros(count)
         if each.kind in XY_KINDS:
             is_numeric = each.categories.numbers and not any(
                 isinstance(x, str) for x in each.categories.values
@@ -171,12 +181,12 @@ def _draw_labels(
     axes: Axes, placed: _PlacedSeries, names: Sequence[str], text: ChartText, is_horizontal: bool
 ) -> None:
     series, along, base, end = placed
-    if not series.labels or len(series.values.values) > MOST_LABELS:
-        return
-    position = series.labels.position or _usual_label_position(series)
-    for place, value in enumerate(series.values.values):
-        if not isinstance(value, float):
+    is_crowded = len(series.values.values) > MOST_LABELS
+    for place in sorted(series.point_labels)[:MOST_LABELS] if is_crowded else range(MOST_LABELS):
+        value, labels = next(iter(series.values.values[place : place + 1]), None), label_at(series, place)
+        if not (labels and isinstance(value, float)):
             continue
+        position = labels.position or _usual_label_position(series)
         height, side = end[place], position
         if position in ("outEnd", "inEnd", "inBase"):
             is_forward = (value >= 0) != (position == "inEnd")
@@ -186,14 +196,14 @@ def _draw_labels(
             height = (base[place] + height) / 2
         offset, horizontal, vertical = _LABEL_PLACES.get(side, _LABEL_PLACES["t"])
         axes.annotate(
-            data_label(series, place, names[place], 0, text),
+            data_label(series, labels, place, names[place], 0, text),
             (height, along[place]) if is_horizontal else (along[place], height),
             offset,
             textcoords="offset points",
             ha=horizontal,
             va=vertical,
             in_layout=False,
-            **text.label_style(series.labels),
+            **text.label_style(labels),
         )
 
 

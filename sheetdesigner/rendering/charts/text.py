@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -37,9 +38,13 @@ class ChartText:
         )
         return {"fontproperties": properties, "color": "#" + look.colour}
 
+    def boxed_style(self, look: TextLook) -> dict[str, Any]:
+        """Returns the same keywords, with those for the box that a title or a label stands in."""
+        backing = look.ground and {"facecolor": "#" + look.ground, "linewidth": 0, "pad": 1.5}
+        return self.style(look) | {"bbox": backing or None}
+
     def label_style(self, labels: Labels) -> dict[str, Any]:
-        backing = labels.fill and {"facecolor": "#" + labels.fill, "linewidth": 0, "pad": 1.5}
-        return self.style(labels.look) | {"bbox": backing or None}
+        return self.boxed_style(replace(labels.look, ground=labels.fill))
 
     def width(self, text: str, look: TextLook) -> float:
         return max(text_width(line, self._font(look)) for line in text.split("\n"))

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from math import dist
 from typing import NamedTuple
 
-from ...core.colours import BLACK, WHITE, contrast, full_palette, is_grey, mix, to_rgb
+from ...core.colours import BLACK, WHITE, contrast, difference, full_palette, is_grey, mix
 from ...core.house_style import DEFAULT_THEME, THEMES, HouseStyle
-from ...xlsx.drawings.plot import ROUND_KINDS, Plot, Series
+from ...xlsx.drawings.plot import ROUND_KINDS, Mark, Plot, Series
 from ...xlsx.drawings.plot_cells import ranges
 from ...xlsx.styles.model import Style
 from ...xlsx.workbook import Workbook
+from .chart_keys import has_colour_key, is_like
 
-Mark = tuple[int, int | None]  # a series' place, and a point's where each point has its own colour
 Colours = dict[Mark, str]
 
 _UNNAMED = "\0"  # starts the name of what has none, and goes by its place
 _MOST_COLOURS = 32  # in one chart; more cannot be told apart anyway
-_ALIKE = 75  # the distance in RGB under which two colours are mistaken for each other
+# These are the perceived differences under which two colours are mistaken for each other.
+_ALIKE, _ALIKE_IN_ONE_HUE = 0.12, 0.2
+_SHADES = (BLACK, 0.4), (WHITE, 0.55), (BLACK, 0.65), (WHITE, 0.3)  # for when the palette runs out
 _STRONG_FILL = 3  # a header's contrast with white, from which its colour can lead the palette
 _PALE_GROUND = 1.5  # the most contrast with white of a background on which the palette still shows
 
@@ -38,7 +39,7 @@ def plan_colours(
 ) -> dict[str, Colours]:
     """For each chart, the colours of the series and slices that are at a program's default."""
     palette = _palette(list(plots.values()), book, theme, restyle)
-    charts = {part: _swatches(plot, book, restyle) for part, plot in plots.items()}
+    charts = {part: _swatches(part, plot, book, restyle) for part, plot in plots.items()}
     authors: dict[str, str] = {}
     homes: dict[str, list[list[_Swatch]]] = {}  # for each name, the charts in which it gets a colour
     # A lone series can take any colour, so the charts with several choose first.
@@ -52,9 +53,7 @@ def plan_colours(
     for name in sorted(homes, key=lambda name: name not in authors):
         others = [each for chart in homes[name] for each in chart if each.name != name]
         taken = {given.get(each.name, "") if each.is_free else each.colour for each in others} - {""}
-        given[name] = (
-            authors[name] if name in authors and authors[name] not in taken else _distinct(palette, taken)
-        )
+        given[name] = _distinct([authors[name]] if name in authors else [], palette, taken)
     return {
         part: {each.mark: given[each.name] for each in chart if each.is_free}
         for part, chart in charts.items()
@@ -81,10 +80,13 @@ def _has_slices(series: Series) -> bool:
     return series.varies and (series.kind in ROUND_KINDS or "varies" in series.chosen)
 
 
-def _swatches(plot: Plot, book: Workbook, restyle: bool) -> list[_Swatch]:
-    may_change = is_on_pale_ground(plot) and len(plot.series) <= _MOST_COLOURS
-    may_change = may_change and (restyle or not _is_keyed_in_cells(plot, book))
+def _swatches(part: str, plot: Plot, book: Workbook, restyle: bool) -> list[_Swatch]:
     marks = [(mark, colour) for mark, colour in _marks(plot) if colour]
+    free = {place for place, each in enumerate(plot.series) if _is_free(each, restyle)}
+    if plot.pivot:  # A refresh would undo any colour that has no place among the formats that it keeps.
+        free -= {mark[0] for mark, _ in marks if mark not in plot.pivot_formats}
+    may_change = is_on_pale_ground(plot) and len(plot.series) <= _MOST_COLOURS
+    may_change = may_change and not has_colour_key(part, plot, {m: c for m, c in marks if m[0] in free}, book)
     names = [_name(plot.series[place], point) for (place, point), _ in marks]
     # Two of one name must still be told apart, but a doughnut's rings share their names.
     counts = Counter(
@@ -94,9 +96,7 @@ def _swatches(plot: Plot, book: Workbook, restyle: bool) -> list[_Swatch]:
     for name, ((place, point), colour) in zip(names, marks, strict=True):
         if not name or counts[name, None if point is None else place] > 1:
             name = f"{_UNNAMED}{place if point is None else point}"
-        swatches.append(
-            _Swatch((place, point), name, colour, may_change and _is_free(plot.series[place], restyle))
-        )
+        swatches.append(_Swatch((place, point), name, colour, may_change and place in free))
     return swatches
 
 
@@ -111,9 +111,8 @@ def _is_free(series: Series, restyle: bool) -> bool:
         colours = list(series.point_colours.values())
         is_plain = len(set(colours)) == len(colours) if restyle else not series.chosen & {"colour", "points"}
         return is_plain and len(series.values.values) <= _MOST_COLOURS and series.kind != "line"
-    has_own_labels = series.labels and (
-        "points" in series.labels.chosen or series.labels.look.colour == series.colour
-    )
+    label_colour = series.labels.look.colour if series.labels else None
+    has_own_labels = any(series.point_labels.values()) or is_like(label_colour, series.colour)
     return not ("points" in series.chosen or has_own_labels) and (restyle or "colour" not in series.chosen)
 
 
@@ -123,16 +122,7 @@ def _name_styles(series: Series, book: Workbook) -> list[Style]:
     return [book.styles[style] for styles in found for style in styles.tolist()]
 
 
-def _is_keyed_in_cells(plot: Plot, book: Workbook) -> bool:
-    """Whether the author coloured the cells that name the series to match them, as a key."""
-    keyed = (
-        any(series.colour in (style.fill, style.font.colour) for style in _name_styles(series, book))
-        for series in plot.series
-    )
-    return sum(keyed) > 1
-
-
-def _palette(plots: Sequence[Plot], book: Workbook, theme: HouseStyle, restyle: bool) -> list[str]:
+def _palette(plots: Sequence[Plot], book: Workbook, theme: HouseStyle, restyle: bool) -> Sequence[str]:
     """Unless a house style was asked for, the colour of the author's own headers comes first."""
     palette = theme.palette
     if theme == THEMES[DEFAULT_THEME] and not restyle:
@@ -142,13 +132,21 @@ def _palette(plots: Sequence[Plot], book: Workbook, theme: HouseStyle, restyle: 
         is_strong = fill and not is_grey(fill) and contrast(fill, WHITE) >= _STRONG_FILL
         if fill and is_strong and fill != theme.header_fill:
             palette = full_palette([fill])
-    shades = ((WHITE, 0), (BLACK, 0.4), (WHITE, 0.55), (BLACK, 0.65))
-    return [mix(colour, towards, share) for towards, share in shades for colour in palette]
+    return palette
 
 
-def _distinct(palette: Sequence[str], taken: set[str]) -> str:
-    """The first colour that is not taken, and if possible not like one of the author's either."""
-    authors = [to_rgb(colour) for colour in taken - set(palette)]
-    unused = [colour for colour in palette if colour not in taken]
-    clear = (each for each in unused if all(dist(to_rgb(each), other) >= _ALIKE for other in authors))
-    return next(clear, None) or next(iter(unused), palette[0])
+def _distinct(wanted: Sequence[str], palette: Sequence[str], taken: set[str]) -> str:
+    """Returns the first colour that is unlike those taken, or else the one that is least like them.
+
+    A palette's own colours were chosen to go together, so they need not differ so much from each other.
+    """
+
+    def distance(colour: str) -> float:
+        """Counts from the nearest colour that is taken. Under 1, the two are alike."""
+        others = taken - set(palette) if colour in palette and colour not in taken else taken
+        needs = ((other, _ALIKE_IN_ONE_HUE if is_like(colour, other) else _ALIKE) for other in others)
+        return min((difference(colour, other) / need for other, need in needs), default=1)
+
+    shades = [mix(colour, towards, share) for towards, share in _SHADES for colour in palette]
+    colours = [*wanted, *palette, *shades]
+    return next((each for each in colours if distance(each) >= 1), None) or max(colours, key=distance)

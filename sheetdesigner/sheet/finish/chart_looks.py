@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -24,6 +24,7 @@ from ...xlsx.drawings.plot import (
     Axis,
     Data,
     Labels,
+    Mark,
     Plot,
     Series,
     Side,
@@ -32,6 +33,7 @@ from ...xlsx.drawings.plot import (
 )
 from ...xlsx.drawings.plot_kinds import is_common
 from ...xlsx.drawings.plot_size import TEXT_SIZE
+from .chart_axes import bar_order, times_of_day
 from .chart_colours import Colours, is_on_pale_ground
 from .chart_numbers import axis_format
 from .chart_titles import MissingLabels
@@ -65,18 +67,18 @@ class ChartStyler:
             plot_fill=WHITE if is_old or (clears and plot.plot_fill not in (None, WHITE)) else None,
         )
 
-    def edit(self, part: str, colours: Colours, missing: MissingLabels) -> ChartEdit:
-        plot, title = self.plot, missing.title
+    def edit(self, part: str, colours: Colours, missing: MissingLabels, may_turn: bool) -> ChartEdit:
+        """`may_turn` says that nothing else on the sheet depends on the order of the chart's bars."""
+        plot = self.plot
         styled = enumerate(plot.series if self.styles else ())
         series = {n: self._series(each, n, colours, missing.names.get(n)) for n, each in styled}
-        axes = {n: self._axis(each) for n, each in enumerate(plot.axes)}
-        # Only Excel makes up the title of a pivot chart, so elsewhere its legend is all that names it.
-        heading = plot.title and plot.title.text if plot.pivot else plot.heading
-        drops_legend = self._has_needless_legend(bool(title or heading))
+        mended = times_of_day(plot) | (bar_order(plot) if may_turn else {})
+        axes = {n: self._axis(each, mended.get(n, AxisEdit())) for n, each in enumerate(plot.axes)}
+        drops_legend = missing.legend_is_spare and self._may_drop_legend()
         return replace(
             self.ground(part),
-            title=None if missing.drops_title else self._title(title),
-            drop_title=missing.drops_title,
+            title=self._title(missing),
+            drop_title=missing.title == "drop",
             legend=None if drops_legend else self._legend(),
             drop_legend=drops_legend,
             series={n: each for n, each in series.items() if each},
@@ -84,6 +86,7 @@ class ChartStyler:
             gap=self._gap(),
             border=self._line(plot.border, "border" in plot.chosen, self.theme.rule),
             rounded=False if plot.rounded and self.styles and self._is_free("rounded", plot) else None,
+            pivot_formats={mark: kept for mark, kept in plot.pivot_formats.items() if _edits(series, mark)},
         )
 
     def with_axis_formats(self, edit: ChartEdit, format_of: Callable[[Data], str]) -> ChartEdit:
@@ -104,7 +107,7 @@ class ChartStyler:
         if not self.styles:
             return None
         resizes = self._is_free("size", look) and look.size > size
-        recolours = self.colours and self._is_free("colour", look)
+        recolours = self._may_recolour(look)
         return _differing(
             look,
             TextEdit(
@@ -115,37 +118,43 @@ class ChartStyler:
             ),
         )
 
+    def _may_recolour(self, look: TextLook) -> bool:
+        """Text on a box of the author's keeps the colour that it was read in there."""
+        is_boxed = look.ground not in (None, WHITE)
+        return self.colours and self._is_free("colour", look) and not (is_boxed or look.has_key)
+
     def _line(self, colour: str | None, chosen: bool, wanted: str) -> str | None:
         """A line that is not drawn stays so."""
         return (
             wanted if self.colours and colour not in (None, wanted) and (self.restyle or not chosen) else None
         )
 
-    def _title(self, text: str | None) -> TitleEdit | None:
-        title = self.plot.title
-        if text is not None:
-            return self._new_title(text)
+    def _title(self, missing: MissingLabels) -> TitleEdit | None:
+        if missing.title == "add":
+            return self._new_title(missing.link)
+        title = self.plot.title if missing.title == "keep" else None
         return self._existing_title(title, _TITLE_SIZE, self.theme.accent, bold=True) if title else None
 
-    def _new_title(self, text: str) -> TitleEdit:
+    def _new_title(self, link: Data | None) -> TitleEdit:
         """It keeps whatever the author chose for the placeholder that it replaces."""
         old = self.plot.title.look if self.plot.title else TextLook()
-        colour = self.theme.accent if self.colours else readable_text(self.plot.background or WHITE)
+        ground = old.ground or self.plot.background or WHITE
+        colour = self.theme.accent if self._may_recolour(old) else readable_text(ground)
         look = TextEdit(
             font=self.theme.font if self._is_free("font", old) else old.font,
             size=_TITLE_SIZE if self._is_free("size", old) else old.size,
             bold=True,
             colour=colour if self._is_free("colour", old) else old.colour,
         )
-        return TitleEdit(text or None, overlay=False, look=look)
+        return TitleEdit(link, overlay=False, look=look)
 
     def _existing_title(self, title: Title, size: float, colour: str, bold: bool) -> TitleEdit | None:
         overlay = None if "overlay" in title.chosen else False
         return _differing(title, TitleEdit(overlay=overlay, look=self._text(title.look, size, colour, bold)))
 
-    def _has_needless_legend(self, titled: bool) -> bool:
-        legend, (series, *others) = self.plot.legend, self.plot.series
-        if not (legend and titled and self.styles) or others:
+    def _may_drop_legend(self) -> bool:
+        legend, series = self.plot.legend, self.plot.series[0]
+        if not (legend and self.styles):
             return False
         explains = (
             series.kind in ROUND_KINDS or series.trendline or (series.varies and "varies" in series.chosen)
@@ -168,11 +177,12 @@ class ChartStyler:
         )
         return _differing(legend, edit)
 
-    def _axis(self, axis: Axis) -> AxisEdit | None:
+    def _axis(self, axis: Axis, mended: AxisEdit) -> AxisEdit | None:
         # A second category axis only carries the second scale, and Excel itself hides it.
         wanted = not (axis.secondary and axis.role == "category")
         shown = axis.shown if "shown" in axis.chosen else wanted
-        edit = AxisEdit(
+        edit = replace(
+            mended,
             shown=None if "shown" in axis.chosen else wanted,
             gridlines=self._line(axis.gridlines, "gridlines" in axis.chosen, self.theme.rule),
         )
@@ -236,6 +246,13 @@ class ChartStyler:
         elif edit.colour and contrast(labels.look.colour, edit.colour) < READABLE:
             result = replace(result, look=TextEdit(self.theme.font, colour=readable_text(edit.colour)))
         return _differing(labels, result)
+
+
+def _edits(series: Mapping[int, SeriesEdit | None], mark: Mark) -> bool:
+    """Says whether the edits change this series or point."""
+    place, point = mark
+    edit = series.get(place)
+    return edit is not None and (point is None or point in (edit.point_colours or {}))
 
 
 def _is_inside(series: Series, position: str) -> bool:

@@ -1,44 +1,75 @@
-"""Finds the title and the series' names that a chart lacks, in the workbook's own words."""
+"""Finds the title and the series' names that a chart lacks, among the workbook's own cells.
+
+Each is linked to its cells and never copied, so it stays true when they change.
+"""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from ...text.plain import one_line
-from ...xlsx.address import Area
+import numpy as np
+
+from ...xlsx.address import Area, bounding_range
+from ...xlsx.areas import Locator, as_array
 from ...xlsx.cells.contents import Kind
 from ...xlsx.drawings.plot import Data, Plot
-from ...xlsx.drawings.plot_cells import ranges
+from ...xlsx.drawings.plot_cells import has_changing_name, link_to, ranges
 from ...xlsx.drawings.plot_kinds import is_common
-from ...xlsx.drawings.plot_words import listed
+from ...xlsx.drawings.plot_words import describe_plot
 from ...xlsx.sheet import Sheet
 from ...xlsx.workbook import Workbook
 from ..job import Job
+from ..model import Component
 
 _LONGEST = 60  # characters; more would wrap and squeeze the plot
-_MOST_NAMES = 3
+_MOST_HEADING_CELLS = 2  # a name and its unit, or a group and its member
 _CAPTION_REACH = 2  # rows above a table or a chart
 _LOWEST_TITLED = 170  # pixels; a lower chart has no room for a title
+_WORD = re.compile(r"[^\W\d_]{3,}")
+# This is a unit, or something in brackets. It says how a series is measured, and not what it is.
+_UNIT = re.compile(
+    r"""[(\[].*[)\]] | (in\ )? [\W\d]* (
+        [kmt]?(eur|usd|gbp|chf|jpy|cny|inr|cad|aud|sek|nok|dkk|pln|brl|zar)\ ?(k|m|bn)?
+        | [kmcµ]?(m|g|l|w|wh|s|pa|v|a|hz) | k | t | h | bn | pct | pcs | min | hrs | lbs? | °[cf]
+        | (euro|dollar|pound|unit|thousand|million|hour|day|percent)s?
+    )? [\W\d]*""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_NO_VALUE = re.compile(r"n\.?/?a\.?|tb[acd]|none|null|nan|[-–—.?x]+", re.IGNORECASE)
 
 
 class MissingLabels(NamedTuple):
-    title: str | None  # None: it needs none. Empty: Excel is to show the lone series' name
+    # "drop" is for one that would read "Chart Title", and "leave" for one that Excel makes up unasked.
+    title: Literal["keep", "add", "drop", "leave"]
+    link: Data | None  # the cells of an added title; without any, it shows the lone series' name
     names: Mapping[int, Data]  # by place in `Plot.series`
-    drops_title: bool  # no words were found for a title that reads "Chart Title"
+    legend_is_spare: bool  # it would tell a reader nothing
 
 
 def missing_labels(plots: Mapping[str, Plot], job: Job) -> dict[str, MissingLabels]:
     """Takes the charts of one sheet, by their parts."""
-    names = {part: _missing_names(plot, job.book) for part, plot in plots.items()}
-    titles = _missing_titles({part: with_names(plot, job.book) for part, plot in plots.items()}, job)
-    return {
-        part: MissingLabels(titles[part], names[part], titles[part] is None and _has_placeholder(plot))
-        for part, plot in plots.items()
-    }
+    untitled = {part: plot for part, plot in plots.items() if _needs_title(plot, job, part)}
+    subjects = {part: _subject(plot, job.book) for part, plot in untitled.items()}
+    uses = Counter(each.text for each in subjects.values() if each)
+    labels = {}
+    for part, plot in plots.items():
+        found = subjects.get(part)
+        # Where two charts would have one title, their tables' captions may tell them apart.
+        if part in untitled and (found is None or uses[found.text] > 1) and not _changes(plot, job.book):
+            found = _caption(plot, job) or found
+        title: Literal["keep", "add", "drop", "leave"] = "keep"
+        if found:
+            title = "add"
+        elif part in untitled and plot.title:
+            title = "drop" if _has_placeholder(plot) else "leave"
+        link = found if found and found.text and any(ranges(found, job.book)) else None
+        is_spare = _has_spare_legend(plot, title, job.book)
+        labels[part] = MissingLabels(title, link, _missing_names(plot, job.book), is_spare)
+    return labels
 
 
 def cells_under(job: Job, part: str) -> Area | None:
@@ -47,19 +78,10 @@ def cells_under(job: Job, part: str) -> Area | None:
     return next((job.sheet.grid.area(box) for drawing, box in drawings if drawing.chart == part), None)
 
 
-def _missing_names(plot: Plot, book: Workbook) -> dict[int, Data]:
-    """A legend of "Series1" and "Series2" takes the headings of their cells, if those tell them apart."""
-    if len(plot.series) < 2 or not (plot.legend and is_common(plot)):
-        return {}
-    # Beside typed names, LibreOffice reads categories of several levels along the wrong axis.
-    if any(min(area.rows, area.columns) > 1 for _, area in ranges(plot.series[0].categories, book)):
-        return {}
-    unnamed = {n: each for n, each in enumerate(plot.series) if each.name == Data()}
-    headings = {n: one_line(_heading(each.values, book), _LONGEST) for n, each in unnamed.items()}
-    every_name = [headings.get(n, each.name.text) for n, each in enumerate(plot.series)]
-    if not all(headings.values()) or len(set(every_name)) < len(every_name):
-        return {}
-    return {n: Data(values=(heading,)) for n, heading in headings.items()}
+def alternative_text(plot: Plot, book: Workbook) -> str:
+    """Returns words for a screen reader. They are a copy, so they hold no name that is meant to change."""
+    unnamed = tuple(replace(each, name=Data()) for each in plot.series)
+    return describe_plot(replace(plot, series=unnamed) if _changes(plot, book) else plot)
 
 
 def with_names(plot: Plot, book: Workbook) -> Plot:
@@ -69,32 +91,42 @@ def with_names(plot: Plot, book: Workbook) -> Plot:
     return replace(plot, series=tuple(series))
 
 
-def _has_placeholder(plot: Plot) -> bool:
-    """Excel shows "Chart Title" for a title without words, unless a lone series has a name."""
-    is_wordless = plot.title is not None and "text" not in plot.title.chosen
-    return is_wordless and is_common(plot) and not plot.pivot and _lone_name(plot) == Data()
+def _missing_names(plot: Plot, book: Workbook) -> dict[int, Data]:
+    """A legend of "Series1" and "Series2" takes the headings of their cells, if those tell them apart."""
+    if len(plot.series) < 2 or plot.pivot or not (plot.legend and is_common(plot)):
+        return {}
+    unnamed = {n: each for n, each in enumerate(plot.series) if each.name == Data()}
+    headings = {n: found for n, each in unnamed.items() if (found := _heading(each.values, book))}
+    every_name = {headings.get(n, each.name).text for n, each in enumerate(plot.series)}
+    return headings if len(headings) == len(unnamed) and len(every_name) == len(plot.series) else {}
 
 
 def _lone_name(plot: Plot) -> Data:
     return plot.series[0].name if len(plot.series) == 1 else Data()
 
 
-def _missing_titles(plots: Mapping[str, Plot], job: Job) -> dict[str, str | None]:
-    """A title that would suit two charts goes to neither, unless one of them has no other.
+def _changes(plot: Plot, book: Workbook) -> bool:
+    """Says whether the user chooses what the chart plots, so that only a series' name stays true."""
+    return any(has_changing_name(each, book) for each in plot.series)
 
-    A lone series keeps its own name where nothing tells it apart, as that at least says what is plotted.
-    """
-    untitled = {part: plot for part, plot in plots.items() if _needs_title(plot, job, part)}
-    taken = {plot.heading for plot in plots.values() if "title" in plot.chosen}
-    firsts = Counter(_best_title(plot, job, taken) for plot in untitled.values())
-    shared = {title for title, count in firsts.items() if title and count > 1}
-    titles: dict[str, str | None] = dict.fromkeys(plots)
-    for part, plot in untitled.items():
-        titles[part] = _best_title(plot, job, taken | shared) or _best_title(plot, job, taken)
-        if titles[part] is None and len(plot.series) == 1:
-            titles[part] = _best_title(plot, job, ())
-        taken.add(titles[part] or "")
-    return titles
+
+def _has_placeholder(plot: Plot) -> bool:
+    """Excel shows "Chart Title" for a title without words, unless a lone series has a name."""
+    is_wordless = plot.title is not None and "text" not in plot.title.chosen
+    return is_wordless and is_common(plot) and not plot.pivot and _lone_name(plot) == Data()
+
+
+def _has_spare_legend(plot: Plot, title: str, book: Workbook) -> bool:
+    """A lone series needs no legend under a title, nor one that only says "Series1"."""
+    if len(plot.series) > 1 or title == "leave":
+        return False
+    if title == "add" or _lone_name(plot) == Data():
+        return True
+    if plot.title is None:
+        return False
+    if plot.title.text and not plot.title.link:
+        return not _changes(plot, book)
+    return not plot.pivot  # Only Excel makes up a pivot chart's title, so elsewhere the legend names it.
 
 
 def _needs_title(plot: Plot, job: Job, part: str) -> bool:
@@ -110,14 +142,6 @@ def _needs_title(plot: Plot, job: Job, part: str) -> bool:
     return not is_cramped and not _has_caption(job, cells)
 
 
-def _best_title(plot: Plot, job: Job, taken: Collection[str]) -> str | None:
-    """Returns the best title that is not taken. No formula's result is copied, as it may change."""
-    name = _lone_name(plot)
-    titles = (one_line(each, 2 * _LONGEST) for each in ([] if name.computed else _candidates(plot, job)))
-    automatic = None if name == Data() else ""
-    return next((each for each in titles if 0 < len(each) <= _LONGEST and each not in taken), automatic)
-
-
 def _has_caption(job: Job, cells: Area) -> bool:
     """A line of text stands just above the cells under a chart."""
     above = cells._replace(top=cells.top - _CAPTION_REACH, bottom=cells.top)
@@ -128,70 +152,89 @@ def _has_caption(job: Job, cells: Area) -> bool:
     )
 
 
-def _candidates(plot: Plot, job: Job) -> list[str]:
-    """Lists the titles that might suit, the best first. Some may be empty."""
-    first, subject = plot.series[0], _subject(plot, job)
-    if len(plot.series) == 1:
-        subject = subject or _heading(first.values, job.book)
-    caption, sheet_title = _captions(plot, job)
-    section = _heading(first.categories, job.book) if _starts_a_section(first.values, job.book) else ""
-    with_section = f"{subject} \N{EN DASH} {section}" if subject and section else ""
+def _subject(plot: Plot, book: Workbook) -> Data | None:
+    """Returns the name of a lone series, or else the heading of its cells."""
     if len(plot.series) > 1:
-        return [caption, subject, with_section, sheet_title]
-    return [subject, caption, with_section, "" if subject else sheet_title]
+        return None
+    name = plot.series[0].name
+    if name == Data():
+        return _heading(plot.series[0].values, book)
+    is_unit = bool(_WORD.search(name.text) and _UNIT.fullmatch(name.text)) and plot.title is None
+    is_whole = len(list(ranges(name, book))) <= 1 and len(name.text) <= 2 * _LONGEST
+    return name if is_whole and not (is_unit or name.concealed) else None
 
 
-def _subject(plot: Plot, job: Job) -> str:
-    """Joins the names of the series with an ampersand, which belongs to no one language."""
-    names = [each.name for each in plot.series]
-    if len(names) > _MOST_NAMES or not all(_is_words(name, job) for name in names):
-        return ""
-    return listed([name.text for name in names], "&")
+def _heading(values: Data, book: Workbook) -> Data | None:
+    """Returns the texts just above a column of values or just left of a row, such as "Costs" and "EUR"."""
+    areas = list(ranges(values, book))
+    if len(areas) != 1 or (areas[0][1].rows > 1) == (areas[0][1].columns > 1):
+        return None
+    sheet, area = areas[0]
+    step = (-1, 0) if area.rows > 1 else (0, -1)
+    run: list[Area] = []
+    cell = Area.cell(*area[:2]).shifted(*step)
+    while len(run) <= _MOST_HEADING_CELLS and _kind(sheet, cell) == Kind.TEXT:
+        if run and area.rows > 1 and sheet.cells.count_filled(cell.whole_rows) == 1:
+            break  # It is a title over the table.
+        run.append(cell)
+        cell = cell.shifted(*step)
+    # After a figure, a text is only one more value.
+    if not 0 < len(run) <= _MOST_HEADING_CELLS or _kind(sheet, cell) == Kind.NUMBER:
+        return None
+    heading = link_to(book, sheet.name, bounding_range(run))
+    texts = [str(each).strip() for each in heading.values]
+    if all(map(_UNIT.fullmatch, texts)) or any(map(_NO_VALUE.fullmatch, texts)):
+        return None
+    return heading if _may_be_shown(heading) else None
 
 
-def _is_words(name: Data, job: Job) -> bool:
-    """Excel does not plot a series whose cells are hidden, so a title must not name it."""
-    is_shown = all(sheet.grid.box(area).area for sheet, area in ranges(name, job.book))
-    return (
-        is_shown and not name.computed and any(isinstance(each, str) and each.strip() for each in name.values)
-    )
+def _kind(sheet: Sheet, cell: Area) -> int:
+    found = sheet.cells.within(cell)
+    return int(sheet.cells.kind[found[0]]) if len(found) else Kind.EMPTY
 
 
-def _captions(plot: Plot, job: Job) -> tuple[str, str]:
-    """Returns the caption of the table that the chart reads, and the title of that table's sheet."""
+def _may_be_shown(words: Data) -> bool:
+    return 0 < len(words.text.strip()) <= _LONGEST and not words.concealed
+
+
+def _caption(plot: Plot, job: Job) -> Data | None:
+    """Returns the caption of the table that the chart plots whole, or the title of a sheet with no other."""
     model = job.structure
-    read = [area for sheet, area in ranges(plot.series[0].values, job.book) if sheet.name == job.sheet.name]
-    table = next((each.area for each in model.blocks for area in read if each.area.meets(area)), None)
-    if table is None:
-        return "", ""
-    above = table._replace(top=table.top - _CAPTION_REACH, bottom=table.top - 1)
-    near = (each for each in model.blocks if each.purpose == "caption" and each.area.meets(above))
-    caption = next((_typed_text(job.sheet, each.area) for each in near), "")
-    return caption, "" if model.title is None else _typed_text(job.sheet, model.components[model.title].area)
+    read = [each for series in plot.series for each in ranges(series.values, job.book)]
+    if len(read) < len(plot.series) or any(sheet.name != job.sheet.name for sheet, _ in read):
+        return None
+    tables = [each for each in model.blocks if each.table]
+    table = next((each for each in tables if all(each.area.holds(area) for _, area in read)), None)
+    if table is None or not _plots_all_of(table, plot, job):
+        return None
+    above = table.area._replace(top=table.area.top - _CAPTION_REACH, bottom=table.area.top - 1)
+    near = [each for each in model.blocks if each.purpose == "caption" and each.area.meets(above)]
+    if model.title is not None and len(tables) == 1:
+        near.append(model.components[model.title])
+    for block in near[:1]:
+        caption = link_to(job.book, job.sheet.name, Area.cell(*block.area[:2]))
+        if _may_be_shown(caption) and not _names_only_some(caption.text, with_names(plot, job.book)):
+            return caption
+    return None
 
 
-def _heading(data: Data, book: Workbook) -> str:
-    return next((_typed_text(sheet, cell) for sheet, cell in _cell_before(data, book)), "")
+def _plots_all_of(table: Component, plot: Plot, job: Job) -> bool:
+    """Says whether every figure of the table is in the chart, or is a total of those that are."""
+    cells = job.sheet.cells
+    sources = (data for each in plot.series for data in (each.values, each.categories, each.name))
+    plotted = Locator(as_array(area for data in sources for _, area in ranges(data, job.book)))
+    figures = cells.within(table.body)
+    figures = figures[cells.kind[figures] == Kind.NUMBER]
+    left_out = cells.numbers(figures[plotted.find(cells.row[figures], cells.column[figures]) < 0])
+    lines = [
+        [value if isinstance(value, float) else 0 for value in each.values.values] for each in plot.series
+    ]
+    totals = [*map(sum, lines), *map(sum, zip(*lines, strict=False)), sum(map(sum, lines))]
+    return bool(np.isin(left_out.round(6), np.round(totals, 6)).all())
 
 
-def _starts_a_section(values: Data, book: Workbook) -> bool:
-    """Where a number precedes the values, the label that precedes theirs is only another category."""
-    before = (sheet.cells.kind[sheet.cells.within(cell)] for sheet, cell in _cell_before(values, book))
-    return not any(Kind.NUMBER in kinds for kinds in before)
-
-
-def _cell_before(data: Data, book: Workbook) -> Iterator[tuple[Sheet, Area]]:
-    """Yields the cell just above a column of data, or just left of a row of it, if there is one."""
-    for sheet, area in islice(ranges(data, book), 1):
-        row, column = (area.top - 1, area.left) if area.rows >= area.columns else (area.top, area.left - 1)
-        if row and column:
-            yield sheet, Area.cell(row, column)
-
-
-def _typed_text(sheet: Sheet, area: Area) -> str:
-    """Returns the first text in the area that is no formula's result, unless it is hidden."""
-    cells = sheet.cells
-    found = cells.within(area)
-    found = found[(cells.kind[found] == Kind.TEXT) & ~cells.has_formula[found]][:1]
-    is_shown = len(found) and sheet.grid.box(Area.cell(cells.row[found[0]], cells.column[found[0]])).area
-    return str(cells.texts(found)[0]).rstrip(": ") if is_shown else ""
+def _names_only_some(title: str, plot: Plot) -> bool:
+    """A title such as "Revenue by quarter" is not true of a chart of both revenue and rent."""
+    words = set(_WORD.findall(title.casefold()))
+    named = [not words.isdisjoint(_WORD.findall(each.name.text.casefold())) for each in plot.series]
+    return any(named) and not all(named)

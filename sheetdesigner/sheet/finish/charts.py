@@ -7,7 +7,7 @@ from functools import partial
 
 from ...core.house_style import HouseStyle
 from ...xlsx.drawings.chart_edit import ChartEdit, edited
-from ...xlsx.drawings.chart_parts import chart_sheet_charts, charts_on
+from ...xlsx.drawings.chart_parts import chart_sheet_charts, charts_on, undescribed_charts
 from ...xlsx.drawings.chart_reader import read_plot
 from ...xlsx.drawings.plot import Data, Plot
 from ...xlsx.drawings.plot_cells import ranges, with_cells
@@ -16,11 +16,12 @@ from ...xlsx.moves import Moves
 from ...xlsx.package.cache import once_per_workbook
 from ...xlsx.workbook import Workbook
 from ..changes import Change, Wording
+from ..constrain.clusters import clusters
 from ..draft import Draft
 from ..job import Job
 from .chart_colours import Colours, plan_colours
 from .chart_looks import ChartStyler
-from .chart_titles import cells_under, missing_labels, with_names
+from .chart_titles import alternative_text, cells_under, missing_labels, with_names
 
 AXES = Wording(
     "chart-axes", "showed a chart's axes", "showed the axes of {count} charts", "a chart has no axes"
@@ -44,6 +45,24 @@ NAMES = Wording(
     "named the series of {count} charts",
     "a chart's legend does not name its series",
 )
+BAR_ORDER = Wording(
+    "chart-order",
+    "put a chart's bars in their table's order",
+    "put the bars of {count} charts in their tables' order",
+    "a chart's bars run upside down",
+)
+TIMES = Wording(
+    "chart-times",
+    "gave each time of day its own place in a chart",
+    "gave each time of day its own place in {count} charts",
+    "a chart piles up the readings of each day",
+)
+DESCRIPTION = Wording(
+    "chart-description",
+    "gave a chart alternative text",
+    "gave {count} charts alternative text",
+    "a chart has no alternative text",
+)
 STYLE = Wording(
     "chart-style", "styled a chart", "styled {count} charts", "a chart has a program's default look"
 )
@@ -59,14 +78,32 @@ def finish_charts(job: Job, draft: Draft) -> None:
     # A chart sheet is finished along with the worksheet that it reads.
     parts = [part for part in own + apart if part in plots and (part in own or _reads(plots[part], job))]
     labels = missing_labels({part: plots[part] for part in parts}, job)
+    marked = _with_marks_on_them(job)
     for part in parts:
         plot = plots[part]
         styler = ChartStyler(plot, theme, job.settings.restyle)
-        edit = styler.edit(part, colours.get(part, {}), labels[part])
-        if edit != ChartEdit(part):
-            draft.plan.charts.append(styler.with_axis_formats(edit, partial(_cell_format, job, draft)))
-            cells = cells_under(job, part)
-            draft.changes += [Change(wording, cells) for wording in _wordings(plot, edit)]
+        edit = styler.edit(part, colours.get(part, {}), labels[part], may_turn=part not in marked)
+        wordings = _wordings(plot, edit) if edit != ChartEdit(part) else []
+        if wordings:
+            edit = styler.with_axis_formats(edit, partial(_cell_format, job, draft))
+        if part in _undescribed(book):
+            edit = replace(edit, description=alternative_text(edited(plot, edit), book))
+            wordings.append(DESCRIPTION)
+        if wordings:
+            draft.plan.charts.append(edit)
+            draft.changes += [Change(wording, cells_under(job, part)) for wording in wordings]
+
+
+def _with_marks_on_them(job: Job) -> set[str]:
+    """Returns the parts of the charts that make one picture with other drawings, such as arrows."""
+    drawings = job.sheet.drawings
+    alone = {each.members[0] for each in clusters(drawings, job.before.drawings) if each.is_lone_chart}
+    return set(charts_on(job.book.package, job.sheet.part)) - {drawings[n].chart for n in alone}
+
+
+@once_per_workbook
+def _undescribed(book: Workbook) -> set[str]:
+    return {part for part, _, _ in undescribed_charts(book.package)}
 
 
 @once_per_workbook
@@ -122,6 +159,8 @@ def _wordings(plot: Plot, edit: ChartEdit) -> list[Wording]:
         TITLE: bool(after.heading) and after.heading != plot.heading,
         LEGEND: edit.drop_legend,
         NAMES: any(each.name for each in edit.series.values()),
+        BAR_ORDER: any(axis.reversed for axis in edit.axes.values()),
+        TIMES: any(axis.detects_dates is False for axis in edit.axes.values()),
     }
     wordings = [wording for wording, done in mended.items() if done]
     is_styled = is_common(plot) and replace(edit, drop_legend=False) != ChartEdit(edit.part)

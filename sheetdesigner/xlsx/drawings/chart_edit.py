@@ -7,7 +7,7 @@ from dataclasses import field, replace
 from typing import Any, Literal, TypeVar
 
 from ...core.records import record
-from .plot import Axis, Data, Plot, Series, Side, TextLook, Title
+from .plot import Axis, Data, Mark, Plot, Series, Side, TextLook, Title
 
 Shown = TypeVar("Shown")
 
@@ -24,7 +24,7 @@ class TextEdit:
 
 @record
 class TitleEdit:
-    text: str | None = None  # for a chart that has no title, or an automatic one
+    link: Data | None = None  # cells from before any move, for a chart with no title or an automatic one
     overlay: bool | None = None
     look: TextEdit | None = None
 
@@ -51,7 +51,7 @@ class SeriesEdit:
     varies: bool | None = None
     smooth: bool | None = None
     labels: LabelsEdit | None = None  # only for a series that has labels
-    name: Data | None = None  # typed words, only for a series that has no name
+    name: Data | None = None  # cells from before any move, only for a series that has no name
 
 
 @record
@@ -59,6 +59,9 @@ class AxisEdit:
     shown: bool | None = None
     number_format: str | None = None
     labels: Literal["low"] | None = None
+    reversed: Literal[True] | None = None
+    at_far_end: Literal[True] | None = None
+    detects_dates: Literal[False] | None = None  # It becomes a text axis, with a place for each point.
     gridlines: str | None = None
     line: str | None = None
     look: TextEdit | None = None
@@ -79,6 +82,8 @@ class ChartEdit:
     plot_fill: str | None = None
     border: str | None = None
     rounded: bool | None = None
+    pivot_formats: Mapping[Mark, int] = field(default_factory=dict)  # These get their series' edits too.
+    description: str | None = None  # its alternative text
 
 
 def edited(plot: Plot, edit: ChartEdit) -> Plot:
@@ -86,6 +91,8 @@ def edited(plot: Plot, edit: ChartEdit) -> Plot:
     series: list[Series] = [_with(each, edit.series.get(n)) for n, each in enumerate(plot.series)]
     axes: list[Axis] = [_with(each, edit.axes.get(n)) for n, each in enumerate(plot.axes)]
     title = plot.title or (Title("", TextLook(size=18, bold=True)) if edit.title else None)
+    if title and edit.title and edit.title.link:
+        title = replace(title, text=edit.title.link.text)
     whole = {name: getattr(edit, name) for name in ("gap", "background", "plot_fill", "border", "rounded")}
     return replace(
         plot,

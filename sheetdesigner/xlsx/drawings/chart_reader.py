@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...core.colours import is_grey
 from ..markup import Element, find, find_all, is_true, local_name, to_number
 from ..package.archive import Package
 from ..package.cache import once_per_workbook
@@ -9,6 +10,7 @@ from ..package.tabs import main_part
 from ..units import EMU_PER_POINT, ONE_DEGREE
 from .chart_markup import LABEL_PARTS, all_axes, all_series, flag, groups, number, value
 from .paint import Paint, Scheme
+from .pivot_formats import pivot_formats
 from .plot import (
     ROUND_KINDS,
     Axis,
@@ -32,6 +34,7 @@ _KINDS: dict[str, ChartKind] = {
 }
 _GROUPINGS: dict[str, Grouping] = {"stacked": "stacked", "percentStacked": "percent"}
 _SIDES: dict[str, Side] = {"l": "left", "t": "top", "b": "bottom"}
+_SCALE_SETTINGS = "scaling/min", "scaling/max", "majorUnit"
 _AUTOMATIC_COLOURS = 54  # After this many, they repeat.
 
 # What Excel shows where a file states nothing.
@@ -70,7 +73,8 @@ def _named(**chosen: object) -> frozenset[str]:
 
 class _Reader:
     def __init__(self, package: Package, part: str) -> None:
-        self.root = package.xml(part)
+        self.package, self.root = package, package.xml(part)
+        self.text_boxes = [package.xml(each) for each in package.linked(part, "chartUserShapes")]
         themes = package.linked(part, "themeOverride") + package.linked(main_part(package), "theme")
         about = next(map(package.xml, package.linked("", "extended-properties")), None)
         program, version = _text(about, "Application"), _text(about, "AppVersion")
@@ -114,12 +118,15 @@ class _Reader:
         dark = self.style >= _FIRST_DARK_STYLE
         background = self.scheme.paint(find(root, "spPr")) or Paint("000000" if dark else "FFFFFF")
         border = self.scheme.paint(find(root, "spPr/ln"))
+        title = self._chart_title(series)
+        keys = find_all(chart, "title/tx") if title and title.look.has_key else []
+        texts = [*keys, *(each for axis in all_axes(root) for each in axis.iter("{*}rich", "{*}txPr"))]
         return Plot(
             kind=series[0].kind,
             grouping=series[0].grouping,
             series=series,
             axes=tuple(map(self._axis, all_axes(root))),
-            title=self._chart_title(series),
+            title=title,
             legend=self._legend(find(chart, "legend")),
             three_d="3D" in local_name(pairs[0][0]),
             gap=gap,
@@ -130,6 +137,9 @@ class _Reader:
             rounded=self._switch(root, "roundedCorners"),
             accents=tuple(map(self._automatic, range(_AUTOMATIC_COLOURS))),
             pivot=find(root, "pivotSource") is not None,
+            pivot_formats=pivot_formats(self.package, root),
+            label_colours=self._colours_in([*texts, *self.text_boxes]),
+            remarks=" ".join(map(_words, self.text_boxes)),
             chosen=_named(
                 title=find(chart, "title") is not None or flag(chart, "autoTitleDeleted"),
                 layout=find(area, "layout/manualLayout") is not None or find(root, "userShapes") is not None,
@@ -139,6 +149,11 @@ class _Reader:
                 rounded=self._is_settled(root, "roundedCorners"),
             ),
         )
+
+    def _colours_in(self, nodes: list[Element]) -> frozenset[str]:
+        """Returns every colour but grey that these elements, or any inside them, are painted in."""
+        paints = (self.scheme.paint(fill.getparent()) for node in nodes for fill in node.iter("{*}solidFill"))
+        return frozenset(each.colour for each in paints if each and each.colour and not is_grey(each.colour))
 
     def _chart_title(self, series: tuple[Series, ...]) -> Title | None:
         chart = find(self.root, "chart")
@@ -151,13 +166,14 @@ class _Reader:
 
     def _title(self, node: Element, usual: TextLook) -> Title:
         lines = map(_words, find_all(node, "tx/rich/p"))
-        text = "\n".join(lines).strip() or _data(find(node, "tx")).text
+        link = _data(find(node, "tx")) if find(node, "tx/strRef") is not None else None
+        text = "\n".join(lines).strip() or (link.text if link else "")
         chosen = _named(
-            text=text or find(node, "tx/strRef") is not None,
+            text=text or link,
             overlay=self._is_settled(node, "overlay"),
             place=find(node, "layout/manualLayout") is not None,
         )
-        return Title(text, self._look(node, usual), self._switch(node, "overlay"), chosen)
+        return Title(text, self._look(node, usual), self._switch(node, "overlay"), link, chosen)
 
     def _legend(self, node: Element | None) -> Legend | None:
         if node is None:
@@ -170,9 +186,9 @@ class _Reader:
             side=side in ("left", "top") or (side == "right" and is_modern),
             overlay=self._is_settled(node, "overlay"),
             place=find(node, "layout/manualLayout") is not None,
-            entries=find(node, "legendEntry") is not None,
         )
-        return Legend(side, look, self._switch(node, "overlay"), chosen)
+        deleted = (int(number(each, "idx")) for each in find_all(node, "legendEntry") if flag(each, "delete"))
+        return Legend(side, look, self._switch(node, "overlay"), frozenset(deleted), chosen)
 
     def _look(self, owner: Element | None, usual: TextLook) -> TextLook:
         """The look of an element's text, which inherits from the whole chart's."""
@@ -193,7 +209,10 @@ class _Reader:
                 size="sz" in properties.attrib and size not in default_sizes,
                 colour=colour not in _DEFAULT_TEXT_COLOURS,
             )
-        return TextLook(font, size, bold, colour, frozenset(chosen))
+        runs = {self.scheme.paint(find(run, "rPr")) for run in find_all(owner, "tx/rich/p/r")}
+        has_key = len(runs) > 1 and bool(self._colours_in(find_all(owner, "tx/rich/p/r")))
+        ground = (self.scheme.paint(find(owner, "spPr")) or Paint(None)).colour
+        return TextLook(font, size, bold, colour, ground, has_key, frozenset(chosen))
 
     def _axis(self, node: Element) -> Axis:
         place, secondary = self.axes.get(value(node, "axId"), (0, True))
@@ -216,6 +235,8 @@ class _Reader:
             log=find(node, "scaling/logBase") is not None,
             reversed=value(node, "scaling/orientation") == "maxMin",
             dates=local_name(node) == "dateAx",
+            detects_dates=bool(flag(node, "auto")),
+            at_far_end=value(node, "crosses") == "max",
             labels=next((each for each in ("low", "high", "none") if each == labels), "nextTo"),
             rotation=_label_rotation(node),
             gridlines=(gridlines or Paint(_OLD_GREY)).colour if has_gridlines else None,
@@ -225,6 +246,8 @@ class _Reader:
                 shown=self._is_settled(node, "delete"),
                 number_format=code
                 or any(find(node, each) is not None for each in ("majorUnit", "dispUnits")),
+                scale=any(find(node, each) is not None for each in _SCALE_SETTINGS),
+                crossing=find(node, "crossesAt") is not None,
                 gridlines=_is_chosen_line(gridlines) and gridlines != Paint("000000"),  # Excel 2003's
                 line=_is_chosen_line(line),
             ),
@@ -251,6 +274,7 @@ class _Reader:
         width = next((to_number(each.get("w")) for each in find_all(node, "spPr/ln")), None)
         axes = [self.axes[each.get("val", "")][1] for each in find_all(group, "axId")]
         automatic = {n: self._automatic(n) for n in range(len(values.values) if varies else 0)}
+        labels = next((each for owner in (node, group) for each in find_all(owner, "dLbls")), None)
         return Series(
             kind=kind,
             grouping=_GROUPINGS.get(value(group, "grouping"), "standard"),
@@ -265,7 +289,8 @@ class _Reader:
             dashed=value(node, "spPr/ln/prstDash", "solid") != "solid",
             smooth=joined and kind != "radar" and self._switch(node, "smooth"),
             marker={"none": None, "auto": "diamond"}.get(marker, marker),
-            labels=self._labels(group, node, kind),
+            labels=self._labels(labels, kind),
+            point_labels={int(number(n, "idx")): self._labels(n, kind) for n in find_all(labels, "dLbl")},
             trendline=find(node, "trendline") is not None,
             secondary=any(axes[:2]),
             chosen=_named(
@@ -300,8 +325,8 @@ class _Reader:
             return self.scheme.automatic(place)
         return self.scheme.automatic(column - 2 + len(self.scheme.accents) * place)  # Tints of one accent.
 
-    def _labels(self, group: Element, series: Element, kind: ChartKind) -> Labels | None:
-        node = next((each for owner in (series, group) for each in find_all(owner, "dLbls")), None)
+    def _labels(self, node: Element | None, kind: ChartKind) -> Labels | None:
+        """Reads the labels of a series, or that of one point."""
         if node is None or flag(node, "delete"):
             return None
         shows = {part for name, part in LABEL_PARTS.items() if self._switch(node, name)}
@@ -312,14 +337,17 @@ class _Reader:
         if not shows:
             return None
         position = value(node, "dLblPos")
+        # Words that hold a field are only a template, so the switches say what such a label shows.
+        typed = [] if find_all(node, "tx/rich/p/fld") else find_all(node, "tx/rich/p")
         return Labels(
+            text="\n".join(map(_words, typed)) or _data(find(node, "tx")).text,
             shows=frozenset(shows),
             position=position,
             number_format=_own_format(node),
             look=self._look(node, TextLook()),
             fill=(self.scheme.paint(find(node, "spPr")) or Paint(None)).colour,
             asked=frozenset(part for name, part in LABEL_PARTS.items() if flag(node, name) and part in shows),
-            chosen=_named(position=position not in ("", "bestFit"), points=find(node, "dLbl") is not None),
+            chosen=_named(position=position not in ("", "bestFit")),
         )
 
 

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from copy import deepcopy
 
 from lxml import etree
 
+from ...text.plain import one_line
 from ..markup import Element, add, child, find, find_all, local_name, remove
 from .chart_edit import AxisEdit, ChartEdit, LabelsEdit, LegendEdit, SeriesEdit, TextEdit, TitleEdit
 from .chart_markup import LABEL_PARTS, all_axes, all_series, groups, number, value
 from .paint import FILLS
+from .plot import Data
 
 _AXIS = """axId scaling delete axPos majorGridlines minorGridlines title numFmt majorTickMark minorTickMark
-    tickLblPos spPr txPr"""
+    tickLblPos spPr txPr crossAx crosses crossesAt auto"""
 _GROUP = "barDir grouping scatterStyle radarStyle varyColors ser dLbls gapWidth"
 _TEXT_PROPERTIES = """ln solidFill effectLst effectDag highlight uLnTx uLn uFillTx uFill latin"""
 # The schema's order of each element's children, as far as the last that is ever added. Excel refuses
@@ -28,6 +31,9 @@ _ORDER = {
     "marker": "symbol size spPr",
     "dPt": "idx invertIfNegative marker bubble3D explosion spPr",
     "dLbls": "dLbl numFmt spPr txPr dLblPos " + " ".join(LABEL_PARTS),
+    "dLbl": "idx layout tx numFmt spPr txPr dLblPos " + " ".join(LABEL_PARTS),
+    "pivotFmt": "idx spPr txPr marker",
+    "scaling": "logBase orientation",
     "majorGridlines": "spPr",
     "spPr": "xfrm custGeom prstGeom noFill solidFill gradFill blipFill pattFill grpFill ln",
     "ln": "solidFill",
@@ -40,13 +46,18 @@ _ORDER = {
 }
 _LINE_GROUPS = ("lineChart", "scatterChart")
 _SIDES = {"left": "l", "right": "r", "top": "t", "bottom": "b"}
+_DATE_UNITS = "baseTimeUnit", "majorTimeUnit", "minorUnit", "minorTimeUnit"  # Only a date axis has these.
+_LONGEST_TEXT = 255  # Excel's limit for a title or a name
 _SEE_THROUGH = "65000"  # 65% opaque
 _SERIES_LINE, _THIN_LINE = "25400", "9525"  # 2 points and 0.75, in EMU
 
 
-def write_chart(root: Element, edit: ChartEdit) -> None:
+def write_chart(root: Element, edit: ChartEdit, moved: Callable[[Data], str]) -> None:
+    """`moved` gives the reference that some cells have after the moves."""
     chart = _child(root, "chart")
     if edit.title:
+        if edit.title.link:
+            _link(_child(chart, "title"), edit.title.link, moved)
         _write_title(_child(chart, "title"), edit.title)
         _set(chart, "autoTitleDeleted", False)
     if edit.drop_title:
@@ -60,7 +71,12 @@ def write_chart(root: Element, edit: ChartEdit) -> None:
             _write_legend(legend, edit.legend)
     series, axes = all_series(root), all_axes(root)
     for place, change in edit.series.items():
+        if change.name:
+            _link(series[place][1], change.name, moved)
         _write_series(*series[place], change)
+    formats = {number(each, "idx"): each for each in find_all(chart, "pivotFmts/pivotFmt")}
+    for (place, point), kept in edit.pivot_formats.items():
+        _write_pivot_format(formats[kept], series[place][1], point, edit.series[place])
     for place, axis in edit.axes.items():
         _write_axis(axes[place], axis)
     for group in groups(root):
@@ -74,12 +90,17 @@ def write_chart(root: Element, edit: ChartEdit) -> None:
     _outline(root, edit.border)
 
 
+def _link(owner: Element, cells: Data, moved: Callable[[Data], str]) -> None:
+    """Makes a title or a series' name follow some cells. Not every program reads them, so it has a copy."""
+    for old in find_all(owner, "tx"):
+        remove(old)
+    reference = add(_child(owner, "tx"), "strRef")
+    add(reference, "f").text = moved(cells)
+    add(cache := add(reference, "strCache"), "ptCount", val="1")
+    add(add(cache, "pt", idx="0"), "v").text = one_line(cells.text, _LONGEST_TEXT)
+
+
 def _write_title(title: Element, edit: TitleEdit) -> None:
-    if edit.text is not None:
-        for old in find_all(title, "tx") + find_all(title, "txPr"):
-            remove(old)
-        run = add(_paragraph(add(_child(title, "tx"), "rich")), "r")
-        add(run, "t").text = edit.text
     if edit.overlay is not None or find(title, "overlay") is None:
         _set(title, "overlay", bool(edit.overlay))
     _write_text(title, edit.look)
@@ -98,6 +119,15 @@ def _write_axis(axis: Element, edit: AxisEdit) -> None:
     elif find(axis, "numFmt") is None:
         _child(axis, "numFmt").attrib.update({"formatCode": "General", "sourceLinked": "1"})
     _set(axis, "tickLblPos", edit.labels or value(axis, "tickLblPos", "nextTo"))
+    if edit.reversed:
+        _set(_child(axis, "scaling"), "orientation", "maxMin")
+    if edit.at_far_end:
+        _set(axis, "crosses", "max")
+    if edit.detects_dates is False:
+        axis.tag = etree.QName(etree.QName(axis).namespace, "catAx").text
+        for unit in (each for name in _DATE_UNITS for each in find_all(axis, name)):
+            remove(unit)
+        _set(axis, "auto", False)
     for gridlines in find_all(axis, "majorGridlines"):
         _outline(gridlines, edit.gridlines)
     _outline(axis, edit.line)
@@ -107,8 +137,6 @@ def _write_axis(axis: Element, edit: AxisEdit) -> None:
 
 
 def _write_series(group: Element, series: Element, edit: SeriesEdit) -> None:
-    if edit.name:
-        add(_child(series, "tx"), "v").text = edit.name.text
     _set(group, "varyColors", edit.varies)
     _set(series, "smooth", edit.smooth)
     if edit.colour:
@@ -132,7 +160,20 @@ def _write_series(group: Element, series: Element, edit: SeriesEdit) -> None:
             _outline(point, "FFFFFF")
         _fill(_child(point, "spPr"), colour)
     if edit.labels:
-        _write_labels(group, series, edit.labels)
+        inherited = [] if find(series, "dLbls") is not None else find_all(group, "dLbls/*")
+        _child(series, "dLbls").extend(map(deepcopy, inherited))
+        _write_labels(_child(series, "dLbls"), edit.labels)
+
+
+def _write_pivot_format(kept: Element, series: Element, point: int | None, edit: SeriesEdit) -> None:
+    """Copies the new look of a series or a point to the element from which a refresh restores it."""
+    source = series if point is None else _point(series, point)
+    for name in ("spPr", "marker") if edit.colour or point is not None else ():
+        for new in find_all(source, name):
+            kept.replace(_child(kept, name), deepcopy(new))
+    label = find(kept, "dLbl")
+    if edit.labels and point is None and label is not None and find(label, "delete") is None:
+        _write_labels(label, edit.labels)
 
 
 def _hides_other_areas(group: Element) -> bool:
@@ -176,10 +217,7 @@ def _point(series: Element, place: int) -> Element:
     return point
 
 
-def _write_labels(group: Element, series: Element, edit: LabelsEdit) -> None:
-    inherited = [] if find(series, "dLbls") is not None else find_all(group, "dLbls/*")
-    labels = _child(series, "dLbls")
-    labels.extend(map(deepcopy, inherited))
+def _write_labels(labels: Element, edit: LabelsEdit) -> None:
     for name, part in LABEL_PARTS.items() if edit.shows else ():
         _set(labels, name, part in (edit.shows or ()))
     _set(labels, "dLblPos", edit.position)

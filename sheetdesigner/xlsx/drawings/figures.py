@@ -10,7 +10,8 @@ from ...core.colours import mix
 from ...core.geometry import Box
 from ...core.records import record
 from ..cells.strings import TextRun
-from ..markup import Element, is_true, link_id, local_name
+from ..markup import Element, is_true, link_id, local_name, to_number
+from ..package.archive import Package
 from ..styles.colours import drawing_colour
 from ..styles.model import BLACK, WHITE, Font
 from ..units import EMU_PER_PIXEL, ONE_DEGREE, WHOLE_SHARE
@@ -76,7 +77,26 @@ class Frame(Figure):
 def read_figures(drawing: Drawing, box: Box, font: Font, palette: Sequence[str]) -> list[Figure]:
     """The visible figures from back to front, laid out in `box`. `font` is the workbook's own."""
     node = next(drawing.node.iter(*_MEMBERS), None)
-    return [] if node is None else list(_Reader(drawing, font, palette).figures(node, box, anchored=True))
+    reader = _Reader(drawing.package, drawing.part, font, palette)
+    return [] if node is None else list(reader.figures(node, box, anchored=True))
+
+
+def read_text_boxes(package: Package, chart: Frame, font: Font, palette: Sequence[str]) -> list[Shape]:
+    """Returns the text boxes and other shapes inside a chart. Their corners are shares of its size."""
+    box = chart.box
+    figures: list[Figure] = []
+    for part in package.linked(chart.chart, "chartUserShapes"):
+        for anchor in package.xml(part):
+            (left, top), (right, bottom) = (
+                [to_number(anchor.findtext(f"{{*}}{end}/{{*}}{axis}")) or 0 for axis in "xy"]
+                for end in ("from", "to")
+            )
+            own = Box(left * box.width, top * box.height, right * box.width, bottom * box.height)
+            if (size := anchor.find("{*}ext")) is not None:
+                own = Box.sized(*own[:2], *(each / EMU_PER_PIXEL for each in _numbers(size, "cx", "cy")))
+            for node in anchor.iterchildren(*_MEMBERS):
+                figures += _Reader(package, part, font, palette).figures(node, own.shifted(*box[:2]))
+    return [each for each in figures if isinstance(each, Shape)]
 
 
 def _numbers(node: Element | None, *names: str) -> list[float]:
@@ -93,10 +113,10 @@ def _stated_box(transform: Element | None, corner: str, size: str) -> Box:
 
 
 class _Reader:
-    def __init__(self, drawing: Drawing, font: Font, palette: Sequence[str]) -> None:
-        self._package, self._palette = drawing.package, palette
+    def __init__(self, package: Package, part: str, font: Font, palette: Sequence[str]) -> None:
+        self._package, self._palette = package, palette
         self._font = Font(font.name)
-        self._targets = {link.id: link.part for link in drawing.package.links(drawing.part)}
+        self._targets = {link.id: link.part for link in package.links(part)}
 
     def figures(self, node: Element, box: Box, anchored: bool = False) -> Iterator[Figure]:
         if any(is_true(each.get("hidden")) for each in node.iterfind("*/{*}cNvPr")):

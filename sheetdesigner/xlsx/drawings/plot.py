@@ -10,12 +10,14 @@ from dataclasses import field
 from typing import Literal
 
 from ...core.records import record
+from ...text.numbers import displayed, is_date
 
 ChartKind = Literal[
     "column", "bar", "line", "area", "pie", "doughnut", "scatter", "bubble", "radar", "stock", "other"
 ]
 Grouping = Literal["standard", "stacked", "percent"]  # standard: side by side, or over each other
 Side = Literal["left", "right", "top", "bottom"]
+Mark = tuple[int, int | None]  # a series' place, and a point's where each point has its own colour
 
 ROUND_KINDS = ("pie", "doughnut")
 XY_KINDS = ("scatter", "bubble")
@@ -29,15 +31,23 @@ class Data:
     values: tuple[float | str | None, ...] = ()
     number_format: str = "General"
     computed: bool = False  # formulas give it, so it may change; only `with_cells` knows
+    concealed: bool = False  # the author concealed its cells; `with_cells` finds that out for names
 
     @property
     def numbers(self) -> list[float]:
         return [value for value in self.values if isinstance(value, float)]
 
     @property
+    def are_dates(self) -> bool:
+        """Whether the values are dates or times, with no text among them."""
+        has_text = any(isinstance(value, str) for value in self.values)
+        return is_date(self.number_format) and bool(self.numbers) and not has_text
+
+    @property
     def text(self) -> str:
         """All the values as one phrase, as a series' name shows them."""
-        shown = (f"{value:.15g}" if isinstance(value, float) else value for value in self.values)
+        code = self.number_format
+        shown = (displayed(each, code).strip() if isinstance(each, float) else each for each in self.values)
         return " ".join(filter(None, shown))
 
 
@@ -47,6 +57,8 @@ class TextLook:
     size: float = 10
     bold: bool = False
     colour: str = "000000"
+    ground: str | None = None  # the fill of the box that the text stands in
+    has_key: bool = False  # some of its words have a colour of their own, as if they stood for a series
     chosen: frozenset[str] = frozenset()  # of "font", "size" and "colour"
 
 
@@ -55,6 +67,7 @@ class Title:
     text: str  # empty if it is automatic: Excel then shows a lone series' name, or "Chart Title"
     look: TextLook = TextLook()
     overlay: bool = False  # it lies over the plot
+    link: Data | None = None  # the cells that it shows
     chosen: frozenset[str] = frozenset()  # of "text", "overlay" and "place"
 
 
@@ -63,12 +76,13 @@ class Legend:
     side: Side
     look: TextLook = TextLook()
     overlay: bool = False
-    chosen: frozenset[str] = frozenset()  # of "side", "overlay", "place" and "entries"
+    deleted: frozenset[int] = frozenset()  # the places of the entries that the author took out
+    chosen: frozenset[str] = frozenset()  # of "side", "overlay" and "place"
 
 
 @record
 class Labels:
-    """The data labels of a series."""
+    """The data labels of a series, or that of one point."""
 
     shows: frozenset[str]  # of "value", "percent", "category", "series", "size" and "key"
     position: str = ""  # as the file has it, such as "outEnd" or "ctr"; empty for the kind's usual one
@@ -76,7 +90,8 @@ class Labels:
     look: TextLook = TextLook()
     fill: str | None = None
     asked: frozenset[str] = frozenset()  # what `shows` would be, had a script not left switches out
-    chosen: frozenset[str] = frozenset()  # of "position", and "points" if some have labels of their own
+    text: str = ""  # the author's words for one point, which replace all else
+    chosen: frozenset[str] = frozenset()  # of "position"
 
 
 @record
@@ -95,6 +110,7 @@ class Series:
     smooth: bool = False
     marker: str | None = None  # "circle", "square", "diamond" and so on
     labels: Labels | None = None
+    point_labels: Mapping[int, Labels | None] = field(default_factory=dict)  # those that differ, from 0
     trendline: bool = False
     secondary: bool = False  # it is drawn against the secondary axes
     chosen: frozenset[str] = frozenset()  # of "colour", "points", "varies" and "smooth"
@@ -112,13 +128,16 @@ class Axis:
     maximum: float | None = None
     log: bool = False
     reversed: bool = False
-    dates: bool = False  # it spaces its categories by date
+    dates: bool = False  # it spaces its categories by date, with one place for each day
+    detects_dates: bool = False  # it does so if its cells hold dates
+    at_far_end: bool = False  # it crosses the other axis at that one's last category or highest value
     labels: Literal["nextTo", "low", "high", "none"] = "nextTo"
     rotation: float | None = None  # of its labels, in degrees clockwise; None is automatic
     gridlines: str | None = None  # their colour
     line: str | None = None  # its own colour; None if it is not drawn
     look: TextLook = TextLook()
-    chosen: frozenset[str] = frozenset()  # of "shown", "number_format", "gridlines" and "line"
+    # These are among "shown", "number_format", "scale", "crossing", "gridlines" and "line".
+    chosen: frozenset[str] = frozenset()
 
 
 @record
@@ -137,6 +156,9 @@ class Plot:
     border: str | None = None
     rounded: bool = False  # its border's corners
     pivot: bool = False  # it shows a pivot table
+    pivot_formats: Mapping[Mark, int] = field(default_factory=dict)  # the formats that a refresh keeps
+    label_colours: frozenset[str] = frozenset()  # of its text boxes, its axes' texts and keys in its title
+    remarks: str = ""  # the words of its text boxes
     accents: tuple[str, ...] = ()  # the automatic colours, in order
     chosen: frozenset[str] = frozenset()  # of "title", "layout", "gap", "background", "border", "rounded"
 
@@ -146,6 +168,14 @@ class Plot:
         if self.title is None:
             return ""
         return self.title.text or (self.series[0].name.text if len(self.series) == 1 else "")
+
+    @property
+    def has_date_axis(self) -> bool:
+        """Whether Excel spaces the categories by date."""
+        axis, dates = self.axis("category"), self.series[0].categories
+        if axis is None or self.kind not in ("column", "bar", "line", "area", "stock"):
+            return False
+        return bool(axis.dates and dates.numbers) or (axis.detects_dates and dates.are_dates)
 
     def axis(self, role: str, secondary: bool = False) -> Axis | None:
         return next((each for each in self.axes if (each.role, each.secondary) == (role, secondary)), None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -14,11 +15,14 @@ from ...core.arrays import Ints
 from ..address import Area
 from ..areas import as_list
 from ..cells.contents import Kind
+from ..cells.formulas import formula_texts
+from ..concealment import is_in_sight
+from ..markup import rule_ranges
 from ..package.cache import once_per_workbook
 from ..references.many_formulas import References
-from ..references.syntax import SLOT, sheet_names
+from ..references.syntax import SLOT, areas_in, sheet_names, sheet_prefix
 from .chart_reader import MOST_POINTS
-from .plot import Data, Plot, Series
+from .plot import Data, Plot, Series, Title
 
 if TYPE_CHECKING:
     from ..sheet import Sheet
@@ -27,7 +31,41 @@ if TYPE_CHECKING:
 
 def with_cells(plot: Plot, book: Workbook) -> Plot:
     """The plot with its cells' values and number formats. A chart's own copy stays where they have none."""
-    return replace(plot, series=tuple(_filled_series(each, plot, book) for each in plot.series))
+    series = tuple(_filled_series(each, plot, book) for each in plot.series)
+    return replace(plot, series=series, title=_filled_title(plot.title, book))
+
+
+def link_to(book: Workbook, sheet: str, area: Area) -> Data:
+    """Returns a reference to the cells, with what they hold."""
+    return _words(Data(reference_to(sheet, area)), book)
+
+
+def reference_to(sheet: str, area: Area) -> str:
+    return sheet_prefix(sheet) + (area.absolute if area.size > 1 else area.absolute.partition(":")[0])
+
+
+def has_changing_name(series: Series, book: Workbook) -> bool:
+    """Returns whether a formula or a drop-down list gives the name, or the values are looked up by it."""
+    if series.name.computed or (series.name.reference and not any(ranges(series.name, book))):
+        return True
+    for sheet, cell in ranges(series.name, book):
+        lists = (each for node in sheet.root.iter("{*}dataValidation") for each in rule_ranges(node))
+        if any(area.meets(cell) for area in areas_in(" ".join(lists))):
+            return True
+        address = re.compile(rf"(?<![A-Z]){Area.cell(*cell[:2])}(?!\d)")
+        if any(address.search(each.replace("$", "")) for each in _first_formulas(series.values, book)):
+            return True
+    return False
+
+
+def _first_formulas(data: Data, book: Workbook) -> Iterator[str]:
+    for sheet, area in ranges(data, book) if data.computed else ():
+        cells, found = sheet.cells, sheet.cells.within(area)
+        yield from formula_texts(cells.contents, cells.source[found[cells.has_formula[found]][:1]])
+
+
+def _filled_title(title: Title | None, book: Workbook) -> Title | None:
+    return replace(title, text=_filled(title.link, book).text) if title and title.link else title
 
 
 def _filled_series(series: Series, plot: Plot, book: Workbook) -> Series:
@@ -35,7 +73,7 @@ def _filled_series(series: Series, plot: Plot, book: Workbook) -> Series:
     automatic = zip(range(len(values.values) if series.varies else 0), cycle(plot.accents))
     return replace(
         series,
-        name=_filled(series.name, book),
+        name=_words(series.name, book),
         categories=_filled(series.categories, book, lowest_level=True),
         values=values,
         sizes=_filled(series.sizes, book),
@@ -63,6 +101,11 @@ def _parsed(reference: str) -> list[tuple[str, Area]]:
 @once_per_workbook
 def _sheet_names(book: Workbook) -> dict[str, str]:
     return {name.lower(): name for name in book.sheets}
+
+
+def _words(data: Data, book: Workbook) -> Data:
+    is_seen = all(is_in_sight(book, sheet.name, area) for sheet, area in ranges(data, book))
+    return replace(_filled(data, book), concealed=not is_seen)
 
 
 def _filled(data: Data, book: Workbook, lowest_level: bool = False) -> Data:

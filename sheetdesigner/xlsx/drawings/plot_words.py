@@ -10,18 +10,13 @@ _GROUPINGS = {"standard": "", "stacked": "stacked ", "percent": "100% stacked "}
 
 
 def describe_plot(plot: Plot) -> str:
-    """For example, "Column chart of Revenue and Costs, Jan to Dec"."""
+    """Returns words such as "Column chart of Revenue and Costs". No concealed name is among them."""
     kinds = listed(list(dict.fromkeys(each.kind for each in plot.series if each.kind != "other")))
     words = f"{_GROUPINGS[plot.grouping]}{kinds} chart".strip().capitalize()
-    names = [one_line(each.name.text, _LONGEST_NAME) for each in plot.series]
+    names = ["" if each.name.concealed else one_line(each.name.text, _LONGEST_NAME) for each in plot.series]
     if all(names) and len(names) <= _MOST_NAMES:
-        words += f" of {listed(names)}"
-    elif len(names) > 1:
-        words += f" of {len(names)} series"
-    labels = [each for each in plot.series[0].categories.values if isinstance(each, str)]
-    if len(labels) > 1:
-        words += f", {one_line(labels[0], _LONGEST_NAME)} to {one_line(labels[-1], _LONGEST_NAME)}"
-    return words
+        return f"{words} of {listed(names)}"
+    return f"{words} of {len(plot.series)} series" if len(plot.series) > 1 else words
 
 
 def listed(names: list[str], conjunction: str = "and") -> str:

@@ -49,8 +49,7 @@ def _faults(old: Workbook, index: Index, new: Workbook, plans: Sequence[SheetPla
             yield from cell_faults(
                 old, new, name, Moves(moves.get(name, [])), bool(moves), restyles.get(name, [])
             )
-    charts = (edit.part for plan in plans for edit in plan.charts)
-    yield from chart_faults(old.package, new.package, charts, bool(moves))
+    yield from chart_faults(old, new, (edit for plan in plans for edit in plan.charts), bool(moves))
     if moves:
         for plan in (plan for plan in plans if plan.filter):
             new = _without_filter(old, new, plan)

@@ -11,7 +11,11 @@ from ..apply import apply_plan
 from ..cells.contents import Contents
 from ..cells.writer import rows_xml
 from ..drawings import anchors, vml
+from ..drawings.chart_edit import ChartEdit
+from ..drawings.chart_parts import undescribed_charts
 from ..drawings.chart_writer import write_chart
+from ..drawings.plot import Data
+from ..drawings.plot_cells import ranges, reference_to
 from ..markup import around_content
 from ..moves import Moves
 from ..package.refusals import reading
@@ -54,9 +58,24 @@ def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> 
             head, tail = around_content(sheet_child(root, "sheetData"))
             rows = rows_xml(after, formulas.get(sheet.name, after.cells.contents))
             output.package.store(sheet.part, chain([head], rows, [tail]))
-    for edit in (edit for plan in plans for edit in plan.charts):
-        write_chart(output.tree(edit.part), edit)
+    _write_charts(book, plans, output)
     return output.package.save()
+
+
+def _write_charts(book: Workbook, plans: Sequence[SheetPlan], output: Output) -> None:
+    edits = {edit.part: edit for plan in plans for edit in plan.charts}
+    moves = {plan.name: plan.moves for plan in plans}
+
+    def moved(cells: Data) -> str:
+        sheet, area = next(ranges(cells, book))
+        return reference_to(sheet.name, Moves(moves.get(sheet.name, [])).area(area))
+
+    for part, edit in edits.items():
+        if replace(edit, description=None) != ChartEdit(part):
+            write_chart(output.tree(part), edit, moved)
+    for part, drawing, names in undescribed_charts(book.package) if edits else ():
+        if part in edits and (description := edits[part].description):
+            output.twin(drawing, names).set("descr", description)
 
 
 def _place_drawings(sheet: Sheet, after: Sheet, plan: SheetPlan, output: Output) -> None:
