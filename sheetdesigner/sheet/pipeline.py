@@ -14,11 +14,12 @@ from .assist.assistant import Assistant
 from .draft import Draft
 from .finish.charts import finish_charts
 from .finish.chosen_formats import chosen_formats
-from .finish.fit import fit_cells
+from .finish.filters import add_filter
+from .finish.fit import fit_cells, keep_covered
 from .finish.numbers import format_numbers
 from .finish.printing import set_up_print
 from .finish.tables import enlarge_moved_title, finish_tables
-from .finish.view import add_filter, freeze_panes
+from .finish.view import freeze_panes
 from .job import Job, Outcome, Settings
 
 
@@ -58,7 +59,7 @@ def _run_passes(job: Job, arranger: Arranger) -> Outcome:
         enlarge_moved_title(job, draft)
     fit_cells(job, draft)
     finish_charts(job, draft)
-    after = draft.place(arranger.place_drawings(draft))
+    after = draft.place(keep_covered(draft, arranger.place_drawings(draft)))
     freeze_panes(job, draft, after)
     set_up_print(job, draft, after)
     after = job.before if draft.plan.empty else after

@@ -32,10 +32,15 @@ def add_rows(document, sheet, heading, rows):
     target.setDataArray(rows)
 
 
-def sort(document, heading):
-    fields = uno.Any("[]com.sun.star.table.TableSortField", (TableSortField(Field=0, IsAscending=True),))
+def sort(document, heading, column=0):
+    fields = uno.Any("[]com.sun.star.table.TableSortField", (TableSortField(Field=column, IsAscending=True),))
     options = PropertyValue(Name="SortFields", Value=fields), PropertyValue(Name="ContainsHeader", Value=True)
     region(document.Sheets[0], heading).sort(options)
+    calculate(document)
+
+
+def calculate(document):
+    document.calculateAll()
 
 
 def keep_only(document, heading, text):
@@ -74,7 +79,7 @@ def visible_rows(sheet, heading):
 
 
 def main():
-    edits = {each.__name__: each for each in (add_rows, sort, keep_only, add_pivot, refresh, save)}
+    edits = {each.__name__: each for each in (add_rows, sort, calculate, keep_only, add_pivot, refresh, save)}
     with office_desktop() as desktop:
         for url, steps, headings in map(json.loads, sys.stdin):
             document = desktop.loadComponentFromURL(

@@ -101,6 +101,27 @@ def test_a_concealed_value_stays_so(way, options):
     assert not re.search(SECRET, render(result).svg)
 
 
+@pytest.mark.parametrize("options", [{}, {"fit_only": True}, {"rearrange": True}], ids=str)
+@pytest.mark.parametrize("way", COVERS)
+def test_a_cover_grows_with_the_cells_under_it(way, options):
+    result = design(make(COVERS[way], A1=PAY, K30=[["Port", "Days"], ["Oban", 3]]), **options).workbook
+    sheet = read(result).sheets["Data"]
+    cover, cells = sheet.drawings[0].box(sheet.grid), sheet.grid.box(Area.parse("C2:C4"))
+    assert cells.width > 64
+    assert cover.shared_area(cells) == pytest.approx(cells.area, rel=0.01) == cover.area
+    assert design(result, **options).plans[0].placements == []
+
+
+def test_a_cover_goes_with_a_table_that_moves():
+    def more(book, sheet):
+        Image.new("RGB", (64, 60)).save(stream := io.BytesIO(), "PNG")
+        sheet.insert_image("H9", "cover.png", {"image_data": stream})
+
+    result = design(make(more, F8=PAY, P30=[["Port", "Days"], ["Oban", 4]]), rearrange=True)
+    assert result.report.sheets[0].action == "rearranged"
+    assert not re.search(SECRET, render(result.workbook).svg)
+
+
 def test_a_squeezed_column_keeps_its_width_when_its_table_moves():
     data = make(lambda book, sheet: sheet.set_column_pixels("H:H", 5), F8=PAY, P30=[["Port", 3], ["Oban", 4]])
     sheet = load(design(data, rearrange=True))

@@ -1,14 +1,10 @@
 """After a run, the user's next edit does what it did before, and programs read what they read before."""
 
 import io
-import json
-import subprocess
-from pathlib import Path
 
 import pandas as pd
 import pytest
 from books import FRUIT, STAFF, add_chart, component, make, mess, offset, put
-from office_bridge import start_script, uno_python
 
 from sheetdesigner import design
 from sheetdesigner.xlsx.address import Area
@@ -40,23 +36,6 @@ def targets(result):
 
 def is_under(area, table):
     return area.top > table.bottom and area.meets(table.grown(0, 1).whole_columns)
-
-
-@pytest.fixture(scope="module")
-def office(tmp_path_factory):
-    """Makes edits to a workbook, and returns the visible rows of the blocks with these headings."""
-    if not uno_python():
-        pytest.skip("LibreOffice is not installed")
-    path = tmp_path_factory.mktemp("edits") / "book.xlsx"
-    script = Path(__file__).with_name("office_edits.py")
-    with start_script(script, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process, process.stdin:
-
-        def edit(data, steps, headings=()):
-            path.write_bytes(data)
-            print(json.dumps([path.as_uri(), steps, headings]), file=process.stdin, flush=True)
-            return json.loads(process.stdout.readline())
-
-        yield edit
 
 
 def assert_same_after(office, data, steps, headings):

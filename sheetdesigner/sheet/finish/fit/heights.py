@@ -144,7 +144,7 @@ def _chosen_by_the_author(draft: Draft, count: int) -> Mask:
 
 
 def _wrapped_throughout(measured: MeasuredCells, blocks: Sequence[Component], count: int) -> Mask:
-    """Returns the body rows of tables in which most rows have a cell that wraps.
+    """Returns the body rows of tables in which most rows have a cell that wraps, or may after a sort.
 
     They all stay free to grow, and so look alike in a program that fits such rows as it opens the file.
     """
@@ -152,7 +152,8 @@ def _wrapped_throughout(measured: MeasuredCells, blocks: Sequence[Component], co
     wrapping[distinct(measured.row[measured.wrap & ~measured.merged])] = True
     for block in filter(is_tabular, blocks):
         rows = _span(block.body)
-        found[rows] |= 2 * wrapping[rows].sum() > len(wrapping[rows])
+        is_sortable = any(each.area.meets(block.body) for each in measured.sheet.filters)
+        found[rows] |= 2 * wrapping[rows].sum() > (0 if is_sortable else len(wrapping[rows]))
     return found
 
 
