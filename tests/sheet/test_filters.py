@@ -158,7 +158,7 @@ def low_rows(book, sheet):
         {"records": changed(1, lambda n, value: '"' if n == 20 else value)},
         {"records": changed(0, lambda n, value: "   " * (n % 5 > 0) + value)},
     ],
-    ids="hidden squeezed outlined chart rule heights subtotal prefix twin total first second ditto indent".split(),
+    ids="hidden low outline chart rule heights subtotal prefix twin total first second ditto indent".split(),
 )
 def test_a_list_whose_order_or_rows_matter_gets_no_filter(given):
     assert not has_filter(workbook(**given))
