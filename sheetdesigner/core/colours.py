@@ -22,6 +22,7 @@ _HEX = re.compile(r"#?([0-9A-F]{6})|#([0-9A-F]{3})")
 _FAINT_TINT, _TINT, _RULE, _CHART_MARK = 1.07, 1.13, 1.33, 1.45
 # White on a fill with this contrast needs only a slightly deeper fill, which looks better than black text.
 _NEARLY_READABLE = 3.7
+_MARKER_PEN = 0.85  # chroma
 _GREY_BELOW = 0.08  # of chroma
 _LOUD_TINT = 0.14  # of chroma: a yellow or lime reaches it first, and past it looks like a highlight
 _PASTEL_FROM = 0.75  # of lightness
@@ -106,6 +107,11 @@ def chroma(colour: str) -> float:
 def is_grey(colour: str) -> bool:
     """Says whether a colour has no hue to speak of. Black and white count."""
     return chroma(colour) < _GREY_BELOW
+
+
+def is_marker_pen(colour: str | None) -> bool:
+    """Says whether a fill is as vivid as a highlighter, and so marks something rather than decorating it."""
+    return colour is not None and chroma(colour) >= _MARKER_PEN
 
 
 def readable_text(ground: str) -> str:

@@ -84,7 +84,10 @@ def _operations(index: Index, written: Workbook, plan: SheetPlan) -> Iterator[Op
     if plan.merges:
         yield OnRanges("merge", list(map(str, plan.merges)))
     for look, areas in plan.restyles:
-        if (unruled := replace(look, left=None, right=None, top=None, bottom=None)).changes():
+        # Giving a range a named style would wipe the author's marks, so the open workbook gets only its look.
+        if (
+            unruled := replace(look, left=None, right=None, top=None, bottom=None, cell_style=None)
+        ).changes():
             yield Format(list(map(str, areas)), unruled)
     yield from border_operations(plan, after, written.styles)
     yield from _columns(before, after, plan)

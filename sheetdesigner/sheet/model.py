@@ -70,7 +70,9 @@ class AuthorMarks:
     is_underlined: bool = False  # the header has a line under it that ordinary rows lack
     hides_gridlines: bool = False  # white fills or white lines cover them
     ladder: bool = False  # totals or sections have rules or fills
-    body_fills: frozenset[str] = frozenset()  # colours that band or cover the body, and so mark nothing
+    body_fills: frozenset[str] = frozenset()  # colours that band or cover the body
+    decoration: frozenset[str] = frozenset()  # the fills below the header that flag nothing
+    finished: bool = False  # an earlier run gave it the house style's named styles
     font: tuple[str, float] | None = None  # the face and size of most of the body
     vertical: str | None = None  # "top" or "center", if nearly all of the body is aligned so
     highlights: tuple[tuple[int, int], ...] = ()  # the row and column offsets of the first highlighted cells

@@ -91,7 +91,7 @@ def wrapped(fragments: Iterable[bytes], namespaces: Mapping[str | None, str]) ->
     return b"".join([opening, b">", *fragments, b"</fragments>"])
 
 
-def add(parent: Element, name: str, **attributes: str) -> Element:
+def add(parent: Element, name: str, /, **attributes: str) -> Element:
     """Append a child in the parent's namespace."""
     return etree.SubElement(parent, etree.QName(etree.QName(parent).namespace, name), attributes)
 

@@ -1,8 +1,5 @@
 """Tables on which the author had already done some of the work."""
 
-import io
-
-import openpyxl
 import pytest
 from books import FRUIT, STAFF, load, make, pixels, png, put
 
@@ -35,34 +32,20 @@ def right_indents(sheet):
     return {cell.alignment.indent for row in sheet["B1:C5"] for cell in row}
 
 
-def test_neighbouring_figures_differ_in_shade_so_that_libreoffice_keeps_their_indent():
+def test_figures_of_one_format_have_a_plain_indent():
     sheet = finished(FRUIT)
-    assert right_indents(sheet) == {1}
-    assert sheet["B2"].font.color != sheet["C2"].font.color
+    assert right_indents(sheet) == {1} and {cell.font.color.type for cell in sheet[2]} == {"theme"}
 
 
-def test_headings_change_shade_where_their_borders_change():
-    sheet = finished(FRUIT, ("C1", [["Price"]], {"right": 2}))
-    assert right_indents(sheet) == {1} and sheet["B1"].font.color != sheet["C1"].font.color
-
-
-UNSHADED = {
-    "coloured figures": [("B2", [row[1:] for row in FRUIT[1:]], {"font_color": "#0000FF"})],
-    "a painted header with an edge": [
-        ("A1", FRUIT[:1], {"bg_color": "#00B0F0"}),
-        ("C1", [["Price"]], {"bg_color": "#00B0F0", "right": 2}),
-    ],
-    "a conditional format": [
-        lambda sheet: sheet.conditional_format("B2:C5", {"type": "2_color_scale"}),
-    ],
-    "a line between two figures of a column": [
-        ("A3", [[None, None, 20]], {"bottom": 1}),
-        ("A4", [[None, None, 30]], {}),
-    ],
+SLIGHTLY_DIFFERENT = {
+    "the author's format": [("C2", [row[2:] for row in FRUIT[1:]], {"num_format": "0.0"})],
+    "a new format": [("C2", [[1250.5], [4300.25], [8100.75], [9900.5]], {})],
+    "a heading with an edge": [("C1", [["Price"]], {"right": 2})],
+    "a line under one figure": [("C3", [[20]], {"bottom": 1})],
 }
 
 
-@pytest.mark.parametrize("steps", UNSHADED.values(), ids=UNSHADED)
+@pytest.mark.parametrize("steps", SLIGHTLY_DIFFERENT.values(), ids=SLIGHTLY_DIFFERENT)
 def test_figures_get_no_indent_where_libreoffice_would_drop_some_of_it(steps):
     sheet = finished(FRUIT, *steps)
     assert right_indents(sheet) == {0} and sheet["A2"].alignment.indent == 1
@@ -448,27 +431,10 @@ def test_labels_under_a_heading_that_starts_elsewhere_are_not_muted():
     assert finished([], *steps, ("A6", FRUIT, {}))["A2"].font.color.type == "theme"
 
 
-@pytest.mark.parametrize(
-    ("black", "shades"), [("A2:C5", {"000000", "000001"}), ("B2:B5", {"000000", "575756"})]
-)
-def test_a_shade_is_one_of_the_figures_own_colour(black, shades):
-    book = openpyxl.load_workbook(
-        io.BytesIO(make(A1=FRUIT, options={"default_format_properties": {"font_color": "#575756"}}))
-    )
-    for cell in (cell for row in book.active[black] for cell in row):
-        cell.font = openpyxl.styles.Font(name="Calibri", size=11, color="000000")
-    assert {cell.font.color.rgb[2:] for cell in load(design(book))["B2:C2"][0]} == shades
-
-
 @pytest.mark.parametrize(("body", "side"), [({}, "left"), ({"border": 1}, "center")])
 def test_centred_headings_stay_so_only_over_a_grid(body, side):
     sheet = finished([], ("A1", FRUIT[:1], {"border": 1, "align": "center"}), ("A2", FRUIT[1:], body))
     assert sheet["A1"].alignment.horizontal == side
-
-
-def test_the_levels_of_a_header_differ_in_shade():
-    sheet = finished([["Fruit", "Stock", "Stock"], [None, "Boxes", "Price"], *FRUIT[1:]])
-    assert sheet["C1"].font.color != sheet["B2"].font.color
 
 
 def test_a_column_of_formulas_keeps_room_for_an_error():

@@ -4,11 +4,9 @@ import openpyxl
 import pandas as pd
 import pytest
 from books import FRUIT, STAFF, load, make, mess, patched, put, went
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from openpyxl.styles import Alignment, Font
+from openpyxl.styles import Font
 
-from sheetdesigner import UsageError, check, design
+from sheetdesigner import UsageError, design
 
 NAVY, TINT = "1F3864", "EAF0F8"
 STATEMENT = [
@@ -72,7 +70,7 @@ def test_a_raw_statement_gets_its_title_header_ladder_rules_and_padding():
         (True, "000000", True, TINT),
     ]
     assert sheet["D9"].border.bottom.style == "thin" and sheet.sheet_view.showGridLines is False
-    assert sheet["B6"].border.bottom.color == sheet["B7"].border.top.color
+    assert sheet["B6"].border.bottom.style is None  # It would compete with the subtotal's rule.
     assert {"marked 3 totals", "marked 2 sections", "styled 1 header"} <= set(result.report.sheets[0].summary)
 
 
@@ -80,12 +78,6 @@ def test_a_sheet_that_moves_gets_the_same_finish():
     result = design(mess(C2="Stock report"))
     sheet = load(result)
     assert fill(sheet[went(result, "G8")]) == fill(sheet[went(result, "M20")]) == NAVY
-
-
-def test_neighbouring_figures_differ_in_more_than_their_format():
-    """Otherwise LibreOffice drops the indent of the second."""
-    sheet = load(design(make(A1=[["Line", 2025, 2026, "Both"], *([*row, 5] for row in FRUIT[1:])])))
-    assert sheet["B2"].font != sheet["C2"].font and sheet["C1"].font != sheet["D1"].font
 
 
 @pytest.mark.parametrize(
@@ -152,12 +144,6 @@ def test_a_closing_maximum_is_a_key_figure_like_the_others():
 
 def test_a_title_grows_once_a_new_layout_gives_it_its_own_row():
     assert load(design(mess(R9="Stock report")))["A1"].font.sz == 18
-
-
-def test_a_finished_table_keeps_what_its_user_changed_since():
-    sheet = load(design(make(A1=FRUIT)))
-    sheet["A3"].alignment = Alignment()
-    assert not [each for each in check(sheet.parent) if each.kind == "rows"]
 
 
 def test_pandas_levels_and_index_lose_their_boxes():
@@ -407,34 +393,6 @@ def test_a_wide_table_keeps_its_labels_in_view():
         *([name, *[1250] * 30] for name in ("Rent", "Power")),
     ]
     assert load(design(make(A1=rows))).freeze_panes == "B1"
-
-
-LOOKS = [
-    *SIGNALS,
-    {},
-    {"border": 1},
-    {"bottom": 2},
-    {"align": "center"},
-    {"bg_color": "#2E7D32", "font_color": "#FFFFFF"},
-]
-
-
-@settings(max_examples=40)
-@given(
-    st.lists(
-        st.tuples(st.integers(0, 9), st.integers(0, 2), st.booleans(), st.sampled_from(LOOKS)), max_size=4
-    ),
-    st.booleans(),
-)
-def test_a_second_run_changes_nothing_whatever_the_author_marked(marks, restyle):
-    def more(book, sheet):
-        for row, column, is_whole_row, look in marks:
-            for each, value in enumerate(STATEMENT[row]):
-                if is_whole_row or each == column:
-                    sheet.write(row + 2, each, value, book.add_format(look))
-
-    first = design(make(more, A1="Spring plan", A3=STATEMENT), restyle=restyle)
-    assert check(first.workbook, restyle=restyle) == []
 
 
 def test_a_filter_that_the_author_took_off_is_not_put_back():

@@ -24,7 +24,6 @@ from .formats.inherited import Inheritance, shown_truly, usual_format
 from .formats.lines import Line, lines_of
 from .formats.outsiders import outsiders
 from .look.canvas import as_restyles
-from .look.choice import is_finished, style_for
 
 FORMATTED = {
     "column": Wording("numbers", "formatted 1 column", "formatted {count} columns", "numbers have no format"),
@@ -77,10 +76,9 @@ def format_numbers(job: Job, draft: Draft) -> None:
 
 def _lines_to_format(job: Job, theme: HouseStyle) -> Iterator[Line]:
     """What an earlier run left in General stays so, but for long fractions and the new records of a list."""
-    style = style_for(job, theme)
     for block in job.structure.blocks:
         if block.table and block.body.rows > 0:
-            is_done = not block.table.is_list and is_finished(job, block, style)
+            is_done = not block.table.is_list and block.table.marks.finished
             for line in lines_of(job.sheet.cells, block, job.content.merges(block.body)):
                 yield line.as_strays() if is_done and line.meaning in (*FIGURES, "count") else line
 

@@ -2,28 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
+from ...core.arrays import Ints
 from ...core.house_style import HouseStyle
 from ...xlsx.address import Area
+from ...xlsx.areas import Locator, as_array
 from ...xlsx.plan import Restyle
-from ...xlsx.styles.model import Look
+from ...xlsx.styles.model import CellStyle, Look
 from ..changes import Wording
 from ..draft import Draft
 from ..job import Job
 from ..model import Component
+from ..roles import STYLE_NAMES, house_look, role_of
 from .look.body import takes_rules
 from .look.brush import Brush
 from .look.canvas import Canvas
 from .look.choice import Treated, choose_treatments, style_for
 from .look.precedence import conditions, settle
-from .look.texts import title_size
-from .look.treatments import finish_fully, mend
+from .look.texts import TITLE, title_size
+from .look.treatments import Claim, finish_fully, finish_pivot, mend
 
 GRIDLINES = Wording("gridlines", "hid the gridlines", "", "gridlines compete with the tables' rules")
-FONT = Wording("font", "set the font", "", "some text is not in the sheet's font")
+TEXT = Wording("font", "tidied some text", "", "some text is not in the sheet's font or in line")
 HIGHLIGHT = Wording(
     "kept-highlight", "kept your highlight in {cells}", "kept your highlights from {cells} on", None
 )
@@ -44,26 +48,24 @@ def finish_tables(job: Job, draft: Draft) -> None:
     if not (theme := job.settings.theme):
         return
     style = style_for(job, theme)
-    treated = choose_treatments(job, style)
+    treated = choose_treatments(job)
     draft.mended = {number for number, _, treatment in treated if treatment is mend}
     brush = _brush(job, draft, style, treated)
     _set_fonts(brush, treated)
-    claims = [(number, *claim) for number, block, treatment in treated for claim in treatment(brush, block)]
+    claims = [claim for _, block, treatment in treated for claim in treatment(brush, block)]
     restyles = brush.canvas.restyles(
-        lambda wish, number, condition: settle(wish, job.book.styles[number], condition, brush.normal),
+        lambda wish, number, condition: settle(
+            wish, job.book.styles[number], condition, brush.normal, brush.restyle
+        ),
         brush.conditions,
     )
     draft.plan.restyles += restyles
-    for number, wording, area in claims:
-        if brush.canvas.has_changed(area):
-            draft.note(wording, area)
-            draft.styled.add(number)
-    if restyles and not draft.styled:
-        draft.note(FONT)
+    if restyles:
+        _say_what_was_done(draft, brush.canvas, treated, claims)
     if draft.styled and _needs_no_gridlines(job, treated):
         draft.plan.hide_gridlines = True
         draft.note(GRIDLINES)
-    _say_what_stays(job, draft, theme)
+    _say_what_stays(job, draft, theme, brush.canvas)
     draft.refresh()
 
 
@@ -76,12 +78,17 @@ def enlarge_moved_title(job: Job, draft: Draft) -> None:
         job.book.styles[0].font.size,
     )
     title, measured = draft.structure.components[number].row(0), draft.measured
-    sizes = {
-        measured.styles[style].font.size
-        for style in measured.sheet.cells.style[measured.sheet.cells.within(title)]
-    }
+    cells = measured.sheet.cells
+    styles = [measured.styles[each] for each in cells.style[cells.within(title)]]
+    sizes = {style.font.size for style in styles}
     if sizes == {usual} and measured.sheet.cells.count_filled(title.whole_rows) == 1:
-        draft.plan.restyles.append(Restyle(Look(size=title_size(value.text, usual)), [title]))
+        size, own = title_size(value.text, usual), styles[0]
+        named = CellStyle(STYLE_NAMES["title"], replace(house_look(own), size=size)) if role_of(own) else None
+        draft.plan.restyles.append(Restyle(Look(size=size, cell_style=named), [title]))
+        draft.changes = [
+            each._replace(wording=TITLE) if each.wording.kind == TITLE.kind else each
+            for each in draft.changes
+        ]
         draft.refresh()
 
 
@@ -93,7 +100,13 @@ def _brush(job: Job, draft: Draft, style: HouseStyle, treated: Treated) -> Brush
     filters = [each.area for each in job.sheet.filters] + ([draft.plan.filter] if draft.plan.filter else [])
     buttons = [area._replace(bottom=area.top) for area in filters]
     limits = conditions(job.sheet, canvas.cells)
-    return Brush(job.content, canvas, limits, style, job.settings.restyle, buttons)
+    formats = [(area, look.number_format) for look, areas in draft.plan.restyles for area in areas]
+    places, codes = Locator(as_array(area for area, _ in formats)), [*(code for _, code in formats), None]
+
+    def new_formats(which: Ints) -> list[str | None]:
+        return [codes[n] for n in places.find(canvas.cells.row[which], canvas.cells.column[which]).tolist()]
+
+    return Brush(job.content, canvas, limits, style, job.settings.restyle, buttons, new_formats)
 
 
 def _bands(job: Job, block: Component) -> Iterator[Area]:
@@ -111,7 +124,7 @@ def _set_fonts(brush: Brush, treated: Treated) -> None:
     """openpyxl writes fonts without a name, which each program then picks for itself."""
     house, normal = brush.style.font, brush.normal.font
     for _, block, treatment in treated if house else ():
-        if treatment is not mend:
+        if treatment not in (mend, finish_pivot):
             brush.paint(block.area, Look(font=house))
     if not normal.nameless and any(style.font.nameless for style in brush.content.styles):
         filled = np.flatnonzero(brush.canvas.cells.filled)
@@ -143,7 +156,19 @@ def _needs_no_gridlines(job: Job, treated: Treated) -> bool:
     )
 
 
-def _say_what_stays(job: Job, draft: Draft, theme: HouseStyle) -> None:
+def _say_what_was_done(draft: Draft, canvas: Canvas, treated: Treated, claims: Iterable[Claim]) -> None:
+    """Of the claims of one kind on one area, the first that is true is said."""
+    said = set()
+    for wording, area, properties in claims:
+        if (wording.kind, area) not in said and canvas.changes(area) & properties:
+            draft.note(wording, area)
+            said.add((wording.kind, area))
+    draft.styled |= {number for number, block, _ in treated if canvas.changes(block.area)}
+    if not said:
+        draft.note(TEXT)
+
+
+def _say_what_stays(job: Job, draft: Draft, theme: HouseStyle, canvas: Canvas) -> None:
     if job.keeps_design:
         draft.note(OWN_DESIGN)
         return
@@ -156,4 +181,7 @@ def _say_what_stays(job: Job, draft: Draft, theme: HouseStyle) -> None:
         ):
             draft.note(OWN_COLOURS, block.header)
         for down, across in block.table.marks.highlights if number in draft.styled else ():
-            draft.note(HIGHLIGHT, Area.cell(block.area.top + down, block.area.left + across))
+            if "fill" not in canvas.changes(
+                cell := Area.cell(block.area.top + down, block.area.left + across)
+            ):
+                draft.note(HIGHLIGHT, cell)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from ...text.plain import one_line
 from ...xlsx.address import Area
 from ...xlsx.areas import Locator, as_array
+from ...xlsx.concealment import hides_value
 from ...xlsx.drawings.anchors import Drawing
 from ...xlsx.drawings.plot_cells import with_cells
 from ...xlsx.drawings.plot_words import describe_plot
@@ -27,7 +28,6 @@ from ..model import (
 )
 from .detect.blocks import find_blocks
 from .links import find_links
-from .marks import is_concealed
 from .purposes import Shape, purpose_of, shape_of, summarises
 from .quantities import Quantities
 from .relations import find_relations
@@ -188,7 +188,7 @@ def _description(content: Content, area: Area, form: Form) -> str:
         return "Formatted empty cells"
     columns, heights = content.sheet.grid
     rows = [
-        [value.text for value in row.values if columns.size(value.column) and not is_concealed(value.style)]
+        [value.text for value in row.values if columns.size(value.column) and not hides_value(value.style)]
         for row in content.head(area)[:4]
         if heights.size(row.number)
     ]

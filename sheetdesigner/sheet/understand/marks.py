@@ -4,48 +4,33 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import TypeAlias
 
-from ...core.colours import chroma, contrast
+from ...core.colours import is_grey, is_marker_pen, to_hls
 from ...xlsx.address import Area
-from ...xlsx.styles.model import SIDES, WHITE, Edge, Style
+from ...xlsx.styles.model import SIDES, WHITE, Edge, Look, Style
 from ..content import Row
 from ..model import AuthorMarks, SpecialRow
+from ..roles import house_look, is_exported, role_of, taking_off
 
 Edges: TypeAlias = set[tuple[str, Edge]]  # each with its side
 
-_MARKER_PEN = 0.85  # chroma
-_INVISIBLE = 1.1  # contrast between a text and its ground
 _RULED_SHARE = 0.3  # of the rows, from which their borders are a table's own rules
 _COVERING_SHARE = 0.8  # the other rows have highlights of their own
+_FEWEST_BANDS = 4  # fewer rows of one colour may alternate by chance
+_COOL_HUES, _RED_WITHIN, _ALIKE_HUES = (0.5, 0.75), 0.04, 0.06  # shares of the colour wheel
 _MOST_HIGHLIGHTS = 20
 _SAMPLED_ROWS = 80
-
-
-def is_exported(style: Style) -> bool:
-    """Whether it is what pandas gives a header or an index: bold and boxed, centred at the top."""
-    is_boxed = all(edge and edge.line == "thin" for edge in style.borders)
-    is_plain = not (style.fill or style.font.italic or style.font.has("u")) and style.font.colour == "000000"
-    return (
-        style.font.bold and is_boxed and is_plain and (style.horizontal, style.vertical) == ("center", "top")
-    )
-
-
-def is_marker_pen(colour: str | None) -> bool:
-    """Whether a fill is as vivid as a highlighter, and so marks something rather than decorating it."""
-    return colour is not None and chroma(colour) >= _MARKER_PEN
-
-
-def is_concealed(style: Style) -> bool:
-    """Whether the author hid the cell's value by its colour or by the format `;;;`."""
-    return contrast(style.font.colour, style.fill or WHITE) < _INVISIBLE or not style.number_format.strip(";")
 
 
 def author_marks(
     area: Area, header: Sequence[Row], body: Sequence[Row], special: Sequence[SpecialRow]
 ) -> AuthorMarks:
     special_numbers = {area.top + each.offset for each in special}
+    finished = any(role_of(value.style) for row in (*header, *body[:_SAMPLED_ROWS]) for value in row.values)
+    body = list(map(_without_house_look, body)) if finished else body
     ordinary = [row for row in body if row.number not in special_numbers][:_SAMPLED_ROWS]
     fills, rows = _covering_fills(ordinary), ordinary or header
     edges = Counter(edge for row in rows for edge in _edges(row))
@@ -53,14 +38,18 @@ def author_marks(
     by_number = {row.number: row for row in body}
     fonts = Counter(value.style.font[:2] for row in ordinary for value in row.values)
     verticals = Counter(value.style.vertical for row in ordinary for value in row.values)
+    header_fill, header_text = _header_colours(header)
+    rungs = [by_number[number] for number in sorted(special_numbers) if number in by_number]
+    decoration = _decoration(ordinary, rungs, fills, header_fill)
     highlights = (
         (row.number - area.top, value.column - area.left)
         for row in ordinary
         for value in row.values
-        if value.style.is_coloured and value.style.fill not in fills
+        if value.style.is_coloured and value.style.fill not in decoration
     )
     return AuthorMarks(
-        *_header_colours(header),
+        header_fill,
+        header_text,
         ruled=sum(bool(_lines(_edges(row))) for row in rows) > len(rows) * _RULED_SHARE,
         grid=frozenset(edge for edge, count in edges.items() if count > max(len(rows) * _RULED_SHARE, 1)),
         is_underlined=bool(header) and any(side == "bottom" for side, _ in _edges(header[-1]) - usual_edges),
@@ -71,6 +60,8 @@ def author_marks(
             if row.number in special_numbers
         ),
         body_fills=fills,
+        decoration=decoration,
+        finished=finished,
         font=next((font for font, count in fonts.most_common(1) if count * 2 > fonts.total()), None),
         vertical=next(
             (each for each in ("top", "center") if verticals[each] > verticals.total() * _COVERING_SHARE),
@@ -78,6 +69,54 @@ def author_marks(
         ),
         highlights=tuple(islice(highlights, _MOST_HIGHLIGHTS)),
     )
+
+
+def _without_house_look(row: Row) -> Row:
+    """The fills and lines of an earlier run are no marks, also in a cell with a named style of its own."""
+    looks = {house_look(value.style) for value in row.values} - {Look()}
+    values = row.values
+    for look in looks:
+        values = [each._replace(style=_without(look, each.style)) for each in values]
+    return Row(row.number, values)
+
+
+@lru_cache(maxsize=1024)
+def _without(look: Look, style: Style) -> Style:
+    return style.with_look(taking_off(look, style, style.font))
+
+
+def _decoration(
+    ordinary: Sequence[Row], rungs: Sequence[Row], covering: frozenset[str], header_fill: str | None
+) -> frozenset[str]:
+    """Returns the fills that are only there for the look. A whole table, column or total can be flagged too.
+
+    A fill is decoration if it keeps a rhythm, as bands and a ladder do, or covers all in a quiet colour.
+    """
+    rows, steps = Counter(map(_fill_of_whole, ordinary)), Counter(map(_fill_of_whole, rungs))
+    labels = {row.first.style.fill for row in ordinary}
+    rhythmic: set[str | None] = {
+        fill for fill in covering if _FEWEST_BANDS <= rows[fill] < _COVERING_SHARE * len(ordinary)
+    }
+    rhythmic |= {fill for fill, count in steps.items() if count > 1 and not rows[fill]}
+    whole = {*covering, *(fill for fill in steps if not rows[fill]), *(labels if len(labels) == 1 else ())}
+    if len(ordinary) == 1 and not header_fill:  # A lone row has no others to be like.
+        whole -= {value.style.fill for value in ordinary[0].values}
+    quiet = {fill for fill in whole if fill and _is_quiet(fill, header_fill)}
+    return frozenset(fill for fill in rhythmic | quiet if fill and not is_marker_pen(fill))
+
+
+def _is_quiet(fill: str, header_fill: str | None) -> bool:
+    """Greys, blues and the header's own hue warn of nothing, as the colours of a traffic light do."""
+    hue = to_hls(fill)[0]
+    if is_grey(fill) or _COOL_HUES[0] <= hue <= _COOL_HUES[1]:
+        return True
+    if not header_fill or is_grey(header_fill) or _apart(hue, 0) < _RED_WITHIN:
+        return False
+    return _apart(hue, to_hls(header_fill)[0]) < _ALIKE_HUES
+
+
+def _apart(hue: float, other: float) -> float:
+    return min(abs(hue - other), 1 - abs(hue - other))
 
 
 def _header_colours(header: Sequence[Row]) -> tuple[str | None, str | None]:

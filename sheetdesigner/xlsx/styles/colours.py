@@ -37,6 +37,19 @@ def workbook_colours(styles: Element, theme: Element | None) -> list[str]:
     return theme_colours(theme) + (own + INDEXED[len(own) :])[: len(INDEXED)]
 
 
+def theme_spellings(styles: Element, palette: Sequence[str]) -> dict[str, dict[str, str]]:
+    """Returns the attributes that give each accent of the theme, and each shade of one that a fill uses.
+
+    Blacks and whites are left out, since another theme may swap them under a colour that stays.
+    """
+    accents = {str(slot) for slot in range(len(_THEME_SLOTS))[ACCENTS]}
+    found = {palette[int(slot)]: {"theme": slot} for slot in sorted(accents, reverse=True)}
+    for node in styles.iterfind("{*}fills/*/{*}patternFill/{*}fgColor"):
+        if node.get("theme") in accents and (colour := read_colour(node, palette)):
+            found.setdefault(colour, dict(node.items()))
+    return {colour: spelling for colour, spelling in found.items() if colour not in (BLACK, WHITE)}
+
+
 def read_colour(node: Element | None, palette: Sequence[str]) -> str | None:
     """The colour of a font, fill or border. The automatic colour is None."""
     if node is None:

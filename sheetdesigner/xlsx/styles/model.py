@@ -11,6 +11,7 @@ from ...core.records import record
 BLACK, WHITE = "000000", "FFFFFF"
 SIDES = ("left", "right", "top", "bottom")
 GENERAL = "General"
+_FONT_FIELDS = {"font": "name", "size": "size", "bold": "bold", "italic": "italic", "colour": "colour"}
 
 
 class Edge(NamedTuple):
@@ -137,6 +138,16 @@ class Style:
     def is_reversed(self) -> bool:
         """Whether it is nearly white text on a coloured fill."""
         return self.is_coloured and min(bytes.fromhex(self.font.colour)) >= 0xD0
+
+    def look_over(self, normal: Font) -> Look:
+        """Returns its fill and borders, and how its font differs from this one."""
+        differing: dict[str, Any] = {
+            name: getattr(self.font, field)
+            for name, field in _FONT_FIELDS.items()
+            if getattr(self.font, field) != getattr(normal, field)
+        }
+        differing.update(zip(SIDES, self.borders, strict=True))
+        return Look(**differing, fill=self.fill)
 
     @lru_cache(maxsize=4096)  # noqa: B019 - every sheet asks for the same few, and a style is small
     def with_look(self, look: Look) -> Style:

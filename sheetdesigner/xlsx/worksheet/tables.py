@@ -10,7 +10,7 @@ from ..cells.arrays import Cells
 from ..markup import Element
 from ..package.archive import Package
 
-_VALUES_FIELD = "-2"  # stands for the value fields' names, whose number no refresh changes
+VALUES_FIELD = "-2"  # stands for the value fields' names, whose number no refresh changes
 
 
 class Table(NamedTuple):
@@ -22,6 +22,10 @@ class Table(NamedTuple):
     header_rows: int = 1
     styled: bool = True
     grows_across: bool = False  # a pivot table that gets a column for each new item of a field
+    part: str = ""
+    # A pivot table's figures and their headings, where they were read. A move leaves these as they are.
+    figures: Area | None = None
+    headings: Area | None = None
 
 
 class Filter(NamedTuple):
@@ -44,11 +48,14 @@ def read_tables(package: Package, part: str, cells: Cells) -> Iterator[Table]:
             Area.parse(node.get("ref", "")),
             int(node.get("headerRowCount", 1)),
             any(style.get("name") for style in node.iterfind("{*}tableStyleInfo")),
+            part=table,
         )
-    for pivot in map(package.xml, package.linked(part, "pivotTable")):
-        for location in pivot.iterfind("{*}location"):
-            area = _with_margin(_pivot_area(location), cells)
-            yield Table("pivot", pivot.get("name", ""), area, grows_across=_has_column_field(pivot))
+    for pivot in package.linked(part, "pivotTable"):
+        node = package.xml(pivot)
+        for location in node.iterfind("{*}location"):
+            area, across = _with_margin(_pivot_area(location), cells), _has_column_field(node)
+            found = Table("pivot", node.get("name", ""), area, grows_across=across, part=pivot)
+            yield _with_figures(found, location) if node.find("{*}dataFields/*") is not None else found
 
 
 def read_filters(package: Package, part: str, root: Element) -> Iterator[Filter]:
@@ -58,7 +65,7 @@ def read_filters(package: Package, part: str, root: Element) -> Iterator[Filter]
 
 
 def _has_column_field(pivot: Element) -> bool:
-    return any(field.get("x") != _VALUES_FIELD for field in pivot.iterfind("{*}colFields/{*}field"))
+    return any(field.get("x") != VALUES_FIELD for field in pivot.iterfind("{*}colFields/{*}field"))
 
 
 def _pivot_area(location: Element) -> Area:
@@ -68,6 +75,20 @@ def _pivot_area(location: Element) -> Area:
         return area
     right = min(area.left + 3 * int(location.get("colPageCount", 1)) - 2, LAST_COLUMN)
     return area._replace(top=max(area.top - pages - 1, 1), right=max(area.right, right))
+
+
+def _with_figures(pivot: Table, location: Element) -> Table:
+    area = Area.parse(location.get("ref", ""))
+    header, row, column = (
+        int(location.get(f"first{each}", 1)) for each in ("HeaderRow", "DataRow", "DataCol")
+    )
+    figures = area._replace(top=area.top + row, left=area.left + column)
+    if row < 1 or figures.rows < 1 or figures.columns < 1:
+        return pivot
+    return pivot._replace(
+        figures=figures,
+        headings=figures._replace(top=area.top + min(header, row - 1), bottom=figures.top - 1),
+    )
 
 
 def _with_margin(area: Area, cells: Cells) -> Area:

@@ -44,5 +44,10 @@ class Output:
             self._twins[part] = dict(zip(originals, self.tree(part).iter(), strict=True))
         return self._twins[part][node]
 
+    @property
+    def theme(self) -> Element | None:
+        package = self._book.package
+        return next(map(package.xml, package.linked(self._book.part, "theme")), None)
+
     def styles_tree(self) -> Element:
         return replace(self._book, package=self.package).styles_tree()

@@ -30,6 +30,7 @@ from ..worksheet.order import sheet_child
 from ..worksheet.writer import edit_sheet
 from .names import write_names
 from .output import Output
+from .table_formats import write_table_formats
 
 
 def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> bytes:
@@ -41,7 +42,7 @@ def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> 
     if any(plan.moves for plan in plans):
         formulas = follow_references(index, by_name, output)
         output.package.drop(book.part, "calcChain")  # It lists formula cells by address; Excel rebuilds it.
-    style_writer = cache(lambda: StyleWriter(output.styles_tree()))
+    style_writer = cache(lambda: StyleWriter(output.styles_tree(), output.theme))
 
     @cache
     def derive(style: int, look: Look) -> int:
@@ -55,6 +56,8 @@ def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> 
                 edit_sheet(root, after, plan)
                 _place_drawings(sheet, after, plan, output)
                 write_names(book, plan, output)
+                if plan.restyles and sheet.tables:
+                    write_table_formats(sheet, after, Moves(plan.moves), style_writer(), output)
             head, tail = around_content(sheet_child(root, "sheetData"))
             rows = rows_xml(after, formulas.get(sheet.name, after.cells.contents))
             output.package.store(sheet.part, chain([head], rows, [tail]))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ....text.numbers import is_general
 from ...content import Content, Sort, Value, pattern_of
 from ...model import LIKELY, Column, Component
-from ...understand.marks import is_exported
+from ...roles import is_exported, role_of
 from ...understand.words import AMOUNT, CODE, DATE, PERIOD, TEXTUAL
 
 _RIGHT_TO_LEFT = re.compile("[^A-Za-z]*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -50,6 +50,9 @@ def _leads(block: Component, offset: int) -> bool:
 
 
 def _side(column: Column, values: Sequence[Value], leads: bool) -> Side:
+    # Cells that were added to a finished column stand as the others do.
+    finished = [value for value in values if role_of(value.style)]
+    values = finished or values
     known = [value for value in values if value.sort is not Sort.PLACEHOLDER and not value.is_error]
     words = [value.text for value in known if value.sort is Sort.WORD]
     numbers = sum(not value.text for value in known if value.sort is Sort.FIGURE)
@@ -64,7 +67,7 @@ def _side(column: Column, values: Sequence[Value], leads: bool) -> Side:
     has_indents = len({value.indent for value in values}) > 1 or any(value.style.indent for value in values)
     # Padding on only the cells that have no indent would flatten the author's steps.
     steps = {value.style.indent for value in values}
-    indent = (min(steps) or None) if any(steps) else 1
+    indent = (min(steps) or None) if any(steps) or finished else 1
     if chosen[own] > len(values) * _CHOSEN_SHARE:
         return Side(own, own, has_indents, indent)
     return Side(_wanted_side(column, known, words, is_text, leads), natural, has_indents, indent)

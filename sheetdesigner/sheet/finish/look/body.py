@@ -11,10 +11,10 @@ import numpy as np
 from ....core.arrays import distinct
 from ....xlsx.address import Area
 from ....xlsx.cells.contents import Kind
-from ....xlsx.styles.model import NO_FILL, SIDES, Edge, Look, Style
+from ....xlsx.styles.model import NO_EDGE, NO_FILL, SIDES, Edge, Look, Style
 from ...content import Content
 from ...model import Component
-from ...understand.marks import is_exported
+from ...roles import is_exported
 from .alignment import Side
 from .brush import UNRULED, Brush
 from .padding import pad
@@ -38,14 +38,17 @@ def takes_rules(content: Content, block: Component, restyle: bool) -> bool:
     return restyle or not (marks.ruled or marks.body_fills or (marks.ladder and not sheet.shows_gridlines))
 
 
+def row_rule(brush: Brush, block: Component) -> Edge | None:
+    return Edge(brush.style.rule) if takes_rules(brush.content, block, brush.restyle) else None
+
+
 def style_body(brush: Brush, block: Component, sides: Sequence[Side]) -> None:
     pad(brush, block, sides)
     if brush.restyle:
         clear_decoration(brush, block)
     else:
         _extend_grid(brush, block)
-    if takes_rules(brush.content, block, brush.restyle):
-        _rule_rows(brush, block.body)
+    _dress_rows(brush, block)
     if block.purpose == "inputs":
         _tint_inputs(brush, block)
 
@@ -61,7 +64,7 @@ def clear_decoration(brush: Brush, block: Component) -> None:
         for side, edge in sorted(marks.grid | _upright_lines(brush, block.body)):
             has_it = brush.cells_that(partial(_has_edge, side, edge), which)
             brush.overrule(which[has_it], Look(**{side: getattr(UNRULED, side)}))
-    is_banded = brush.cells_that(lambda style: style.fill in marks.body_fills, which)
+    is_banded = brush.cells_that(lambda style: style.fill in marks.decoration, which)
     brush.overrule(which[is_banded], Look(fill=NO_FILL))
 
 
@@ -81,30 +84,40 @@ def _upright_lines(brush: Brush, body: Area) -> set[tuple[str, Edge]]:
 
 
 def _extend_grid(brush: Brush, block: Component) -> None:
-    """An exporter's boxes go, so where the author ruled the other cells, the index takes those rules."""
+    """The author's grid takes in what was added to a finished table, and an index that loses its boxes."""
     assert block.table
     if grid := block.table.marks.grid:
         which = brush.canvas.cells.within(block.body)
         edges: dict[str, Any] = dict(sorted(grid))
         brush.paint(which[brush.cells_that(is_exported, which)], Look(**edges))
+        if block.table.marks.finished:
+            brush.paint(brush.newcomers(which), Look(**edges))
 
 
 def _has_edge(side: str, edge: Edge, style: Style) -> bool:
     return style.borders[SIDES.index(side)] == edge
 
 
-def _rule_rows(brush: Brush, body: Area) -> None:
+def _dress_rows(brush: Brush, block: Component) -> None:
+    """Blank rows stay as they are, but for those that were boxed to be filled in."""
     cells = brush.canvas.cells
-    which = cells.within(body)
+    which = cells.within(block.body)
     rows = cells.row[which]
-    is_ruled = np.zeros(body.bottom + 1, bool)
-    is_ruled[rows[cells.filled[which]]] = True
-    if brush.restyle:  # Rows that were boxed to be filled in are ruled too.
-        is_ruled[rows[brush.cells_that(lambda style: any(style.borders[:2]), which)]] = True
-    else:  # Two rows share the line between them, so ours would cover the author's.
-        has_line_above = brush.cells_that(lambda style: style.borders[2] and not is_exported(style), which)
-        is_ruled[rows[has_line_above] - 1] = False
-    brush.paint(which[is_ruled[rows]], Look(bottom=Edge(brush.style.rule)))
+    is_used = np.zeros(block.body.bottom + 1, bool)
+    is_used[rows[cells.filled[which]]] = True
+    if brush.restyle:
+        is_used[rows[brush.cells_that(lambda style: any(style.borders[:2]), which)]] = True
+    brush.dress(which[is_used[rows]], "data", Look(bottom=row_rule(brush, block)))
+
+
+def spare_lines(brush: Brush, block: Component) -> None:
+    """Two rows share the line between them, so ours gives way where the lower row has one of its own."""
+    cells = brush.canvas.cells
+    which = cells.within(block.body)
+    has_line_above = brush.cells_that(lambda style: style.borders[2] and not is_exported(style), which)
+    if has_line_above.any():
+        rows = cells.row[which]
+        brush.paint(which[np.isin(rows, rows[has_line_above] - 1)], Look(bottom=NO_EDGE))
 
 
 def _tint_inputs(brush: Brush, block: Component) -> None:
@@ -112,4 +125,5 @@ def _tint_inputs(brush: Brush, block: Component) -> None:
     assert block.table
     cells = brush.canvas.cells
     which = cells.within(block.body._replace(left=block.area.left + block.table.label_columns))
-    brush.paint(which[(cells.kind[which] == Kind.NUMBER) & ~cells.has_formula[which]], Look(fill=_INPUT_FILL))
+    typed = which[(cells.kind[which] == Kind.NUMBER) & ~cells.has_formula[which]]
+    brush.dress(typed, "input", Look(fill=_INPUT_FILL, bottom=row_rule(brush, block)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,8 +11,9 @@ from ....core.arrays import Ints, Mask
 from ....core.house_style import HouseStyle
 from ....core.records import record
 from ....xlsx.address import Area
-from ....xlsx.styles.model import NO_EDGE, SIDES, Look, Style
+from ....xlsx.styles.model import NO_EDGE, SIDES, CellStyle, Look, Style
 from ...content import Content, Value
+from ...roles import STYLE_NAMES, CellRole, house_look, role_of
 from .canvas import Canvas, Wish
 
 BORDERS = frozenset(SIDES)
@@ -27,6 +29,9 @@ class Brush:
     style: HouseStyle
     restyle: bool
     buttons: Sequence[Area]  # the cells that have filter buttons
+    new_formats: Callable[
+        [Ints], list[str | None]
+    ]  # the number format that the plan gives each of some cells
 
     @property
     def normal(self) -> Style:
@@ -35,6 +40,31 @@ class Brush:
     def paint(self, where: Area | Ints, look: Look, restyles: frozenset[str] = frozenset()) -> None:
         """Fills in what the author left plain. With `--restyle`, those in `restyles` are replaced."""
         self.canvas.paint(where, Wish(look, restyles if self.restyle else frozenset()))
+
+    def dress(
+        self, where: Area | Ints, role: CellRole, look: Look, restyles: frozenset[str] = frozenset()
+    ) -> None:
+        """Paints a look as the named style of a role. Cells that join finished ones take their look."""
+        which = self.canvas.cells.within(where) if isinstance(where, Area) else where
+        if not self.restyle and (earlier := self.finished_style(which, role)):
+            look = defined = house_look(earlier)
+        else:
+            whole = Style(font=self.normal.font).with_look(replace(look, font=self.style.font))
+            defined = whole.look_over(self.normal.font)
+        self.paint(which, replace(look, cell_style=CellStyle(STYLE_NAMES[role], defined)), restyles)
+
+    def finished_style(self, which: Ints, role: CellRole) -> Style | None:
+        """Returns the format that most of these cells have, of those that an earlier run gave this role."""
+        counts = np.bincount(self.canvas.cells.style[which])
+        numbers = [
+            each for each in np.flatnonzero(counts).tolist() if role_of(self.content.styles[each]) == role
+        ]
+        return self.content.styles[max(numbers, key=lambda each: counts[each])] if numbers else None
+
+    def newcomers(self, which: Ints) -> Ints:
+        """Returns those of a finished table's cells that were added since, and that nobody has painted."""
+        is_plain = self.cells_that(lambda style: not (style.name or style.is_coloured), which)
+        return which[self.canvas.cells.filled[which] & is_plain]
 
     def overrule(self, where: Area | Ints, look: Look) -> None:
         self.canvas.paint(where, Wish(look, frozenset(look.changes())))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....core.arrays import Ints, distinct, groups
-from ....xlsx.address import Area
+from ....xlsx.address import WHOLE_SHEET, Area
 from ....xlsx.areas import as_list, coalesce
 from ....xlsx.cells.arrays import Cells
 from ....xlsx.plan import Restyle
@@ -33,7 +33,7 @@ class Canvas:
         self.cells = sheet.cells_covering(with_gaps)
         self._wishes, self._numbers = [Wish()], {Wish(): 0}
         self._wanted = np.zeros(len(self.cells), np.int32)  # each cell's place among the wishes
-        self._changed = np.zeros(len(self.cells), bool)
+        self._looks, self._taken = [Look()], self._wanted.copy()  # and its place among the looks that it took
 
     def paint(self, where: Area | Ints, wish: Wish) -> None:
         """`where` is an area, or places among `cells`. A later wish wins, property by property."""
@@ -66,12 +66,16 @@ class Canvas:
         # An empty cell that is not in the file is added only if the look would show on it.
         shows = np.array([look.paints for look in numbers])
         looks[~shows[looks] & ~self._in_file()] = 0
-        self._changed = looks > 0
-        return as_restyles(self.cells, looks, list(numbers))
+        self._looks, self._taken = list(numbers), looks
+        # Names alone are no reason to change a sheet.
+        return as_restyles(self.cells, looks, self._looks) if self.changes(WHOLE_SHEET) else []
 
-    def has_changed(self, area: Area) -> bool:
-        """Whether the restyles touch any cell of the area."""
-        return bool(self._changed[self.cells.within(area)].any())
+    def changes(self, where: Area | Ints) -> set[str]:
+        """Returns the properties that the restyles change, and that show, in any of these cells."""
+        taken = self._taken[self.cells.within(where) if isinstance(where, Area) else where]
+        return {name for each in distinct(taken).tolist() for name in self._looks[each].changes()} - {
+            "cell_style"
+        }
 
     def _in_file(self) -> np.ndarray:
         return self.cells.source < len(self.cells.contents.filled) - 1

@@ -6,17 +6,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
-from ....core.colours import READABLE, contrast, style_from_colour
-from ....core.house_style import HouseStyle
+from ....core.colours import READABLE, contrast, is_marker_pen, style_from_colour
+from ....core.house_style import THEMES, HouseStyle
 from ....xlsx.grid import has_chosen_size
-from ....xlsx.styles.model import Edge
 from ...job import Job
 from ...model import Component
-from ...understand.marks import is_marker_pen
+from ...roles import role_of
 from ...understand.purposes import is_a_plain_table
 from .brush import Brush
 from .texts import MOST_MUTED_LINES, finish_heading, finish_note
-from .treatments import Claims, finish_around_its_style, finish_fully, mend
+from .treatments import Claims, finish_around_its_style, finish_fully, finish_pivot, mend
 
 Treatment: TypeAlias = Callable[[Brush, Component], Claims]
 Treated: TypeAlias = Sequence[tuple[int, Component, Treatment]]  # with each block's number
@@ -30,6 +29,9 @@ def style_for(job: Job, theme: HouseStyle) -> HouseStyle:
         block.table.marks for block in job.structure.blocks if block.table and not job.settings.restyle
     ):
         fill, text = marks.header_fill, marks.header_text
+        earlier = [each for each in (theme, *THEMES.values()) if fill in (each.header_fill, each.tint)]
+        if earlier and marks.finished:
+            return replace(earlier[0], font=theme.font)
         if fill and text and fill not in (theme.header_fill, theme.tint) and not is_marker_pen(fill):
             style = replace(style_from_colour(fill), font=theme.font)
             is_readable = contrast(fill, text) >= READABLE
@@ -37,12 +39,10 @@ def style_for(job: Job, theme: HouseStyle) -> HouseStyle:
     return theme
 
 
-def choose_treatments(job: Job, style: HouseStyle) -> Treated:
+def choose_treatments(job: Job) -> Treated:
     """Returns the blocks that take anything."""
     blocks = job.structure.blocks
-    unfinished = [
-        (number, block) for number, block in enumerate(blocks) if not is_finished(job, block, style)
-    ]
+    unfinished = list(enumerate(blocks))
     if job.keeps_design or _is_a_dashboard(job, [block for _, block in unfinished]):
         return [(number, block, mend) for number, block in unfinished if block.table]
     is_laid_out = bool(job.marks) or any(_has_own_look(job, block) for _, block in unfinished)
@@ -59,7 +59,7 @@ def _is_a_dashboard(job: Job, blocks: Sequence[Component]) -> bool:
     if job.sheet.shows_gridlines or job.settings.restyle or not _has_chosen_widths(job):
         return False
     tops = (job.content.head(block.area)[0] for block in blocks if block.form != "blank" and block.labelled)
-    return sum(row.painted for row in tops) >= _FEWEST_PANELS
+    return sum(row.painted and not role_of(row.first.style) for row in tops) >= _FEWEST_PANELS
 
 
 def _text_treatment(job: Job, block: Component, mutes_notes: bool) -> Treatment | None:
@@ -73,6 +73,11 @@ def _text_treatment(job: Job, block: Component, mutes_notes: bool) -> Treatment 
 def _table_treatment(job: Job, block: Component, is_laid_out: bool) -> Treatment | None:
     assert block.table
     marks = block.table.marks
+    declared = [table for table in job.sheet.tables if table.styled and table.area.meets(block.area)]
+    if any(table.kind == "pivot" for table in declared):
+        return finish_pivot
+    if marks.finished and not declared:
+        return finish_fully
     is_a_strip = min(block.area.rows, block.area.columns) == 1
     if block.purpose == "figures" and is_a_strip and not (block.table.special_rows or block.header_rows):
         return None
@@ -82,7 +87,7 @@ def _table_treatment(job: Job, block: Component, is_laid_out: bool) -> Treatment
     is_a_form = job.is_laid_out and marks.ruled and not is_a_plain_table(job.content, block)
     if is_part_of_a_form or is_a_form:
         return mend
-    if any(table.styled and table.area.meets(block.area) for table in job.sheet.tables):
+    if declared:
         return mend if marks.header_fill else finish_around_its_style
     return mend if _has_own_look(job, block) else finish_fully
 
@@ -92,7 +97,7 @@ def _has_own_look(job: Job, block: Component) -> bool:
 
     A sheet that is one list is more likely an export, and takes its padding like any other.
     """
-    if not block.table or job.settings.restyle or not _has_chosen_widths(job):
+    if not block.table or block.table.marks.finished or job.settings.restyle or not _has_chosen_widths(job):
         return False
     marks = block.table.marks
     is_marked = bool(marks.header_fill) or marks.is_underlined or marks.ladder
@@ -104,25 +109,6 @@ def _has_own_look(job: Job, block: Component) -> bool:
 
 def _has_chosen_widths(job: Job) -> bool:
     return bool(job.sheet.columns.where(has_chosen_size, 1).any())
-
-
-def is_finished(job: Job, block: Component, style: HouseStyle) -> bool:
-    """It has this house style's own rules already, and nothing that `--restyle` would take off.
-
-    Finishing changes the evidence by which a table is read, so a second look might find more to do.
-    """
-    if not block.table:
-        return False
-    marks, own_rule, own_underline = block.table.marks, Edge(style.rule), Edge(style.accent)
-    styles = {value.style for row in job.content.head(block.area) for value in row.values}
-    is_painted = any(
-        own_rule in each.borders
-        or (each.fill in (style.header_fill, style.tint) and own_underline in each.borders)
-        for each in styles
-    )
-    has_decoration = marks.body_fills or marks.has_upright_lines
-    has_other_font = style.font and marks.font and marks.font[0] == job.book.styles[0].font.name != style.font
-    return is_painted and not (has_other_font or (job.settings.restyle and has_decoration))
 
 
 def _has_only_side_notes(blocks: Sequence[Component]) -> bool:

@@ -9,16 +9,15 @@ from dataclasses import replace
 import numpy as np
 
 from ....core.arrays import Ints
-from ....core.colours import mix
+from ....core.colours import is_grey, mix
 from ....xlsx.address import Area
 from ....xlsx.styles.model import Edge, Look
 from ...model import Component
-from ...understand.marks import is_exported
+from ...roles import is_exported
 from .alignment import Side
 from .brush import BORDERS, DECORATION, UNRULED, Brush
 from .canvas import Wish
 from .precedence import has_plain_text
-from .right_indents import shade_headings
 
 _CLEAR_OF_A_BUTTON = 2  # steps of indent: a filter's button lies over the right end of its cell
 _LONGEST_STACKED = 12  # characters; a shorter text may be the upper line of one column's heading
@@ -29,27 +28,29 @@ def style_header(brush: Brush, block: Component, header: Area, sides: Sequence[S
     """`header` is the block's own, or a row that repeats it."""
     assert block.table
     header = _from_its_first_heading(brush, header)
-    which = brush.canvas.cells.within(header)
+    marks, style = block.table.marks, brush.style
+    band = _without_highlight(brush, _in_the_band(brush, block, header, brush.canvas.cells.within(header)))
     brush.paint(header, Look(bold=True))
     align_header(brush, block, header, sides)
-    groups = [merge for merge in brush.content.merges(header) if merge.columns > 1]
-    if block.table.marks.header_fill and not brush.restyle:
+    if marks.header_fill and not brush.restyle:
+        brush.dress(band, "header", Look(bold=True))
+        if marks.finished:
+            brush.paint(brush.newcomers(band), Look(fill=marks.header_fill, colour=marks.header_text))
         return
-    which = _without_highlight(brush, _in_the_band(brush, block, header, which))
-    style, is_even = brush.style, _take_any_colours(brush, which)
     # The colours are quiet ones if a heading could not be read on a dark fill, or would outweigh the body.
+    is_even = _take_any_colours(brush, band)
     is_strong = is_even and header.rows <= max(block.body.rows, 1)
     fill, text = (style.header_fill, style.header_text) if is_strong else (style.tint, style.accent)
+    underline = None if fill == style.accent else Edge(style.accent)
     # Beside headings that keep a colour of their own, the others would look uneven in ours.
-    colours = replace(UNRULED if brush.restyle else Look(), fill=fill, colour=text if is_even else None)
-    brush.paint(which, colours, DECORATION)
-    lowest = _in_the_band(brush, block, header, brush.canvas.cells.within(header._replace(top=header.bottom)))
-    brush.paint(lowest, Look(bottom=Edge(brush.style.accent)), BORDERS)
-    for group in (group for group in groups if group.bottom < header.bottom):
-        rule = Edge(mix(fill, text, _GROUP_RULE))
-        brush.paint(group, Look(bottom=rule, left=rule, right=rule))
-    if is_even:
-        shade_headings(brush, header, text)
+    look = Look(bold=True, fill=fill, colour=text if is_even else None)
+    brush.paint(band, UNRULED if brush.restyle else Look(), BORDERS)
+    brush.dress(band, "header", replace(look, bottom=underline) if header.rows == 1 else look, DECORATION)
+    brush.paint(band[brush.canvas.cells.row[band] == header.bottom], Look(bottom=underline))
+    rule = Edge(mix(fill, text, _GROUP_RULE))
+    for group in brush.content.merges(header):
+        if group.columns > 1 and group.bottom < header.bottom:
+            brush.paint(group, Look(bottom=rule, left=rule, right=rule))
 
 
 def _from_its_first_heading(brush: Brush, header: Area) -> Area:
@@ -97,8 +98,16 @@ def _over_unmerged_groups(brush: Brush, header: Area) -> Iterator[Area]:
 
 def _take_any_colours(brush: Brush, which: Ints) -> bool:
     """No rule may recolour these cells, and their text has no colour that must stay."""
-    are_plain = brush.cells_that(lambda style: has_plain_text(style, brush.normal), which).all()
-    return bool((brush.restyle or are_plain) and not brush.conditions[which].any())
+    if brush.conditions[which].any():
+        return False
+    if not brush.restyle:
+        return bool(brush.cells_that(lambda style: has_plain_text(style, brush.normal), which).all())
+    # A colour that most headings have is decoration. One that a few have picks them out.
+    styles = [
+        brush.content.styles[n] for n in brush.canvas.cells.style[which[brush.canvas.cells.filled[which]]]
+    ]
+    colours = Counter(each.font.colour for each in styles)
+    return all(is_grey(colour) or count * 2 > len(styles) for colour, count in colours.items())
 
 
 def _in_the_band(brush: Brush, block: Component, header: Area, which: Ints) -> Ints:

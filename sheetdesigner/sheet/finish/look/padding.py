@@ -5,17 +5,58 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
+import numpy as np
+
+from ....core.arrays import Ints, Mask
 from ....xlsx.address import Area
 from ....xlsx.styles.model import Look
 from ...content import PROSE
 from ...model import Component
-from .alignment import Side
+from .alignment import Side, column_sides
 from .brush import Brush
 from .canvas import Wish
-from .right_indents import column_shades
 
 _MOST_ALIGNED_MERGES = 50  # where there are more, merged cells are the table's columns
+_SAMPLED_ROWS = 40
 _TALLEST_CENTRED = 3  # rows of a merge
+
+
+def padded_sides(brush: Brush, block: Component) -> list[Side]:
+    """Returns each column's side and indent. All of a table's figures have an indent, or none has."""
+    sides = column_sides(brush.content, block)
+    which = brush.canvas.cells.within(
+        block.area._replace(bottom=min(block.area.bottom, block.body.top + _SAMPLED_ROWS))
+    )
+    which = which[brush.canvas.cells.filled[which]]
+    is_right = np.array([side.wanted == "right" for side in sides])[
+        brush.canvas.cells.column[which] - block.area.left
+    ]
+    if block.table and block.table.marks.finished:
+        keeps_indent = bool(brush.cells_that(lambda style: style.indent, which[is_right]).any())
+    else:
+        keeps_indent = not _would_lose_an_indent(brush, which, is_right)
+    return [side if keeps_indent or side.wanted != "right" else side._replace(indent=None) for side in sides]
+
+
+def _would_lose_an_indent(brush: Brush, which: Ints, is_right: Mask) -> bool:
+    """LibreOffice drops the right indent of a cell that is like the last but for its format or borders."""
+    cells = list(zip(brush.canvas.cells.style[which].tolist(), brush.new_formats(which), strict=True))
+    pairs = {
+        (cells[place], cells[place + 1]) for place in np.flatnonzero(is_right[:-1] & is_right[1:]).tolist()
+    }
+
+    def differ_slightly(first: tuple[int, str | None], second: tuple[int, str | None]) -> bool:
+        one, other = (
+            brush.content.styles[n].with_look(Look(number_format=code)) for n, code in (first, second)
+        )
+        marks = {(each.font.bold, each.font.italic, each.font.colour, each.fill) for each in (one, other)}
+        return len(marks) == 1 and (one.number_format, one.borders, one.name) != (
+            other.number_format,
+            other.borders,
+            other.name,
+        )
+
+    return any(differ_slightly(*pair) for pair in pairs)
 
 
 def pad(brush: Brush, block: Component, sides: Sequence[Side]) -> None:
@@ -27,16 +68,8 @@ def pad(brush: Brush, block: Component, sides: Sequence[Side]) -> None:
     # If no cell lies at the bottom, as it does by default, then each was put where it is.
     if any(value.style.vertical == "bottom" for value in brush.values(body)):
         replaces |= {"vertical"}
-    colours = column_shades(brush, body, sides)
-    looks = (
-        Look(
-            horizontal=side.wanted,
-            vertical=table.marks.vertical or "center",
-            indent=side.indent,
-            colour=colour,
-        )
-        for side, colour in zip(sides, colours, strict=True)
-    )
+    vertical = table.marks.vertical or "center"
+    looks = (Look(horizontal=side.wanted, vertical=vertical, indent=side.indent) for side in sides)
     brush.canvas.paint_columns(body, [Wish(look, replaces) for look in looks])
     _align_lines(brush, block, sides)
     _align_remarks(brush, body, sides)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from enum import IntEnum
 from typing import Any
 
@@ -13,9 +14,10 @@ from ....core.colours import contrast, luminance
 from ....xlsx.areas import Locator
 from ....xlsx.cells.arrays import Cells
 from ....xlsx.cells.strings import RichText
+from ....xlsx.concealment import hides_value
 from ....xlsx.sheet import Sheet
-from ....xlsx.styles.model import BLACK, NO_EDGE, NO_FILL, SIDES, WHITE, Look, Style
-from ...understand.marks import is_concealed, is_exported
+from ....xlsx.styles.model import BLACK, NO_EDGE, NO_FILL, SIDES, WHITE, CellStyle, Look, Style
+from ...roles import house_look, is_exported, role_of, taking_off
 from .canvas import Wish
 
 READABLE = 4.5  # contrast
@@ -30,6 +32,7 @@ _COLOUR_IN_FORMAT = re.compile(
 )
 # These alignments do more than pick a side, as centring across a selection stands in for a merge.
 _SPREADING = "centerContinuous", "fill", "distributed"
+_RESTYLED = frozenset({*SIDES, "fill", "font", "size"})
 _EXPORTED = frozenset({*SIDES, "bold", "horizontal"})
 
 
@@ -67,9 +70,37 @@ def has_plain_text(style: Style, normal: Style) -> bool:
     )
 
 
-def settle(wish: Wish, style: Style, condition: int, normal: Style) -> Look:
-    """The part of the wish that this cell takes, less what it has already."""
-    wanted, replaces = wish.look.changes(), wish.replaces
+def settle(wish: Wish, style: Style, condition: int, normal: Style, restyle: bool) -> Look:
+    """Returns the part of the wish that this cell takes, less what it has already."""
+    named, earlier = wish.look.cell_style, house_look(style)
+    undone = taking_off(earlier, style, normal.font)
+    if role_of(style) and (not named or _is_finished(style, named, restyle)):
+        taken = _taken(_for_finished(wish, undone, restyle), style, condition, normal)
+    else:  # The look of another role or theme gives way. A named style of the author's keeps its cells.
+        taken = undone.changes() | _taken(wish, style.with_look(undone), condition, normal)
+        taken["cell_style"] = named if role_of(style) or not style.cell_style else None
+    return Look(
+        **{name: each for name, each in taken.items() if style.with_look(Look(**{name: each})) != style}
+    )
+
+
+def _is_finished(style: Style, wanted: CellStyle, restyle: bool) -> bool:
+    """The cell has the named style of its role. With `--restyle`, that must be in the theme's colours too."""
+    has_the_role = role_of(style) == role_of(Style(cell_style=wanted))
+    return has_the_role and (not restyle or house_look(style) == wanted.look)
+
+
+def _for_finished(wish: Wish, undone: Look, restyle: bool) -> Wish:
+    """What the user changed in a finished cell stays. It still takes a house font, and yields to a rule."""
+    wanted = wish.look.changes()
+    replaces = wish.replaces & _RESTYLED if restyle else frozenset()
+    if wanted.get("bottom") == undone.bottom == NO_EDGE:
+        replaces |= {"bottom"}
+    return Wish(Look(**{name: wanted[name] for name in {"font", *replaces} if name in wanted}), replaces)
+
+
+def _taken(wish: Wish, style: Style, condition: int, normal: Style) -> dict[str, Any]:
+    wanted, replaces = replace(wish.look, cell_style=None).changes(), wish.replaces
     if is_exported(style):
         wanted = dict.fromkeys(SIDES, NO_EDGE) | {"bold": False} | wanted
         replaces |= _EXPORTED
@@ -95,17 +126,14 @@ def settle(wish: Wish, style: Style, condition: int, normal: Style) -> Look:
     if taken.get("horizontal", style.horizontal) not in ("left", "right") or style.rotation:
         taken.pop("indent", None)
     _keep_readable(taken, style, condition)
-    changes = {
-        name: value for name, value in taken.items() if style.with_look(Look(**{name: value})) != style
-    }
-    return Look(**changes)
+    return taken
 
 
 def _keep_readable(taken: dict[str, Any], style: Style, condition: int) -> None:
     """Drops the colours that would make the text hard to read in any state, or show what was hidden."""
     fill = taken.get("fill")
     is_faint = contrast(style.font.colour, style.fill or WHITE) < _FAINT
-    if is_concealed(style) or is_faint or (condition == Condition.FADED and fill):
+    if hides_value(style) or is_faint or (condition == Condition.FADED and fill):
         fill = taken["fill"] = taken["colour"] = None
     elif fill and style.is_reversed and not taken.get("colour"):
         taken["colour"] = BLACK  # pale text cannot outlive its dark fill

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ....core.colours import is_grey
+import numpy as np
+
+from ....core.colours import is_grey, is_marker_pen
 from ....core.house_style import TITLE_GROWTH
 from ....xlsx.address import Area
 from ....xlsx.styles.model import NO_FILL, Look
 from ...changes import Wording
 from ...content import PROSE, Row, is_period
 from ...model import Component
-from ...understand.marks import is_marker_pen
+from ...roles import CellRole, role_of
 from .brush import UNRULED, Brush
-from .treatments import Claims
+from .treatments import PAINT, Claim, Claims
 
-TITLE = Wording("title", "styled the title", "styled {count} titles", "the title does not stand out")
+TITLE = Wording("title", "styled the title", "", "the title does not stand out")
+BOLD_TITLE = Wording("title", "made the title bold", "", TITLE.problem)
+COLOURED_TITLE = Wording("title", "changed the title's colours", "", "the title is not in the house style")
 CAPTION = Wording("caption", "styled 1 caption", "styled {count} captions", "a caption does not stand out")
 NOTE = Wording("note", "muted 1 note", "muted {count} notes", "a note looks like data")
 
@@ -27,20 +31,37 @@ def finish_heading(brush: Brush, block: Component) -> Claims:
     """A title or a caption, and the lines under it."""
     first, *others = brush.content.head(block.area)
     line, style, normal = block.row(first.number - block.area.top), brush.style, brush.normal.font
+    role: CellRole = "title" if block.purpose == "title" else "caption"
+    own = first.first.style
     look = Look(bold=True, colour=style.accent, size=_size(brush, block, first, line))
-    colour = first.first.style.font.colour
-    is_plain = colour == normal.colour or is_grey(colour)  # Any other colour is a signal.
-    if brush.restyle and not is_marker_pen(first.first.style.fill):
-        brush.overrule(line, look)
+    is_plain = own.font.colour == normal.colour or is_grey(own.font.colour)  # Any other colour is a signal.
+    if brush.restyle and not is_marker_pen(own.fill):
+        brush.dress(line, role, look, PAINT)
         # A box around the text goes, while one that only stands beside it is there to be filled in.
-        frame = UNRULED if any(first.first.style.borders) else Look()
+        frame = UNRULED if any(own.borders) else Look()
         brush.overrule(block.area, replace(frame, fill=NO_FILL, font=style.font or normal.name))
-    elif not first.first.style.is_coloured and is_plain:
-        brush.paint(line, look)
+    elif role_of(own) or (not own.is_coloured and is_plain):
+        brush.dress(line, role, look)
+        if look.size and own.font.size < look.size and own.font.size <= _usual_size(brush):
+            brush.overrule(
+                line, Look(size=look.size)
+            )  # A size that the whole sheet has was not chosen for it.
     for row in others if len(others) <= MOST_MUTED_LINES else ():
         if row.first.column == first.first.column:  # A line that starts elsewhere is a label of its own.
             _mute(brush, block, row)
-    yield TITLE if block.purpose == "title" else CAPTION, block.area
+    if role == "title":
+        yield Claim(TITLE, line, frozenset({"size"}))
+        yield Claim(BOLD_TITLE, line, frozenset({"bold"}))
+        yield Claim(COLOURED_TITLE, line, PAINT)
+    else:
+        yield Claim(CAPTION, line, PAINT)
+    if others:
+        yield Claim(NOTE, block.area._replace(top=line.bottom + 1), frozenset({"colour"}))
+
+
+def _usual_size(brush: Brush) -> float:
+    cells = brush.canvas.cells
+    return brush.content.styles[int(np.bincount(cells.style[cells.filled]).argmax())].font.size
 
 
 def finish_note(brush: Brush, block: Component) -> Claims:
@@ -50,7 +71,7 @@ def finish_note(brush: Brush, block: Component) -> Claims:
         for row in rows:
             _mute(brush, block, row)
         brush.paint(block.area, Look(vertical="center"))  # as the records beside it are
-    yield NOTE, block.area
+    yield Claim(NOTE, block.area, frozenset({"colour"}))
 
 
 def _reads_as_a_note(text: str) -> bool:
@@ -75,4 +96,4 @@ def _mute(brush: Brush, block: Component, row: Row) -> None:
     has_a_result = any(value.number is not None and not is_period(value) for value in row.figures)
     if not (row.emphasised or has_a_result):
         restyles = frozenset({"colour"} if is_grey(row.first.style.font.colour) else ())
-        brush.paint(block.row(row.number - block.area.top), Look(colour=brush.style.muted), restyles)
+        brush.dress(block.row(row.number - block.area.top), "note", Look(colour=brush.style.muted), restyles)

@@ -1,28 +1,39 @@
-"""The three ways to finish a table. Each yields what it may have done, and where."""
+"""The ways to finish a table. Each yields what it may have done, and where."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from ....xlsx.address import Area
 from ....xlsx.styles.model import WHITE, Look
 from ...changes import Wording
 from ...model import EVIDENT, Component, RowRole
 from .alignment import Side, column_sides
-from .body import clear_decoration, style_body
-from .brush import Brush
+from .body import clear_decoration, row_rule, spare_lines, style_body
+from .brush import DECORATION, Brush
 from .canvas import Wish
 from .emphasis import style_key_figures, style_rung
 from .fonts import unify_fonts
 from .header import align_header, style_header
-from .padding import pad
-from .right_indents import with_safe_indents
+from .padding import pad, padded_sides
 
-Claims: TypeAlias = Iterator[tuple[Wording, Area]]
+
+class Claim(NamedTuple):
+    """Something that a treatment may have done. It is said only if one of the properties changed there."""
+
+    wording: Wording
+    area: Area
+    properties: frozenset[str]
+
+
+Claims: TypeAlias = Iterator[Claim]
+PAINT = DECORATION | {"bold", "size"}
+ANYTHING = PAINT | {"font", "horizontal", "vertical", "indent"}
 
 HEADER = Wording("header", "styled 1 header", "styled {count} headers", "the header is plain or out of line")
+HEADINGS = Wording("header", "tidied 1 header", "tidied {count} headers", HEADER.problem)
 ROWS = Wording("rows", "tidied 1 table", "tidied {count} tables", "the rows lack rules, padding or one font")
 TOTAL = Wording("total", "marked 1 total", "marked {count} totals", "a total does not stand out")
 SECTION = Wording("section", "marked 1 section", "marked {count} sections", "a section does not stand out")
@@ -42,39 +53,58 @@ def finish_fully(brush: Brush, block: Component) -> Claims:
         if brush.restyle and not block.header_rows:
             clear_decoration(brush, block)
         style_key_figures(brush, block)
-        yield KEY_FIGURES, block.area
+        yield Claim(KEY_FIGURES, block.area, ANYTHING)
         return
-    sides = with_safe_indents(brush, block, column_sides(brush.content, block))
+    sides = padded_sides(brush, block)
     unify_fonts(brush, block)
     if block.header_rows:
         style_header(brush, block, block.header, sides)
-        yield HEADER, block.header
+        yield from _header_claims(block.header)
     if block.body.rows > 0:
         style_body(brush, block, sides)
-        yield ROWS, block.body
+        yield Claim(ROWS, block.body, ANYTHING)
+    # Lines alone, such as the edge of a box around the table, do not make a total stand out.
+    keeps_ladder = block.table.marks.ladder and not brush.restyle
+    turn_bold = _plain_totals(brush, block) if block.table.marks.ladder else []
     for each in block.table.special_rows:
         row = block.row(each.offset)
         if each.role == "header":
             style_header(brush, block, row, sides)
-            yield HEADER, row
-        elif brush.restyle or not block.table.marks.ladder:
+            yield from _header_claims(row)
+            continue
+        if keeps_ladder:
+            brush.dress(row, each.role, Look(bold=row in turn_bold or None, bottom=row_rule(brush, block)))
+        else:
             style_rung(brush, block, row, each.role)
-            yield from [(_RUNGS[each.role], row)] if each.role in _RUNGS else ()
-    # Lines alone, such as the edge of a box around the table, do not make a total stand out.
-    yield from _embolden_totals(brush, block) if block.table.marks.ladder else ()
+        yield from [Claim(_RUNGS[each.role], row, PAINT - {"bottom"})] if each.role in _RUNGS else ()
+    if block.body.rows > 0 and not brush.restyle:
+        spare_lines(brush, block)
+
+
+def _header_claims(header: Area) -> Claims:
+    yield Claim(HEADER, header, PAINT - {"size"})
+    yield Claim(HEADINGS, header, ANYTHING)
+
+
+def finish_pivot(brush: Brush, block: Component) -> Claims:
+    """A refresh redraws a pivot table's cells, so it gets only what its own definition can repeat."""
+    for table in brush.content.sheet.tables:
+        if table.headings and table.area.meets(block.area):
+            brush.paint(table.headings, Look(horizontal="right"))
+            yield Claim(HEADINGS, table.headings, ANYTHING)
 
 
 def finish_around_its_style(brush: Brush, block: Component) -> Claims:
-    """An Excel table or a pivot table has a style of its own, which sets no alignment."""
-    sides = with_safe_indents(brush, block, column_sides(brush.content, block))
+    """An Excel table has a style of its own, which sets no alignment."""
+    sides = padded_sides(brush, block)
     unify_fonts(brush, block)
     if block.header_rows:
         brush.paint(block.header, Look(bold=True))
         align_header(brush, block, block.header, sides)
-        yield HEADER, block.header
+        yield from _header_claims(block.header)
     if block.body.rows > 0:
         pad(brush, block, sides)
-        yield ROWS, block.body
+        yield Claim(ROWS, block.body, ANYTHING)
 
 
 def mend(brush: Brush, block: Component) -> Claims:
@@ -86,12 +116,14 @@ def mend(brush: Brush, block: Component) -> Claims:
         brush.paint(block.header, Look(bold=True))
     wishes = [Wish() if side.shown == "left" else Wish(Look(horizontal=side.shown)) for side in sides]
     brush.canvas.paint_columns(lowest, wishes)
-    yield HEADER, block.header
+    yield from _header_claims(block.header)
     for column in _touching_columns(brush, block, sides):
         brush.paint(Area(lowest.top, column, block.area.bottom, column), Look(horizontal="left", indent=1))
-    yield ROWS, block.body
+    yield Claim(ROWS, block.body, ANYTHING)
     assert block.table
-    yield from () if block.table.marks.ladder else _embolden_totals(brush, block)
+    for row in () if block.table.marks.ladder else _plain_totals(brush, block):
+        brush.paint(row, Look(bold=True))
+        yield Claim(TOTAL, row, PAINT)
 
 
 def _has_a_plain_header(brush: Brush, block: Component) -> bool:
@@ -116,13 +148,11 @@ def _touching_columns(brush: Brush, block: Component, sides: Sequence[Side]) -> 
                 yield column
 
 
-def _embolden_totals(brush: Brush, block: Component) -> Claims:
+def _plain_totals(brush: Brush, block: Component) -> list[Area]:
     """An author who made any total bold or painted it chose which ones to mark, so then none changes."""
     assert block.table
     totals = [each for each in block.table.special_rows if each.role in ("subtotal", "total")]
     rows = [row for each in totals for row in brush.content.head(block.row(each.offset))]
     if any(row.painted or any(value.style.font.bold for value in row.values) for row in rows):
-        return
-    for area in (block.row(each.offset) for each in totals if each.confidence >= EVIDENT):
-        brush.paint(area, Look(bold=True))
-        yield TOTAL, area
+        return []
+    return [block.row(each.offset) for each in totals if each.confidence >= EVIDENT]

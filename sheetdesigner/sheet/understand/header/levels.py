@@ -10,8 +10,8 @@ from ...content import (
     Row,
     figure_columns,
 )
+from ...roles import is_exported
 from .. import words
-from ..marks import is_exported
 from .first_row import (
     has_records_like,
     is_a_heading,

@@ -1,0 +1,107 @@
+"""Repeats new cell formats where Excel looks for them when a table grows or a pivot table is refreshed."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...core.arrays import Ints, groups
+from ..address import Area
+from ..markup import Element, add, child
+from ..moves import Moves
+from ..sheet import Sheet
+from ..styles.writer import StyleWriter
+from ..worksheet.tables import VALUES_FIELD, Table
+from .output import Output
+
+_PIVOT_ORDER = """location pivotFields rowFields rowItems colFields colItems pageFields dataFields
+    formats""".split()
+_LABELS = {"dataOnly": "0", "labelOnly": "1", "outline": "0", "fieldPosition": "0"}
+_UNSIGNED_VALUES_FIELD = str(2**32 + int(VALUES_FIELD))  # as a format refers to it
+
+
+def write_table_formats(
+    before: Sheet, after: Sheet, moves: Moves, styles: StyleWriter, output: Output
+) -> None:
+    formats = _TableFormats(before, after, moves, styles, output)
+    for table in before.tables:
+        if table.kind != "pivot":
+            formats.write_columns(table)
+        elif table.figures and table.headings:
+            formats.write_number_formats(table, table.figures)
+            formats.write_alignment(table, table.headings)
+
+
+class _TableFormats:
+    def __init__(
+        self, before: Sheet, after: Sheet, moves: Moves, styles: StyleWriter, output: Output
+    ) -> None:
+        self._before, self._after, self._moves = before, after, moves
+        self._styles, self._output = styles, output
+
+    def write_columns(self, table: Table) -> None:
+        """Gives each column, for its new rows, the format that most of its records now have."""
+        totals = int(self._output.package.xml(table.part).get("totalsRowCount", 0))
+        body = table.area._replace(top=table.area.top + table.header_rows, bottom=table.area.bottom - totals)
+        if body.rows < 1:
+            return
+        _, columns, old, new = self._styles_in(body)
+        for offset, which in groups(columns):
+            usual = int(np.bincount(new[which]).argmax())
+            if usual == np.bincount(old[which]).argmax():
+                continue
+            for node in self._output.tree(table.part).findall("{*}tableColumns/*")[offset : offset + 1]:
+                node.set("dataDxfId", str(self._styles.differential(usual)))
+                if name := self._styles.cell_style_name(usual):
+                    node.set("dataCellStyle", name)
+
+    def write_number_formats(self, pivot: Table, figures: Area) -> None:
+        """Gives each value field the format that most of its newly formatted cells have."""
+        rows, columns, old, new = self._styles_in(figures)
+        fields = _value_fields(self._output.package.xml(pivot.part), rows, columns)
+        for field, which in groups(fields):
+            pairs, counts = np.unique(np.stack([old[which], new[which]]), axis=1, return_counts=True)
+            formats = ([*map(self._styles.number_format_id, pair)] for pair in pairs.T[np.argsort(-counts)])
+            if changed := next((now for was, now in formats if was != now), None):
+                for node in self._output.tree(pivot.part).findall("{*}dataFields/*")[field : field + 1]:
+                    node.set("numFmtId", changed)
+
+    def write_alignment(self, pivot: Table, headings: Area) -> None:
+        """Gives the headings over the figures their new alignment, whichever items a refresh brings."""
+        *_, old, new = self._styles_in(headings)
+        if not len(changed := new[old != new]):
+            return
+        root, look = (
+            self._output.tree(pivot.part),
+            self._styles.differential(int(changed[0]), only_alignment=True),
+        )
+        formats = child(root, "formats", _PIVOT_ORDER)
+
+        def labels(**which: str) -> Element:
+            return add(add(formats, "format", dxfId=str(look)), "pivotArea", **_LABELS, **which)
+
+        fields = [node.get("x", "") for node in root.iterfind("{*}colFields/*")]
+        labels(grandCol="1") if fields else labels(axis="axisValues")
+        for field in fields:
+            # A reference that names no item stands for all of them, but the value fields are named.
+            items = len(root.findall("{*}dataFields/*")) if field == VALUES_FIELD else 0
+            reference = add(add(labels(), "references", count="1"), "reference", count=str(items))
+            reference.set("field", _UNSIGNED_VALUES_FIELD if field == VALUES_FIELD else field)
+            for item in range(items):
+                add(reference, "x", v=str(item))
+        formats.set("count", str(len(formats)))
+
+    def _styles_in(self, area: Area) -> tuple[Ints, Ints, Ints, Ints]:
+        """Returns the row and column offsets of the area's cells, and their formats before and after."""
+        target, cells = self._moves.area(area), self._after.cells
+        which = cells.within(target)
+        rows, columns = cells.row[which] - target.top, cells.column[which] - target.left
+        return rows, columns, self._before.styles_at(rows + area.top, columns + area.left), cells.style[which]
+
+
+def _value_fields(pivot: Element, rows: Ints, columns: Ints) -> Ints:
+    """Returns the value field of each figure. Several of them take turns along the rows or the columns."""
+    for axis, offsets in (("row", rows), ("col", columns)):
+        if pivot.find(f"{{*}}{axis}Fields/*[@x='{VALUES_FIELD}']") is not None:
+            fields = [int(item.get("i", 0)) for item in pivot.iterfind(f"{{*}}{axis}Items/*")]
+            return np.array([*fields, 0]).take(offsets, mode="clip")
+    return np.zeros(len(rows), np.int64)
