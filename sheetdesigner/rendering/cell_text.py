@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..core.colours import contrast
 from ..core.geometry import PIXELS_PER_POINT, Box
 from ..core.records import record
 from ..sheet.measure.cells import INDENT, SLIVER
@@ -14,8 +13,8 @@ from ..text.fonts import line_pixels
 from ..text.lines import blank_last_lines
 from ..xlsx.cells.contents import Kind
 from ..xlsx.cells.strings import TextRun
-from ..xlsx.concealment import INVISIBLE_BELOW
-from ..xlsx.styles.model import WHITE, Font
+from ..xlsx.concealment import is_legible
+from ..xlsx.styles.model import Font, Style
 from . import svg
 from .cells import Icon, Place, ShownCell, ShownCells
 from .lettering import LINE_SPACING, Line, block_height, is_right_to_left, label, one_line, set_lines, wrapped
@@ -70,7 +69,7 @@ class TextSetter:
         indent = style.indent * INDENT if style.horizontal in ("left", "right", "distributed") else 0
         adapts = style.shrink or style.rotation
         runs = shown_runs(cell, math.inf if adapts else room.width - indent, self.palette, self.date1904)
-        if not (runs := _visible(runs, style.fill or WHITE)):
+        if not (runs := _visible(runs, style)):
             return None
         side = self._side(cell, runs[0].text)
         if side == "right":
@@ -110,14 +109,9 @@ class TextSetter:
         return "right"
 
 
-def _visible(runs: list[TextRun], ground: str) -> list[TextRun]:
-    """Text in the colour of its ground is left out, or it could be read in the picture's source."""
-    kept = [
-        run
-        if contrast(run.font.colour, ground) >= INVISIBLE_BELOW
-        else run._replace(text=" " * len(run.text))
-        for run in runs
-    ]
+def _visible(runs: list[TextRun], style: Style) -> list[TextRun]:
+    """Text that nobody could read is left out, or it would be in the picture's source."""
+    kept = [run if is_legible(run.font, style) else run._replace(text=" " * len(run.text)) for run in runs]
     return kept if any(run.text.strip(GAP + " \n") for run in kept) else []
 
 

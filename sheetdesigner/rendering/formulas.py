@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from importlib.util import find_spec
 from typing import Any
@@ -14,6 +14,7 @@ from ..xlsx.address import WHOLE_SHEET, Area
 from ..xlsx.areas import as_list, extent, ordered, sizes
 from ..xlsx.cells.contents import Kind
 from ..xlsx.references.many_formulas import References
+from ..xlsx.references.names import name_expander
 from ..xlsx.references.syntax import SLOT, STRING, sheet_names
 from ..xlsx.sheet import Sheet
 from ..xlsx.workbook import Workbook
@@ -23,7 +24,7 @@ MOST_FORMULAS, MOST_VALUES, MOST_READS = 30_000, 100_000, 3_000_000
 _LONGEST_FORMULA = 1000  # characters
 # What these read or make cannot be told from the formula's references.
 _UNBOUNDED = re.compile(
-    rf"\b(INDIRECT|OFFSET|SEQUENCE|MAKEARRAY|RANDARRAY|EXPAND|MUNIT|MMULT|TRANSPOSE|REPT|LAMBDA)\(|[){SLOT}]:|:{SLOT}",
+    rf"\b(INDIRECT|OFFSET|SEQUENCE|MAKEARRAY|RANDARRAY|EXPAND|MUNIT|MMULT|TRANSPOSE|REPT|LAMBDA)\(|\?|[){SLOT}]:|:{SLOT}",
     re.IGNORECASE,
 )
 _GAPS_IN_THE_LIBRARY = ("#NAME?", "#ERROR!", "#N/IMPL!", "#N/IMPL")
@@ -36,6 +37,7 @@ class CannotCalculateError(Exception):
 class RuleCalculator:
     def __init__(self, book: Workbook, sheet: Sheet) -> None:
         self._sheets = {name.lower(): each for name, each in book.sheets.items()} | {"": sheet}
+        self._book, self._home = book, sheet.name
         self._numbers: dict[str, int] = {}  # of the model's sheets, by the name of the sheet that each copies
         self._copied: set[tuple[int, int]] = set()
         self._formulas = self._reads = 0
@@ -45,6 +47,10 @@ class RuleCalculator:
         import ironcalc  # few sheets need it
 
         return ironcalc.create("rules", "en", "UTC", "en")
+
+    @cached_property
+    def _expand(self) -> Callable[[str, str], str]:
+        return name_expander(self._book)
 
     def results(self, formula: str, origin: Sequence[int], places: Sequence[tuple[int, int]]) -> list[object]:
         """Returns the result in each of the cells, for a formula that is written for the cell `origin`.
@@ -74,6 +80,7 @@ class RuleCalculator:
         self, formula: str, origin: Sequence[int], places: Sequence[tuple[int, int]]
     ) -> list[str]:
         """Writes the formula as each cell has it, with references to the model's copies of the cells."""
+        formula = self._expand(formula, self._home)
         references = References([formula.replace("_xlfn.", "")])
         skeleton = references.skeletons[0]
         self._formulas += len(places)

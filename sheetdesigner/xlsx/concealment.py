@@ -25,7 +25,7 @@ from .cells.strings import RichText
 from .grid import Grid, Lines, Squeezed, Track, is_concealed, is_hidden
 from .sheet import Sheet
 from .styles.colours import INDEXED
-from .styles.model import BLACK, WHITE, Style
+from .styles.model import BLACK, WHITE, Font, Style
 from .styles.rules import Rule
 
 if TYPE_CHECKING:
@@ -62,10 +62,22 @@ def concealed_cells(sheet: Sheet, styles: Sequence[Style], cells: Ints) -> Mask:
     return concealed
 
 
+def concealed_places(sheet: Sheet, styles: Sequence[Style], area: Area) -> set[tuple[int, int]]:
+    """Returns the row and the column of each concealed cell in a small range."""
+    cells = sheet.cells.within(area)
+    cells = cells[concealed_cells(sheet, styles, cells)]
+    return set(zip(sheet.cells.row[cells].tolist(), sheet.cells.column[cells].tolist(), strict=True))
+
+
 def hides_value(style: Style) -> bool:
     """Returns whether a format hides any value: by its colour, by a tiny font or by the code `;;;`."""
     is_blank = not style.number_format.replace('""', "").strip("; ")
-    return is_blank or style.font.size <= _TINY_FONT or blends_in(style.font.colour, style)
+    return is_blank or not is_legible(style.font, style)
+
+
+def is_legible(font: Font, style: Style) -> bool:
+    """Returns whether text in this font, such as one run's, can be seen on the format's fill."""
+    return font.size > _TINY_FONT and not blends_in(font.colour, style)
 
 
 def blends_in(colour: str, style: Style) -> bool:
@@ -185,7 +197,7 @@ def _hidden_by_format(sheet: Sheet, styles: Sequence[Style], cells: Ints) -> Mas
     for place in np.flatnonzero(np.isin(texts, rich)).tolist():
         style = styles[own.style[cells[place]]]
         runs = values.strings[texts[place]].runs(style.font)
-        hidden[place] |= any(run.text.strip() and hides_value(replace(style, font=run.font)) for run in runs)
+        hidden[place] |= any(run.text.strip() and not is_legible(run.font, style) for run in runs)
     return hidden
 
 

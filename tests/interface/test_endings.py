@@ -13,7 +13,6 @@ import psutil
 import pytest
 from books import FRUIT, load, make
 from command_line import exit_status
-from openpyxl.worksheet.table import Table
 
 from ..server.kit import environment, serving
 
@@ -25,8 +24,7 @@ def slow_to_calculate():
     book = openpyxl.Workbook()
     book.active.append(["Key", "Alike"])
     for row in range(2, 20_001):
-        book.active.append([row, f"=COUNTIF(Keys[Key],A{row})"])
-    book.active.add_table(Table(displayName="Keys", ref="A1:B20000"))
+        book.active.append([row, f"=COUNTIF(OFFSET($A$2,0,0,20000),A{row})"])
     book.save(stream := io.BytesIO())
     return stream.getvalue()
 

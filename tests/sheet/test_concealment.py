@@ -4,7 +4,7 @@ import io
 import re
 
 import pytest
-from books import load, make
+from books import load, make, patched
 from model_server import ModelServer
 from PIL import Image
 
@@ -147,8 +147,29 @@ def test_a_rule_that_whitens_zeros_leaves_other_values_in_sight():
     assert not is_in_sight(book, "Data", Area.parse("B2"))
 
 
-def test_a_rule_that_cannot_be_worked_out_and_hides_nothing_leaves_the_value():
-    assert render(make(ruled("=Private>0", font_color="red"), A1=PAY)).texts["C2"] == "987654"
+@pytest.mark.parametrize(("formula", "colour"), [("=Private<0", "white"), ('=INDIRECT("D2")>0', "red")])
+def test_a_rule_that_does_not_apply_or_hides_nothing_leaves_the_value(formula, colour):
+    assert render(make(ruled(formula, font_color=colour), A1=PAY)).texts["C2"] == "987654"
+
+
+@pytest.mark.parametrize("colour", ["", '<fgColor auto="1"/>', '<fgColor indexed="64"/>'])
+def test_a_fill_in_the_automatic_colour_blacks_its_cell_out(colour):
+    data = patched(make(formatted(bg_color="red"), A1=PAY), "<fgColor [^>]*>", colour, "xl/styles.xml")
+    for each in (data, design(data).workbook, design(data, restyle=True).workbook):
+        assert not is_in_sight(read(each), "Data", Area.parse("C2"))
+        assert not re.search(SECRET, render(each).svg)
+
+
+def test_a_rule_whose_fill_names_no_colour_blacks_its_cells_out():
+    data = make(ruled("=D2>0", bg_color="red"), A1=PAY)
+    data = patched(data, "<patternFill><bgColor [^>]*>", '<patternFill patternType="solid">', "xl/styles.xml")
+    assert not re.search(SECRET, render(data).svg)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_the_preview_quotes_no_concealed_value(way):
+    result = design(make(WAYS[way], B2=[[None, "987654 each", "Since"], [None, "987655 each", 2019]]))
+    assert not re.search(SECRET, result.preview())
 
 
 def test_nothing_on_a_hidden_sheet_is_in_sight():

@@ -106,3 +106,15 @@ def test_a_formula_marked_as_text_is_calculated_unless_it_stores_an_empty_one():
     data = patched(data, r'<c r="B1">.*?</c>', '<c r="B1" t="str"><f>A1+1</f></c>')
     data = patched(data, r'<c r="B2">.*?</c>', '<c r="B2" t="str"><f>A2+1</f><v></v></c>')
     assert shown(data) == [2, ""]
+
+
+def test_what_a_formula_reads_through_a_table_counts_towards_the_limit():
+    def filled(formula):
+        def more(_, sheet):
+            columns = [{"header": "Key"}, {"header": "Result", "formula": formula}]
+            sheet.add_table("A1:B6001", {"name": "Keys", "columns": columns})
+
+        return shown(make(more, A2=[[n] for n in range(1, 6001)]))[-1]
+
+    assert filled("=Keys[@[Key]]*2") == 12_000
+    assert filled("=Keys[@[Key]]/MAX(Keys[Key])") is UNKNOWN

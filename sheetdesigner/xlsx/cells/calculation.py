@@ -14,6 +14,7 @@ import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -22,7 +23,9 @@ from typing import IO
 import numpy as np
 
 from ..address import column_letters
+from ..areas import sizes, whole_axes
 from ..references.many_formulas import References
+from ..references.names import name_expander
 from ..references.syntax import BRACKETS, QUOTED, STRING
 from ..sheet import Sheet
 from ..workbook import Workbook
@@ -41,6 +44,7 @@ Result = float | str | bool | None  # As `calculator.py` gives it.
 _DAY_WITHOUT_A_DATE = date(2026, 12, 30)
 _SAVED_ON = re.compile(rb"modified[^<>]*>(\d{4}-\d\d-\d\d)")
 _USES_THE_CALENDAR = re.compile(r"(DATE|DAY|WEEK|MONTH|YEAR|TEXT)[\w.]*\(", re.IGNORECASE)
+_THIS_ROW = re.compile(rf"SINGLE\({QUOTED}![$:\w]+\)")
 _TO_REWRITE = re.compile(
     rf"""{STRING}|{QUOTED}|{BRACKETS}
     | (?<![\w.$]) (?: (?P<clock>(?:TODAY|NOW)\(\)) | (?P<random>RAND\(\)) | (?P<dice>RANDBETWEEN\()
@@ -56,9 +60,10 @@ def calculated(book: Workbook) -> dict[str, Sheet]:
         return {}
     rewriter = _Rewriter(book)
     formulas = {name: formulas_to_calculate(sheet, rewriter) for name, sheet in book.sheets.items()}
-    texts = [formula.text for each in formulas.values() for formula in each.values()]
+    expand = cache(name_expander(book))
+    texts = [expand(formula.text, name) for name, each in formulas.items() for formula in each.values()]
     # The library knows only the 1900 date system.
-    if _reads(texts) > MOST_READS or (book.date1904 and any(map(_USES_THE_CALENDAR.search, texts))):
+    if _reads(texts, rewriter) > MOST_READS or (book.date1904 and any(map(_USES_THE_CALENDAR.search, texts))):
         return {}
     results = _run_calculator(book, formulas, rewriter)
     return {name: _with_results(book.sheets[name], found) for name, found in results.items()}
@@ -72,9 +77,10 @@ def _is_too_large(book: Workbook) -> bool:
     return sum(characters) > MOST_CHARACTERS
 
 
-def _reads(formulas: list[str]) -> int:
-    top, left, bottom, right = References(formulas).areas.astype(np.int64).T
-    return int(((bottom - top + 1) * (right - left + 1)).sum())
+def _reads(formulas: list[str], rewriter: _Rewriter) -> int:
+    """Takes formulas whose names are written out. A table's "this row" is one cell, and is not counted."""
+    areas = References(_THIS_ROW.sub("", formula) for formula in formulas).areas.astype(np.int64)
+    return int(np.where(whole_axes(areas), rewriter.size, sizes(areas)).prod(axis=1).sum())
 
 
 class _Rewriter:
@@ -83,7 +89,8 @@ class _Rewriter:
     def __init__(self, book: Workbook) -> None:
         all_cells = [sheet.cells for sheet in book.sheets.values()]
         self._last_row = max(int(cells.row.max(initial=1)) for cells in all_cells)
-        self._last_column = column_letters(max(int(cells.column.max(initial=1)) for cells in all_cells))
+        self.size = self._last_row, max(int(cells.column.max(initial=1)) for cells in all_cells)
+        self._last_column = column_letters(self.size[1])
         today = _day_saved(book) - (date(1904, 1, 1) if book.date1904 else date(1899, 12, 30))
         self._stand_ins = {"clock": str(today.days), "random": "0.567890123", "dice": "MAX("}
 

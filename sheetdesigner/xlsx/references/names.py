@@ -7,6 +7,7 @@ The written-out formulas are only analysed. They never go into a workbook.
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -51,6 +52,16 @@ def written_out(entries: Entries) -> tuple[Ints, Entries]:
     formulas = zip(references.texts(which), entries.home[which].tolist(), strict=True)
     texts = [expand(formula, homes[home]) for formula, home in formulas]
     return which, entries.with_texts(which, texts)
+
+
+def name_expander(book: Workbook) -> Callable[[str, str], str]:
+    """Returns a function that writes out a formula, given the name of the sheet that it is on."""
+    names = _Names(book)
+    return (
+        names.expand
+        if book.names or any(each.tables for each in book.sheets.values())
+        else lambda text, _: text
+    )
 
 
 class _Names:
