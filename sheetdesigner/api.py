@@ -17,6 +17,7 @@ from .report import Finding, Report, SheetScore, findings, sheet_report, sheet_s
 from .sheet.job import Job, Outcome, Settings
 from .sheet.measure.ruler import digit_width
 from .sheet.model import Declared
+from .sheet.readings import Readings
 from .sources import Names, WorkbookSource, chosen_sheets, naming, path_of, read_source
 from .themes import ThemeSource
 from .xlsx.plan import SheetPlan
@@ -144,8 +145,8 @@ def score(source: WorkbookSource, *, sheets: Names = ()) -> list[SheetScore]:
     """The criteria and the defects of each worksheet, as it is."""
     with naming(source):
         book = read_source(source)
-        dependencies = Dependencies(book)
-        jobs = (Job(dependencies, book.sheets[name], Settings()) for name in chosen_sheets(book, sheets))
+        readings = Readings(Dependencies(book))
+        jobs = (Job(readings, book.sheets[name], Settings()) for name in chosen_sheets(book, sheets))
         return [sheet_score(job.before) for job in jobs]
 
 

@@ -10,10 +10,12 @@ from .core.errors import UsageError
 from .core.house_style import DEFAULT_THEME
 from .core.records import record
 from .options import Options
+from .sheet.finish.chosen_formats import notes_on_formats
 from .sheet.finish.paper import paper_named
 from .sheet.job import Mode, Outcome, Settings
 from .sheet.model import Declared
 from .sheet.pipeline import design_sheet
+from .sheet.readings import Readings
 from .sources import Names, chosen_sheets, ranges_by_sheet
 from .text.format_codes import require_valid_format
 from .themes import load_theme
@@ -67,6 +69,7 @@ def plan_workbook(
     declared: Mapping[str, Sequence[Declared]] | None = None,
 ) -> Planned:
     dependencies = Dependencies(book)
+    readings = Readings(dependencies, declared)
     pins, links = ranges_by_sheet(book, options.pins), ranges_by_sheet(book, linked)
     work = {
         name: replace(
@@ -78,16 +81,13 @@ def plan_workbook(
         for name in chosen_sheets(book, options.sheets)
     }
     if options.model is None:
-        outcomes, usage = [design_sheet(dependencies, book.sheets[name], work[name]) for name in work], None
+        outcomes, usage = [design_sheet(readings, book.sheets[name], work[name]) for name in work], None
     else:
         from .rendering import draw_snapshot
         from .sheet.assist.pipeline import design_with_model
 
-        outcomes, usage = design_with_model(dependencies, work, options.model, options.method, draw_snapshot)
-    matched = {key for outcome in outcomes for key in outcome.matched_formats}
-    notes = [
-        f"no heading, label or range is {key!r}, so its format was not used"
-        for key in settings.formats
-        if key not in matched
-    ]
+        outcomes, usage = design_with_model(readings, work, options.model, options.method, draw_snapshot)
+    notes = list(
+        notes_on_formats(list(settings.formats), {each.plan.name: each.matches for each in outcomes})
+    )
     return Planned(dependencies.index, outcomes, usage, notes)

@@ -7,6 +7,7 @@ from sheetdesigner.sheet.constrain.safety import find_move_limits
 from sheetdesigner.sheet.draft import Draft
 from sheetdesigner.sheet.job import Job, Settings
 from sheetdesigner.sheet.measure.ruler import digit_width
+from sheetdesigner.sheet.readings import Readings
 from sheetdesigner.xlsx.address import Area
 from sheetdesigner.xlsx.references.dependencies import Dependencies
 from sheetdesigner.xlsx.workbook import read_workbook
@@ -17,7 +18,7 @@ def job_of(data, shapes_are_controls=False):
     if shapes_are_controls:  # XlsxWriter cannot draw one as Excel does
         drawings = book.sheets["Data"].drawings
         drawings[:] = [replace(each, kind="control") for each in drawings]
-    return Job(Dependencies(book), book.sheets["Data"], Settings())
+    return Job(Readings(Dependencies(book)), book.sheets["Data"], Settings())
 
 
 def limits_of(job, pins=()):

@@ -22,6 +22,14 @@ class Change(NamedTuple):
     cells: Area | None = None  # where they were in the input; None for the whole sheet
 
 
+class Match(NamedTuple):
+    """What one of the user's keys, such as a heading or a range, named on one sheet."""
+
+    key: str
+    has_figures: bool
+    is_an_address: bool
+
+
 def summary(changes: Iterable[Change]) -> list[str]:
     """One phrase for each kind of change, in the order of the passes."""
     by_wording: dict[Wording, list[Change]] = {}

@@ -13,17 +13,13 @@ from ..core.records import record
 from ..xlsx.address import Area
 from ..xlsx.plan import SheetPlan
 from ..xlsx.references.demands import Demands
-from ..xlsx.references.dependencies import Dependencies
 from ..xlsx.sheet import Sheet
 from .arrange.designed import why_designed
 from .assist.assistant import Assistant
-from .changes import Change
-from .content import Content
-from .measure.cells import MeasuredCells
-from .measure.ruler import Ruler
+from .changes import Change, Match
 from .measure.snapshot import SheetSnapshot
 from .model import Declared, SheetModel
-from .understand.describe import understand
+from .readings import Readings
 from .understand.purposes import holds_only_plain_tables
 
 Mode = Literal["auto", "fit-only", "rearrange"]
@@ -57,18 +53,17 @@ class Outcome:
     themed: bool = False
     proposer: str | None = None
     changes: Sequence[Change] = ()
-    matched_formats: frozenset[str] = frozenset()  # the keys of the user's formats that name cells here
+    matches: Sequence[Match] = ()  # what the keys of the user's formats name here
 
 
 class Job:
     """Every pass works from `structure`. It is the built-in reading, unless a language model corrects it."""
 
-    def __init__(self, dependencies: Dependencies, sheet: Sheet, settings: Settings) -> None:
-        self.dependencies, self.sheet, self.settings = dependencies, sheet, settings
-        self.book = book = dependencies.book
-        self.content = Content(sheet, book.styles, dependencies.formulas)
-        measured = MeasuredCells(sheet, book.styles, Ruler(sheet, book.styles))
-        self.structure = understand(self.content, dependencies, measured.grid, settings.declared)
+    def __init__(self, readings: Readings, sheet: Sheet, settings: Settings) -> None:
+        self._readings, self.sheet, self.settings = readings, sheet, settings
+        self.dependencies, self.book = readings.dependencies, readings.dependencies.book
+        self.content, self.structure = readings.of(sheet.name)
+        measured = readings.take_measured(sheet.name)
         boxes = [drawing.box(measured.grid) for drawing in sheet.drawings]
         self.before = SheetSnapshot(measured, self.structure, boxes)
         self.marks = why_designed(self.before)  # why it looks designed, if it does
@@ -77,8 +72,9 @@ class Job:
 
     def adopt(self, structure: SheetModel) -> None:
         """Takes a corrected reading of the same components. No pass may have run yet."""
-        self.structure = structure
-        self.before = SheetSnapshot(self.before.measured, structure, self.before.drawings)
+        if structure != self.structure:
+            self.structure = self._readings.corrected(self.sheet.name, structure)
+        self.before = SheetSnapshot(self.before.measured, self.structure, self.before.drawings)
 
     @cached_property
     def is_laid_out(self) -> bool:

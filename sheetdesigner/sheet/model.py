@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..core.arrays import groups, linked
+from ..core.arrays import Ints, groups, linked
 from ..core.records import record
+from ..text.format_parts import parts_of
 from ..xlsx.address import Area
 from ..xlsx.styles.model import Edge
 
@@ -36,10 +37,34 @@ Purpose = Literal[
 Meaning = Literal[
     "empty", "text", "date", "year", "code", "amount", "count", "percent", "scaled percent", "number", "mixed"
 ]
-# A column with one of these keeps it even where the rows are the measures.
-OWN_MEANINGS: tuple[Meaning, ...] = ("date", "year", "code", "percent", "scaled percent")
 FIGURES: tuple[Meaning, ...] = ("amount", "number", "percent", "scaled percent", "mixed")
 RowRole = Literal["header", "section", "subtotal", "total", "note"]
+
+
+@record
+class Quantity:
+    """What some figures stand for, and how they show. With neither `decimals` nor `code`, that is General."""
+
+    kind: Meaning
+    confidence: float = 1.0
+    decimals: int | None = None  # for a percentage, those before its sign
+    code: str | None = None  # the author's number format for it, which may name a unit; or that of a date
+    is_whole: bool = False
+
+    @property
+    def places(self) -> int | None:
+        """The decimals of the value that show, so 12.5% has three. None leaves that to General."""
+        if self.code:
+            return parts_of(self.code).places
+        return None if self.decimals is None else self.decimals + 2 * (self.kind == "percent")
+
+
+class Figures(NamedTuple):
+    """The quantities of a sheet's figures. Both arrays have an entry for each of the input's cells."""
+
+    quantities: Sequence[Quantity] = (Quantity("empty"),)  # the first stands for any cell without a figure
+    of_cell: Ints = np.zeros(0, np.int8)  # a place among the quantities
+    group: Ints = np.zeros(0, np.int8)  # a number that the cells of one quantity share
 
 
 @record
@@ -47,7 +72,7 @@ class Column:
     heading: str  # of the lowest level that has one
     meaning: Meaning
     confidence: float = 1.0
-    like: int = -1  # the offset of the first column in the same unit, as Budget is for Actual and Variance
+    groups: str = ""  # the headings above its own
 
 
 @record
@@ -93,8 +118,6 @@ class Table:
     row_meanings: Mapping[int, Meaning] = field(default_factory=dict)  # where the rows are the measures
     is_list: bool = False  # records under one header with no total, which people add to, sort and filter
     marks: AuthorMarks = AuthorMarks()
-    # For values with a label of their own beside them, as on a form, by their row and column offsets.
-    cell_meanings: Mapping[tuple[int, int], Meaning] = field(default_factory=dict)
 
 
 @record
@@ -131,6 +154,7 @@ class Component:
     purpose: Purpose = "drawing"
     table: Table | None = None  # for the forms "table" and "pairs"
     confidence: float = 1.0  # from 0 to 1, in its purpose and its header
+    caption: str = ""  # the words that say what a table holds: its caption, or else the sheet's title
 
     def row(self, offset: int) -> Area:
         return self.area._replace(top=self.area.top + offset, bottom=self.area.top + offset)
@@ -151,6 +175,8 @@ class SheetModel:
     relations: list[tuple[int, int]] = field(default_factory=list)  # (what is read, what reads it)
     title: int | None = None  # the component that heads the whole sheet
     links: list[Link] = field(default_factory=list)
+    stated: Mapping[Area, Meaning] = field(default_factory=dict)  # the kinds that a correction gave
+    figures: Figures = field(default=Figures(), compare=False)
 
     @property
     def blocks(self) -> list[Component]:

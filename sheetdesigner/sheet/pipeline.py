@@ -6,14 +6,13 @@ from dataclasses import replace
 from functools import partial
 
 from ..xlsx.plan import SheetPlan
-from ..xlsx.references.dependencies import Dependencies
 from ..xlsx.sheet import Sheet
 from .arrange.arrangers import Arranger
 from .arrange.choose import choose_outcome, why_keep
 from .assist.assistant import Assistant
 from .draft import Draft
 from .finish.charts import finish_charts
-from .finish.chosen_formats import chosen_formats
+from .finish.chosen_formats import matches
 from .finish.filters import add_filter
 from .finish.fit import fit_cells, keep_covered
 from .finish.numbers import format_numbers
@@ -21,10 +20,11 @@ from .finish.printing import set_up_print
 from .finish.tables import enlarge_moved_title, finish_tables
 from .finish.view import freeze_panes
 from .job import Job, Outcome, Settings
+from .readings import Readings
 
 
-def design_sheet(dependencies: Dependencies, sheet: Sheet, settings: Settings) -> Outcome:
-    job = Job(dependencies, sheet, settings)
+def design_sheet(readings: Readings, sheet: Sheet, settings: Settings) -> Outcome:
+    job = Job(readings, sheet, settings)
     if sheet.protected or not job.structure.components:
         reason = "it is protected" if sheet.protected else "it is empty"
         outcome = Outcome(SheetPlan(sheet.name), job.before, job.before, reason)
@@ -32,7 +32,7 @@ def design_sheet(dependencies: Dependencies, sheet: Sheet, settings: Settings) -
         if settings.assistant:
             _consult(job, settings.assistant)
         outcome = choose_outcome(job, partial(_run_passes, job))
-        outcome = replace(outcome, matched_formats=frozenset(key for key, _, _ in chosen_formats(job)))
+        outcome = replace(outcome, matches=matches(job))
     outcome.before.settle()
     outcome.after.settle()
     return outcome

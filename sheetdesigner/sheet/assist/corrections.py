@@ -60,6 +60,7 @@ class Corrections:
         self._components, self._links = list(first.components), list(first.links)
         self._relations = list(first.relations)
         self._numbers = {alias(number): number for number in range(len(first.components))}
+        self._stated: dict[Area, Meaning] = {}
         self.taken: list[str] = []
         self.refused: list[str] = []
 
@@ -87,7 +88,9 @@ class Corrections:
             for number, each in enumerate(self._components)
         ]
         topic = next((each for each in TOPICS if each.lower() == reply.topic.strip().lower()), first.topic)
-        self.structure = SheetModel(topic, components, self._relations, self._title(), self._links)
+        self.structure = SheetModel(
+            topic, components, self._relations, self._title(), self._links, self._stated
+        )
 
     def _on_components(self, entries: Sequence[_Entry]) -> Iterator[tuple[int, _Entry]]:
         """Pairs each entry with the number of the component that it names."""
@@ -216,7 +219,8 @@ class Corrections:
         )
         objection = self._objection_to_meaning(cells, current.heading, current.meaning, is_evident, meaning)
         if self._accept(f"{cells} as {meaning}", objection):
-            columns[offset] = replace(current, meaning=meaning, confidence=LIKELY, like=offset)
+            columns[offset] = replace(current, meaning=meaning, confidence=LIKELY)
+            self._stated[cells] = meaning
             self._components[number] = replace(block, table=replace(block.table, columns=tuple(columns)))
 
     def _set_row_meaning(self, number: int, row: int, meaning: Meaning) -> None:
@@ -232,6 +236,7 @@ class Corrections:
         if current is None and block.table.is_list:
             objection = "it is a record in a list"
         if self._accept(f"{cells} as {meaning}", objection):
+            self._stated[cells] = meaning
             meanings = {**block.table.row_meanings, offset: meaning}
             self._components[number] = replace(block, table=replace(block.table, row_meanings=meanings))
 

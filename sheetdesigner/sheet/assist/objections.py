@@ -5,18 +5,17 @@ The model's word settles what the reader was unsure of. It never overrules the c
 
 from __future__ import annotations
 
-import re
-
 import numpy as np
 
 from ...core.arrays import Ints
+from ...text.format_parts import PERCENT, parts_of
 from ...text.numbers import is_general
 from ...xlsx.address import Area
 from ..content import Content, Row
 from ..model import EVIDENT, Component, SpecialRow
+from ..quantities.labels import Label
 from ..understand import words
 from ..understand.header.levels import MOST_LEVELS
-from ..understand.quantities import Quantities, shows_percent
 from ..understand.table.rows import label_of
 from .doubts import is_set_as_a_title, numbers_in
 from .reply import TEXT_TYPES
@@ -28,8 +27,6 @@ _TOTALS = ("subtotal", "total")
 _MOST_ROWS = {"key-figures": 12, "inputs": 25, "facts": 25}
 _LARGEST_TYPED_RATE, _LARGEST_CALCULATED_RATE = 1.5, 10  # 150% and 1,000%
 _LARGEST_TYPICAL_RATE = 1.2  # results against a target lie around 100%
-# A currency, a common unit's symbol, or anything in brackets but a percent sign.
-_UNIT = re.compile(r"[$€£¥]|\b(?:[kmg]wh?|[km]g|[kcm]m|ml|lbs?|oz|hrs?)\b|[(\[][^)\]%]+[)\]]", re.IGNORECASE)
 
 
 def to_type(content: Content, block: Component, name: str) -> str | None:
@@ -95,19 +92,14 @@ def _to_percent(content: Content, which: Ints, label: str) -> str | None:
     if (sizes > limits).any() or np.median(sizes) > _LARGEST_TYPICAL_RATE or not (sizes % 1).any():
         return "its values are not fractions"
     codes = [content.styles[style].number_format for style in np.unique(cells.style[which]).tolist()]
-    if not all(is_general(code) or shows_percent(code) for code in codes):
+    if not all(is_general(code) or parts_of(code).unit == PERCENT for code in codes):
         return "its author chose another format"
-    if Quantities(content).share_used_as_scaled(cells.row[which], cells.column[which]):
-        return "formulas divide it by 100"
     if not any(map(str.isalpha, label)):
         return "no label says what it is"
-    return "its label names another unit" if _names_another_unit(label) else None
-
-
-def _names_another_unit(label: str) -> bool:
-    """A price of 0.45, a mass or a correlation must never be shown as 45%."""
-    is_plain = words.MONEY.end(label) or words.PLAIN_RATIO.occur_in(label) or words.COORDINATE.occur_in(label)
-    return is_plain or bool(_UNIT.search(label))
+    is_no_rate = Label(label).rules_out_percent or (
+        Label(label).names_money and not Label(label).suggests_a_rate
+    )
+    return "its label names another unit" if is_no_rate else None
 
 
 def to_line_up(first: Component, second: Component) -> str | None:

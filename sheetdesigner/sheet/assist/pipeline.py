@@ -12,12 +12,12 @@ from PIL.Image import Image
 from ...core.loop import Proposer
 from ...core.ranker import Ranked, Ranker
 from ...models import MeteredChat, ModelSettings, Prompt, ask_for, connect
-from ...xlsx.references.dependencies import Dependencies
 from ..arrange.scene import Scene
 from ..arrange.tracks import Layout
 from ..job import Job, Outcome, Settings
 from ..measure.snapshot import SheetSnapshot
 from ..pipeline import design_sheet
+from ..readings import Readings
 from . import prompts
 from .assistant import Review
 from .briefing import Briefing
@@ -44,7 +44,7 @@ class _SheetReport:
 
 
 def design_with_model(
-    dependencies: Dependencies,
+    readings: Readings,
     work: Mapping[str, Settings],
     model: ModelSettings,
     method: Method,
@@ -56,13 +56,13 @@ def design_with_model(
     assistants = {name: _Assistant(chat, method, exemplars, draw) for name in work}
 
     def design(name: str) -> Outcome:
-        sheet, settings, assistant = dependencies.book.sheets[name], work[name], assistants[name]
-        outcome = design_sheet(dependencies, sheet, replace(settings, assistant=assistant))
+        sheet, settings, assistant = readings.dependencies.book.sheets[name], work[name], assistants[name]
+        outcome = design_sheet(readings, sheet, replace(settings, assistant=assistant))
         if sheet_report := assistant.sheet_report:
             sheet_report.layouts, sheet_report.proposer = assistant.layouts, outcome.proposer
             if sheet_report.corrections or Placer.name in (outcome.proposer or ""):
                 # A correction may alter nothing that is written, and only a run without it can tell.
-                alone = design_sheet(dependencies, sheet, replace(settings, searches=True))
+                alone = design_sheet(readings, sheet, replace(settings, searches=True))
                 sheet_report.changed = alone.plan != outcome.plan
         return outcome
 

@@ -25,18 +25,17 @@ from ..model import (
     Form,
     Purpose,
     SheetModel,
+    Table,
 )
 from .detect.blocks import find_blocks
 from .links import find_links
 from .purposes import Shape, purpose_of, shape_of, summarises
-from .quantities import Quantities
 from .relations import find_relations
 from .table.inside import Inside
-from .table.reader import TableReader
+from .table.reader import read_table
 from .titles import captioned, is_only_a_label, sheet_title
 from .topics import topic_of
 
-_MOST_PASSES = 3  # over the tables, in which percentages spread to the cells that are calculated from them
 _MOST_UNDER_A_TITLE = 2  # tables; with more, the title no longer says what each one's figures are
 _TYPES: dict[Purpose, ComponentType] = {"title": "title", "caption": "title", "key figures": "summary-data"}
 
@@ -110,19 +109,13 @@ class _Blocks:
             (area.size for area, shape in zip(self.areas, self.shapes, strict=True) if shape.form == "table"),
             default=0,
         )
-        quantities = Quantities(self.content)
         title = next((area for area, each in zip(self.areas, purposes, strict=True) if each == "title"), None)
         heading = (
             self.content.head(title)[0].first.text
             if title and len(self.tabular) <= _MOST_UNDER_A_TITLE
             else ""
         )
-        readers = {number: self._reader(quantities, number, heading) for number in self.tabular}
-        for _ in range(_MOST_PASSES):
-            known = len(quantities.percentages)
-            tables = {number: reader.read() for number, reader in readers.items()}
-            if len(quantities.percentages) == known or not self.content.sheet.cells.has_formula.any():
-                break
+        tables = {number: self._table(number) for number in self.tabular}
         return [
             Component(
                 "",
@@ -135,15 +128,16 @@ class _Blocks:
                 purpose=purposes[number],
                 table=tables.get(number),
                 confidence=shape.confidence,
+                caption=self.caption_texts.get(number, heading),
             )
             for number, (area, shape) in enumerate(zip(self.areas, self.shapes, strict=True))
         ]
 
-    def _reader(self, quantities: Quantities, number: int, title: str) -> TableReader:
+    def _table(self, number: int) -> Table:
         label_columns = self.declared[number].label_columns if self.declared else None
-        caption = self.caption_texts.get(number, title)
-        area, header_rows = self.areas[number], self.shapes[number].header_rows
-        return TableReader(Inside(quantities, area, header_rows, caption, label_columns))
+        return read_table(
+            Inside(self.content, self.areas[number], self.shapes[number].header_rows, label_columns)
+        )
 
     def _find_captions(self) -> dict[int, int]:
         """For each text that is a caption, the block that it stands over."""

@@ -1,60 +1,8 @@
-"""Every word list that understanding uses, in the main European and East Asian languages.
-
-An entry is a regular expression, in lower case and with `~` for a space. In a spaced script it matches
-whole words, and in Chinese, Japanese and Korean it matches anywhere.
-"""
+"""The word lists that reading a sheet's structure uses, in the main European and East Asian languages."""
 
 from __future__ import annotations
 
-import re
-from functools import cache, lru_cache
-
-_FIRST_UNSPACED = "\u2e80"  # the first character of the East Asian scripts
-_CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
-_LONGEST_LABEL = 200  # characters that are searched
-
-
-@lru_cache(maxsize=8192)
-def normalised(label: str) -> str:
-    """Undoes the ways in which people and programs write a label: `net_revenue`, `OrderID`, `合  计`."""
-    spaced = _CAMEL_HUMP.sub(" ", label[:_LONGEST_LABEL]).replace("_", " ")
-    text = ""
-    for word in spaced.lower().replace("％", "%").split():
-        is_one_word = not text or min(text[-1], word[0]) >= _FIRST_UNSPACED
-        text += word if is_one_word else " " + word
-    return text
-
-
-class Words:
-    def __init__(self, entries: str) -> None:
-        self._entries = entries.split()
-        self._compiled = cache(self._compile)
-
-    def _pattern(self, label: str) -> re.Pattern[str]:
-        """Compiling costs more than a small sheet's searches, so an ASCII label needs only ASCII entries."""
-        return self._compiled(label.isascii())
-
-    def _compile(self, ascii_only: bool) -> re.Pattern[str]:
-        entries = [entry.replace("~", " ") for entry in self._entries if entry.isascii() or not ascii_only]
-        spaced = "|".join(entry for entry in entries if max(entry) < _FIRST_UNSPACED)
-        unspaced = (entry for entry in entries if max(entry) >= _FIRST_UNSPACED)
-        return re.compile("|".join([rf"(?<![^\W\d])(?:{spaced})(?![^\W\d])", *unspaced]))
-
-    def occur_in(self, label: str) -> bool:
-        return bool(self._pattern(label).search(normalised(label)))
-
-    def begin(self, label: str) -> bool:
-        return bool(self._pattern(label).match(normalised(label)))
-
-    def end(self, label: str) -> bool:
-        """A unit in brackets, or punctuation, may follow."""
-        bare = re.sub(r"\s*[(（\[].*|[\s.:：]+$", "", normalised(label))
-        return any(match.end() == len(bare) for match in self._pattern(label).finditer(bare))
-
-    def make_up(self, label: str) -> bool:
-        """Whether the label holds nothing else but punctuation."""
-        return self.occur_in(label) and not re.search(r"\w", self._pattern(label).sub("", normalised(label)))
-
+from ...text.words import Words
 
 TOTAL = Words(
     """(?:grand~|sub[~-]?|sous-)?totals? (?:sub)?total[ei]s? totaal totaux totalt sum summe[n]? summa suma

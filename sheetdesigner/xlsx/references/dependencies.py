@@ -45,7 +45,7 @@ class Dependencies:
 
     @cached_property
     def formulas(self) -> FormulaLookup:
-        return FormulaLookup(self.index)
+        return FormulaLookup(self.index, self._users_of_names, self._named)
 
     def demands(self, sheet: Sheet) -> Demands:
         return self._demands[self._numbers[sheet.name]]

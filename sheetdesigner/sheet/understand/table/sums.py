@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ....xlsx.references.expression import Node, ordinals
 from ....xlsx.references.lookup import Formula
+from ....xlsx.references.outline import added_references, function_of, outline_of
 from ...content import Content, Row, Value
-from ..expressions import Node, parse, terms
 
 _STATISTICS = set("AVERAGE MEDIAN MIN MAX COUNT COUNTA STDEV STDEV.S STDEV.P AGGREGATE".split())
 CONDITIONAL_SUMS = set("SUMIF SUMIFS SUMPRODUCT COUNTIF COUNTIFS AVERAGEIF".split())
@@ -46,27 +47,27 @@ def calculated_sum(content: Content, row: Row) -> Sum | None:
 def _sum_in_column(content: Content, row: int, column: int) -> Sum | None:
     if not (formula := content.formula(row, column)):
         return None
-    tree = parse(formula.skeleton)
+    tree = outline_of(formula.skeleton)
     areas = [formula.references[slot] for slot in _summed_slots(tree)]
     own = [area for sheet, area in areas if sheet == content.sheet.name and area.left <= column <= area.right]
-    if not own or (len(own) < len(areas) and tree.kind not in CONDITIONAL_SUMS):
+    if not own or (len(own) < len(areas) and function_of(tree) not in CONDITIONAL_SUMS):
         return None
     above, below = all(area.bottom < row for area in own), all(area.top > row for area in own)
-    is_range = tree.kind in ("SUM", "SUBTOTAL")
+    is_range = function_of(tree) in ("SUM", "SUBTOTAL")
     if not (above or (below and (is_range or len(own) > 2))) or _is_filled_down(
         content, formula, row, column
     ):
         return None
     found = Sum(
-        tuple(range(area.top, area.bottom + 1) for area in own), 1, tree.kind in _STATISTICS, is_range
+        tuple(range(area.top, area.bottom + 1) for area in own), 1, function_of(tree) in _STATISTICS, is_range
     )
     return found if found.row_count > 1 or is_range else None
 
 
 def _summed_slots(tree: Node) -> list[int]:
-    if tree.kind in _STATISTICS | CONDITIONAL_SUMS:
-        return list(tree.slots())
-    return terms(tree) or []
+    if function_of(tree) in _STATISTICS | CONDITIONAL_SUMS:
+        return ordinals(tree)
+    return added_references(tree) or []
 
 
 def _is_filled_down(content: Content, formula: Formula, row: int, column: int) -> bool:

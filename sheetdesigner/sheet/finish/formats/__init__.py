@@ -1,1 +1,0 @@
-"""Number formats: the lines that share one, their decimals, and the ones to inherit."""

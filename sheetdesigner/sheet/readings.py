@@ -1,0 +1,58 @@
+"""Reads each sheet once: its structure alone, and its quantities with the sheets that formulas connect."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from threading import Lock
+
+from ..xlsx.references.dependencies import Dependencies
+from ..xlsx.references.patterns import Patterns
+from .content import Content
+from .measure.cells import MeasuredCells
+from .measure.ruler import Ruler
+from .model import Declared, SheetModel
+from .quantities.figures import with_quantities
+from .understand.describe import understand
+
+
+class Readings:
+    """`declared` has all the blocks of each sheet whose structure the caller knows."""
+
+    def __init__(
+        self, dependencies: Dependencies, declared: Mapping[str, Sequence[Declared]] | None = None
+    ) -> None:
+        self.dependencies, self._declared = dependencies, declared or {}
+        self._patterns = Patterns(dependencies.formulas)
+        self._read: dict[str, tuple[Content, SheetModel]] = {}
+        self._measured: dict[str, MeasuredCells] = {}
+        self._lock = Lock()  # With a language model, sheets are designed side by side.
+
+    def of(self, name: str) -> tuple[Content, SheetModel]:
+        with self._lock:
+            if name not in self._read:
+                names = self._patterns.connected(name)
+                sheets = [self._understand(each) for each in names]
+                structures = with_quantities(self._patterns, sheets)
+                self._read |= zip(
+                    names, zip((content for content, _ in sheets), structures, strict=True), strict=True
+                )
+            return self._read[name]
+
+    def corrected(self, name: str, structure: SheetModel) -> SheetModel:
+        """Returns a corrected structure of a sheet, with the quantities that follow from it."""
+        names = self._patterns.connected(name)
+        sheets = [(self.of(each)[0], structure) if each == name else self.of(each) for each in names]
+        return with_quantities(self._patterns, sheets)[names.index(name)]
+
+    def take_measured(self, name: str) -> MeasuredCells:
+        """Returns the sheet's measurements, which the caller then owns, as designing changes their ruler."""
+        if name in self._measured:
+            return self._measured.pop(name)
+        sheet, styles = self.dependencies.book.sheets[name], self.dependencies.book.styles
+        return MeasuredCells(sheet, styles, Ruler(sheet, styles))
+
+    def _understand(self, name: str) -> tuple[Content, SheetModel]:
+        book = self.dependencies.book
+        content = Content(book.sheets[name], book.styles, self.dependencies.formulas)
+        self._measured[name] = measured = self.take_measured(name)
+        return content, understand(content, self.dependencies, measured.grid, self._declared.get(name, ()))
