@@ -2,6 +2,7 @@
 
 import io
 import re
+from random import Random
 
 import pytest
 from books import load, make, patched
@@ -29,6 +30,11 @@ def picture(colour, width=64, height=60, **options):
         sheet.insert_image("C2", "cover.png", {"image_data": stream, **options})
 
     return more
+
+
+def noise(book, sheet):
+    Image.frombytes("L", (64, 60), Random(0).randbytes(64 * 60)).save(stream := io.BytesIO(), "PNG")
+    sheet.insert_image("C2", "noise.png", {"image_data": stream})
 
 
 def box(words="", **options):
@@ -59,6 +65,7 @@ COVERS = {
     "white picture over the digits": picture("white", 50, 56, x_offset=14, y_offset=3),
     "coloured picture that fits the cells": picture("teal"),
     "picture that stays put": picture("black", object_position=3),
+    "noise that fits the cells": noise,
     "box": box(),
     "box with a word": box("Private"),
 }

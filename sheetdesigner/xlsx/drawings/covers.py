@@ -1,4 +1,4 @@
-"""Finds the covers on a sheet: the solid shapes and plain pictures that were laid over values."""
+"""Finds the covers on a sheet: the solid shapes and the pictures that were laid over values on purpose."""
 
 from __future__ import annotations
 
@@ -21,7 +21,8 @@ _SHARE_UNDER_A_BLANK, _SHARE_UNDER_WORDS = 0.3, 0.9
 _SHORTEST_NUMBER = 3  # characters
 _LARGEST_PLAIN_PICTURE = 100_000  # bytes; a picture of one colour packs into far fewer
 _MOST_PIXELS, _SAMPLE_SIZE = 16_000_000, (64, 64)
-_MOSTLY = 0.7
+_MOSTLY = 0.7  # of the cells under a picture, which hold values
+_WIDEST_STAMP = 3  # columns; a plot of 640 by 480 pixels fits ten default ones by chance
 _FITTED = 3  # pixels between a picture's edges and those of the cells
 _PICTURE_FORMATS = ("PNG", "JPEG", "GIF", "BMP")
 # A black bar may bear a word, while a mostly white picture is a logo or an equation.
@@ -46,7 +47,7 @@ def find_covers(sheet: Sheet, styles: Sequence[Style], palette: Sequence[str]) -
             hidden = _shares_under(inks, figure.box) >= (
                 _SHARE_UNDER_WORDS if has_words else _SHARE_UNDER_A_BLANK
             )
-            if hidden.any() and _is_blank(figure, drawing, sheet):
+            if hidden.any() and _is_a_cover(figure, drawing, sheet):
                 under |= hidden
         if under.any():
             yield Cover(number, cells.source[near[under]])
@@ -87,25 +88,32 @@ def _ink_boxes(sheet: Sheet, styles: Sequence[Style], which: Ints) -> Floats:
     return np.stack([left, top, left + ink_width, top + ink_height], axis=1)
 
 
-def _is_blank(figure: Figure, drawing: Drawing, sheet: Sheet) -> bool:
-    """Returns whether nothing shows through it, and it is there for no other purpose than that.
+def _is_a_cover(figure: Figure, drawing: Drawing, sheet: Sheet) -> bool:
+    """Returns whether nothing shows through it, and it lies over cells on purpose.
 
-    A picture in a colour may be a swatch or a logo that slipped, unless it was fitted to the values.
+    A picture may be a logo or a swatch that slipped, unless it is plain grey, or was fitted to the values.
     """
     if isinstance(figure, Shape):
         return bool(figure.fill) and figure.opacity == 1
     if not isinstance(figure, Picture) or not figure.part:
         return False
-    if drawing.package.size(figure.part) > _LARGEST_PLAIN_PICTURE:
-        return False
-    colour = _only_colour(drawing.package.read(figure.part))
     area = sheet.grid.area(figure.box.grown(-_FITTED))
-    is_fitted = np.abs(np.subtract(sheet.grid.box(area), figure.box)).max() <= _FITTED
-    is_on_values = sheet.cells.count_filled(area) >= area.size * _MOSTLY
-    return colour is not None and (is_grey(colour) or bool(is_fitted and is_on_values))
+    is_fitted = bool(np.abs(np.subtract(sheet.grid.box(area), figure.box)).max() <= _FITTED)
+    is_fitted &= sheet.cells.count_filled(area) >= area.size * _MOSTLY
+    if not is_fitted and drawing.package.size(figure.part) > _LARGEST_PLAIN_PICTURE:
+        return False
+    pixels = _opaque_pixels(drawing.package.read(figure.part))
+    if pixels is None:
+        return False
+    usual = np.median(pixels, axis=0)
+    share = (np.abs(pixels - usual).max(axis=1) <= _SAME_LEVEL).mean()
+    if share >= (_PLAIN_IF_DARK if usual.max() <= _DARK else _PLAIN):
+        return is_fitted or is_grey(from_rgb(usual))
+    return is_fitted and area.columns <= _WIDEST_STAMP
 
 
-def _only_colour(picture: bytes) -> str | None:
+def _opaque_pixels(picture: bytes) -> Ints | None:
+    """Returns the red, green and blue of a sample of its pixels, or None if cells may show through it."""
     from PIL import Image
 
     try:
@@ -116,7 +124,4 @@ def _only_colour(picture: bytes) -> str | None:
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         return None
     pixels = np.asarray(sample, np.int64).reshape(-1, 4)
-    *levels, opacity = usual = np.median(pixels, axis=0)
-    share = (np.abs(pixels - usual).max(axis=1) <= _SAME_LEVEL).mean()
-    is_plain = share >= (_PLAIN_IF_DARK if max(levels) <= _DARK else _PLAIN)
-    return from_rgb(levels) if is_plain and opacity == 255 else None
+    return pixels[:, :3] if np.median(pixels[:, 3]) == 255 else None
