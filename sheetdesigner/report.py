@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from .sheet.changes import summary
 from .sheet.job import Outcome
+from .sheet.kinds import KindName
 from .sheet.measure.defects import Defects
 from .sheet.measure.score import Score
 from .sheet.measure.snapshot import SheetSnapshot
@@ -101,6 +102,7 @@ class SheetReport:
     defects_after: Defects
     summary: list[str]  # what was done, in a few phrases
     changes: list[ChangeReport]
+    kind: KindName = "raw"
 
 
 @dataclass(frozen=True)
@@ -159,6 +161,7 @@ def sheet_report(outcome: Outcome) -> SheetReport:
             ChangeReport(wording.kind, cells and str(cells), wording.problem)
             for wording, cells in outcome.changes
         ],
+        kind=before.structure.kind.name,
     )
 
 

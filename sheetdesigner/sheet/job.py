@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import field
-from functools import cached_property
+from dataclasses import field, replace
 from typing import Literal
 
-from ..core.arrays import distinct
 from ..core.house_style import HouseStyle
 from ..core.records import record
 from ..xlsx.address import Area
 from ..xlsx.plan import SheetPlan
 from ..xlsx.references.demands import Demands
 from ..xlsx.sheet import Sheet
-from .arrange.designed import why_designed
 from .assist.assistant import Assistant
 from .changes import Change, Match
+from .kinds import SheetKind
 from .measure.snapshot import SheetSnapshot
 from .model import Declared, SheetModel
 from .readings import Readings
-from .understand.purposes import holds_only_plain_tables
 
 Mode = Literal["auto", "fit-only", "rearrange"]
 
@@ -66,29 +63,22 @@ class Job:
         measured = readings.take_measured(sheet.name)
         boxes = [drawing.box(measured.grid) for drawing in sheet.drawings]
         self.before = SheetSnapshot(measured, self.structure, boxes)
-        self.marks = why_designed(self.before)  # why it looks designed, if it does
         self.first_reading = self.structure  # whose constraints hold, whatever is corrected
         self.stays_because: str | None = None  # why the arrangement stays, if that is already settled
 
     def adopt(self, structure: SheetModel) -> None:
         """Takes a corrected reading of the same components. No pass may have run yet."""
         if structure != self.structure:
-            self.structure = self._readings.corrected(self.sheet.name, structure)
+            self.structure = self._readings.corrected(self.sheet.name, replace(structure, kind=self.kind))
         self.before = SheetSnapshot(self.before.measured, self.structure, self.before.drawings)
 
-    @cached_property
-    def is_laid_out(self) -> bool:
-        """It looks designed, is more than plain tables, and has something painted, ruled or drawn on it."""
-        if not self.marks or holds_only_plain_tables(self.content, self.structure):
-            return False
-        if self.sheet.drawings and not any(block.table for block in self.structure.blocks):
-            return True  # It is a cover or a diagram.
-        used = distinct(self.sheet.cells.style, self.sheet.columns.styles(), self.sheet.rows.styles())
-        return any(self.book.styles[number].visible for number in used.tolist())
+    @property
+    def kind(self) -> SheetKind:
+        return self.structure.kind
 
     @property
     def keeps_design(self) -> bool:
-        return self.is_laid_out and not self.settings.restyle
+        return self.kind.is_a_design and not self.settings.restyle
 
     @property
     def demands(self) -> Demands:

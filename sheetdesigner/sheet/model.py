@@ -13,6 +13,7 @@ from ..core.records import record
 from ..text.format_parts import parts_of
 from ..xlsx.address import Area
 from ..xlsx.styles.model import Edge
+from .kinds import SheetKind
 
 ComponentType = Literal["title", "main-table", "meta-data", "summary-data", "chart"]
 Form = Literal["table", "pairs", "text", "blank", "drawing"]  # pairs: labels with a value beside each
@@ -177,6 +178,7 @@ class SheetModel:
     links: list[Link] = field(default_factory=list)
     stated: Mapping[Area, Meaning] = field(default_factory=dict)  # the kinds that a correction gave
     figures: Figures = field(default=Figures(), compare=False)
+    kind: SheetKind = SheetKind()
 
     @property
     def blocks(self) -> list[Component]:

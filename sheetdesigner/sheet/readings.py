@@ -13,6 +13,7 @@ from .measure.ruler import Ruler
 from .model import Declared, SheetModel
 from .quantities.figures import with_quantities
 from .understand.describe import understand
+from .understand.kind import with_kind
 
 
 class Readings:
@@ -55,4 +56,5 @@ class Readings:
         book = self.dependencies.book
         content = Content(book.sheets[name], book.styles, self.dependencies.formulas)
         self._measured[name] = measured = self.take_measured(name)
-        return content, understand(content, self.dependencies, measured.grid, self._declared.get(name, ()))
+        structure = understand(content, self.dependencies, measured.grid, self._declared.get(name, ()))
+        return content, with_kind(content, structure, measured)

@@ -54,6 +54,13 @@ def test_a_table_whose_every_row_is_flagged_stays_so(flag):
     ) and "kept your highlights from A2 on" in said
 
 
+def test_a_quiet_fill_is_a_flag_if_it_picks_out_rows_in_a_twin():
+    whole = ("A1", FRUIT[:1], {}), ("A2", FRUIT[1:], BLUE)
+    assert fill(run(*whole)[0]["B3"]) is None
+    sheet, _ = run(*whole, ("A8", FRUIT, {}), ("A10", FRUIT[2:3], BLUE))
+    assert fill(sheet["B3"]) == fill(sheet["B10"]) == BLUE
+
+
 def test_two_flagged_rows_that_happen_to_alternate_are_no_banding():
     sheet, _ = run(("A1", FRUIT, {}), ("A3", FRUIT[2:3], RED), ("A5", FRUIT[4:], RED))
     assert fill(sheet["B3"]) == fill(sheet["B5"]) == RED

@@ -33,12 +33,16 @@ def why_keep(job: Job) -> str | None:
         return "it has no cells to arrange"
     if job.settings.mode == "rearrange":
         return None
-    if job.marks:
-        return f"it looks designed: {job.marks}"
+    if job.kind.sign:
+        return f"it looks designed: {job.kind.sign}"
     if job.sheet.hidden:
         return "it is hidden"
     if reason := why_in_order(job.structure):
         return reason
+    if (tables := [block.table for block in blocks if block.table]) and all(
+        each.marks.finished for each in tables
+    ):
+        return "an earlier run finished it as it stands"
     if job.sheet.has_page_breaks:
         return "it has page breaks"
     # Any cell that moved would change what pandas and the like read from the sheet.

@@ -79,7 +79,7 @@ class _Tidier:
     def square_up_lone_chart(self) -> None:
         """Only a sheet of one table and its chart is so plain that the chart's place can mean nothing."""
         is_plain = len(self.job.sheet.drawings) == len(self.charts) == len(self.around.tables) == 1
-        if is_plain and not self.job.marks and (chart := self._chart(self.charts[0])).figures:
+        if is_plain and not self.job.kind.sign and (chart := self._chart(self.charts[0])).figures:
             self._move(self.charts[0], squared_up(self.around, chart))
 
     def _move(self, placed: PlacedCluster, placing: Placing) -> None:
@@ -114,7 +114,7 @@ class _Tidier:
         """Lists the charts whose place is a program's doing, or an accident, and is a poor one."""
         scripted = [each for each in self.charts if is_placed_by_a_script(_drawing(self.job, each))]
         untouched = [each for each in scripted if has_default_size(each.cluster.box)]
-        if self.job.marks:  # a designer may have meant any place that hides nothing
+        if self.job.kind.sign:  # a designer may have meant any place that hides nothing
             return untouched if self._any_hides(untouched) else []
         found = [*filter(self._was_dropped, self.charts), *self._heap()]
         if self._any_hides(scripted):
@@ -182,7 +182,7 @@ def _ranges_read(job: Job, placed: PlacedCluster) -> Ints:
 
 
 def _may_move(job: Job, placed: PlacedCluster) -> bool:
-    is_laid_over_a_design = bool(job.marks) and is_see_through(_drawing(job, placed))
+    is_laid_over_a_design = bool(job.kind.sign) and is_see_through(_drawing(job, placed))
     return not (
         placed.is_fixed or placed.is_pinned or is_laid_over_a_design or _masks_helper_cells(job, placed)
     )
@@ -196,7 +196,7 @@ def _masks_helper_cells(job: Job, placed: PlacedCluster) -> bool:
     with_labels = extent(hidden).grown(1, 1)
     if cells.count_filled(with_labels) != cells.count_filled(with_labels.within(placed.area)):
         return False
-    if job.marks:
+    if job.kind.sign:
         return True
     if is_placed_by_a_script(_drawing(job, placed)):
         return False

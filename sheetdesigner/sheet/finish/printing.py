@@ -49,7 +49,9 @@ def set_up_print(job: Job, draft: Draft, after: SheetSnapshot) -> None:
     edit = PageEdit()
     wordings: list[Wording] = []
     if theme and (printout := printout_of(after, setup)):
-        edit, wordings = _page_edit(printout, setup, being_finished=not draft.plan.empty and not job.marks)
+        edit, wordings = _page_edit(
+            printout, setup, being_finished=not draft.plan.empty and not job.kind.sign
+        )
     # A set-up that names no paper means Letter, so the paper goes with any change.
     if edit != PageEdit() or (asked and paper):
         draft.plan.printing = replace(edit, paper=paper)

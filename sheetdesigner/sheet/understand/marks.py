@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from typing import TypeAlias
 
+import numpy as np
+
 from ...core.colours import is_grey, is_marker_pen, to_hls
 from ...xlsx.address import Area
 from ...xlsx.styles.model import SIDES, WHITE, Edge, Look, Style
-from ..content import Row
-from ..model import AuthorMarks, SpecialRow
+from ..content import Content, Row
+from ..model import AuthorMarks, Component, SpecialRow, Table
 from ..roles import house_look, is_exported, role_of, taking_off
 
 Edges: TypeAlias = set[tuple[str, Edge]]  # each with its side
@@ -69,6 +72,24 @@ def author_marks(
         ),
         highlights=tuple(islice(highlights, _MOST_HIGHLIGHTS)),
     )
+
+
+def sparing_flags(content: Content, components: Sequence[Component]) -> list[Component]:
+    """A fill that picks out cells in one table is a flag too where it covers the whole of another."""
+    marked = [(each, each.table.marks) for each in components if each.table]
+    places = [
+        (block.area.top + down, block.area.left + across)
+        for block, marks in marked
+        for down, across in marks.highlights
+    ]
+    if not places or not any(marks.decoration for _, marks in marked):
+        return list(components)
+    flags = {content.styles[number].fill for number in content.sheet.styles_at(*np.array(places).T).tolist()}
+
+    def spared(table: Table) -> Table:
+        return replace(table, marks=replace(table.marks, decoration=table.marks.decoration - flags))
+
+    return [replace(each, table=spared(each.table)) if each.table else each for each in components]
 
 
 def _without_house_look(row: Row) -> Row:

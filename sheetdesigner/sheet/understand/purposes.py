@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...core.arrays import median
 from ...xlsx.address import Area
 from ..content import PROSE, Content, Row, Sort, Value, groups_of, is_period, is_running_text
-from ..model import EVIDENT, LIKELY, PLAUSIBLE, Component, Form, Purpose, SheetModel
+from ..model import EVIDENT, LIKELY, PLAUSIBLE, Form, Purpose
 from . import words
 from .header.find import Header, find_header
 from .header.levels import MOST_LEVELS
@@ -18,9 +17,6 @@ _MOST_PAIRS = 8  # rows; a longer block of labels and values is a table, unless 
 _FEWEST_ITEMS = 5
 _MOST_KEY_FIGURES = 12
 _LARGEST_SUMMARY = 25  # rows
-_MAINLY = 0.85  # of a sheet's values
-_MOST_ROWS_PER_RECORD = 1.25
-_NARROWEST_PLAIN = 40  # pixels; narrower columns are a canvas
 
 
 class Shape(NamedTuple):
@@ -163,24 +159,3 @@ def summarises(content: Content, area: Area, sources: Sequence[Area], largest: i
 
 def _names_a_summary(label: str) -> bool:
     return words.TOTAL.occur_in(label) or words.STATISTIC.occur_in(label)
-
-
-def holds_only_plain_tables(content: Content, model: SheetModel) -> bool:
-    """A sheet that is little else than headed tables on the bare grid is no form, whatever is ruled on it."""
-    cells = content.sheet.cells
-    plain = sum(cells.count_filled(block.area) for block in model.blocks if is_a_plain_table(content, block))
-    return content.sheet.shows_gridlines and plain >= cells.filled.sum() * _MAINLY
-
-
-def is_a_plain_table(content: Content, block: Component) -> bool:
-    """Its records follow each other under headings. A form has gaps and merges, and a canvas slivers."""
-    if not block.table or not block.header_rows or block.confidence < LIKELY:
-        return False
-    records, columns = content.head(block.body), content.sheet.grid.columns
-    if len(records) < 2 or records[-1].number - records[0].number >= len(records) * _MOST_ROWS_PER_RECORD:
-        return False
-    used = [column for column in block.table.columns if column.meaning != "empty"]
-    widths = [columns.size(column) for column in range(block.area.left, block.area.right + 1)]
-    merged_rows = {merge.top for merge in content.merges(block.body) if merge.columns > 1}
-    is_headed = sum(bool(column.heading) for column in used) * 2 >= len(used)
-    return is_headed and median(widths) >= _NARROWEST_PLAIN and len(merged_rows) * 2 <= len(records)

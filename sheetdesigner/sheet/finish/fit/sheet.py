@@ -104,7 +104,7 @@ def _fit_columns(job: Job, draft: Draft, tables: list[Component]) -> None:
         confined,
         restyled=measured.style >= len(job.book.styles),
         settled=free & (not draft.rearranged),
-        designed=bool(job.marks),
+        designed=bool(job.kind.sign),
     )
     columns = mender.widened_for_one_line(mender.widened_for_choices(sized, _choices(job, draft)))
     columns = _wrap(job, draft, mender, table_columns.kept_even(sized, columns))

@@ -46,8 +46,6 @@ def style_body(brush: Brush, block: Component, sides: Sequence[Side]) -> None:
     pad(brush, block, sides)
     if brush.restyle:
         clear_decoration(brush, block)
-    else:
-        _extend_grid(brush, block)
     _dress_rows(brush, block)
     if block.purpose == "inputs":
         _tint_inputs(brush, block)
@@ -110,7 +108,7 @@ def _dress_rows(brush: Brush, block: Component) -> None:
     brush.dress(which[is_used[rows]], "data", Look(bottom=row_rule(brush, block)))
 
 
-def spare_lines(brush: Brush, block: Component) -> None:
+def follow_the_authors_lines(brush: Brush, block: Component) -> None:
     """Two rows share the line between them, so ours gives way where the lower row has one of its own."""
     cells = brush.canvas.cells
     which = cells.within(block.body)
@@ -118,6 +116,7 @@ def spare_lines(brush: Brush, block: Component) -> None:
     if has_line_above.any():
         rows = cells.row[which]
         brush.paint(which[np.isin(rows, rows[has_line_above] - 1)], Look(bottom=NO_EDGE))
+    _extend_grid(brush, block)
 
 
 def _tint_inputs(brush: Brush, block: Component) -> None:

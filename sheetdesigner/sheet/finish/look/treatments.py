@@ -11,7 +11,7 @@ from ....xlsx.styles.model import WHITE, Look
 from ...changes import Wording
 from ...model import EVIDENT, Component, RowRole
 from .alignment import Side, column_sides
-from .body import clear_decoration, row_rule, spare_lines, style_body
+from .body import clear_decoration, follow_the_authors_lines, row_rule, style_body
 from .brush import DECORATION, Brush
 from .canvas import Wish
 from .emphasis import style_key_figures, style_rung
@@ -78,7 +78,7 @@ def finish_fully(brush: Brush, block: Component) -> Claims:
             style_rung(brush, block, row, each.role)
         yield from [Claim(_RUNGS[each.role], row, PAINT - {"bottom"})] if each.role in _RUNGS else ()
     if block.body.rows > 0 and not brush.restyle:
-        spare_lines(brush, block)
+        follow_the_authors_lines(brush, block)
 
 
 def _header_claims(header: Area) -> Claims:
