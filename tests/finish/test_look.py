@@ -205,6 +205,10 @@ def test_a_signal_stays_and_the_rest_is_finished_around_it(signal, restyle):
     assert seen(sheet["B3"]) == seen(load(data)["B3"]) and fill(sheet["B1"]) == NAVY
 
 
+def test_restyling_does_not_enlarge_a_value_that_a_tiny_font_hides():
+    assert load(design(make(marked("B3", font_size=1), A1=FRUIT), restyle=True))["B3"].font.sz == 1
+
+
 def test_a_highlight_is_named_and_one_in_the_header_stays():
     result = design(make(marked("B3 C1", bg_color="#FFFF00"), A1=FRUIT), restyle=True)
     assert "kept your highlight in B3" in result.report.sheets[0].summary

@@ -96,7 +96,7 @@ def _brush(job: Job, draft: Draft, style: HouseStyle, treated: Treated) -> Brush
     painted = (
         area for _, block, treatment in treated if treatment is finish_fully for area in _bands(job, block)
     )
-    canvas = Canvas(job.sheet, list(painted))
+    canvas = Canvas(job.sheet, job.book.styles, list(painted))
     filters = [each.area for each in job.sheet.filters] + ([draft.plan.filter] if draft.plan.filter else [])
     buttons = [area._replace(bottom=area.top) for area in filters]
     limits = conditions(job.sheet, canvas.cells)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...core.arrays import Mask, distinct, median
 from ...core.colours import is_marker_pen
+from ...xlsx.address import Area
 from ...xlsx.areas import Locator, as_array
 from ...xlsx.grid import has_chosen_size
 from ...xlsx.styles.model import Style
@@ -126,13 +127,15 @@ class _Evidence:
 
     def _has_a_painted_ground(self) -> bool:
         """Many empty cells outside its plain tables are filled, in a colour or in white around a design."""
-        is_a_ground = self._are_many(self._styles_that(lambda style: style.fill), self._plain)
+        is_a_ground = self._are_many(
+            self._styles_that(lambda style: style.fill), map(_without_margin, self._plain)
+        )
         return is_a_ground and self._has_style(lambda style: style.is_coloured)
 
     def _has_boxes(self) -> bool:
         """Many empty cells are ruled or filled. Those under a header are records that are yet to come."""
         painted = self._styles_that(lambda style: style.fill or any(style.borders))
-        return self._are_many(painted, [block for block in self._blocks if block.header_rows])
+        return self._are_many(painted, [block.area for block in self._blocks if block.header_rows])
 
     def _has_a_background(self) -> bool:
         painted = self._styles_that(lambda style: style.fill or any(style.borders))
@@ -183,13 +186,11 @@ class _Evidence:
         """Returns the share of the sheet's values that these blocks hold."""
         return sum(self._cells.count_filled(block.area) for block in blocks) / max(self._values, 1)
 
-    def _are_many(self, styles: Mask, but_in: Iterable[Component]) -> bool:
-        """Says whether, outside these blocks, many empty cells have one of these styles."""
+    def _are_many(self, styles: Mask, but_in: Iterable[Area]) -> bool:
+        """Says whether, outside these areas, many empty cells have one of these styles."""
         cells = self._cells
         empty = np.flatnonzero(styles[cells.style] & ~cells.filled) if styles.any() else np.zeros(0, np.int64)
-        count = (
-            Locator(as_array(block.area for block in but_in)).find(cells.row[empty], cells.column[empty]) < 0
-        ).sum()
+        count = (Locator(as_array(but_in)).find(cells.row[empty], cells.column[empty]) < 0).sum()
         return int(count) > max(_FEWEST_BOXES, self._values * _BOXES_PER_VALUE)
 
     @cached_property
@@ -208,6 +209,19 @@ class _Evidence:
 
 def _is_marked(style: Style) -> bool:
     return (style.visible or style.font.bold) and not is_exported(style)
+
+
+def _without_margin(block: Component) -> Area:
+    """A block takes in the painted cells around it, which may run on far past its last heading."""
+    assert block.table
+    used = [
+        n
+        for n, each in enumerate(block.table.columns, block.area.left)
+        if each.heading or each.meaning != "empty"
+    ]
+    return block.area._replace(
+        left=min(used, default=block.area.left), right=max(used, default=block.area.right)
+    )
 
 
 def _is_a_plain_table(content: Content, block: Component) -> bool:

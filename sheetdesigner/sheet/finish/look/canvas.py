@@ -13,7 +13,8 @@ from ....xlsx.areas import as_list, coalesce
 from ....xlsx.cells.arrays import Cells
 from ....xlsx.plan import Restyle
 from ....xlsx.sheet import Sheet
-from ....xlsx.styles.model import Look
+from ....xlsx.styles.model import Look, Style
+from ...roles import role_of
 
 
 class Wish(NamedTuple):
@@ -27,10 +28,11 @@ class Wish(NamedTuple):
 
 
 class Canvas:
-    def __init__(self, sheet: Sheet, painted: Sequence[Area]) -> None:
+    def __init__(self, sheet: Sheet, styles: Sequence[Style], painted: Sequence[Area]) -> None:
         """Empty cells within `painted` can take a look too."""
         with_gaps = [area for area in painted if len(sheet.cells.within(area)) < area.size]
         self.cells = sheet.cells_covering(with_gaps)
+        self._styles = styles
         self._wishes, self._numbers = [Wish()], {Wish(): 0}
         self._wanted = np.zeros(len(self.cells), np.int32)  # each cell's place among the wishes
         self._looks, self._taken = [Look()], self._wanted.copy()  # and its place among the looks that it took
@@ -66,6 +68,7 @@ class Canvas:
         # An empty cell that is not in the file is added only if the look would show on it.
         shows = np.array([look.paints for look in numbers])
         looks[~shows[looks] & ~self._in_file()] = 0
+        self._leave_those_among_finished(looks)
         self._looks, self._taken = list(numbers), looks
         # Names alone are no reason to change a sheet.
         return as_restyles(self.cells, looks, self._looks) if self.changes(WHOLE_SHEET) else []
@@ -76,6 +79,17 @@ class Canvas:
         return {name for each in distinct(taken).tolist() for name in self._looks[each].changes()} - {
             "cell_style"
         }
+
+    def _leave_those_among_finished(self, looks: Ints) -> None:
+        """A blank, or a cell with a named style of the author, is finished if its row and column are."""
+        cells, has_a_role = self.cells, np.array([bool(role_of(style)) for style in self._styles])
+        if not has_a_role.any():
+            return
+        is_ours, is_named = has_a_role[cells.style], np.array([bool(each.name) for each in self._styles])
+        finished = is_ours & (looks == 0)
+        others = np.flatnonzero(~is_ours & (looks > 0) & (is_named[cells.style] | ~cells.filled))
+        among = [np.isin(line[others], distinct(line[finished])) for line in (cells.row, cells.column)]
+        looks[others[among[0] & among[1]]] = 0
 
     def _in_file(self) -> np.ndarray:
         return self.cells.source < len(self.cells.contents.filled) - 1

@@ -116,7 +116,7 @@ def _taken(wish: Wish, style: Style, condition: int, normal: Style) -> dict[str,
         **{side: edge is None for side, edge in zip(SIDES, style.borders, strict=True)},
     }
     taken = {name: value for name, value in wanted.items() if name in replaces or left_plain[name]}
-    if _SPECIAL_FACE.search(style.font.name):
+    if _SPECIAL_FACE.search(style.font.name) or hides_value(style):
         taken.pop("font", None)
         taken.pop("size", None)
     if style.rotation or style.horizontal in _SPREADING:
