@@ -67,6 +67,12 @@ def test_a_unit_or_a_stray_text_is_no_title(rows, values, expected):
     assert title(plotted(values, A1=rows)) == expected
 
 
+@pytest.mark.parametrize(("last", "expected"), [(5, "Home"), (4, "")])
+def test_a_sections_heading_is_the_title_of_a_chart_of_all_its_rows(last, expected):
+    rows = [SALES[0], ["Home"], *SALES[1:4], ["Abroad"], SALES[4]]
+    assert title(plotted(f"B3:B{last}", f"C3:C{last}", categories=f"A3:A{last}", A1=rows)) == expected
+
+
 def test_a_title_follows_its_cell_to_a_new_place():
     result = design(plotted("G21:G24", F20=SALES, T50=SALES), rearrange=True)
     (link,) = found(result, "title//f")

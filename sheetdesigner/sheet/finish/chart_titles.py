@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from math import isclose
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -60,7 +61,7 @@ def missing_labels(plots: Mapping[str, Plot], job: Job) -> dict[str, MissingLabe
         found = subjects.get(part)
         # Where two charts would have one title, their tables' captions may tell them apart.
         if part in untitled and (found is None or uses[found.text] > 1) and not _changes(plot, job.book):
-            found = _caption(plot, job) or found
+            found = _caption(plot, job) or _section(plot, job.book) or found
         title: Literal["keep", "add", "drop", "leave"] = "keep"
         if found:
             title = "add"
@@ -158,7 +159,8 @@ def _subject(plot: Plot, book: Workbook) -> Data | None:
         return None
     name = plot.series[0].name
     if name == Data():
-        return _heading(plot.series[0].values, book)
+        heading = _heading(plot.series[0].values, book)
+        return None if heading is None or _UNIT.fullmatch(heading.text.strip()) else heading
     is_unit = bool(_WORD.search(name.text) and _UNIT.fullmatch(name.text)) and plot.title is None
     is_whole = len(list(ranges(name, book))) <= 1 and len(name.text) <= 2 * _LONGEST
     return name if is_whole and not (is_unit or name.concealed) else None
@@ -166,10 +168,11 @@ def _subject(plot: Plot, book: Workbook) -> Data | None:
 
 def _heading(values: Data, book: Workbook) -> Data | None:
     """Returns the texts just above a column of values or just left of a row, such as "Costs" and "EUR"."""
-    areas = list(ranges(values, book))
-    if len(areas) != 1 or (areas[0][1].rows > 1) == (areas[0][1].columns > 1):
+    if not (areas := list(ranges(values, book))):
         return None
-    sheet, area = areas[0]
+    sheet, area = areas[0][0], bounding_range(area for _, area in areas)
+    if (area.rows > 1) == (area.columns > 1) or any(each is not sheet for each, _ in areas):
+        return None
     step = (-1, 0) if area.rows > 1 else (0, -1)
     run: list[Area] = []
     cell = Area.cell(*area[:2]).shifted(*step)
@@ -182,10 +185,8 @@ def _heading(values: Data, book: Workbook) -> Data | None:
     if not 0 < len(run) <= _MOST_HEADING_CELLS or _kind(sheet, cell) == Kind.NUMBER:
         return None
     heading = link_to(book, sheet.name, bounding_range(run))
-    texts = [str(each).strip() for each in heading.values]
-    if all(map(_UNIT.fullmatch, texts)) or any(map(_NO_VALUE.fullmatch, texts)):
-        return None
-    return heading if _may_be_shown(heading) else None
+    is_a_gap = any(_NO_VALUE.fullmatch(str(each).strip()) for each in heading.values)
+    return heading if _may_be_shown(heading) and not is_a_gap else None
 
 
 def _kind(sheet: Sheet, cell: Area) -> int:
@@ -216,6 +217,29 @@ def _caption(plot: Plot, job: Job) -> Data | None:
         if _may_be_shown(caption) and not _names_only_some(caption.text, with_names(plot, job.book)):
             return caption
     return None
+
+
+def _section(plot: Plot, book: Workbook) -> Data | None:
+    """Returns the heading of a table's section, if several series plot all the rows of that section."""
+    labels, lines = (
+        list(ranges(plot.series[0].categories, book)),
+        [[*ranges(s.values, book)] for s in plot.series],
+    )
+    if len(labels) != 1 or len(lines) < 2 or any(len(each) != 1 for each in lines):
+        return None
+    sheet, rows = labels[0]
+    heading = Area.cell(rows.top - 1, rows.left)
+    for ((own, area),) in lines:
+        if own is not sheet or area != rows._replace(left=area.left, right=area.left):
+            return None
+        after = link_to(book, sheet.name, Area.cell(area.bottom + 1, area.left)).numbers
+        goes_on = bool(after) and not isclose(after[0], sum(link_to(book, sheet.name, area).numbers))
+        if goes_on or _kind(sheet, Area.cell(heading.top, area.left)) != Kind.EMPTY:
+            return None
+    if _kind(sheet, heading) != Kind.TEXT:
+        return None
+    words = link_to(book, sheet.name, heading)
+    return words if _may_be_shown(words) and not _names_only_some(words.text, plot) else None
 
 
 def _plots_all_of(table: Component, plot: Plot, job: Job) -> bool:
