@@ -128,3 +128,12 @@ def test_a_caption_stays_with_its_chart(caption):
         lambda b, s: add_chart(b, s, "L20"), C2="Stock report", **{caption: "Boxes of each kind"}
     )
     assert drawn_offset(result) == offset(result, caption) != (0, 0)
+
+
+def test_a_far_remark_comes_close_to_its_row_and_runs_on_under_no_other_table():
+    result, _ = linked(C2="Stock report", O10="← Bruised, and to be held back until Monday")
+    after = result.outcomes[0].after
+    fruit, remark = (
+        after.measured.grid.box(Area.parse(cell).shifted(*offset(result, cell))) for cell in ("H10", "O10")
+    )
+    assert remark.top == fruit.top and remark.left - fruit.right < 200 < remark.width

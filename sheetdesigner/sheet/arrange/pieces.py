@@ -93,14 +93,20 @@ def _wanted_widths(measured: MeasuredCells, structure: SheetModel, by_unit: list
 
 
 def _narrow_spacers(piece: Piece, structure: SheetModel) -> None:
-    """Two halves of a table must not stand further apart than unrelated neighbours do."""
+    """A table's other half, or a remark on its row, must not stand further off than unrelated neighbours."""
     members = [structure.components[n] for n in piece.unit.components]
-    if piece.unit.pinned or any(each.form not in ("table", "pairs") for each in members):
-        return  # text may spill over the blank columns, and drawings lie across them
+    others = [each for each in members if each.form not in ("table", "pairs")]
+    if piece.unit.pinned or any(each.form != "text" for each in others):
+        return  # Drawings lie across the blank columns.
+    first_text = min((each.area.left for each in others), default=LAST_COLUMN)  # It may spill to the right.
     for offset, width in enumerate(piece.widths):
         column = piece.unit.frame.left + offset
-        if width > GUTTER and not any(each.area.left <= column <= each.area.right for each in members):
+        is_blank = not any(each.area.left <= column <= each.area.right for each in members)
+        if width > GUTTER and is_blank and column < first_text:
             piece.widths[offset], piece.width = GUTTER, piece.width - width + GUTTER
+    if first_text == piece.unit.frame.right and len(others) < len(members):
+        # The room for a remark's overflow belongs after it. Shared among the columns, it would push it along.
+        piece.widths[-1] += max(piece.width - sum(piece.widths), 0)
 
 
 def _give_rooms(pieces: list[Piece], job: Job, planned_filter: Area | None) -> None:

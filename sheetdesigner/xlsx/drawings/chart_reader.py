@@ -120,6 +120,7 @@ class _Reader:
         border = self.scheme.paint(find(root, "spPr/ln"))
         title = self._chart_title(series)
         keys = find_all(chart, "title/tx") if title and title.look.has_key else []
+        keys += root.iter("{*}trendlineLbl")
         texts = [*keys, *(each for axis in all_axes(root) for each in axis.iter("{*}rich", "{*}txPr"))]
         return Plot(
             kind=series[0].kind,
