@@ -129,6 +129,11 @@ def test_a_chart_shows_no_label_from_a_hidden_row_or_column():
     assert "Series2" in words and not {"Apples", "Price"} & set(words)
 
 
+def test_a_chart_shows_no_label_that_its_format_hides():
+    words = Seen(columns_of(lambda sheet, chart: chart.set_x_axis({"num_format": ";;;"}))).words
+    assert words.count("Apples") == 1
+
+
 def test_no_label_or_legend_entry_that_the_author_deleted_or_replaced_is_drawn():
     labels = {"value": True, "num_format": '0"x"', "custom": [{"delete": True}, {"value": "Best"}]}
     seen = Seen(columns_of(lambda sheet, chart: chart.set_legend({"delete_series": [1]}), data_labels=labels))

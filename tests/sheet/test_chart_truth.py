@@ -177,6 +177,23 @@ def test_bars_stay_where_the_author_sorted_for_the_chart_or_labelled_them_apart(
         assert found(result, "catAx//orientation") == ["minMax"]
 
 
+def test_the_plot_does_not_shift_under_a_mark_that_the_author_drew_on_it():
+    def mark(book, sheet, chart):
+        sheet.insert_textbox("L6", "Peak", {"width": 60, "height": 30})
+
+    result = design(plotted("B2:B5", then=mark, A1=SALES))
+    assert not found(result, "title") and found(result, "legendPos") == ["r"]
+
+
+def test_a_tall_depth_profile_keeps_its_shape_in_a_new_layout():
+    def tall(book, sheet, chart):
+        chart.set_size({"width": 260, "height": 620})
+
+    data = plotted("G21:G24", categories="H21:H24", kind="scatter", then=tall, F20=SALES, T50=SALES)
+    (box,) = design(data, rearrange=True).outcomes[0].after.drawings
+    assert box.height > 1.5 * box.width
+
+
 RED = {"font_color": "red"}
 KEYS = {
     "heading": lambda book, sheet, chart: sheet.write("C1", "Costs", book.add_format(RED)),

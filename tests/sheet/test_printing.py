@@ -84,6 +84,17 @@ def test_pages_end_between_pictures_under_a_scale_since_fit_to_page_overrides_br
     assert design(result.workbook, fit_only=True, theme="navy").plans[0].printing is None
 
 
+def test_a_picture_prints_on_the_page_of_the_table_above_it():
+    def more(book, sheet):
+        sheet.fit_to_pages(1, 0)
+        for n in range(5):
+            put(sheet, f"A{1 + 30 * n}", [[f"Depot {n}:"], *listing(3, 3)])
+            sheet.insert_image(6 + 30 * n, 0, "a.png", png(500, 420))
+
+    breaks = load(design(make(more), fit_only=True, theme="navy")).row_breaks.brk
+    assert [each.id for each in breaks] == [30, 60, 90, 120]
+
+
 def test_the_authors_number_of_pages_down_stays_though_it_cuts_a_picture():
     sheet = load(with_pictures(lambda sheet: sheet.fit_to_pages(1, 2)))
     assert fit(sheet) == (1, 2) and not sheet.row_breaks.brk

@@ -59,7 +59,10 @@ class ChartText:
 
     def shown(self, value: float | str | None, number_format: str) -> str:
         if value is None or isinstance(value, str):
-            return printable((value or "")[:_LONGEST])
+            words = printable((value or "")[:_LONGEST])
+            return (
+                displayed(words, number_format) if words and ";" in number_format else words
+            )  # `;;;` hides it
         return printable(displayed(value, number_format, self._date1904)).strip()
 
     def _font(self, look: TextLook) -> Font:

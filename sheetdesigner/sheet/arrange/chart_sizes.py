@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...core.geometry import Box
 from ...xlsx.drawings.anchors import Drawing
+from ...xlsx.drawings.plot import XY_KINDS
 from ...xlsx.drawings.plot_cells import with_cells
 from ...xlsx.drawings.plot_size import NeededSize, Size, needed_size
 from ...xlsx.grid import Corner
@@ -14,13 +15,16 @@ _DEFAULT_SIZES = Size(480, 288), Size(567, 283), Size(605, 340)
 _DEFAULT_WITHIN = 0.03  # programs differ a little on the size of the cells under a chart
 SNUG = 0.85  # of its wanted size, which a chart may come down to for the sake of a layout
 _TO_END_FLUSH = Size(1.33, 1.15)  # times the most that a chart takes by itself
+_PROFILE = 0.85  # widths to a height; no program makes a scatter chart this tall, but a depth profile is
 _LEEWAY = 0.2  # by which a chart may shrink or grow when its data says nothing of its size
 
 
 def chart_size(drawing: Drawing, box: Box, book: Workbook) -> NeededSize:
-    """A chart that cannot be read, or whose inside was laid out by hand, stays near the size that it has."""
+    """A chart stays near the size that it has if it cannot be read, or was laid out or shaped by hand."""
     if drawing.plot and drawing.plot.series and "layout" not in drawing.plot.chosen:
-        return needed_size(with_cells(drawing.plot, book))
+        is_a_profile = drawing.plot.kind in XY_KINDS and box.width < box.height * _PROFILE
+        if not is_a_profile:
+            return needed_size(with_cells(drawing.plot, book))
     width, height = max(box.width, 1), max(box.height, 1)
     least, best, most = (Size(width * scale, height * scale) for scale in (1 - _LEEWAY, 1, 1 + _LEEWAY))
     return NeededSize(least, best, most, (least.width / height, most.width / height))

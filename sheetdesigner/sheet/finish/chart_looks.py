@@ -67,12 +67,11 @@ class ChartStyler:
             plot_fill=WHITE if is_old or (clears and plot.plot_fill not in (None, WHITE)) else None,
         )
 
-    def edit(self, part: str, colours: Colours, missing: MissingLabels, may_turn: bool) -> ChartEdit:
-        """`may_turn` says that nothing else on the sheet depends on the order of the chart's bars."""
+    def edit(self, part: str, colours: Colours, missing: MissingLabels) -> ChartEdit:
         plot = self.plot
         styled = enumerate(plot.series if self.styles else ())
         series = {n: self._series(each, n, colours, missing.names.get(n)) for n, each in styled}
-        mended = times_of_day(plot) | (bar_order(plot) if may_turn else {})
+        mended = times_of_day(plot) | bar_order(plot)
         axes = {n: self._axis(each, mended.get(n, AxisEdit())) for n, each in enumerate(plot.axes)}
         drops_legend = missing.legend_is_spare and self._may_drop_legend()
         return replace(
@@ -106,7 +105,7 @@ class ChartStyler:
     def _text(self, look: TextLook, size: float, colour: str, bold: bool | None = None) -> TextEdit | None:
         if not self.styles:
             return None
-        resizes = self._is_free("size", look) and look.size > size
+        resizes = self._is_free("size", look) and look.size > size and "marks" not in self.plot.chosen
         recolours = self._may_recolour(look)
         return _differing(
             look,
@@ -154,7 +153,7 @@ class ChartStyler:
 
     def _may_drop_legend(self) -> bool:
         legend, series = self.plot.legend, self.plot.series[0]
-        if not (legend and self.styles):
+        if not (legend and self.styles) or "marks" in self.plot.chosen:
             return False
         explains = (
             series.kind in ROUND_KINDS or series.trendline or (series.varies and "varies" in series.chosen)

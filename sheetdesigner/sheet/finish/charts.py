@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
+from ...core.geometry import Box, bounds
 from ...core.house_style import HouseStyle
 from ...xlsx.drawings.chart_edit import ChartEdit, edited
 from ...xlsx.drawings.chart_parts import chart_sheet_charts, charts_on, undescribed_charts
@@ -19,6 +20,7 @@ from ..changes import Change, Wording
 from ..constrain.clusters import clusters
 from ..draft import Draft
 from ..job import Job
+from ..measure.defects import GRAZE
 from .chart_colours import Colours, plan_colours
 from .chart_looks import ChartStyler
 from .chart_titles import alternative_text, cells_under, missing_labels, with_names
@@ -77,12 +79,15 @@ def finish_charts(job: Job, draft: Draft) -> None:
     plots, colours = _plots(book), _colours(book, theme, job.settings.restyle)
     # A chart sheet is finished along with the worksheet that it reads.
     parts = [part for part in own + apart if part in plots and (part in own or _reads(plots[part], job))]
+    marked = _with_marks_on_them(job).intersection(parts)
+    plots = plots | {
+        part: replace(plots[part], chosen=plots[part].chosen | {"layout", "marks"}) for part in marked
+    }
     labels = missing_labels({part: plots[part] for part in parts}, job)
-    marked = _with_marks_on_them(job)
     for part in parts:
         plot = plots[part]
         styler = ChartStyler(plot, theme, job.settings.restyle)
-        edit = styler.edit(part, colours.get(part, {}), labels[part], may_turn=part not in marked)
+        edit = styler.edit(part, colours.get(part, {}), labels[part])
         wordings = _wordings(plot, edit) if edit != ChartEdit(part) else []
         if wordings:
             edit = styler.with_axis_formats(edit, partial(_cell_format, job, draft))
@@ -95,10 +100,21 @@ def finish_charts(job: Job, draft: Draft) -> None:
 
 
 def _with_marks_on_them(job: Job) -> set[str]:
-    """Returns the parts of the charts that make one picture with other drawings, such as arrows."""
-    drawings = job.sheet.drawings
-    alone = {each.members[0] for each in clusters(drawings, job.before.drawings) if each.is_lone_chart}
-    return set(charts_on(job.book.package, job.sheet.part)) - {drawings[n].chart for n in alone}
+    """Returns the parts of the charts in a group, or with an arrow, a box or another chart laid on them."""
+    drawings, boxes = job.sheet.drawings, job.before.drawings
+    bare = {
+        drawings[n].chart
+        for cluster in clusters(drawings, boxes)
+        for n in cluster.members
+        if drawings[n].kind == "chart"
+        and not any(_is_on(boxes[other], boxes[n]) for other in cluster.members if other != n)
+    }
+    return set(charts_on(job.book.package, job.sheet.part)) - bare
+
+
+def _is_on(mark: Box, chart: Box) -> bool:
+    """A panel that holds the whole chart with a margin is no mark."""
+    return mark.grown(1).overlaps(chart.grown(-GRAZE)) and bounds([mark, chart.grown(1)]) != mark
 
 
 @once_per_workbook

@@ -50,11 +50,10 @@ def authors_layout(printout: Printout, setup: PageSetup) -> Layout:
     """
     leaves_ends_open = not (setup.row_breaks or setup.column_breaks or (setup.fit and setup.fit[1]))
     if leaves_ends_open and (drawings := [each for each in printout.rows.blocks if each.is_drawing]):
-        rows, columns = replace(printout.rows, blocks=drawings), replace(printout.columns, blocks=[])
-        floating = replace(printout, rows=rows, columns=columns)
-        spared = _with_header(floating, setup, PageEdit(), _laid_out(floating, setup, PageEdit()))
-        if spared.edit.row_breaks or spared.edit.scale:
-            return spared
+        whole = replace(printout, columns=replace(printout.columns, blocks=[]))
+        floating = replace(whole, rows=replace(whole.rows, blocks=drawings))
+        if (edit := _laid_out(floating, setup, PageEdit()).edit).row_breaks or edit.scale:
+            return _with_header(whole, setup, PageEdit(), _laid_out(whole, setup, PageEdit()))
     plain = _laid_out(printout, setup, PageEdit(), adds_breaks=False)
     header = repeated_rows(printout, setup, plain.scale, plain.down)
     titled = _laid_out(printout, setup, PageEdit(repeat_rows=header), adds_breaks=False)

@@ -23,6 +23,7 @@ class Block(NamedTuple):
     first: int
     last: int
     is_drawing: bool
+    is_section: bool = False  # a table with the drawing under it
 
     def is_cut_before(self, line: int) -> bool:
         return self.first < line <= self.last
@@ -92,12 +93,18 @@ class Strip:
         return pages
 
     def _stays_whole(self, block: Block, room: float) -> bool:
-        return self.length_of(block.first, block.last) <= room * (1 if block.is_drawing else SHORT_TABLE)
+        return self.length_of(block.first, block.last) <= room * (
+            1 if block.is_drawing or block.is_section else SHORT_TABLE
+        )
 
 
 def _clear_of(blocks: Sequence[Block], start: int, end: int) -> int:
     """The latest line up to `end` before which a page can end and cut no block, or at least no drawing."""
-    for spared in (blocks, [each for each in blocks if each.is_drawing]):
+    for spared in (
+        blocks,
+        [each for each in blocks if not each.is_section],
+        [each for each in blocks if each.is_drawing],
+    ):
         line = end
         while line > start and (cut := [each.first for each in spared if each.is_cut_before(line)]):
             line = min(cut)

@@ -13,7 +13,7 @@ from ..measure.snapshot import SheetSnapshot
 from ..model import Component
 from .pagination import Block, Strip
 
-_CAPTION_REACH = 2  # rows; a caption this near above a table or chart goes on the same page
+_CAPTION_REACH = 2  # rows; a caption or a table this near above a drawing goes on the same page
 _CHART_FONT = 12  # pixels; the size of the text on a sheet that has only drawings
 _FONT_SAMPLE = 1000  # cells
 _MOST_BLOCKS = 400  # A sheet with more is a canvas, and no break would spare them all.
@@ -46,6 +46,14 @@ def printout_of(after: SheetSnapshot, setup: PageSetup) -> Printout | None:
     whole += [(each.area, False) for each in blocks if each.area.rows > 1]
     whole = whole[:_MOST_BLOCKS]
     down = [Block(_top_with_caption(area, captions), area.bottom, floats) for area, floats in whole]
+    down = [_with_row_to_spare(each, down) if each.is_drawing else each for each in down]
+    for area in (area for area, floats in whole if floats):
+        above = (each.area for each in tables if each.area.meets(_just_above(area)))
+        down += [
+            Block(_top_with_caption(each, captions), area.bottom, False, is_section=True)
+            for each in above
+            if each.bottom < area.top
+        ]
     across = [Block(area.left, area.right, floats) for area, floats in whole]
     sizes = measured.font_size[:: len(measured) // _FONT_SAMPLE + 1]
     return Printout(
@@ -60,9 +68,19 @@ def _is_open_ended(area: Area) -> bool:
     return area in (area.whole_rows, area.whole_columns)
 
 
+def _just_above(area: Area) -> Area:
+    return area._replace(top=area.top - _CAPTION_REACH, bottom=area.top - 1)
+
+
 def _top_with_caption(area: Area, captions: list[Area]) -> int:
-    above = area._replace(top=area.top - _CAPTION_REACH, bottom=area.top - 1)
-    return min([area.top, *(caption.top for caption in captions if caption.meets(above))])
+    return min([area.top, *(caption.top for caption in captions if caption.meets(_just_above(area)))])
+
+
+def _with_row_to_spare(drawing: Block, blocks: list[Block]) -> Block:
+    """A printer may leave a sliver of a drawing on the page before, if the page starts at its very edge."""
+    row = drawing.first - 1
+    is_taken = not row or any(each.first <= row <= each.last for each in blocks)
+    return drawing if is_taken else drawing._replace(first=row)
 
 
 def _inked_cells(measured: MeasuredCells) -> list[Area]:

@@ -143,7 +143,8 @@ class _Reader:
             remarks=" ".join(map(_words, self.text_boxes)),
             chosen=_named(
                 title=find(chart, "title") is not None or flag(chart, "autoTitleDeleted"),
-                layout=find(area, "layout/manualLayout") is not None or find(root, "userShapes") is not None,
+                layout=find(area, "layout/manualLayout") is not None or self.text_boxes,
+                marks=self.text_boxes,
                 gap=gap not in _DEFAULT_GAPS,
                 background=background.colour != "FFFFFF" or not background.plain,
                 border=_is_chosen_line(border),

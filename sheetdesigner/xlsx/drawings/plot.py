@@ -160,7 +160,9 @@ class Plot:
     label_colours: frozenset[str] = frozenset()  # of its text boxes, its axes' texts and keys in its title
     remarks: str = ""  # the words of its text boxes
     accents: tuple[str, ...] = ()  # the automatic colours, in order
-    chosen: frozenset[str] = frozenset()  # of "title", "layout", "gap", "background", "border", "rounded"
+    # These are among "title", "layout", "gap", "background", "border", "rounded", and "marks" for arrows or
+    # words drawn on it, under which its plot must not shift.
+    chosen: frozenset[str] = frozenset()
 
     @property
     def heading(self) -> str:
