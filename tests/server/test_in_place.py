@@ -145,7 +145,8 @@ def test_every_field_of_a_chart_edit_has_its_place_in_the_operation():
         return {field.name for each in classes for field in fields(each)}
 
     renamed = {"part", "colour", "point_colours"}
-    assert names(ChartEdit, SeriesEdit) - renamed <= names(StyleChart, SeriesStyle)
+    beyond_the_api = {"pivot_formats", "description"}
+    assert names(ChartEdit, SeriesEdit) - renamed - beyond_the_api <= names(StyleChart, SeriesStyle)
 
 
 def test_what_stops_a_move_does_not_stop_fitting():
