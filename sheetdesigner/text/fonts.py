@@ -33,7 +33,9 @@ _STAND_INS = (
     (r"cambria|caladea|constantia|palatino|antiqua", "cambria", 1.0),
     (r"verdana|dejavu|lucida|bookman|arial black|meiryo|メイリオ|montserrat", "verdana", 1.0),
     (r"century|georgia|comic|雅黑|yahei|jhenghei|正黑", "arial", 1.06),
-    (r"", "arial", 1.0),  # Aptos, Segoe UI, Yu Gothic, Malgun Gothic and DengXian are within 5% of it.
+    # These are within 5% of it.
+    (r"arial|helvetica|liberation|aptos|segoe ui|yu gothic|游|malgun|맑은|dengxian|等线", "arial", 1.0),
+    (r"", "arial", 1.0),
 )
 _EVEN_WIDTHS = {"courier": 0.6, "halfwidth": 0.5}  # These tables give every narrow character the same ems.
 _BOLD_GROWTH = 1.08  # of those even widths
@@ -72,6 +74,11 @@ def face_of(name: str, points: float, bold: bool) -> tuple[Face, float]:
         (table, scale) for names, table, scale in _STAND_INS if re.search(names, name.lower())
     )
     return Face(table, bold), points * PIXELS_PER_POINT * scale
+
+
+def is_unfamiliar(name: str) -> bool:
+    """Returns whether nothing is known of a font's widths."""
+    return not any(re.search(names, name.lower()) for names, _, _ in _STAND_INS if names)
 
 
 @cache

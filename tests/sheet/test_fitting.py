@@ -349,3 +349,12 @@ def test_after_a_run_nothing_is_cut_and_a_second_changes_nothing(seed):
 
     for run in (mended, finished):
         assert defects(run(more).workbook) == 0
+
+
+@pytest.mark.parametrize(("font", "wraps"), [("Tall Poster Script", False), ("Arial", True)])
+def test_a_headline_in_an_unknown_font_is_taken_to_fit(font, wraps):
+    def more(book, sheet):
+        sheet.merge_range("A1:F1", "Harvest festival", book.add_format({"font_name": font, "font_size": 60}))
+        sheet.set_row(0, 80)
+
+    assert bool(load(mended(more, A3=SITES))["A1"].alignment.wrap_text) == wraps

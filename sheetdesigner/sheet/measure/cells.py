@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 from ...core.arrays import Floats, Ints, Mask, distinct, spread
 from ...core.geometry import PIXELS_PER_POINT
 from ...text import lines
-from ...text.fonts import TALL_SCRIPT_SPACING, Face, line_pixels
+from ...text.fonts import TALL_SCRIPT_SPACING, Face, is_unfamiliar, line_pixels
 from ...text.numbers import displayed
 from ...xlsx.address import LAST_COLUMN, Area
 from ...xlsx.areas import Locator, cells_within, keys
@@ -35,6 +35,7 @@ STACKED = 255  # The rotation that stands for upright letters, one under the oth
 _SQUEEZE = 1.15  # A row of the usual height still shows a line that would like this much more.
 _RAGGED = 1.15  # Wrapped lines are seldom full, so they add up to this much more than the text.
 _MOST_INDENT = 3000  # pixels; no column is wider
+_HEADLINE = 28  # points
 _SIDES = {"center": CENTRE, "right": RIGHT}
 
 
@@ -115,7 +116,8 @@ class MeasuredCells:
     @cached_property
     def adapts(self) -> Mask:
         """No column is too narrow for these."""
-        return self.shrinks | self.rotated | self.invisible
+        headlines: Mask = self.by_style(_is_a_display_face, bool)
+        return self.shrinks | self.rotated | self.invisible | (headlines & self.is_text)
 
     @cached_property
     def side(self) -> Ints:
@@ -344,3 +346,8 @@ class MeasuredCells:
 def _is_camouflaged(style: Style) -> bool:
     """A number format such as `[Red]0` may show what the font's colour hides."""
     return hides_value(style) and "[" not in style.number_format
+
+
+def _is_a_display_face(style: Style) -> bool:
+    """Fonts for headlines may be half as wide as their stand-in, and their author saw them fit."""
+    return style.font.size >= _HEADLINE and is_unfamiliar(style.font.name)
