@@ -16,6 +16,7 @@ class SheetKind:
     sign: str | None = None
     header_colours: tuple[str, str] | None = None  # the fill and the text of its first painted header
     boxed: frozenset[int] = frozenset()  # the blocks whose boxes are their meaning, as a form's are
+    side_notes: frozenset[int] = frozenset()  # the notes that stand back from its tables
 
     @property
     def is_a_design(self) -> bool:

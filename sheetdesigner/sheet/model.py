@@ -19,6 +19,7 @@ ComponentType = Literal["title", "main-table", "meta-data", "summary-data", "cha
 Form = Literal["table", "pairs", "text", "blank", "drawing"]  # pairs: labels with a value beside each
 
 LONGEST_DESCRIPTION = 90
+MOST_LINES_OF_A_NOTE = 4  # more are the sheet's text rather than a note on it
 EVIDENT, LIKELY, PLAUSIBLE = 0.95, 0.8, 0.6  # the confidences of findings
 
 TYPE_LETTERS: dict[ComponentType, str] = {
@@ -39,6 +40,8 @@ Meaning = Literal[
     "empty", "text", "date", "year", "code", "amount", "count", "percent", "scaled percent", "number", "mixed"
 ]
 FIGURES: tuple[Meaning, ...] = ("amount", "number", "percent", "scaled percent", "mixed")
+# Marks are words of a few letters, flags are TRUE and FALSE, and these codes are digits stored as text.
+Holds = Literal["nothing", "text", "marks", "flags", "codes", "figures"]
 RowRole = Literal["header", "section", "subtotal", "total", "note"]
 
 
@@ -74,6 +77,8 @@ class Column:
     meaning: Meaning
     confidence: float = 1.0
     groups: str = ""  # the headings above its own
+    holds: Holds = "nothing"  # or, in an empty column, what its heading asks for
+    has_text_figures: bool = False  # some of its figures are stored as text
 
 
 @record

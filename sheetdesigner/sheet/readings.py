@@ -12,6 +12,7 @@ from .measure.cells import MeasuredCells
 from .measure.ruler import Ruler
 from .model import Declared, SheetModel
 from .quantities.figures import with_quantities
+from .understand.columns import with_holdings
 from .understand.describe import understand
 from .understand.kind import with_kind
 
@@ -41,7 +42,7 @@ class Readings:
 
     def corrected(self, name: str, structure: SheetModel) -> SheetModel:
         """Returns a corrected structure of a sheet, with the quantities that follow from it."""
-        names = self._patterns.connected(name)
+        names, structure = self._patterns.connected(name), with_holdings(self.of(name)[0], structure)
         sheets = [(self.of(each)[0], structure) if each == name else self.of(each) for each in names]
         return with_quantities(self._patterns, sheets)[names.index(name)]
 
@@ -57,4 +58,4 @@ class Readings:
         content = Content(book.sheets[name], book.styles, self.dependencies.formulas)
         self._measured[name] = measured = self.take_measured(name)
         structure = understand(content, self.dependencies, measured.grid, self._declared.get(name, ()))
-        return content, with_kind(content, structure, measured)
+        return content, with_kind(content, with_holdings(content, structure), measured)

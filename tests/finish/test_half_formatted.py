@@ -182,6 +182,35 @@ def test_digits_that_were_typed_as_text_stand_as_what_they_are(heading, texts, s
     assert finished(rows)["D2"].alignment.horizontal == side
 
 
+MIXED = [
+    ["Area", "Appeals", "Postcode"],
+    ["Ash", 1525, "00418"],
+    ["Elm", "340", "00729"],
+    ["Fir", "n/a", "00047"],
+    ["Oak", 95, "00112"],
+    ["Yew", 7, "00113"],
+]
+
+
+@pytest.mark.parametrize("designed", [False, True])
+def test_figures_that_are_stored_as_text_line_up_with_the_others_and_are_named(designed):
+    def more(book, sheet):
+        if designed:
+            sheet.set_column("A:XFD", 14, book.add_format({"bg_color": "#FFF4E5"}))
+            sheet.hide_gridlines(2)
+
+    result = design(make(more, A1=MIXED))
+    assert [load(result)[f"B{row}"].alignment.horizontal for row in (2, 3, 4)] == ["right"] * 3
+    assert load(result)["B3"].value == "340" and not check(result.workbook)
+    assert "left figures in B2:B6 stored as text, which sums skip" in result.report.sheets[0].summary
+
+
+def test_one_figure_that_is_stored_as_text_is_found_far_down_a_list():
+    rows = [FRUIT[0], *([f"Fruit {n}", n % 7, "12" if n == 500 else 10 + n % 13] for n in range(600))]
+    changes = design(make(A1=rows)).report.sheets[0].changes
+    assert [each.range for each in changes if each.kind == "text-figures"] == ["C2:C601"]
+
+
 @pytest.mark.parametrize(
     ("headings", "side"),
     [

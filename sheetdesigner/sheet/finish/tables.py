@@ -31,6 +31,12 @@ TEXT = Wording("font", "tidied some text", "", "some text is not in the sheet's 
 HIGHLIGHT = Wording(
     "kept-highlight", "kept your highlight in {cells}", "kept your highlights from {cells} on", None
 )
+TEXT_FIGURES = Wording(
+    "text-figures",
+    "left figures in {cells} stored as text, which sums skip",
+    "left figures stored as text, which sums skip, in {count} columns from {cells} on",
+    None,
+)
 OWN_COLOURS = Wording(
     "kept-colours",
     "kept your header's colours in {cells} instead of the theme's (--restyle replaces them)",
@@ -169,6 +175,10 @@ def _say_what_was_done(draft: Draft, canvas: Canvas, treated: Treated, claims: I
 
 
 def _say_what_stays(job: Job, draft: Draft, theme: HouseStyle, canvas: Canvas) -> None:
+    for block in job.structure.blocks:
+        for number, column in enumerate(block.table.columns if block.table else (), block.area.left):
+            if column.has_text_figures:
+                draft.note(TEXT_FIGURES, block.body._replace(left=number, right=number))
     if job.keeps_design:
         draft.note(OWN_DESIGN)
         return

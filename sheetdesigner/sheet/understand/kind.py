@@ -14,11 +14,11 @@ from ...xlsx.address import Area
 from ...xlsx.areas import Locator, as_array
 from ...xlsx.grid import has_chosen_size
 from ...xlsx.styles.model import Style
-from ..content import Content
+from ..content import PROSE, Content
 from ..kinds import KindName, SheetKind
 from ..measure.cells import MeasuredCells
 from ..measure.defects import too_narrow
-from ..model import LIKELY, Component, SheetModel
+from ..model import LIKELY, MOST_LINES_OF_A_NOTE, Component, SheetModel
 from ..roles import is_exported, role_of
 from .marks import sparing_flags
 
@@ -68,7 +68,9 @@ class _Evidence:
         # Hidden gridlines and set widths are no design where an earlier run left them.
         if not design or self._share(block for block, marks in self._tables if marks.finished) > 0.5:
             design = "half-formatted" if self._has_style(_is_marked) else "raw"
-        return SheetKind(design, sign, self._header_colours(), boxed)
+        return SheetKind(
+            design, sign, self._header_colours(), boxed, frozenset(() if sign else self._side_notes())
+        )
 
     def _design(self, suggested: KindName) -> KindName | None:
         """Plain tables on the bare grid are no design, and nor is a sheet on which nothing is painted."""
@@ -102,6 +104,19 @@ class _Evidence:
         if block.form == "table" and block.header_rows:
             return marks.ruled and design in ("form", "dashboard") and block not in self._plain
         return marks.ruled or marks.ladder or bool(marks.body_fills)
+
+    def _side_notes(self) -> list[int]:
+        """Where notes outweigh the tables, or one is long, they are the sheet's text."""
+        notes = {n: block.area for n, block in enumerate(self._blocks) if block.purpose == "note"}
+        lines = [area.rows for area in notes.values()]
+        tables = sum(block.area.size for block in self._blocks if block.form == "table")
+        if tables <= sum(lines) or max(lines, default=0) > MOST_LINES_OF_A_NOTE:
+            return []
+        return [
+            n
+            for n, area in notes.items()
+            if any(_is_a_remark(row.first.text) for row in self._content.head(area))
+        ]
 
     def _header_colours(self) -> tuple[str, str] | None:
         pairs = ((marks.header_fill, marks.header_text) for _, marks in self._tables)
@@ -205,6 +220,10 @@ class _Evidence:
         styles, passes = self._content.styles, np.zeros(len(self._content.styles), bool)
         passes[[number for number in self._used_styles if test(styles[number])]] = True
         return passes
+
+
+def _is_a_remark(text: str) -> bool:
+    return not text.isupper() and (len(text) >= PROSE or ":" in text or len(text.split()) > 2)
 
 
 def _is_marked(style: Style) -> bool:

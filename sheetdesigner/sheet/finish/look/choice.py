@@ -11,7 +11,7 @@ from ....core.house_style import THEMES, HouseStyle
 from ...job import Job
 from ...model import Component
 from .brush import Brush
-from .texts import MOST_MUTED_LINES, finish_heading, finish_note
+from .texts import finish_heading, finish_note
 from .treatments import Claims, finish_around_its_style, finish_fully, finish_pivot, mend
 
 Treatment: TypeAlias = Callable[[Brush, Component], Claims]
@@ -36,25 +36,18 @@ def style_for(job: Job, theme: HouseStyle) -> HouseStyle:
 
 def choose_treatments(job: Job) -> Treated:
     """Returns the blocks that take anything."""
-    blocks = job.structure.blocks
-    mutes_notes = not job.kind.sign and _has_only_side_notes(blocks)
     chosen = [
-        (
-            number,
-            block,
-            _table_treatment(job, number) if block.table else _text_treatment(job, block, mutes_notes),
-        )
-        for number, block in enumerate(blocks)
+        (number, block, _table_treatment(job, number) if block.table else _text_treatment(job, number))
+        for number, block in enumerate(job.structure.blocks)
     ]
     return [(number, block, treatment) for number, block, treatment in chosen if treatment]
 
 
-def _text_treatment(job: Job, block: Component, mutes_notes: bool) -> Treatment | None:
-    if block.form == "blank" or job.keeps_design:
-        return None
-    if block.purpose == "note":
-        return finish_note if mutes_notes else None
-    return finish_heading
+def _text_treatment(job: Job, number: int) -> Treatment | None:
+    if number in job.kind.side_notes:
+        return finish_note
+    is_a_heading = job.structure.blocks[number].purpose in ("title", "caption")
+    return finish_heading if is_a_heading and not job.keeps_design else None
 
 
 def _table_treatment(job: Job, number: int) -> Treatment | None:
@@ -72,10 +65,3 @@ def _table_treatment(job: Job, number: int) -> Treatment | None:
         return mend if marks.header_fill else finish_around_its_style
     is_a_strip = block.purpose == "figures" and min(block.area.rows, block.area.columns) == 1
     return None if is_a_strip and not (block.table.special_rows or block.header_rows) else finish_fully
-
-
-def _has_only_side_notes(blocks: Sequence[Component]) -> bool:
-    """Notes stand back from tables. Where they outweigh those, or one is long, they are the sheet's text."""
-    tables = sum(block.area.size for block in blocks if block.form == "table")
-    lines = [block.area.rows for block in blocks if block.purpose == "note"]
-    return tables > sum(lines) and max(lines, default=0) <= MOST_MUTED_LINES

@@ -11,8 +11,8 @@ from ....core.house_style import TITLE_GROWTH
 from ....xlsx.address import Area
 from ....xlsx.styles.model import NO_FILL, Look
 from ...changes import Wording
-from ...content import PROSE, Row, is_period
-from ...model import Component
+from ...content import Row, is_period
+from ...model import MOST_LINES_OF_A_NOTE, Component
 from ...roles import CellRole, role_of
 from .brush import UNRULED, Brush
 from .treatments import PAINT, Claim, Claims
@@ -24,7 +24,6 @@ CAPTION = Wording("caption", "styled 1 caption", "styled {count} captions", "a c
 NOTE = Wording("note", "muted 1 note", "muted {count} notes", "a note looks like data")
 
 _LONGEST_LARGE_TITLE = 70  # characters; a longer one grows only half as much
-MOST_MUTED_LINES = 4  # more are the sheet's text rather than a note on it
 
 
 def finish_heading(brush: Brush, block: Component) -> Claims:
@@ -46,7 +45,7 @@ def finish_heading(brush: Brush, block: Component) -> Claims:
             brush.overrule(
                 line, Look(size=look.size)
             )  # A size that the whole sheet has was not chosen for it.
-    for row in others if len(others) <= MOST_MUTED_LINES else ():
+    for row in others if len(others) <= MOST_LINES_OF_A_NOTE else ():
         if row.first.column == first.first.column:  # A line that starts elsewhere is a label of its own.
             _mute(brush, block, row)
     if role == "title":
@@ -65,17 +64,10 @@ def _usual_size(brush: Brush) -> float:
 
 
 def finish_note(brush: Brush, block: Component) -> Claims:
-    """A stray word or figure is more likely data than a note, and stays as it is."""
-    rows = brush.content.head(block.area)
-    if any(_reads_as_a_note(row.first.text) for row in rows):
-        for row in rows:
-            _mute(brush, block, row)
-        brush.paint(block.area, Look(vertical="center"))  # as the records beside it are
+    for row in brush.content.head(block.area):
+        _mute(brush, block, row)
+    brush.paint(block.area, Look(vertical="center"))  # as the records beside it are
     yield Claim(NOTE, block.area, frozenset({"colour"}))
-
-
-def _reads_as_a_note(text: str) -> bool:
-    return not text.isupper() and (len(text) >= PROSE or ":" in text or len(text.split()) > 2)
 
 
 def _size(brush: Brush, block: Component, first: Row, line: Area) -> int | None:

@@ -119,8 +119,11 @@ def mend(brush: Brush, block: Component) -> Claims:
     yield from _header_claims(block.header)
     for column in _touching_columns(brush, block, sides):
         brush.paint(Area(lowest.top, column, block.area.bottom, column), Look(horizontal="left", indent=1))
-    yield Claim(ROWS, block.body, ANYTHING)
     assert block.table
+    for column, side in enumerate(sides, block.area.left):
+        if block.table.columns[column - block.area.left].has_text_figures and side.shown == "right":
+            brush.paint(block.body._replace(left=column, right=column), Look(horizontal="right"))
+    yield Claim(ROWS, block.body, ANYTHING)
     for row in () if block.table.marks.ladder else _plain_totals(brush, block):
         brush.paint(row, Look(bold=True))
         yield Claim(TOTAL, row, PAINT)
