@@ -4,6 +4,7 @@ import io
 import re
 from random import Random
 
+import openpyxl
 import pytest
 from books import load, make, patched
 from model_server import ModelServer
@@ -75,6 +76,7 @@ WAYS = COVERS | {
     "low rows": low_rows,
     "white": formatted(font_color="white"),
     "white by its number format": formatted(num_format="[White]0"),
+    "tiny": formatted(font_size=1),
     "stars": formatted(num_format='"***"'),
     "rule with a name": ruled("=Private>0", font_color="white"),
     "rule that blacks out": ruled('=INDIRECT("D2")>0', bg_color="black"),
@@ -117,6 +119,19 @@ def test_a_cover_grows_with_the_cells_under_it(way, options):
     assert cells.width > 64
     assert cover.shared_area(cells) == pytest.approx(cells.area, rel=0.01) == cover.area
     assert design(result, **options).plans[0].placements == []
+
+
+def test_a_cover_still_hides_a_title_that_is_enlarged():
+    book = openpyxl.Workbook()
+    for row in [["Pay of the crew of the Northern Star, which is to be sold"], [], *PAY]:
+        book.active.append(row)
+    Image.new("RGB", (340, 20)).save(stream := io.BytesIO(), "PNG")
+    book.active.add_image(openpyxl.drawing.image.Image(stream), "A1")
+    result = design(book).workbook
+    title, sheet = load(result, "Sheet")["A1"], read(result).sheets["Sheet"]
+    cover = sheet.drawings[0].box(sheet.grid)
+    assert cover.left == cover.top == 0 and cover.bottom >= sheet.grid.rows.size(1) - 0.5
+    assert cover.right >= 330 * title.font.sz / 11
 
 
 def test_a_cover_goes_with_a_table_that_moves():

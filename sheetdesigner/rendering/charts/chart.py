@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import logging
 import re
 import warnings
 from dataclasses import replace
@@ -44,6 +45,8 @@ _LEGEND_PLACES = {
 }
 _ASIDE = TextLook(size=8, colour="6B7280")
 _FONT_FAMILY = re.compile(r"(?<=; )font-family: '([^']*)'[^;\"]*")
+
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # It remarks on each stand-in font.
 _KEY_EMS = 3  # the room for a legend's key and the gaps round it
 _AROUND_THE_DRAWING = re.compile(
     r"<metadata>.*?</metadata>|<style.*?</style>| id=\"[a-z_.\d]+_\d+\"|\n *(?=<)", re.DOTALL

@@ -11,6 +11,8 @@ from ....core.geometry import Box, bounds
 from ....xlsx.grid import Grid
 from ....xlsx.sheet import Cover, Sheet
 from ...draft import Draft
+from ...measure.cells import LEFT, RIGHT, MeasuredCells
+from .widths import SLACK
 
 _SAME_PLACE = 0.5  # pixels
 
@@ -26,9 +28,22 @@ def keep_covered(draft: Draft, boxes: Sequence[Box]) -> list[Box]:
         changed = (np.abs(slip) > _SAME_PLACE).any(axis=1) | (now.area < was.area - _SAME_PLACE)
         changed |= before.cells.style[old] != after.sheet.cells.style[new]
         if changed.any() and not draft.plan.empty:
-            corners = *cells[changed, :2].min(axis=0).tolist(), *cells[changed, 2:].max(axis=0).tolist()
+            taken = _with_text_that_runs_on(after, new[changed], cells[changed])
+            corners = *taken[:, :2].min(axis=0).tolist(), *taken[:, 2:].max(axis=0).tolist()
             grown[cover.drawing] = bounds([now, Box(*corners)])
     return grown
+
+
+def _with_text_that_runs_on(measured: MeasuredCells, cells: Ints, boxes: Floats) -> Floats:
+    """Returns the cells' boxes, each as wide as its text shows. A new font may have made that longer."""
+    shown = np.flatnonzero(np.isin(cells, measured.cell))
+    which, columns = measured.cell.searchsorted(cells[shown]), measured.grid.columns
+    lacking = measured.width[which] * (1 + SLACK) - measured.room(columns, which)
+    beyond = np.minimum(lacking, measured.spill(columns, which)).clip(min=0) * ~measured.wrap[which]
+    to_the_left = (measured.side[which] - LEFT) / (RIGHT - LEFT)
+    boxes[shown, 0] = (boxes[shown, 0] - beyond * to_the_left).clip(min=0)
+    boxes[shown, 2] += beyond * (1 - to_the_left)
+    return boxes
 
 
 def _cells_under(cover: Cover, sheet: Sheet) -> Ints:

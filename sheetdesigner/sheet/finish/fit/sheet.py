@@ -107,7 +107,8 @@ def _fit_columns(job: Job, draft: Draft, tables: list[Component]) -> None:
         designed=bool(job.kind.sign),
     )
     columns = mender.widened_for_one_line(mender.widened_for_choices(sized, _choices(job, draft)))
-    columns = _wrap(job, draft, mender, table_columns.kept_even(sized, columns))
+    even = Track(np.where(free, sized.sizes, before.sizes), before.default)  # Easing may part like columns.
+    columns = _wrap(job, draft, mender, table_columns.kept_even(even, columns))
 
     resized = sized.sizes != before.sizes
     for table in tables:
