@@ -76,6 +76,11 @@ def test_a_heading_that_is_picked_out_in_red_keeps_that_on_a_light_band():
     assert (fill(sheet["C1"]), colour(sheet["C1"])) == (TINT, "C00000")
 
 
+def test_headings_in_several_hues_are_a_key_and_stay():
+    sheet, _ = run(("A1", FRUIT, {}), ("B1", [["Boxes"]], GREEN), ("C1", [["Price"]], AMBER))
+    assert [fill(cell) for cell in sheet[1]] == [NAVY, GREEN, AMBER]
+
+
 def test_a_title_that_cannot_grow_is_only_said_to_be_bold():
     steps = ("A1", "Market report", {}), ("A3", FRUIT, {})
     assert "styled the title" in run(*steps, restyle=False)[1]

@@ -35,6 +35,7 @@ from ...xlsx.drawings.plot_kinds import is_common
 from ...xlsx.drawings.plot_size import TEXT_SIZE
 from .chart_axes import bar_order, times_of_day
 from .chart_colours import Colours, is_on_pale_ground
+from .chart_keys import is_like
 from .chart_numbers import axis_format
 from .chart_titles import MissingLabels
 
@@ -118,9 +119,13 @@ class ChartStyler:
         )
 
     def _may_recolour(self, look: TextLook) -> bool:
-        """Text on a box of the author's keeps the colour that it was read in there."""
+        """Text on a box of the author's keeps its colour, and so does an axis in that of its series."""
         is_boxed = look.ground not in (None, WHITE)
-        return self.colours and self._is_free("colour", look) and not (is_boxed or look.has_key)
+        is_a_key = look.has_key or (
+            look.colour in self.plot.label_colours
+            and any(is_like(look.colour, each.colour) for each in self.plot.series)
+        )
+        return self.colours and self._is_free("colour", look) and not (is_boxed or is_a_key)
 
     def _line(self, colour: str | None, chosen: bool, wanted: str) -> str | None:
         """A line that is not drawn stays so."""

@@ -46,7 +46,8 @@ def freeze_panes(job: Job, draft: Draft, after: SheetSnapshot) -> None:
     while labels > main.area.left and columns.start(labels + 1) > _MOST_FROZEN_WIDTH:
         labels -= 1
     is_wide = columns.start(main.area.right + 1) > _SCREEN_WIDTH and main.body.rows > 1
-    if is_wide and columns.start(labels + 1) <= _MOST_FROZEN_WIDTH and not job.kind.is_a_page:
+    is_settled = job.kind.is_a_page or (main.table.marks.finished and not draft.styled)
+    if is_wide and columns.start(labels + 1) <= _MOST_FROZEN_WIDTH and not is_settled:
         last_column = labels
         draft.note(FROZEN_LABELS, main.area._replace(right=labels))
     if last_row or last_column:

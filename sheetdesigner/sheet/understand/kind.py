@@ -47,6 +47,7 @@ class _Evidence:
         self._tables = [(block, block.table.marks) for block in model.blocks if block.table]
         self._plain = [block for block, _ in self._tables if _is_a_plain_table(content, block)]
         self._values = int(self._cells.filled.sum())
+        self._is_finished = self._has_style(role_of)
         self._charts = sum(each.kind == "chart" for each in self._sheet.drawings)
 
     def kind(self) -> SheetKind:
@@ -64,9 +65,9 @@ class _Evidence:
         ]
         sign, name = next(((words, name) for words, name, shows in signs if shows()), (None, None))
         design = self._design(name) if name else None
-        boxed = frozenset(n for n, block in enumerate(self._blocks) if sign and self._is_boxed(block, design))
-        # Hidden gridlines and set widths are no design where an earlier run left them.
-        if not design or self._share(block for block, marks in self._tables if marks.finished) > 0.5:
+        boxed = frozenset(n for n, block in enumerate(self._blocks) if self._is_boxed(block, sign, design))
+        # Hidden gridlines are no design where an earlier run hid them.
+        if not design or (self._is_finished and design == "designed"):
             design = "half-formatted" if self._has_style(_is_marked) else "raw"
         return SheetKind(
             design, sign, self._header_colours(), boxed, frozenset(() if sign else self._side_notes())
@@ -80,7 +81,7 @@ class _Evidence:
             self._has_a_painted_ground() or self._has_its_own_tables()
         )
         if (is_bare and self._share(self._plain) >= _MAINLY) or not self._has_style(
-            lambda style: style.visible
+            lambda style: style.visible and not role_of(style)
         ):
             return None
         if (
@@ -97,17 +98,23 @@ class _Evidence:
             else suggested
         )
 
-    def _is_boxed(self, block: Component, design: KindName | None) -> bool:
-        if not block.table:
+    def _is_boxed(self, block: Component, sign: str | None, design: KindName | None) -> bool:
+        """Restyling takes some signs of a design away, so boxes that an earlier run left count too."""
+        if not block.table or block.table.marks.finished or not (sign or self._is_finished):
             return False
         marks = block.table.marks
         if block.form == "table" and block.header_rows:
-            return marks.ruled and design in ("form", "dashboard") and block not in self._plain
+            is_a_page = design in ("form", "dashboard") or self._is_finished
+            return marks.ruled and is_a_page and block not in self._plain
         return marks.ruled or marks.ladder or bool(marks.body_fills)
 
     def _side_notes(self) -> list[int]:
         """Where notes outweigh the tables, or one is long, they are the sheet's text."""
         notes = {n: block.area for n, block in enumerate(self._blocks) if block.purpose == "note"}
+        if self._is_finished:  # It was decided then.
+            return [
+                n for n, area in notes.items() if role_of(self._content.head(area)[0].first.style) == "note"
+            ]
         lines = [area.rows for area in notes.values()]
         tables = sum(block.area.size for block in self._blocks if block.form == "table")
         if tables <= sum(lines) or max(lines, default=0) > MOST_LINES_OF_A_NOTE:

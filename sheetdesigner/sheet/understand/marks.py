@@ -43,7 +43,7 @@ def author_marks(
     verticals = Counter(value.style.vertical for row in ordinary for value in row.values)
     header_fill, header_text = _header_colours(header)
     rungs = [by_number[number] for number in sorted(special_numbers) if number in by_number]
-    decoration = _decoration(ordinary, rungs, fills, header_fill)
+    decoration = _decoration(ordinary, rungs, fills, header_fill, bool(header))
     highlights = (
         (row.number - area.top, value.column - area.left)
         for row in ordinary
@@ -107,7 +107,11 @@ def _without(look: Look, style: Style) -> Style:
 
 
 def _decoration(
-    ordinary: Sequence[Row], rungs: Sequence[Row], covering: frozenset[str], header_fill: str | None
+    ordinary: Sequence[Row],
+    rungs: Sequence[Row],
+    covering: frozenset[str],
+    header_fill: str | None,
+    is_headed: bool,
 ) -> frozenset[str]:
     """Returns the fills that are only there for the look. A whole table, column or total can be flagged too.
 
@@ -120,7 +124,7 @@ def _decoration(
     }
     rhythmic |= {fill for fill, count in steps.items() if count > 1 and not rows[fill]}
     whole = {*covering, *(fill for fill in steps if not rows[fill]), *(labels if len(labels) == 1 else ())}
-    if len(ordinary) == 1 and not header_fill:  # A lone row has no others to be like.
+    if len(ordinary) == 1 and not is_headed:  # A lone row has no others to be like.
         whole -= {value.style.fill for value in ordinary[0].values}
     quiet = {fill for fill in whole if fill and _is_quiet(fill, header_fill)}
     return frozenset(fill for fill in rhythmic | quiet if fill and not is_marker_pen(fill))

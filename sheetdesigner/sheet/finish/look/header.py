@@ -9,11 +9,11 @@ from dataclasses import replace
 import numpy as np
 
 from ....core.arrays import Ints
-from ....core.colours import is_grey, mix
+from ....core.colours import is_grey, mix, share_a_hue
 from ....xlsx.address import Area
 from ....xlsx.styles.model import Edge, Look
 from ...model import Component
-from ...roles import is_exported
+from ...roles import house_look, is_exported
 from .alignment import Side
 from .brush import BORDERS, DECORATION, UNRULED, Brush
 from .canvas import Wish
@@ -38,8 +38,9 @@ def style_header(brush: Brush, block: Component, header: Area, sides: Sequence[S
             brush.paint(brush.newcomers(band), Look(fill=marks.header_fill, colour=marks.header_text))
         return
     # The colours are quiet ones if a heading could not be read on a dark fill, or would outweigh the body.
-    is_even = _take_any_colours(brush, band)
-    is_strong = is_even and header.rows <= max(block.body.rows, 1)
+    was_quiet = marks.finished and marks.header_fill == style.tint
+    is_even = _take_any_colours(brush, band) and not (was_quiet and marks.header_text != style.accent)
+    is_strong = is_even and header.rows <= max(block.body.rows, 1) and not was_quiet
     fill, text = (style.header_fill, style.header_text) if is_strong else (style.tint, style.accent)
     underline = None if fill == style.accent else Edge(style.accent)
     # Beside headings that keep a colour of their own, the others would look uneven in ours.
@@ -132,9 +133,15 @@ def _in_the_band(brush: Brush, block: Component, header: Area, which: Ints) -> I
 
 
 def _without_highlight(brush: Brush, which: Ints) -> Ints:
-    """A few headings in a colour of their own, among others that are alike, were picked out on purpose."""
+    """A few headings in a fill of their own were picked out, and those in several hues are a key."""
     fills = Counter(brush.content.styles[number].fill for number in brush.canvas.cells.style[which].tolist())
-    rarest, count = fills.most_common()[-1] if fills else (None, 0)
-    if len(fills) != 2 or count * 3 > len(which):
-        return which
-    return which[~brush.cells_that(lambda style: style.is_coloured and style.fill == rarest, which)]
+    hues = [fill for fill in fills if fill and not is_grey(fill)]
+    if any(not share_a_hue(fill, hues[0]) for fill in hues):
+        kept = {fill for fill in hues if fills[fill] * 2 <= len(which)}
+    else:
+        kept = {fill for fill, count in fills.items() if fill and len(fills) == 2 and count * 3 <= len(which)}
+    return which[
+        ~brush.cells_that(
+            lambda style: style.is_coloured and style.fill in kept and not house_look(style).fill, which
+        )
+    ]

@@ -34,7 +34,9 @@ def finish_heading(brush: Brush, block: Component) -> Claims:
     own = first.first.style
     look = Look(bold=True, colour=style.accent, size=_size(brush, block, first, line))
     is_plain = own.font.colour == normal.colour or is_grey(own.font.colour)  # Any other colour is a signal.
-    if brush.restyle and not is_marker_pen(own.fill):
+    which = brush.canvas.cells.within(block.area)
+    is_cleared = brush.restyle and not brush.cells_that(lambda each: is_marker_pen(each.fill), which).any()
+    if is_cleared:
         brush.dress(line, role, look, PAINT)
         # A box around the text goes, while one that only stands beside it is there to be filled in.
         frame = UNRULED if any(own.borders) else Look()
@@ -47,7 +49,7 @@ def finish_heading(brush: Brush, block: Component) -> Claims:
             )  # A size that the whole sheet has was not chosen for it.
     for row in others if len(others) <= MOST_LINES_OF_A_NOTE else ():
         if row.first.column == first.first.column:  # A line that starts elsewhere is a label of its own.
-            _mute(brush, block, row)
+            _mute(brush, block, row, is_cleared)
     if role == "title":
         yield Claim(TITLE, line, frozenset({"size"}))
         yield Claim(BOLD_TITLE, line, frozenset({"bold"}))
@@ -83,9 +85,10 @@ def title_size(text: str, usual: float) -> int:
     return round(usual * (TITLE_GROWTH if len(text) <= _LONGEST_LARGE_TITLE else (1 + TITLE_GROWTH) / 2))
 
 
-def _mute(brush: Brush, block: Component, row: Row) -> None:
+def _mute(brush: Brush, block: Component, row: Row, loses_its_fill: bool = False) -> None:
     """A grey is another theme's muting. Any other colour is a signal."""
     has_a_result = any(value.number is not None and not is_period(value) for value in row.figures)
-    if not (row.emphasised or has_a_result):
+    stands_out = row.first.style.font.bold if loses_its_fill else row.emphasised
+    if not (stands_out or has_a_result):
         restyles = frozenset({"colour"} if is_grey(row.first.style.font.colour) else ())
         brush.dress(block.row(row.number - block.area.top), "note", Look(colour=brush.style.muted), restyles)
