@@ -41,6 +41,13 @@ def has_colour_key(part: str, plot: Plot, colours: Mapping[Mark, str], book: Wor
     in_cells = {mark: set(_cell_colours(plot, mark, home, book)) for mark in colours}
     # A colour that the cells of all the series have is a table's decoration, and tells none apart.
     shared = set.intersection(*in_cells.values()) if len(colours) > 1 else set()
+    if len(colours) > 1:  # Nor does one that is like all of their colours.
+        shared |= {
+            each
+            for own in in_cells.values()
+            for each in own
+            if all(is_like(each, c) for c in colours.values())
+        }
     return any(
         is_like(other, colour)
         for mark, colour in colours.items()

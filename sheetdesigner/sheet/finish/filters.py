@@ -31,7 +31,13 @@ _MAY_WRAP = 250  # pixels; fitting may wrap a wider text
 
 def add_filter(job: Job, draft: Draft) -> None:
     """A sheet can have one filter of its own, which goes to its longest list."""
-    if not job.settings.theme or job.sheet.own_filter or draft.plan.filter or job.kind.is_a_design:
+    if (
+        not job.settings.theme
+        or job.sheet.own_filter
+        or draft.plan.filter
+        or job.keeps_design
+        or job.kind.is_a_page
+    ):
         return
     # This name outlives a filter that the author took off, and a new filter would overwrite it.
     if any(name.name == FILTER_DATABASE and name.scope == job.sheet.name for name in job.book.names):

@@ -61,11 +61,12 @@ class _Evidence:
             ("it has a margin and no gridlines", "designed", self._is_a_page_with_a_margin),
             ("it has artwork and no gridlines", "designed", self._is_a_page_with_artwork),
             ("it is made of painted panels", "dashboard", self._has_panels),
-            ("its tables have a look of their own", "designed", self._has_its_own_tables),
         ]
         sign, name = next(((words, name) for words, name, shows in signs if shows()), (None, None))
         design = self._design(name) if name else None
         boxed = frozenset(n for n, block in enumerate(self._blocks) if self._is_boxed(block, sign, design))
+        if not sign and self._has_its_own_tables():
+            sign, design = "its tables have a look of their own", "designed"
         # Hidden gridlines are no design where an earlier run hid them.
         if not design or (self._is_finished and design == "designed"):
             design = "half-formatted" if self._has_style(_is_marked) else "raw"

@@ -43,7 +43,11 @@ class StyleWriter:
         for pattern in ("none", "gray125")[len(self._pools["fill"]) :]:
             add(fill := self._new("fill"), "patternFill", patternType=pattern)
             self._keep("fill", fill)
-        for kind in ("font", "border", "xf"):
+        if not self._pools["font"]:
+            add(font := self._new("font"), "sz", val=f"{Font().size:g}")
+            add(font, "name", val=Font().name)
+            self._keep("font", font)
+        for kind in ("border", "xf"):
             if not self._pools[kind]:
                 self._keep(kind, self._new(kind))
 

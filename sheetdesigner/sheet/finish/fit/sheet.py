@@ -104,7 +104,7 @@ def _fit_columns(job: Job, draft: Draft, tables: list[Component]) -> None:
         confined,
         restyled=measured.style >= len(job.book.styles),
         settled=free & (not draft.rearranged),
-        designed=bool(job.kind.sign),
+        designed=bool(job.kind.sign) and (job.kind.is_a_page or not job.settings.restyle),
     )
     columns = mender.widened_for_one_line(mender.widened_for_choices(sized, _choices(job, draft)))
     even = Track(np.where(free, sized.sizes, before.sizes), before.default)  # Easing may part like columns.

@@ -32,7 +32,8 @@ def padded_sides(brush: Brush, block: Component) -> list[Side]:
         brush.canvas.cells.column[which] - block.area.left
     ]
     if block.table and block.table.marks.finished:
-        keeps_indent = bool(brush.cells_that(lambda style: style.indent, which[is_right]).any())
+        figures = which[is_right & (brush.canvas.cells.row[which] >= min(block.body.top, block.area.bottom))]
+        keeps_indent = bool(brush.cells_that(lambda style: style.indent, figures).any())
     else:
         keeps_indent = not _would_lose_an_indent(brush, which, is_right)
     return [side if keeps_indent or side.wanted != "right" else side._replace(indent=None) for side in sides]

@@ -90,5 +90,7 @@ def _mute(brush: Brush, block: Component, row: Row, loses_its_fill: bool = False
     has_a_result = any(value.number is not None and not is_period(value) for value in row.figures)
     stands_out = row.first.style.font.bold if loses_its_fill else row.emphasised
     if not (stands_out or has_a_result):
-        restyles = frozenset({"colour"} if is_grey(row.first.style.font.colour) else ())
+        own = row.first.style
+        is_neutral = is_grey(own.font.colour) or (loses_its_fill and own.is_coloured)
+        restyles = frozenset({"colour"} if is_neutral else ())
         brush.dress(block.row(row.number - block.area.top), "note", Look(colour=brush.style.muted), restyles)
