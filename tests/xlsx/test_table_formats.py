@@ -1,7 +1,6 @@
 """New formats last when an Excel table grows, and when a pivot table is refreshed."""
 
-import pytest
-from books import FRUIT, load, make, parts, with_part, xml, zipped
+from books import FRUIT, load, make, parts, with_part, zipped
 from lxml import etree
 
 from sheetdesigner import design
@@ -86,21 +85,22 @@ def test_each_value_field_of_a_pivot_table_gets_its_own_number_format():
     assert [node.get("field") for node in root.iter("{*}reference")] == ["4294967294"]
 
 
-@pytest.mark.parametrize(
-    ("rows", "fields", "area"),
-    [
-        (SALES, ("A1:B4", 1, 1, ""), 'axis="axisValues"'),
-        (
-            [["Sum of Sales", "Column Labels"], *SALES],
-            ("A1:B5", 1, 2, '<colFields><field x="3"/></colFields>'),
-            'field="3"',
-        ),
-    ],
-)
-def test_a_pivot_table_gets_only_the_alignment_that_its_definition_repeats(rows, fields, area):
-    result = pivot(rows, *fields, '<dataField fld="1"/>')
+def aligned(result):
+    """Returns each aligned cell's text with its indent, and each pivot area with its alignment."""
     sheet = load(zipped(parts(result.workbook) | {"xl/worksheets/_rels/sheet1.xml.rels": "<Relationships/>"}))
-    (look,) = {node.get("dxfId") for node in tree(result, PIVOT_PART).iter("{*}format")}
-    aligned = [cell.value for row in sheet for cell in row if cell.alignment.horizontal or cell.font.b]
-    assert aligned == ["Sales"] and area in xml(result, PIVOT_PART)
-    assert differential(result, look) == {"dxf": {}, "alignment": {"horizontal": "right"}}
+    cells = {cell.value: cell.alignment.indent for row in sheet for cell in row if cell.alignment.horizontal}
+    formats = tree(result, PIVOT_PART).iter("{*}format")
+    return cells, [(each[0], differential(result, each.get("dxfId"))["alignment"]) for each in formats]
+
+
+def test_a_pivot_table_gets_only_the_alignment_that_its_definition_repeats():
+    cells, [(area, alignment)] = aligned(pivot(SALES, "A1:B4", 1, 1, "", '<dataField fld="1"/>'))
+    assert (cells, area.get("axis"), alignment) == ({"Sales": 0}, "axisValues", {"horizontal": "right"})
+
+
+def test_a_column_field_keeps_its_alignment_for_any_item_and_clear_of_its_button():
+    rows, across = [["Sum of Sales", "Year"], *SALES], '<colFields><field x="3"/></colFields>'
+    cells, [total, items, button] = aligned(pivot(rows, "A1:B5", 1, 2, across, '<dataField fld="1"/>'))
+    assert cells == {"Year": 2, "Sales": 0} and total[0].get("grandCol") == "1"
+    assert dict(items[0][0][0].attrib) == {"field": "3", "count": "0"}
+    assert (button[0].get("type"), button[1]) == ("button", {"horizontal": "right", "indent": "2"})

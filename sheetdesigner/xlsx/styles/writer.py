@@ -33,7 +33,7 @@ class StyleWriter:
     def __init__(self, root: Element, theme: Element | None) -> None:
         self._root, self._palette = root, workbook_colours(root, theme)
         self._themed = {} if theme is None else theme_spellings(root, self._palette)
-        self._format_ids = cache(self._format_id)
+        self._format_ids, self._seen_in = cache(self._format_id), cache(self._read)
         self._named: dict[CellStyle, tuple[int, Element]] = {}
         names = {"font": "fonts", "fill": "fills", "border": "borders", "xf": "cellXfs"}
         self._parents = {kind: child(root, name, _SHEET_ORDER) for kind, name in names.items()}
@@ -139,9 +139,10 @@ class StyleWriter:
             add(names, "cellStyle", name="Normal", xfId="0", builtinId="0")
         taken = {node.get("name", ""): int(node.get("xfId") or 0) for node in names.iterfind("*")}
         namesakes = {number for name, number in taken.items() if name.startswith(style.name)}
-        for number, each in read_cell_styles(
-            self._root, Paints(self._root, self._palette), namesakes
-        ).items():
+        known = (
+            read_cell_styles(self._root, Paints(self._root, self._palette), namesakes) if namesakes else {}
+        )
+        for number, each in known.items():
             if each.look == style.look:
                 return number
         self._paint(xf := add(formats, "xf", **normal, **_NOT_INCLUDED), style.look)
@@ -158,7 +159,9 @@ class StyleWriter:
 
     def _seen(self, kind: str, xf: Element) -> object:
         """Returns what shows of a format's font, fill or border, however the file spells it."""
-        node = self._part(kind, xf)
+        return self._seen_in(kind, self._part(kind, xf))
+
+    def _read(self, kind: str, node: Element) -> object:
         if kind == "font":
             font = read_font(node, self._palette, Font(name="", size=0))
             return font._replace(traits=frozenset(each for each in font.traits if each[0] not in _FACE_HINTS))

@@ -26,6 +26,7 @@ class Table(NamedTuple):
     # A pivot table's figures and their headings, where they were read. A move leaves these as they are.
     figures: Area | None = None
     headings: Area | None = None
+    buttons: Area | None = None  # the names of its column fields, each with a filter button
 
 
 class Filter(NamedTuple):
@@ -85,10 +86,9 @@ def _with_figures(pivot: Table, location: Element) -> Table:
     figures = area._replace(top=area.top + row, left=area.left + column)
     if row < 1 or figures.rows < 1 or figures.columns < 1:
         return pivot
-    return pivot._replace(
-        figures=figures,
-        headings=figures._replace(top=area.top + min(header, row - 1), bottom=figures.top - 1),
-    )
+    headings = figures._replace(top=area.top + min(header, row - 1), bottom=figures.top - 1)
+    buttons = figures._replace(top=area.top, bottom=area.top) if headings.top > area.top else None
+    return pivot._replace(figures=figures, headings=headings, buttons=buttons)
 
 
 def _with_margin(area: Area, cells: Cells) -> Area:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
 import numpy as np
 
 from ...core.arrays import Ints, groups
@@ -19,6 +22,14 @@ _LABELS = {"dataOnly": "0", "labelOnly": "1", "outline": "0", "fieldPosition": "
 _UNSIGNED_VALUES_FIELD = str(2**32 + int(VALUES_FIELD))  # as a format refers to it
 
 
+class _PivotArea(NamedTuple):
+    """Some of a pivot table's labels, named by what they are and not by where they stand."""
+
+    attributes: dict[str, str]
+    field: str | None = None
+    items: int = 0  # none stands for all of the field's items
+
+
 def write_table_formats(
     before: Sheet, after: Sheet, moves: Moves, styles: StyleWriter, output: Output
 ) -> None:
@@ -28,7 +39,9 @@ def write_table_formats(
             formats.write_columns(table)
         elif table.figures and table.headings:
             formats.write_number_formats(table, table.figures)
-            formats.write_alignment(table, table.headings)
+            formats.write_alignment(table, table.headings, _heading_areas)
+            if table.buttons:
+                formats.write_alignment(table, table.buttons, _button_areas)
 
 
 class _TableFormats:
@@ -65,9 +78,11 @@ class _TableFormats:
                 for node in self._output.tree(pivot.part).findall("{*}dataFields/*")[field : field + 1]:
                     node.set("numFmtId", changed)
 
-    def write_alignment(self, pivot: Table, headings: Area) -> None:
-        """Gives the headings over the figures their new alignment, whichever items a refresh brings."""
-        *_, old, new = self._styles_in(headings)
+    def write_alignment(
+        self, pivot: Table, labels: Area, areas: Callable[[Element], Iterator[_PivotArea]]
+    ) -> None:
+        """Gives these labels their new alignment, whichever items a refresh brings."""
+        *_, old, new = self._styles_in(labels)
         if not len(changed := new[old != new]):
             return
         root, look = (
@@ -75,19 +90,14 @@ class _TableFormats:
             self._styles.differential(int(changed[0]), only_alignment=True),
         )
         formats = child(root, "formats", _PIVOT_ORDER)
-
-        def labels(**which: str) -> Element:
-            return add(add(formats, "format", dxfId=str(look)), "pivotArea", **_LABELS, **which)
-
-        fields = [node.get("x", "") for node in root.iterfind("{*}colFields/*")]
-        labels(grandCol="1") if fields else labels(axis="axisValues")
-        for field in fields:
-            # A reference that names no item stands for all of them, but the value fields are named.
-            items = len(root.findall("{*}dataFields/*")) if field == VALUES_FIELD else 0
-            reference = add(add(labels(), "references", count="1"), "reference", count=str(items))
-            reference.set("field", _UNSIGNED_VALUES_FIELD if field == VALUES_FIELD else field)
-            for item in range(items):
-                add(reference, "x", v=str(item))
+        for attributes, field, items in list(areas(root)):
+            area = add(add(formats, "format", dxfId=str(look)), "pivotArea", **_LABELS | attributes)
+            if field:
+                reference = add(
+                    add(area, "references", count="1"), "reference", field=field, count=str(items)
+                )
+                for item in range(items):
+                    add(reference, "x", v=str(item))
         formats.set("count", str(len(formats)))
 
     def _styles_in(self, area: Area) -> tuple[Ints, Ints, Ints, Ints]:
@@ -96,6 +106,23 @@ class _TableFormats:
         which = cells.within(target)
         rows, columns = cells.row[which] - target.top, cells.column[which] - target.left
         return rows, columns, self._before.styles_at(rows + area.top, columns + area.left), cells.style[which]
+
+
+def _heading_areas(pivot: Element) -> Iterator[_PivotArea]:
+    fields = _column_fields(pivot)
+    yield _PivotArea({"grandCol": "1"} if fields else {"axis": "axisValues"})
+    for field in fields:
+        values = _PivotArea({}, _UNSIGNED_VALUES_FIELD, len(pivot.findall("{*}dataFields/*")))
+        yield values if field == VALUES_FIELD else _PivotArea({}, field)
+
+
+def _button_areas(pivot: Element) -> Iterator[_PivotArea]:
+    for place, field in enumerate(_column_fields(pivot)):
+        yield _PivotArea({"type": "button", "field": field, "axis": "axisCol", "fieldPosition": str(place)})
+
+
+def _column_fields(pivot: Element) -> list[str]:
+    return [node.get("x", "") for node in pivot.iterfind("{*}colFields/*")]
 
 
 def _value_fields(pivot: Element, rows: Ints, columns: Ints) -> Ints:

@@ -19,7 +19,7 @@ from .brush import BORDERS, DECORATION, UNRULED, Brush
 from .canvas import Wish
 from .precedence import has_plain_text
 
-_CLEAR_OF_A_BUTTON = 2  # steps of indent: a filter's button lies over the right end of its cell
+CLEAR_OF_A_BUTTON = 2  # steps of indent: a filter's button lies over the right end of its cell
 _LONGEST_STACKED = 12  # characters; a shorter text may be the upper line of one column's heading
 _GROUP_RULE = 0.4  # of the way from the header's fill to its text colour
 
@@ -85,7 +85,7 @@ def align_header(brush: Brush, block: Component, header: Area, sides: Sequence[S
     for column, side in enumerate(sides, header.left):
         cell = Area.cell(header.bottom, column)
         if side.wanted == "right" and any(map(cell.meets, brush.buttons)):
-            brush.paint(cell, Look(indent=_CLEAR_OF_A_BUTTON))
+            brush.paint(cell, Look(indent=CLEAR_OF_A_BUTTON))
 
 
 def _over_unmerged_groups(brush: Brush, header: Area) -> Iterator[Area]:

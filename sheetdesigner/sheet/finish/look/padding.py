@@ -67,7 +67,7 @@ def pad(brush: Brush, block: Component, sides: Sequence[Side]) -> None:
     # In a statement, a label that is set on another side may mean something. In a list it is a slip.
     replaces = frozenset({"horizontal"} if table.is_list else ())
     # If no cell lies at the bottom, as it does by default, then each was put where it is.
-    if any(value.style.vertical == "bottom" for value in brush.values(body)):
+    if not table.marks.finished and any(value.style.vertical == "bottom" for value in brush.values(body)):
         replaces |= {"vertical"}
     vertical = table.marks.vertical or "center"
     looks = (Look(horizontal=side.wanted, vertical=vertical, indent=side.indent) for side in sides)

@@ -16,7 +16,7 @@ from .brush import DECORATION, Brush
 from .canvas import Wish
 from .emphasis import style_key_figures, style_rung
 from .fonts import unify_fonts
-from .header import align_header, style_header
+from .header import CLEAR_OF_A_BUTTON, align_header, style_header
 from .padding import pad, padded_sides
 
 
@@ -91,7 +91,11 @@ def finish_pivot(brush: Brush, block: Component) -> Claims:
     for table in brush.content.sheet.tables:
         if table.headings and table.area.meets(block.area):
             brush.paint(table.headings, Look(horizontal="right"))
-            yield Claim(HEADINGS, table.headings, ANYTHING)
+            if table.buttons:
+                brush.paint(table.buttons, Look(horizontal="right", indent=CLEAR_OF_A_BUTTON))
+            yield Claim(
+                HEADINGS, table.headings._replace(top=(table.buttons or table.headings).top), ANYTHING
+            )
 
 
 def finish_around_its_style(brush: Brush, block: Component) -> Claims:
