@@ -93,8 +93,19 @@ def _design_options(form: DesignForm) -> dict[str, Any]:
     theme = (
         jobs.ChosenTheme(_name(upload).name, upload.file.read()) if upload else jobs.ChosenTheme(form.theme)
     )
-    plain = form.model_dump(include={"fit_only", "rearrange", "restyle", "paper"})
-    return plain | {"theme": theme, "pins": form.pin, "formats": parse_formats(form.format)}
+    plain = form.model_dump(include={"fit_only", "rearrange", "restyle", "paper", "skip", "also"})
+    return plain | {
+        "recipe": _recipe(form.recipe),
+        "theme": theme,
+        "pins": form.pin,
+        "formats": parse_formats(form.format),
+    }
+
+
+def _recipe(given: UploadFile | str | None) -> jobs.Upload | None:
+    if isinstance(given, str):
+        return jobs.Upload("", given.encode(errors="replace"))
+    return given and jobs.Upload(_name(given).name, given.file.read())
 
 
 async def _run(request: Request, form: ScoreForm, job: Callable[..., bytes], media_type: str) -> Response:

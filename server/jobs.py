@@ -13,8 +13,10 @@ from sheetdesigner import InputError, UsageError
 from sheetdesigner.core.house_style import HouseStyle
 from sheetdesigner.in_place import InPlace, in_place
 from sheetdesigner.preview import Comparison, compare, pane_view, results_page
+from sheetdesigner.recipes.model import Recipe
+from sheetdesigner.recipes.reader import uploaded_recipe
 from sheetdesigner.report import Report, SheetScore
-from sheetdesigner.themes import named_theme, theme_from_bytes
+from sheetdesigner.themes import is_style_file, named_theme, theme_from_bytes
 from sheetdesigner.xlsx.package.tabs import worksheet_tabs
 
 from .wording import in_pane_words
@@ -92,8 +94,13 @@ def score(upload: Upload, **options: Any) -> bytes:
     return _SCORES.dump_json(Scores(sheetdesigner.score(upload.data, **options)))
 
 
-def _designed(upload: Upload, theme: ChosenTheme, **options: Any) -> sheetdesigner.Result:
-    return sheetdesigner.design(upload.data, theme=_house_style(theme), **options)
+def _designed(
+    upload: Upload, theme: ChosenTheme, recipe: Upload | None, **options: Any
+) -> sheetdesigner.Result:
+    saved = uploaded_recipe(recipe.data, recipe.name) if recipe else Recipe()
+    if not theme.name and is_style_file(name := saved.options.get("theme", "")):
+        raise UsageError(f"the recipe takes its theme from {name}; send that file too, as theme_file")
+    return sheetdesigner.design(upload.data, theme=_house_style(theme), recipe=saved, **options)
 
 
 def _house_style(theme: ChosenTheme) -> HouseStyle | str | None:

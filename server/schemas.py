@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from sheetdesigner.core.house_style import PAPERS, THEMES
 from sheetdesigner.in_place import MOST_CELLS
+from sheetdesigner.sheet.passes import EXTRAS, PASSES
 
 
 class ScoreForm(BaseModel):
@@ -34,6 +35,11 @@ class DesignForm(ScoreForm):
     paper: str | None = Field(
         default=None, description=f"For sheets with no page set-up: {', '.join(PAPERS)}."
     )
+    skip: list[str] = Field(default=[], description=f"Turn off any of {', '.join(PASSES)}. May be repeated.")
+    also: list[str] = Field(default=[], description=f"Turn on any of {', '.join(EXTRAS)}. May be repeated.")
+    recipe: UploadFile | str | None = Field(
+        default=None, description="A recipe, as a .toml file or as its text. The other fields hold over it."
+    )
     pin: list[str] = Field(
         default=[], description="Keep this range in place, as in Budget!B2:F20. May be repeated."
     )
@@ -44,6 +50,8 @@ class Health(BaseModel):
     version: str = version("sheetdesigner")
     themes: list[str] = list(THEMES)
     papers: list[str] = list(PAPERS)
+    passes: list[str] = list(PASSES)
+    extras: list[str] = list(EXTRAS)
     model: str | None = Field(description="The model that is sent excerpts, if the server was given one.")
     size_limit: int = Field(description="Megabytes in one upload.")
     time_limit: int = Field(description="Seconds of work on one request.")

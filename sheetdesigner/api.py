@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
@@ -11,7 +12,7 @@ from typing import IO, TYPE_CHECKING
 
 from .core.errors import OutputError, UsageError
 from .core.files import PathName, require_distinct, write_files
-from .options import DEFAULT_METHOD, Method, Options, model_settings
+from .options import DEFAULT_METHOD, Method, Options, model_settings, with_recipe
 from .planning import plan_workbook, settings_of
 from .report import Finding, Report, SheetScore, findings, sheet_report, sheet_score
 from .sheet.job import Job, Outcome, Settings
@@ -28,6 +29,7 @@ from .xlsx.writing.workbook import write_workbook
 
 if TYPE_CHECKING:
     from .models import ModelSettings
+    from .recipes.model import RecipeSource
 
 _KNOWN_EXTENSIONS = set(".xlsx .xlsm .xltx .xltm .xls .xlsb .ods .csv .pdf .png .svg .html .json".split())
 
@@ -72,6 +74,9 @@ def design(
     formats: Mapping[str, str] | None = None,
     paper: str | None = None,
     pins: Names = (),
+    skip: Names = (),
+    also: Names = (),
+    recipe: RecipeSource | None = None,
     linked: Names = (),
     model: str | ModelSettings | None = None,
     base_url: str | None = None,
@@ -82,7 +87,9 @@ def design(
     Raises a SheetDesignerError, having written nothing, if the input is refused or the result is not sound.
     """
     asked = model_settings(model, base_url)
-    options = Options(sheets, fit_only, rearrange, theme, pins, asked, method, restyle, formats, paper)
+    options = Options(
+        sheets, fit_only, rearrange, theme, pins, asked, method, restyle, formats, paper, skip, also, recipe
+    )
     return design_with(options, source, output, report, preview, linked=linked)
 
 
@@ -97,6 +104,7 @@ def design_with(
     declared: Mapping[str, Sequence[Declared]] | None = None,
 ) -> Result:
     """The work of `design`, for callers within the product that may know a sheet's structure."""
+    options = with_recipe(options)
     settings = settings_of(options)
     _require_writable(output)
     require_distinct(*filter(None, map(path_of, (source, output, report, preview))))
@@ -132,13 +140,42 @@ def check(
     formats: Mapping[str, str] | None = None,
     paper: str | None = None,
     pins: Names = (),
+    skip: Names = (),
+    also: Names = (),
+    recipe: RecipeSource | None = None,
 ) -> list[Finding]:
-    """What `design` would mend with the same options. It is empty for a finished workbook."""
-    options = Options(sheets, fit_only, rearrange, theme, pins, restyle=restyle, formats=formats, paper=paper)
+    """What `design` would mend with the same options. It is empty for a finished workbook.
+
+    A format or an entry of the recipe that matches nothing is a warning.
+    """
+    options = Options(
+        sheets,
+        fit_only,
+        rearrange,
+        theme,
+        pins,
+        None,
+        DEFAULT_METHOD,
+        restyle,
+        formats,
+        paper,
+        skip,
+        also,
+        recipe,
+    )
+    found, notes = check_with(options, source)
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
+    return found
+
+
+def check_with(options: Options, source: WorkbookSource) -> tuple[list[Finding], list[str]]:
+    """Returns the findings, and the notes on what the options name in vain."""
+    options = with_recipe(options)
     settings = settings_of(options)
     with naming(source):
         planned = plan_workbook(read_source(source), options, settings)
-    return [finding for outcome in planned.outcomes for finding in findings(outcome)]
+    return [finding for outcome in planned.outcomes for finding in findings(outcome)], planned.notes
 
 
 def score(source: WorkbookSource, *, sheets: Names = ()) -> list[SheetScore]:

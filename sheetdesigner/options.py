@@ -9,12 +9,22 @@ from typing import TYPE_CHECKING
 
 from .core.errors import UsageError
 from .sheet.assist.method import Method
+from .sheet.passes import extras_named, passes_named
 
 if TYPE_CHECKING:
     from .models import ModelSettings
+    from .recipes.model import RecipeSource
     from .themes import ThemeSource
 
-__all__ = ["DEFAULT_METHOD", "Method", "Options", "model_settings", "parse_formats"]
+__all__ = [
+    "DEFAULT_METHOD",
+    "Method",
+    "Options",
+    "model_settings",
+    "parse_formats",
+    "with_files_read",
+    "with_recipe",
+]
 
 DEFAULT_METHOD = Method()
 _WHERE_AND_CODE = re.compile(r'(.+?)=((?:"[^"]*"|\[[^\]]*\]|[^=])++)', re.DOTALL)
@@ -35,6 +45,46 @@ class Options:
     restyle: bool = False
     formats: Mapping[str, str] | None = None
     paper: str | None = None
+    skip: Iterable[str] | str = ()
+    also: Iterable[str] | str = ()
+    recipe: RecipeSource | None = None
+
+
+def with_recipe(options: Options) -> Options:
+    """Reads the recipe, and takes its options in. The caller's own hold over them, and lists add up."""
+    if not isinstance(options.formats or {}, Mapping):
+        raise UsageError("give formats as a dict, such as {'Rate': '0.0%'}")
+    options = replace(options, skip=passes_named(options.skip), also=extras_named(options.also))
+    if options.recipe is None:
+        return options
+    from .recipes.reader import load_recipe
+
+    recipe = load_recipe(options.recipe)
+    saved, mode = Options(**recipe.options), options
+    if not (options.fit_only or options.rearrange):
+        mode = saved
+    return replace(
+        options,
+        sheets=options.sheets or saved.sheets,
+        fit_only=mode.fit_only,
+        rearrange=mode.rearrange,
+        theme=options.theme or saved.theme,
+        pins=(*saved.pins, *([options.pins] if isinstance(options.pins, str) else options.pins)),
+        restyle=options.restyle or saved.restyle,
+        formats={**(saved.formats or {}), **(options.formats or {})},
+        paper=options.paper or saved.paper,
+        skip=passes_named([*saved.skip, *options.skip]),
+        also=extras_named([*saved.also, *options.also]),
+        recipe=replace(recipe, options={}),
+    )
+
+
+def with_files_read(options: Options) -> Options:
+    """Reads the recipe and the theme once, for a caller that has many workbooks or another machine."""
+    from .themes import load_theme
+
+    options = with_recipe(options)
+    return options if options.theme is None else replace(options, theme=load_theme(options.theme) or "none")
 
 
 def model_settings(model: str | ModelSettings | None, base_url: str | None) -> ModelSettings | None:

@@ -33,9 +33,11 @@ class Planned:
 
 
 def settings_of(options: Options) -> Settings:
-    """Refuses a wrong call before any file is read."""
+    """Refuses a wrong call before any file is read. It takes the options as `with_recipe` leaves them."""
     if options.fit_only and options.rearrange:
         raise UsageError("--fit-only and --rearrange contradict each other; give one")
+    if options.rearrange and "arrange" in options.skip:
+        raise UsageError("--rearrange and --skip arrange contradict each other; give one")
     if options.model is None and options.method.needs_model:
         raise UsageError("these options are about a model; name one with --model")
     theme = load_theme(options.theme or ("none" if options.fit_only else DEFAULT_THEME))
@@ -43,8 +45,6 @@ def settings_of(options: Options) -> Settings:
         raise UsageError("--restyle needs a theme to restyle with; name one with --theme")
     if options.paper:
         paper_named(options.paper)
-    if not isinstance(options.formats or {}, Mapping):
-        raise UsageError("give formats as a dict, such as {'Rate': '0.0%'}")
     for code in (options.formats or {}).values():
         require_valid_format(code)
     mode: Mode = "fit-only" if options.fit_only else "rearrange" if options.rearrange else "auto"
@@ -54,6 +54,8 @@ def settings_of(options: Options) -> Settings:
         options.restyle,
         options.formats or {},
         options.paper,
+        skip=frozenset(options.skip),
+        also=frozenset(options.also),
         chart_sheets=not options.sheets,
         searches=options.method.uses("search"),
         reflects=options.method.uses("reflection"),

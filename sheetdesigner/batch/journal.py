@@ -22,7 +22,7 @@ class Entry:
     """One output. It is recorded before it is written, so a run that is killed in between loses nothing."""
 
     file: str
-    stamp: str  # The digest of the input, the recipe and the cells that other workbooks link to.
+    stamp: str  # The digest of the input, the options and the cells that other workbooks link to.
     output: str  # The digest of the output.
     replaces: str | None  # The digest of the file that was in the output's place.
     figures: dict[str, float]
@@ -33,8 +33,8 @@ def digest(data: bytes) -> str:
     return sha256(data).hexdigest()
 
 
-def recipe(options: Options, extras: Sequence[str]) -> str:
-    """Spells out all that decides the outputs of a batch. A theme counts by its content, so load it first."""
+def spelled_out(options: Options, extras: Sequence[str]) -> str:
+    """Spells out all that decides a batch's outputs. A file counts by its content, so read it first."""
     model, folder = options.model, options.method.exemplars
     replies = model and (model.destination, model.text_only, model.max_tokens, model.temperature, model.seed)
     pictures = [] if folder is None else sorted(Path(folder).rglob("*"))

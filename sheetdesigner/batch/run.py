@@ -10,12 +10,12 @@ from pathlib import Path
 
 from ..core.errors import ModelError, OutputError, SheetDesignerError, UsageError
 from ..core.files import PathName, read_bytes, write_files
-from ..options import Options
+from ..options import Options, with_files_read
 from ..xlsx.limits import UNPACKED_BYTES
 from . import executors
 from .folders import JOURNAL, SUMMARY, Folders
 from .jobs import Answer, Design, FindLinks, Job
-from .journal import Entry, Journal, digest, recipe
+from .journal import Entry, Journal, digest, spelled_out
 from .links import Links, names_a_workbook
 from .row import Row
 
@@ -69,10 +69,7 @@ def design_folder(
 
 def _for_workers(options: Options) -> Options:
     """Settles what a worker would otherwise look up on its own disk or in its own environment."""
-    if options.theme is not None:
-        from ..themes import load_theme
-
-        options = replace(options, theme=load_theme(options.theme) or "none")
+    options = with_files_read(options)
     if (model := options.model) and not model.in_process:
         options = replace(options, model=replace(model, base_url=model.url))
     return options
@@ -84,7 +81,7 @@ class _Batch:
     ) -> None:
         self._folders, self._options, self._extras = folders, options, extras
         self._time_limit, self._overwrite = time_limit, overwrite
-        self._recipe = recipe(options, extras)
+        self._recipe = spelled_out(options, extras)
         self._journal = Journal(folders.target(JOURNAL))
         self._links = Links(folders.sizes)
         self._stamps: dict[str, str] = {}

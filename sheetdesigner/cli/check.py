@@ -9,11 +9,12 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from ..api import check
+from ..api import check_with
 from ..core.errors import InputError
 from ..core.process import one_at_a_time
+from ..options import Options, with_files_read
 from ..text.plain import printable
-from ..themes import WORKBOOK_ENDINGS, load_theme
+from ..themes import WORKBOOK_ENDINGS
 from .options import Keywords, design_options, with_options
 from .words import complain, finding_lines
 
@@ -28,16 +29,17 @@ def command(
     options: Keywords,
 ) -> None:
     """List what a run would mend. Writes nothing, and exits with 1 if there is anything."""
-    if options["theme"]:
-        options["theme"] = load_theme(options["theme"]) or "none"  # Its file is read once for all.
+    settled = with_files_read(Options(**options))
     failed = False
     for file in one_at_a_time(_workbooks(files)):
         try:
-            found = check(file, **options)
+            found, notes = check_with(settled, file)
         except InputError as error:
             complain(error)
             failed = True
             continue
+        for note in notes:
+            complain(f"{file}: {note}")
         failed = failed or bool(found)
         if as_json:
             print(json.dumps({"file": str(file), "findings": [asdict(each) for each in found]}))

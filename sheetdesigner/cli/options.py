@@ -12,6 +12,7 @@ from typer import Option, get_app_dir
 from ..core.errors import UsageError
 from ..options import Method, parse_formats
 from ..sheet.assist.method import PARTS
+from ..sheet.passes import EXTRAS, PASSES
 
 if TYPE_CHECKING:
     from ..models import ModelSettings
@@ -39,6 +40,18 @@ Trace = Annotated[Path | None, Option(metavar="DIR", help="Keep the model's prom
 
 
 def design_options(
+    recipe: Annotated[
+        Path | None,
+        Option(
+            metavar="R.toml", readable=False, help="Saved options and corrections; `read` prints one to edit."
+        ),
+    ] = None,
+    skip: Annotated[
+        list[str] | None, Option(metavar="PASS,...", help=f"Turn off any of {', '.join(PASSES)}.")
+    ] = None,
+    also: Annotated[
+        list[str] | None, Option(metavar="EXTRA,...", help=f"Turn on any of {', '.join(EXTRAS)}.")
+    ] = None,
     theme: Annotated[
         str | None,
         Option(
@@ -85,6 +98,9 @@ def design_options(
         "formats": parse_formats(formats or ()),
         "paper": paper,
         "pins": tuple(pins or ()),
+        "skip": tuple(skip or ()),
+        "also": tuple(also or ()),
+        "recipe": recipe,
     }
 
 

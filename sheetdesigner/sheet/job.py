@@ -9,6 +9,7 @@ from typing import Literal
 from ..core.house_style import HouseStyle
 from ..core.records import record
 from ..xlsx.address import Area
+from ..xlsx.page.setup import PageEdit
 from ..xlsx.plan import SheetPlan
 from ..xlsx.references.demands import Demands
 from ..xlsx.sheet import Sheet
@@ -17,6 +18,7 @@ from .changes import Change, Match
 from .kinds import SheetKind
 from .measure.snapshot import SheetSnapshot
 from .model import Declared, SheetModel
+from .passes import Pass
 from .readings import Readings
 
 Mode = Literal["auto", "fit-only", "rearrange"]
@@ -34,10 +36,17 @@ class Settings:
     declared: Sequence[Declared] = ()  # all of the sheet's blocks, where the caller knows them
     chart_sheets: bool = True  # whether they are finished too; not where sheets were named
     assistant: Assistant | None = None
+    skip: frozenset[str] = frozenset()  # passes
+    also: frozenset[str] = frozenset()  # extras
+    page: PageEdit = PageEdit()  # the user's orientation and pages, which hold over the author's
+    chart_titles: Mapping[int, str] = field(default_factory=dict)  # the user's, by place among the drawings
     # These three are switched off by the ablations of the paper's method.
     searches: bool = True
     reflects: bool = True
     ranks: bool = True
+
+    def runs(self, name: Pass) -> bool:
+        return name not in self.skip
 
 
 @record

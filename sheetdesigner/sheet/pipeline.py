@@ -49,18 +49,26 @@ def _consult(job: Job, assistant: Assistant) -> None:
 
 def _run_passes(job: Job, arranger: Arranger) -> Outcome:
     """A sheet that stays in place gets the same finish as one that moves."""
-    draft = Draft(job.before)
-    add_filter(job, draft)
-    format_numbers(job, draft)
-    finish_tables(job, draft)
+    draft, runs = Draft(job.before), job.settings.runs
+    if runs("filter"):
+        add_filter(job, draft)
+    format_numbers(job, draft)  # The user's own formats apply even where the pass is skipped.
+    if runs("look"):
+        finish_tables(job, draft)
+    draft.refresh()
     arranger.place_cells(draft)
     if draft.rearranged:  # a list or the title may now have its rows to itself
-        add_filter(job, draft)
+        if runs("filter"):
+            add_filter(job, draft)
         enlarge_moved_title(job, draft)
-    fit_cells(job, draft)
-    finish_charts(job, draft)
+    if runs("fit"):
+        fit_cells(job, draft)
+    if runs("charts"):
+        finish_charts(job, draft)
     after = draft.place(keep_covered(draft, arranger.place_drawings(draft)))
-    freeze_panes(job, draft, after)
-    set_up_print(job, draft, after)
+    if runs("look"):
+        freeze_panes(job, draft, after)
+    if runs("print"):
+        set_up_print(job, draft, after)
     after = job.before if draft.plan.empty else after
     return Outcome(draft.plan, job.before, after, themed=bool(draft.styled), changes=draft.changes)

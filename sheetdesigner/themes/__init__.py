@@ -23,7 +23,7 @@ def load_theme(theme: ThemeSource) -> HouseStyle | None:
     if isinstance(theme, HouseStyle):
         return theme
     name = os.fspath(theme)
-    if _is_style_file(name):
+    if is_style_file(name):
         path = Path(name).expanduser()
         try:
             data = read_bytes(path, MAX_BYTES)
@@ -48,7 +48,7 @@ def theme_from_bytes(data: bytes, name: str, folder: Path | None = None) -> Hous
     The fonts and the logo that a TOML file names are looked for in `folder`. Without one they are left out,
     so an upload can never lead to a file on this machine.
     """
-    if not _is_style_file(name):
+    if not is_style_file(name):
         raise UsageError(f"the theme {name} is neither a .toml file nor a workbook such as .xlsx")
     try:
         if name.lower().endswith(".toml"):
@@ -62,5 +62,5 @@ def theme_from_bytes(data: bytes, name: str, folder: Path | None = None) -> Hous
         raise InputError(f"the theme {name}: {error}") from error
 
 
-def _is_style_file(name: str) -> bool:
+def is_style_file(name: str) -> bool:
     return name.lower().endswith((".toml", *WORKBOOK_ENDINGS))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
-import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -22,6 +20,7 @@ from ..core.colours import (
 )
 from ..core.errors import InputError
 from ..core.house_style import DEFAULT_THEME, PAPERS, THEMES, HouseStyle, Negatives, PosterStyle
+from ..core.toml_files import nearest_keys, parse_toml, spelled
 
 MAX_BYTES = 2**16
 _TOP_KEYS = ("base", "colour", "palette", "font", "negatives", "paper", "colours", "poster")
@@ -40,12 +39,12 @@ class _Section:
         self.prefix = name and name + "."
         self.values: dict[str, Any] = {}
         for key, value in values.items():
-            spelled = key.lower().replace("color", "colour").replace("-", "_")
-            if spelled not in keys:
-                raise self.error(key, f"is not a key; {_hint(spelled, keys)}")
-            if spelled in self.values:
+            known = spelled(key)
+            if known not in keys:
+                raise self.error(key, f"is not a key; {_hint(known, keys)}")
+            if known in self.values:
                 raise self.error(key, "is given twice; keep one")
-            self.values[spelled] = value
+            self.values[known] = value
 
     def error(self, key: str, cause: str) -> InputError:
         return InputError(f"`{self.prefix}{key}` {cause}")
@@ -85,7 +84,7 @@ class _Section:
 
 
 def read_style_file(data: bytes, folder: Path | None) -> HouseStyle:
-    top = _Section(_parse(data), "", _TOP_KEYS)
+    top = _Section(parse_toml(data, MAX_BYTES, 'colour = "#C8102E"'), "", _TOP_KEYS)
     style = _sheet_colours(top)
     if palette := top.palette("palette"):
         style = replace(style, palette=full_palette(palette))
@@ -100,31 +99,6 @@ def read_style_file(data: bytes, folder: Path | None) -> HouseStyle:
         paper=top.choice("paper", PAPERS),
         poster=_poster_style(top.section("poster", _POSTER_COLOURS + _POSTER_FILES), folder),
     )
-
-
-def _parse(data: bytes) -> dict[str, Any]:
-    if len(data) > MAX_BYTES:
-        raise InputError(f"it is larger than the limit of {MAX_BYTES // 2**10} kB")
-    try:
-        text = data.decode("utf-8-sig")
-        return tomllib.loads(text)
-    except UnicodeDecodeError as error:
-        raise InputError("it is not UTF-8 text; save it as UTF-8") from error
-    except RecursionError as error:
-        raise InputError("its lists are nested too deeply") from error
-    except tomllib.TOMLDecodeError as error:
-        # The parser gives only a line's number, so the line itself is quoted to show the key.
-        lines = (line for n, line in enumerate(text.split("\n"), 1) if f"line {n}," in str(error))
-        line = next(lines, text.rstrip().rpartition("\n")[2]).strip()
-        raise InputError(f"cannot read {line[:80]!r}: {error}; {_remedy(line, str(error))}") from error
-
-
-def _remedy(line: str, complaint: str) -> str:
-    if "\\" in line:
-        return "write a path with / in place of each backslash"
-    if "overwrite" in complaint or "twice" in complaint:
-        return "give each key and section only once"
-    return 'put text and colours in straight quotes, as in colour = "#C8102E"'
 
 
 def _sheet_colours(top: _Section) -> HouseStyle:
@@ -179,6 +153,4 @@ def _hint(key: str, keys: Collection[str]) -> str:
     }
     if home := next((place for place, known in homes.items() if key in known), None):
         return f"put it {home}"
-    if close := difflib.get_close_matches(key, keys, 2):
-        return f"did you mean {' or '.join(f'`{each}`' for each in sorted(close))}?"
-    return f"the keys are {', '.join(keys)}"
+    return nearest_keys(key, keys)

@@ -17,6 +17,8 @@ def choose_outcome(job: Job, run: Callable[[Arranger], Outcome]) -> Outcome:
     """Most sheets are in order, so their references are never analysed and no layout is sought."""
     if job.settings.mode == "fit-only":
         return replace(run(InPlace(job, moves_drawings=False)), kept_because="you asked to fit only")
+    if not job.settings.runs("arrange"):
+        return replace(run(InPlace(job, moves_drawings=False)), kept_because="you asked to skip arranging")
     if reason := why_keep(job):
         return replace(run(InPlace(job)), kept_because=reason, pins=_user_pins(job))
     from .new_layout import rearrange  # most sheets stay in place, and are spared the import

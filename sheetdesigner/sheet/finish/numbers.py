@@ -30,7 +30,8 @@ UNSAFE = Wording(
 
 
 def format_numbers(job: Job, draft: Draft) -> None:
-    cells, theme, figures = job.sheet.cells, job.settings.theme, job.structure.figures
+    cells, figures = job.sheet.cells, job.structure.figures
+    theme = job.settings.theme if job.settings.runs("numbers") else None
     chosen = [each for each in chosen_formats(job) if len(each.cells)]
     if not (theme or chosen):
         return
