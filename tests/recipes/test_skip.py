@@ -8,7 +8,13 @@ from sheetdesigner.sheet.passes import PASSES
 
 HEADINGS = ["Customer", "Revenue", "Cost", "Share", *(f"Remark on the order, part {n}" for n in range(5))]
 ORDERS = [HEADINGS] + [
-    [f"Customer with a long name {n}", 12345.5 * n, 999.25 * n, n / 777, *["Sent by road"] * 5]
+    [
+        f"Customer with a long name {n}",
+        12345.5 + n**3 % 97,
+        999.25 + n**2 % 89,
+        (n + 50) / 777,
+        *["Sent by road"] * 5,
+    ]
     for n in range(1, 61)
 ]
 # What each pass leaves in the plan, and nothing else does.
