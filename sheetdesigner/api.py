@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -15,9 +15,9 @@ from .core.files import PathName, require_distinct, write_files
 from .options import DEFAULT_METHOD, Method, Options, model_settings, with_recipe
 from .planning import plan_workbook, settings_of
 from .report import Finding, Report, SheetScore, findings, sheet_report, sheet_score
+from .sheet.corrections import Corrections
 from .sheet.job import Job, Outcome, Settings
 from .sheet.measure.ruler import digit_width
-from .sheet.model import Declared
 from .sheet.readings import Readings
 from .sources import Names, WorkbookSource, chosen_sheets, naming, path_of, read_source
 from .themes import ThemeSource
@@ -101,7 +101,7 @@ def design_with(
     preview: PathName | None,
     *,
     linked: Names = (),
-    declared: Mapping[str, Sequence[Declared]] | None = None,
+    corrections: Mapping[str, Corrections] | None = None,
 ) -> Result:
     """The work of `design`, for callers within the product that may know a sheet's structure."""
     options = with_recipe(options)
@@ -112,7 +112,7 @@ def design_with(
         book = read_source(source)
         if path := path_of(output):
             _require_extension(path, book)
-        planned = plan_workbook(book, options, settings, linked, declared)
+        planned = plan_workbook(book, options, settings, linked, corrections)
         plans, index = [outcome.plan for outcome in planned.outcomes], planned.index
         data = write_workbook(book, index, plans)
         if data is not book.package.data:

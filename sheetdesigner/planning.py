@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,10 +10,10 @@ from .core.errors import UsageError
 from .core.house_style import DEFAULT_THEME
 from .core.records import record
 from .options import Options
+from .sheet.corrections import Corrections
 from .sheet.finish.chosen_formats import notes_on_formats
 from .sheet.finish.paper import paper_named
 from .sheet.job import Mode, Outcome, Settings
-from .sheet.model import Declared
 from .sheet.pipeline import design_sheet
 from .sheet.readings import Readings
 from .sources import Names, chosen_sheets, ranges_by_sheet
@@ -68,17 +68,17 @@ def plan_workbook(
     options: Options,
     settings: Settings,
     linked: Names = (),
-    declared: Mapping[str, Sequence[Declared]] | None = None,
+    corrections: Mapping[str, Corrections] | None = None,
 ) -> Planned:
     dependencies = Dependencies(book)
-    readings = Readings(dependencies, declared)
+    readings = Readings(dependencies, corrections)
     pins, links = ranges_by_sheet(book, options.pins), ranges_by_sheet(book, linked)
     work = {
         name: replace(
             settings,
             pins=pins.get(name, ()),
             linked=links.get(name, ()),
-            declared=(declared or {}).get(name, ()),
+            corrections=(corrections or {}).get(name, Corrections()),
         )
         for name in chosen_sheets(book, options.sheets)
     }

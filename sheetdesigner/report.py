@@ -62,6 +62,15 @@ class ComponentReport:
 
 
 @dataclass(frozen=True)
+class DoubtReport:
+    """A row that was left plain, though it may have this role."""
+
+    range: str  # in the input
+    role: RowRole
+    probability: float
+
+
+@dataclass(frozen=True)
 class ChangeReport:
     kind: str
     range: str | None  # in the input; None for the whole sheet
@@ -103,6 +112,7 @@ class SheetReport:
     summary: list[str]  # what was done, in a few phrases
     changes: list[ChangeReport]
     kind: KindName = "raw"
+    doubts: list[DoubtReport] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -160,6 +170,9 @@ def sheet_report(outcome: Outcome) -> SheetReport:
         changes=[
             ChangeReport(wording.kind, cells and str(cells), wording.problem)
             for wording, cells in outcome.changes
+        ],
+        doubts=[
+            DoubtReport(_range(each.area), each.role, each.probability) for each in before.structure.doubts
         ],
         kind=before.structure.kind.name,
     )

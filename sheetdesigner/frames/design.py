@@ -12,6 +12,7 @@ from ..core.errors import UsageError
 from ..core.files import PathName
 from ..core.house_style import DEFAULT_THEME
 from ..options import Options
+from ..sheet.corrections import Corrections
 from ..themes import ThemeSource, load_theme
 from .blocks import block_of, format_for, require_known
 from .parts import Chart, Formats, Frame, Table
@@ -63,8 +64,8 @@ def design_report(
     raw, pages = write_raw(material)
     pins = [f"{quote_sheetname(name)}!{area}" for name, page in pages.items() for area in page.masthead]
     options = Options(rearrange=True, theme=style, pins=pins, paper=paper)
-    declared = {name: page.declared for name, page in pages.items()}
-    return design_with(options, raw, output, report, preview, declared=declared)
+    corrections = {name: Corrections(**page.roles) for name, page in pages.items()}
+    return design_with(options, raw, output, report, preview, corrections=corrections)
 
 
 def _listed(given: Any) -> list[Any]:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 from math import ceil
 from typing import Any
 
 from ..core.errors import InputError
-from ..sheet.model import Declared, Purpose
 from ..xlsx.address import LAST_ROW, Area
 from ..xlsx.writing.literal import table_column_name, write_text
 from .blocks import Block
@@ -27,7 +27,7 @@ class Page:
         self.sheet, self.style = sheet, style
         self.row = self.title_rows = 0  # XlsxWriter counts rows from 0, so `row` is also the last one used
         self.tables: dict[Block, tuple[Area, int]] = {}  # each with the rows of its header
-        self.declared: list[Declared] = []
+        self.roles: dict[str, list[Area]] = defaultdict(list)  # the fields of its `Corrections`
         self.masthead: list[Area] = []  # to be pinned
 
     def title(self, title: str, subtitle: str) -> None:
@@ -37,7 +37,8 @@ class Page:
 
     def key_figures(self, figures: Mapping[str, Column]) -> None:
         area = Area(self.row + 1, 1, self.row + len(figures), 2)
-        self.declared.append(Declared(area, "key figures", "pairs", label_columns=1))
+        self.roles["key_figures"].append(area)
+        self.roles["labels"].append(area._replace(right=1))
         self.masthead.append(area)
         for label, (((value, kind),), formats) in figures.items():
             self._write(self.row, 0, label.removesuffix(":") + ":")
@@ -56,7 +57,10 @@ class Page:
             )
         area = Area(self.row + 1, 1, last + 1, len(block.columns))
         self.tables[block] = area, block.depth
-        self.declared.append(Declared(area, "table", "table", block.depth, block.index_levels or None))
+        self.roles["table"].append(area)
+        self.roles["header"].append(area._replace(bottom=first))
+        if block.index_levels:
+            self.roles["labels"].append(area._replace(right=block.index_levels))
         if block.depth > 1:
             self._group_headings(block)
         else:
@@ -66,11 +70,11 @@ class Page:
             for row, (value, kind) in enumerate(cells, first):
                 self._write(row, number, value, styles.get(kind))
         self.row = last + 1
-        self._text("note", [note], min(max(len(block.columns), 4), 2 * _NOTE_COLUMNS))
+        self._text("text", [note], min(max(len(block.columns), 4), 2 * _NOTE_COLUMNS))
 
     def notes(self, notes: Sequence[str]) -> None:
         self.row += _GAP
-        self._text("note", notes, _NOTE_COLUMNS)
+        self._text("text", notes, _NOTE_COLUMNS)
 
     def reserve(self, height: float) -> int:
         """The first of enough free rows for a drawing."""
@@ -109,7 +113,7 @@ class Page:
         for number, heading in enumerate(headings):
             self._write(self.row + block.depth - 1, number, heading[-1])
 
-    def _text(self, purpose: Purpose, texts: Sequence[str], columns: int = 0) -> None:
+    def _text(self, role: str, texts: Sequence[str], columns: int = 0) -> None:
         """A text too long for `columns` wraps over several rows, as one tall row would show beside it."""
         top, right = self.row, 1
         for text in filter(None, texts):
@@ -123,7 +127,7 @@ class Page:
             self._write(self.row, 0, text, style)
             self.row += rows
         if self.row > top:
-            self.declared.append(Declared(Area(top + 1, 1, self.row, right), purpose))
+            self.roles[role].append(Area(top + 1, 1, self.row, right))
 
     def _write(self, row: int, column: int, value: Value, style: Any = None) -> None:
         if isinstance(value, float):

@@ -1,4 +1,4 @@
-"""The rows of a block as plain objects, with the features that the rules of understanding ask about."""
+"""The rows of a block as plain objects, for the code that looks at a few of them."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from enum import Enum
 from functools import cache, cached_property, lru_cache
 from itertools import groupby, pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,9 +21,7 @@ from ..xlsx.references.lookup import Formula, FormulaLookup
 from ..xlsx.sheet import Sheet
 from ..xlsx.styles.model import Style
 
-if TYPE_CHECKING:
-    from .understand.header.find import Header
-
+READ_WHOLE = 250  # rows; of a longer table, only the ends and the first special rows are read
 SAMPLE_ROWS, SAMPLE_VALUES = 24, 40  # of a block and of each row, which is enough to tell its shape
 PROSE = 30  # characters from which a lone text is a sentence rather than a label
 _SHORTEST_REPEATED = 12  # characters; shorter texts that fill a row, such as "Yes", are values
@@ -56,10 +54,6 @@ class Value(NamedTuple):
 
 def is_year(number: float) -> bool:
     return 1900 <= number <= 2100 and number % 1 == 0
-
-
-def _names_a_year(value: Value) -> bool:
-    return is_year(float(value.text) if _TYPED_PERIOD.fullmatch(value.text) else value.number or 0)
 
 
 def is_period(value: Value) -> bool:
@@ -127,8 +121,10 @@ class Row:
         return sum(value.style.is_coloured for value in self.values) > len(self.values) * 0.7
 
     @property
-    def is_labelled_value(self) -> bool:
-        return self.first.text.endswith((":", "：", "="))
+    def label(self) -> str:
+        """The words before its first figure."""
+        end = next((value.column for value in self.figures if value.column > self.first.column), None)
+        return " ".join(value.text for value in self.words[:3] if end is None or value.column < end)
 
 
 def pattern_of(text: str) -> str:
@@ -147,67 +143,29 @@ def figure_columns(rows: Iterable[Row]) -> dict[int, bool]:
     return {column: vote >= 0 for column, vote in votes.items()}
 
 
-def is_a_group(rows: Sequence[Row]) -> bool:
-    """Whether the rows are a word or two, such as "Monday", over longer items with no figures."""
-    if len(rows) < 3 or not rows[0].lone or any(row.figures or len(row.values) > 2 for row in rows):
-        return False
-    heading, items = rows[0].first, [row.first for row in rows[1:]]
-    are_items = all(
-        item.column == heading.column and len(heading.text) < len(item.text) <= 3 * PROSE for item in items
-    )
-    return are_items and len(heading.text) <= PROSE and len(heading.text.split()) <= 3
-
-
-def groups_of(rows: Sequence[Row]) -> list[Sequence[Row]]:
-    """The runs of rows between blank ones, if the first two are groups; otherwise none."""
-    runs = [
-        [row for _, row in run] for _, run in groupby(enumerate(rows), lambda pair: pair[1].number - pair[0])
-    ]
-    return list(runs) if len(runs) > 1 and all(map(is_a_group, runs[:2])) else []
-
-
-def is_one_column_of_figures(rows: Sequence[Row]) -> bool:
-    """Whether one word stands over figures, with nothing beside them but empty boxes."""
-    columns = {column for row in rows for column in row.columns}
-    return len(rows) > 2 and len(columns) == 1 and all(row.figures for row in rows[1:])
-
-
-def is_running_text(rows: Sequence[Row]) -> bool:
-    """Whether the rows are lines to be read in turn, like a citation, though some hold a year or a label."""
-    if len(rows) < 2:
-        return False
-    first, *rest = rows
-    if any(len(row.values) > 1 for row in rest) or len({row.first.column for row in rest}) > 1:
-        return False
-    figures = [value for row in rows for value in row.figures]
-    if not all(map(_names_a_year, figures)):
-        return False
-    if len(first.values) == 2:
-        return first.is_labelled_value and first.values[1].column == rest[0].first.column
-    return len(first.values) == 1 and bool(first.words) and 0 < len(figures) * 3 <= len(rows)
-
-
 class Content:
     def __init__(self, sheet: Sheet, styles: Sequence[Style], formulas: FormulaLookup) -> None:
         self.sheet, self.styles, self.formulas = sheet, styles, formulas
         self._rows_in = cache(lambda area: self.rows(sheet.cells.within(area)))
         self.formula = cache(self._find_formula)
-        self.headers: dict[Area, Header] = {}  # those found so far, since detection asks for each many times
 
     def head(self, area: Area, rows: int = SAMPLE_ROWS) -> Sequence[Row]:
         """The rows that hold a value, among the area's first."""
         return self._rows_in(area._replace(bottom=min(area.bottom, area.top + rows)))
 
-    def tail(self, area: Area) -> Sequence[Row]:
-        return self.head(area._replace(top=max(area.top, area.bottom - SAMPLE_ROWS)))
+    def body_rows(self, body: Area, special: Sequence[int] = ()) -> Sequence[Row]:
+        """Returns all the rows of a short table, or a long one's ends with its first special rows."""
+        if body.rows <= READ_WHOLE:
+            return self.head(body, READ_WHOLE) if body.rows > 0 else []
+        cells = self.sheet.cells
+        ends = [*range(body.top, body.top + 30), *range(body.bottom - 10, body.bottom + 1)]
+        near = (number + step for number in special[:SAMPLE_ROWS] for step in (-1, 0, 1))
+        numbers = sorted(each for each in {*ends, *near} if body.top <= each <= body.bottom)
+        return self.rows(np.concatenate([cells.within(body._replace(top=n, bottom=n)) for n in numbers]))
 
     def records(self, area: Area) -> list[Row]:
-        """The first rows that hold more than a lone text. Running text has none."""
-        rows = self.head(area)
-        return [] if is_running_text(rows) else [row for row in rows if not row.lone]
-
-    def is_text(self, area: Area) -> bool:
-        return bool(self.head(area)) and not self.records(area)
+        """The first rows that hold more than a lone text."""
+        return [row for row in self.head(area) if not row.lone]
 
     def merges(self, area: Area) -> list[Area]:
         merges = self.sheet.merges

@@ -15,9 +15,10 @@ from ..xlsx.references.demands import Demands
 from ..xlsx.sheet import Sheet
 from .assist.assistant import Assistant
 from .changes import Change, Match
+from .corrections import Corrections
 from .kinds import SheetKind
 from .measure.snapshot import SheetSnapshot
-from .model import Declared, SheetModel
+from .model import SheetModel
 from .passes import Pass
 from .readings import Readings
 
@@ -33,7 +34,7 @@ class Settings:
     paper: str | None = None
     pins: Sequence[Area] = ()  # the user's
     linked: Sequence[Area] = ()  # cells that another workbook reads
-    declared: Sequence[Declared] = ()  # all of the sheet's blocks, where the caller knows them
+    corrections: Corrections = Corrections()  # what is known of the sheet's structure
     chart_sheets: bool = True  # whether they are finished too; not where sheets were named
     assistant: Assistant | None = None
     skip: frozenset[str] = frozenset()  # passes

@@ -127,14 +127,12 @@ class Table:
 
 
 @record
-class Declared:
-    """A block whose structure the caller knows, so that it need not be guessed."""
+class Doubt:
+    """A row that may have a role, and is left plain because that is not likely enough."""
 
     area: Area
-    purpose: Purpose
-    form: Form = "text"
-    header_rows: int = 0
-    label_columns: int | None = None
+    role: RowRole
+    probability: float
 
 
 @record
@@ -184,6 +182,7 @@ class SheetModel:
     stated: Mapping[Area, Meaning] = field(default_factory=dict)  # the kinds that a correction gave
     figures: Figures = field(default=Figures(), compare=False)
     kind: SheetKind = SheetKind()
+    doubts: Sequence[Doubt] = ()
 
     @property
     def blocks(self) -> list[Component]:

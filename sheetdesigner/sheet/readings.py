@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from threading import Lock
 
 from ..xlsx.references.dependencies import Dependencies
 from ..xlsx.references.patterns import Patterns
 from .content import Content
+from .corrections import Corrections
 from .measure.cells import MeasuredCells
 from .measure.ruler import Ruler
-from .model import Declared, SheetModel
+from .model import SheetModel
 from .quantities.figures import with_quantities
 from .understand.columns import with_holdings
 from .understand.describe import understand
@@ -18,12 +19,12 @@ from .understand.kind import with_kind
 
 
 class Readings:
-    """`declared` has all the blocks of each sheet whose structure the caller knows."""
+    """`corrections` are by the name of their sheet."""
 
     def __init__(
-        self, dependencies: Dependencies, declared: Mapping[str, Sequence[Declared]] | None = None
+        self, dependencies: Dependencies, corrections: Mapping[str, Corrections] | None = None
     ) -> None:
-        self.dependencies, self._declared = dependencies, declared or {}
+        self.dependencies, self._corrections = dependencies, corrections or {}
         self._patterns = Patterns(dependencies.formulas)
         self._read: dict[str, tuple[Content, SheetModel]] = {}
         self._measured: dict[str, MeasuredCells] = {}
@@ -57,5 +58,7 @@ class Readings:
         book = self.dependencies.book
         content = Content(book.sheets[name], book.styles, self.dependencies.formulas)
         self._measured[name] = measured = self.take_measured(name)
-        structure = understand(content, self.dependencies, measured.grid, self._declared.get(name, ()))
+        structure = understand(
+            content, self.dependencies, measured.grid, self._corrections.get(name, Corrections())
+        )
         return content, with_kind(content, with_holdings(content, structure), measured)

@@ -43,6 +43,10 @@ class Words:
     def occur_in(self, label: str) -> bool:
         return bool(self._pattern(label).search(normalised(label)))
 
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Returns where the words start and end in a text that is already normalised."""
+        return [match.span() for match in self._pattern(text).finditer(text)]
+
     def begin(self, label: str) -> bool:
         return bool(self._pattern(label).match(normalised(label)))
 

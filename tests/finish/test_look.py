@@ -321,7 +321,8 @@ def test_the_authors_own_ladder_is_left_as_it_is():
         put(sheet, "A6", [["Total", 29, 100]], book.add_format({"top": 6}))
 
     sheet = load(design(make(more, A1=FRUIT)))
-    assert (sheet["A6"].font.b, fill(sheet["A6"]), sheet["A5"].border.bottom.style) == (False, None, None)
+    assert (sheet["A6"].border.top.style, fill(sheet["A6"])) == ("double", None)
+    assert sheet["A5"].border.bottom.style is None
 
 
 @pytest.mark.parametrize(

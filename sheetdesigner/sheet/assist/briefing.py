@@ -10,7 +10,6 @@ from ...xlsx.drawings.plot_cells import ranges
 from ..job import Job
 from ..measure.cells import SLIVER
 from ..model import Component, Purpose
-from ..understand.table.sums import calculated_sum
 from .doubts import Doubts, doubts_about
 from .excerpt import CHARACTERS, LONE_CHARACTERS, Shown, excerpt
 from .prompts import alias, counted, quoted
@@ -105,14 +104,10 @@ class Briefing:
 
     def _remarks(self, block: Component, doubts: Doubts, row: int) -> Iterator[str]:
         assert block.table
-        content, offset = self._job.content, row - block.area.top
+        offset = row - block.area.top
         role = next((each.role for each in block.table.special_rows if each.offset == offset), None)
         if row in doubts.roles:
             yield f"{role or 'record'}?"
-            found = content.head(block.area._replace(top=row, bottom=row))
-            if found and (added := calculated_sum(content, found[0])):
-                runs = (f"{each[0]}-{each[-1]}" if len(each) > 1 else f"{each[0]}" for each in added.rows[:4])
-                yield "from rows " + " ".join(runs)
         elif role and block.purpose != "key figures":
             yield role
         meaning = block.table.row_meanings.get(offset)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar, cast
 
 from ...text.plain import one_line
 from ...xlsx.address import Area, column_letters
+from .. import corrections
 from ..job import Job
 from ..model import (
     EVIDENT,
@@ -15,17 +17,14 @@ from ..model import (
     LONGEST_DESCRIPTION,
     Component,
     ComponentType,
-    Declared,
     Link,
     Meaning,
     Purpose,
     RowRole,
-    SheetModel,
     SpecialRow,
 )
 from ..understand.describe import understand
 from ..understand.marks import author_marks
-from ..understand.table.rows import body_rows, label_of
 from ..understand.topics import TOPICS
 from . import objections
 from .briefing import type_name
@@ -46,6 +45,7 @@ _TYPES: dict[str, tuple[Purpose, ComponentType]] = {
     "inputs": ("inputs", "meta-data"),
     "facts": ("facts", "meta-data"),
 }
+_CORRECTED_FORMS = {"table": "table", "pairs": "form", "text": "text", "blank": "leave"}
 _NOT_SHOWN = "the model was not shown it"
 _UNKNOWN = "entries that match nothing on the sheet"
 _MODELS_LINK = "the model found that they are read together"
@@ -88,8 +88,14 @@ class Corrections:
             for number, each in enumerate(self._components)
         ]
         topic = next((each for each in TOPICS if each.lower() == reply.topic.strip().lower()), first.topic)
-        self.structure = SheetModel(
-            topic, components, self._relations, self._title(), self._links, self._stated
+        self.structure = replace(
+            first,
+            topic=topic,
+            components=components,
+            relations=self._relations,
+            title=self._title(),
+            links=self._links,
+            stated=self._stated,
         )
 
     def _on_components(self, entries: Sequence[_Entry]) -> Iterator[tuple[int, _Entry]]:
@@ -160,8 +166,7 @@ class Corrections:
         job, blocks = self._job, self._components[: len(self._excerpts)]
         if blocks == job.structure.blocks:
             return
-        declared = [Declared(each.area, each.purpose, each.form, each.header_rows) for each in blocks]
-        again = understand(job.content, job.dependencies, job.before.measured.grid, declared)
+        again = understand(job.content, job.dependencies, job.before.measured.grid, _as_corrections(blocks))
         for number, (block, old, new) in enumerate(
             zip(blocks, job.structure.blocks, again.blocks, strict=True)
         ):
@@ -192,7 +197,12 @@ class Corrections:
             special.append(SpecialRow(offset, cast(RowRole, entry.role), LIKELY))
         special.sort(key=lambda each: each.offset)
         header = content.head(block.header) if block.header_rows else []
-        marks = author_marks(block.area, header, body_rows(content, block.body), special)
+        marks = author_marks(
+            block.area,
+            header,
+            content.body_rows(block.body, [block.area.top + each.offset for each in special]),
+            special,
+        )
         is_list = block.table.is_list and not special
         table = replace(block.table, special_rows=tuple(special), is_list=is_list, marks=marks)
         self._components[number] = replace(block, table=table)
@@ -230,7 +240,7 @@ class Corrections:
         current = block.table.row_meanings.get(offset)
         if meaning == current or not self._matches_sheet(row >= block.body.top and cells.columns > 0):
             return
-        label = " ".join(map(label_of, self._content.head(block.area._replace(top=row, bottom=row))))
+        label = " ".join(each.label for each in self._content.head(block.row(offset)))
         is_evident = current in ("date", "year") or (current == "percent" and "%" in label)
         objection = self._objection_to_meaning(cells, label, current, is_evident, meaning)
         if current is None and block.table.is_list:
@@ -265,6 +275,18 @@ class Corrections:
 
     def _are_linked(self, first: int, second: int) -> bool:
         return any((link.first, link.second) == (first, second) for link in self._links)
+
+
+def _as_corrections(blocks: Sequence[Component]) -> corrections.Corrections:
+    """Returns the corrections that give exactly these blocks and headers."""
+    areas: dict[str, list[Area]] = defaultdict(list)
+    for block in blocks:
+        areas[_CORRECTED_FORMS[block.form]].append(block.area)
+        if block.header_rows:
+            areas["header"].append(block.header)
+        elif block.table:
+            areas["data"].append(block.row(0))
+    return corrections.Corrections(**areas)
 
 
 def _as_type(block: Component, name: str) -> Component:

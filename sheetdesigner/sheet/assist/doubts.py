@@ -11,12 +11,10 @@ from ...core.arrays import Ints
 from ...text.numbers import is_general
 from ...xlsx.address import Area
 from ...xlsx.cells.contents import Kind
-from ..content import Content, Row
+from ..content import Content
 from ..job import Job
 from ..model import LIKELY, Column, Component, Table
 from ..understand import words
-from ..understand.table.rows import body_rows, label_of
-from ..understand.table.sums import calculated_sum
 
 _MOST_LINES = 6  # of each kind in one table; the model sees these, and may judge the rest by their labels
 
@@ -37,7 +35,7 @@ class Doubts:
 
 def doubts_about(job: Job, block: Component) -> Doubts:
     """Without a theme nothing is styled or formatted, so nothing depends on the answer."""
-    if not job.settings.theme or job.settings.declared:
+    if not job.settings.theme or job.settings.corrections:
         return Doubts()
     content, table = job.content, block.table
     gets_styled = job.settings.restyle or not (job.keeps_design or (table and table.marks.header_fill))
@@ -49,7 +47,7 @@ def doubts_about(job: Job, block: Component) -> Doubts:
     gets_marked_rows &= job.settings.restyle or not table.marks.ladder
     return Doubts(
         header=gets_styled and block.confidence < LIKELY and block.labelled,
-        roles=tuple(_unsure_roles(content, block, table))[:_MOST_LINES] if gets_marked_rows else (),
+        roles=tuple(_unsure_roles(job, block, table))[:_MOST_LINES] if gets_marked_rows else (),
         row_meanings=tuple(_unsure_rows(content, block, table))[:_MOST_LINES],
         column_meanings=tuple(_unsure_columns(content, block, table))[:_MOST_LINES],
     )
@@ -80,24 +78,17 @@ def figures_of_row(block: Component, row: int) -> Area:
     return Area(row, block.area.left + block.table.label_columns, row, block.area.right)
 
 
-def _unsure_roles(content: Content, block: Component, table: Table) -> Iterator[int]:
-    confidences = {block.area.top + each.offset: each.confidence for each in table.special_rows}
-    has_figures = any(column.meaning not in ("text", "empty") for column in table.columns)
-    for row in body_rows(content, block.body):
-        if row.number in confidences:
-            if confidences[row.number] < LIKELY:
-                yield row.number
-        elif block.form == "table" and has_figures and not row.emphasised:
-            is_a_rate = table.row_meanings.get(row.number - block.area.top) == "percent"
-            if not is_a_rate and _may_be_special(content, row):
-                yield row.number
-
-
-def _may_be_special(content: Content, row: Row) -> bool:
-    """It is a label alone, is named like a total, or adds up other rows, and yet was given no role."""
-    label = label_of(row)
-    is_named = words.TOTAL.occur_in(label) or words.RESULT.occur_in(label)
-    return bool(row.words) if row.lone else is_named or calculated_sum(content, row) is not None
+def _unsure_roles(job: Job, block: Component, table: Table) -> list[int]:
+    """Returns the rows whose role is unsure, and those named like a total that were given none."""
+    given = (block.area.top + each.offset for each in table.special_rows if each.confidence < LIKELY)
+    withheld = (each.area.top for each in job.structure.doubts if block.body.holds(each.area))
+    special = {block.area.top + each.offset for each in table.special_rows}
+    named = (
+        row.number
+        for row in job.content.body_rows(block.body)
+        if row.figures and (words.TOTAL.occur_in(row.label) or words.RESULT.occur_in(row.label))
+    )
+    return sorted({*given, *withheld} | set(named) - special)
 
 
 def _unsure_columns(content: Content, block: Component, table: Table) -> Iterator[int]:
@@ -118,11 +109,7 @@ def _unsure_rows(content: Content, block: Component, table: Table) -> Iterator[i
         sizes = np.abs(content.sheet.cells.numbers(which))
         are_fractions = bool((sizes <= 1).all() and (sizes % 1).any())
         labels = content.head(block.area._replace(top=row, bottom=row))
-        if (
-            are_fractions
-            and _lack_a_format(content, which)
-            and not any("%" in label_of(each) for each in labels)
-        ):
+        if are_fractions and _lack_a_format(content, which) and not any("%" in each.label for each in labels):
             yield row
 
 

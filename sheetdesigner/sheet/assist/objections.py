@@ -15,11 +15,10 @@ from ..content import Content, Row
 from ..model import EVIDENT, Component, SpecialRow
 from ..quantities.labels import Label
 from ..understand import words
-from ..understand.header.levels import MOST_LEVELS
-from ..understand.table.rows import label_of
 from .doubts import is_set_as_a_title, numbers_in
 from .reply import TEXT_TYPES
 
+MOST_LEVELS = 5  # of a header
 EVIDENT_OTHERWISE = "the sheet shows otherwise"
 _LONGEST_HEADING = 140  # characters, of a title or a caption
 _MOST_LINES_OF_TEXT = 2  # in a block of labels and values that is said to be a title or a note
@@ -62,7 +61,7 @@ def to_role(block: Component, row: Row, role: str, current: SpecialRow | None) -
     if current and current.confidence >= EVIDENT:
         # A formula proves that a row adds others up, but only its label that it is meant as a total.
         is_a_sum = current.role in _TOTALS
-        if not (is_a_sum and (role in _TOTALS or not words.TOTAL.occur_in(label_of(row)))):
+        if not (is_a_sum and (role in _TOTALS or not words.TOTAL.occur_in(row.label))):
             return EVIDENT_OTHERWISE
     has_figures = any(value.column > row.first.column for value in row.figures)
     if role in _TOTALS:

@@ -1,4 +1,4 @@
-"""Builds a sheet's model: finds its blocks, or takes them as declared, and reads each one."""
+"""Builds a sheet's model: finds its blocks, and says what each is for and how they hang together."""
 
 from __future__ import annotations
 
@@ -6,50 +6,54 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ...text.plain import one_line
 from ...xlsx.address import Area
 from ...xlsx.areas import Locator, as_array
-from ...xlsx.concealment import hides_value
+from ...xlsx.concealment import concealed_places
 from ...xlsx.drawings.anchors import Drawing
 from ...xlsx.drawings.plot_cells import with_cells
 from ...xlsx.drawings.plot_words import describe_plot
 from ...xlsx.grid import Grid
 from ...xlsx.references.dependencies import Dependencies
 from ..content import Content
-from ..model import (
-    LONGEST_DESCRIPTION,
-    TYPE_LETTERS,
-    Component,
-    ComponentType,
-    Declared,
-    Form,
-    Purpose,
-    SheetModel,
-    Table,
-)
-from .detect.blocks import find_blocks
+from ..corrections import Corrections
+from ..model import LONGEST_DESCRIPTION, TYPE_LETTERS, Component, ComponentType, Form, Purpose, SheetModel
+from .blocks import Block
+from .facts import BlockKind
 from .links import find_links
-from .purposes import Shape, purpose_of, shape_of, summarises
+from .purposes import are_cards, purpose_of, summarises
 from .relations import find_relations
-from .table.inside import Inside
-from .table.reader import read_table
-from .titles import captioned, is_only_a_label, sheet_title
+from .structure import find_blocks
+from .tables import read_table
 from .topics import topic_of
 
 _MOST_UNDER_A_TITLE = 2  # tables; with more, the title no longer says what each one's figures are
+_CAPTION_GAP = 2  # blank rows between a caption and its table
 _TYPES: dict[Purpose, ComponentType] = {"title": "title", "caption": "title", "key figures": "summary-data"}
+# The form of each kind of block, and its purpose where that follows from its kind.
+_KINDS: dict[BlockKind, tuple[Form, Purpose | None]] = {
+    "table": ("table", None),
+    "form": ("pairs", None),
+    "key_figures": ("pairs", "key figures"),
+    "title": ("text", "title"),
+    "caption": ("text", "caption"),
+    "text": ("text", "note"),
+    "leave": ("blank", "blank"),
+    "blank": ("blank", "blank"),
+}
 
 
 def understand(
-    content: Content, dependencies: Dependencies, grid: Grid, declared: Sequence[Declared] = ()
+    content: Content, dependencies: Dependencies, grid: Grid, corrections: Corrections
 ) -> SheetModel:
-    """Blocks that are `declared` must cover every value of the sheet."""
-    declared = sorted(declared, key=lambda each: each.area)
-    blocks = [each.area for each in declared] or find_blocks(content)
+    blocks = find_blocks(content, corrections)
+    areas = as_array(each.area for each in blocks)
     drawings = [(number, each) for number, each in enumerate(content.sheet.drawings) if not each.hidden]
-    reads = dependencies.reads(content.sheet, as_array(blocks))
-    relations = find_relations(as_array(blocks), reads, [drawing for _, drawing in drawings])
-    components = _Blocks(content, blocks, relations, declared).components()
+    reads = dependencies.reads(content.sheet, areas)
+    relations = find_relations(areas, reads, [drawing for _, drawing in drawings])
+    components = _Components(content, blocks, relations, corrections).of_blocks()
     for number, drawing in drawings:
         description = one_line(_drawing_words(content, drawing), LONGEST_DESCRIPTION)
         components.append(
@@ -58,9 +62,16 @@ def understand(
     components = _identified(components)
     title = next((number for number, each in enumerate(components) if each.purpose == "title"), None)
     heading = content.sheet.name + ("" if title is None else " " + components[title].description)
-    labels = " ".join(text for area in blocks[:50] for row in content.head(area)[:6] for text in row.texts)
+    labels = " ".join(
+        text for each in blocks[:50] for row in content.head(each.area)[:6] for text in row.texts
+    )
     return SheetModel(
-        topic_of(heading, labels), components, relations, title, find_links(content, components, reads)
+        topic_of(heading, labels),
+        components,
+        relations,
+        title,
+        find_links(content, components, reads),
+        doubts=[doubt for block in blocks for doubt in block.doubts],
     )
 
 
@@ -79,116 +90,91 @@ def _identified(components: Sequence[Component]) -> list[Component]:
     return identified
 
 
-class _Blocks:
+class _Components:
     def __init__(
         self,
         content: Content,
-        areas: list[Area],
+        blocks: list[Block],
         relations: Sequence[tuple[int, int]],
-        declared: Sequence[Declared],
+        corrections: Corrections,
     ) -> None:
-        self.content, self.areas, self.declared = content, areas, declared
-        self.sources: dict[int, list[Area]] = {}
+        self._content, self._blocks, self._corrections = content, blocks, corrections
+        self._sources: dict[int, list[Area]] = {}
         for source, reader in relations:
-            self.sources.setdefault(reader, []).append(areas[source])
-        self.read_by_formulas = {source for source, reader in relations if reader < len(areas)}
-        self.shapes = [Shape(each.form, each.header_rows, 1.0) for each in declared] or [
-            shape_of(content, area, number in self.sources) for number, area in enumerate(areas)
-        ]
-        self.tabular = [
-            number for number, shape in enumerate(self.shapes) if shape.form in ("table", "pairs")
-        ]
-        self.captions = self._find_captions()
-        self.caption_texts = {
-            table: content.head(areas[text])[0].first.text for text, table in self.captions.items()
-        }
+            self._sources.setdefault(reader, []).append(blocks[source].area)
+        self._read_by_formulas = {source for source, reader in relations if reader < len(blocks)}
+        self._tabular = [n for n, each in enumerate(blocks) if _KINDS[each.kind][0] in ("table", "pairs")]
+        self._largest = max((each.area.size for each in blocks if each.kind == "table"), default=0)
+        self._captions = self._find_captions()
+        titles = [each for each in blocks if each.kind == "title"]
+        self._title = (
+            self._first_text(titles[0]) if titles and len(self._tabular) <= _MOST_UNDER_A_TITLE else ""
+        )
 
-    def components(self) -> list[Component]:
-        purposes = [each.purpose for each in self.declared] or self._purposes()
-        largest = max(
-            (area.size for area, shape in zip(self.areas, self.shapes, strict=True) if shape.form == "table"),
-            default=0,
-        )
-        title = next((area for area, each in zip(self.areas, purposes, strict=True) if each == "title"), None)
-        heading = (
-            self.content.head(title)[0].first.text
-            if title and len(self.tabular) <= _MOST_UNDER_A_TITLE
-            else ""
-        )
-        tables = {number: self._table(number) for number in self.tabular}
-        return [
-            Component(
-                "",
-                self._type(number, purposes[number], largest),
-                shape.form,
-                area,
-                _description(self.content, area, shape.form),
-                shape.header_rows,
-                labelled=any(row.words for row in self.content.head(area)),
-                purpose=purposes[number],
-                table=tables.get(number),
-                confidence=shape.confidence,
-                caption=self.caption_texts.get(number, heading),
+    def of_blocks(self) -> list[Component]:
+        return [self._component(number, block) for number, block in enumerate(self._blocks)]
+
+    def _component(self, number: int, block: Block) -> Component:
+        content, area, sources = self._content, block.area, self._sources.get(number, [])
+        if (
+            block.kind in ("table", "form")
+            and not block.is_known
+            and are_cards(content, block, bool(sources))
+        ):
+            block = replace(block, kind="form", header_rows=1, rows={})
+        form, purpose = _KINDS["blank" if block.is_text and not content.head(area) else block.kind]
+        if not purpose:
+            is_read = number in self._read_by_formulas or content.formulas.is_read_elsewhere(
+                content.sheet.name, area
             )
-            for number, (area, shape) in enumerate(zip(self.areas, self.shapes, strict=True))
-        ]
-
-    def _table(self, number: int) -> Table:
-        label_columns = self.declared[number].label_columns if self.declared else None
-        return read_table(
-            Inside(self.content, self.areas[number], self.shapes[number].header_rows, label_columns)
+            purpose = purpose_of(content, area, form, self._captions.get(number, ""), sources, is_read)
+        kind: ComponentType = _TYPES.get(purpose, "meta-data")
+        if form == "table" and purpose not in _TYPES:
+            kind = "summary-data" if summarises(content, area, sources, self._largest) else "main-table"
+        return Component(
+            "",
+            kind,
+            form,
+            area,
+            "Left as it is" if block.kind == "leave" else _description(content, area, form),
+            block.header_rows,
+            labelled=any(row.words for row in content.head(area)),
+            purpose=purpose,
+            table=read_table(content, block, self._corrections.labels)
+            if form in ("table", "pairs")
+            else None,
+            confidence=block.confidence,
+            caption=self._captions.get(number, self._title),
         )
 
-    def _find_captions(self) -> dict[int, int]:
-        """For each text that is a caption, the block that it stands over."""
-        tables = Locator(as_array(self.areas[number] for number in self.tabular))
-        texts = (number for number, shape in enumerate(self.shapes) if shape.form == "text")
-        found = {number: captioned(self.content, self.areas[number], tables) for number in texts}
-        return {text: self.tabular[table] for text, table in found.items() if table is not None}
+    def _find_captions(self) -> dict[int, str]:
+        """Returns the text of the title or caption that stands right over each table or form."""
+        tables = Locator(as_array(self._blocks[number].area for number in self._tabular))
+        captions, steps = {}, np.arange(1, _CAPTION_GAP + 2)
+        for block in self._blocks:
+            if block.kind in ("title", "caption"):
+                below = tables.find(block.area.bottom + steps, np.full(len(steps), block.area.left))
+                if (below >= 0).any():
+                    captions[self._tabular[below[below >= 0][0]]] = self._first_text(block)
+        return captions
 
-    def _purposes(self) -> list[Purpose]:
-        forms = [shape.form for shape in self.shapes]
-        title = sheet_title(self.content, self.areas, forms, set(self.captions))
-        captions, solid = set(self.captions), [self.areas[number] for number in self.tabular]
-        if title is not None and is_only_a_label(self.content, self.areas[title], solid):
-            captions, title = captions | {title}, None
-
-        def purpose(number: int, area: Area) -> Purpose:
-            if forms[number] == "blank":
-                return "blank"
-            if forms[number] == "text":
-                return "title" if number == title else "caption" if number in captions else "note"
-            caption, sources = self.caption_texts.get(number, ""), self.sources.get(number, [])
-            is_read = number in self.read_by_formulas or self.content.formulas.is_read_elsewhere(
-                self.content.sheet.name, area
-            )
-            return purpose_of(self.content, area, forms[number], caption, sources, is_read)
-
-        return [purpose(number, area) for number, area in enumerate(self.areas)]
-
-    def _type(self, number: int, purpose: Purpose, largest: int) -> ComponentType:
-        """The paper's type, which is coarser than the purpose."""
-        if purpose in _TYPES:
-            return _TYPES[purpose]
-        if self.shapes[number].form != "table":
-            return "meta-data"
-        is_summary = summarises(self.content, self.areas[number], self.sources.get(number, []), largest)
-        return "summary-data" if is_summary else "main-table"
+    def _first_text(self, block: Block) -> str:
+        return next((row.first.text for row in self._content.head(block.area)), "")
 
 
 def _description(content: Content, area: Area, form: Form) -> str:
     """It quotes only what is visible, since it may be sent to a model."""
     if form == "blank":
         return "Formatted empty cells"
-    columns, heights = content.sheet.grid
-    rows = [
-        [value.text for value in row.values if columns.size(value.column) and not hides_value(value.style)]
-        for row in content.head(area)[:4]
-        if heights.size(row.number)
-    ]
+    head = content.head(area)[:4]
+    unseen = (
+        concealed_places(content.sheet, content.styles, area._replace(bottom=head[-1].number)) if head else ()
+    )
+    shown = ([value.text for value in row.values if (row.number, value.column) not in unseen] for row in head)
+    rows = list(filter(None, shown))
     if form == "table":
         headings = ", ".join(filter(None, rows[0] if rows else []))
         size = f"{area.rows} rows by {area.columns} columns"
         return one_line(f"{size}: {headings}" if headings else size, LONGEST_DESCRIPTION)
-    labels = ", ".join(row[0].rstrip(":") for row in rows if row and row[0])
+    labels = ", ".join(row[0].rstrip(":") for row in rows if row[0])
     return one_line(labels or "Figures", LONGEST_DESCRIPTION)

@@ -1,1 +1,0 @@
-"""Finds a sheet's blocks of cells."""

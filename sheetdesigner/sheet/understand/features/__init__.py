@@ -1,0 +1,1 @@
+"""Everything that the trees are told about a sheet, as named numbers."""

@@ -1,0 +1,133 @@
+"""The two array types that features are built with."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....core.arrays import Floats, Ints, Mask
+
+Numbers = NDArray[Any]
+MISSING = -9.0  # It stands for the feature of a neighbour that is not there, and is below every real value.
+
+
+class Features:
+    """Named numbers about many things. `values` has a row for each name and a column for each thing."""
+
+    def __init__(self, names: Sequence[str], values: Floats) -> None:
+        self.names, self.values = names, values
+
+    @classmethod
+    def of(cls, named: Mapping[str, Numbers | Sequence[float]]) -> Features:
+        return cls(list(named), np.array(list(named.values()), np.float32))
+
+    @classmethod
+    def joined(cls, parts: Iterable[Features]) -> Features:
+        parts = list(parts)
+        names = list(chain.from_iterable(part.names for part in parts))
+        return cls(names, np.concatenate([part.values for part in parts], dtype=np.float32))
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return dict(zip(self.names, range(len(self.names)), strict=True))
+
+    def __getitem__(self, name: str) -> Floats:
+        values: Floats = self.values[self._places[name]]
+        return values
+
+    def only(self, names: Sequence[str]) -> Features:
+        return Features(names, self.values.take([self._places[name] for name in names], axis=0))
+
+    def at(self, things: Ints, prefix: str = "") -> Features:
+        """Returns the features of these things. Those of thing -1 are all `MISSING`."""
+        values = self.values.take(things, axis=1)
+        values[:, things < 0] = MISSING
+        return self.renamed(prefix, values)
+
+    def renamed(self, prefix: str, values: Floats) -> Features:
+        """Returns other values under the same names, each with a prefix."""
+        return Features([f"{prefix}: {name}" for name in self.names] if prefix else self.names, values)
+
+
+class Runs:
+    """Cuts a sequence into runs, such as the values of each row, and sums things up within them."""
+
+    def __init__(self, starts_one: Mask) -> None:
+        self.first = np.flatnonzero(starts_one)
+        self.owner = starts_one.cumsum() - 1  # The run that each item is in.
+        self.last = np.append(self.first, len(starts_one))[1:] - 1
+        self.size = self.last - self.first + 1
+
+    @classmethod
+    def of(cls, keys: Ints) -> Runs:
+        """Returns the runs of equal keys."""
+        starts_one = np.ones(len(keys), bool)
+        starts_one[1:] = keys[1:] != keys[:-1]
+        return cls(starts_one)
+
+    @cached_property
+    def place(self) -> Ints:
+        """Holds how many items of its run come before each item."""
+        return np.arange(len(self.owner)) - self.first[self.owner]
+
+    @cached_property
+    def remaining(self) -> Ints:
+        """Holds how many items of its run come after each item."""
+        return self.last[self.owner] - np.arange(len(self.owner))
+
+    def sum(self, values: Numbers) -> Floats:
+        sums: Floats = np.add.reduceat(values, self.first, axis=-1, dtype=np.float32)
+        return sums
+
+    def mean(self, values: Numbers) -> Floats:
+        return self.sum(values) / self.size.astype(np.float32)
+
+    def max(self, values: Numbers) -> Numbers:
+        return np.maximum.reduceat(values, self.first, axis=-1)
+
+    def min(self, values: Numbers) -> Numbers:
+        return np.minimum.reduceat(values, self.first, axis=-1)
+
+    def neighbour(self, step: int) -> Ints:
+        """Returns the item that many places on from each, or -1 where the run ends sooner."""
+        room = self.remaining if step > 0 else self.place
+        return np.where(room >= abs(step), np.arange(len(room)) + step, -1)
+
+    def previous(self, marked: Mask) -> Ints:
+        """Returns the last marked item of its run before each item, or -1."""
+        found = np.maximum.accumulate(np.where(marked, np.arange(len(marked)), -1))
+        found = np.append(-1, found[:-1])
+        return np.where(found >= self.first[self.owner], found, -1)
+
+    def following(self, marked: Mask) -> Ints:
+        """Returns the first marked item of its run after each item, or -1."""
+        count = len(marked)
+        found = np.minimum.accumulate(np.where(marked, np.arange(count), count)[::-1])[::-1]
+        found = np.append(found[1:], count)
+        return np.where(found <= self.last[self.owner], found, -1)
+
+    def around(self, values: Numbers, reach: int) -> tuple[Floats, Floats]:
+        """Returns the means over the `reach` items of its run before each item, and over those after it."""
+        sums = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
+        np.cumsum(values, axis=-1, dtype=np.float64, out=sums[..., 1:])
+        own = np.arange(len(self.owner))
+        before, after = np.minimum(self.place, reach), np.minimum(self.remaining, reach)
+        return (
+            (sums[..., :-1] - sums.take(own - before, axis=-1)) / np.maximum(before, 1),
+            (sums.take(own + 1 + after, axis=-1) - sums[..., 1:]) / np.maximum(after, 1),
+        )
+
+    def running_max(self, numbers: Ints) -> Ints:
+        """Returns the largest number of its run up to each item. The numbers must fit 32 bits."""
+        offsets = self.owner << 33
+        return np.maximum.accumulate(numbers + offsets) - offsets
+
+    def remaining_min(self, numbers: Ints) -> Ints:
+        """Returns the least number of its run from each item on. The numbers must fit 32 bits."""
+        offsets = self.owner << 33
+        return np.minimum.accumulate((numbers + offsets)[::-1])[::-1] - offsets

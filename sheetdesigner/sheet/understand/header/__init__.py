@@ -1,1 +1,0 @@
-"""Finds the rows that head a block's columns."""
