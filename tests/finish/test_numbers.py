@@ -37,30 +37,46 @@ COLUMNS = {
     "a typed rate of four decimals": ("Exchange rate", [0.8574, 0.8611, 0.9], "#,##0.0000"),
     "large results": ("Mean", down("=B#*10/7"), "#,##0"),
     "middling results": ("Mean", down("=B#/70"), "#,##0.00"),
-    "small results": ("Mean", [0.0312345, 0.0456789, 0.0298765], "#,##0.0000"),
+    "small results": ("Mean", [n / 7 for n in (0.22, 0.32, 0.2)], "#,##0.0000"),
     "results that lie close": ("Depth", [51.50123456, 51.50345678, 51.50789012], "#,##0.000"),
     "calculated cents": ("Due", down("=B#*3.0001"), "#,##0.00"),
     "coordinates": ("Latitude", [51.507351, 40.712776, 35.6895], "#,##0.000000"),
-    "a percent sign": ("Var %", [0.0636275, -0.0358, 0.19], "0.0%"),
-    "a percent sign on long values": ("Var %", [0.0636275, -0.0358054, 0.1894213], "0.0%"),
-    "a percent in another language": ("Prozent", [0.25, 0.5, 0.4], "0%"),
+    "short values under a percent sign": ("Change %", [0.45, -1.21, 0.83], "#,##0.00"),
+    "short values under percent as a unit": ("Fee (%)", [0.07, 0.15, 0.85], "#,##0.00"),
+    "long values under percent as a unit": ("Growth (%)", [n / 7 for n in (1, 2, 3)], "#,##0.000"),
+    "a percent sign on long values": ("Var %", [n / 7 for n in (0.44, -0.25, 1.3)], "0.0%"),
+    "a percent in another language": ("Prozent", [n / 7 for n in (1, 3, 5)], "0.0%"),
     "already scaled": ("% of total", [8.33, 41.67, 50], "#,##0.00"),
     "scaled though small": ("Inflation (%)", [0.4, 0.9, 1.3], "#,##0.0"),
     "tenths under a unit": ("Unclear (%)", [0.2, 0.3, 0.2], "#,##0.0"),
-    "a count under a bare sign": ("no.", [2374000, 214600, 78170], "#,##0"),
-    "round amounts like years": ("Driver", [2100, 2050, 1950], "#,##0"),
+    "whole numbers that nothing explains": ("Koko", [10115, 8080, 443], "General"),
+    "round amounts of several lengths": ("Koko", [5000, 80000, 125000], "#,##0"),
+    "early years": ("Born", [1775, 1882, 1903], "General"),
+    "a version": ("Version", [1, 1.1, 2.25], "General"),
     "scaled by its formula": ("Part %", down("=B#/SUM(B2:B4)/90*100"), "#,##0.000"),
-    "a rate by name": ("毛利率", [0.31, 0.275, 0.4], "0.0%"),
-    "a rate within a label": ("VAT at 20%", [2.4, 0.6, 1.1], "#,##0.0"),
+    "a share by name": ("毛利率", [n / 7 for n in (1, 3, 5)], "0.0%"),
+    "a tax": ("Tax", [0.36, 0.26, 0.78], "#,##0.00"),
+    "a calculated tax": ("Tax", down("=B#*0.0003"), "#,##0.00"),
+    "a weight": ("Weight kg", [0.35, 0.6, 0.05], "#,##0.00"),
+    "a discount in dollars": ("Discount ($)", [0.5, 0.25, 0.25], "#,##0.00"),
+    "a rate with a unit": ("Rate (mcg/kg/min)", [0.05, 0.1, 0.25], "#,##0.00"),
+    "a change of unit": ("Height m", down("=B#/1000/100*100"), "#,##0.0"),
+    "typed digits of an exchange rate": ("Rate", [1.08345, 156.234, 0.90417], "#,##0.00000"),
+    "doses of many magnitudes": ("Dose", [0.0001, 0.01, 12.3456, 12345.6], "General"),
+    "a fold change": ("Fold change", down("=B#/MAX(B$2:B$4)"), "#,##0.000"),
+    "a place within a range": ("Koko", down("=(B#-B$2)/(B$4-B$2)"), "#,##0.0"),
+    "a discount factor": ("Koko", down("=1/(1+0.07*B#/B#)^ROW()"), "#,##0.000"),
+    "a rate within a label": ("VAT at 20%", [2.4, 0.6, 1.1], "#,##0.00"),
     "a rate that is no fraction": ("Interest rate", [4.5, 5.25, 3.1], "#,##0.00"),
     "a price per share": ("Dividend per share", [0.31, 0.27, 0.4], "#,##0.00"),
     "no evidence": ("Koko", [0.31, 0.27, 0.4], "#,##0.00"),
     "shares of one": ("Koko", [0.31, 0.29, 0.4], "0%"),
     "a part of its whole": ("Koko", down("=B#/SUM($B$2:$B$4)*1"), "0.0%"),
-    "a change": ("Koko", down("=B#/1100-1"), "0.0%"),
+    "a change": ("Koko", down("=B#/B$3-1"), "0.0%"),
     "a multiple": ("Current ratio", down("=B#/MIN(B2:B4)"), "#,##0.00"),
     "a ratio of like quantities past one": ("Debt ratio", down("=(B#+B2)/B#"), "#,##0.00"),
-    "a quotient that stays under one": ("Koko", down("=B#/(Z1+8761)"), "0.0%"),
+    "a quotient that stays under one": ("Koko", down("=B#/(Z1+8761)"), "#,##0.000"),
+    "a quotient under a percent sign": ("% used", down("=B#/8761"), "0.0%"),
     "an internal rate": ("Koko", down("=RATE(10,-B#,9000)"), "0.0%"),
     "years": ("Built", [1998, 2015, 2024], "General"),
     "years by name": ("Year", [1066, 1215, 1815], "General"),
@@ -69,15 +85,14 @@ COLUMNS = {
     "serial numbers in even steps": ("Slip from", [5_871_001 + 10 * n for n in range(6)], "General"),
     "a deal with a part": ("Deal number", [672772.1, 679420.1, 681344.2], "General"),
     "keys that repeat": ("Koko", [48211, 9_307_111, 48211, 48211, 9_307_111, 9_307_111], "General"),
-    "a year before the sign": ("2025 %", [0.0636275, -0.0358054, 0.1894213], "0.0%"),
+    "a year before the sign": ("2025 %", [n / 7 for n in (0.44, -0.25, 1.3)], "0.0%"),
     "a measurement": ("Growth (mm)", [0.31, 0.27, 0.4], "#,##0.00"),
     "a guarded share": ("Koko", down("=IF(B#=0,0,B#/SUM($B$2:$B$4))"), "0.0%"),
     "a share of a count": ("Koko", down('=COUNTIF(B$2:B$4,">"&B#)/COUNT(Z1:Z3,1,2,3,4,5,6,7)'), "0.0%"),
     "written with a percent sign": ("Koko", ["=2.5%", "=4%", "=7%"], "0.0%"),
     "an inverse": ("Koko", down("=500/B#"), "#,##0.000"),
     "scaled before it is divided": ("Part %", down("=B#*100/SUM(B2:B4,900000)"), "#,##0.000"),
-    "a share that a formula gives in tenths": ("Done (%)", [f"={n}/10" for n in (2, 3, 4)], "0%"),
-    "a small turnover ratio": ("Cash ratio", down("=B#/SUM($B$2:$B$4)/9"), "0.0%"),
+    "a small turnover ratio": ("Cash ratio", down("=B#/SUM($B$2:$B$4)"), "#,##0.00"),
     "an average that stays under one": ("Average", down("=B#/(Z1+8761)"), "#,##0.000"),
     "a code within its heading": ("Code of depot", [48200, 9300, 120500], "General"),
     "amounts beside a word for years": ("Sales by year", [1200, 1215, 1815], "#,##0"),
@@ -87,7 +102,7 @@ COLUMNS = {
     "a code by its sign": ("Inv #", [48211, 9307, 120554], "General"),
     "a count of things": ("Number of orders", [48211, 9307, 120554], "#,##0"),
     "codes that lie close": ("Koko", [700101, 700102, 700104], "General"),
-    "round amounts that lie close": ("Koko", [700100, 700200, 700400], "#,##0"),
+    "round codes of one length": ("Koko", [700100, 700200, 700400], "General"),
     "a long code": ("Koko", [447700900123, 447700900456, 447911123456], "0"),
     "dates without a format": ("Date", [46023, 41054, 38082], "General"),
 }
@@ -121,11 +136,20 @@ def test_a_column_beside_one_that_is_typed_in_percent_is_too():
 
 def test_a_title_about_rates_says_what_the_fractions_under_it_are():
     def under(title):
-        return load(design(make(A1=title, A3=[["Band", "North"], ["Low", 0.23], ["High", 0.47]])))[
-            "B4"
-        ].number_format
+        return load(
+            design(
+                make(
+                    A1=title,
+                    A3=[
+                        ["Band", "North", "South", "West"],
+                        ["Low", 1.6 / 7, 1.7 / 7, 1.8 / 7],
+                        ["High", 3.3 / 7, 3.1 / 7, 3 / 7],
+                    ],
+                )
+            )
+        )["B4"].number_format
 
-    assert (under("Average tax rates by band"), under("Exchange rates by band")) == ("0%", "#,##0.00")
+    assert (under("Average tax rates by band"), under("Exchange rates by band")) == ("0.0%", "#,##0.000")
 
 
 def formats(rows, more=None, **options):
@@ -147,7 +171,7 @@ def test_where_the_rows_are_the_measures_each_has_its_own_format():
     assert [row[1] for row in formats(rows)] == [
         "#,##0",
         "#,##0",
-        "General",
+        "#,##0",
         "#,##0",
         "0.0%",
         "#,##0.00",
@@ -179,7 +203,9 @@ def test_a_row_of_rates_under_columns_that_are_measures():
 
 
 def test_a_cell_that_repeats_a_percentage_is_one():
-    sheet = load(design(make(A1=[["Tax rate:", 0.25], ["Heads:", 4]], A6=[["Used:", "=B1"], ["Bays:", 2]])))
+    sheet = load(
+        design(make(A1=[["Tax rate:", 0.25], ["Gross:", "=400*(1+B1)"]], A6=[["Used:", "=B1"], ["Bays:", 2]]))
+    )
     assert sheet["B6"].number_format == "0%"
 
 
@@ -191,7 +217,7 @@ def test_labelled_values_each_follow_their_label():
         ["Salary", 52500],
         ["EUR/GBP rate", 0.8574],
     ]
-    assert formats(rows) == [["General"], ["0%"], ["#,##0"], ["#,##0.0000"]]
+    assert formats(rows) == [["General"], ["#,##0.00"], ["#,##0"], ["#,##0.0000"]]
 
 
 def test_a_code_in_the_middle_of_a_form_keeps_its_digits():
@@ -223,7 +249,7 @@ def styled(cells, code, value):
         ('"€"#,##0', 7, "#,##0.0"),  # it would round the typed 12.5
         ("#,##0.0,", 7000, "#,##0.0"),  # it would scale it
         (";;;", 7, "#,##0.0"),  # it would hide it
-        ("yyyy-mm-dd", 46023, "General"),
+        ("yyyy-mm-dd", 46023, "#,##0.0"),
     ],
 )
 def test_a_cell_takes_the_format_beside_it_if_that_shows_it_truly(code, value, expected):
@@ -233,11 +259,12 @@ def test_a_cell_takes_the_format_beside_it_if_that_shows_it_truly(code, value, e
 @pytest.mark.parametrize(
     ("code", "formula", "expected"),
     [
-        ('"€"#,##0.00', "=B#*3", '"€"#,##0.00'),
+        ('"€"#,##0.00', "=B#*3", "#,##0"),
         ('"€"#,##0.00', "=B#+7", '"€"#,##0.00'),
-        ('"€"#,##0.00', "=B#/7", "#,##0"),
+        ('"€"#,##0.00', "=B#/7", "#,##0.00"),
         ("yyyy-mm-dd", "=B#+30", "yyyy-mm-dd"),
         ("yyyy-mm-dd", "=B#-B2", "General"),
+        ("yyyy-mm-dd", "=B#-45000", "General"),
     ],
 )
 def test_a_result_takes_the_format_of_what_it_is_calculated_from(code, formula, expected):
@@ -298,9 +325,7 @@ def test_no_typed_value_is_rounded_or_shown_as_zero(values, heading):
     for (cell,) in load(first)[f"B2:B{len(rows)}"]:
         text = format_value(cell.value, cell.number_format)
         shown = float(text.replace(",", "").rstrip("%")) / (100 if "%" in text else 1)
-        if round(cell.value, 3) == cell.value:
-            assert shown == pytest.approx(cell.value, abs=1e-9)
-        assert shown or abs(cell.value) <= max(map(abs, values)) * 1e-6
+        assert shown == pytest.approx(cell.value, rel=1e-12)
     assert design(first.workbook).workbook == first.workbook
 
 

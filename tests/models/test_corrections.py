@@ -181,7 +181,7 @@ def with_column(heading, values, more=None):
                 "Fee", [0.4, 0.9, 0.3], lambda book, _: book.add_worksheet().write(0, 0, "=Data!D2/100")
             ),
             meaning("D", "percent"),
-            "formulas divide it by 100",
+            "the sheet shows otherwise",
         ),
         (make(A1=SHOPS), role(3, "section"), "it has figures"),
         (make(A1=SHOPS), role(3, "header"), "it has figures"),

@@ -8,21 +8,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.arrays import Mask
+from ...core.arrays import Floats, Mask
 from ...xlsx.references.lookup import Reference
 from ...xlsx.references.patterns import Patterns
 from ..content import Content
 from ..model import LIKELY, Component, Figures, Meaning, Quantity, SheetModel
 from .frames import Frame
-from .precision import MOST_DECIMALS, MOST_RESULT_DECIMALS, typed_figures
-from .quantities import Quantities
+from .precision import MOST_DECIMALS, MOST_RESULT_DECIMALS, decimals_for, typed_figures
+from .quantities import EXACT, Quantities
 from .runs import Run, SheetFigures
 from .steps import Does, Steps
 
 SCIENTIFIC = "0.00E+00"
 _MOST_EXCEPTIONS = 0.25  # If a larger share of a run does not fit the author's format, none of it takes that.
 _LARGEST_TYPED_PERCENT = 5
-_EXACT = 1e15  # A larger number has lost digits, and General says so with an exponent.
+_MANY_UNITS = 1e6
 _NOISE, _NEGLIGIBLE = 1e-9, 1e-6
 
 
@@ -60,13 +60,19 @@ def _modelled(sheet: SheetFigures, found: Quantities, first: int) -> SheetModel:
     ]
     for number, (run, quantity) in enumerate(zip(sheet.runs, of_run, strict=True), first):
         if not run.format and quantity.kind != "date" and quantity.places is not None:
-            cancels = found.does(number) in (Does.ADD, Does.SUM, Does.AVERAGE, Does.CHANGE)
+            cancels = found.ties.does(number) in (
+                Does.ADD,
+                Does.SUBTRACT,
+                Does.SUM,
+                Does.AVERAGE,
+                Does.CHANGE,
+            )
             for which, own in _exceptions(run, quantity, cancels):
                 of_figure[run.figures[which]] = numbers.setdefault(own, len(numbers))
     of_cell = np.zeros(len(sheet.content.sheet.cells), np.min_scalar_type(-len(numbers)))
     of_cell[digits.cell] = of_figure
     group = np.full(len(of_cell), -1, np.min_scalar_type(-first - len(of_run) - 1))
-    group[digits.cell] = np.array([*map(found.group, range(first, first + len(of_run))), -1])[
+    group[digits.cell] = np.array([*(found.ties.alike[first + n] for n in range(len(of_run))), -1])[
         sheet.run_of[:-1]
     ]
     by_frame: dict[Frame, list[tuple[Run, Quantity]]] = defaultdict(list)
@@ -80,7 +86,7 @@ def _modelled(sheet: SheetFigures, found: Quantities, first: int) -> SheetModel:
 def _exceptions(run: Run, quantity: Quantity, cancels: bool) -> Iterator[tuple[Mask, Quantity]]:
     """Yields the figures that their quantity's format would round though typed, or would show as zero."""
     shift = 2 * (quantity.kind == "percent")
-    if run.is_whole and run.largest < (_LARGEST_TYPED_PERCENT if shift else _EXACT):
+    if run.is_whole and run.largest < (_LARGEST_TYPED_PERCENT if shift else EXACT):
         return
     digits, shown = run.frame.digits, quantity.places or 0
     sizes, places, typed = np.abs(digits.value[run.figures]), digits.places[run.figures], typed_figures(run)
@@ -90,7 +96,17 @@ def _exceptions(run: Run, quantity: Quantity, cancels: bool) -> Iterator[tuple[M
     vanishes = (sizes > noise) & (sizes <= 0.5000001 * 10.0**-shown) & ~typed
     is_rounded = typed & (places > shown)
     misfits = vanishes | is_rounded
-    if quantity.code and misfits.mean() > _MOST_EXCEPTIONS and quantity.decimals is not None:
+    if not (quantity.code or cancels or shift) and _has_a_unit_in_each_row(run, sizes):
+        for own in set(decimals := [decimals_for(size) for size in sizes.tolist()]):
+            yield (
+                (np.array(decimals) == own) & ~typed,
+                replace(quantity, decimals=min(own, MOST_RESULT_DECIMALS)),
+            )
+    if (
+        quantity.code
+        and misfits.sum() > max(run.count * _MOST_EXCEPTIONS, 1)
+        and quantity.decimals is not None
+    ):
         yield np.ones(run.count, bool), (plain := replace(quantity, code=None))
         yield from _exceptions(run, plain, cancels)
         return
@@ -103,10 +119,19 @@ def _exceptions(run: Run, quantity: Quantity, cancels: bool) -> Iterator[tuple[M
                 yield which & ~typed, replace(quantity, code=SCIENTIFIC)
                 yield which & typed & ((sizes < 1e-4) | (own > MOST_DECIMALS)), Quantity("number", LIKELY)
     is_too_large = sizes >= np.where(
-        ~digits.calculated[run.figures] & bool(shift), _LARGEST_TYPED_PERCENT, _EXACT
+        ~digits.calculated[run.figures] & bool(shift), _LARGEST_TYPED_PERCENT, EXACT
     )
     if is_too_large.any():
         yield is_too_large, Quantity("number", LIKELY)
+
+
+def _has_a_unit_in_each_row(run: Run, sizes: Floats) -> bool:
+    """The results in such a column span many magnitudes, and each shows the digits that its size needs."""
+    return (
+        run.pasted * 2 > run.count
+        and run.frame.is_short
+        and sizes.max() > sizes[sizes > 0].min() * _MANY_UNITS
+    )
 
 
 def _described(frame: Frame, runs: Sequence[tuple[Run, Quantity]]) -> Component:

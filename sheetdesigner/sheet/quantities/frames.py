@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -12,18 +13,19 @@ from ...core.arrays import Floats, Ints, distinct
 from ...xlsx.areas import meeting
 from ...xlsx.cells.contents import Kind
 from ..content import Content
-from ..model import Component
+from ..model import Component, SheetModel
 from .digits import Digits
 from .labels import Label, label
 
 LONGEST_STATEMENT = 250  # A table with more rows is a list of records, whose rows are not read one by one.
-_MOST_MEASURES = 30  # More rows, with no section or total, are records of different sizes.
+_MOST_MEASURES = 20  # More rows, with no section or total, are records of different sizes.
 _LIKE_SPREAD = 0.2  # Two spreads within this many powers of ten are the same.
 _SINGLED_OUT_SHARE = 1 / 3
-_LONGEST_UNIT = 12  # In characters.
+_LONGEST_UNIT, _LONGEST_SCALE = 12, 80  # In characters.
 _MOST_TEXTS = 2000  # If a table has more different ones, any of them may name a currency.
 _SCALE = re.compile(
-    r"['’$€£(]000|\b000s|thousand|million|billion|\b(?:mn|bn|mio|tsd)\b|[$€£] ?[km]\b|[千万億亿][元円]",
+    r"['’$€£(]000|\b000s|(?<!\d )(?:thousand|million|billion)|\b(?:mn|bn|mio|tsd)\b"
+    r"|[$€£] ?[km]\b|[千万億亿][元円]",
     re.IGNORECASE,
 )
 
@@ -32,9 +34,15 @@ class Frame:
     """`body` has the places among the sheet's `digits` of the figures that are in no header."""
 
     def __init__(
-        self, content: Content, digits: Digits, block: Component, caption: str, singled_out: Ints
+        self,
+        content: Content,
+        digits: Digits,
+        block: Component,
+        singled_out: Ints,
+        is_scaled: Callable[[], bool],
     ) -> None:
-        self.content, self.digits, self.block, self.caption = content, digits, block, label(caption)
+        self.content, self.digits, self.block, self.caption = content, digits, block, label(block.caption)
+        self._sheet_is_scaled = is_scaled
         self._singled_out, area, table = singled_out, block.area, block.table
         self.columns = table.columns if table else ()
         self.first_figure_column = area.left + (table.label_columns if table else 0)
@@ -91,22 +99,24 @@ class Frame:
     def periods(self) -> list[int]:
         """Lists the columns that are headed by a period, if most are."""
         headed = set(self.digits.column[self.headings].tolist())
-        found = [
-            column
+        names = {
+            column: [each for each in (self.heading(column), self.groups(column)) if each.names_a_period]
             for column in self.figure_columns
-            if column in headed or self.heading(column).names_a_period or self.groups(column).names_a_period
-        ]
-        return found if len(found) * 2 > len(self.figure_columns) > 1 else []
+        }
+        found = [column for column in self.figure_columns if column in headed or names[column]]
+        # One year over all the columns dates the table, and makes no periods of them.
+        are_several = len(headed) > 1 or len({each for own in names.values() for each in own}) > 1
+        return found if are_several and len(found) * 2 > len(self.figure_columns) else []
 
     @cached_property
     def by_rows(self) -> bool:
         """Each row is a measure of its own, as in a statement or a list of inputs."""
         if not (self.is_short and self.texts and self.figure_columns):
             return False
+        if self.figure_columns[0] == self.block.area.left:
+            return False
         if len(self.figure_columns) == 1:
             return self._mixes_measures(self.figure_columns[0])
-        if self.first_figure_column == self.block.area.left:
-            return False
         by_row, by_column = self._spreads
         if not self.block.header_rows:
             return by_row <= by_column + _LIKE_SPREAD
@@ -119,15 +129,11 @@ class Frame:
     def is_a_cross_table(self) -> bool:
         """Its columns hold figures of like size, and so are parts or periods of one measure."""
         by_row, _ = self._spreads if len(self.figure_columns) > 2 else (np.inf, 0)
-        return bool(self.periods) or by_row < 3 * _LIKE_SPREAD
-
-    @cached_property
-    def has_an_amount_heading(self) -> bool:
-        return any(self.heading(column).names_an_amount for column in self.figure_columns)
+        return bool(self.periods) or by_row < _LIKE_SPREAD
 
     @cached_property
     def _spreads(self) -> tuple[float, float]:
-        """Holds how far the figures of a row, and those of a column, typically lie apart in powers of ten."""
+        """Holds how many powers of ten the figures of a row, and those of a column, lie apart."""
         digits, which = self.digits, self.body[: LONGEST_STATEMENT * self.block.area.columns]
         which = which[(digits.column[which] >= self.first_figure_column) & (digits.value[which] != 0)]
         magnitudes = np.log10(np.abs(digits.value[which]))
@@ -153,9 +159,10 @@ class Frame:
 
     @cached_property
     def states_a_scale(self) -> bool:
-        """Its title, caption or header says that its figures are in thousands or millions."""
+        """Its header, its first rows or a line on its sheet gives a scale, such as thousands."""
         headings = (f"{each.groups} {each.heading}" for each in self.columns)
-        return bool(_SCALE.search(" ".join([self.caption.text, *headings])))
+        lines = (texts[0][1] for texts in list(self.texts.values())[:3])
+        return bool(_SCALE.search(" ".join([*headings, *lines]))) or self._sheet_is_scaled()
 
     @cached_property
     def mixes_units(self) -> bool:
@@ -166,6 +173,12 @@ class Frame:
         which = cells.within(self.block.body)
         texts = set(cells.texts(which[cells.kind[which] == Kind.TEXT]).tolist())
         return len(texts) > _MOST_TEXTS or any(label(text).currencies for text in texts)
+
+
+def states_a_scale(content: Content, structure: SheetModel) -> bool:
+    """Returns whether a title, a caption or a short note gives the scale of the sheet's figures."""
+    rows = (row for block in structure.blocks if not block.table for row in content.head(block.area))
+    return any(len(text) <= _LONGEST_SCALE and _SCALE.search(text) for row in rows for text in row.texts)
 
 
 def _spread(magnitudes: Floats, lines: Ints) -> float:

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from ...text.format_parts import DATE, DURATION
+from ..model import Meaning
+from .amounts import counts_cases
 from .exporters import PLAIN_DATE
 from .runs import Run
 from .steps import Does, Step
@@ -15,9 +19,10 @@ _YEARS, _LIKELY_YEARS = (1000, 2200), (1900, 2100)
 _FIRST_DAY, _LAST_DAY = 7000, 75_000  # These are the serial numbers of 1919 and 2105.
 _DAYS_APART = 15_000  # A result further than 40 years from the dates that it reads is something else.
 _MOST_CODE_DECIMALS = 3
+_SAMPLED = 20
 _SUMS = Does.SUM, Does.AVERAGE
-_CALCULATIONS = *_SUMS, Does.ADD, Does.MULTIPLY, Does.DEVIATE, Does.CALCULATE
-_PASSING_ON = Does.COPY, Does.SHIFT, Does.ADD, Does.GROW, Does.CHANGE, Does.AVERAGE
+_CALCULATIONS = *_SUMS, Does.ADD, Does.SUBTRACT, Does.MULTIPLY, Does.DEVIATE, Does.CALCULATE
+_PASSING_ON = Does.COPY, Does.SHIFT, Does.ADD, Does.SUBTRACT, Does.GROW, Does.CHANGE, Does.AVERAGE
 
 
 class Marker(NamedTuple):
@@ -32,8 +37,8 @@ class Marker(NamedTuple):
 class Markers:
     """`found` has the marker of each node that is one. `calculated_with` has the operands of arithmetic."""
 
-    def __init__(self, runs: Sequence[Run], steps: Sequence[Step]) -> None:
-        self._runs = runs
+    def __init__(self, runs: Sequence[Run], steps: Sequence[Step], stated: Mapping[int, Meaning]) -> None:
+        self._runs, self._stated = runs, stated
         self._summed = self._operands(steps, _SUMS)
         self.calculated_with = self._operands(steps, _CALCULATIONS)
         self.found = {number: marker for number, run in enumerate(runs) if (marker := self._own(number, run))}
@@ -50,6 +55,8 @@ class Markers:
 
     def _own(self, number: int, run: Run) -> Marker | None:
         """Returns what the run's own format, label and values make it."""
+        if stated := self._stated.get(number):
+            return Marker(stated) if stated in ("year", "code") else None
         if run.format and run.format.unit in (DATE, DURATION):
             near = run.lowest - _DAYS_APART, run.highest + _DAYS_APART
             is_a_date = run.format.unit == DATE
@@ -76,13 +83,18 @@ class Markers:
         lowest = run.lowest or run.typical
         if not _YEARS[0] <= lowest <= run.highest <= _YEARS[1] or run.pasted:
             return False
-        if run.label.names_a_year or run.series.along == "heading":
+        are_likely = _LIKELY_YEARS[0] <= lowest <= run.highest <= _LIKELY_YEARS[1]
+        if (
+            run.label.names_a_year
+            or run.series.along == "heading"
+            or (are_likely and (run.leads or _step_evenly(run)))
+        ):
             return run.is_whole or not run.is_calculated
-        are_likely = run.is_whole and _LIKELY_YEARS[0] <= lowest <= run.highest <= _LIKELY_YEARS[1]
+        if are_likely and run.label.mentions_a_year and number not in self._summed:
+            return run.is_whole
         are_round = run.lowest % 50 == 0 == run.highest % 50
-        return are_likely and not (
-            run.is_calculated or are_round or number in self._summed or run.label.names_money
-        )
+        is_an_amount = run.is_calculated or are_round or number in self._summed or run.label.names_money
+        return are_likely and run.is_whole and not is_an_amount
 
     def _are_codes(self, number: int, run: Run) -> bool:
         if not run.is_whole and (run.is_calculated or run.pasted or _decimals(run) > _MOST_CODE_DECIMALS):
@@ -110,7 +122,7 @@ class Markers:
     def _result(self, step: Step, marker: Marker) -> Marker | None:
         """A result is what its operand is, if its values bear that out. Two dates also give a span."""
         if step.result < len(self._runs):
-            return _borne_out(self._runs[step.result], marker)
+            return None if step.result in self._stated else _borne_out(self._runs[step.result], marker)
         if marker.kind == "duration":
             others = (
                 self._runs[each]
@@ -146,23 +158,14 @@ def _borne_out(run: Run, marker: Marker) -> Marker | None:
     return marker if run.is_whole and not run.label.names_an_amount else None
 
 
-def counts_cases(run: Run) -> bool:
-    """Beside percentages, over a total or in each of several groups, "Number" heads a count and no code."""
-    frame, name = run.frame, run.label
-    if not name.names_a_count or run.series.along != "column" or _leads(run):
-        return False
-    headings = [frame.heading(column) for column in frame.figure_columns]
-    is_repeated = sum(each is name for each in headings) > 1
-    return is_repeated or bool(frame.special_rows) or any(each.says_percent for each in headings)
+def _step_evenly(run: Run) -> bool:
+    steps = np.diff(run.frame.digits.value[run.figures[:_SAMPLED]])
+    return len(steps) > 1 and 0 < abs(steps[0]) <= 10 and bool((steps == steps[0]).all())
 
 
 def _is_a_line_item(run: Run) -> bool:
     """In a statement, the row "Telephone" holds the bills."""
     return run.series.along == "row" and len(run.series.figures) > 1
-
-
-def _leads(run: Run) -> bool:
-    return bool(run.frame.digits.column[run.figures[0]] == run.frame.block.area.left)
 
 
 def _numbers_paragraphs(run: Run) -> bool:
@@ -173,7 +176,7 @@ def _numbers_paragraphs(run: Run) -> bool:
         not run.is_whole
         and run.highest < 100
         and run.series.along == "column"
-        and _leads(run)
+        and run.leads
         and is_before_text
     )
 

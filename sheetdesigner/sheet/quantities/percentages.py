@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from enum import Enum, auto
 from functools import cache
-from math import isclose
+from math import isclose, prod
 
+from ...core.arrays import median
 from ...text.format_parts import PERCENT
+from .frames import Frame
 from .labels import Label
+from .money import find_money
 from .runs import Run
 from .shares import Shares
 from .steps import Does, Step
@@ -17,6 +20,8 @@ from .ties import LARGEST_FRACTION, Ties
 
 _LARGEST_CALCULATED = 20  # A change may reach 2,000%, though it is typically a fraction.
 _LARGEST_TYPICAL = 2
+_TELLING_SHARE = 1 / 3  # If fewer of a quantity's labels name a unit, those are the names of its items.
+_LONG, _SAMPLED = 6, 200  # Nobody types a share with so many digits.
 _MOST_ROUNDS = 4  # Each proof may give the next: a margin, the profit that it yields, that profit's margin.
 _PERIODS_A_YEAR = 1, 2, 4, 12, 52, 360, 365
 
@@ -32,24 +37,30 @@ class Proof(Enum):
     COMPLEMENT = auto()  # It is used as 1 - x.
     FACTOR = auto()  # Multiplying by it leaves a quantity's dimension as it was.
     WHOLE = auto()  # Its parts add up to 1.
+    PAIR = auto()  # Two short values add up to 1, which may be chance.
     QUOTIENT = auto()  # It is one figure over another.
-    MULTIPLIES = auto()  # It multiplies money, without being divided by 100.
+    OF_MONEY = auto()  # It multiplies money, without being divided by 100.
+    MULTIPLIES = auto()  # It multiplies something else so.
     VALUES = auto()  # Its values are the ratios of other figures.
     PASTED = auto()  # Its values are long fractions.
 
 
-def _any_label(_: Label) -> bool:
-    return True
+class Needs(Enum):
+    NOTHING = auto()
+    RATE_OR_MONEY = auto()  # A label suggests a rate, or the figures that it works on are money.
+    LEVY = auto()  # A label names a tax, a discount or the like.
+    SHARE = auto()  # A label can only mean a share.
 
 
-# A weaker proof needs a label that points the same way.
-_NEEDS: dict[Proof, Callable[[Label], bool]] = {
-    **dict.fromkeys([Proof.RATE, Proof.CHANGE, Proof.OF_RATES, Proof.PART, Proof.GROWS], _any_label),
-    **dict.fromkeys([Proof.RATIO, Proof.COMPLEMENT, Proof.FACTOR, Proof.WHOLE], _any_label),
-    Proof.MULTIPLIES: lambda label: label.names_a_levy,
-    Proof.VALUES: lambda label: label.names_a_levy or label.names_a_change,
-    Proof.QUOTIENT: lambda label: label.names_a_share,
-    Proof.PASTED: lambda label: label.names_a_share,
+# Scientists also divide like by like and multiply by fractions, and read the results as plain numbers. So a
+# weaker proof needs something that points the same way.
+_NEEDS = {
+    **dict.fromkeys(
+        [Proof.RATE, Proof.CHANGE, Proof.OF_RATES, Proof.PART, Proof.GROWS, Proof.WHOLE], Needs.NOTHING
+    ),
+    **dict.fromkeys([Proof.RATIO, Proof.COMPLEMENT, Proof.FACTOR, Proof.PAIR], Needs.RATE_OR_MONEY),
+    **dict.fromkeys([Proof.OF_MONEY, Proof.VALUES], Needs.LEVY),
+    **dict.fromkeys([Proof.MULTIPLIES, Proof.QUOTIENT, Proof.PASTED], Needs.SHARE),
 }
 
 
@@ -63,11 +74,22 @@ class Percentages:
         self.proofs: dict[int, set[Proof]] = defaultdict(set)
         self._scaled: set[int] = set()
         self._factors: set[int] = set()  # These are pure numbers such as 1 + x.
+        self._complements: set[int] = set()  # Those of them that are 1 - x may be percentages too.
         self._proven: set[int] = set()
+        money = find_money(runs, steps, ties)
+        self._money = {node for node in range(ties.nodes) if self._alike[node] in money}
+        self._on_money: set[int] = set()  # These are ratios of money, or factors of it.
         self._shares = cache(Shares)
+        self._first_parts: dict[tuple[Frame, int], int] = {}
+        # Beside 57.8 under a percent sign, 0.25 under another is in percent too.
+        self._in_percent = {
+            run.frame
+            for run in runs
+            if run.typical > _LARGEST_TYPICAL and any(each.says_percent for each in _labels(run))
+        }
         for number, run in enumerate(runs):
             if number not in markers:
-                self.proofs[number] |= self._own_proofs(run)
+                self.proofs[number] |= self._own_proofs(number, run)
         products = [step for step in steps if step.does is Does.MULTIPLY]
         for step in steps:
             self._read_use(step)
@@ -79,22 +101,36 @@ class Percentages:
             self._settle()
             if not has_joined and len(self._proven) == proven:
                 break
+        self._scaled_groups = {self._alike[node] for node in self._scaled}
 
     def holds(self, node: int) -> bool:
         return self._alike[node] in self._proven
 
-    def _own_proofs(self, run: Run) -> set[Proof]:
+    def are_divided_by_100(self, node: int) -> bool:
+        return self._alike[node] in self._scaled_groups
+
+    def _own_proofs(self, number: int, run: Run) -> set[Proof]:
         if run.format:
             return {Proof.FORMAT} if run.format.unit == PERCENT else set()
         if run.is_whole or not _are_fractions(run):
             return set()
-        found = {Proof.PASTED} if run.pasted * 2 > run.count else set()
-        if run.lowest >= 0 and run.highest <= 1 and self._shares(run.frame).add_up_to_one(run):
-            found.add(Proof.WHOLE)
-        is_named = not run.is_calculated and any(each.suggests_a_rate for each in _labels(run))
-        if is_named and self._shares(run.frame).are_ratios(run):
-            found.add(Proof.VALUES)
-        return found
+        found, shares = set(), self._shares(run.frame)
+        if run.lowest >= 0 and run.highest <= 1 and (whole := shares.whole_of(run)):
+            found.add(
+                Proof.WHOLE if shares.parts_in(whole) > 2 or run.pasted or run.is_calculated else Proof.PAIR
+            )
+            self._alike.join(self._first_parts.setdefault((run.frame, whole), number), number)
+        labels = _labels(run)
+        if (
+            run.is_calculated
+            or not any(each.suggests_a_rate for each in labels)
+            or run.frame in self._in_percent
+        ):
+            return found
+        is_long = median(run.frame.digits.significant[run.figures[:_SAMPLED]]) >= _LONG
+        if is_long and not any(each.is_in_percent for each in labels):
+            found.add(Proof.PASTED)
+        return found | {Proof.VALUES} if shares.are_ratios(run) else found
 
     def _read_use(self, step: Step) -> None:
         if step.does is Does.RATE:
@@ -102,14 +138,24 @@ class Percentages:
         if not step.operands or self._alike[step.result] == self._alike[operand := step.operands[0]]:
             return
         if step.does in (Does.GROW, Does.DISCOUNT):
-            self.proofs[operand].add(Proof.GROWS)
+            self.proofs[self._for_a_year(operand)].add(Proof.GROWS)
         if step.does in (Does.GROW, Does.COMPLEMENT):
             self._factors.add(step.result)
+        if step.does is Does.COMPLEMENT:
+            self._complements.add(step.result)
         if step.does in (Does.CHANGE, Does.COMPLEMENT) and self._is_relative(operand, step.does):
             self.proofs[step.result].add(Proof.CHANGE)
         elif step.does is Does.COMPLEMENT:
             self._alike.join(step.result, operand)
             self.proofs[operand].add(Proof.COMPLEMENT)
+
+    def _for_a_year(self, node: int) -> int:
+        """Returns the rate within `rate / 12` or `rate / periods`, or else the node itself."""
+        step = self._ties.origin(node) if node >= len(self._runs) else None
+        if not step or step.does is not Does.MULTIPLY or len(step.operands) != 1:
+            return node
+        divisors = [self._runs[each].largest if each < len(self._runs) else 0 for each in step.divisors]
+        return step.operands[0] if _is_by_period(prod(divisors) / step.constant) else node
 
     def _is_relative(self, node: int, does: Does) -> bool:
         """It is a quotient or a growth factor, or a power or a product of those."""
@@ -127,6 +173,8 @@ class Percentages:
         above, below = (
             [each for each in side if alike[each] not in pure] for side in (step.operands, step.divisors)
         )
+        if any(each in self._money for each in above):  # It is `price * (1 - x)` or the like.
+            self._on_money.update(each for each in step.operands if each in self._factors)
         is_plain, is_scaled = isclose(step.constant, 1), isclose(step.constant, 100)
         if isclose(step.constant, 0.01):
             named = [each for each in above if self._says_percent(each)]
@@ -135,39 +183,61 @@ class Percentages:
         if is_scaled and (below or len(above) < len(step.operands)):
             self._scaled.add(step.result)
         if len(above) == len(below) == 1 and is_plain:
-            proofs.add(self._of_quotient(above[0], below[0]))
+            proofs.add(self._of_quotient(above[0], below[0], step.result))
         elif not (above or below):
-            is_by_period = any(
-                isclose(step.constant, n) or isclose(step.constant * n, 1) for n in _PERIODS_A_YEAR
-            )
-            if (
-                is_by_period
-                and any(map(self.holds, step.operands))
-                and not any(map(self.holds, step.divisors))
-            ):
+            has_a_rate = any(map(self.holds, step.operands)) and not any(map(self.holds, step.divisors))
+            if has_a_rate and _is_by_period(step.constant):
                 proofs.add(Proof.OF_RATES)
-        elif len(above) == 1 and not below and is_plain:
-            return alike.join(step.result, above[0])
-        elif len(above) == 2 and not below and is_plain:
-            for amount, factor in (above, above[::-1]):
-                if alike[amount] == alike[step.result] != alike[factor]:
-                    self.proofs[factor].add(Proof.FACTOR)
-                elif self._is_an_amount_beside(amount, factor):
-                    self.proofs[factor].add(Proof.MULTIPLIES)
+            elif (step.operands or step.divisors) and is_plain:
+                self._factors.add(step.result)  # It is a discount factor or the like.
+        elif len(above) == 1 and not below:
+            if is_plain:
+                return alike.join(step.result, above[0])
+            if step.constant < 0.1 and not self._says_percent(above[0]):  # The whole is written as a number.
+                proofs.add(Proof.QUOTIENT)
+        if len(above) > 1 and not is_scaled and not isclose(step.constant, 0.01):
+            for factor in above:
+                self._read_factor(factor, [each for each in above if each != factor], step)
         return False
 
-    def _of_quotient(self, part: int, whole: int) -> Proof:
+    def _read_factor(self, factor: int, others: Sequence[int], step: Step) -> None:
+        alike = self._alike
+        is_of_money = any(each in self._money for each in others)
+        self.proofs[factor].add(Proof.OF_MONEY if is_of_money else Proof.MULTIPLIES)
+        is_alone = len(others) == 1 and not step.divisors and step.constant == 1
+        if is_alone and alike[others[0]] == alike[step.result] != alike[factor]:
+            self.proofs[factor].add(Proof.FACTOR)
+            self._on_money.update([factor] * is_of_money)
+
+    def _of_quotient(self, part: int, whole: int, result: int) -> Proof:
         does = self._ties.does
-        are_counts = does(part) is does(whole) is Does.COUNT
-        if not (are_counts or self._alike[part] == self._alike[whole]) or does(whole) is Does.DEVIATE:
-            return Proof.QUOTIENT
-        is_a_part = are_counts or does(whole) in (Does.SUM, Does.ADD) or does(part) in (Does.ADD, Does.SUM)
+        if does(whole) is Does.DEVIATE or (does(whole) is Does.SUBTRACT and whole >= len(self._runs)):
+            return Proof.QUOTIENT  # It is a standard score, or a place within a range.
+        if part in self._money and whole in self._money:
+            self._on_money.add(result)
+        if does(part) is does(whole) is Does.COUNT:
+            return Proof.PART
+        if self._alike[part] != self._alike[whole]:
+            return self._of_named_quotient(part, whole)
+        is_a_part = does(whole) in (Does.SUM, Does.ADD) or does(part) in (Does.SUBTRACT, Does.SUM)
         return Proof.PART if is_a_part else Proof.RATIO
 
-    def _is_an_amount_beside(self, amount: int, factor: int) -> bool:
-        if self._says_percent(factor):
-            return True
-        return amount < len(self._runs) and any(each.names_money for each in _labels(self._runs[amount]))
+    def _of_named_quotient(self, part: int, whole: int) -> Proof:
+        """No formula shows the two to be alike, but labels may: money over money, or some of a total."""
+        if max(part, whole) >= len(self._runs):
+            return Proof.QUOTIENT
+        some, total = self._runs[part], self._runs[whole]
+        if (
+            some.label.names_a_unit
+            or total.label.names_a_unit
+            or some.label.names_money != total.label.names_money
+        ):
+            return Proof.QUOTIENT
+        if some.is_whole and total.is_whole and total.label.names_a_total and not some.label.names_a_total:
+            return Proof.PART if some.largest <= total.largest else Proof.QUOTIENT
+        are_counts = some.label.names_a_count and total.label.names_a_count
+        is_a_price = any(each.label.names_a_price for each in (some, total))
+        return Proof.RATIO if are_counts or (some.label.names_money and not is_a_price) else Proof.QUOTIENT
 
     def _says_percent(self, node: int) -> bool:
         return node < len(self._runs) and any(each.says_percent for each in _labels(self._runs[node]))
@@ -183,30 +253,50 @@ class Percentages:
         for number, run in enumerate(self._runs):
             if alike[number] in proofs and number not in self._markers:
                 members[alike[number]].append(run)
-        scaled = {alike[node] for node in self._scaled}
+        plain = {alike[node] for node in (*self._scaled, *self._factors) if node not in self._complements}
+        on_money = {alike[node] for node in self._on_money}
         self._proven = {
             root
             for root, own in proofs.items()
-            if Proof.FORMAT in own or (root not in scaled and _is_proven(own, members[root]))
+            if Proof.FORMAT in own or (root not in plain and _is_proven(own, members[root], root in on_money))
         }
 
 
-def _is_proven(proofs: set[Proof], runs: Sequence[Run]) -> bool:
+def _is_proven(proofs: set[Proof], runs: Sequence[Run], is_on_money: bool) -> bool:
+    needs = {_NEEDS[proof] for proof in proofs}
     if not runs:  # It is a result within a formula.
-        return any(_NEEDS[proof] is _any_label for proof in proofs)
-    if any(run.format or not _are_fractions(run) for run in runs) or all(run.is_whole for run in runs):
+        return Needs.NOTHING in needs
+    if any(run.format or not _are_fractions(run) for run in runs):
         return False
-    if any(run.label.rules_out_percent or _is_a_multiple(run) for run in runs):
+    against = {run.label for run in runs if run.label.rules_out_percent or _is_a_multiple(run)}
+    if len(against) >= len({run.label for run in runs}) * _TELLING_SHARE:
         return False
     labels = {each for run in runs for each in _labels(run)}
-    return any(any(map(_NEEDS[proof], labels)) for proof in proofs)
+    is_a_share = any(each.names_a_share for each in labels)
+    if all(run.is_whole for run in runs):
+        return is_a_share and all(run.is_calculated and run.largest <= 1 for run in runs)
+    if is_a_share:
+        return True
+    if Needs.LEVY in needs and any(each.names_a_levy or each.names_a_change for each in labels):
+        return True
+    if any(each.suggests_a_rate for each in labels):
+        return bool(needs & {Needs.NOTHING, Needs.RATE_OR_MONEY})
+    if max(run.largest for run in runs) > 1:
+        return not proofs.isdisjoint({Proof.CHANGE, Proof.PART, Proof.RATE, Proof.OF_RATES})
+    return Needs.NOTHING in needs or (is_on_money and Needs.RATE_OR_MONEY in needs)
+
+
+def _is_by_period(factor: float) -> bool:
+    return any(isclose(factor, periods) or isclose(factor * periods, 1) for periods in _PERIODS_A_YEAR)
 
 
 def _labels(run: Run) -> list[Label]:
     """A heading over a group of series speaks for them, unless their own names an amount or a unit."""
     if run.label.names_a_unit or run.label.suggests_a_rate:
         return [run.label]
-    return [run.label, run.series.context]
+    frame = run.frame
+    is_of_one_measure = frame.caption.names_a_share and run.largest <= 1 and not run.label.names_an_amount
+    return [run.label, run.series.context, *[frame.caption] * (is_of_one_measure and frame.is_a_cross_table)]
 
 
 def _are_fractions(run: Run) -> bool:
@@ -218,4 +308,4 @@ def _are_fractions(run: Run) -> bool:
 
 
 def _is_a_multiple(run: Run) -> bool:
-    return run.label.names_a_ratio and run.largest > 1
+    return (run.label.names_a_ratio or run.label.names_a_price) and run.largest > 1

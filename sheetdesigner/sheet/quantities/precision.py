@@ -62,8 +62,8 @@ class Sample:
         if not results.any():
             return 0
         if self.shift:
-            return 1 if typical >= 1 else min(1 - floor(log10(typical)), 3)
-        is_short = median(results[:_SAMPLED]) <= _SHORT_RESULT
+            return self._short_of_whole(1 if typical >= 1 else min(1 - floor(log10(typical)), 3))
+        is_short = median(results[results > 0][:_SAMPLED]) <= _SHORT_RESULT
         has_cents = typical < (_CENTS_MATTER_BELOW if is_short else _ANY_CENTS_MATTER_BELOW * is_money)
         if (
             has_cents
@@ -75,7 +75,13 @@ class Sample:
         wanted = decimals_for(typical)
         if typed and wanted > typed and typical * 10**typed >= 100:
             return typed  # The typed values show three digits already.
-        return self._told_apart(wanted)
+        return self._short_of_whole(self._told_apart(wanted))
+
+    def _short_of_whole(self, decimals: int) -> int:
+        """A lone 0.9996 does not show as 1.000, nor 99.96% as 100.0%."""
+        gap = 10**self.shift - float(self.sizes.max())
+        is_close = len(self.sizes) <= 2 and _NOISE < gap < 0.5 * 10.0**-decimals
+        return min(-floor(log10(gap)), MOST_RESULT_DECIMALS) if is_close else decimals
 
     def _told_apart(self, decimals: int) -> int:
         """Returns more decimals where the values lie close together."""

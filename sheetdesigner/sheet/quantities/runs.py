@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from ..content import Content
 from ..model import SheetModel
 from .digits import Digits
 from .exporters import chosen_formats
-from .frames import Frame
+from .frames import Frame, states_a_scale
 from .labels import Label
 from .series import Series, series_of
 
@@ -61,6 +61,18 @@ class Run:
         return self.series.frame
 
     @property
+    def column(self) -> int:
+        return int(self.frame.digits.column[self.figures[0]])
+
+    @property
+    def leads(self) -> bool:
+        return self.series.along == "column" and self.column == self.frame.block.area.left
+
+    @property
+    def is_a_label(self) -> bool:
+        return self.column < self.frame.first_figure_column
+
+    @property
     def format(self) -> FormatParts | None:
         return parts_of(self.code) if self.code else None
 
@@ -74,7 +86,8 @@ class SheetFigures:
         self._codes, self._code = chosen_formats(content, digits)
         singled_out = patterns.singled_out(content.sheet.name)
         blocks = (block for block in structure.blocks if block.form != "blank") if len(digits) else ()
-        self.frames = [Frame(content, digits, block, block.caption, singled_out) for block in blocks]
+        is_scaled = cache(partial(states_a_scale, content, structure))
+        self.frames = [Frame(content, digits, block, singled_out, is_scaled) for block in blocks]
         self.series = [series for frame in self.frames for series in series_of(frame)]
         self.series_of = np.full(len(digits) + 1, -1, np.int32)  # The last entry stands for no figure.
         for number, series in enumerate(self.series):

@@ -12,6 +12,7 @@ from ...core.arrays import Ints, groups
 from .frames import Frame
 from .labels import Label, label
 
+_NEARLY_ALL = 0.95
 _LONG_CODE = 1_000_000  # Few amounts are this large, typed, whole and not round.
 
 
@@ -36,7 +37,7 @@ def series_of(frame: Frame) -> Iterator[Series]:
         apart = [column for column in frame.figure_columns if _column_stands_apart(frame, column)]
         columns = digits.column[rest]
         in_rows = (columns >= frame.first_figure_column) & ~np.isin(columns, apart)
-    elif apart := [row for row, texts in frame.texts.items() if _row_stands_apart(frame, row, texts[0])]:
+    elif apart := _rows_apart(frame):
         in_rows = (digits.column[rest] >= frame.first_figure_column) & np.isin(digits.row[rest], apart)
     else:
         yield from _columns(frame, rest)
@@ -85,6 +86,29 @@ def _column_stands_apart(frame: Frame, column: int) -> bool:
         return True
     is_named = heading.names_a_share or heading.names_a_code or heading.names_a_significance
     return not heading.names_a_period and (is_named or _names_a_sample_size(heading))
+
+
+def _rows_apart(frame: Frame) -> list[int]:
+    named = [row for row, texts in frame.texts.items() if _row_stands_apart(frame, row, texts[0])]
+    return named + _rows_of_fractions(frame) if frame.texts else []
+
+
+def _rows_of_fractions(frame: Frame) -> list[int]:
+    """A few typed rows of fractions, among rows of much larger figures, hold weights or rates."""
+    digits, top = frame.digits, frame.block.area.top
+    which = frame.body[
+        (digits.column[frame.body] >= frame.first_figure_column) & (digits.value[frame.body] != 0)
+    ]
+    sizes, rows = np.abs(digits.value[which]), digits.row[which] - top
+    counts = np.bincount(rows)
+    is_of_fractions = (np.bincount(rows, sizes < 1) == counts) & (counts > 1)
+    if not is_of_fractions.any() or is_of_fractions.sum() * 3 > np.count_nonzero(counts):
+        return []
+    is_beside = ~is_of_fractions[rows] & np.isin(
+        digits.column[which], digits.column[which[is_of_fractions[rows]]]
+    )
+    found: list[int] = (np.flatnonzero(is_of_fractions) + top).tolist()
+    return found if is_beside.any() and (sizes[is_beside] >= 2).mean() >= _NEARLY_ALL else []
 
 
 def _row_stands_apart(frame: Frame, row: int, first_text: tuple[int, str]) -> bool:

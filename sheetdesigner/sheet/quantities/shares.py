@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import cached_property
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, Mask, groups
+from ...core.arrays import Floats, Mask, groups
 from .frames import LONGEST_STATEMENT, Frame
 from .runs import Run
 
 _MOST_ROUNDING = 0.0021  # Rounded parts may miss the whole by this much.
 _FEWEST_PARTS = 3  # Two short values add up to 1 by chance too often.
+_MORE_THAN_CHANCE = 0.2
 _MOST_OF_A_LINE = 0.8
 _SAMPLED = 12  # So many values of a run are compared with the ratios of other figures.
 _MOST_COMPARED = 40  # A longer line gives so many ratios that one would match by chance.
-_TELLING_DIGITS = 6  # Matches of fewer digits in all may be chance.
+_TELLING_DIGITS = 4  # Matches of fewer digits in all, each value's first apart, may be chance.
 
 
 class Shares:
@@ -24,38 +26,52 @@ class Shares:
     def __init__(self, frame: Frame) -> None:
         self._frame, self._digits = frame, frame.digits
 
-    def add_up_to_one(self, run: Run) -> bool:
-        """Returns whether most of the run's figures are parts of a whole, down or across the table."""
-        figures = run.figures[:LONGEST_STATEMENT]
-        parts = figures[self._digits.places[figures] > 0]
-        if not self._frame.is_short and _parts_of_wholes(self._digits.value[run.figures], 0).all():
-            return True
-        return len(parts) > 0 and np.isin(parts, self._parts).mean() >= _MOST_OF_A_LINE
+    def whole_of(self, run: Run) -> int:
+        """Returns a number that the parts of one whole share, or 0 if most of the run's figures are none."""
+        digits, figures = self._digits, run.figures[:LONGEST_STATEMENT].tolist()
+        if not self._frame.is_short and _parts_of_wholes(digits.value[run.figures], 0).all():
+            return int(figures[0]) + 1
+        wholes = [self._wholes.get(figure, 0) for figure in figures if digits.places[figure]]
+        found = [whole for whole in wholes if whole]
+        return min(found) if found and len(found) >= len(wholes) * _MOST_OF_A_LINE else 0
+
+    def parts_in(self, whole: int) -> int:
+        """Counts the parts of a whole. A long column is not counted."""
+        return self._sizes.get(whole, LONGEST_STATEMENT)
 
     @cached_property
-    def _parts(self) -> Ints:
+    def _sizes(self) -> Counter[int]:
+        return Counter(self._wholes.values())
+
+    @cached_property
+    def _wholes(self) -> dict[int, int]:
+        """Holds, for each fraction in a column or row that adds up to 1, a number for that line."""
         digits, area = self._digits, self._frame.block.area
         which = self._frame.body[: LONGEST_STATEMENT * area.columns]
         which = which[(digits.value[which] > 0) & (digits.value[which] < 1)]
-        found = [which[:0]]
-        for lines in (digits.column[which] - area.left, digits.row[which] - area.top):
-            parts = [which[part] for _, part in groups(lines) if len(part) > 1]
+        found: dict[int, int] = {}
+        for offsets in (digits.column[which] - area.left, digits.row[which] - area.top):
+            lines = [which[part] for _, part in groups(offsets) if len(part) > 1]
             proven = [
-                line[_parts_of_wholes(digits.value[line], int(digits.places[line].max()))] for line in parts
+                line[_parts_of_wholes(digits.value[line], int(digits.places[line].max()))] for line in lines
             ]
-            if sum(map(len, proven)) >= _FEWEST_PARTS:
-                found += proven
-        return np.concatenate(found)
+            # Among many lines of short values, a few add up to 1 by chance.
+            is_by_chance = sum(len(line) > 0 for line in proven) < len(lines) * _MORE_THAN_CHANCE
+            if sum(map(len, proven)) >= _FEWEST_PARTS and not is_by_chance:
+                found |= {figure: int(line[0]) + 1 for line in proven for figure in line.tolist()}
+        return found
 
     def are_ratios(self, run: Run) -> bool:
         """Returns whether the values are one figure over another, or the change from one to another."""
         digits = self._digits
         figures = run.figures[digits.places[run.figures] > 0][:_SAMPLED]
+        if (np.maximum(digits.significant[figures] - 1, 0)).sum() < _TELLING_DIGITS:
+            return False
         ways = [self._ways_to_get(int(figure), run) for figure in figures]
         counts: dict[tuple[int, ...], list[int]] = {}
         for figure, own in zip(figures, ways, strict=True):
             for way in own:
-                counts.setdefault(way, []).append(int(digits.significant[figure]))
+                counts.setdefault(way, []).append(int(digits.significant[figure]) - 1)
         return any(
             len(matches) >= len(figures) * _MOST_OF_A_LINE and sum(matches) >= _TELLING_DIGITS
             for matches in counts.values()

@@ -20,7 +20,8 @@ from .runs import Run
 class Does(Enum):
     COPY = auto()  # The result is one of the operands: a link, a choice, a lookup, a minimum.
     SHIFT = auto()  # It adds a constant to one operand.
-    ADD = auto()  # It adds or subtracts cells.
+    ADD = auto()
+    SUBTRACT = auto()  # It subtracts some of the operands, and adds the rest.
     SUM = auto()  # It adds up ranges.
     AVERAGE = auto()
     DEVIATE = auto()  # It measures their spread.
@@ -137,8 +138,10 @@ class Steps:
     def _all_of(self, arguments: Sequence[Node]) -> list[int | None]:
         found: list[int | None] = []
         for each in arguments:
-            is_reference = isinstance(each, expression.Reference)
-            found += self._figures_in(self._references[each.ordinal]) if is_reference else [self._node(each)]  # type: ignore[union-attr]
+            if isinstance(each, expression.Reference):
+                found += self._figures_in(self._references[each.ordinal])
+            else:
+                found.append(self._node(each))
         return found
 
     def _call(self, call: Call) -> int | None:
@@ -198,7 +201,10 @@ class Steps:
             return self._step(does, operands)
         if constants == [1] and len(others) > 1 and _number(terms[0]) == 1:
             return self._step(Does.GROW, [self._step(Does.ADD, operands)])
-        return self._step(Does.SHIFT if len(others) == 1 else Does.ADD, operands)
+        subtracts = any(function_of(term) == expression.NEGATION for term in others)
+        return self._step(
+            Does.SHIFT if len(others) == 1 else Does.SUBTRACT if subtracts else Does.ADD, operands
+        )
 
     def _power(self, arguments: Sequence[Node]) -> int:
         """A root of a ratio or a power of a growth factor is still a pure number, as its base is."""

@@ -15,7 +15,7 @@ _LIKE_FRACTIONS, _LIKE_AMOUNTS = (
     4,
     40,
 )  # Runs of one series whose sizes differ by more are not presumed alike.
-_SAME = Does.COPY, Does.SHIFT, Does.ADD, Does.SUM
+SAME = Does.COPY, Does.SHIFT, Does.ADD, Does.SUBTRACT, Does.SUM
 STATISTICS = Does.AVERAGE, Does.DEVIATE
 _AROUND_ONE = Does.GROW, Does.CHANGE, Does.COMPLEMENT
 
@@ -29,31 +29,50 @@ class Ties:
     def __init__(
         self, runs: Sequence[Run], steps: Sequence[Step], nodes: int, markers: Collection[int]
     ) -> None:
-        self._runs = runs
+        self._runs, self.nodes = runs, nodes
         self.same, self.alike = Partition(nodes), Partition(nodes)
-        self._made_by = {step.result: step for step in steps}
+        self._made_by: dict[int, list[Step]] = defaultdict(list)
+        for step in steps:
+            self._made_by[step.result].append(step)
         self.statistics = {node for node in range(nodes) if self.does(node) in STATISTICS}
         for step in steps:
             operands = [each for each in step.operands if each not in markers]
             counts_on = step.does in _AROUND_ONE and all(map(self._is_no_fraction, operands))
             for operand in operands if step.result not in markers else ():
-                if step.does in _SAME or counts_on:
+                if step.does in SAME or counts_on:
                     self._join(step.result, operand)
                 elif step.does in STATISTICS:
                     self.alike.join(step.result, operand)
-        by_series: dict[Series, list[int]] = defaultdict(list)
+        self._by_series: dict[Series, list[int]] = defaultdict(list)
         for number, run in enumerate(runs):
             if number not in markers:
-                by_series[run.series].append(number)
-        for members in by_series.values():
-            for first, second in self._presumed(members) if len(members) > 1 else ():
+                self._by_series[run.series].append(number)
+        for numbers in self._by_series.values():
+            for first, second in self._presumed(numbers) if len(numbers) > 1 else ():
                 self._join(first, second)
+        self.members: dict[int, list[int]] = defaultdict(list)  # It has the runs of each quantity.
+        for number in range(len(runs)):
+            if number not in markers:
+                self.members[self.same[number]].append(number)
+
+    def beside(self, number: int, without_statistics: bool = False) -> list[Run]:
+        """Lists the runs of a run's series that are like it, and the run itself."""
+        groups = self.same if without_statistics else self.alike
+        numbers = self._by_series[self._runs[number].series]
+        return [self._runs[each] for each in numbers if groups[each] == groups[number]]
+
+    def origins(self, node: int) -> list[Step]:
+        """Lists the steps that make a node's value: for a run, the outermost one of each sampled formula."""
+        steps = self._made_by.get(node, [])
+        if node >= len(self._runs):
+            return steps
+        results = ((step, step.operands[0]) for step in steps)
+        return [
+            each for step, own in results for each in ([step] if own < len(self._runs) else self.origins(own))
+        ]
 
     def origin(self, node: int) -> Step | None:
-        """Returns the step that makes a node's value: for a run, the outermost one of its formula."""
-        step = self._made_by.get(node)
-        is_a_formula = step and node < len(self._runs) and step.operands[0] >= len(self._runs)
-        return self._made_by.get(step.operands[0]) if step and is_a_formula else step
+        return steps[-1] if (steps := self.origins(node)) else None
 
     def does(self, node: int) -> Does | None:
         return step.does if (step := self.origin(node)) else None
@@ -88,16 +107,16 @@ class Ties:
         if self._relates_its_own(first) != self._relates_its_own(second):
             return False
         if not b.typical:
-            return not b.is_calculated or self.does(second) is not Does.MULTIPLY or a.is_calculated
-        if min(a.largest, b.largest) > LARGEST_FRACTION:
-            is_a_list = a.frame.block.table and a.frame.block.table.is_list
-            return bool(is_a_list) or _are_within(a, b, _LIKE_AMOUNTS)
-        if max(a.largest, b.largest) <= LARGEST_FRACTION:
-            return not (a.is_whole and a.largest) or b.is_whole
+            return True
         small, large = sorted((a, b), key=lambda run: run.largest)
-        return (large.typical <= small.largest * _LIKE_FRACTIONS and not small.is_whole) or (
-            small.is_whole and _are_within(a, b, _LIKE_AMOUNTS) and not small.format
-        )
+        if small.largest > LARGEST_FRACTION:
+            return bool(a.frame.block.table and a.frame.block.table.is_list) or _are_within(
+                a, b, _LIKE_AMOUNTS
+            )
+        if large.largest <= LARGEST_FRACTION:
+            return not a.is_whole or b.is_whole  # Ones and zeros are flags, unless fractions lead the series.
+        is_a_small_count = small.is_whole and not small.format
+        return large.typical <= small.largest * (_LIKE_AMOUNTS if is_a_small_count else _LIKE_FRACTIONS)
 
     def _relates_its_own(self, number: int) -> bool:
         """It divides one figure of its series by another, as a margin under a column of amounts does."""
