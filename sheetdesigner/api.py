@@ -15,6 +15,8 @@ from .core.files import PathName, require_distinct, write_files
 from .options import DEFAULT_METHOD, Method, Options, model_settings, with_recipe
 from .planning import plan_workbook, settings_of
 from .report import Finding, Report, SheetScore, findings, sheet_report, sheet_score
+from .reviewing.concerns import Concern
+from .reviewing.workbook import review_workbook
 from .sheet.corrections import Corrections
 from .sheet.job import Job, Outcome, Settings
 from .sheet.measure.ruler import digit_width
@@ -117,7 +119,8 @@ def design_with(
         data = write_workbook(book, index, plans)
         if data is not book.package.data:
             verify(book, index, data, digit_width, plans)
-    told = Report([sheet_report(outcome) for outcome in planned.outcomes], planned.usage, planned.notes)
+        concerns = review_workbook(planned.readings, [plan.name for plan in plans], plans)
+    told = Report(list(map(sheet_report, planned.outcomes)), planned.usage, planned.notes, concerns)
     name = path.name if (path := path_of(source)) else ""
     result = Result(data, told, planned.outcomes, book, name)
     _write_files(result, path_of(output), report, preview)
@@ -176,6 +179,13 @@ def check_with(options: Options, source: WorkbookSource) -> tuple[list[Finding],
     with naming(source):
         planned = plan_workbook(read_source(source), options, settings)
     return [finding for outcome in planned.outcomes for finding in findings(outcome)], planned.notes
+
+
+def review(source: WorkbookSource, *, sheets: Names = ()) -> list[Concern]:
+    """What only the author can mend, such as an error value or a sum that stops short. It changes nothing."""
+    with naming(source):
+        book = read_source(source)
+        return review_workbook(Readings(Dependencies(book)), chosen_sheets(book, sheets))
 
 
 def score(source: WorkbookSource, *, sheets: Names = ()) -> list[SheetScore]:

@@ -30,6 +30,7 @@ class Planned:
     outcomes: list[Outcome]
     usage: dict[str, Any] | None  # of the model, if one was named
     notes: list[str]  # about the whole workbook
+    readings: Readings
 
 
 def settings_of(options: Options) -> Settings:
@@ -92,4 +93,4 @@ def plan_workbook(
     notes = list(
         notes_on_formats(list(settings.formats), {each.plan.name: each.matches for each in outcomes})
     )
-    return Planned(dependencies.index, outcomes, usage, notes)
+    return Planned(dependencies.index, outcomes, usage, notes, readings)

@@ -6,6 +6,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from .reviewing.concerns import Concern
 from .sheet.changes import summary
 from .sheet.job import Outcome
 from .sheet.kinds import KindName
@@ -120,6 +121,7 @@ class Report:
     sheets: list[SheetReport]
     model: dict[str, Any] | None = None  # calls, tokens and time by stage; see docs/models.md
     notes: list[str] = field(default_factory=list)  # about the whole workbook
+    review: list[Concern] = field(default_factory=list)  # what is left to the author, at the result's cells
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

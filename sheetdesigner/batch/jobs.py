@@ -20,6 +20,7 @@ class Answer:
     notes: list[str] = field(default_factory=list)  # The report's remarks on the whole workbook.
     error: SheetDesignerError | None = None
     seconds: float = 0
+    review: str = ""
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class Design:
 
     def __call__(self) -> Answer:
         from ..api import design  # Only workers load the engine.
+        from ..reviewing.concerns import briefly
 
         result = design(self.data, **vars(self.options), linked=self._linked_addresses())
         makers = {".json": result.report.to_json, ".html": replace(result, name=self.name).preview}
@@ -64,8 +66,9 @@ class Design:
                 "defects_before": sum(sheet.defects_before.total for sheet in sheets),
                 "defects_after": sum(sheet.defects_after.total for sheet in sheets),
             }
+        review = ". ".join(briefly(result.report.review))
         # The workbook is written last, so that where it exists, the other files do too.
-        return Answer(files | {"": result.workbook}, figures, notes=result.report.notes)
+        return Answer(files | {"": result.workbook}, figures, notes=result.report.notes, review=review)
 
     def _linked_addresses(self) -> list[str]:
         """A link to a sheet that the workbook no longer has is broken already, and is left out."""

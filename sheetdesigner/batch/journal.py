@@ -27,6 +27,7 @@ class Entry:
     replaces: str | None  # The digest of the file that was in the output's place.
     figures: dict[str, float]
     format: int = FORMAT
+    review: str = ""
 
 
 def digest(data: bytes) -> str:

@@ -16,3 +16,4 @@ class Row:
     defects_after: float | None = None
     seconds: float | None = None
     message: str = ""
+    before_you_send: str = ""  # What the review found, briefly.

@@ -145,7 +145,7 @@ class _Batch:
         if not all(self._output_digest(name + extra) for extra in self._extras):
             return None
         message = "its output has been edited, and is kept" if edited else ""
-        return Row(name, "up to date", **entry.figures, message=message)
+        return Row(name, "up to date", **entry.figures, message=message, before_you_send=entry.review)
 
     def _finish(self, name: str, answer: Answer) -> Row:
         self._model_failures = self._model_failures + 1 if isinstance(answer.error, ModelError) else 0
@@ -155,13 +155,14 @@ class _Batch:
         try:
             if answer.error:
                 raise answer.error
-            entry = Entry(
-                name, self._stamps[name], digest(answer.files[""]), self._output_digest(name), figures
-            )
+            output, replaces = digest(answer.files[""]), self._output_digest(name)
+            entry = Entry(name, self._stamps[name], output, replaces, figures, review=answer.review)
             self._write(name, answer, entry)
         except SheetDesignerError as error:
             return Row(name, "failed", seconds=answer.seconds, message=str(error))
-        return Row(name, "designed", **figures, message="; ".join(answer.notes))
+        return Row(
+            name, "designed", **figures, message="; ".join(answer.notes), before_you_send=answer.review
+        )
 
     def _write(self, name: str, answer: Answer, entry: Entry) -> None:
         last = self._journal.entries.get(name)

@@ -77,11 +77,13 @@ def _print_rows(rows: list[Row]) -> None:
     from ..batch.summary import summary_table
 
     if workbooks := [row for row in rows if row.status != "passed over"]:
-        table = summary_table(workbooks).drop(columns="message")
+        table = summary_table(workbooks).drop(columns=["message", "before you send"])
         width = max(len("file"), *map(len, table["file"]))
         formats = {"file": lambda name: name.ljust(width), "defects before": "{:.0f}".format}
         formats["defects after"] = formats["defects before"]
         print(table.to_string(index=False, na_rep="", formatters=formats, float_format="{:.2f}".format))
+    if reviewed := [printable(f"  {row.file}: {row.before_you_send}") for row in rows if row.before_you_send]:
+        print("Before you send:", *reviewed, sep="\n")
     for row in sorted(rows, key=lambda row: row.status == "failed"):
         if row.message:
             print(

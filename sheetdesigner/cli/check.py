@@ -1,8 +1,6 @@
 """`sheetdesigner check FILE...`."""
 
 import json
-import os
-from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -14,11 +12,9 @@ from ..core.errors import InputError
 from ..core.process import one_at_a_time
 from ..options import Options, with_files_read
 from ..text.plain import printable
-from ..themes import WORKBOOK_ENDINGS
+from .files import workbooks_in
 from .options import Keywords, design_options, with_options
 from .words import complain, finding_lines
-
-_LOCK_AND_METADATA_FILES = ("~$", "._")  # Excel and macOS put these beside a workbook.
 
 
 @with_options(design_options)
@@ -31,7 +27,7 @@ def command(
     """List what a run would mend. Writes nothing, and exits with 1 if there is anything."""
     settled = with_files_read(Options(**options))
     failed = False
-    for file in one_at_a_time(_workbooks(files)):
+    for file in one_at_a_time(workbooks_in(files)):
         try:
             found, notes = check_with(settled, file)
         except InputError as error:
@@ -47,19 +43,3 @@ def command(
             for line in finding_lines(found):
                 print(printable(f"{file}: {line}"))
     raise Exit(int(failed))
-
-
-def _workbooks(paths: Iterable[Path]) -> Iterator[Path]:
-    """A folder stands for every workbook under it."""
-    for path in paths:
-        if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
-            yield path
-        elif found := sorted(filter(_is_a_workbook, path.rglob("*"))):
-            yield from found
-        else:
-            raise InputError(f"there is no workbook in the folder {path}; check the path")
-
-
-def _is_a_workbook(path: Path) -> bool:
-    has_ending = path.suffix.lower() in WORKBOOK_ENDINGS
-    return has_ending and not path.name.startswith(_LOCK_AND_METADATA_FILES) and path.is_file()

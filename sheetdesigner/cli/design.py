@@ -10,7 +10,7 @@ from ..api import design
 from ..text.plain import printable
 from .model_words import model_lines
 from .options import Keywords, design_options, model_options, with_options
-from .words import sheet_lines
+from .words import review_lines, sheet_lines
 
 
 @with_options(design_options, model_options)
@@ -24,9 +24,11 @@ def command(
 ) -> None:
     """Finish a workbook so that it is ready to send, with nothing lost.
 
-    Other commands, each with its own --help: check, render, score, batch, serve, addin and poster.
+    Other commands, each with its own --help: check, review, render, score, batch, serve, addin and poster.
     --version gives the version.
     """
     done = design(source, output, report=report, preview=preview, **options).report
-    for line in chain(*map(sheet_lines, done.sheets), done.notes, model_lines(done.model)):
+    for line in chain(
+        *map(sheet_lines, done.sheets), done.notes, model_lines(done.model), review_lines(done.review)
+    ):
         print(printable(line))

@@ -11,6 +11,7 @@ from ..text.plain import printable
 
 if TYPE_CHECKING:
     from ..report import Finding, SheetReport
+    from ..reviewing.concerns import Concern
     from ..sheet.measure.defects import Defects
 
 _DEFECTS = {
@@ -83,6 +84,17 @@ def finding_lines(findings: Iterable[Finding]) -> Iterator[str]:
         ranges.setdefault((finding.sheet, finding.problem), []).extend(filter(None, [finding.range]))
     for (sheet, problem), where in ranges.items():
         yield f"{sheet}{'!' if where else ''}{listed(where)}: {problem}"
+
+
+def review_lines(concerns: list[Concern]) -> Iterator[str]:
+    from ..reviewing.concerns import briefly  # The commands that read no workbook are spared its imports.
+
+    if concerns:
+        yield "Before you send:"
+    for line in briefly(concerns):
+        yield from wrap(
+            line, LINE_LENGTH, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False
+        )
 
 
 def listed(items: list[str]) -> str:

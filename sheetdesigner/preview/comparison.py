@@ -11,6 +11,7 @@ from ..core.geometry import Box
 from ..core.records import record
 from ..rendering import SheetPicture, draw_chart_sheet, draw_versions, kind_in_words
 from ..report import Report, SheetReport
+from ..reviewing.concerns import briefly
 from ..sheet.job import Outcome
 from ..sheet.measure.ruler import digit_width
 from ..sheet.model import Component
@@ -109,6 +110,7 @@ class Comparison:
     designed: Workbook
     sheets: list[SheetComparison]
     notes: Sequence[str]  # about the whole workbook
+    review: Sequence[str]  # what is left to the author
 
     @cached_property
     def chart_sheets(self) -> dict[str, tuple[SheetPicture, SheetPicture]]:
@@ -141,7 +143,7 @@ def compare(
         SheetComparison(place, reported, outcome, (before, after), reported.name in pictured)
         for place, (reported, outcome) in enumerate(zip(report.sheets, outcomes, strict=True))
     ]
-    return Comparison(name, before, after, sheets, report.notes)
+    return Comparison(name, before, after, sheets, report.notes, briefly(report.review))
 
 
 def _first_words(picture: SheetPicture, area: Area) -> str:

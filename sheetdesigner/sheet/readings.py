@@ -25,7 +25,7 @@ class Readings:
         self, dependencies: Dependencies, corrections: Mapping[str, Corrections] | None = None
     ) -> None:
         self.dependencies, self._corrections = dependencies, corrections or {}
-        self._patterns = Patterns(dependencies.formulas)
+        self.patterns = Patterns(dependencies.formulas)
         self._read: dict[str, tuple[Content, SheetModel]] = {}
         self._measured: dict[str, MeasuredCells] = {}
         self._lock = Lock()  # With a language model, sheets are designed side by side.
@@ -33,9 +33,9 @@ class Readings:
     def of(self, name: str) -> tuple[Content, SheetModel]:
         with self._lock:
             if name not in self._read:
-                names = self._patterns.connected(name)
+                names = self.patterns.connected(name)
                 sheets = [self._understand(each) for each in names]
-                structures = with_quantities(self._patterns, sheets)
+                structures = with_quantities(self.patterns, sheets)
                 self._read |= zip(
                     names, zip((content for content, _ in sheets), structures, strict=True), strict=True
                 )
@@ -43,9 +43,9 @@ class Readings:
 
     def corrected(self, name: str, structure: SheetModel) -> SheetModel:
         """Returns a corrected structure of a sheet, with the quantities that follow from it."""
-        names, structure = self._patterns.connected(name), with_holdings(self.of(name)[0], structure)
+        names, structure = self.patterns.connected(name), with_holdings(self.of(name)[0], structure)
         sheets = [(self.of(each)[0], structure) if each == name else self.of(each) for each in names]
-        return with_quantities(self._patterns, sheets)[names.index(name)]
+        return with_quantities(self.patterns, sheets)[names.index(name)]
 
     def take_measured(self, name: str) -> MeasuredCells:
         """Returns the sheet's measurements, which the caller then owns, as designing changes their ruler."""

@@ -18,7 +18,7 @@ from ..quantities.labels import label
 from .words import TEXTUAL
 
 _TYPED_CODE = re.compile(r"^0\d|\d[-/:]\d|\d\.\d+\.\d\d?\b")  # such as 007, 12-5 and 1.2.3
-_NUMERAL = re.compile(r"\s*[-+(]?[$€£¥]? ?\d+(?:[.,'\xa0 ]\d{3})*(?:[.,]\d+)? ?[%)€]?\s*")
+NUMERAL = re.compile(r"\s*[-+(]?[$€£¥]? ?\d+(?:[.,'\xa0 ]\d{3})*(?:[.,]\d+)? ?[%)€]?\s*")
 _LONGEST_MARK = 3  # characters, as a roster's shifts have
 
 
@@ -92,5 +92,5 @@ def _with_numerals(content: Content, block: Component, offsets: Sequence[int]) -
     return {
         offset
         for offset, own in groups(cells.column[which] - block.area.left)
-        if any(_NUMERAL.fullmatch(values.strings[n]) for n in distinct(values.text[cells.source[which[own]]]))
+        if any(NUMERAL.fullmatch(values.strings[n]) for n in distinct(values.text[cells.source[which[own]]]))
     }

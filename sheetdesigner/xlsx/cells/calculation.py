@@ -39,7 +39,7 @@ MOST_CHARACTERS = 30_000_000  # in texts and formulas
 MOST_READS = 30_000_000  # The cells of every range in every formula to be calculated, added up.
 MOST_SECONDS = 10
 
-Result = float | str | bool | None  # As `calculator.py` gives it.
+Result = float | str | bool | list[str] | None  # As `calculator.py` gives it.
 
 _DAY_WITHOUT_A_DATE = date(2026, 12, 30)
 _SAVED_ON = re.compile(rb"modified[^<>]*>(\d{4}-\d\d-\d\d)")
@@ -164,11 +164,13 @@ def _call_calculator(copy: IO[bytes], question: IO[bytes], answer: IO[bytes]) ->
 
 
 def _with_results(sheet: Sheet, results: list[Result]) -> Sheet:
-    cells = sheet.cells
-    pairs = zip(cells.source[cells.unknown].tolist(), map(_as_value, results), strict=True)
-    if known := {place: value for place, value in pairs if value}:
-        return replace(sheet, cells=replace(cells, contents=cells.contents.with_results(known)))
-    return sheet
+    cells, contents = sheet.cells, sheet.cells.contents
+    pairs = list(zip(cells.source[cells.unknown].tolist(), results, strict=True))
+    if known := {place: value for place, result in pairs if (value := _as_value(result))}:
+        contents = contents.with_results(known)
+    if failures := {place: str(result[0]) for place, result in pairs if isinstance(result, list)}:
+        contents = replace(contents, failures=failures)
+    return replace(sheet, cells=replace(cells, contents=contents))
 
 
 def _as_value(result: Result) -> tuple[Kind, float, str] | None:
@@ -177,4 +179,6 @@ def _as_value(result: Result) -> tuple[Kind, float, str] | None:
         return Kind.CONSTANT, 0, str(result).upper()
     if isinstance(result, str):
         return Kind.TEXT if result else Kind.EMPTY, 0, result
-    return None if result is None or not np.isfinite(result) else (Kind.NUMBER, result, "")
+    if result is None or isinstance(result, list) or not np.isfinite(result):
+        return None
+    return Kind.NUMBER, result, ""

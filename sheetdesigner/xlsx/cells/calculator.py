@@ -6,7 +6,7 @@ overflows its stack. It imports nothing of SheetDesigner's, so that it starts at
 Its arguments are the workbook's path, the seconds that it may live, and its lifeline: a pipe
 that closes when the caller ends. It reads {sheet: [[row, column], ...]} as JSON from its standard input, and
 answers {sheet: [result, ...]} on its standard output. A result is a number, a text or a boolean.
-An error is given as null, because it may come from a gap in the library rather than from the workbook.
+An error is its text within a list, because it may come from a gap in the library and not from the workbook.
 """
 
 import faulthandler
@@ -24,7 +24,8 @@ _STACK_BYTES = 255 * 2**20  # The library recurses once for each link in a chain
 
 def _result(model: ironcalc.Model, sheet: int, row: int, column: int) -> object:
     is_error = model.get_cell_type(sheet, row, column) == ironcalc.CellType.ErrorValue
-    return None if is_error else model.get_cell_value(sheet, row, column)
+    value = model.get_cell_value(sheet, row, column)
+    return [value] if is_error else value
 
 
 def _answer() -> None:

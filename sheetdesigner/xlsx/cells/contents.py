@@ -73,6 +73,7 @@ class Contents:
     stale: bool = False  # The workbook asks to be calculated on opening, so a stored 0 is a placeholder.
     calculated: Values | None = None  # The stored values with calculated results put in; never written.
     solved: Ints | None = None  # The places of the formulas that were calculated.
+    failures: Mapping[int, str] | None = None  # By place, the calculator's errors. These stay unknown.
 
     @cached_property
     def filled(self) -> Mask:

@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Ints
-from ..address import Area
+from ..address import LAST_ROW, Area
 from ..areas import Locator, has_several_cells, key_of, keys, meeting
 from ..markup import is_true
 from .index import FORMULA_SLOTS, Entries, Index
 from .places import Role
+from .reads import CellReads, reads_from
 
 _READS_A_FORMAT = re.compile(
     r'\b(?:CELL\((?!\s*"(?:filename|address|row|col|contents|type)")|GET\.CELL\()', re.I
@@ -61,6 +62,15 @@ class FormulaLookup:
         entries[others] = np.append(shared, [-1])[shared_hosts.find(rows[others], columns[others])]
         return entries
 
+    def reads(self, entries: Ints, rows: Ints, columns: Ints) -> tuple[CellReads, CellReads]:
+        """Returns what these entries' formulas read from these cells: plainly, and through names."""
+        named = np.flatnonzero(np.isin(entries, self._users_of_names))
+        places = self._users_of_names.searchsorted(entries[named])
+        by_name = reads_from(self.written_out, places, rows[named], columns[named])
+        return reads_from(self.index.entries, entries, rows, columns), by_name._replace(
+            owner=named[by_name.owner]
+        )
+
     def is_read_elsewhere(self, sheet: str, area: Area) -> bool:
         """Whether a formula on another sheet, or a defined name, reads a single cell of the area."""
         return bool(meeting(self._single_reads(sheet), area).any())
@@ -104,17 +114,9 @@ class FormulaLookup:
         top, left = entries.origin[entry].tolist()
         steps = (row - top, column - left) * 2 if entries.role[entry] == Role.FORMULA else (0,) * 4
         found = []
-        for sheet, sides, fixed in zip(
-            entries.sheet[own].tolist(),
-            references.areas[own].tolist(),
-            references.fixed(own).tolist(),
-            strict=True,
-        ):
-            area = Area(*sides)
-            if any(steps):
-                held = fixed[:2] * 2 if area.size == 1 else fixed
-                area = Area(
-                    *(side + step * (not stays) for side, step, stays in zip(sides, steps, held, strict=True))
-                )
+        corners, relative = (each.tolist() for each in references.ends(own))
+        for sheet, sides, moves in zip(entries.sheet[own].tolist(), corners, relative, strict=True):
+            a, b, c, d = (side + step * move for side, step, move in zip(sides, steps, moves, strict=True))
+            area = Area(min(a, c), min(b, d), min(max(a, c), LAST_ROW), max(b, d))
             found.append(Reference(self._names[sheet] if sheet >= 0 else None, area))
         return Formula(references.skeletons[references.skeleton[entry]], tuple(found))

@@ -1,0 +1,1 @@
+"""Finds what only a workbook's author can mend. It changes nothing."""

@@ -1,0 +1,131 @@
+"""Finds error values, and names each by the cell where it starts and not by those that inherit it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.arrays import BATCH, Ints, Mask, distinct, groups, numbered, portions, spread
+from ..xlsx.areas import keys
+from ..xlsx.cells.contents import Kind
+from .concerns import Slip
+from .subject import Subject
+
+_CAUSES = {
+    "#DIV/0!": "it divides by zero or by an empty cell",
+    "#N/A": "it does not find what it looks for",
+    "#REF!": "it refers to cells that are not there",
+    "#VALUE!": "it gets text, or a range, where it needs a number",
+    "#NAME?": "it uses a name or a function that is not known",
+    "#NUM!": "its result is no number that can be calculated",
+    "#SPILL!": "other cells are in the way of its results",
+}
+_ON_PURPOSE = re.compile(r"(?<![\w.])NA\(|#N/A", re.IGNORECASE)  # People leave gaps in charts with these.
+# Where no result is stored, an error may come from a gap in the calculator. It is believed only for a
+# formula that has no function but these, which the calculator treats as a spreadsheet does.
+_PLAIN_FUNCTIONS = frozenset(
+    """SUM SUMIF SUMIFS AVERAGE AVERAGEIF AVERAGEIFS COUNT COUNTA COUNTIF COUNTIFS MIN MAX MEDIAN ABS ROUND
+    ROUNDUP ROUNDDOWN SQRT LN LOG IF AND OR VLOOKUP HLOOKUP XLOOKUP INDEX MATCH""".split()
+)
+_BELIEVED = "#DIV/0!", "#N/A", "#REF!", "#VALUE!", "#NUM!"
+_FUNCTION = re.compile(r"(\w+)\(")
+
+
+class _Errors(NamedTuple):
+    """The cells of one sheet that hold an error, or may."""
+
+    cells: Ints
+    texts: list[str]  # Each distinct error. An empty one stands for a result that is not known.
+    text: Ints  # For each cell, a place in `texts`.
+    is_shown: Mask
+
+
+def error_values(reviewed: Sequence[Subject]) -> Iterator[Slip]:
+    if not (own := [(each, errors) for each in reviewed if (errors := _errors_of(each)).is_shown.any()]):
+        return
+    every = [reviewed[0].other(name) for name in reviewed[0].book.sheets]
+    known = {subject.name: errors for subject, errors in own}
+    found = [known.get(each.name) or _errors_of(each) for each in every]
+    # An error that comes from a concealed cell is named where it first shows.
+    sources = [
+        _Points(each, errors.cells[errors.is_shown | each.cells.unknown[errors.cells] & ~_named(errors)])
+        for each, errors in zip(every, found, strict=True)
+    ]
+    for subject, errors in own:
+        cells, text = errors.cells[errors.is_shown], errors.text[errors.is_shown]
+        starts = ~_inherit(subject, cells, sources)
+        for number, part in groups(text[starts]):
+            yield from _slips(subject, cells[starts][part], errors.texts[number])
+
+
+def _named(errors: _Errors) -> Mask:
+    return np.array(list(map(bool, errors.texts)), bool)[errors.text]
+
+
+def _errors_of(subject: Subject) -> _Errors:
+    cells, contents = subject.cells, subject.cells.contents
+    constants = np.flatnonzero(cells.kind == Kind.CONSTANT)
+    strings, string = contents.values.strings, contents.values.text[cells.source[constants]]
+    stored = constants[np.isin(string, [n for n in distinct(string).tolist() if strings[n].startswith("#")])]
+    unknown = np.flatnonzero(cells.unknown)
+    failures = [""] * len(unknown)
+    if contents.failures:
+        failures = [contents.failures.get(source, "") for source in cells.source[unknown].tolist()]
+    texts, text = numbered([*cells.texts(stored).tolist(), *failures])
+    errors = _Errors(np.concatenate([stored, unknown]), texts, text, np.zeros(len(text), bool))
+    if (named := _named(errors)).any():
+        errors.is_shown[named] = subject.in_sight(errors.cells[named])
+    return errors
+
+
+class _Points:
+    """Tells which of many ranges hold any of some cells."""
+
+    def __init__(self, subject: Subject, cells: Ints) -> None:
+        self._columns = distinct(subject.cells.column[cells])
+        self._keys = np.sort(keys(subject.cells.column[cells], subject.cells.row[cells]))
+
+    def lie_in(self, areas: Ints) -> Mask:
+        top, left, bottom, right = areas.T
+        first, found = self._columns.searchsorted(left), np.zeros(len(areas), bool)
+        counts = self._columns.searchsorted(right, "right") - first
+        for part in portions(counts, BATCH):
+            owner, place = spread(first[part], counts[part])
+            owner, column = owner + part.start, self._columns[place]
+            start = self._keys.searchsorted(keys(column, top[owner]))
+            found[owner[self._keys.searchsorted(keys(column, bottom[owner]), "right") > start]] = True
+        return found
+
+
+def _inherit(subject: Subject, cells: Ints, sources: Sequence[_Points]) -> Mask:
+    """Returns which of these cells read another that holds an error."""
+    inherits, calculated = np.zeros(len(cells), bool), np.flatnonzero(subject.entry[cells] >= 0)
+    rows, columns = subject.cells.row[cells[calculated]], subject.cells.column[cells[calculated]]
+    for reads in subject.formulas.reads(subject.entry[cells[calculated]], rows, columns):
+        top, left, bottom, right = reads.areas.T
+        row, column = rows[reads.owner], columns[reads.owner]
+        holds_itself = (top <= row) & (row <= bottom) & (left <= column) & (column <= right)
+        inward = np.flatnonzero((reads.sheet >= 0) & ~(holds_itself & (reads.sheet == subject.number)))
+        for number, part in groups(reads.sheet[inward]):
+            own = inward[part]
+            inherits[calculated[reads.owner[own[sources[number].lie_in(reads.areas[own])]]]] = True
+    return inherits
+
+
+def _slips(subject: Subject, cells: Ints, error: str) -> Iterator[Slip]:
+    references, entry = subject.formulas.index.entries.references, subject.entry[cells]
+    if len(typed := cells[entry < 0]):
+        yield Slip(subject.name, subject.areas(typed), "error", f"holds {error} as a pasted value")
+    cells, skeleton = cells[entry >= 0], references.skeleton[entry[entry >= 0]]
+    counts = np.zeros(len(cells), bool)
+    for number, part in groups(skeleton):
+        text = references.skeletons[number]
+        is_believed = error in _BELIEVED and _PLAIN_FUNCTIONS.issuperset(_FUNCTION.findall(text.upper()))
+        is_meant = error == "#N/A" and _ON_PURPOSE.search(text)
+        counts[part] = (is_believed | ~subject.cells.unknown[cells[part]]) & (not is_meant)
+    if counts.any():
+        problem = f"shows {error}, as {_CAUSES[error]}" if error in _CAUSES else f"shows {error}"
+        yield Slip(subject.name, subject.areas(cells[counts]), "error", problem)
