@@ -124,6 +124,7 @@ def _slips(subject: Subject, cells: Ints, error: str) -> Iterator[Slip]:
     for number, part in groups(skeleton):
         text = references.skeletons[number]
         is_believed = error in _BELIEVED and _PLAIN_FUNCTIONS.issuperset(_FUNCTION.findall(text.upper()))
+        is_believed &= error != "#REF!" or error in text  # The calculator cannot open other workbooks.
         is_meant = error == "#N/A" and _ON_PURPOSE.search(text)
         counts[part] = (is_believed | ~subject.cells.unknown[cells[part]]) & (not is_meant)
     if counts.any():

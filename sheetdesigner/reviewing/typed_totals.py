@@ -15,6 +15,7 @@ from .concerns import Slip
 from .subject import Subject
 
 _MOST_TOTALS = 50  # of one table, each way
+_LABELS_READ = 100  # at the end of a table
 _MOST_PLACES = 5_000_000  # A table's rows times its columns.
 _AGREEING = 0.66  # With this share of a row's totals right, the others are slips and not another measure.
 _NEAR = 0.5  # A total further from its sum than this share is something else, such as an average.
@@ -27,6 +28,7 @@ def wrong_totals(subject: Subject) -> Iterator[Slip]:
         assert block.table
         special = {each.offset - block.header_rows: each.role for each in block.table.special_rows}
         rows = [row for row, role in special.items() if role in ("subtotal", "total")]
+        rows = sorted({*rows, *_named_totals(subject, block)})
         columns = [n for n, column in enumerate(block.table.columns) if TOTAL.occur_in(column.heading)]
         columns = [n for n in columns if n >= block.table.label_columns]
         if (rows or columns) and 0 < block.body.size <= _MOST_PLACES:
@@ -39,6 +41,15 @@ def wrong_totals(subject: Subject) -> Iterator[Slip]:
             ):
                 if wrong := dict(_wrong(subject, grid, totals, stops)):
                     yield _slip(subject, wrong)
+
+
+def _named_totals(subject: Subject, block: Component) -> list[int]:
+    """The reading may doubt a row that is called a total just because it does not add up."""
+    cells, body = subject.cells, block.body
+    labels = cells.within(body._replace(top=max(body.top, body.bottom - _LABELS_READ), right=body.left))
+    named = [bool(text) and TOTAL.begin(text) for text in cells.texts(labels).tolist()]
+    rows: list[int] = (cells.row[labels[named]] - body.top).tolist()
+    return rows
 
 
 def _figures(subject: Subject, block: Component) -> Ints:
