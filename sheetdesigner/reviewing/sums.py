@@ -48,6 +48,10 @@ def wrong_sums(subject: Subject) -> Iterator[Slip]:
         return
     adds = np.zeros(len(subject.cells), bool)
     adds[calculated[np.isin(skeleton, adding)]] = True
+    # A sum that is filled far down a list is as right or as wrong there as it is near the top.
+    pattern = subject.pattern[subject.down.cell]
+    is_a_copy = pattern[_NEARBY:] == pattern[:-_NEARBY]
+    adds[subject.down.cell[_NEARBY:][is_a_copy & (pattern[_NEARBY:] == pattern[_NEARBY - 1 : -1])]] = False
     for lanes in (subject.down, subject.across):
         yield from _Sums(subject, lanes, adds).slips()
 
