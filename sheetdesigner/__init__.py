@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .frames import Chart, Table, design_report
     from .options import Method
     from .poster import design_poster
-    from .render_api import render
+    from .render_api import render, render_pdf
 
     __version__: str
 
@@ -38,6 +38,7 @@ __all__ = [
     "design_poster",
     "design_report",
     "render",
+    "render_pdf",
     "review",
     "score",
 ]
@@ -46,7 +47,7 @@ _HOMES = {
     **dict.fromkeys(["Chart", "Table", "design_report"], "frames"),
     "Method": "options",
     "design_poster": "poster",
-    "render": "render_api",
+    **dict.fromkeys(["render", "render_pdf"], "render_api"),
 }
 
 

@@ -62,6 +62,13 @@ class Box(NamedTuple):
             and min(self.bottom, other.bottom) - max(self.top, other.top) > by
         )
 
+    def holds(self, other: Box) -> bool:
+        return self[0] <= other[0] and other[2] <= self[2] and self[1] <= other[1] and other[3] <= self[3]
+
+    def within(self, other: Box) -> Box:
+        """Returns the part that the two share. Its width or height is negative if they do not meet."""
+        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
     def shared_area(self, other: Box) -> float:
         return self.covered_by([other])
 

@@ -28,12 +28,12 @@ _HATCHES = {
 _DOTS = {"gray0625": "M0 .5h1", "gray125": "M0 .5h1M2 2.5h1", "lightGray": "M0 .5h1M2 1.5h1M0 2.5h1M2 3.5h1"}
 
 
-def gridlines(window: Window) -> str:
+def gridlines(window: Window, colour: str) -> str:
     _, _, width, height = window.frame
-    rights = (window.across(end, end)[0] - 0.5 for end in window.columns.ends)
+    rights = (window.across(end, end)[0] - 0.5 for end in (0, *window.columns.ends))
     steps = [svg.line(x, 0, x, height) for x in rights]
-    steps += [svg.line(0, y - 0.5, width, y - 0.5) for y in window.rows.ends]
-    return svg.element("path", d="".join(steps), stroke=GRIDLINE)
+    steps += [svg.line(0, y - 0.5, width, y - 0.5) for y in (0, *window.rows.ends)]
+    return svg.element("path", d="".join(steps), stroke=colour)
 
 
 def fills(cells: ShownCells, window: Window) -> Iterator[str]:
@@ -43,7 +43,7 @@ def fills(cells: ShownCells, window: Window) -> Iterator[str]:
     def paint(cell: ShownCell) -> tuple[float, str | None]:
         pattern = cell.style.pattern
         if pattern and (pattern.name in _DOTS or pattern.name.endswith(tuple(_HATCHES))):
-            return cell.box.top, f"url(#{patterns.setdefault(pattern, f'pattern{len(patterns)}')})"
+            return cell.box.top, f"url(#{patterns.setdefault(pattern, '-'.join(pattern))})"
         return cell.box.top, cell.style.fill
 
     for (_, fill), alike in groupby(cells.values(), lambda cell: (0, None) if cell.merge else paint(cell)):

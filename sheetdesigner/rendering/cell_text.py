@@ -17,7 +17,18 @@ from ..xlsx.concealment import is_legible
 from ..xlsx.styles.model import Font, Style
 from . import svg
 from .cells import Icon, Place, ShownCell, ShownCells
-from .lettering import LINE_SPACING, Line, block_height, is_right_to_left, label, one_line, set_lines, wrapped
+from .lettering import (
+    LINE_SPACING,
+    SHARES,
+    Line,
+    block_height,
+    is_right_to_left,
+    label,
+    one_line,
+    set_lines,
+    wrapped,
+)
+from .sight import Sight
 from .values import GAP, shown_runs
 from .window import Window
 
@@ -43,6 +54,7 @@ class TextSetter:
     palette: Sequence[str]
     date1904: bool
     shows_zeros: bool
+    sight: Sight
 
     def texts(self, cells: ShownCells) -> Iterator[tuple[Place, CellText]]:
         """Yields each cell's text, icon and filter button."""
@@ -51,8 +63,10 @@ class TextSetter:
             row = [cells[number, column] for column in columns]
             for place, cell in enumerate(row):
                 address = number, columns[place]
-                if self._shows_value(cell) and (text := self._text(row, place)):
+                if self._shows_value(cell) and (text := self._text(row, place)) and text.markup:
                     yield address, text
+                if not ((cell.icon or cell.has_button) and self.sight.shows_any_of(cell.box.grown(-1))):
+                    continue
                 if cell.icon:
                     yield address, _icon(cell.icon, cell.box)
                 if cell.has_button:
@@ -79,29 +93,29 @@ class TextSetter:
         lines = _lines(cell, runs, room)
         words = "" if cell.masked else "".join(run.text for run in runs).replace(GAP, " ")
         if style.rotation not in (0, _STACKED):
-            return _turned_text(cell, lines, room, side)._replace(words=words)
+            return _turned_text(cell, lines, room, side, self.sight)._replace(words=words)
         spacing = _line_spacing(lines, style.font, room.height)
         taken = _taken_by(lines, spacing, room, side, style.vertical)
         may_run_on = cell.kind == Kind.TEXT and not (style.wrap or cell.merge or style.horizontal == "fill")
         limits = _open_stretch(row, place, taken, box) if may_run_on else box
         if min(limits.width, limits.height) < SLIVER:
             return None
+        is_cut = taken.left < limits.left or taken.right > limits.right or taken.height > box.height + 2
+        sight = self.sight.within(limits) if is_cut else self.sight
         if cell.masked:
             markup = _blots(lines, room, side, taken.top, spacing)
         elif GAP in runs[0].text:
-            markup = _pushed_apart(runs[0], room, taken.top, spacing)
+            markup = _pushed_apart(runs[0], room, taken.top, spacing, sight)
         else:
-            markup = set_lines(lines, room, side, taken.top, spacing)
-        if taken.left < limits.left or taken.right > limits.right or taken.height > box.height + 2:
-            markup = svg.clipped(markup, limits)
+            markup = set_lines(lines, room, side, taken.top, spacing, sight)
+        markup = svg.clipped(markup, limits) if is_cut else markup
         seen = Box(max(taken.left, limits.left), box.top, min(taken.right, limits.right), box.bottom)
         return CellText(seen, markup, runs_on=limits != cell.box and not cell.merge, words=words)
 
     def _side(self, cell: ShownCell, text: str) -> str:
         style = cell.style
         if style.horizontal != "general":
-            side = _SIDES.get(style.horizontal, "center")
-            return {"left": "right", "right": "left"}.get(side, side) if self.window.mirrored else side
+            return _SIDES.get(style.horizontal, "center")
         if cell.kind == Kind.CONSTANT or style.rotation == _STACKED:
             return "center"
         if cell.kind == Kind.TEXT or style.number_format == "@":
@@ -148,7 +162,7 @@ def _taken_by(lines: Sequence[Line], spacing: float, room: Box, side: str, verti
 
 
 def _aligned(width: float, height: float, room: Box, side: str, vertical: str) -> Box:
-    across = {"left": 0, "center": 0.5, "right": 1}[side]
+    across = SHARES[side]
     down = {"top": 0, "justify": 0, "bottom": 1}.get(vertical, 0.5)
     return Box.sized(
         room.left + (room.width - width) * across, room.top + (room.height - height) * down, width, height
@@ -182,12 +196,12 @@ def _open_stretch(row: Sequence[ShownCell], place: int, text: Box, own: Box) -> 
     return own._replace(left=min(row[first].box.left, own.left), right=max(row[last].box.right, own.right))
 
 
-def _pushed_apart(run: TextRun, room: Box, top: float, spacing: float) -> str:
+def _pushed_apart(run: TextRun, room: Box, top: float, spacing: float, sight: Sight) -> str:
     """Sets an accounting format's currency at the left of the cell, and its number at the right."""
     start, _, end = run.text.partition(GAP)
     halves = (start, "left"), (end.replace(GAP, ""), "right")
     return "".join(
-        set_lines([one_line([TextRun(text, run.font)], run.font)], room, side, top, spacing)
+        set_lines([one_line([TextRun(text, run.font)], run.font)], room, side, top, spacing, sight)
         for text, side in halves
         if text.strip()
     )
@@ -204,7 +218,7 @@ def _blots(lines: Sequence[Line], room: Box, side: str, top: float, spacing: flo
     return "".join(drawn)
 
 
-def _turned_text(cell: ShownCell, lines: Sequence[Line], room: Box, side: str) -> CellText:
+def _turned_text(cell: ShownCell, lines: Sequence[Line], room: Box, side: str, sight: Sight) -> CellText:
     """The lines are set level about the middle of the room that they take, and then turned."""
     rotation = cell.style.rotation
     degrees = -rotation if rotation <= 90 else rotation - 90
@@ -218,10 +232,14 @@ def _turned_text(cell: ShownCell, lines: Sequence[Line], room: Box, side: str) -
         cell.style.vertical,
     )
     level = _aligned(width, height, taken, "center", "center")
-    draw = _blots if cell.masked else set_lines
-    markup = draw(lines, level, "center", level.top, LINE_SPACING)
-    markup = svg.turned(markup, degrees, (level.left + level.right) / 2, (level.top + level.bottom) / 2)
+    middle = (level.left + level.right) / 2, (level.top + level.bottom) / 2
     limits = Box(min(taken.left, room.left), room.top, max(taken.right, room.right), room.bottom)
+    if cell.masked:
+        markup = _blots(lines, level, "center", level.top, LINE_SPACING)
+    else:
+        seen = sight.within(limits).before_turn(degrees, *middle)
+        markup = set_lines(lines, level, "center", level.top, sight=seen)
+    markup = markup and svg.turned(markup, degrees, *middle)
     return CellText(limits, svg.clipped(markup, limits))
 
 

@@ -20,7 +20,8 @@ from ..xlsx.styles.model import BLACK, SIDES, Look, Style
 from ..xlsx.styles.table_styles import Part, StyledTable
 from .window import Window
 
-LONGEST_TEXT, MOST_CHARACTERS = 2000, 200_000  # of one cell, and of a whole picture
+MOST_CHARACTERS = 400_000  # of one picture or page
+_LONGEST_TEXT = 2**15  # Excel's limit
 
 Place = tuple[int, int]  # a row and a column
 
@@ -112,7 +113,7 @@ def _read_values(sheet: Sheet, styles: Sequence[Style], found: Ints, shown: list
 def _shorten_texts(shown: Sequence[ShownCell]) -> None:
     """Ends the longest texts with an ellipsis, until all of them together can be drawn in a moment."""
     texts = [(cell, cell.value) for cell in shown if isinstance(cell.value, str) and cell.value]
-    longest = LONGEST_TEXT
+    longest = _LONGEST_TEXT
     while sum(min(len(text), longest) for _, text in texts) > MOST_CHARACTERS:
         longest //= 2
     for cell, text in texts:

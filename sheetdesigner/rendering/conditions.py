@@ -60,36 +60,41 @@ _ICON_SIGNS = {
 }
 
 
-def apply_rules(book: Workbook, sheet: Sheet, window: Window, cells: ShownCells) -> int:
-    """Changes the cells' formats, and returns the number of rules that could not be worked out.
+class SheetRules:
+    def __init__(self, book: Workbook, sheet: Sheet) -> None:
+        self._book, self._sheet = book, sheet
+        self._tests = [_RuleTest(rule, sheet) for rule in sorted(sheet.rules, key=_priority)]
 
-    A value that such a rule could hide is left out.
-    """
-    calculator, budget = RuleCalculator(book, sheet), MOST_TESTS
-    skipped: list[Rule] = []
-    looks: dict[Place, list[Look]] = defaultdict(list)
-    stopped: set[Place] = set()
-    for rule in sorted(sheet.rules, key=_priority):
-        areas = as_list(rule.areas) if budget > 0 else []
-        own = {place: cells[place] for area in areas for place in window.cells(area) if place not in stopped}
-        budget -= len(own)
-        try:
-            if budget <= 0:
-                raise CannotCalculateError
-            found = _RuleTest(rule, sheet, calculator).looks(own) if own else {}
-        except CannotCalculateError:
-            skipped.append(rule)
-            continue
-        for place, look in found.items():
-            looks[place].append(look)
-        if rule.condition.is_on("stopIfTrue"):
-            stopped.update(found)
-    for place, own_looks in looks.items():
-        for look in reversed(own_looks):  # the first rule has the last word
-            cells[place].style = _restyled(cells[place].style, look)
-    if skipped:
-        _leave_out_what_could_be_hidden(skipped, sheet, book.styles, cells)
-    return len(skipped)
+    def apply(self, window: Window, cells: ShownCells) -> list[int]:
+        """Changes the cells' formats, and returns the numbers of the rules that could not be worked out.
+
+        A value that such a rule could hide is left out.
+        """
+        calculator, budget = RuleCalculator(self._book, self._sheet), MOST_TESTS
+        skipped: dict[int, Rule] = {}
+        looks: dict[Place, list[Look]] = defaultdict(list)
+        stopped: set[Place] = set()
+        for number, test in enumerate(self._tests):
+            places = (place for area in (test.areas if budget > 0 else []) for place in window.cells(area))
+            own = {place: cells[place] for place in places if place not in stopped}
+            budget -= len(own)
+            try:
+                if budget <= 0:
+                    raise CannotCalculateError
+                found = test.looks(own, calculator) if own else {}
+            except CannotCalculateError:
+                skipped[number] = test.rule
+                continue
+            for place, look in found.items():
+                looks[place].append(look)
+            if test.rule.condition.is_on("stopIfTrue"):
+                stopped.update(found)
+        for place, own_looks in looks.items():
+            for look in reversed(own_looks):  # the first rule has the last word
+                cells[place].style = _restyled(cells[place].style, look)
+        if skipped:
+            _leave_out_what_could_be_hidden(list(skipped.values()), self._sheet, self._book.styles, cells)
+        return list(skipped)
 
 
 def _leave_out_what_could_be_hidden(
@@ -135,26 +140,29 @@ def _sort_key(value: object, other: object) -> tuple[int, Any]:
 
 
 class _RuleTest:
-    def __init__(self, rule: Rule, sheet: Sheet, calculator: RuleCalculator) -> None:
-        self._rule, self._condition, self._cells = rule, rule.condition, sheet.cells
-        self._calculator = calculator
+    """A rule, with what it has found out about all of its cells, which each page needs again."""
 
-    def looks(self, cells: ShownCells) -> dict[Place, Look]:
+    def __init__(self, rule: Rule, sheet: Sheet) -> None:
+        self.rule, self._condition, self._cells = rule, rule.condition, sheet.cells
+        self.areas = as_list(rule.areas)
+
+    def looks(self, cells: ShownCells, calculator: RuleCalculator) -> dict[Place, Look]:
         """Returns the look of each cell that meets the rule. Bars and icons are put on the cells at once."""
-        if self._rule.kind not in ("colorScale", "dataBar", "iconSet"):
+        self._calculator = calculator
+        if self.rule.kind not in ("colorScale", "dataBar", "iconSet"):
             return {
-                place: self._rule.look for place, holds in zip(cells, self._test(cells), strict=True) if holds
+                place: self.rule.look for place, holds in zip(cells, self._test(cells), strict=True) if holds
             }
         numbers = {place: float(cell.value) for place, cell in cells.items() if cell.kind == Kind.NUMBER}
         if not numbers or len(self._condition.thresholds) < 2 or not len(self._numbers):
             return {}
         points = [self._threshold(each, next(iter(numbers))) for each in self._condition.thresholds]
-        if self._rule.kind == "colorScale":
+        if self.rule.kind == "colorScale":
             return {place: Look(fill=self._scale_colour(value, points)) for place, value in numbers.items()}
         for place, value in numbers.items():
             cell = cells[place]
             cell.hides_value |= not self._condition.is_on("showValue", usually=True)
-            if self._rule.kind == "iconSet":
+            if self.rule.kind == "iconSet":
                 cell.icon = cell.icon or self._icon(value, points)
             else:
                 cell.bar = cell.bar or self._bar(value, points[0], points[-1])
@@ -163,7 +171,7 @@ class _RuleTest:
     @cached_property
     def _members(self) -> Ints:
         """Lists all the cells that the rule covers, drawn or not."""
-        return np.concatenate([self._cells.within(area) for area in as_list(self._rule.areas)])
+        return np.concatenate([self._cells.within(area) for area in self.areas])
 
     @cached_property
     def _numbers(self) -> Floats:
@@ -171,7 +179,7 @@ class _RuleTest:
         return np.sort(numbers[np.isfinite(numbers)])
 
     def _test(self, cells: ShownCells) -> Sequence[bool]:
-        kind, settings, formulas = self._rule.kind, self._condition.settings, self._condition.formulas
+        kind, settings, formulas = self.rule.kind, self._condition.settings, self._condition.formulas
         shown = list(cells.values())
         if kind == "cellIs" and formulas:
             sides = zip(*(self._results(each, list(cells)) for each in formulas[:2]), strict=True)
@@ -195,7 +203,7 @@ class _RuleTest:
             return [number] * len(places)
         if formula.count('"') == 2 and formula[0] == formula[-1] == '"':
             return [formula[1:-1]] * len(places)
-        return self._calculator.results(formula, tuple(self._rule.areas[0, :2].tolist()), places)
+        return self._calculator.results(formula, tuple(self.rule.areas[0, :2].tolist()), places)
 
     def _compares(self, cell: ShownCell, sides: Sequence[object]) -> bool:
         is_error = cell.kind == Kind.CONSTANT and cell.value not in ("TRUE", "FALSE")
@@ -208,15 +216,19 @@ class _RuleTest:
             return _COMPARISONS[name](own, _sort_key(sides[0], value))
         return (limits[0] <= own <= limits[-1]) == (name == "between")
 
-    def _repeats(self, shown: Sequence[ShownCell], wanted: bool) -> list[bool]:
+    @cached_property
+    def _counts(self) -> Counter[float | str]:
         texts = self._cells.texts(self._members[self._cells.kind[self._members] == Kind.TEXT])
-        counts = Counter([*self._numbers.tolist(), *map(str.lower, texts)])
+        return Counter([*self._numbers.tolist(), *map(str.lower, texts)])
+
+    def _repeats(self, shown: Sequence[ShownCell], wanted: bool) -> list[bool]:
+        counts = self._counts
         keys = (cell.value.lower() if isinstance(cell.value, str) else cell.value for cell in shown)
         return [counts[key] > 0 and (counts[key] > 1) == wanted for key in keys]
 
     def _top_or_average_test(self) -> Callable[[float], bool]:
         condition, numbers = self._condition, self._numbers
-        if self._rule.kind == "aboveAverage":
+        if self.rule.kind == "aboveAverage":
             sign = 1 if condition.is_on("aboveAverage", usually=True) else -1
             deviations = _number(condition.settings.get("stdDev", "")) or 0
             limit = sign * numbers.mean() + deviations * numbers.std()

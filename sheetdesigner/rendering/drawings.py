@@ -6,7 +6,10 @@ import io
 import math
 from base64 import b64encode
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..core.geometry import Box
 from ..xlsx.drawings.anchors import Drawing
@@ -16,17 +19,27 @@ from ..xlsx.styles.model import Font
 from ..xlsx.workbook import Workbook
 from . import svg
 from .lettering import label
-from .shapes import draw_shape
+from .shapes import draw_shape, solid_part
+from .sight import CLEAR, Sight
 
-MOST_CHARTS, MOST_PICTURES, MOST_FIGURES = 24, 60, 2000  # on one sheet; any more are placeholders
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MOST_CHARTS, MOST_PICTURES, MOST_FIGURES = (
+    24,
+    60,
+    2000,
+)  # in a picture or on a page; any more are placeholders
 _MOST_PIXELS = 40_000_000  # of one picture
-_SHARPNESS = 2  # a picture is kept at this many times its size, for zooming and for dense screens
+_SHARPNESS = 2  # a picture is kept at this many times its size, for paper and for dense screens
 _PICTURE_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
 
 
 class Drawn(NamedTuple):
     markup: str
     hides: Box | None = None  # nothing shows through this box
+    lacks: Sequence[str] = ()  # the kinds of thing in it that are not drawn, such as "slicer"
+    number: int = 0  # its drawing's place on the sheet
 
 
 def kind_in_words(drawing: Drawing) -> str:
@@ -47,62 +60,78 @@ def outline_drawings(drawings: Sequence[Drawing], boxes: Sequence[Box]) -> list[
 
 
 def draw_drawings(
-    book: Workbook, drawings: Sequence[Drawing], boxes: Sequence[Box], left_out: Collection[int] = ()
-) -> Iterator[Drawn]:
-    """The drawings at the places in `left_out` are only labelled boxes."""
-    charts = pictures = 0
-    for figure in _figures(book, drawings, boxes, left_out)[:MOST_FIGURES]:
+    book: Workbook,
+    drawings: Sequence[Drawing],
+    boxes: Sequence[Box | None],
+    sight: Sight = CLEAR,
+    left_out: Collection[int] = (),
+) -> list[Drawn]:
+    """Draws those that have a box, back to front. Those at the places in `left_out` are only labelled boxes.
+
+    The front one is drawn first, so that each of the others can leave out what is covered.
+    """
+    drawn: list[Drawn] = []
+    covers: list[Box] = []
+    for number, figure in reversed(list(islice(_figures(book, drawings, boxes, left_out), MOST_FIGURES))):
         box = figure.box
-        if isinstance(figure, Shape):
-            is_solid = figure.fill and figure.opacity == 1 and figure.preset == "rect" and not figure.path
-            drawn: Drawn | None = Drawn(draw_shape(figure), box if is_solid else None)
-        elif min(box.width, box.height) < 1:
-            continue
-        elif isinstance(figure, Picture):
-            pictures += 1
-            drawn = _picture(book, figure) if pictures <= MOST_PICTURES else None
-        else:
-            charts += 1
-            drawn = _chart(book, figure) if charts <= MOST_CHARTS else None
-        words = figure.label if isinstance(figure, Frame) else "Picture"
-        markup, hides = drawn or Drawn(placeholder(box, f"{words} (not drawn)"), box)
         middle = (box.left + box.right) / 2, (box.top + box.bottom) / 2
-        yield Drawn(svg.turned(markup, figure.turn, *middle), None if figure.turn else hides)
+        near = covers if figure.turn else [each for each in covers if each.overlaps(box)]
+        seen = Sight(sight.frame, near).before_turn(figure.turn, *middle)
+        if seen.shows_any_of(box) and (own := _draw_figure(book, figure, seen)):
+            hides = None if figure.turn else own.hides
+            drawn.append(Drawn(svg.turned(own.markup, figure.turn, *middle), hides, own.lacks, number))
+            covers += [hides] if hides else []
+    return drawn[::-1]
+
+
+def _draw_figure(book: Workbook, figure: Figure, sight: Sight) -> Drawn | None:
+    box = figure.box
+    if isinstance(figure, Shape):
+        is_solid = figure.fill and figure.opacity == 1 and not figure.path
+        return Drawn(draw_shape(figure, sight), solid_part(figure) if is_solid else None)
+    if min(box.width, box.height) < 1:
+        return None
+    drawn = draw_picture(book, figure, sight) if isinstance(figure, Picture) else _chart(book, figure, sight)
+    words = figure.label if isinstance(figure, Frame) else "Picture"
+    lacks = [words if words == "SmartArt" else words.lower()]
+    return drawn or Drawn(placeholder(box, f"{words} (not drawn)"), box, lacks)
 
 
 def _figures(
-    book: Workbook, drawings: Sequence[Drawing], boxes: Sequence[Box], left_out: Collection[int]
-) -> list[Figure]:
-    figures: list[Figure] = []
+    book: Workbook, drawings: Sequence[Drawing], boxes: Sequence[Box | None], left_out: Collection[int]
+) -> Iterator[tuple[int, Figure]]:
+    """Yields each figure with its drawing's place. A chart or a picture past the limit is an empty frame."""
+    charts = pictures = 0
     for number, (drawing, box) in enumerate(zip(drawings, boxes, strict=True)):
-        if drawing.hidden or drawing.kind == "control" or box.width == box.height == 0:
+        if not box or drawing.hidden or drawing.kind == "control" or box.width == box.height == 0:
             continue  # a control is drawn from the cells that it lies over
-        if number in left_out:
-            figures.append(Frame(box, label=kind_in_words(drawing)))
-            continue
-        try:
-            figures += read_figures(drawing, box, book.styles[0].font, book.palette)
-        except ValueError:  # a malformed number in one drawing is no reason to show nothing
-            figures.append(Frame(box, label="Drawing"))
-    return figures
+        figures: list[Figure] = [Frame(box, label=kind_in_words(drawing))]
+        if number not in left_out:
+            with suppress(ValueError):  # a malformed number in one drawing is no reason to show nothing
+                figures = read_figures(drawing, box, book.styles[0].font, book.palette)
+        for figure in figures:
+            if isinstance(figure, Picture) and (pictures := pictures + 1) > MOST_PICTURES:
+                figure = replace(figure, part="")
+            elif isinstance(figure, Frame) and figure.chart and (charts := charts + 1) > MOST_CHARTS:
+                figure = replace(figure, chart="")
+            yield number, figure
 
 
-def _chart(book: Workbook, frame: Figure) -> Drawn | None:
+def _chart(book: Workbook, frame: Figure, sight: Sight) -> Drawn | None:
     if not isinstance(frame, Frame) or not frame.chart or not (plot := read_plot(book.package, frame.chart)):
         return None
     from .charts import draw_chart  # matplotlib is slow to import
 
-    if not (markup := draw_chart(plot, frame, book)):
+    if not (chart := draw_chart(plot, frame, book, sight)):
         return None
     boxes = read_text_boxes(book.package, frame, book.styles[0].font, book.palette)[:MOST_FIGURES]
-    return Drawn(
-        markup + svg.clipped("".join(map(draw_shape, boxes)), frame.box),
-        frame.box if plot.background else None,
-    )
+    shapes = "".join(draw_shape(each, sight.within(frame.box)) for each in boxes)
+    hides = frame.box if plot.background else None
+    return Drawn(chart.markup + svg.clipped(shapes, frame.box), hides, chart.lacks)
 
 
-def _picture(book: Workbook, picture: Picture) -> Drawn | None:
-    """The picture is encoded anew, so what is cropped off it and its metadata stay behind."""
+def draw_picture(book: Workbook, picture: Picture, sight: Sight) -> Drawn | None:
+    """The picture is encoded anew, so its metadata and what is cropped, cut off or covered stay behind."""
     from PIL import Image, ImageOps
 
     if not picture.part:
@@ -119,6 +148,8 @@ def _picture(book: Workbook, picture: Picture) -> Drawn | None:
         image.thumbnail((max(size), max(size)))
         image = ImageOps.mirror(image) if picture.flips[0] else image
         image = ImageOps.flip(image) if picture.flips[1] else image
+        is_opaque = is_photo or image.getchannel("A").getextrema()[0] == 255
+        _paint_out_unseen(image, box, sight)
         image.info.clear()
         kind = "jpeg" if is_photo else "png"
         image.save(stream, kind, compress_level=3)
@@ -126,8 +157,20 @@ def _picture(book: Workbook, picture: Picture) -> Drawn | None:
         return None
     address = f"data:image/{kind};base64,{b64encode(stream.getvalue()).decode()}"
     markup = svg.element("image", "", **svg.at(box), preserveAspectRatio="none", href=address)
-    is_opaque = is_photo or image.getchannel("A").getextrema()[0] == 255
     return Drawn(markup, box if is_opaque else None)
+
+
+def _paint_out_unseen(image: Image, box: Box, sight: Sight) -> None:
+    left, top, right, bottom = sight.frame.within(box).grown(1)
+    outside = [box._replace(right=left), box._replace(bottom=top)]
+    outside += [box._replace(left=right), box._replace(top=bottom)]
+    scales = [image.width / box.width, image.height / box.height] * 2
+    for unseen in (*outside, *(cover.grown(-1).within(box) for cover in sight.covers)):
+        if min(unseen.width, unseen.height) > 0:
+            x, y, to_x, to_y = (
+                round(a * b) for a, b in zip(unseen.shifted(-box.left, -box.top), scales, strict=True)
+            )
+            image.paste("white", (x, y, to_x, to_y))
 
 
 def _uncropped(picture: Picture, width: int, height: int) -> tuple[int, int, int, int]:

@@ -18,8 +18,14 @@ _GROUND, _RULE, _FOLD_GROUND, _PANE_LINE = "F0F0F0", "C8C8C8", "E8ECF2", "7F7F7F
 _LEAST_LABELLED = 9  # pixels; a thinner row or column has no room for its name
 
 
-def heading_width(window: Window) -> int:
-    return round(max(text_width(str(window.rows.numbers[-1]), _FONT) + 10, 26))
+def heading_width(last_row: int) -> int:
+    return round(max(text_width(str(last_row), _FONT) + 10, 26))
+
+
+def with_headings(window: Window) -> Box:
+    """Returns the box of the cells and their headings together."""
+    left, right = window.across(-heading_width(window.rows.numbers[-1]), window.frame.right)
+    return Box(left, -HEADING_HEIGHT, right, window.frame.bottom)
 
 
 def draw_edges(window: Window) -> str:
@@ -35,7 +41,7 @@ def draw_headings(window: Window) -> Iterator[str]:
     They cover whatever sticks out of the cells, and stop a pixel short of them to leave the edges in sight.
     """
     _, _, width, height = window.frame
-    left, right = window.across(-heading_width(window), 0)
+    left, right = window.across(-heading_width(window.rows.numbers[-1]), 0)
     inner, side_right = (left, right) if window.mirrored else (right, right - 1)
     yield svg.rectangle(Box(min(left, 0), -HEADING_HEIGHT, max(right, width), -1), fill=_GROUND)
     yield svg.rectangle(Box(left, -1, side_right, height), fill=_GROUND)

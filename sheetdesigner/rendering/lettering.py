@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from ..core.arrays import Floats
 from ..core.geometry import PIXELS_PER_POINT, Box
 from ..text.fonts import character_ems, face_of
 from ..text.lines import MixedText, Span, broken
 from ..xlsx.cells.strings import TextRun
 from ..xlsx.styles.model import BLACK, Font
 from . import svg
+from .sight import CLEAR, Sight
 
 LINE_SPACING = 1.3  # in ems
 _DESCENT = 0.3  # of a line, in ems
@@ -33,6 +36,8 @@ _EAST_ASIAN = ("Microsoft YaHei", "Yu Gothic", "Hiragino Sans", "Malgun Gothic",
 # The widths of these characters are known: Latin, Greek, Cyrillic, punctuation and East Asian scripts.
 _MEASURABLE = re.compile("[ -\u052f\u2000-\u20bf\u2e80-\ud7ff\uff00-\uffef]*")
 _LOOSE_SPACE = re.compile("^ | $|(?<= ) ")
+_CORE = 0.1, 0.5  # The ems above the baseline between which a letter must show to be read.
+SHARES = {"left": 0, "center": 0.5, "right": 1}  # of the spare room, that lies to the left of a text
 _ANCHORS = {"left": None, "center": "middle", "right": "end"}
 
 
@@ -53,11 +58,14 @@ def font_family(name: str) -> str:
     return ",".join([*(f"'{each}'" for each in named), generic])
 
 
+def _letter_widths(text: str, font: Font) -> Floats:
+    face, em = face_of(font.name, _size(font), font.bold)
+    return character_ems(face, np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)) * em
+
+
 @lru_cache(maxsize=2**14)
 def text_width(text: str, font: Font) -> float:
-    face, em = face_of(font.name, _size(font), font.bold)
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)
-    return float(character_ems(face, codes).sum()) * em
+    return float(_letter_widths(text, font).sum())
 
 
 def one_line(runs: Sequence[TextRun], font: Font) -> Line:
@@ -104,23 +112,50 @@ def is_right_to_left(text: str) -> bool:
 
 
 def set_lines(
-    lines: Sequence[Line], room: Box, horizontal: str, top: float, spacing: float = LINE_SPACING
+    lines: Sequence[Line],
+    room: Box,
+    horizontal: str,
+    top: float,
+    spacing: float = LINE_SPACING,
+    sight: Sight = CLEAR,
 ) -> str:
-    """Sets the lines from `top` down, aligned between the sides of `room`."""
-    x = {"left": room.left, "center": (room.left + room.right) / 2, "right": room.right}[horizontal]
+    """Sets the lines from `top` down, aligned between the sides of `room`. Unseen letters are left out."""
+    x = room.left + room.width * SHARES[horizontal]
     drawn = []
     for line in lines:
         top += line.em * spacing
         if line.runs:
             baseline = round(top - line.em * (_DESCENT + (spacing - LINE_SPACING) / 2))
-            drawn.append(_text(line, x, baseline, horizontal))
+            left = x - line.width * SHARES[horizontal]
+            core = Box(left, baseline - line.em * _CORE[1], left + line.width, baseline - line.em * _CORE[0])
+            if sight is CLEAR or sight.shows_all_of(core):
+                drawn.append(_text(line, x, baseline, horizontal))
+            elif sight.shows_any_of(core):
+                drawn += _stretches_in_sight(line, core, baseline, sight)
     return "".join(drawn)
 
 
-def label(text: str, box: Box, font: Font) -> str:
+def _stretches_in_sight(line: Line, core: Box, baseline: float, sight: Sight) -> Iterator[str]:
+    text = "".join(run.text for run in line.runs)
+    backwards, start = is_right_to_left(text), 0
+    widths = np.concatenate([[0], *(_letter_widths(*run) for run in line.runs)]).cumsum()
+    edges = (core.right - widths if backwards else core.left + widths).tolist()
+
+    def is_seen(sides: tuple[float, float]) -> bool:
+        return sight.shows_any_of(core._replace(left=min(sides), right=max(sides)))
+
+    for seen, letters in groupby(map(is_seen, pairwise(edges))):
+        end = start + len(list(letters))
+        if seen and text[start:end].strip():
+            part = one_line(_between(line.runs, start, end), line.runs[0].font)
+            yield _text(part, edges[start], baseline, "right" if backwards else "left")
+        start = end
+
+
+def label(text: str, box: Box, font: Font, sight: Sight = CLEAR) -> str:
     """Sets a few words in the middle of a box."""
     lines = [one_line([TextRun(text, font)], font)]
-    return set_lines(lines, box, "center", (box.top + box.bottom - block_height(lines)) / 2)
+    return set_lines(lines, box, "center", (box.top + box.bottom - block_height(lines)) / 2, sight=sight)
 
 
 def _text(line: Line, x: float, baseline: float, horizontal: str) -> str:

@@ -2,33 +2,32 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..core.arrays import Mask
-from ..core.geometry import Box, bounds
+from ..core.errors import InputError
+from ..core.geometry import Box
 from ..sheet.measure.cells import MeasuredCells
 from ..sheet.measure.ruler import Ruler
 from ..sheet.measure.snapshot import SheetSnapshot
 from ..xlsx.address import Area
+from ..xlsx.areas import extent
 from ..xlsx.drawings.anchors import OPAQUE_KINDS, Drawing
-from ..xlsx.drawings.plot_words import listed
 from ..xlsx.grid import Grid
-from ..xlsx.sheet import VIEW, Sheet
-from ..xlsx.styles.model import WHITE, Style
-from ..xlsx.styles.table_styles import styled_tables
+from ..xlsx.sheet import Sheet
+from ..xlsx.styles.model import Style
 from ..xlsx.workbook import Workbook
 from . import backdrop, headings, svg
-from .cell_text import TextSetter
-from .cells import ShownCells, paint_table, shown_cells
-from .conditions import apply_rules
+from .cells import ShownCells, shown_cells
 from .drawings import Drawn, draw_drawings, kind_in_words, outline_drawings, placeholder
-from .sparklines import draw_sparklines
-from .window import Window, columns_to_draw, rows_to_draw, sheet_lines
+from .excerpts import BLEED, Excerpts
+from .layers import Omission, SheetPainter, draw_layers, omissions_in_words
+from .window import DrawnLines, Window, columns_to_draw, rows_to_draw, sheet_lines, visible_lines
 
+MOST_IN_A_RANGE = 20_000  # cells
 MOST_ROWS = 300
 MOST_PIXELS = 24_000_000  # of a PNG; a larger picture is scaled down
 _CHART_SHEET = Box(0, 0, 910, 660)  # the size that Excel gives such a chart
@@ -64,30 +63,30 @@ class SheetPicture:
         return self.svg
 
 
-def draw_sheet(book: Workbook, sheet: Sheet) -> SheetPicture:
+def draw_sheet(book: Workbook, sheet: Sheet, with_headings: bool = True) -> SheetPicture:
     """Draws the sheet as a spreadsheet shows it, but with its long stretches folded."""
-    return draw_versions([book], sheet.name, MOST_ROWS)[0]
+    return draw_versions([book], sheet.name, MOST_ROWS, with_headings)[0]
 
 
-def draw_versions(books: Sequence[Workbook], name: str, most_rows: int) -> list[SheetPicture]:
+def draw_versions(
+    books: Sequence[Workbook], name: str, most_rows: int, with_headings: bool = True
+) -> list[SheetPicture]:
     """Draws one sheet of each workbook. Past `most_rows`, the same stretches are folded in all."""
     lines = [
         sheet_lines(book.sheets[name], book.styles, _under_drawings(book.sheets[name])) for book in books
     ]
     pairs = zip(books, rows_to_draw(lines, most_rows), strict=True)
-    return [_draw_rows(book, book.sheets[name], rows) for book, rows in pairs]
+    return [_draw_rows(book, book.sheets[name], rows, with_headings) for book, rows in pairs]
 
 
 def _under_drawings(sheet: Sheet) -> list[Area]:
     return [sheet.grid.area(each.box(sheet.grid)) for each in sheet.drawings if not each.hidden]
 
 
-def _draw_rows(book: Workbook, sheet: Sheet, rows: Sequence[int]) -> SheetPicture:
+def _draw_rows(book: Workbook, sheet: Sheet, rows: Sequence[int], with_headings: bool) -> SheetPicture:
     window, grid = _window(sheet, book.styles, _under_drawings(sheet), rows)
-    cells = shown_cells(sheet, book.styles, window)
-    for table in styled_tables(book, sheet):
-        paint_table(table, window, cells)
-    skipped = apply_rules(book, sheet, window, cells)
+    painter = SheetPainter(book, sheet)
+    cells = painter.cells(window)
     boxes = [window.placed(each.box(grid)) for each in sheet.drawings]
     # A chart or a picture would be squashed by a fold. A shape is drawn all the same, as it may be a cover.
     cut = {
@@ -96,20 +95,37 @@ def _draw_rows(book: Workbook, sheet: Sheet, rows: Sequence[int]) -> SheetPictur
         if each.kind in OPAQUE_KINDS
         and not (each.hidden or window.holds_whole(sheet.grid.area(each.box(sheet.grid))))
     }
-    drawings = [
-        *map(Drawn, draw_sparklines(book, sheet, window)),
-        *draw_drawings(book, sheet.drawings, boxes, cut),
-    ]
+    drawings = painter.drawings(window, boxes, cut=cut)
     drawings += [Drawn(placeholder(window.box(area), "Control")) for area in sheet.controls]
-    left_out = Counter(kind_in_words(sheet.drawings[number]).lower() for number in sorted(cut))
-    note = _not_drawn({**left_out, "conditional format": skipped})
-    return _picture(window, *_layers(sheet, window, cells, drawings, book.palette), boxes, note)
+    folded = {(kind_in_words(sheet.drawings[number]).lower(), number) for number in cut}
+    note = omissions_in_words(_unmarked(painter.omissions) | folded)
+    return _picture(
+        window, *_layers(sheet, window, cells, drawings, book.palette), boxes, note, with_headings
+    )
 
 
-def _not_drawn(counts: Mapping[str, int]) -> str:
-    """Returns words such as "2 charts and 1 picture are not drawn"."""
-    things = [f"{count} {name}{'s' * (count > 1)}" for name, count in counts.items() if count]
-    return f"{listed(things)} {'is' if sum(counts.values()) == 1 else 'are'} not drawn" if things else ""
+def draw_range(book: Workbook, sheet: Sheet, area: Area, with_headings: bool) -> SheetPicture:
+    """Draws the range and nothing else. Whole rows or columns end with the sheet's contents."""
+    excerpts = Excerpts(book, sheet, on_paper=False)
+    if len(inked := excerpts.inked()):
+        area = area.ending_with(extent(inked))
+    columns, rows = excerpts.grid
+    size = len(visible_lines(rows, *area[::2])) * len(visible_lines(columns, *area[1::2]))
+    if not size:
+        raise InputError(f"all of {area} is hidden, and what is hidden is never drawn")
+    if size > MOST_IN_A_RANGE:
+        raise InputError(
+            f"{area} has more than {MOST_IN_A_RANGE:,} cells; name a smaller range, or make a PDF"
+        )
+    markup, window, texts = excerpts.draw(area, backdrop.GRIDLINE if sheet.shows_gridlines else None)
+    boxes = [window.placed(each.box(excerpts.grid)) for each in sheet.drawings]
+    note = omissions_in_words(_unmarked(excerpts.painter.omissions))
+    return _picture(window, markup, texts, boxes, note, with_headings)
+
+
+def _unmarked(omissions: set[Omission]) -> set[Omission]:
+    """Whatever else is not drawn says so in its own place."""
+    return {each for each in omissions if each[0] == "conditional format"}
 
 
 def draw_chart_sheet(book: Workbook, drawings: Sequence[Drawing]) -> SheetPicture:
@@ -156,46 +172,35 @@ def _window(
     runs_on = measured.is_text & ~measured.wrap & ~measured.merged
     reach = (grid.columns.starts(measured.column) + measured.width)[runs_on].max(initial=0)
     _, columns = sheet_lines(sheet, styles, under, min(float(reach), _LONGEST_RUN_ON))
-    return Window(rows, columns_to_draw(columns), grid, sheet.right_to_left), grid
+    across = DrawnLines(columns_to_draw(columns), grid.columns)
+    return Window(DrawnLines(rows, grid.rows), across, sheet.right_to_left), grid
 
 
 def _layers(
     sheet: Sheet, window: Window, cells: ShownCells, drawings: Sequence[Drawn], palette: Sequence[str]
 ) -> tuple[str, dict[str, str]]:
     """Returns everything inside the headings, and the words that each cell shows."""
-    shows_zeros = sheet.settings[VIEW].get("showZeros", "1") in ("1", "true")
-    setter = TextSetter(window, palette, sheet.cells.contents.date1904, shows_zeros)
-    covers = [each.hides.grown(0.5) for each in drawings if each.hides]
-    # Text that a drawing covers is left out, or it could be read in the picture's source.
-    texts = [each for each in setter.texts(cells) if not any(_holds(cover, each[1].box) for cover in covers)]
-    ground, run_over = [], [text.box for _, text in texts if text.runs_on]
-    if sheet.shows_gridlines:
-        ground += [
-            backdrop.gridlines(window),
-            *(svg.rectangle(box._replace(bottom=box.bottom - 1), fill=WHITE) for box in run_over),
-        ]
-    ground += [*backdrop.fills(cells, window), *backdrop.borders(cells, window, run_over)]
-    layers = [
-        svg.element("g", "".join(ground), shape_rendering="crispEdges"),
-        *(text.markup for _, text in texts),
-        *headings.pane_lines(window, sheet.frozen),
-        *headings.fold_marks(window),
-        *(each.markup for each in drawings),
-    ]
-    return "".join(layers), {str(Area.cell(*place)): text.words for place, text in texts if text.words}
-
-
-def _holds(outer: Box, inner: Box) -> bool:
-    return bounds([outer, inner]) == outer
+    gridlines = backdrop.GRIDLINE if sheet.shows_gridlines else None
+    layers = draw_layers(sheet, window, cells, drawings, palette, gridlines)
+    marks = *headings.pane_lines(window, sheet.frozen), *headings.fold_marks(window)
+    return "".join([layers.cells, *marks, layers.drawings]), layers.texts
 
 
 def _picture(
-    window: Window, layers: str, texts: dict[str, str], drawings: Sequence[Box], note: str = ""
+    window: Window,
+    layers: str,
+    texts: dict[str, str],
+    drawings: Sequence[Box],
+    note: str = "",
+    with_headings: bool = True,
 ) -> SheetPicture:
-    beside, above = headings.heading_width(window), headings.HEADING_HEIGHT
-    width, height = round(window.frame.width) + beside, round(window.frame.height) + above * (1 + bool(note))
-    whole = Box.sized(0 if window.mirrored else -beside, -above, width, height)
-    # Clipping the cells would make a PNG take up to twice as long, so the headings are drawn over them.
-    around = *headings.draw_headings(window), *headings.footnote(window, note, whole)
-    markup = svg.document("".join([headings.draw_edges(window), layers, *around]), whole)
-    return SheetPicture(markup, width, height, texts, window, (-whole.left, -whole.top), drawings)
+    if with_headings:
+        whole = headings.with_headings(window)
+        # Clipping the cells would make a PNG take up to twice as long, so the headings are drawn over them.
+        layers = "".join([headings.draw_edges(window), layers, *headings.draw_headings(window)])
+    else:
+        whole = window.frame.grown(BLEED)
+    whole = whole._replace(bottom=whole.bottom + headings.HEADING_HEIGHT * bool(note))
+    markup = svg.document("".join([layers, *headings.footnote(window, note, whole)]), whole)
+    size = round(whole.width), round(whole.height)
+    return SheetPicture(markup, *size, texts, window, (-whole.left, -whole.top), drawings)

@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
 
+from ..core.colours import contrast
 from ..core.geometry import Box
+from ..xlsx.cells.strings import TextRun
+from ..xlsx.concealment import INVISIBLE_BELOW
 from ..xlsx.drawings.figures import Outline, PathStep, Shape
 from . import svg
 from .lettering import block_height, set_lines, wrapped
+from .sight import Sight
 
 _LINE_SPACING = 1.2  # in ems
 _ARROW_HEAD = 7  # pixels
+_OUTSIDE_A_CURVE = 1 - 0.5**0.5  # The share of a radius between a circle and the square inside it.
 
 # Outlines in a unit square, as the x and y of each corner. Any other closed shape is drawn as its box.
 _POLYGONS = {
@@ -38,8 +44,19 @@ _OVALS = ("ellipse", "flowChartConnector", "wedgeEllipseCallout", "cloud", "clou
 _ROUNDED = ("roundRect", "flowChartAlternateProcess", "flowChartTerminator", "wedgeRoundRectCallout")
 
 
-def draw_shape(shape: Shape) -> str:
-    return _shape(shape) + _shape_text(shape)
+def draw_shape(shape: Shape, sight: Sight) -> str:
+    return _shape(shape) + _shape_text(shape, sight.within(shape.box) if shape.wrap else sight)
+
+
+def solid_part(shape: Shape) -> Box | None:
+    """Returns a box that the shape's fill covers all of, if it has a simple outline."""
+    corner = min(shape.box.width, shape.box.height) / 6
+    if shape.preset in _ROUNDED:
+        return shape.box.grown(-corner * _OUTSIDE_A_CURVE)
+    if shape.preset in _OVALS:
+        x, y = (length / 2 * _OUTSIDE_A_CURVE for length in (shape.box.width, shape.box.height))
+        return Box(shape.box.left + x, shape.box.top + y, shape.box.right - x, shape.box.bottom - y)
+    return shape.box if shape.preset == "rect" else None
 
 
 def _unit_outline(preset: str) -> tuple[list[PathStep], bool]:
@@ -90,20 +107,27 @@ def _arrow_heads(points: Sequence[tuple[float, float]], outline: Outline) -> str
     return "".join(heads)
 
 
-def _shape_text(shape: Shape) -> str:
+def _legible(run: TextRun, shape: Shape) -> TextRun:
+    """Words in the colour of their own solid box are left out, or they would be in the picture's source."""
+    blends_in = shape.fill and shape.opacity == 1 and contrast(run.font.colour, shape.fill) < INVISIBLE_BELOW
+    return run._replace(text=re.sub(".", " ", run.text)) if blends_in else run
+
+
+def _shape_text(shape: Shape, sight: Sight) -> str:
     if not any(run.text.strip() for paragraph in shape.paragraphs for run in paragraph.runs):
         return ""
     box, insets = shape.box, shape.insets
     room = Box(
         box.left + insets.left, box.top + insets.top, box.right - insets.right, box.bottom - insets.bottom
     )
-    blocks = [wrapped(runs, room.width + 1 if shape.wrap else math.inf) for runs, _ in shape.paragraphs]
+    width = room.width + 1 if shape.wrap else math.inf
+    blocks = [wrapped([_legible(run, shape) for run in runs], width) for runs, _ in shape.paragraphs]
     heights = [block_height(lines, _LINE_SPACING) for lines in blocks]
     spare = max(room.height - sum(heights), -insets.top)
     top = room.top + spare * {"top": 0, "center": 0.5, "bottom": 1}[shape.vertical]
     drawn = []
     for lines, height, paragraph in zip(blocks, heights, shape.paragraphs, strict=True):
         if top < box.bottom:
-            drawn.append(set_lines(lines, room, paragraph.horizontal, top, _LINE_SPACING))
+            drawn.append(set_lines(lines, room, paragraph.horizontal, top, _LINE_SPACING, sight))
         top += height
     return svg.clipped("".join(drawn), box) if shape.wrap else "".join(drawn)

@@ -11,8 +11,7 @@ from ..core.geometry import Box
 from ..xlsx.cells.contents import Kind
 from ..xlsx.drawings.plot import Data
 from ..xlsx.drawings.plot_cells import ranges
-from ..xlsx.drawings.sparklines import Sparkline, read_sparklines
-from ..xlsx.sheet import Sheet
+from ..xlsx.drawings.sparklines import Sparkline
 from ..xlsx.workbook import Workbook
 from . import svg
 from .window import Window
@@ -21,8 +20,8 @@ MOST_SPARKLINES, MOST_POINTS = 1000, 400
 _BAR_SHARE = 0.8  # of the room for one value
 
 
-def draw_sparklines(book: Workbook, sheet: Sheet, window: Window) -> Iterator[str]:
-    in_sight = (each for each in read_sparklines(sheet.root, book.palette) if window.box(each.cell).area)
+def draw_sparklines(book: Workbook, sparklines: Sequence[Sparkline], window: Window) -> Iterator[str]:
+    in_sight = (each for each in sparklines if window.cells(each.cell))
     for line in islice(in_sight, MOST_SPARKLINES):
         if values := _visible_values(line, book)[:MOST_POINTS]:
             yield _sparkline(line, values, window.box(line.cell).grown(-3))

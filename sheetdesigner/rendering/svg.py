@@ -59,9 +59,14 @@ def _view(box: Box) -> str:
 
 def clipped(content: str, box: Box) -> str:
     """Shows only what lies inside the box."""
-    if box.width <= 0 or box.height <= 0:
+    if box.width <= 0 or box.height <= 0 or not content:
         return ""
     return element("svg", content, **at(box), viewBox=_view(box))
+
+
+def moved(content: str, x: float, y: float, scale: float = 1) -> str:
+    """Scales the content, and puts its origin at a point."""
+    return element("g", content, transform=f"translate({number(x)} {number(y)}) scale({scale:g})")
 
 
 def turned(content: str, degrees: float, x: float, y: float) -> str:

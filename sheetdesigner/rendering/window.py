@@ -11,7 +11,7 @@ import numpy as np
 from ..core.arrays import Ints, Mask, runs
 from ..core.geometry import Box
 from ..xlsx.address import LAST_COLUMN, LAST_ROW, Area
-from ..xlsx.grid import Grid, Track
+from ..xlsx.grid import Track
 from ..xlsx.sheet import Sheet
 from ..xlsx.styles.model import Style
 
@@ -33,7 +33,7 @@ class Fold(NamedTuple):
 class DrawnLines:
     """The rows or the columns that are drawn, laid end to end from 0."""
 
-    def __init__(self, numbers: Sequence[int], track: Track) -> None:
+    def __init__(self, numbers: Sequence[int], track: Track, fold: float = FOLD_PIXELS) -> None:
         self.numbers, self._track = list(numbers), track
         self.starts: list[float] = []
         self.ends: list[float] = []
@@ -42,11 +42,11 @@ class DrawnLines:
         for number in self.numbers:
             if track.start(number) - track.start(previous + 1) > 0.5:  # more than hidden lines lie between
                 self.folds.append(Fold(previous + 1, number - 1, round(position)))
-                position += FOLD_PIXELS
+                position += fold
             self.starts.append(round(position))
             position, previous = position + track.size(number), number
             self.ends.append(round(position))
-        self.length = round(position)
+        self.length: float = round(position)
 
     def within(self, first: int, last: int) -> list[int]:
         return self.numbers[bisect_left(self.numbers, first) : bisect_right(self.numbers, last)]
@@ -67,12 +67,32 @@ class DrawnLines:
         return min(start + offset, end)
 
 
+class CutLines(DrawnLines):
+    """The lines from `first` to `last`, and perhaps some beyond. All keep their distances on the sheet."""
+
+    def __init__(self, numbers: Sequence[int], track: Track, first: int, last: int) -> None:
+        self.numbers, self._track, self.folds, self._origin = list(numbers), track, [], track.start(first)
+        self.starts = [self.position(track.start(number)) for number in numbers]
+        self.ends = [self.position(track.start(number + 1)) for number in numbers]
+        self.length = self.span(first, last)[1]
+
+    def span(self, first: int, last: int) -> tuple[float, float]:
+        return self.position(self._track.start(first)), self.position(self._track.start(last + 1))
+
+    def position(self, on_sheet: float) -> float:
+        return round(on_sheet - self._origin)
+
+
+def visible_lines(track: Track, first: int, last: int) -> list[int]:
+    lines = np.arange(first, last + 1)
+    return lines[track.starts(lines + 1) > track.starts(lines)].tolist()  # type: ignore[no-any-return]
+
+
 class Window:
     """The drawn part of a sheet. On a right-to-left sheet, column A is at the right."""
 
-    def __init__(self, rows: Sequence[int], columns: Sequence[int], grid: Grid, mirrored: bool) -> None:
-        self.rows, self.columns = DrawnLines(rows, grid.rows), DrawnLines(columns, grid.columns)
-        self.mirrored = mirrored
+    def __init__(self, rows: DrawnLines, columns: DrawnLines, mirrored: bool) -> None:
+        self.rows, self.columns, self.mirrored = rows, columns, mirrored
         self.frame = Box(0, 0, self.columns.length, self.rows.length)
 
     def across(self, start: float, end: float) -> tuple[float, float]:

@@ -14,6 +14,8 @@ import numpy as np
 from ..core.arrays import Floats, Ints
 from ..core.geometry import PIXELS_PER_POINT
 
+SHIPPED_FONTS = Path(__file__).parents[1] / "poster" / "text" / "inter"  # for a machine that has none
+
 # The nearest table of widths for a font's name, and its scale. The first match wins.
 _STAND_INS = (
     (r"calibri|carlito|aptos narrow|candara|corbel|gill sans", "calibri", 1.0),

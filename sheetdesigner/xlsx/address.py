@@ -86,6 +86,11 @@ class Area(NamedTuple):
     def grown(self, rows: int, columns: int) -> Area:
         return Area(self.top - rows, self.left - columns, self.bottom + rows, self.right + columns)
 
+    def ending_with(self, used: Area) -> Area:
+        """Returns the area, but whole rows or columns only as far as the used range goes."""
+        bottom = used.bottom if self.rows == LAST_ROW else self.bottom
+        return self._replace(bottom=bottom, right=used.right if self.columns == LAST_COLUMN else self.right)
+
     def meets(self, other: Area) -> bool:
         return self[0] <= other[2] and other[0] <= self[2] and self[1] <= other[3] and other[1] <= self[3]
 

@@ -132,6 +132,12 @@ class Track:
             line = int(self._starts.searchsorted(position + _ROUNDING, "right")) - 1
         return line, max(position - self.start(line), 0)
 
+    def lines_at(self, positions: Floats) -> Ints:
+        """Returns the line that holds each position."""
+        beyond = np.maximum(positions - self._starts[-1], 0) // self.default
+        lines: Ints = self._starts.searchsorted(np.maximum(positions, 0), "right") - 1 + beyond.astype(int)
+        return lines
+
     def padded(self, size: int) -> Floats:
         """Returns a copy of the sizes with at least `size` entries."""
         return np.concatenate([self.sizes, np.full(max(size - len(self.sizes), 0), self.default)])

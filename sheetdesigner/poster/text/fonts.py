@@ -9,18 +9,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
-from pathlib import Path
 
 from PIL import ImageFont
 
 from ...core.errors import InputError
 from ...core.files import Source
+from ...text.fonts import SHIPPED_FONTS
 from ..picture.files import name_of, read_source
 
 EM = 256  # the size at which text is measured
 MAX_BYTES = 100 * 2**20
 _BOLD_WEIGHT, _REGULAR_WEIGHT = 750, 450  # for a variable font
-_SHIPPED = Path(__file__).with_name("inter")
 # For the scripts that Inter lacks: (bold, regular) on Linux, Windows and macOS. Pillow finds them by name.
 _INSTALLED = (
     ("NotoSansCJK-Bold.ttc", "NotoSansCJK-Regular.ttc"),
@@ -150,7 +149,7 @@ def _default_faces(bold: bool) -> Iterator[Face]:
 
 @cache
 def _shipped(name: str) -> Face:
-    return Face((_SHIPPED / name).read_bytes())
+    return Face((SHIPPED_FONTS / name).read_bytes())
 
 
 @cache

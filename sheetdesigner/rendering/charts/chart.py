@@ -7,19 +7,22 @@ import logging
 import re
 import warnings
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib.style
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+from matplotlib.patheffects import AbstractPathEffect
+from matplotlib.text import Text
 
-from ...core.geometry import PIXELS_PER_POINT
+from ...core.geometry import PIXELS_PER_POINT, Box
 from ...xlsx.drawings.figures import Frame
 from ...xlsx.drawings.plot import ROUND_KINDS, Plot, TextLook
 from ...xlsx.drawings.plot_cells import with_cells
 from ...xlsx.workbook import Workbook
 from .. import svg
 from ..lettering import font_family
+from ..sight import Sight
 from .parts import Key
 from .round import draw_pies, draw_radar
 from .series import draw_series
@@ -53,7 +56,12 @@ _AROUND_THE_DRAWING = re.compile(
 )
 
 
-def draw_chart(plot: Plot, frame: Frame, book: Workbook) -> str | None:
+class DrawnChart(NamedTuple):
+    markup: str
+    lacks: list[str]  # the kinds of thing in it that are not drawn
+
+
+def draw_chart(plot: Plot, frame: Frame, book: Workbook, sight: Sight) -> DrawnChart | None:
     """Returns the chart as SVG in the frame's box, or None if it is of a kind that is not drawn."""
     box = frame.box
     if any(each.kind == "other" for each in plot.series) or min(box.width, box.height) < _LEAST_SIZE:
@@ -67,6 +75,8 @@ def draw_chart(plot: Plot, frame: Frame, book: Workbook) -> str | None:
         figure = Figure((box.width / _DPI, box.height / _DPI), _DPI, frameon=False, layout="constrained")
         try:
             _draw(figure, plot, text, box.width, box.height)
+            if not sight.shows_all_of(box):
+                _leave_out_unseen_words(figure, box, sight)
             # `savefig` would draw it all twice.
             FigureCanvasSVG(figure).print_svg(stream)  # type: ignore[no-untyped-call]
         except (ValueError, ArithmeticError):  # values that no axis can span
@@ -76,9 +86,25 @@ def draw_chart(plot: Plot, frame: Frame, book: Workbook) -> str | None:
     ground = svg.rectangle(
         box, fill=plot.background or "none", stroke=plot.border, rx=10 if plot.rounded else None
     )
-    return ground + svg.clipped(
-        svg.element("svg", inner, **svg.at(box), viewBox=points, stroke_linejoin="round"), box
-    )
+    drawing = svg.element("svg", inner, **svg.at(box), viewBox=points, stroke_linejoin="round")
+    return DrawnChart(ground + svg.clipped(drawing, box), [])
+
+
+def _leave_out_unseen_words(figure: Figure, box: Box, sight: Sight) -> None:
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    for words in figure.findobj(Text):
+        if words.get_visible() and words.get_text():
+            left, bottom, right, top = words.get_window_extent().extents
+            if not sight.shows_any_of(Box(left, -top, right, -bottom).shifted(box.left, box.bottom)):
+                words.set_path_effects([_Unseen()])
+
+
+class _Unseen(AbstractPathEffect):
+    """Draws nothing. A text with this effect keeps its room, where a hidden one would let the others move."""
+
+    def draw_path(self, *_: Any, **__: Any) -> None:
+        pass
 
 
 def _drawing_in(document: str) -> str:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ...core.geometry import PIXELS_PER_POINT
 from ...core.records import record
 from ...xlsx.page.setup import Margins, Orientation, PageEdit, PageSetup
-from .pagination import Pages
+from .pagination import LEAST_PERCENT, Pages
 from .print_titles import repeated_columns, repeated_rows
 from .printout import Printout
 
@@ -18,7 +18,6 @@ _EASY_TEXT, _SMALLEST_TEXT = 7, 6
 _ALWAYS_READABLE = 0.85  # a scale that is accepted however small the author's own font is
 _NO_WORSE = 0.92  # A scale this near to the largest is as good as the largest.
 _WORTH_SMALL_TEXT = 0.7  # Small text must bring the pages down to this share.
-_LEAST_PERCENT = 10  # Excel's limit
 _NARROW_MARGINS = Margins(0.4, 0.4, 0.5, 0.6, 0.25, 0.3)
 # What Excel, openpyxl and LibreOffice write unasked, in inches: left and right, then top and bottom.
 _DEFAULT_MARGINS = {(0.7, 0.75), (0.75, 1.0), (0.7, 0.79), (0.51, 0.79), (0.79, 1.02), (0.79, 1.05)}
@@ -133,7 +132,7 @@ def _largest_percent(printout: Printout, setup: PageSetup, pages: int, adds_brea
             printout.columns.paginate(width, setup.repeat_columns, None if adds_breaks else ()).count > pages
         )
 
-    return max(bisect_left(range(101), True, lo=_LEAST_PERCENT, key=is_too_large) - 1, _LEAST_PERCENT)
+    return max(bisect_left(range(101), True, lo=LEAST_PERCENT, key=is_too_large) - 1, LEAST_PERCENT)
 
 
 def _scale(printout: Printout, setup: PageSetup) -> float:
@@ -146,7 +145,7 @@ def _scale(printout: Printout, setup: PageSetup) -> float:
         limits.append(width / max(printout.columns.length, 1))
     elif across:
         limits.append(_largest_percent(printout, setup, across) / 100)
-    return max(min(limits), _LEAST_PERCENT / 100)
+    return max(min(limits), LEAST_PERCENT / 100)
 
 
 def _with_titles(printout: Printout, setup: PageSetup, edit: PageEdit) -> Layout:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import ceil
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from ...xlsx.page.setup import Span
 # A printer's rows and columns differ a little from the screen's, so a page is planned this much shorter.
 SLACK = 0.04
 SHORT_TABLE = 0.6  # of a page; to keep a longer one whole would leave too much paper blank
+LEAST_PERCENT = 10  # Excel's smallest scale
 _MOST_PAGES = 200  # that are laid out one by one; further ones are only counted
 
 
@@ -45,7 +47,7 @@ class Strip:
 
     track: Track
     span: Span
-    blocks: Sequence[Block]
+    blocks: Sequence[Block] = ()
 
     @property
     def length(self) -> float:
@@ -61,6 +63,18 @@ class Strip:
         is_sliced = any(each.is_cut_before(first) or each.is_cut_before(last + 1) for each in drawings)
         return self.span[0] <= first and last <= self.span[1] and not is_sliced
 
+    def starts(self, room: float, repeated: Span | None, breaks: Sequence[int]) -> Iterator[int]:
+        """Yields the first line of each page that a printer fills. `breaks` are in order."""
+        start, titles = self.span[0], self.length_of(*repeated) if repeated else 0
+        while start <= self.span[1]:
+            yield start
+            start = _next_break(breaks, start, self._first_left_over(start, room, repeated, titles))
+
+    def _first_left_over(self, start: int, room: float, repeated: Span | None, titles: float) -> int:
+        """Returns the first line that does not fit on a page. `titles` is the room for the repeated ones."""
+        free = room - (titles if repeated and start > repeated[1] else 0)
+        return max(self.track.line_at(self.track.start(start) + free)[0], start + 1)
+
     def paginate(self, room: float, repeated: Span | None, authors: Sequence[int] | None = None) -> Pages:
         """`room` is a page's length at the sheet's size. With the author's breaks, no other is added."""
         room *= 1 - SLACK
@@ -69,9 +83,8 @@ class Strip:
         start, last = self.span
         pages, guessed = Pages([start]), 0
         while len(pages.starts) < _MOST_PAGES:
-            free = room - (titles if repeated and start > repeated[1] else 0)
-            full = max(self.track.line_at(self.track.start(start) + free)[0], start + 1)
-            end = min([full, *(line for line in authors or () if line > start)])
+            full = self._first_left_over(start, room, repeated, titles)
+            end = _next_break(authors or (), start, full)
             if end <= last:
                 end = _clear_of(whole, start, end)
             # The ends of earlier pages were guessed, so a drawing near the top may really be on the last.
@@ -96,6 +109,11 @@ class Strip:
         return self.length_of(block.first, block.last) <= room * (
             1 if block.is_drawing or block.is_section else SHORT_TABLE
         )
+
+
+def _next_break(breaks: Sequence[int], start: int, latest: int) -> int:
+    place = bisect_right(breaks, start)
+    return min([latest, *breaks[place : place + 1]])
 
 
 def _clear_of(blocks: Sequence[Block], start: int, end: int) -> int:

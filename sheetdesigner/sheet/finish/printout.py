@@ -34,11 +34,8 @@ def printout_of(after: SheetSnapshot, setup: PageSetup) -> Printout | None:
     drawings = [grid.area(box) for each, box in shown if each.prints and box.area]
     if not (inked := [*drawings, *_inked_cells(measured)]):
         return None
-    printed = bounding_range(inked)._replace(top=1, left=1)
-    if setup.print_area:
-        # Each part of a print area starts a page of its own, so the widest sets the scale.
-        area = max(setup.print_area, key=lambda each: grid.box(each).width)
-        printed = area.within(printed) if area.meets(printed) and _is_open_ended(area) else area
+    # Each part of a print area starts a page of its own, so the widest sets the scale.
+    printed = max(setup.printed_areas(bounding_range(inked)), key=lambda each: grid.box(each).width)
     blocks = [each for each in after.structure.blocks if each.area.meets(printed)]
     tables = [each for each in blocks if each.form == "table"]
     captions = [each.area for each in blocks if each.purpose in ("title", "caption")]
@@ -62,10 +59,6 @@ def printout_of(after: SheetSnapshot, setup: PageSetup) -> Printout | None:
         tables,
         max(median(sizes), 1) if len(sizes) else _CHART_FONT,
     )
-
-
-def _is_open_ended(area: Area) -> bool:
-    return area in (area.whole_rows, area.whole_columns)
 
 
 def _just_above(area: Area) -> Area:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from ..address import LAST_COLUMN, LAST_ROW
@@ -11,8 +12,9 @@ from ..plan import LineMove, SheetPlan
 from ..references.syntax import areas_in
 from ..sheet import Sheet
 from ..workbook import PRINT_AREA, PRINT_TITLES, Workbook
-from .setup import OTHER_PAPER, PAPERS, Margins, Orientation, PageSetup
+from .setup import OTHER_PAPER, PAPERS, Orientation, PageSetup, read_margins
 
+_CALL = re.compile(r"^(?:[^'(]|'[^']*')*\(")  # a bracket outside a sheet's quoted name
 _PAPER_NAMES = {str(paper.code): name for name, paper in PAPERS.items()}
 _ORIENTATIONS: dict[str | None, Orientation] = {"portrait": "portrait", "landscape": "landscape"}
 
@@ -36,13 +38,14 @@ def read_page_setup(book: Workbook, sheet: Sheet, plan: SheetPlan) -> PageSetup:
         orientation=_ORIENTATIONS.get(setup.get("orientation")),
         fit=(across, down) if fitted else None,
         scale=None if fitted or scale == 100 else max(scale, 10),
-        margins=_margins(find(root, "pageMargins")),
+        margins=read_margins(root),
         repeat_rows=next(iter(rows), None),
         repeat_columns=next(iter(columns), None),
         row_breaks=_breaks(find(root, "rowBreaks"), plan.row_moves),
         column_breaks=_breaks(find(root, "colBreaks"), plan.column_moves),
         implies_letter=implies_letter(sheet),
         print_area=(plan.print_area,) if plan.print_area else tuple(areas),
+        has_calculated_area=bool(_CALL.search(names.get(PRINT_AREA, ""))),
         has_header=any(text.strip() for tag, text in texts.items() if tag.endswith("Header")),
         has_footer=any(text.strip() for tag, text in texts.items() if tag.endswith("Footer")),
         numbers_pages=any("&P" in text for text in texts.values()),
@@ -59,10 +62,6 @@ def stated_paper(sheet: Sheet) -> str | None:
 def implies_letter(sheet: Sheet) -> bool:
     """Excel leaves the size out when it is Letter. With no set-up at all, it takes the printer's."""
     return find(sheet.root, "pageSetup") is not None and stated_paper(sheet) is None
-
-
-def _margins(node: Element | None) -> Margins | None:
-    return None if node is None else Margins(*(to_number(node.get(name)) or 0 for name in Margins._fields))
 
 
 def _breaks(node: Element | None, moves: Sequence[LineMove]) -> tuple[int, ...]:

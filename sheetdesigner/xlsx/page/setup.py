@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from ...core.records import record
 from ..address import Area
+from ..markup import Element, find, to_number
 
 Orientation = Literal["portrait", "landscape"]
 Span = tuple[int, int]  # a first and a last row or column
@@ -46,6 +47,11 @@ class Margins(NamedTuple):
     footer: float = 0.3
 
 
+def read_margins(sheet: Element) -> Margins | None:
+    node = find(sheet, "pageMargins")
+    return None if node is None else Margins(*(to_number(node.get(name)) or 0 for name in Margins._fields))
+
+
 @record
 class PageEdit:
     """What is None or empty stays as it is. Rows and columns are those after any move."""
@@ -68,6 +74,7 @@ class PageSetup(PageEdit):
 
     implies_letter: bool = False  # it has a set-up that names no paper, and that means Letter
     print_area: tuple[Area, ...] = ()
+    has_calculated_area: bool = False  # A formula gives the print area, which is then only its references.
     has_header: bool = False
     has_footer: bool = False
     numbers_pages: bool = False  # in its header or its footer
@@ -75,6 +82,10 @@ class PageSetup(PageEdit):
     def edited(self, edit: PageEdit) -> PageSetup:
         changed = replace(self, **{name: value for name, value in vars(edit).items() if value})
         return replace(changed, fit=None) if edit.scale else changed
+
+    def printed_areas(self, inked: Area) -> list[Area]:
+        """Returns the ranges that print. `inked` holds all that shows; whole rows or columns end with it."""
+        return [area.ending_with(inked) for area in self.print_area] or [inked._replace(top=1, left=1)]
 
     @property
     def is_paginated(self) -> bool:
