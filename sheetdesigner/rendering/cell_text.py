@@ -55,6 +55,7 @@ class TextSetter:
     date1904: bool
     shows_zeros: bool
     sight: Sight
+    give: float  # A number this much too wide still fits in Excel, whose digits are whole pixels wide.
 
     def texts(self, cells: ShownCells) -> Iterator[tuple[Place, CellText]]:
         """Yields each cell's text, icon and filter button."""
@@ -82,7 +83,8 @@ class TextSetter:
         room = Box(box.left + _PADDING + _ICON * bool(cell.icon), box.top, box.right - _PADDING, box.bottom)
         indent = style.indent * INDENT if style.horizontal in ("left", "right", "distributed") else 0
         adapts = style.shrink or style.rotation
-        runs = shown_runs(cell, math.inf if adapts else room.width - indent, self.palette, self.date1904)
+        width = math.inf if adapts else room.width - indent
+        runs = shown_runs(cell, width, self.give, self.palette, self.date1904)
         if not (runs := _visible(runs, style)):
             return None
         side = self._side(cell, runs[0].text)
@@ -138,7 +140,8 @@ def _lines(cell: ShownCell, runs: list[TextRun], room: Box) -> list[Line]:
         lines = wrapped(runs, room.height if style.rotation else room.width + 0.5)
         return lines + [one_line([], style.font)] * blank_last_lines(str(cell.value))
     line = one_line(runs, style.font)
-    if style.shrink and line.width > room.width > 0 and not style.rotation:
+    is_too_wide = line.width > room.width + _PADDING * (not style.shrink) > 0 and not style.rotation
+    if is_too_wide and (style.shrink or cell.kind == Kind.NUMBER) and room.width > 0:
         scale = room.width / line.width
         shrunk = [TextRun(text, font._replace(size=font.size * scale)) for text, font in runs]
         return [one_line(shrunk, style.font)]

@@ -20,7 +20,7 @@ from ..xlsx.styles.model import BLACK, SIDES, Look, Style
 from ..xlsx.styles.table_styles import Part, StyledTable
 from .window import Window
 
-MOST_CHARACTERS = 400_000  # of one picture or page
+MOST_CHARACTERS = 200_000  # of one picture or page
 _LONGEST_TEXT = 2**15  # Excel's limit
 
 Place = tuple[int, int]  # a row and a column

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +13,10 @@ from ..sheet.measure.cells import LEFT, MARGIN, RIGHT, MeasuredCells
 from ..sheet.measure.ruler import Ruler
 from ..text.fonts import digit_pixels
 from ..xlsx.address import Area
-from ..xlsx.areas import as_array, cells_as_areas
+from ..xlsx.areas import as_array, cells_as_areas, extent
 from ..xlsx.cells.contents import Kind
-from ..xlsx.grid import Grid, Track
+from ..xlsx.grid import Grid, Track, states_size
+from ..xlsx.package.tabs import written_by
 from ..xlsx.sheet import Sheet
 from ..xlsx.workbook import Workbook
 from . import svg
@@ -22,6 +25,8 @@ from .layers import SheetPainter, draw_layers
 from .sight import Sight
 from .window import CutLines, Window, visible_lines
 
+_COLUMN_PADDING = 5  # pixels
+_ROUNDING = 0.02  # pixels; the file rounds a height to hundredths of a point
 BLEED = 2  # The pixels by which a thick border stands out from its cell.
 
 
@@ -31,17 +36,19 @@ class Excerpt(NamedTuple):
     texts: dict[str, str]
 
 
+class Ink(NamedTuple):
+    content: Ints  # The area of each value, border and drawing. A page that has none of them is blank.
+    extent: Area | None  # The range that holds those and every fill, or None if there is no content.
+
+
 class Excerpts:
     """A sheet, measured once. On paper it has no filter buttons, and no drawing that is set not to print."""
 
     def __init__(self, book: Workbook, sheet: Sheet, on_paper: bool) -> None:
         self.sheet, self.painter = sheet, SheetPainter(book, sheet)
-        self._measured = MeasuredCells(sheet, book.styles, Ruler(sheet, book.styles))
-        columns, rows = self._measured.grid
-        if on_paper:  # Widths count digits, and only a screen rounds a digit to whole pixels.
-            stretch = digit_pixels(*book.styles[0].font[:3]) / sheet.digit
-            columns = Track(columns.sizes * stretch, columns.default * stretch)
-        self.grid = Grid(columns, rows)
+        measurable = replace(sheet, grid=_printed_grid(book, sheet)) if on_paper else sheet
+        self._measured = MeasuredCells(measurable, book.styles, Ruler(sheet, book.styles))
+        self.grid = self._measured.grid
         self._boxes = [
             each.box(self.grid) if (each.prints if on_paper else not each.hidden) else None
             for each in sheet.drawings
@@ -64,14 +71,18 @@ class Excerpts:
             last[which] = np.minimum(ends, most).clip(min=last[which])
         return first, last
 
-    def inked(self) -> Ints:
-        """Returns the area of each value, of each cell with a fill or a border, and of each drawing."""
+    def inked(self) -> Ink:
         measured, cells = self._measured, self.sheet.cells
-        painted = np.array([style.visible for style in measured.styles])[cells.style]
         drawings = as_array(self.grid.area(box) for box in self._boxes if box and (box.width or box.height))
         values = np.column_stack([measured.row, self._first, measured.bottom, self._last])
-        lines = cells_as_areas(cells.row[painted], cells.column[painted])
-        return np.concatenate([values, lines, drawings, as_array(self.painter.sparkline_cells)])
+        painted = np.flatnonzero(np.array([style.visible for style in measured.styles])[cells.style])
+        rows, columns = cells.row[painted], cells.column[painted]
+        # A fill may stand for something, as in a Gantt chart, if its row and its column both have a label.
+        tells = np.isin(rows, measured.row) & np.isin(columns, measured.column)
+        tells |= np.array([any(style.borders) for style in measured.styles])[cells.style[painted]]
+        paint = cells_as_areas(rows, columns)
+        content = np.concatenate([values, paint[tells], drawings, as_array(self.painter.sparkline_cells)])
+        return Ink(content, extent(np.concatenate([content, paint])) if len(content) else None)
 
     def draw(self, area: Area, gridlines: str | None, errors: str | None = None) -> Excerpt:
         """`gridlines` is their colour, if they show. `errors` is a text to show in place of error values."""
@@ -90,7 +101,10 @@ class Excerpts:
         placed = (box and window.placed(box) for box in self._boxes)
         boxes = [box if box and box.grown(0.5).overlaps(window.frame, 1) else None for box in placed]
         drawings = self.painter.drawings(window, boxes, sight)
-        layers = draw_layers(self.sheet, wider, cells, drawings, self.painter.book.palette, gridlines, sight)
+        book = self.painter.book
+        layers = draw_layers(
+            self.sheet, wider, cells, drawings, book.palette, book.styles[0].font, gridlines, sight
+        )
         markup = svg.clipped(layers.cells, window.frame.grown(BLEED))
         return Excerpt(markup + svg.clipped(layers.drawings, window.frame.grown(0.5)), window, layers.texts)
 
@@ -98,6 +112,20 @@ class Excerpts:
         down = CutLines(rows, self.grid.rows, area.top, area.bottom)
         across = CutLines(columns, self.grid.columns, area.left, area.right)
         return Window(down, across, self.sheet.right_to_left)
+
+
+def _printed_grid(book: Workbook, sheet: Sheet) -> Grid:
+    """Widths count digits, and only a screen rounds a digit to whole pixels, or the usual width to eights."""
+    columns, rows = sheet.grid
+    digit, defaults = digit_pixels(*book.styles[0].font[:3]), sheet.settings["sheetFormatPr"]
+    usual = columns.default * digit / sheet.digit
+    if not float(defaults.get("defaultColWidth", 0)):
+        usual = max(int(defaults.get("baseColWidth", 8)), 1) * digit + _COLUMN_PADDING
+    is_sized = sheet.columns.where(states_size, len(columns.sizes))[: len(columns.sizes)]
+    widths = np.where(is_sized, columns.sizes * digit / sheet.digit, usual * (columns.sizes > 0))
+    if written_by(book.package)[0].startswith("Microsoft"):  # Excel's rows are whole pixels tall.
+        rows = Track(np.floor(rows.sizes + _ROUNDING), max(math.floor(rows.default + _ROUNDING), 1))
+    return Grid(Track(widths, usual), rows)
 
 
 def _is_error(cell: ShownCell) -> bool:

@@ -7,11 +7,12 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from ..core.geometry import Box
+from ..text.fonts import digit_pixels
 from ..xlsx.address import LAST_COLUMN, Area
 from ..xlsx.drawings.plot_words import listed
 from ..xlsx.drawings.sparklines import read_sparklines
 from ..xlsx.sheet import VIEW, Sheet
-from ..xlsx.styles.model import WHITE
+from ..xlsx.styles.model import WHITE, Font
 from ..xlsx.styles.table_styles import styled_tables
 from ..xlsx.workbook import Workbook
 from . import backdrop, svg
@@ -74,13 +75,16 @@ def draw_layers(
     cells: ShownCells,
     drawings: Sequence[Drawn],
     palette: Sequence[str],
+    normal: Font,
     gridlines: str | None,
     sight: Sight = CLEAR,
 ) -> Layers:
-    """`gridlines` is their colour, or None if they do not show."""
+    """`gridlines` is their colour, or None if they do not show. `normal` is the workbook's own font."""
     shows_zeros = sheet.settings[VIEW].get("showZeros", "1") in ("1", "true")
     sight = sight._replace(covers=[each.hides.grown(0.5) for each in drawings if each.hides])
-    texts = list(TextSetter(window, palette, sheet.cells.contents.date1904, shows_zeros, sight).texts(cells))
+    give = max(digit_pixels(*normal[:3]) / sheet.digit, 1)
+    setter = TextSetter(window, palette, sheet.cells.contents.date1904, shows_zeros, sight, give)
+    texts = list(setter.texts(cells))
     ground, run_over = [], [text.box for _, text in texts if text.runs_on]
     if gridlines:
         ground += [

@@ -14,11 +14,10 @@ from ..sheet.measure.cells import MeasuredCells
 from ..sheet.measure.ruler import Ruler
 from ..sheet.measure.snapshot import SheetSnapshot
 from ..xlsx.address import Area
-from ..xlsx.areas import extent
 from ..xlsx.drawings.anchors import OPAQUE_KINDS, Drawing
 from ..xlsx.grid import Grid
 from ..xlsx.sheet import Sheet
-from ..xlsx.styles.model import Style
+from ..xlsx.styles.model import Font, Style
 from ..xlsx.workbook import Workbook
 from . import backdrop, headings, svg
 from .cells import ShownCells, shown_cells
@@ -100,15 +99,18 @@ def _draw_rows(book: Workbook, sheet: Sheet, rows: Sequence[int], with_headings:
     folded = {(kind_in_words(sheet.drawings[number]).lower(), number) for number in cut}
     note = omissions_in_words(_unmarked(painter.omissions) | folded)
     return _picture(
-        window, *_layers(sheet, window, cells, drawings, book.palette), boxes, note, with_headings
+        window,
+        *_layers(sheet, window, cells, drawings, book.palette, book.styles[0].font),
+        boxes,
+        note,
+        with_headings,
     )
 
 
 def draw_range(book: Workbook, sheet: Sheet, area: Area, with_headings: bool) -> SheetPicture:
     """Draws the range and nothing else. Whole rows or columns end with the sheet's contents."""
     excerpts = Excerpts(book, sheet, on_paper=False)
-    if len(inked := excerpts.inked()):
-        area = area.ending_with(extent(inked))
+    area = area.ending_with(excerpts.inked().extent or Area.cell(1, 1))
     columns, rows = excerpts.grid
     size = len(visible_lines(rows, *area[::2])) * len(visible_lines(columns, *area[1::2]))
     if not size:
@@ -154,7 +156,7 @@ def draw_snapshot(
         for cell, found in zip(cells.values(), sheet.cells.find(tops, lefts).tolist(), strict=True):
             cell.masked = found >= 0 and bool(masked[found])
     boxes = [window.placed(box) for box in snapshot.drawings]
-    layers = _layers(sheet, window, cells, outline_drawings(sheet.drawings, boxes), ())
+    layers = _layers(sheet, window, cells, outline_drawings(sheet.drawings, boxes), (), styles[0].font)
     return _picture(window, *layers, boxes)
 
 
@@ -177,11 +179,16 @@ def _window(
 
 
 def _layers(
-    sheet: Sheet, window: Window, cells: ShownCells, drawings: Sequence[Drawn], palette: Sequence[str]
+    sheet: Sheet,
+    window: Window,
+    cells: ShownCells,
+    drawings: Sequence[Drawn],
+    palette: Sequence[str],
+    normal: Font,
 ) -> tuple[str, dict[str, str]]:
     """Returns everything inside the headings, and the words that each cell shows."""
     gridlines = backdrop.GRIDLINE if sheet.shows_gridlines else None
-    layers = draw_layers(sheet, window, cells, drawings, palette, gridlines)
+    layers = draw_layers(sheet, window, cells, drawings, palette, normal, gridlines)
     marks = *headings.pane_lines(window, sheet.frozen), *headings.fold_marks(window)
     return "".join([layers.cells, *marks, layers.drawings]), layers.texts
 

@@ -21,8 +21,13 @@ _UNKNOWN_RESULT, _GREY = "=…", "8C8C8C"
 _REPEAT = re.compile(r'("[^"]*"|\[[^\]]*\]|[\\_].)|\*.')
 
 
-def shown_runs(cell: ShownCell, room: float, palette: Sequence[str], date1904: bool) -> list[TextRun]:
-    """A number that does not fit in `room` loses decimals if its format is General, and else shows as ###."""
+def shown_runs(
+    cell: ShownCell, room: float, give: float, palette: Sequence[str], date1904: bool
+) -> list[TextRun]:
+    """A number that does not fit in `room` loses decimals if its format is General, and else shows as ###.
+
+    One that is only too wide by the factor `give` is kept, to be set a little smaller.
+    """
     font, code, value = cell.style.font, cell.style.number_format, cell.value
     if cell.unknown:
         return [TextRun(_UNKNOWN_RESULT, Font(font.name, font.size, colour=_GREY))]
@@ -39,7 +44,7 @@ def shown_runs(cell: ShownCell, room: float, palette: Sequence[str], date1904: b
         value = float(f"{value:.15g}")  # Excel shows zeros after the fifteenth digit
         text = displayed(value, _REPEAT.sub(lambda found: found[1] or f'"{GAP}"', code), date1904)
     font = font._replace(colour=_format_colour(value, code) or font.colour)
-    if cell.kind != Kind.TEXT and text_width(text.replace(GAP, "").strip(), font) > room:
+    if cell.kind == Kind.NUMBER and text_width(text.replace(GAP, "").strip(), font) > room * give:
         text = _hashes(font, room)
     return [TextRun(text, font)]
 

@@ -105,7 +105,7 @@ def test_the_command_writes_the_kind_of_picture_that_the_name_asks_for(tmp_path)
 @pytest.mark.parametrize(
     ("options", "error", "words"),
     [
-        ({"output": "out.jpg"}, UsageError, ".png or .svg"),
+        ({"output": "out.jpg"}, UsageError, ".png, .svg or .pdf"),
         ({"scale": 0}, UsageError, "the scale"),
         ({"sheet": "Nope"}, InputError, "no worksheet 'Nope'"),
         ({"sheet": "SECRET hide"}, InputError, "is hidden"),

@@ -13,10 +13,10 @@ from ...core.arrays import Ints
 from ...core.geometry import Box
 from ...core.records import record
 from ...sheet.finish.pagination import LEAST_PERCENT, Strip
-from ...xlsx.areas import extent
 from ...xlsx.grid import Grid
 from ...xlsx.page.setup import PIXELS_PER_INCH, PageSetup, Span
 from ...xlsx.page.stationery import Stationery
+from ..excerpts import Ink
 
 MOST_PAGES = 2000
 _LARGEST_PERCENT = 400  # Excel's limit
@@ -79,19 +79,20 @@ class _Axis:
 
 
 def lay_out(
-    grid: Grid, inked: Ints, setup: PageSetup, body: Box, headings: tuple[float, float], across_first: bool
+    grid: Grid, ink: Ink, setup: PageSetup, body: Box, headings: tuple[float, float], across_first: bool
 ) -> tuple[float, Iterator[PageCells]]:
     """Returns the scale and the pages. Each part of a print area starts a page, and blank ones are left out.
 
-    `inked` holds the areas that show anything, and `headings` the width and the height that those take.
+    `headings` is the width and the height that those take.
     """
+    inked = ink.content
     inked = inked[(grid.rows.spans(*inked.T[::2]) > 0) & (grid.columns.spans(*inked.T[1::2]) > 0)]
     wide, tall = (max(each, 0) for each in setup.fit or (0, 0))
     down = body.height, headings[1], setup.repeat_rows, setup.row_breaks, tall
     across = body.width, headings[0], setup.repeat_columns, setup.column_breaks, wide
     parts = [
         (_Axis(Strip(grid.rows, area[::2]), *down), _Axis(Strip(grid.columns, area[1::2]), *across))
-        for area in (setup.printed_areas(extent(inked)) if len(inked) else [])
+        for area in (setup.printed_areas(ink.extent) if ink.extent else [])
     ]
     percent = min(setup.scale or 100, _LARGEST_PERCENT)
     if setup.fit:

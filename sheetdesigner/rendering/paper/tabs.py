@@ -63,7 +63,7 @@ class PrintedSheet:
             setup = replace(setup, print_area=())
             self.remarks.append("a formula gives its print area, so the whole sheet is printed")
         inked = self._excerpts.inked()
-        beside = headings.heading_width(int(inked[:, 2].max(initial=1)))
+        beside = headings.heading_width(inked.extent.bottom if inked.extent else 1)
         taken = (beside, headings.HEADING_HEIGHT) if stationery.headings else (0, 0)
         self.scale, pages = lay_out(
             self._excerpts.grid, inked, setup, self.paper.body, taken, stationery.across_first

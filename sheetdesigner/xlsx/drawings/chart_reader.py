@@ -6,7 +6,7 @@ from ...core.colours import is_grey
 from ..markup import Element, find, find_all, is_true, local_name, to_number
 from ..package.archive import Package
 from ..package.cache import once_per_workbook
-from ..package.tabs import main_part
+from ..package.tabs import main_part, written_by
 from ..units import EMU_PER_POINT, ONE_DEGREE
 from .chart_markup import LABEL_PARTS, all_axes, all_series, flag, groups, number, value
 from .paint import Paint, Scheme
@@ -76,8 +76,7 @@ class _Reader:
         self.package, self.root = package, package.xml(part)
         self.text_boxes = [package.xml(each) for each in package.linked(part, "chartUserShapes")]
         themes = package.linked(part, "themeOverride") + package.linked(main_part(package), "theme")
-        about = next(map(package.xml, package.linked("", "extended-properties")), None)
-        program, version = _text(about, "Application"), _text(about, "AppVersion")
+        program, version = written_by(package)
         self.scheme = Scheme(package.xml(themes[0]) if themes else None, program.startswith("LibreOffice"))
         self.scripted = self.root.prefix is None  # Only openpyxl writes charts without a prefix.
         # Excel takes a missing switch to be off in a file from Excel 2007, as XlsxWriter's claim to be.

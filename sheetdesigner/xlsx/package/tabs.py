@@ -22,6 +22,14 @@ def main_part(package: Package) -> str:
     return next(iter(package.linked("", "officeDocument")), "")
 
 
+def written_by(package: Package) -> tuple[str, str]:
+    """Returns the program that the file says it was written by, and its version. Either may be empty."""
+    about = next(map(package.xml, package.linked("", "extended-properties")), None)
+    if about is None:
+        return "", ""
+    return about.findtext("{*}Application") or "", about.findtext("{*}AppVersion") or ""
+
+
 def read_tabs(package: Package) -> list[Tab]:
     """Every tab, in order. A binary workbook gives none, and is refused when it is read."""
     part = main_part(package)

@@ -100,7 +100,10 @@ def _logos(package: Package, part: str) -> Iterator[tuple[str, Logo]]:
             style = dict(re.findall(r"([\w-]+):\s*([^;\s]+)", shape.get("style", "")))
             width, height = (_inches(style.get(name, "")) for name in ("width", "height"))
             crop = (_share(image.get("crop" + side, "0")) for side in ("left", "top", "right", "bottom"))
-            yield shape.get("id", ""), Logo(targets.get(image.get("o:relid", ""), ""), width, height, tuple(crop))
+            yield (
+                shape.get("id", ""),
+                Logo(targets.get(image.get("o:relid", ""), ""), width, height, tuple(crop)),
+            )
 
 
 def _share(text: str) -> float:
