@@ -85,7 +85,9 @@ class Percentages:
         self._in_percent = {
             run.frame
             for run in runs
-            if run.typical > _LARGEST_TYPICAL and any(each.says_percent for each in _labels(run))
+            if run.typical > _LARGEST_TYPICAL
+            and not run.is_calculated
+            and any(each.says_percent for each in _labels(run))
         }
         for number, run in enumerate(runs):
             if number not in markers:
@@ -300,11 +302,10 @@ def _labels(run: Run) -> list[Label]:
 
 
 def _are_fractions(run: Run) -> bool:
-    is_a_result = run.is_calculated or run.pasted
-    return (
-        run.largest <= (_LARGEST_CALCULATED if is_a_result else LARGEST_FRACTION)
-        and run.typical <= _LARGEST_TYPICAL
-    )
+    if run.is_calculated and run.label.says_percent:
+        return run.largest <= _LARGEST_CALCULATED
+    largest = _LARGEST_CALCULATED if run.is_calculated or run.pasted else LARGEST_FRACTION
+    return run.largest <= largest and run.typical <= _LARGEST_TYPICAL
 
 
 def _is_a_multiple(run: Run) -> bool:

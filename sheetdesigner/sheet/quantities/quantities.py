@@ -125,7 +125,7 @@ class Quantities:
             return False
         largest = max((each.largest for each in formatted), default=0)
         if run.is_calculated or run.pasted:
-            return run.typical <= 2 * max(largest, 1)
+            return run.typical <= 2 * max(largest, 1) or (run.is_calculated and run.label.says_percent)
         return run.largest <= (max(largest, 1) if run.is_whole else max(2 * largest, LARGEST_FRACTION))
 
     def _stays_whole(self, number: int, run: Run) -> bool:
