@@ -38,7 +38,7 @@ class Frame:
         content: Content,
         digits: Digits,
         block: Component,
-        singled_out: Ints,
+        singled_out: Callable[[], Ints],
         is_scaled: Callable[[], bool],
     ) -> None:
         self.content, self.digits, self.block, self.caption = content, digits, block, label(block.caption)
@@ -150,7 +150,8 @@ class Frame:
         if heading.is_generic or heading.names_a_period or self.block.purpose in ("inputs", "key figures"):
             return True
         area = self.block.body._replace(left=column, right=column)
-        singled_out = set(self._singled_out[meeting(self._singled_out, area), 0].tolist())
+        read_alone = self._singled_out()
+        singled_out = set(read_alone[meeting(read_alone, area), 0].tolist())
         sizes = np.abs(self.digits.value[self.digits.within(area)])
         has_rates_among_amounts = ((sizes > 0) & (sizes < 1)).any() and sizes.max() >= 100
         return len(singled_out) > max(len(sizes) * _SINGLED_OUT_SHARE, 1) or bool(

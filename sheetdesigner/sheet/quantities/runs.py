@@ -84,7 +84,7 @@ class SheetFigures:
         self.content, self.structure, self._patterns = content, structure, patterns
         self.digits = digits = Digits(content.sheet.cells)
         self._codes, self._code = chosen_formats(content, digits)
-        singled_out = patterns.singled_out(content.sheet.name)
+        singled_out = cache(partial(patterns.singled_out, content.sheet.name))
         blocks = (block for block in structure.blocks if block.form != "blank") if len(digits) else ()
         is_scaled = cache(partial(states_a_scale, content, structure))
         self.frames = [Frame(content, digits, block, singled_out, is_scaled) for block in blocks]

@@ -31,9 +31,11 @@ class Ties:
     ) -> None:
         self._runs, self.nodes = runs, nodes
         self.same, self.alike = Partition(nodes), Partition(nodes)
-        self._made_by: dict[int, list[Step]] = defaultdict(list)
+        # For a run these are the outermost steps of its sampled formulas, which come before its own.
+        self._origins: list[list[Step]] = [[] for _ in range(nodes)]
         for step in steps:
-            self._made_by[step.result].append(step)
+            is_a_formula = step.result < len(runs) <= step.operands[0] if step.operands else False
+            self._origins[step.result] += self._origins[step.operands[0]] if is_a_formula else [step]
         self.statistics = {node for node in range(nodes) if self.does(node) in STATISTICS}
         for step in steps:
             operands = [each for each in step.operands if each not in markers]
@@ -62,17 +64,11 @@ class Ties:
         return [self._runs[each] for each in numbers if groups[each] == groups[number]]
 
     def origins(self, node: int) -> list[Step]:
-        """Lists the steps that make a node's value: for a run, the outermost one of each sampled formula."""
-        steps = self._made_by.get(node, [])
-        if node >= len(self._runs):
-            return steps
-        results = ((step, step.operands[0]) for step in steps)
-        return [
-            each for step, own in results for each in ([step] if own < len(self._runs) else self.origins(own))
-        ]
+        """Lists the steps that make a node's value."""
+        return self._origins[node]
 
     def origin(self, node: int) -> Step | None:
-        return steps[-1] if (steps := self.origins(node)) else None
+        return steps[-1] if (steps := self._origins[node]) else None
 
     def does(self, node: int) -> Does | None:
         return step.does if (step := self.origin(node)) else None
