@@ -6,7 +6,7 @@ from PIL import Image
 
 from sheetdesigner.core.geometry import Box
 from sheetdesigner.poster import design_poster
-from sheetdesigner.poster.picture.faces import cascade_faces, find_heads, yunet_faces
+from sheetdesigner.poster.picture.faces import find_heads
 
 from .kit import WORDS, as_file, boxes, drawn, on_canvas
 
@@ -27,23 +27,19 @@ def small_portrait_in_a_corner():
     return picture, Box(*(edge / 5 + 10 for edge in FACE))
 
 
-@pytest.mark.parametrize(("module", "detector"), [("yuface", yunet_faces), ("cv2", cascade_faces)])
-def test_each_detector_finds_a_near_and_a_far_head(module, detector):
-    pytest.importorskip(module)
+def test_the_detector_finds_a_near_and_a_far_head():
     for picture, face in ((PORTRAIT, FACE), small_portrait_in_a_corner()):
-        (head,) = (each.box for each in find_heads(picture, detector) if each.sure)
+        (head,) = (each.box for each in find_heads(picture) if each.sure)
         found = Box(*(share * side for share, side in zip(head, picture.size * 2, strict=True)))
         assert found.shared_area(face) == pytest.approx(face.area)
         assert found.area < 5 * face.area
-    assert not find_heads(drawn(), detector)
+    assert not find_heads(drawn())
 
 
-@pytest.mark.parametrize(("module", "detector"), [("yuface", yunet_faces), ("cv2", cascade_faces)])
-def test_each_detector_finds_a_tilted_head(module, detector):
-    pytest.importorskip(module)
+def test_the_detector_finds_a_tilted_head():
     picture = drawn((640, 480), subject=(0, 0, 1, 1))
     picture.paste(PORTRAIT.rotate(30, center=(262, 230)).reduce(2), (360, 0))
-    head = next(each.box for each in find_heads(picture, detector) if each.sure)
+    head = next(each.box for each in find_heads(picture) if each.sure)
     assert ((head.left + head.right) * 320, (head.top + head.bottom) * 240) == pytest.approx(
         (491, 105), abs=20
     )

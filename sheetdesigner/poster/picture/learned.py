@@ -1,4 +1,4 @@
-"""A better saliency map, from a small vision model. It needs the extra `local`."""
+"""A saliency map that adds a larger vision model. It needs the extra `local`."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from PIL import Image
 from ...core.errors import ModelError, needs_extra
 from .field import Grid, resized
 from .files import flattened
+from .networks import IMAGENET_DEVIATION, IMAGENET_MEAN, sigmoid
 from .saliency import SIDE, estimated_saliency
 
 LEARNED_MODEL = "facebook/dinov2-small"
 _PATCHES, _PATCH_PIXELS = 24, 14  # along each side
-_IMAGENET_MEAN, _IMAGENET_DEVIATION = [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]  # as the model was trained
 _LIKENESS = 10  # The higher this is, the more alike two patches must be to share their odds.
 _ATTENTION, _ESTIMATE, _BIAS = 0.75, 5.5, -3  # the weights of a logistic regression
 
@@ -26,7 +26,7 @@ def learned_saliency(picture: Image.Image) -> Grid:
     import torch
 
     pixels = np.asarray(flattened(picture).resize((_PATCH_PIXELS * _PATCHES,) * 2)) / 255
-    pixels = (pixels - _IMAGENET_MEAN) / _IMAGENET_DEVIATION
+    pixels = (pixels - IMAGENET_MEAN) / IMAGENET_DEVIATION
     with torch.inference_mode():
         output = model(torch.tensor(pixels).float().permute(2, 0, 1)[None], output_attentions=True)
     attention = output.attentions[-1][0, :, 0, 1:].mean(0).numpy()
@@ -34,7 +34,7 @@ def learned_saliency(picture: Image.Image) -> Grid:
     alike = (_LIKENESS * features @ features.T).softmax(1).numpy()
     estimate = resized(estimated_saliency(picture), (_PATCHES, _PATCHES)).ravel()
     odds = alike @ (_ATTENTION * np.log(attention / np.median(attention)) + _ESTIMATE * estimate) + _BIAS
-    return resized(1 / (1 + np.exp(-odds.reshape(_PATCHES, _PATCHES))), (SIDE, SIDE))
+    return resized(sigmoid(odds.reshape(_PATCHES, _PATCHES)), (SIDE, SIDE))
 
 
 @cache

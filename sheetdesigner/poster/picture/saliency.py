@@ -11,27 +11,12 @@ from ...core.errors import InputError
 from ...core.files import Source
 from .field import LINEAR_LIGHT, Grid, blurred, resized
 from .files import flattened, load_picture, name_of
+from .networks import WEIGHTS, mobilenet, sigmoid
 
 SIDE = 64
-
-# A logistic regression on the cues. benchmarks/posters_saliency.py fits it.
-WEIGHTS = {
-    "bias": -2.07,
-    "off_centre_x": -0.28,
-    "off_centre_y": -0.53,
-    "enclosure": 1.59,
-    "apart_from_top": 0.78,
-    "under_subject": 0.53,
-    "subject_in_column": 1.21,
-    "unlike_border": 0.72,
-    "unlike_row_ends": 1.27,
-    "colour_spread": -2.44,
-    "colour_edges": 0.8,
-    "spectral_residual": 0.93,
-    "warmth": 1.33,
-    "lightness": -1.27,
-    "chroma": -1.71,
-}
+REGRESSION = WEIGHTS / "saliency.npy"  # a weight for each cue; benchmarks/posters_saliency.py fits them
+_SEEN_SIDE = 513  # MobileNet's first and last cells then lie on the picture's edges
+_LIKENESS = 8  # The higher this is, the more alike two patches must be to share their odds.
 
 
 def estimated_saliency(picture: Image.Image) -> Grid:
@@ -40,15 +25,36 @@ def estimated_saliency(picture: Image.Image) -> Grid:
         opaque = resized(np.asarray(picture.getchannel("A")) / np.float32(255), (SIDE, SIDE))
         if 0.01 < opaque.mean() < 0.75:
             return opaque
-    return combine(cues(flattened(picture)), WEIGHTS)
+    return sigmoid(blurred(cues(flattened(picture)) @ np.load(REGRESSION), 0.7))
 
 
-def combine(found: dict[str, Grid], weights: dict[str, float]) -> Grid:
-    odds = np.sum([weight * found[name] for name, weight in weights.items()], axis=0)
-    return np.asarray(1 / (1 + np.exp(-blurred(odds, 1))))
+def cues(picture: Image.Image) -> Grid:
+    """Returns, for each cell of the map, the numbers from which a logistic regression tells the subject."""
+    colours = np.stack(list(_colour_cues(picture).values()), axis=2)
+    seen = mobilenet(picture.resize((_SEEN_SIDE, _SEEN_SIDE), reducing_gap=2))
+    cells = len(seen)
+    places = (np.arange(SIDE) + 0.5) / SIDE * (cells - 1)
+    spread = (1 - abs(np.subtract.outer(places, np.arange(cells)))).clip(0)  # linear interpolation
+    gather = spread.T / spread.sum(0)[:, None]
+    strength = np.linalg.norm(seen, axis=2, keepdims=True)
+    patches = np.concatenate([_resampled(colours[..., 1:], gather), seen, strength], axis=2)
+    return np.concatenate([colours, _resampled(_shared_among_like(patches), spread)], axis=2)
 
 
-def cues(picture: Image.Image) -> dict[str, Grid]:
+def _resampled(maps: Grid, weights: Grid) -> Grid:
+    return np.asarray(np.tensordot(weights, weights @ maps, 1))
+
+
+def _shared_among_like(patches: Grid) -> Grid:
+    """Averages each patch with those that look like it, so that a subject's plain parts are found too."""
+    flat = patches.reshape(-1, patches.shape[2]).astype(np.float32)
+    looks = (flat - flat.mean(0)) / (flat.std(0) + 1e-3)
+    looks /= np.linalg.norm(looks, axis=1, keepdims=True) + 1e-6
+    alike = np.exp(_LIKENESS * np.inner(looks, looks))
+    return np.asarray(alike @ flat / alike.sum(1, keepdims=True)).reshape(patches.shape)
+
+
+def _colour_cues(picture: Image.Image) -> dict[str, Grid]:
     """Returns maps of the colour and position cues that tell a subject from its ground."""
     lab = _lab(picture.resize((SIDE, SIDE), Image.Resampling.BOX, reducing_gap=2))
     hues = lab * [0.4, 1, 1]  # shadows change lightness within one surface
