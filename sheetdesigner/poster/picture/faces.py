@@ -45,7 +45,7 @@ def find_heads(picture: Image.Image) -> list[Head]:
 
 
 def _faces(picture: Image.Image, side: int, least: float) -> Iterator[tuple[Box, bool]]:
-    """Searches a copy of this size. Yields each face's box in the picture's pixels, and whether it is sure."""
+    """Searches a copy of this size. Yields each face's box on the picture, and whether it is sure."""
     scale = max(min(side / max(picture.size), 1), _SMALLEST_SIDE / min(picture.size))
     copy = picture.resize((round(picture.width * scale), round(picture.height * scale)))
     finds = [

@@ -75,7 +75,7 @@ def yunet(picture: Image.Image) -> Iterator[tuple[Grid, Grid]]:
 
 
 def mobilenet(picture: Image.Image) -> Grid:
-    """Returns what MobileNetV3 sees at every sixteenth pixel of an RGB picture, from its first five stages."""
+    """Returns what the first five stages of MobileNetV3 see at every sixteenth pixel of an RGB picture."""
     network = _network("mobilenet")
     pixels = (np.asarray(picture) / 255 - IMAGENET_MEAN) / IMAGENET_DEVIATION
     values = _hard_swish(network("stem", pixels.astype(np.float32), 2))
