@@ -324,3 +324,8 @@ def as_office_shows(data, folder):
     call = ["soffice", f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless"]
     subprocess.run([*call, "--convert-to", as_shown, "--outdir", folder, folder / "0.xlsx"], check=True)
     return list(csv.reader((folder / "0.csv").read_text().splitlines())), list(book.active.values)
+
+
+def test_a_year_in_the_headings_of_codes_makes_no_amounts_of_them():
+    rows = table(["tract_2010", "tract_2020"], [1100, 3217, 7301], [1101, 3217, 6410])
+    assert formats(rows, "B2 C2") == ["General", "General"]

@@ -13,7 +13,6 @@ _MEASURED_WORD = re.compile(r"\b\d+\+?[ -]?[^\W\d]+")  # In "31-60 days" or "5 k
 _IN_PERCENT = re.compile(r"[(\[（] ?(?:in |en )?(?:%|per ?cent) ?[)\]）]|\b(?:in|en) (?:%|per ?cent|prozent)")
 _BRACKETED = re.compile(r"[(\[（]([^)\]）]+)")
 _SHORT_UNIT = re.compile(r"(?:in )?(?:[kcmµμn]?[mglswtjva]|h|x|k|°.?|[a-zµμ²³\d]{1,4}(?:/[a-z²³^\d]{1,5})+)")
-_LONGEST_PERIOD = 32  # In characters, as in "Year ended 31 December 2025".
 _PERIOD_ON_PERIOD = ("m/m", "y/y", "q/q", "w/w", "a", "t")
 _CURRENCIES = {
     "$": "usd cad aud nzd sgd hkd mxn dollars? pesos? 美元 ドル",
@@ -107,6 +106,7 @@ _COUNT = Words(
 _COUNT_ALONE = Words("n nr no num number obs observations df rank years? yrs months weeks days")
 _SPANS = Words("years months weeks days hours")
 _PRICE = Words("prices? \\w*preis prix precio preço prezzo цена 价")
+_OF_A_PERIOD = Words("years? months? weeks? quarter ended ending est proj\\w* ytd ltm ist soll")
 _OF_A_COUNT = Words(
     "qty quantity units pieces pcs menge anzahl stück quantité qté cantidad quantidade 数量 수량"
 )
@@ -253,8 +253,11 @@ class Label:
 
     @cached_property
     def names_a_period(self) -> bool:
-        is_dated = PERIOD.occur_in(self.text) or bool(re.match(r"\d{1,4}[-/.]\d", self.text))
-        return is_dated and len(self._words) <= _LONGEST_PERIOD and not self.names_a_code
+        """It is "2025", "Q1 actual" or "Sales 2025", but not "Tract 2020", which may head codes."""
+        if re.match(r"\d{1,4}[-/.]\d", self.text) or PERIOD.make_up(self.text):
+            return True
+        is_qualified = PERIOD.begin(self.text) or self.names_an_amount or _OF_A_PERIOD.occur_in(self.text)
+        return PERIOD.occur_in(self.text) and is_qualified and not self.may_name_a_code
 
     @cached_property
     def names_a_total(self) -> bool:

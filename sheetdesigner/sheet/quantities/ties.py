@@ -85,16 +85,17 @@ class Ties:
     def _presumed(self, members: list[int]) -> Iterator[tuple[int, int]]:
         """Pairs each run of a series with the longest one that could hold the same quantity."""
         leaders: list[int] = []
+        is_mixed = any(self._runs[each].typical > LARGEST_FRACTION for each in members)
         for number in sorted(
             members, key=lambda each: (not self._runs[each].typical, -self._runs[each].count)
         ):
-            leader = next((each for each in leaders if self._could_be_one(each, number)), None)
+            leader = next((each for each in leaders if self._could_be_one(each, number, is_mixed)), None)
             if leader is None:
                 leaders.append(number)
             else:
                 yield leader, number
 
-    def _could_be_one(self, first: int, second: int) -> bool:
+    def _could_be_one(self, first: int, second: int, is_mixed: bool) -> bool:
         a, b = self._runs[first], self._runs[second]
         if a.format and b.format and a.format.unit != b.format.unit and "%" in (a.format.unit, b.format.unit):
             return False
@@ -109,6 +110,8 @@ class Ties:
             return bool(a.frame.block.table and a.frame.block.table.is_list) or _are_within(
                 a, b, _LIKE_AMOUNTS
             )
+        if large.largest <= LARGEST_FRACTION and is_mixed:
+            return self._relates_its_own(first)  # Among amounts, two fractions need not be of one kind.
         if large.largest <= LARGEST_FRACTION:
             return not a.is_whole or b.is_whole  # Ones and zeros are flags, unless fractions lead the series.
         is_a_small_count = small.is_whole and not small.format
