@@ -20,7 +20,7 @@ from sheetdesigner.options import parse_formats
 from . import jobs, pages
 from .guard import Guard
 from .queue import WorkQueue
-from .schemas import DesignForm, Health, Problem, ScoreForm
+from .schemas import DesignForm, Health, OptionsForm, Problem, RecipeForm, ScoreForm
 from .settings import Settings
 from .wording import in_pane_words
 
@@ -80,12 +80,18 @@ async def sheets(request: Request, form: Annotated[ScoreForm, File()]) -> Respon
     return await _run(request, form, jobs.sheets, "application/json")
 
 
-def _name(upload: UploadFile) -> PureWindowsPath:
+@work.post("/v1/recipe", response_model=jobs.SavedRecipe)
+async def recipe(request: Request, form: Annotated[RecipeForm, File()]) -> Response:
+    """The recipe with the other options and the correction taken in, as JSON and as TOML."""
+    return await _run(request, form, partial(jobs.recipe, correction=form.correction), "application/json")
+
+
+def _name(upload: UploadFile | None) -> PureWindowsPath:
     """The file's name, for messages. Some clients send a whole path, with either kind of slash."""
-    return PureWindowsPath(PureWindowsPath(upload.filename or "").name or "workbook.xlsx")
+    return PureWindowsPath(PureWindowsPath((upload and upload.filename) or "").name or "workbook.xlsx")
 
 
-def _design_options(form: DesignForm) -> dict[str, Any]:
+def _design_options(form: OptionsForm) -> dict[str, Any]:
     """The form as options of `design`. The theme is wrapped so that it is never taken for a path."""
     upload = form.theme_file
     if upload and form.theme:
@@ -108,12 +114,16 @@ def _recipe(given: UploadFile | str | None) -> jobs.Upload | None:
     return given and jobs.Upload(_name(given).name, given.file.read())
 
 
-async def _run(request: Request, form: ScoreForm, job: Callable[..., bytes], media_type: str) -> Response:
+async def _run(
+    request: Request, form: ScoreForm | RecipeForm, job: Callable[..., bytes], media_type: str
+) -> Response:
     def prepare() -> Callable[[], bytes]:
         options: dict[str, Any] = {"sheets": form.sheet}
-        if isinstance(form, DesignForm):
+        if isinstance(form, OptionsForm):
             options |= _design_options(form) | {"model": request.app.state.settings.model}
-        return partial(job, jobs.Upload(_name(form.file).name, form.file.file.read()), **options)
+        return partial(
+            job, jobs.Upload(_name(form.file).name, form.file.file.read() if form.file else b""), **options
+        )
 
     try:
         body = await request.state.queue.run(request, prepare)

@@ -12,13 +12,21 @@ import sheetdesigner
 from sheetdesigner import InputError, UsageError
 from sheetdesigner.core.house_style import HouseStyle
 from sheetdesigner.in_place import InPlace, in_place
+from sheetdesigner.options import Options, recipe_of
 from sheetdesigner.preview import Comparison, compare, pane_view, results_page
+from sheetdesigner.recipes.editing import corrected
 from sheetdesigner.recipes.model import Recipe
+from sheetdesigner.recipes.places import Places
 from sheetdesigner.recipes.reader import uploaded_recipe
+from sheetdesigner.recipes.writer import as_toml, as_values
 from sheetdesigner.report import Report, SheetScore
+from sheetdesigner.sheet.readings import Readings
+from sheetdesigner.sources import chosen_sheets, read_source
 from sheetdesigner.themes import is_style_file, named_theme, theme_from_bytes
 from sheetdesigner.xlsx.package.tabs import worksheet_tabs
+from sheetdesigner.xlsx.references.dependencies import Dependencies
 
+from .schemas import Correction
 from .wording import in_pane_words
 
 
@@ -62,6 +70,13 @@ class SheetNames:
     sheets: list[str]
 
 
+@dataclass(frozen=True)
+class SavedRecipe:
+    recipe: dict[str, Any]
+    toml: str
+
+
+_RECIPE = TypeAdapter(SavedRecipe)
 _PLAN, _SCORES, _NAMES = TypeAdapter(Plan), TypeAdapter(Scores), TypeAdapter(SheetNames)
 
 
@@ -74,12 +89,25 @@ def plan(upload: Upload, **options: Any) -> bytes:
     compared = _compared(upload, result)
     pictures = [Pictures(each.report.name, *each.svgs()) for each in compared.sheets]
     operations = in_place(compared.original, compared.designed, result)
-    view, workbook = pane_view(compared, in_pane_words), b64encode(result.workbook).decode()
+    view, workbook = pane_view(compared, result.places, in_pane_words), b64encode(result.workbook).decode()
     return _PLAN.dump_json(Plan(result.report, pictures, view, operations, workbook))
 
 
 def preview(upload: Upload, **options: Any) -> bytes:
     return results_page(_compared(upload, _designed(upload, **options))).encode(errors="replace")
+
+
+def recipe(
+    upload: Upload, correction: Correction | None, theme: ChosenTheme, recipe: Upload | None, **options: Any
+) -> bytes:
+    """A theme's file goes by its name alone, and so is looked for beside the saved recipe."""
+    merged = recipe_of(Options(theme=theme.name, recipe=_recipe(recipe), **options))
+    if correction:
+        book = read_source(upload.data)
+        places = Places(Readings(Dependencies(book)), chosen_sheets(book, correction.sheet)[0])
+        merged = corrected(merged, places, correction.cells, correction.key, correction.value)
+    text = as_toml(merged)
+    return _RECIPE.dump_json(SavedRecipe(as_values(uploaded_recipe(text.encode(errors="replace"), "")), text))
 
 
 def sheets(upload: Upload, **_: Any) -> bytes:
@@ -97,10 +125,14 @@ def score(upload: Upload, **options: Any) -> bytes:
 def _designed(
     upload: Upload, theme: ChosenTheme, recipe: Upload | None, **options: Any
 ) -> sheetdesigner.Result:
-    saved = uploaded_recipe(recipe.data, recipe.name) if recipe else Recipe()
+    saved = _recipe(recipe)
     if not theme.name and is_style_file(name := saved.options.get("theme", "")):
         raise UsageError(f"the recipe takes its theme from {name}; send that file too, as theme_file")
     return sheetdesigner.design(upload.data, theme=_house_style(theme), recipe=saved, **options)
+
+
+def _recipe(upload: Upload | None) -> Recipe:
+    return uploaded_recipe(upload.data, upload.name) if upload else Recipe()
 
 
 def _house_style(theme: ChosenTheme) -> HouseStyle | str | None:

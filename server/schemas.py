@@ -3,21 +3,24 @@
 from importlib.metadata import version
 
 from fastapi import UploadFile
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, Json
 
 from sheetdesigner.core.house_style import PAPERS, THEMES
 from sheetdesigner.in_place import MOST_CELLS
 from sheetdesigner.sheet.passes import EXTRAS, PASSES
 
 
-class ScoreForm(BaseModel):
+class SheetsForm(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    file: UploadFile = Field(description="An .xlsx or .xlsm workbook.")
     sheet: list[str] = Field(default=[], description="Only this sheet. May be repeated.")
 
 
-class DesignForm(ScoreForm):
+class ScoreForm(SheetsForm):
+    file: UploadFile = Field(description="An .xlsx or .xlsm workbook.")
+
+
+class OptionsForm(SheetsForm):
     fit_only: bool = Field(default=False, description="Set widths, heights and wrapping, and move nothing.")
     rearrange: bool = Field(
         default=False, description="Move whatever may safely move, on designed sheets too."
@@ -38,11 +41,30 @@ class DesignForm(ScoreForm):
     skip: list[str] = Field(default=[], description=f"Turn off any of {', '.join(PASSES)}. May be repeated.")
     also: list[str] = Field(default=[], description=f"Turn on any of {', '.join(EXTRAS)}. May be repeated.")
     recipe: UploadFile | str | None = Field(
-        default=None, description="A recipe, as a .toml file or as its text. The other fields hold over it."
+        default=None,
+        description="A recipe, as a file or as text, in TOML or JSON. The other fields hold over it.",
     )
     pin: list[str] = Field(
         default=[], description="Keep this range in place, as in Budget!B2:F20. May be repeated."
     )
+
+
+class DesignForm(OptionsForm, ScoreForm):
+    pass
+
+
+class Correction(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    sheet: str
+    cells: str = Field(description="A range, or a chart's name.")
+    key: str = Field(description="A role, or formats, kinds or chart_titles.")
+    value: str = Field(default="", description="The format, the kind or the title.")
+
+
+class RecipeForm(OptionsForm):
+    file: UploadFile | None = Field(default=None, description="The workbook that the correction is about.")
+    correction: Json[Correction] | None = Field(default=None, description="One to add, as JSON.")
 
 
 class Health(BaseModel):

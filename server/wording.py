@@ -11,6 +11,8 @@ _CONTROLS = {
     "--paper": "the Paper list",
     "--format": "“Number formats”",
     "--pin": "a pin",
+    "--skip arrange": "unticking “Arranging”",
+    "--also": "“Extras”, under More options:",
     "raise --time-limit": "choose one sheet, or start the server with a longer time limit",
 }
 _FLAG = re.compile(rf"(?<![\w-])(?:{'|'.join(_CONTROLS)})(?![\w-])")

@@ -13,7 +13,7 @@ from .core.errors import (
 )
 
 if TYPE_CHECKING:
-    from .api import Result, check, design, review, score
+    from .api import Result, check, design, read, review, score
     from .frames import Chart, Table, design_report
     from .options import Method
     from .poster import design_poster
@@ -37,13 +37,14 @@ __all__ = [
     "design",
     "design_poster",
     "design_report",
+    "read",
     "render",
     "render_pdf",
     "review",
     "score",
 ]
 _HOMES = {
-    **dict.fromkeys(["Result", "check", "design", "review", "score"], "api"),
+    **dict.fromkeys(["Result", "check", "design", "read", "review", "score"], "api"),
     **dict.fromkeys(["Chart", "Table", "design_report"], "frames"),
     "Method": "options",
     "design_poster": "poster",

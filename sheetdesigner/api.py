@@ -14,10 +14,10 @@ from .core.errors import OutputError, UsageError
 from .core.files import PathName, require_distinct, write_files
 from .options import DEFAULT_METHOD, Method, Options, model_settings, with_recipe
 from .planning import plan_workbook, settings_of
+from .recipes.places import Places
 from .report import Finding, Report, SheetScore, findings, sheet_report, sheet_score
 from .reviewing.concerns import Concern
 from .reviewing.workbook import review_workbook
-from .sheet.corrections import Corrections
 from .sheet.job import Job, Outcome, Settings
 from .sheet.measure.ruler import digit_width
 from .sheet.readings import Readings
@@ -43,6 +43,7 @@ class Result:
     outcomes: list[Outcome] = field(repr=False)
     original: Workbook = field(repr=False)
     name: str = ""  # of the input's file
+    places: Mapping[str, Places] = field(default_factory=dict, repr=False)  # to name cells for a recipe
 
     @property
     def plans(self) -> list[SheetPlan]:
@@ -103,9 +104,8 @@ def design_with(
     preview: PathName | None,
     *,
     linked: Names = (),
-    corrections: Mapping[str, Corrections] | None = None,
 ) -> Result:
-    """The work of `design`, for callers within the product that may know a sheet's structure."""
+    """The work of `design`, for callers within the product."""
     options = with_recipe(options)
     settings = settings_of(options)
     _require_writable(output)
@@ -114,7 +114,7 @@ def design_with(
         book = read_source(source)
         if path := path_of(output):
             _require_extension(path, book)
-        planned = plan_workbook(book, options, settings, linked, corrections)
+        planned = plan_workbook(book, options, settings, linked)
         plans, index = [outcome.plan for outcome in planned.outcomes], planned.index
         data = write_workbook(book, index, plans)
         if data is not book.package.data:
@@ -122,7 +122,7 @@ def design_with(
         concerns = review_workbook(planned.readings, [plan.name for plan in plans], plans)
     told = Report(list(map(sheet_report, planned.outcomes)), planned.usage, planned.notes, concerns)
     name = path.name if (path := path_of(source)) else ""
-    result = Result(data, told, planned.outcomes, book, name)
+    result = Result(data, told, planned.outcomes, book, name, planned.places)
     _write_files(result, path_of(output), report, preview)
     if output is not None and not isinstance(output, str | PathLike):
         if output is source:  # The result replaces what was read, and is not put after it.
@@ -186,6 +186,16 @@ def review(source: WorkbookSource, *, sheets: Names = ()) -> list[Concern]:
     with naming(source):
         book = read_source(source)
         return review_workbook(Readings(Dependencies(book)), chosen_sheets(book, sheets))
+
+
+def read(source: WorkbookSource, *, sheets: Names = ()) -> str:
+    """How the workbook is read, as a recipe to correct. A hidden sheet is left out unless it is named."""
+    from .recipes.reading import reading_as_toml
+
+    with naming(source):
+        book = read_source(source)
+        names = [name for name in chosen_sheets(book, sheets) if sheets or not book.sheets[name].hidden]
+        return reading_as_toml(Readings(Dependencies(book)), names)
 
 
 def score(source: WorkbookSource, *, sheets: Names = ()) -> list[SheetScore]:

@@ -13,7 +13,7 @@ from .sheet.passes import extras_named, passes_named
 
 if TYPE_CHECKING:
     from .models import ModelSettings
-    from .recipes.model import RecipeSource
+    from .recipes.model import Recipe, RecipeSource
     from .themes import ThemeSource
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "Options",
     "model_settings",
     "parse_formats",
+    "recipe_of",
     "with_files_read",
     "with_recipe",
 ]
@@ -77,6 +78,16 @@ def with_recipe(options: Options) -> Options:
         also=extras_named([*saved.also, *options.also]),
         recipe=replace(recipe, options={}),
     )
+
+
+def recipe_of(options: Options) -> Recipe:
+    """Returns a recipe that gives the same run, but for the model."""
+    from .recipes.model import Recipe
+
+    values = dict(vars(with_recipe(options)))
+    recipe = values.pop("recipe") or Recipe()
+    saved = {key: value for key, value in values.items() if value and key not in ("model", "method")}
+    return replace(recipe, options=saved)
 
 
 def with_files_read(options: Options) -> Options:

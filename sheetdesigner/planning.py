@@ -10,7 +10,9 @@ from .core.errors import UsageError
 from .core.house_style import DEFAULT_THEME
 from .core.records import record
 from .options import Options
-from .sheet.corrections import Corrections
+from .recipes.binding import Binding
+from .recipes.model import Recipe
+from .recipes.places import Places
 from .sheet.finish.chosen_formats import notes_on_formats
 from .sheet.finish.paper import paper_named
 from .sheet.job import Mode, Outcome, Settings
@@ -31,6 +33,7 @@ class Planned:
     usage: dict[str, Any] | None  # of the model, if one was named
     notes: list[str]  # about the whole workbook
     readings: Readings
+    places: Mapping[str, Places]  # by sheet
 
 
 def settings_of(options: Options) -> Settings:
@@ -64,24 +67,17 @@ def settings_of(options: Options) -> Settings:
     )
 
 
-def plan_workbook(
-    book: Workbook,
-    options: Options,
-    settings: Settings,
-    linked: Names = (),
-    corrections: Mapping[str, Corrections] | None = None,
-) -> Planned:
-    dependencies = Dependencies(book)
-    readings = Readings(dependencies, corrections)
-    pins, links = ranges_by_sheet(book, options.pins), ranges_by_sheet(book, linked)
+def plan_workbook(book: Workbook, options: Options, settings: Settings, linked: Names = ()) -> Planned:
+    dependencies, chosen = Dependencies(book), chosen_sheets(book, options.sheets)
+    recipe = Binding(dependencies, options.recipe if isinstance(options.recipe, Recipe) else Recipe(), chosen)
+    readings, pins, links = (
+        recipe.readings,
+        ranges_by_sheet(book, options.pins),
+        ranges_by_sheet(book, linked),
+    )
     work = {
-        name: replace(
-            settings,
-            pins=pins.get(name, ()),
-            linked=links.get(name, ()),
-            corrections=(corrections or {}).get(name, Corrections()),
-        )
-        for name in chosen_sheets(book, options.sheets)
+        name: recipe.settings(name, replace(settings, pins=pins.get(name, ()), linked=links.get(name, ())))
+        for name in chosen
     }
     if options.model is None:
         outcomes, usage = [design_sheet(readings, book.sheets[name], work[name]) for name in work], None
@@ -90,7 +86,6 @@ def plan_workbook(
         from .sheet.assist.pipeline import design_with_model
 
         outcomes, usage = design_with_model(readings, work, options.model, options.method, draw_snapshot)
-    notes = list(
-        notes_on_formats(list(settings.formats), {each.plan.name: each.matches for each in outcomes})
-    )
-    return Planned(dependencies.index, outcomes, usage, notes, readings)
+    keys = list(dict.fromkeys(key for each in work.values() for key in each.formats))
+    notes = [*recipe.notes(), *notes_on_formats(keys, {each.plan.name: each.matches for each in outcomes})]
+    return Planned(dependencies.index, outcomes, usage, notes, readings, recipe.places)

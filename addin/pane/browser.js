@@ -1,6 +1,6 @@
 // The host in an ordinary browser: a chosen file comes in, and a download goes out.
 
-import { find } from "./results.js";
+import { download, find, read } from "./dom.js";
 import { requireSmall, sheetNames } from "./server.js";
 
 /** @param {(note: string, isAnother: boolean) => void} onChosen @returns {Host} */
@@ -43,29 +43,19 @@ export function browserHost(onChosen) {
   };
 }
 
-/** A browser refuses to read a file that has been saved again since it was chosen. @param {File} source */
-async function read(source) {
-  const bytes = await source.arrayBuffer().catch(() => {
-    throw new Error(`${source.name} cannot be read, or has changed since you chose it. Choose it again.`);
-  });
-  return new File([bytes], source.name);
-}
-
 /** @param {Plan} plan @param {File} source @returns {Offer} */
 function offer(plan, source) {
   const name = source.name.replace(/(\.[^.]*)?$/, "-designed$1");
   /** @type {Action} */
-  const download = {
+  const save = {
     label: "Download",
     async run() {
       await read(source); // the design of an older version would lack the latest edits
       const text = atob(plan.workbook);
       const bytes = new Uint8Array(text.length).map((_, place) => text.charCodeAt(place));
-      const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-      Object.assign(document.createElement("a"), { href, download: name }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-      return { status: `Downloaded ${name}.`, actions: [download] };
+      download(bytes, name);
+      return { status: `Downloaded ${name}.`, actions: [save] };
     },
   };
-  return { status: "The design is ready.", actions: [download] };
+  return { status: "The design is ready.", actions: [save] };
 }

@@ -1,6 +1,7 @@
 // The form's choices, and the fields that they become for the server.
 
-import { find, pins } from "./results.js";
+import { find, findAll, read } from "./dom.js";
+import { currentRecipe, replaceRecipe } from "./recipe.js";
 
 // No sheet's or theme's name can hold a slash.
 export const THIS_SHEET = "/this";
@@ -13,14 +14,38 @@ const [colour, themeFile, restyle, formats] = /** @type {HTMLInputElement[]} */ 
   ["#colour", "#theme-file", "#restyle", "#formats"].map((id) => find(id))
 );
 
+/** @type {Record<string, string>} */
+const TICKS = {
+  numbers: "Number formats",
+  look: "Look",
+  filter: "Filter buttons",
+  arrange: "Arranging",
+  fit: "Widths and heights",
+  charts: "Charts",
+  print: "Print set-up",
+  convert: "Convert text to numbers",
+  headings: "Readable headings",
+  round: "Round for a reader",
+  signals: "Signal colours",
+};
+
+/** @param {string} value @param {boolean} checked */
+function tick(value, checked) {
+  const label = Object.assign(document.createElement("label"), { className: "tick" });
+  label.append(Object.assign(document.createElement("input"), { type: "checkbox", value, checked }), TICKS[value]);
+  return label;
+}
+
 /** @param {string} name */
 const option = (name) => new Option(name[0].toUpperCase() + name.slice(1), name);
 
 /** @param {Health} health */
-export function listServersChoices({ themes, papers, model }) {
+export function listServersChoices({ themes, papers, passes, extras, model }) {
   if (paper.length === 1) {
     theme.options[0].after(...[...themes, "none"].map(option));
     paper.append(...papers.map(option));
+    find("#passes").append(...passes.map((name) => tick(name, true)));
+    find("#extras").append(...extras.map((name) => tick(name, false)));
   }
   find("#model").hidden = !model;
   find("#model").textContent = `Excerpts of the workbook are sent to the model ${model}.`;
@@ -50,8 +75,9 @@ export function dropFormats() {
 }
 
 /** `isApplied` is for a workbook that has had its design applied. It has its formats, and its cells have
- * moved from under their addresses and pins, so it is only finished where it now stands.
- * @param {Workbook} workbook @param {Health} health @returns {Promise<[string, string | File][]>} */
+ * moved from under their addresses, so it is only finished where it now stands.
+ * @param {Pick<Workbook, "sheet" | "mayHideMacros">} workbook @param {Health} health
+ * @returns {Promise<[string, string | File][]>} */
 export async function chosenFields({ sheet, mayHideMacros }, { themes }, isApplied = false) {
   // Macros may name any cell, so nothing moves. "Fit only" has no theme of its own, so the default is named.
   const holdsStill = isApplied ? mode.value !== "fit_only" : mayHideMacros && !mode.value;
@@ -64,8 +90,39 @@ export async function chosenFields({ sheet, mayHideMacros }, { themes }, isAppli
     ["restyle", restyle.checked ? "true" : ""],
     ["paper", paper.value],
     ...lines.map((line) => /** @type {[string, string]} */ (["format", line.trim()])),
-    ...(isApplied ? [] : [...pins]).map((pin) => /** @type {[string, string]} */ (["pin", pin])),
+    ["skip", ticked("#passes :not(:checked)")],
+    ["also", ticked("#extras :checked")],
+    ["recipe", JSON.stringify(currentRecipe())],
   ];
+}
+
+/** @param {string} selector */
+const ticked = (selector) =>
+  findAll(`${selector}[value]`)
+    .map(({ value }) => value)
+    .join();
+
+/** Sets the form to a recipe's options. The rest of it becomes the corrections. @param {Recipe} recipe */
+export function takeRecipe(recipe) {
+  const { version, fit_only, rearrange, skip = [], also = [], only, ...rest } = recipe;
+  const { theme: style = "", paper: size = "", restyle: restyles, formats: codes = {}, ...corrections } = rest;
+  mode.value = fit_only ? "fit_only" : rearrange ? "rearrange" : "";
+  const isAFile = /\.(toml|xl..)$/i.test(style);
+  theme.value = isAFile ? FROM_FILE : style.toLowerCase();
+  if (theme.selectedIndex < 0) {
+    theme.value = FROM_COLOUR;
+    colour.value = style;
+  }
+  paper.value = size;
+  restyle.checked = Boolean(restyles);
+  formats.value = Object.entries(codes)
+    .map((pair) => pair.join("="))
+    .join("\n");
+  for (const box of findAll("#passes input")) box.checked = !skip.includes(box.value);
+  for (const box of findAll("#extras input")) box.checked = also.includes(box.value);
+  if (only) scope.value = "";
+  showThemeChoice();
+  replaceRecipe(only ? { only, ...corrections } : corrections);
 }
 
 /** @returns {Promise<[string, string | File]>} */
@@ -73,9 +130,9 @@ async function themeField() {
   if (theme.value !== FROM_FILE) return ["theme", theme.value === FROM_COLOUR ? colour.value : theme.value];
   const chosen = themeFile.files?.[0];
   if (!chosen) throw new Error("Choose a style file: a .toml file, or a workbook to take after.");
-  const bytes = await chosen.arrayBuffer().catch(() => {
+  const file = await read(chosen).catch((error) => {
     themeFile.value = "";
-    throw new Error(`${chosen.name} cannot be read, or has changed since you chose it. Choose it again.`);
+    throw error;
   });
-  return ["theme_file", new File([bytes], chosen.name)];
+  return ["theme_file", file];
 }

@@ -2,7 +2,7 @@
 
 import { THIS_SHEET } from "./choices.js";
 import { fingerprint } from "./fingerprint.js";
-import { applyInPlace, CHANGED, Interrupted } from "./in-place.js";
+import { applyInPlace, Interrupted, Outdated } from "./in-place.js";
 import { requireSmall } from "./server.js";
 import { takeSnapshot } from "./snapshot.js";
 
@@ -13,8 +13,8 @@ const ELSEWHERE = `Save it, open ${location.origin} in a browser and drop the fi
 /** @param {string} version */
 const supports = (version) => Office.context.requirements.isSetSupported("ExcelApi", version);
 
-/** @returns {Promise<Host>} */
-export async function excelHost() {
+/** @param {() => void} onEdited @returns {Promise<Host>} */
+export async function excelHost(onEdited) {
   if (typeof Office === "undefined") {
     throw new Error("Microsoft's add-in library did not load. Connect to the internet and reopen the pane.");
   }
@@ -22,6 +22,11 @@ export async function excelHost() {
   if (host !== Office.HostType.Excel)
     throw new Error(`This page is for Excel. In a browser, open ${location.origin}.`);
   if (!supports("1.8")) throw new Error(`This Excel is too old to design the open workbook. ${ELSEWHERE}`);
+  // Without this event, an edit is still found before a design is applied.
+  await Excel.run((context) => {
+    context.workbook.worksheets.onChanged.add(async () => onEdited());
+    return context.sync();
+  }).catch(() => {});
   return { sheetNames: async () => (await readTabs()).visible, take };
 }
 
@@ -127,6 +132,7 @@ function offer(plan, original, snapshot, latest) {
   /** @type {Action} */
   const asNew = {
     label: "Open as a new workbook",
+    outlastsEdits: true,
     async run(progress) {
       progress("Opening a new workbook…");
       const now = await latest(Boolean(current.spent));
@@ -164,7 +170,7 @@ function offer(plan, original, snapshot, latest) {
       progress("Checking the workbook…");
       // The snapshot holds no formats, but a new highlight, say, leads to other operations.
       if (JSON.stringify((await latest(false)).in_place) !== JSON.stringify(plan.in_place))
-        throw new Error(CHANGED);
+        throw new Outdated();
       try {
         const { grouped, unstyled } = await applyInPlace(plan.in_place, snapshot, mayGroup, progress);
         const undo = grouped ? "Undo takes it all back." : "Undo may not take it all back in this Excel.";

@@ -7,11 +7,12 @@ import { readGrids, readOutline } from "./snapshot.js";
 /** @typedef {import("./snapshot.js").Cell} Cell */
 /** @typedef {import("./snapshot.js").Snapshot} Snapshot */
 
-export const CHANGED =
-  "The workbook has changed since it was designed, so nothing was applied. Design it again.";
 const NO_UNDO = "UndoNotSupported";
 const WAIT_FOR_TYPING = { delayForCellEdit: true };
 
+export class Outdated extends Error {
+  message = "The workbook has changed since it was designed, so nothing was applied. Design it again.";
+}
 /** A failure after the workbook has begun to change. */
 export class Interrupted extends Error {}
 
@@ -72,7 +73,7 @@ export async function applyInPlace({ sheets, volatile }, snapshot, mayGroup, pro
 async function prepare(context, sheets, snapshot) {
   const sameOutline = (await readOutline(context)).outline === snapshot.outline;
   const expected = sameOutline && (await readGrids(context, snapshot.grids.keys()));
-  if (!expected || entered(expected) !== entered(snapshot.grids)) throw new Error(CHANGED);
+  if (!expected || entered(expected) !== entered(snapshot.grids)) throw new Outdated();
   const steps = [];
   for (const { name, gauge, operations } of sheets) {
     const scale = await widthScale(context.workbook.worksheets.getItem(name), gauge);

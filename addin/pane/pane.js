@@ -8,15 +8,22 @@ import {
   listSheets,
   scope,
   showThemeChoice,
+  takeRecipe,
   THIS_SHEET,
 } from "./choices.js";
 import { excelHost } from "./excel.js";
-import { clearResults, dropPins, find, hasResults, pins, showResults } from "./results.js";
+import { download, find, read } from "./dom.js";
+import { Outdated } from "./in-place.js";
+import { startPointing } from "./pointing.js";
+import { currentRecipe, dropRanges, hasCorrections, replaceRecipe, undo } from "./recipe.js";
+import { clearResults, freezeResults, hasResults, showResults, withShownLayout } from "./results.js";
 import * as server from "./server.js";
 
 const HIDDEN_MACROS =
   "Excel handed over this workbook without any macros. If it has some, a new workbook will lack them, " +
   "and they may name any cell, so cells move only if you choose “Always rearrange”.";
+
+const NO_CHOICES = "#file, #recipe-file, #pointing *, [name=zoom], [name=marks]";
 
 const inExcel = location.pathname === "/excel";
 /** @type {Host} */
@@ -25,6 +32,10 @@ let host;
 let offered = { actions: [] };
 /** The way back from an Apply that failed. @type {Action | undefined} */
 let kept;
+/** The workbook that the pictures show, and whether its design moves any cell. */
+let pictured = { file: /** @type {File | undefined} */ (undefined), moves: false };
+/** A recipe that was loaded is meant for whichever workbook comes next. */
+let isLoaded = false;
 let cancellation = new AbortController();
 /** Settles when the actions that have been asked for are over. */
 let idle = Promise.resolve();
@@ -42,27 +53,76 @@ const design = {
       listSheets(await host.sheetNames(health, signal));
       const workbook = await host.take(scope.value, health);
       const fields = await chosenFields(workbook, health);
-      const onceApplied = await chosenFields(workbook, health, true);
       progress("Designing…");
       const plan = await server.plan(workbook.file, fields, signal);
       showResults(plan);
-      const offer = workbook.offer(plan, (file, isApplied) =>
-        server.plan(file, isApplied ? onceApplied : fields),
+      const operations = plan.in_place.sheets.flatMap((each) => each.operations);
+      pictured = { file: workbook.file, moves: operations.some(({ op }) => op === "move") };
+      const offer = workbook.offer(plan, async (file, isApplied) =>
+        server.plan(file, isApplied ? await chosenFields(workbook, health, true) : fields),
       );
       return { ...offer, problem: workbook.mayHideMacros ? HIDDEN_MACROS : "" };
     } catch (error) {
       if (signal.aborted) return { ...offered, problem: "", status: "Cancelled." };
-      const { message } = /** @type {Error} */ (error);
-      // A pin names its sheet, which may have been renamed or deleted since.
-      if (error instanceof server.Refusal && pins.size && message.includes("no worksheet")) forget();
       throw error;
     }
   },
 };
 
+/** A correction of rows or figures also keeps the layout that is shown, so that only that part changes.
+ * @param {Correction} correction @param {string} section The id of its sheet in the view. @returns {Action} */
+const correct = (correction, section) => ({
+  label: "Correct",
+  focus: `#${section} .correct`,
+  async run(progress) {
+    progress("Correcting…");
+    const fields = Object.entries({ recipe: currentRecipe(), correction });
+    const { recipe } = await server.recipe(
+      fields.map(([name, value]) => [name, JSON.stringify(value)]),
+      pictured.file,
+    );
+    const changesBlocks = ["table", "form", "key_figures", "title", "caption", "text", "leave"].includes(correction.key);
+    replaceRecipe(changesBlocks ? recipe : withShownLayout(recipe, correction.sheet));
+    const offer = await design.run(progress);
+    return { ...offer, status: `Corrected. ${offer.status}`, actions: [...offer.actions, undoCorrection] };
+  },
+});
+
+/** @type {Action} */
+const undoCorrection = {
+  label: "Undo the correction",
+  run: (progress) => (undo(), design.run(progress)),
+};
+
+/** @type {Action} */
+const saveRecipe = {
+  label: "Save recipe",
+  async run() {
+    const sheet = scope.value === THIS_SHEET ? "" : scope.value;
+    const { toml } = await server.recipe(await chosenFields({ sheet }, await server.health()));
+    const name = (pictured.file?.name ?? "recipe").replace(/(\.[^.]*)?$/, ".toml");
+    download(toml, name);
+    // Some versions of Excel let a pane download nothing.
+    Object.assign(find("#recipe-text"), { value: toml, hidden: !inExcel });
+    const status = inExcel ? `If ${name} was not downloaded, copy it from the box.` : `Downloaded ${name}.`;
+    return { ...offered, problem: "", status };
+  },
+};
+
+/** @param {File} file @returns {Action} */
+const loadRecipe = (file) => ({
+  label: "Load recipe",
+  async run(progress) {
+    takeRecipe((await server.recipe([["recipe", await read(file)]])).recipe);
+    isLoaded = true;
+    const offer = hasResults() ? await design.run(progress) : { actions: [] };
+    return { ...offer, status: `Loaded ${file.name}. ${offer.status ?? ""}` };
+  },
+});
+
 /** One action at a time, with the controls locked meanwhile. @param {Action} action */
 async function act(action) {
-  const trigger = document.activeElement;
+  const [trigger, wasSpent] = [document.activeElement, offered.spent];
   lock(true, action === design);
   show({ actions: [] });
   try {
@@ -73,17 +133,33 @@ async function act(action) {
     });
   } catch (error) {
     offered = { ...offered, status: "", problem: /** @type {Error} */ (error).message };
+    if (error instanceof Outdated) offered.actions = withDesignFirst();
   }
   lock(false, false);
   kept ??= offered.keep;
-  if (offered.spent) {
-    dropPins();
+  if (offered.spent && !wasSpent) {
+    freezeResults();
     dropFormats();
+    if (pictured.moves) dropRanges();
   }
-  show({ ...offered, actions: [...new Set([...offered.actions, ...(kept ? [kept] : [])])] });
+  showOffer();
   // Never onto a button that acts, which a second Enter would press unseen.
-  const stays = trigger instanceof HTMLElement && trigger.isConnected;
-  (stays ? trigger : find("#status:not(:empty), #problem:not(:empty)"))?.focus({ preventScroll: true });
+  const stays = trigger instanceof HTMLElement && trigger.isConnected && trigger;
+  const messages = "#status:not(:empty), #problem:not(:empty)";
+  const next = /** @type {HTMLElement | null} */ ((action.focus && find(action.focus)) || stays || find(messages));
+  next?.focus({ preventScroll: true });
+}
+
+const showOffer = () => show({ ...offered, actions: [...new Set([...offered.actions, ...(kept ? [kept] : [])])] });
+
+/** What still works on a workbook that has been edited since it was designed. */
+const withDesignFirst = () => [design, ...offered.actions.filter(({ outlastsEdits }) => outlastsEdits)];
+
+/** Applying a design edits the workbook too, and Excel may tell of that late. */
+function workbookEdited() {
+  if (!hasResults() || find("#results").inert || offered.spent) return;
+  offered = { status: "The workbook has changed since it was designed.", actions: withDesignFirst() };
+  showOffer();
 }
 
 /** @param {Action} action */
@@ -115,21 +191,18 @@ function show({ status = "", problem = "", actions, spent }) {
   find("#actions").replaceChildren(...buttons);
 }
 
-function forget() {
-  dropPins();
-  clearResults();
-  offered = { actions: [] };
-}
-
 /** A file that is dropped while another is being designed takes its place.
  * @param {string} note @param {boolean} isAnother It is not a later version of the file before. */
 function designNewFile(note, isAnother) {
   cancellation.abort();
   idle = idle.then(async () => {
-    forget();
-    if (isAnother) {
+    clearResults();
+    offered = { actions: [] };
+    if (isAnother) scope.value = "";
+    if (isAnother && !isLoaded) {
       dropFormats();
-      scope.value = "";
+      if (hasCorrections()) note += " The last workbook's corrections were set aside; Undo brings them back.";
+      replaceRecipe({});
     }
     await act(design);
     if (note) find("#status").prepend(`${note} `);
@@ -138,11 +211,11 @@ function designNewFile(note, isAnother) {
 
 /** @param {Event} event */
 function choiceChanged({ target }) {
-  if (!(target instanceof Element) || target.matches("#file, [name=zoom], [name=marks]")) return;
+  if (!(target instanceof Element) || target.matches(NO_CHOICES)) return;
   showThemeChoice();
   if (!hasResults()) return;
   offered = { status: "The pictures do not show this choice yet.", actions: [design] };
-  show({ ...offered, actions: kept ? [design, kept] : [design] });
+  showOffer();
 }
 
 async function start() {
@@ -150,13 +223,27 @@ async function start() {
   find("main").hidden = false;
   document.body.classList.toggle("excel", inExcel);
   find("#choices").toggleAttribute("disabled", true);
-  host = inExcel ? await excelHost() : browserHost(designNewFile);
+  host = inExcel ? await excelHost(workbookEdited) : browserHost(designNewFile);
   const dark = inExcel
     ? Office.context.officeTheme?.isDarkTheme
     : matchMedia("(prefers-color-scheme: dark)").matches;
   document.documentElement.classList.toggle("dark", Boolean(dark));
   document.addEventListener("change", choiceChanged);
   find("#cancel").onclick = () => cancellation.abort();
+  startPointing((correction, section) => ask(correct(correction, section)));
+  find("#undo").onclick = (event) => {
+    if (find("#undo").ariaDisabled === "true") return;
+    undo();
+    choiceChanged(event);
+  };
+  /** @type {HTMLInputElement} */
+  const recipeFile = find("#recipe-file");
+  find("#save").onclick = () => ask(saveRecipe);
+  find("#load").onclick = () => recipeFile.click();
+  recipeFile.onchange = () => {
+    if (recipeFile.files?.length) ask(loadRecipe(recipeFile.files[0]));
+    recipeFile.value = "";
+  };
   find("#options").onsubmit = (event) => {
     event.preventDefault();
     ask(design);

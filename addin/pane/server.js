@@ -20,16 +20,21 @@ async function ask(path, init) {
 export const health = (signal) => ask("/v1/health", { signal });
 
 /** Empty fields are left out.
- * @param {string} path @param {File} file @param {[string, string | File][]} fields @param {AbortSignal} [signal] */
+ * @param {string} path @param {File | undefined} file @param {[string, string | File][]} fields
+ * @param {AbortSignal} [signal] */
 function post(path, file, fields, signal) {
   const body = new FormData();
-  body.append("file", file);
+  if (file) body.append("file", file);
   for (const [name, value] of fields) if (name && value) body.append(name, value);
   return ask(path, { method: "POST", body, signal });
 }
 
 /** @param {File} file @param {[string, string | File][]} fields @param {AbortSignal} [signal] @returns {Promise<Plan>} */
 export const plan = (file, fields, signal) => post("/v1/plan", file, fields, signal);
+
+/** Only a correction needs the workbook. @param {[string, string | File][]} fields @param {File} [file]
+ * @returns {Promise<{ recipe: Recipe, toml: string }>} */
+export const recipe = (fields, file) => post("/v1/recipe", file, fields);
 
 /** @param {File} file @param {AbortSignal} [signal] @returns {Promise<string[]>} */
 export const sheetNames = async (file, signal) => (await post("/v1/sheets", file, [], signal)).sheets;

@@ -3,6 +3,8 @@
 interface Health {
   themes: string[];
   papers: string[];
+  passes: string[];
+  extras: string[];
   model: string | null;
   size_limit: number;
   in_place_cells: number;
@@ -140,6 +142,27 @@ interface Plan {
   workbook: string;
 }
 
+/** A recipe as JSON, with the keys of docs/recipes.md. */
+type Section = Record<string, any>;
+type Recipe = Section & { sheets?: Record<string, Section> };
+interface Correction {
+  sheet: string;
+  cells: string;
+  key: string;
+  value: string;
+}
+/** Something in a sheet's pictures that can be corrected. */
+interface Target {
+  sort: "row" | "column" | "block" | "chart";
+  name: string;
+  cells: string;
+  /** The role or kind that it was read as, and the one that it may have instead. */
+  reading: string;
+  doubt: string | null;
+  /** Its left, top, right and bottom in the pictures before and after. */
+  boxes: number[][];
+}
+
 /** What to tell the user, and the buttons under it. The first is the one that is advised. */
 interface Offer {
   status?: string;
@@ -152,6 +175,10 @@ interface Offer {
 }
 interface Action {
   label: string;
+  /** Where the focus goes afterwards, as a selector. */
+  focus?: string;
+  /** It takes in any edits that were made since the design. */
+  outlastsEdits?: boolean;
   run(progress: Progress): Promise<Offer>;
 }
 type Progress = (text: string, share?: number) => void;

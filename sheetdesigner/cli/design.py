@@ -24,8 +24,8 @@ def command(
 ) -> None:
     """Finish a workbook so that it is ready to send, with nothing lost.
 
-    Other commands, each with its own --help: check, review, render, score, batch, serve, addin and poster.
-    --version gives the version.
+    Other commands, each with its own --help: check, read, review, render, score, batch, serve, addin and
+    poster. --version gives the version.
     """
     done = design(source, output, report=report, preview=preview, **options).report
     for line in chain(

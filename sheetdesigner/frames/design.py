@@ -12,8 +12,9 @@ from ..core.errors import UsageError
 from ..core.files import PathName
 from ..core.house_style import DEFAULT_THEME
 from ..options import Options
-from ..sheet.corrections import Corrections
+from ..recipes.model import Recipe, SheetRecipe
 from ..themes import ThemeSource, load_theme
+from ..xlsx.address import Area
 from .blocks import block_of, format_for, require_known
 from .parts import Chart, Formats, Frame, Table
 from .raw import Material, write_raw
@@ -63,9 +64,14 @@ def design_report(
     )
     raw, pages = write_raw(material)
     pins = [f"{quote_sheetname(name)}!{area}" for name, page in pages.items() for area in page.masthead]
-    options = Options(rearrange=True, theme=style, pins=pins, paper=paper)
-    corrections = {name: Corrections(**page.roles) for name, page in pages.items()}
-    return design_with(options, raw, output, report, preview, corrections=corrections)
+    recipe = Recipe(sheets={name: SheetRecipe(_entries(page.roles)) for name, page in pages.items()})
+    options = Options(rearrange=True, theme=style, pins=pins, paper=paper, recipe=recipe)
+    return design_with(options, raw, output, report, preview)
+
+
+def _entries(roles: Mapping[str, list[Area]]) -> dict[str, list[str]]:
+    """A range with two corners is never taken for a label."""
+    return {role: [area.absolute for area in areas] for role, areas in roles.items()}
 
 
 def _listed(given: Any) -> list[Any]:

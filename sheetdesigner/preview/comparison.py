@@ -18,7 +18,6 @@ from ..sheet.model import Component
 from ..text.plain import one_line
 from ..xlsx.address import Area
 from ..xlsx.drawings.chart_parts import visible_chart_sheets
-from ..xlsx.references.syntax import sheet_prefix
 from ..xlsx.workbook import Workbook, read_workbook
 
 MOST_ROWS = 80  # of one picture; a longer table is folded
@@ -38,7 +37,7 @@ class Part(NamedTuple):
     boxes: tuple[Box, Box]  # in the two pictures
     number: int | None  # among those that moved
     pinned: str | None  # why it may not move
-    pin: str  # the range that pins it
+    component: Component
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +81,7 @@ class SheetComparison:
                     boxes=(_box(self.pictures[0], old), _box(self.pictures[1], new)),
                     number=len(parts) + 1 if reported.moved else None,
                     pinned=reported.pinned,
-                    pin=f"{sheet_prefix(self.report.name)}{_pin(old, before)}",
+                    component=old,
                 )
                 parts.append(part)
         return parts
@@ -156,11 +155,3 @@ def _box(picture: SheetPicture, component: Component) -> Box:
     if component.drawing is None:
         return picture.cells_box(component.area)
     return picture.drawing_box(component.drawing)
-
-
-def _pin(component: Component, components: Sequence[Component]) -> Area:
-    """A pin holds whatever it touches, so it goes on a corner that no other component covers."""
-    top, left, bottom, right = component.area
-    corners = (Area.cell(row, column) for row in (top, bottom) for column in (left, right))
-    others = [each.area for each in components if each is not component]
-    return next((cell for cell in corners if not any(other.holds(cell) for other in others)), component.area)

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib.resources import files
 
 from jinja2 import Template
 
 from ..core.templates import template
-from .comparison import Comparison
+from ..recipes.places import Places
+from .comparison import Comparison, SheetComparison
 
 
 def results_page(comparison: Comparison) -> str:
@@ -19,9 +20,16 @@ def results_page(comparison: Comparison) -> str:
     return _template("page.html").render(comparison=comparison, style=style, in_pane=False, reword=str)
 
 
-def pane_view(comparison: Comparison, reword: Callable[[str], str]) -> str:
-    """Makes the same view with boxes to tick for pins, and with images for the pane to fill in."""
-    return _template("results.html").render(comparison=comparison, in_pane=True, reword=reword)
+def pane_view(comparison: Comparison, places: Mapping[str, Places], reword: Callable[[str], str]) -> str:
+    """Makes the same view with the controls for corrections, and with images for the pane to fill in."""
+    from .pointing import Pointing
+
+    def pointing(sheet: SheetComparison) -> Pointing:
+        return Pointing(sheet, places[sheet.report.name])
+
+    return _template("results.html").render(
+        comparison=comparison, in_pane=True, reword=reword, pointing=pointing
+    )
 
 
 def _sentence(words: str) -> str:

@@ -4,34 +4,55 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from ..core.files import PathName
 
 VERSION = 1
 BLOCK_ROLES = ("table", "form", "key_figures", "leave")
 TEXT_ROLES = ("title", "caption", "text")
-ROW_ROLES = ("header", "section", "subtotal", "total", "data")
+ROW_ROLES = ("header", "section", "total", "subtotal", "grand_total", "data")
 ROLES = (*BLOCK_ROLES, *TEXT_ROLES, *ROW_ROLES, "labels")
 KINDS = ("amount", "count", "percent", "scaled percent", "number", "year", "code", "date")
 
 
-class Span(NamedTuple):
-    """The rows from one label to another, or else to the next empty row."""
+@dataclass(frozen=True)
+class Span:
+    """The rows from one label to another, or to just before another, or else to the next empty row."""
 
-    first: str
-    last: str | None = None
-    columns: str | None = None  # such as "A:N"; None leaves them to the cells that touch the labels
-
-
-class LastRow(NamedTuple):
-    """The last row of the cells that touch a label."""
-
-    of: str
+    start: str  # A file calls it `from`.
+    to: str | None = None
+    before: str | None = None
+    columns: str | None = None  # such as "A:N"; None takes those of the labels' blocks
 
 
-Place: TypeAlias = str | Span | LastRow  # A text is a label or a range.
-Layout: TypeAlias = "Place | list[Layout]"
+@dataclass(frozen=True)
+class NextLabel:
+    """One of several cells with the same label: the first under another label."""
+
+    label: str
+    after: str
+
+
+@dataclass(frozen=True)
+class LastRow:
+    """The last row of the block that holds a label."""
+
+    last_row_of: str
+
+
+Place: TypeAlias = str | Span | NextLabel | LastRow  # A text is a label or a range.
+Parts: TypeAlias = "Place | list[Parts]"
+
+
+@dataclass(frozen=True)
+class Layout:
+    rows: list[
+        Parts
+    ]  # from the top; a list among them stands side by side, a list in that is stacked, and so on
+    column: int = 1
+    indent: int = 0
+    grid: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,7 +65,7 @@ class SheetRecipe:
     chart_titles: Mapping[str, str] = field(default_factory=dict)
     orientation: str | None = None
     pages: tuple[int, int] | None = None  # across and down; 0 is as many as it takes
-    layout: list[Layout] | None = None
+    layout: Layout | None = None
 
 
 @dataclass(frozen=True)

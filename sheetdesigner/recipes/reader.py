@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
@@ -15,10 +16,23 @@ from ..sheet.passes import extras_named, passes_named
 from ..text.format_codes import require_valid_format
 from ..themes import is_style_file, named_theme
 from ..xlsx.address import Area
-from .model import KINDS, ROLES, VERSION, LastRow, Layout, Place, Recipe, RecipeSource, SheetRecipe, Span
+from .model import (
+    KINDS,
+    ROLES,
+    VERSION,
+    LastRow,
+    Layout,
+    NextLabel,
+    Parts,
+    Place,
+    Recipe,
+    RecipeSource,
+    SheetRecipe,
+    Span,
+)
 
 MAX_BYTES = 2**20
-_MOST_PAGES = 32767  # Excel's limit
+_LARGEST_COUNT = 1000  # of pages or columns
 _DEEPEST_LAYOUT = 20
 _SWITCHES = ("restyle", "fit_only", "rearrange")
 _TOP_KEYS = (
@@ -70,16 +84,26 @@ def load_recipe(source: RecipeSource) -> Recipe:
         data = read_bytes(path, MAX_BYTES)
     except InputError as error:
         raise InputError(f"{name}: {error}") from error
-    return _named(name, lambda: _recipe(recipe_values(data), path.absolute().parent))
+    return _named(name, lambda: _recipe(_toml_values(data), path.absolute().parent))
 
 
-def recipe_values(data: bytes) -> dict[str, Any]:
+def _toml_values(data: bytes) -> dict[str, Any]:
     return parse_toml(data, MAX_BYTES, 'total = ["Gross profit"] or [sheets."P&L"]')
 
 
 def uploaded_recipe(data: bytes, name: str) -> Recipe:
     """A theme's file keeps the name that the recipe gives it, and the server must never open that."""
-    return _named(f"the recipe {name}".strip(), lambda: _recipe(recipe_values(data), None))
+    read = _json_values if data.lstrip().startswith(b"{") else _toml_values  # No TOML starts so.
+    return _named(f"the recipe {name}".strip(), lambda: _recipe(read(data), None))
+
+
+def _json_values(data: bytes) -> Any:
+    if len(data) > MAX_BYTES:
+        raise UsageError(f"it is larger than the limit of {MAX_BYTES // 2**10:,} kB")
+    try:
+        return json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"it is neither TOML nor JSON: {error}") from error
 
 
 def _named(name: str, read: Callable[[], Recipe]) -> Recipe:
@@ -118,11 +142,7 @@ class _Section:
     def listed(self, key: str) -> list[Any]:
         """A single entry needs no brackets."""
         value = self.values.get(key, [])
-        return (
-            list(value)
-            if isinstance(value, list | tuple) and not isinstance(value, Span | LastRow)
-            else [value]
-        )
+        return list(value) if isinstance(value, list | tuple) else [value]
 
     def texts(self, key: str) -> list[str]:
         return [self.checked(key, _text, each) for each in self.listed(key)]
@@ -181,8 +201,7 @@ def _recipe(values: Mapping[str, Any], folder: Path | None) -> Recipe:
 
 def _sheet(section: _Section) -> SheetRecipe:
     section.places("unsure")  # It leaves rows to the reader, as saying nothing does.
-    wide, tall = (section.checked(key, _page_count, section.values.get(key, 0)) for key in _PAGE_KEYS)
-    layout = section.listed("layout")
+    wide, tall = (section.checked(key, _count, section.values.get(key, 0)) for key in _PAGE_KEYS)
     return SheetRecipe(
         {role: places for role in ROLES if (places := section.places(role))},
         section.places("pins"),
@@ -192,7 +211,7 @@ def _sheet(section: _Section) -> SheetRecipe:
         section.pairs("chart_titles", _text, '"Chart 1" = "Revenue by month"'),
         section.choice("orientation", ("portrait", "landscape")),
         (wide, tall) if wide or tall else None,
-        [section.checked("layout", _layout, each) for each in layout] if "layout" in section.values else None,
+        section.checked("layout", _layout, section.values["layout"]) if "layout" in section.values else None,
     )
 
 
@@ -225,9 +244,9 @@ def _switch(value: Any) -> bool:
     return value
 
 
-def _page_count(value: Any) -> int:
-    if type(value) is not int or not 0 <= value <= _MOST_PAGES:
-        raise UsageError(f"write a number of pages without quotes, such as 1, not {value!r}")
+def _count(value: Any) -> int:
+    if type(value) is not int or not 0 <= value <= _LARGEST_COUNT:
+        raise UsageError(f"write a whole number up to {_LARGEST_COUNT:,} without quotes, not {value!r}")
     return value
 
 
@@ -260,24 +279,21 @@ def _place(value: Any) -> Place:
     """A whole number is a row."""
     if type(value) is int:
         return _range(f"{value}:{value}")
-    if isinstance(value, Span | LastRow):
-        return value
     if not isinstance(value, Mapping):
         return _text(value)
     given = {spelled(key): _text(each) for key, each in value.items()}
     if given.keys() == {"last_row_of"}:
-        return LastRow(given["last_row_of"])
-    if "from" not in given or given.keys() - {"from", "to", "columns"}:
+        return LastRow(**given)
+    if given.keys() == {"label", "after"}:
+        return NextLabel(**given)
+    if columns := given.get("columns"):
+        given["columns"] = _range(columns if ":" in columns else f"{columns}:{columns}")
+    if given.keys() - {"columns"} not in ({"from"}, {"from", "to"}, {"from", "before"}):
         raise UsageError(
-            f'cannot use {dict(value)!r}; write {{ from = "Item", to = "Total", columns = "A:N" }}, '
-            'in which only `from` is needed, or { last_row_of = "Item" }'
+            f"cannot use {dict(value)!r}; give `from`, perhaps with `to` or `before` and with `columns`; "
+            "or `label` with `after`; or `last_row_of`"
         )
-    columns = given.get("columns")
-    return Span(
-        given["from"],
-        given.get("to"),
-        columns and _range(columns if ":" in columns else f"{columns}:{columns}"),
-    )
+    return Span(given.pop("from"), **given)
 
 
 def _range(text: str) -> str:
@@ -288,9 +304,21 @@ def _range(text: str) -> str:
     return text
 
 
-def _layout(value: Any, depth: int = 0) -> Layout:
+def _layout(value: Any) -> Layout:
+    """A list by itself stands for the layout's rows."""
+    section = _Section(
+        value if isinstance(value, Mapping) else {"rows": value}, "", ("rows", "column", "indent", "grid")
+    )
+    column, indent = (
+        section.checked(key, _count, section.values.get(key, 0)) for key in ("column", "indent")
+    )
+    grid = section.checked("grid", _switch, section.values.get("grid", False))
+    return Layout([_parts(each) for each in section.listed("rows")], max(column, 1), indent, grid)
+
+
+def _parts(value: Any, depth: int = 0) -> Parts:
     if not isinstance(value, list):
         return _place(value)
     if depth > _DEEPEST_LAYOUT:
         raise UsageError("its lists are nested too deeply")
-    return [_layout(each, depth + 1) for each in value]
+    return [_parts(each, depth + 1) for each in value]

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import field, replace
 
 from ..core.records import record
 from ..xlsx.address import Area
+from .model import Component, Meaning, RowRole, SheetModel
 
 
 @record
@@ -31,9 +33,40 @@ class Corrections:
     data: Sequence[Area] = ()  # ordinary rows, which have none of the other roles
     labels: Sequence[Area] = ()  # the leading columns of a table, which name its rows
 
+    # The reader tells subtotals from bottom lines, unless a row of `total` is in one of these too.
+    subtotal: Sequence[Area] = ()
+    grand_total: Sequence[Area] = ()
+    kinds: Mapping[Area, Meaning] = field(default_factory=dict)  # what some figures stand for
+
     @property
     def areas(self) -> list[Area]:
-        return [area for areas in vars(self).values() for area in areas]
+        """Those that have a role."""
+        return [area for name, areas in vars(self).items() if name != "kinds" for area in areas]
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
+
+    def stated_in(self, structure: SheetModel) -> SheetModel:
+        """Returns a reading with what takes no decoding: the levels of totals, and the kinds of figures."""
+        if not (self.subtotal or self.grand_total or self.kinds):
+            return structure
+        return replace(
+            structure, components=list(map(self._with_levels, structure.components)), stated=self.kinds
+        )
+
+    def _with_levels(self, block: Component) -> Component:
+        if not block.table:
+            return block
+
+        def level(offset: int, role: RowRole) -> RowRole:
+            is_in = block.row(offset).meets
+            return (
+                "total"
+                if any(map(is_in, self.grand_total))
+                else "subtotal"
+                if any(map(is_in, self.subtotal))
+                else role
+            )
+
+        rows = tuple(replace(each, role=level(each.offset, each.role)) for each in block.table.special_rows)
+        return replace(block, table=replace(block.table, special_rows=rows))

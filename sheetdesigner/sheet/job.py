@@ -13,9 +13,9 @@ from ..xlsx.page.setup import PageEdit
 from ..xlsx.plan import SheetPlan
 from ..xlsx.references.demands import Demands
 from ..xlsx.sheet import Sheet
+from .arrangement import Arrangement
 from .assist.assistant import Assistant
 from .changes import Change, Match
-from .corrections import Corrections
 from .kinds import SheetKind
 from .measure.snapshot import SheetSnapshot
 from .model import SheetModel
@@ -34,7 +34,8 @@ class Settings:
     paper: str | None = None
     pins: Sequence[Area] = ()  # the user's
     linked: Sequence[Area] = ()  # cells that another workbook reads
-    corrections: Corrections = Corrections()  # what is known of the sheet's structure
+    leave: Sequence[Area] = ()  # what no pass may touch; it is among the pins too
+    layout: Arrangement | None = None  # an earlier run's, to be used again if it is still safe
     chart_sheets: bool = True  # whether they are finished too; not where sheets were named
     assistant: Assistant | None = None
     skip: frozenset[str] = frozenset()  # passes
@@ -61,6 +62,7 @@ class Outcome:
     proposer: str | None = None
     changes: Sequence[Change] = ()
     matches: Sequence[Match] = ()  # what the keys of the user's formats name here
+    layout: Arrangement = Arrangement()
 
 
 class Job:

@@ -18,6 +18,7 @@ from .finish.fit import fit_cells, keep_covered
 from .finish.numbers import format_numbers
 from .finish.printing import set_up_print
 from .finish.tables import enlarge_moved_title, finish_tables
+from .finish.untouched import keep_untouched, keep_untouched_sizes
 from .finish.view import freeze_panes
 from .job import Job, Outcome, Settings
 from .readings import Readings
@@ -55,7 +56,7 @@ def _run_passes(job: Job, arranger: Arranger) -> Outcome:
     format_numbers(job, draft)  # The user's own formats apply even where the pass is skipped.
     if runs("look"):
         finish_tables(job, draft)
-    draft.refresh()
+    keep_untouched(job, draft)
     arranger.place_cells(draft)
     if draft.rearranged:  # a list or the title may now have its rows to itself
         if runs("filter"):
@@ -65,6 +66,7 @@ def _run_passes(job: Job, arranger: Arranger) -> Outcome:
         fit_cells(job, draft)
     if runs("charts"):
         finish_charts(job, draft)
+    keep_untouched_sizes(job, draft)
     after = draft.place(keep_covered(draft, arranger.place_drawings(draft)))
     if runs("look"):
         freeze_panes(job, draft, after)

@@ -24,9 +24,10 @@ class Readings:
     def __init__(
         self, dependencies: Dependencies, corrections: Mapping[str, Corrections] | None = None
     ) -> None:
-        self.dependencies, self._corrections = dependencies, corrections or {}
+        self.dependencies, self.corrections = dependencies, corrections or {}
         self.patterns = Patterns(dependencies.formulas)
         self._read: dict[str, tuple[Content, SheetModel]] = {}
+        self._understood: dict[str, tuple[Content, SheetModel]] = {}  # without quantities
         self._measured: dict[str, MeasuredCells] = {}
         self._lock = Lock()  # With a language model, sheets are designed side by side.
 
@@ -40,6 +41,10 @@ class Readings:
                     names, zip((content for content, _ in sheets), structures, strict=True), strict=True
                 )
             return self._read[name]
+
+    def structure(self, name: str) -> SheetModel:
+        """Returns a sheet's blocks and the roles of their rows, which take no other sheet to be read."""
+        return self._understand(name)[1]
 
     def corrected(self, name: str, structure: SheetModel) -> SheetModel:
         """Returns a corrected structure of a sheet, with the quantities that follow from it."""
@@ -55,10 +60,12 @@ class Readings:
         return MeasuredCells(sheet, styles, Ruler(sheet, styles))
 
     def _understand(self, name: str) -> tuple[Content, SheetModel]:
-        book = self.dependencies.book
-        content = Content(book.sheets[name], book.styles, self.dependencies.formulas)
-        self._measured[name] = measured = self.take_measured(name)
-        structure = understand(
-            content, self.dependencies, measured.grid, self._corrections.get(name, Corrections())
-        )
-        return content, with_kind(content, with_holdings(content, structure), measured)
+        if name not in self._understood:
+            book, corrections = self.dependencies.book, self.corrections.get(name, Corrections())
+            content = Content(book.sheets[name], book.styles, self.dependencies.formulas)
+            self._measured[name] = measured = self.take_measured(name)
+            structure = corrections.stated_in(
+                understand(content, self.dependencies, measured.grid, corrections)
+            )
+            self._understood[name] = content, with_kind(content, with_holdings(content, structure), measured)
+        return self._understood[name]

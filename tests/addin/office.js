@@ -290,13 +290,14 @@
     ),
     worksheets: {
       ...collection(host.sheets.map(worksheet)),
+      onChanged: { add: (handler) => void (host.onChanged = handler) },
       getActiveWorksheet: () => worksheet(host.sheets[host.active]),
     },
   });
 
   // The add-in's side: proxies that know only how to reach their object, and what has been loaded.
   const OBJECTS = new Set(
-    "worksheets names protection charts shapes tables format font fill borders autoFilter freezePanes pageLayout headersFooters defaultForAllPages horizontalPageBreaks verticalPageBreaks series points dataLabels axes majorGridlines title legend plotArea line border".split(
+    "worksheets onChanged names protection charts shapes tables format font fill borders autoFilter freezePanes pageLayout headersFooters defaultForAllPages horizontalPageBreaks verticalPageBreaks series points dataLabels axes majorGridlines title legend plotArea line border".split(
       " ",
     ),
   );

@@ -465,7 +465,7 @@ def test_the_keyboard_reaches_everything_at_320_pixels(excel):
     tab_to(page.get_by_role("group", name="Budget, after"), "ArrowRight")
     page.wait_for_function("document.activeElement.scrollLeft > 0")
     tab_to(page.get_by_text("Pin what must stay in place"), "Enter")
-    tab_to(page.locator("[name=pin]").first, "Space")
+    tab_to(page.locator("[name=pins]").first, "Space")
     tab_to(button(page, "Design again"), "Enter")
     says(page, "ready")
     tab_to(button(page, "Apply in place"), "Enter")

@@ -5,17 +5,13 @@ from books import FRUIT, STAFF, load, make
 from cases import CASES, read_cases, workbook_of
 
 from sheetdesigner import design
-from sheetdesigner.api import design_with
-from sheetdesigner.options import Options
 from sheetdesigner.sheet.corrections import Corrections
 from sheetdesigner.xlsx.address import Area
 
 
 def corrected(source, **roles):
-    corrections = Corrections(
-        **{role: list(map(Area.parse, ranges.split())) for role, ranges in roles.items()}
-    )
-    result = design_with(Options(fit_only=True), source, None, None, None, corrections={"Data": corrections})
+    recipe = {"sheets": {"Data": {role: ranges.split() for role, ranges in roles.items()}}}
+    result = design(source, fit_only=True, recipe=recipe)
     return {each.source: each for each in result.report.sheets[0].components}
 
 
@@ -101,9 +97,11 @@ def test_any_cases_labels_given_as_corrections_are_its_reading(path):
         )
         for name, case in cases.items()
     }
-    report = design_with(
-        Options(fit_only=True), workbook_of(cases), None, None, None, corrections=corrections
-    ).report
+    sheets = {
+        name: {role: [area.absolute for area in areas] for role, areas in vars(each).items() if areas}
+        for name, each in corrections.items()
+    }
+    report = design(workbook_of(cases), fit_only=True, recipe={"sheets": sheets}).report
     for sheet in report.sheets:
         labels, read = corrections[sheet.name], {"header": set(), "total": set(), "section": set()}
         assert set(labels.table) <= {Area.parse(each.source) for each in sheet.components}

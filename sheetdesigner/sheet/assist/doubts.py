@@ -35,7 +35,7 @@ class Doubts:
 
 def doubts_about(job: Job, block: Component) -> Doubts:
     """Without a theme nothing is styled or formatted, so nothing depends on the answer."""
-    if not job.settings.theme or job.settings.corrections:
+    if not job.settings.theme:
         return Doubts()
     content, table = job.content, block.table
     gets_styled = job.settings.restyle or not (job.keeps_design or (table and table.marks.header_fill))

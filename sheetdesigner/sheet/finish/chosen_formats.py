@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Ints, distinct
-from ...text.words import normalised
+from ...core.arrays import Ints
 from ...xlsx.address import LAST_COLUMN, LAST_ROW, Area
-from ...xlsx.cells.contents import Kind
 from ...xlsx.references.syntax import sheet_names
 from ..changes import Match
 from ..job import Job
+from ..label_index import cells_labelled
 from ..model import Component, Meaning
 
 # A format that suits one kind of a family suits the others. Any other kind is a family of its own.
@@ -28,10 +27,14 @@ class Chosen(NamedTuple):
     is_an_address: bool
 
 
-def chosen_formats(job: Job) -> Iterator[Chosen]:
+def chosen_formats(job: Job, formats: Mapping[str, str]) -> Iterator[Chosen]:
     """A key such as `Q1` could be a label or a cell. It is a cell only if no sheet has that label."""
-    for key, code in job.settings.formats.items():
-        labelled = [cells for label in cells_labelled(job, key) for cells in _named_by(job, label)]
+    for key, code in formats.items():
+        labelled = [
+            cells
+            for label in cells_labelled(job.book, job.sheet.name, key)
+            for cells in _named_by(job, label)
+        ]
         if labelled:
             yield from (Chosen(key, code, cells, False) for cells in labelled)
         elif (area := _addressed(job.sheet.name, key)) and not _is_a_label_elsewhere(job, key):
@@ -40,7 +43,7 @@ def chosen_formats(job: Job) -> Iterator[Chosen]:
 
 def matches(job: Job) -> list[Match]:
     of_cell = job.structure.figures.of_cell
-    found = (each for each in chosen_formats(job) if len(each.cells))
+    found = (each for each in chosen_formats(job, job.settings.formats) if len(each.cells))
     return [Match(each.key, bool(of_cell[each.cells].any()), each.is_an_address) for each in found]
 
 
@@ -56,23 +59,8 @@ def notes_on_formats(keys: Sequence[str], by_sheet: dict[str, Sequence[Match]]) 
             yield f"{key} was formatted on {len(names)} sheets; for one only, write {names[0]}!{key}"
 
 
-def cells_labelled(job: Job, key: str, sheet: str | None = None) -> list[Area]:
-    """Lists the cells whose text is the key, whatever their case, spacing or closing colon."""
-    cells = job.book.sheets[sheet or job.sheet.name].cells
-    values, wanted = cells.contents.values, _bare(key)
-    which = np.flatnonzero(cells.kind == Kind.TEXT)
-    texts = values.text[cells.source[which]]
-    same = [number for number in distinct(texts).tolist() if _bare(values.strings[number]) == wanted]
-    which = which[np.isin(texts, same)]
-    return list(map(Area.cell, cells.row[which].tolist(), cells.column[which].tolist()))
-
-
-def _bare(text: str) -> str:
-    return normalised(text).rstrip(":： ")
-
-
 def _is_a_label_elsewhere(job: Job, key: str) -> bool:
-    return not {":", "!"} & set(key) and any(cells_labelled(job, key, name) for name in job.book.sheets)
+    return not {":", "!"} & set(key) and any(cells_labelled(job.book, name, key) for name in job.book.sheets)
 
 
 def _named_by(job: Job, label: Area) -> Iterator[Ints]:

@@ -32,7 +32,7 @@ UNSAFE = Wording(
 def format_numbers(job: Job, draft: Draft) -> None:
     cells, figures = job.sheet.cells, job.structure.figures
     theme = job.settings.theme if job.settings.runs("numbers") else None
-    chosen = [each for each in chosen_formats(job) if len(each.cells)]
+    chosen = [each for each in chosen_formats(job, job.settings.formats) if len(each.cells)]
     if not (theme or chosen):
         return
     if job.content.formulas.formats_affect_results:

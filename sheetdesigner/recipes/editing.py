@@ -1,0 +1,108 @@
+"""Adds a correction that a user made by pointing to a recipe, in place of whatever it contradicts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ..core.errors import UsageError
+from ..xlsx.address import Area
+from .model import BLOCK_ROLES, ROLES, ROW_ROLES, TEXT_ROLES, Place, Recipe, SheetRecipe
+from .naming import labels_in, name_of, range_entry
+from .places import Places
+
+_MOST_ROWS_NAMED = 20  # one by one; more go by their range
+
+
+def corrected(recipe: Recipe, places: Places, cells: str, key: str, value: str = "") -> Recipe:
+    """`key` is a role, or else one of `formats`, `kinds` and `chart_titles`, which take a value."""
+    name = places.sheet.name
+    section = next(
+        (each for each in recipe.sheets if each.strip().casefold() == name.strip().casefold()), name
+    )
+    own = recipe.sheets.get(section, SheetRecipe())
+    area = places.range_named(cells if ":" in cells else f"{cells}:{cells}")
+    if key == "chart_titles":
+        own = replace(own, chart_titles={**own.chart_titles, cells: value})
+    elif key == "leave" and not area and places.drawings(cells):
+        own = replace(own, roles={**own.roles, key: [*own.roles.get(key, ()), cells]})
+    elif not area:
+        raise UsageError(f"{cells!r} is not a range; write one such as A5:N6")
+    elif not (filled := places.find(area.absolute, key)):
+        raise UsageError(f"{cells} holds nothing; choose cells that do")
+    elif key == "formats":
+        own = replace(own, formats={**own.formats, _key_of_figures(places, area): value})
+    elif key == "kinds":
+        own = replace(own, kinds={**own.kinds, _key_of_figures(places, area): value})
+    elif key in ROLES:
+        own = _with_role(own, places, filled[0], key)
+    else:
+        raise UsageError(f"there is no role {key!r}; choose {', '.join(ROLES)}")
+    return replace(recipe, sheets={**recipe.sheets, section: own})
+
+
+def _with_role(own: SheetRecipe, places: Places, area: Area, role: str) -> SheetRecipe:
+    tables = [each for place in own.roles.get("table", ()) for each in places.find(place, "table")]
+    roles = {
+        old: [kept for place in entries for kept in _kept(places, place, old, area, role, tables)]
+        for old, entries in own.roles.items()
+    }
+    roles[role] = [*roles.get(role, ()), *_names(places, area, role, tables)]
+    return replace(own, roles={each: roles[each] for each in ROLES if roles.get(each)})
+
+
+def _key_of_figures(places: Places, area: Area) -> str:
+    """A table's whole column goes by its heading, and its whole row by its label, if that names nothing else.
+
+    A heading that the same header repeats, as for a month and a year, names all those columns.
+    """
+    block = places.component_at(area)
+    if block and block.table and area.columns == 1 and block.header_rows and area.rows == block.body.rows:
+        line, home = Area.cell(block.header.bottom, area.left), block.row(block.header_rows - 1)
+    elif block and block.table and area == block.row(area.top - block.area.top):
+        line = home = area
+    else:
+        return range_entry(places, area)
+    labels = (
+        label for label in labels_in(places, line, 1) if all(map(home.holds, places.find(label, "labels")))
+    )
+    return next(labels, range_entry(places, area))
+
+
+def _names(places: Places, area: Area, role: str, tables: Sequence[Area]) -> list[Place]:
+    if role not in ROW_ROLES or area.rows > _MOST_ROWS_NAMED:
+        return [name_of(places, area, role, blocks=tables)]
+    rows = [area._replace(top=row, bottom=row) for row in range(area.top, area.bottom + 1)]
+    return [name_of(places, row, role, blocks=tables) for row in rows if places.filled_part(row)]
+
+
+def _kept(
+    places: Places, place: Place, old: str, area: Area, new: str, tables: Sequence[Area]
+) -> Iterator[Place]:
+    """Yields an earlier entry, or names for those of its rows and blocks that the new one leaves standing."""
+    found = places.find(place, old, tables)
+    if old in ROW_ROLES and any(each.meets(area) and 1 < each.rows <= _MOST_ROWS_NAMED for each in found):
+        found = [
+            each._replace(top=row, bottom=row) for each in found for row in range(each.top, each.bottom + 1)
+        ]
+    standing = [each for each in found if not _gives_way(each, old, area, new)]
+    if standing == found:
+        yield place
+    else:
+        yield from (name for each in standing for name in _names(places, each, old, tables))
+
+
+def _gives_way(earlier: Area, old: str, area: Area, new: str) -> bool:
+    if not earlier.meets(area):
+        return False
+    if "labels" in (old, new):
+        return old == new
+    if new == "leave":  # The rest waits under it, and holds again when it is taken away.
+        return old == new and area.holds(earlier)
+    if old == "leave":
+        return area.holds(earlier) or new in BLOCK_ROLES
+    if old in BLOCK_ROLES:
+        return new in BLOCK_ROLES or (new in TEXT_ROLES and area.holds(earlier))
+    if new in BLOCK_ROLES:
+        return old in TEXT_ROLES or new != "table"
+    return old in TEXT_ROLES or area.top <= earlier.top <= earlier.bottom <= area.bottom
