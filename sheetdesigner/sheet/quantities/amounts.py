@@ -12,6 +12,7 @@ from .runs import Run
 _YEARS = 1500, 2100
 _ROUND, _LEAST_ROUND = 1000, 10_000
 _FEWEST_COMPARED, _MOST_COMPARED = 5, 100  # So many rows show whether two columns rise and fall together.
+_FEWEST_IN_A_ROW = 4
 _TOGETHER, _LEAST_SPREAD = 0.8, 0.15  # A correlation, and a spread in powers of ten.
 
 
@@ -54,7 +55,12 @@ def _stands_among_amounts(run: Run) -> bool:
     frame = run.frame
     if run.series.along == "row":
         is_named_above = run.series.context.names_an_amount or frame.caption.names_an_amount
-        return len(run.series.figures) > 1 or (is_named_above and not run.label.may_name_a_code)
+        if len(run.series.figures) == 1:
+            return is_named_above and not run.label.may_name_a_code
+        is_long = (
+            len(run.series.figures) >= _FEWEST_IN_A_ROW
+        )  # Two or three may be an old code and a new one.
+        return is_long or is_named_above or bool(frame.periods) or frame.heading(run.column).names_an_amount
     if run.column in frame.periods or _has_a_total(run):
         return True
     if run.series.context.names_an_amount or (run.label.is_generic and frame.caption.names_an_amount):
@@ -72,12 +78,14 @@ def _are_of_one_measure(frame: Frame, first: int, second: int) -> bool:
     """Their headings differ only by a number or a letter, or their figures rise and fall together."""
     if frame.heading(second).may_name_a_code:
         return False
-    stems = {re.sub(r"\b(?:\d+|[A-Z])\b", "#", frame.heading(column).text) for column in (first, second)}
+    stems = {re.sub(r"\b(?:\d\d?|[A-Z])\b", "#", frame.heading(column).text) for column in (first, second)}
     digits, rows = frame.digits, np.arange(frame.block.body.top, frame.block.area.bottom + 1)[:_MOST_COMPARED]
     found = np.stack([digits.find(rows, np.full(len(rows), column)) for column in (first, second)])
     values = digits.value[found[:, (found >= 0).all(axis=0)]]
     sizes = np.log10(values[:, (values > 0).all(axis=0)])
     if sizes.shape[1] < 2 or (np.diff(sizes) >= 0).all():  # Codes that were sorted rise together too.
+        return False
+    if (sizes[0] == sizes[1]).mean() > 0.5:  # One is the other's later edition.
         return False
     if len(stems) == 1 and "#" in stems.pop():
         return bool(np.ptp(sizes) > _LEAST_SPREAD)
