@@ -1,20 +1,15 @@
-"""What stands inside each cell: the bytes, which are written back as they are, and their meaning."""
+"""Holds the bytes inside each cell, which are written back as they are, and finds their formulas."""
 
 from __future__ import annotations
 
-import io
-import re
 from collections.abc import Mapping
 from dataclasses import replace
-from enum import IntEnum
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from ...core.arrays import (
     BATCH,
-    Floats,
     Ints,
     Mask,
     Objects,
@@ -22,40 +17,13 @@ from ...core.arrays import (
     narrowed,
     numbered,
     objects,
-    ranked,
     slices,
 )
 from ...core.records import record
-from ...core.threads import for_each_in_threads, map_in_threads
-from ..markup import wrapped
-from .scanning import begin_with, count_tags, decimals, leaf_elements
-from .strings import read_strings
-
-_TYPES = (b"n", b"s", b"str", b"inlineStr", b"b", b"e", b"d")
-_NUMBER, _SHARED, _STRING, _INLINE, _BOOLEAN, _ERROR, _DATE = range(len(_TYPES))
-_TYPE = re.compile(rb' t="([^"]*)"')
-_ZONE = re.compile(r"(Z|[+-]\d\d:\d\d)$")
-
-
-class Kind(IntEnum):
-    EMPTY = 0
-    NUMBER = 1
-    TEXT = 2
-    CONSTANT = 3  # TRUE, FALSE or an error has a text, but like a number it never spills.
-
-
-# These two have an entry for each of `_TYPES`.
-_KINDS = np.array([Kind.NUMBER, *[Kind.TEXT] * 3, Kind.CONSTANT, Kind.CONSTANT, Kind.NUMBER], np.int8)
-_HAS_OWN_STRING = np.array([each in (_STRING, _INLINE, _ERROR) for each in range(len(_TYPES))])
-
-
-class Values(NamedTuple):
-    """The first three arrays have an entry for each cell."""
-
-    kind: Ints
-    number: Floats
-    text: Ints  # A place in `strings`.
-    strings: Objects
+from ...core.threads import for_each_in_threads
+from .scanning import begin_with, count_tags, leaf_elements
+from .values import Kind as Kind
+from .values import StoredValues, Values, are_text_results, stored_types
 
 
 @record
@@ -141,7 +109,7 @@ class Contents:
         """The formulas whose result is neither stored nor calculated. Their kind is EMPTY, or NUMBER 0."""
         kind, number, *_ = self.values
         placeholder = (kind == Kind.NUMBER) & (number == 0) & self.stale
-        empty_text = (self._stored_as == _STRING) & (self.edges[1:] > self.results)
+        empty_text = are_text_results(self._types) & (self.edges[1:] > self.results)
         unknown: Mask = self.has_formula & ((kind == Kind.EMPTY) & ~empty_text | placeholder)
         if self.solved is not None:
             unknown[self.solved] = False
@@ -167,76 +135,11 @@ class Contents:
         return self.calculated or self._stored_values()
 
     @property
-    def _stored_as(self) -> Ints:
-        """Holds the place in `_TYPES` of each cell's `t` attribute."""
-        found = map(_TYPE.search, self.attribute_sets)
-        types = [_TYPES.index(each[1]) if each else _NUMBER for each in found]
-        return np.array(types, np.int8).take(self.attribute_set)
+    def _types(self) -> Ints:
+        return stored_types(self.attribute_sets).take(self.attribute_set)
 
     def _stored_values(self) -> Values:
-        stored_as, has_result = self._stored_as, self.edges[1:] > self.results
-        kind, number = np.zeros_like(stored_as), np.zeros(len(stored_as))
-        text = np.zeros(len(stored_as), np.int32)  # Until the end, shared string n is -1 - n.
-
-        def read_batch(part: slice) -> tuple[Ints, Objects]:
-            """Fills in the arrays, and returns the cells that have a string of their own, with those."""
-            cells, figures, written = self._written_values(
-                np.flatnonzero(has_result[part]) + part.start, stored_as
-            )
-            types = stored_as.take(cells)
-            numeric, shared, dated, flags = (
-                np.flatnonzero(types == each) for each in (_NUMBER, _SHARED, _DATE, _BOOLEAN)
-            )
-            kind[cells] = _KINDS.take(types)
-            number[cells[numeric]] = figures[numeric]
-            number[cells[dated]] = _serials(written[dated].tolist(), self.date1904)
-            text[cells[shared]] = -1 - self._shared_places(figures[shared])
-            text[cells[flags]] = [1 + (flag not in ("0", "false")) for flag in written[flags]]
-            own = np.flatnonzero(_HAS_OWN_STRING.take(types))
-            return cells[own], written[own]
-
-        strings = ["", "FALSE", "TRUE"]
-        for cells, own in map_in_threads(read_batch, slices(len(kind), BATCH)):
-            text[cells] = np.arange(len(cells)) + len(strings)
-            strings += own.tolist()
-        # The workbook's strings are copied only as far as this sheet uses them.
-        shared = np.flatnonzero(text < 0)
-        used, place = ranked(-1 - text[shared])
-        text[shared] = place + len(strings)
-        table = np.concatenate([objects(strings), self.shared_strings[used]])
-        kind[(kind >= Kind.TEXT) & ~table.astype(bool).take(text)] = Kind.EMPTY
-        return Values(kind, number, text, table)
-
-    def _shared_places(self, places: Floats) -> Ints:
-        if len(places) and not 0 <= places.min() <= places.max() < len(self.shared_strings):
-            raise ValueError("a cell's text is missing from the shared strings")
-        return places.astype(np.int64)
-
-    def _written_values(self, cells: Ints, stored_as: Ints) -> tuple[Ints, Floats, Objects]:
-        """Returns those of the cells that hold a value, with each one's figure or else its text."""
-        opening, closing = b"<%sv>" % self.prefix, b"</%sv>" % self.prefix
-        starts, ends = self.results[cells], self.edges[cells + 1]
-        plain = (stored_as[cells] <= _SHARED) & begin_with(self.data, starts, opening)
-        plain &= begin_with(self.data, ends - len(closing), closing)
-        plain &= ends - starts > len(opening + closing)
-        figures, written, present = np.zeros(len(cells)), np.empty(len(cells), object), plain.copy()
-        figures[plain] = decimals(self.data, starts[plain] + len(opening), ends[plain] - len(closing))
-        if not plain.all():  # A cell's own string, or any other spelling, is read as a shared string is.
-            unlike, which = numbered(self.stored_results(cells[~plain]))
-            table = io.BytesIO(wrapped([b"<si>", b"</si><si>".join(unlike), b"</si>"], self.namespaces))
-            if len(texts := read_strings(table)) != len(unlike):
-                raise ValueError("a cell's text is malformed")
-            written[~plain] = objects(texts)[which]
-            present[~plain] = written[~plain].astype(bool)
-            is_figure = present & ~plain & (stored_as[cells] <= _SHARED)
-            figures[is_figure] = written[is_figure].astype(float)
-        return cells[present], figures[present], written[present]
-
-
-def _serials(stamps: list[str], date1904: bool) -> Floats:
-    """Returns the serial numbers of ISO 8601 dates and times, which strict files store."""
-    epoch = "1904-01-01" if date1904 else "1899-12-30"
-    local = (_ZONE.sub("", stamp) for stamp in stamps)
-    whole = [stamp if "-" in stamp else f"{epoch}T{stamp.lstrip('T')}" for stamp in local]
-    days: Floats = (np.array(whole, "datetime64[ms]") - np.datetime64(epoch)) / np.timedelta64(1, "D")
-    return days
+        stretches = self.data, self.results, self.edges[1:], self._types
+        return StoredValues(
+            *stretches, self.prefix, self.namespaces, self.shared_strings, self.date1904
+        ).decoded()
