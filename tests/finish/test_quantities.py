@@ -329,3 +329,15 @@ def as_office_shows(data, folder):
 def test_a_year_in_the_headings_of_codes_makes_no_amounts_of_them():
     rows = table(["tract_2010", "tract_2020"], [1100, 3217, 7301], [1101, 3217, 6410])
     assert formats(rows, "B2 C2") == ["General", "General"]
+
+
+def test_a_scale_rounds_its_own_sheet_though_another_shares_the_quantity():
+    def more(book, _):
+        put(book.add_worksheet("Assets"), "A1", [["Stock", 2307.512], ["With sales", "=B1+Data!B4"]])
+
+    rows = [["Line", "Actual"], ["Sales", 1913.649], ["Costs", 1124.085], ["Profit", "=B4-B5"]]
+    result = design(make(more, A1="Results, £'000", A3=rows))
+    assert (load(result)["B4"].number_format, load(result, "Assets")["B1"].number_format) == (
+        "#,##0",
+        "#,##0.000",
+    )

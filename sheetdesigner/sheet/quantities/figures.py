@@ -129,6 +129,7 @@ def _has_a_unit_in_each_row(run: Run, sizes: Floats) -> bool:
     """The results in such a column span many magnitudes, and each shows the digits that its size needs."""
     return (
         run.pasted * 2 > run.count
+        and not run.label.names_a_significance
         and run.frame.is_short
         and sizes.max() > sizes[sizes > 0].min() * _MANY_UNITS
     )

@@ -96,7 +96,7 @@ class Quantities:
 
     def _for_run(self, number: int, run: Run) -> Quantity:
         """Returns the run's quantity as it shows there, which is in the author's format if there is one."""
-        quantity = self._found[self.ties.same[number]]
+        quantity = self._found[self.ties.quantity[number]]
         if run.format and run.format.unit == PERCENT:
             return Quantity("percent", EVIDENT, code=run.code)
         if run.format:
@@ -136,7 +136,7 @@ class Quantities:
         ):
             return False
         return run.label.names_a_count or (
-            run.series.along == "column" and ties.same[number] in self._of_results
+            run.series.along == "column" and ties.quantity[number] in self._of_results
         )
 
     def _keep_as_fine_as_its_parts(self, number: int, run: Run) -> None:

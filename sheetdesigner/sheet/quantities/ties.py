@@ -21,7 +21,7 @@ _AROUND_ONE = Does.GROW, Does.CHANGE, Does.COMPLEMENT
 
 
 class Ties:
-    """Nodes that are the `same` share a precision. Nodes that are `alike` share at least their dimension.
+    """Runs of one `quantity` share a precision. Nodes that are `alike` share at least their dimension.
 
     An average is like the figures under it, but whole counts do not take its decimals.
     """
@@ -30,7 +30,7 @@ class Ties:
         self, runs: Sequence[Run], steps: Sequence[Step], nodes: int, markers: Collection[int]
     ) -> None:
         self._runs, self.nodes = runs, nodes
-        self.same, self.alike = Partition(nodes), Partition(nodes)
+        self._same, self.alike = Partition(nodes), Partition(nodes)
         # For a run these are the outermost steps of its sampled formulas, which come before its own.
         self._origins: list[list[Step]] = [[] for _ in range(nodes)]
         for step in steps:
@@ -52,14 +52,20 @@ class Ties:
         for numbers in self._by_series.values():
             for first, second in self._presumed(numbers) if len(numbers) > 1 else ():
                 self._join(first, second)
+        # Where a sheet states a scale, its part of a quantity may be rounded and the rest may not.
+        leaders: dict[tuple[int, bool], int] = {}
+        self.quantity = [
+            leaders.setdefault((self._same[number], run.frame.states_a_scale), number)
+            for number, run in enumerate(runs)
+        ]
         self.members: dict[int, list[int]] = defaultdict(list)  # It has the runs of each quantity.
         for number in range(len(runs)):
             if number not in markers:
-                self.members[self.same[number]].append(number)
+                self.members[self.quantity[number]].append(number)
 
     def beside(self, number: int, without_statistics: bool = False) -> list[Run]:
         """Lists the runs of a run's series that are like it, and the run itself."""
-        groups = self.same if without_statistics else self.alike
+        groups = self._same if without_statistics else self.alike
         numbers = self._by_series[self._runs[number].series]
         return [self._runs[each] for each in numbers if groups[each] == groups[number]]
 
@@ -76,7 +82,7 @@ class Ties:
     def _join(self, first: int, second: int) -> None:
         self.alike.join(first, second)
         if (first in self.statistics) == (second in self.statistics):
-            self.same.join(first, second)
+            self._same.join(first, second)
 
     def _is_no_fraction(self, node: int) -> bool:
         """Adding 1 to a count gives the next count, and no growth factor."""
