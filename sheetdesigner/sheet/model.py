@@ -182,6 +182,7 @@ class SheetModel:
     stated: Mapping[Area, Meaning] = field(default_factory=dict)  # the kinds that a correction gave
     figures: Figures = field(default=Figures(), compare=False)
     kind: SheetKind = SheetKind()
+    corrected: Sequence[Area] = ()  # the areas about which the user or a language model said something
     doubts: Sequence[Doubt] = ()
 
     @property

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
-from ..xlsx.styles.model import NO_EDGE, NO_FILL, SIDES, Font, Look, Style
+from ..xlsx.styles.model import NO_EDGE, NO_FILL, SIDES, CellStyle, Font, Look, Style
 
 CellRole = Literal[
     "title",
@@ -37,6 +37,7 @@ STYLE_NAMES: dict[CellRole, str] = {
     "key label": "Key Label (SheetDesigner)",
     "input": "Input (SheetDesigner)",
 }
+PLAIN = CellStyle("Plain (SheetDesigner)", Look())  # for the values that a run read, and gave no look
 _ROLES = {name: role for role, name in STYLE_NAMES.items()}
 
 

@@ -150,6 +150,16 @@ def test_a_table_that_is_added_to_a_finished_sheet_is_finished():
     )
 
 
+def test_a_value_that_gets_no_look_is_named_plain_and_is_not_judged_again():
+    first = design(make(A1=FRUIT, A8="DRAFT"))
+    sheet = load(first)
+    assert sheet["A8"].style == "Plain (SheetDesigner)" and not sheet["A8"].font.b
+    sheet["A8"] = "Staff by team"  # Over a table, an earlier run would have taken it for a caption.
+    for row in STAFF:
+        sheet.append(row)
+    assert fill(load(design(sheet.parent))["A9"]) == NAVY and not check(first.workbook)
+
+
 LOOKS = [*SIGNALS, {}, {"border": 1}, {"bottom": 2}, {"align": "center"}, {"bg_color": "#F2F2F2"}, GREEN]
 MARKS = st.tuples(st.integers(0, 9), st.integers(0, 2), st.booleans(), st.sampled_from(LOOKS))
 

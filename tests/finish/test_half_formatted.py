@@ -483,9 +483,9 @@ def test_a_number_that_turns_bold_is_not_left_on_the_brink_of_hashes():
 
 def test_a_figure_within_a_note_is_not_muted():
     lines = [
-        ["How many people came by on market day, all told"],
-        ["Source: a count at the gate of the market"],
+        ["Source: a count at the gate of the market, which came to"],
         [9000],
+        ["people, counted by hand from six until noon on the day."],
     ]
     sheet = finished(FRUIT, ("A8", lines, {}))
-    assert (sheet["A9"].font.color.type, sheet["A10"].font.color.type) == ("rgb", "theme")
+    assert (sheet["A8"].font.color.type, sheet["A9"].font.color.type) == ("rgb", "theme")

@@ -125,7 +125,7 @@ def test_among_key_figures_only_a_closing_sum_is_bold():
         ["Total boxes", "=SUM(B2:B5)"],
         ["Dearest", "=MAX(C2:C5)"],
         ["Cheapest", "=MIN(C2:C5)"],
-        ["All", "=SUM(F2:F4)"],
+        ["Total", "=SUM(F2:F4)"],
     ]
     sheet = load(design(make(A1=FRUIT, E2=figures)))
     assert [sheet[f"E{row}"].font.b for row in range(2, 6)] == [False, False, False, True]

@@ -22,6 +22,7 @@ from .look.body import takes_rules
 from .look.brush import Brush
 from .look.canvas import Canvas
 from .look.choice import Treated, choose_treatments, style_for
+from .look.earlier_runs import keep_what_was_finished, name_the_rest
 from .look.precedence import conditions, settle
 from .look.texts import TITLE, title_size
 from .look.treatments import Claim, finish_fully, finish_pivot, mend
@@ -59,14 +60,16 @@ def finish_tables(job: Job, draft: Draft) -> None:
     brush = _brush(job, draft, style, treated)
     _set_fonts(brush, treated)
     claims = [claim for _, block, treatment in treated for claim in treatment(brush, block)]
-    restyles = brush.canvas.restyles(
+    brush.canvas.settle(
         lambda wish, number, condition: settle(
             wish, job.book.styles[number], condition, brush.normal, brush.restyle
         ),
         brush.conditions,
     )
-    draft.plan.restyles += restyles
-    if restyles:
+    keep_what_was_finished(brush.canvas, job.book.styles, job.structure.corrected)
+    name_the_rest(brush.canvas, job.sheet, job.book.styles)
+    if restyles := brush.canvas.restyles():
+        draft.plan.restyles += restyles
         _say_what_was_done(draft, brush.canvas, treated, claims)
     if draft.styled and _needs_no_gridlines(job, treated):
         draft.plan.hide_gridlines = True
@@ -102,7 +105,7 @@ def _brush(job: Job, draft: Draft, style: HouseStyle, treated: Treated) -> Brush
     painted = (
         area for _, block, treatment in treated if treatment is finish_fully for area in _bands(job, block)
     )
-    canvas = Canvas(job.sheet, job.book.styles, list(painted))
+    canvas = Canvas(job.sheet, list(painted))
     filters = [each.area for each in job.sheet.filters] + ([draft.plan.filter] if draft.plan.filter else [])
     buttons = [area._replace(bottom=area.top) for area in filters]
     limits = conditions(job.sheet, canvas.cells)

@@ -72,6 +72,7 @@ def understand(
         title,
         find_links(content, components, reads),
         doubts=[doubt for block in blocks for doubt in block.doubts],
+        corrected=corrections.areas,
     )
 
 

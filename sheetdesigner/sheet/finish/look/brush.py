@@ -46,14 +46,20 @@ class Brush:
     ) -> None:
         """Paints a look as the named style of a role. Cells that join finished ones take their look."""
         which = self.canvas.cells.within(where) if isinstance(where, Area) else where
-        if not self.restyle and (earlier := self.finished_style(which, role)):
+        earlier = self._finished_style(which, role)
+        if earlier and (not self.restyle or self._is_in_the_house_style(house_look(earlier))):
             look = defined = house_look(earlier)
         else:
             whole = Style(font=self.normal.font).with_look(replace(look, font=self.style.font))
             defined = whole.look_over(self.normal.font)
         self.paint(which, replace(look, cell_style=CellStyle(STYLE_NAMES[role], defined)), restyles)
 
-    def finished_style(self, which: Ints, role: CellRole) -> Style | None:
+    def _is_in_the_house_style(self, look: Look) -> bool:
+        style, colours = self.style, {look.fill, look.colour, look.bottom and look.bottom.colour} - {None}
+        own = {style.accent, style.header_fill, style.header_text, style.tint, style.rule, style.muted}
+        return bool(colours) and colours <= own and look.font == style.font
+
+    def _finished_style(self, which: Ints, role: CellRole) -> Style | None:
         """Returns the format that most of these cells have, of those that an earlier run gave this role."""
         counts = np.bincount(self.canvas.cells.style[which])
         numbers = [

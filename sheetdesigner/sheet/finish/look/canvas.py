@@ -13,8 +13,7 @@ from ....xlsx.areas import as_list, coalesce
 from ....xlsx.cells.arrays import Cells
 from ....xlsx.plan import Restyle
 from ....xlsx.sheet import Sheet
-from ....xlsx.styles.model import Look, Style
-from ...roles import role_of
+from ....xlsx.styles.model import Look
 
 
 class Wish(NamedTuple):
@@ -28,14 +27,13 @@ class Wish(NamedTuple):
 
 
 class Canvas:
-    def __init__(self, sheet: Sheet, styles: Sequence[Style], painted: Sequence[Area]) -> None:
+    def __init__(self, sheet: Sheet, painted: Sequence[Area]) -> None:
         """Empty cells within `painted` can take a look too."""
         with_gaps = [area for area in painted if len(sheet.cells.within(area)) < area.size]
         self.cells = sheet.cells_covering(with_gaps)
-        self._styles = styles
         self._wishes, self._numbers = [Wish()], {Wish(): 0}
         self._wanted = np.zeros(len(self.cells), np.int32)  # each cell's place among the wishes
-        self._looks, self._taken = [Look()], self._wanted.copy()  # and its place among the looks that it took
+        self.looks, self.taken = [Look()], self._wanted.copy()  # and its place among the looks that it takes
 
     def paint(self, where: Area | Ints, wish: Wish) -> None:
         """`where` is an area, or places among `cells`. A later wish wins, property by property."""
@@ -53,7 +51,7 @@ class Canvas:
         for number, part in groups(numbers[self.cells.column[which] - area.left]):
             self.paint(which[part], self._wishes[number])
 
-    def restyles(self, settle: Callable[[Wish, int, int], Look], conditions: Ints) -> list[Restyle]:
+    def settle(self, settle: Callable[[Wish, int, int], Look], conditions: Ints) -> None:
         """`settle` gives what becomes of a wish on a style, under the cell's entry in `conditions`."""
         numbers, looks = {Look(): 0}, np.zeros(len(self.cells), np.int32)
         kinds = int(conditions.max(initial=0)) + 1
@@ -68,28 +66,22 @@ class Canvas:
         # An empty cell that is not in the file is added only if the look would show on it.
         shows = np.array([look.paints for look in numbers])
         looks[~shows[looks] & ~self._in_file()] = 0
-        self._leave_those_among_finished(looks)
-        self._looks, self._taken = list(numbers), looks
-        # Names alone are no reason to change a sheet.
-        return as_restyles(self.cells, looks, self._looks) if self.changes(WHOLE_SHEET) else []
+        self.looks, self.taken = list(numbers), looks
 
-    def changes(self, where: Area | Ints) -> set[str]:
+    def add(self, which: Ints, look: Look) -> None:
+        """Adds to the looks that these cells take, once they are settled."""
+        for number, part in groups(self.taken[which]):
+            self.taken[which[part]] = len(self.looks)
+            self.looks.append(Wish(self.looks[number]).then(Wish(look)).look)
+
+    def restyles(self) -> list[Restyle]:
+        """Names alone are no reason to change a sheet."""
+        return as_restyles(self.cells, self.taken, self.looks) if self.changes(WHOLE_SHEET) else []
+
+    def changes(self, where: Area) -> set[str]:
         """Returns the properties that the restyles change, and that show, in any of these cells."""
-        taken = self._taken[self.cells.within(where) if isinstance(where, Area) else where]
-        return {name for each in distinct(taken).tolist() for name in self._looks[each].changes()} - {
-            "cell_style"
-        }
-
-    def _leave_those_among_finished(self, looks: Ints) -> None:
-        """A blank, or a cell with a named style of the author, is finished if its row and column are."""
-        cells, has_a_role = self.cells, np.array([bool(role_of(style)) for style in self._styles])
-        if not has_a_role.any():
-            return
-        is_ours, is_named = has_a_role[cells.style], np.array([bool(each.name) for each in self._styles])
-        finished = is_ours & (looks == 0)
-        others = np.flatnonzero(~is_ours & (looks > 0) & (is_named[cells.style] | ~cells.filled))
-        among = [np.isin(line[others], distinct(line[finished])) for line in (cells.row, cells.column)]
-        looks[others[among[0] & among[1]]] = 0
+        taken = distinct(self.taken[self.cells.within(where)]).tolist()
+        return {name for each in taken for name in self.looks[each].changes()} - {"cell_style"}
 
     def _in_file(self) -> np.ndarray:
         return self.cells.source < len(self.cells.contents.filled) - 1

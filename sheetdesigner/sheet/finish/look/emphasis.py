@@ -8,7 +8,7 @@ from ....core.arrays import Ints
 from ....core.colours import is_grey, mix
 from ....xlsx.address import Area
 from ....xlsx.styles.model import NO_EDGE, WHITE, Edge, Look, Style
-from ...model import EVIDENT, Component, RowRole, SpecialRow
+from ...model import Component, RowRole, SpecialRow
 from ...roles import house_look
 from .body import row_rule
 from .brush import BORDERS, Brush
@@ -92,5 +92,4 @@ def _closes_a_sum(block: Component, row: SpecialRow) -> bool:
         row.role == "total"
         and row.offset == block.area.rows - 1
         and len(block.table.special_rows) < block.area.rows - 1
-        and row.confidence >= EVIDENT
     )

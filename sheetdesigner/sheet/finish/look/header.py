@@ -38,10 +38,8 @@ def style_header(brush: Brush, block: Component, header: Area, sides: Sequence[S
             brush.paint(brush.newcomers(band), Look(fill=marks.header_fill, colour=marks.header_text))
         return
     # The colours are quiet ones if a heading could not be read on a dark fill, or would outweigh the body.
-    earlier = house_look(brush.finished_style(band, "header") or brush.normal)
-    was_quiet = earlier.fill == style.tint
-    is_even = bool(earlier.colour) if was_quiet else _take_any_colours(brush, band)
-    is_strong = is_even and header.rows <= max(block.body.rows, 1) and not was_quiet
+    is_even = _take_any_colours(brush, band)
+    is_strong = is_even and header.rows <= max(block.body.rows, 1)
     fill, text = (style.header_fill, style.header_text) if is_strong else (style.tint, style.accent)
     underline = None if fill == style.accent else Edge(style.accent)
     # Beside headings that keep a colour of their own, the others would look uneven in ours.

@@ -17,7 +17,7 @@ from ....xlsx.cells.strings import RichText
 from ....xlsx.concealment import hides_value
 from ....xlsx.sheet import Sheet
 from ....xlsx.styles.model import BLACK, NO_EDGE, NO_FILL, SIDES, WHITE, CellStyle, Look, Style
-from ...roles import house_look, is_exported, role_of, taking_off
+from ...roles import PLAIN, house_look, is_exported, role_of, taking_off
 from .canvas import Wish
 
 READABLE = 4.5  # contrast
@@ -78,7 +78,7 @@ def settle(wish: Wish, style: Style, condition: int, normal: Style, restyle: boo
         taken = _taken(_for_finished(wish, undone, restyle), style, condition, normal)
     else:  # The look of another role or theme gives way. A named style of the author's keeps its cells.
         taken = undone.changes() | _taken(wish, style.with_look(undone), condition, normal)
-        taken["cell_style"] = named if role_of(style) or not style.cell_style else None
+        taken["cell_style"] = named if role_of(style) or style.cell_style in (None, PLAIN) else None
     return Look(
         **{name: each for name, each in taken.items() if style.with_look(Look(**{name: each})) != style}
     )

@@ -47,6 +47,8 @@ def finish_heading(brush: Brush, block: Component) -> Claims:
             brush.overrule(
                 line, Look(size=look.size)
             )  # A size that the whole sheet has was not chosen for it.
+    else:  # It keeps the author's look, and only its role is noted.
+        brush.dress(line, role, Look())
     for row in others if len(others) <= MOST_LINES_OF_A_NOTE else ():
         if row.first.column == first.first.column:  # A line that starts elsewhere is a label of its own.
             _mute(brush, block, row, is_cleared)
