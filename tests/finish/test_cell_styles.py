@@ -160,6 +160,26 @@ def test_a_value_that_gets_no_look_is_named_plain_and_is_not_judged_again():
     assert fill(load(design(sheet.parent))["A9"]) == NAVY and not check(first.workbook)
 
 
+SALES = [
+    ["Shop", "Sales", "Share"],
+    ["North", 12500.5, "=B2/7"],
+    ["South", 48200.25, "=B3/7"],
+    ["East", 9100.75, "=B4/7"],
+]
+
+
+def test_a_result_whose_numbers_were_skipped_gets_them_from_a_later_run():
+    later = load(design(design(make(A1=SALES), skip=["numbers"]).workbook))
+    assert later["B2"].number_format == load(design(make(A1=SALES)))["B2"].number_format == "#,##0.00"
+
+
+def test_a_finished_figure_that_was_set_back_to_general_stays_so_unless_it_is_a_long_fraction():
+    sheet = load(design(make(A1=SALES)))
+    sheet["B3"].number_format = sheet["C2"].number_format = "General"
+    after = load(design(sheet.parent))
+    assert (after["B3"].number_format, after["C2"].number_format) == ("General", sheet["C3"].number_format)
+
+
 LOOKS = [*SIGNALS, {}, {"border": 1}, {"bottom": 2}, {"align": "center"}, {"bg_color": "#F2F2F2"}, GREEN]
 MARKS = st.tuples(st.integers(0, 9), st.integers(0, 2), st.booleans(), st.sampled_from(LOOKS))
 

@@ -379,7 +379,7 @@ def test_a_long_list_gets_a_frozen_header_and_filter_buttons_and_reads_the_same(
     [
         {"A1": LONG[:15]},
         {"A1": LONG, "F5": STAFF},
-        {"A1": [*LONG, ["Total", 1, 2]]},
+        {"A1": [*LONG, ["Total", *(sum(row[n] for row in LONG[1:]) for n in (1, 2))]]},
         {"A1": LONG, "D1": [["Running"], [0], *([f"=D{row}+B{row + 1}"] for row in range(2, 61))]},
     ],
     ids=["short", "a neighbour", "a total", "a running balance"],

@@ -15,6 +15,7 @@ from ..job import Job
 from ..model import Component, Quantity
 from .chosen_formats import chosen_formats
 from .look.canvas import as_restyles
+from .look.earlier_runs import left_unformatted
 
 COLUMNS = Wording("numbers", "formatted 1 column", "formatted {count} columns", "numbers have no format")
 ROWS = Wording("numbers", "formatted 1 row", "formatted {count} rows", "numbers have no format")
@@ -44,6 +45,7 @@ def format_numbers(job: Job, draft: Draft) -> None:
     codes, places = numbered(["", *inferred, *(each.code for each in chosen), *own])
     places = places.astype(np.int16)
     wanted = places[figures.of_cell]
+    wanted[left_unformatted(job, (wanted > 0) & (wanted != places[-len(own) :][cells.style]))] = 0
     for number, each in enumerate(chosen, len(figures.quantities)):
         wanted[each.cells] = places[number]
     wanted[wanted == places[-len(own) :][cells.style]] = 0

@@ -15,7 +15,7 @@ from ..columns import column_values
 from ..content import Content, Sort, Value
 from ..model import Column, Component, Holds, SheetModel
 from ..quantities.labels import label
-from .words import TEXTUAL
+from .words import PERIOD, TEXTUAL
 
 _TYPED_CODE = re.compile(r"^0\d|\d[-/:]\d|\d\.\d+\.\d\d?\b")  # such as 007, 12-5 and 1.2.3
 NUMERAL = re.compile(r"\s*[-+(]?[$€£¥]? ?\d+(?:[.,'\xa0 ]\d{3})*(?:[.,]\d+)? ?[%)€]?\s*")
@@ -64,7 +64,7 @@ def _awaits(column: Column, values: Sequence[Value]) -> Holds:
     heading = label(column.heading)
     return (
         "figures"
-        if heading.names_a_period or column.heading[:1].isdigit() or heading.names_an_amount
+        if PERIOD.occur_in(column.heading) or column.heading[:1].isdigit() or heading.names_an_amount
         else "nothing"
     )
 

@@ -6,19 +6,24 @@ every value on a sheet that it styles. A later one goes by those names, and fini
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from ....core.arrays import distinct
+from ....core.arrays import Ints, Mask, distinct
 from ....xlsx.address import Area
 from ....xlsx.areas import Locator, as_array
 from ....xlsx.sheet import Sheet
 from ....xlsx.styles.model import Look, Style
+from ...job import Job
 from ...roles import PLAIN, role_of
 from .canvas import Canvas
 
 _RECORDS, _TOTALS = ("data", "input"), ("subtotal", "total")
+_OUR_FORMAT = re.compile(r"#,##0|0[.0]*%")
+_MOST_LEFT_UNFORMATTED = 1  # for each figure that has a format like ours
+_MOST_TYPED_DECIMALS = 4
 
 
 def keep_what_was_finished(canvas: Canvas, styles: Sequence[Style], reopened: Sequence[Area]) -> None:
@@ -43,6 +48,26 @@ def keep_what_was_finished(canvas: Canvas, styles: Sequence[Style], reopened: Se
     # Any other cell changes only along with one in its row or column, as the gaps in a new column do.
     follows = np.isin(rows, rows[leads & filled]) | np.isin(columns, columns[leads & filled])
     canvas.taken[changed[~(leads | (follows & (has_its_role | (was == ""))))]] = 0
+
+
+def left_unformatted(job: Job, wanted: Mask) -> Ints:
+    """Returns those of the cells that want a number format which an earlier run saw, and gave none.
+
+    Long fractions get one all the same. So does a sheet on which many do, as that run skipped its numbers.
+    """
+    cells, styles, which = job.sheet.cells, job.book.styles, np.flatnonzero(wanted)
+    is_ours = np.array([bool(role_of(style)) or style.cell_style == PLAIN for style in styles])
+    seen = which[is_ours[cells.style[which]]]
+    if not len(seen):
+        return seen
+    has_our_format = np.array([bool(_OUR_FORMAT.match(style.number_format)) for style in styles])
+    if len(seen) > (has_our_format[cells.style] & cells.filled).sum() * _MOST_LEFT_UNFORMATTED:
+        return seen[:0]
+    is_new = cells.filled & ~np.array([bool(style.name) for style in styles])[cells.style]
+    values = cells.numbers(seen)
+    is_long = np.abs(values - values.round(_MOST_TYPED_DECIMALS)) > np.abs(values) * 1e-12
+    left: Ints = seen[~is_long & ~np.isin(cells.column[seen], cells.column[is_new])]
+    return left
 
 
 def name_the_rest(canvas: Canvas, sheet: Sheet, styles: Sequence[Style]) -> None:
