@@ -50,6 +50,11 @@ NO_PERCENTAGES = {
     "a weight times a price": (["Price", "Weight", "Cost"], [8.5, 12, 9.5], [0.35, 0.6, 0.45], "=B#*C#"),
     "a rate of exchange": (["Cost", "Rate", "Paid"], [120, 85.5, 990], [0.92] * 3, "=B#*C#"),
     "a tax for each piece": (["Qty", "Tax", "Due"], [3, 5, 2], [0.36, 0.26, 0.78], "=B#*C#"),
+    "lengths that add up to 1": (["Length", "Cut", "Rest"], [0.5, 0.3, 0.2], [0.1, 0.05, 0.15], "=B#-C#"),
+    "parts of a share": (["Shares", "Price", "Value"], [0.35, 1.2, 0.5], [182.4, 97.1, 44], "=B#*C#"),
+    "an average": (["Goals", "Total games", "Avg"], [12, 8, 20], [30, 34, 28], "=B#/C#"),
+    "growth a day": (["Height", "Days", "Growth"], [4.21, 3.93, 5.5], [14, 12, 17], "=B#/C#"),
+    "a mean of percents": (["Sum of %", "Stores", "Mean %"], [4.95, 1.2, 2.8], [12, 12, 6], "=B#/C#"),
     "an angle": (["Degrees", "Koko", "Radians"], [25, 30, 45], [1, 2, 3], "=B#*PI()/180"),
 }
 
@@ -182,6 +187,11 @@ def test_what_is_calculated_from_a_year_or_copies_a_code_is_no_amount():
         ["Year", "Site ID", "Kaka", "Koko"], [2019, 2021, 2024], [48211, 9307, 120554], "=B#*100+7", "=C#"
     )
     assert formats(rows, "D2 E2") == ["General", "General"]
+
+
+def test_years_that_are_subtracted_get_no_separators():
+    rows = table(["From", "To", "Span"], [1775, 1882, 1903], [1817, 1941, 1950], "=C#-B#")
+    assert formats(rows, "B2 C2") == ["General", "General"]
 
 
 def test_a_sum_of_times_does_not_wrap_at_midnight():

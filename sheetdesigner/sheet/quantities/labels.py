@@ -35,8 +35,8 @@ _SHARE = Words(
     """returns?
     (?:tax|interest|discount|default|defect|error|pass|graduation|poverty|literacy|vacancy|employment|attrition|positivity|inflation|savings?|fill|open|click)~rates?
     tasa.de.(?:desempleo|empleo|actividad|paro|interés) taux.de.(?:chômage|marge) tỷ~lệ udział percentile mape
-    (?<!per~)shares?(?!~price) proportions? prop growth cagr yoy y/y y-o-y qoq q/q ctr irr wacc ro[aei] roic
-    roce (?:gross|net|profit|operating|ebitda?)~margins? utili[sz]ation occupancy
+    (?<!per~)share(?!~price) market~shares proportions? prop growth cagr yoy y/y y-o-y qoq q/q ctr irr wacc
+    ro[aei] roic roce (?:gross|net|profit|operating|ebitda?)~margins? utili[sz]ation occupancy
     (?:conversion|churn|retention|response|success|win|bounce|unemployment|participation|completion)~rates?
     \\w*anteil wachstum croissance crecimiento crescimento crescita proporción participación доля 占比 比例
     比重 同比
@@ -69,8 +69,13 @@ _PLAIN = Words(
     coef(?:f|ficient)?s? fold z t-?stat\\w* p-?val\\w* scores? normali[sz]ed standardi[sz]ed scaled? r2 r²
     slope intercept elasticity alpha lambda gamma rho theta sigma leverage dscr p/[ebs] ev log ln sin cos tan
     radians? rad dimensionless fraction strain density gravity gpa \\w*kurs taux~de~change tipo~de~cambio курс
-    汇率 频率 功率 速率 市盈率 周转 流动比率 速动比率 系数 倍 每股 為替 환율"""
+    汇率 斜率 折射率 导率 频率 功率 速率 市盈率 周转 流动比率 速动比率 系数 倍 每股 為替 환율"""
 )
+_MEASUREMENT = Words(
+    """length width height depth thickness diameter radius distance mass dose dosage duration time speed
+    velocity voltage temperature"""
+)
+_AVERAGE = Words("average avg mean durchschnitt moyenne promedio 平均")
 _RATIO = Words("ratios? verhältnis relative 比")
 _UNIT = Words(
     """[kmun]g [µμ][gml] mcg [kcmn]m [md]l [kmg]wh? kpa mpa psi ft mph kph lbs? oz mol mmol ppm ppb cents
@@ -124,9 +129,9 @@ _CODE = Words(
 # These name a code too, unless formulas calculate with the figures.
 _NUMBERED = Words(
     """no nr nb num number n° nº \\w*nummer numéro número номер ref reference serial key acct a/c tel mobile
-    ext port flight invoice order po account customer employee vendor supplier item part product ticket job
-    batch run lot session truck vehicle route room district precinct user check cheque voucher store site deal
-    contract policy meter material document doc gl cc cost~cent(?:er|re) model konto 科目"""
+    line ext port flight invoice order po account customer employee vendor supplier item part product ticket
+    job batch run lot session truck vehicle route room district precinct user check cheque voucher store site
+    deal contract policy meter material document doc gl cc cost~cent(?:er|re) model konto 科目"""
 )
 _OF_A_MEASURE = Words("per by of total average avg mean count thousands? millions? 000s?")
 # A column with such a heading holds a different quantity in each row.
@@ -173,11 +178,19 @@ class Label:
     @cached_property
     def rules_out_percent(self) -> bool:
         """It names a unit, a currency, or a figure that people read as a plain number."""
-        return not self.says_percent and (self.names_a_unit or _PLAIN.occur_in(self.text))
+        return not self.says_percent and (self.names_a_measurement or _PLAIN.occur_in(self.text))
 
     @cached_property
     def names_a_ratio(self) -> bool:
         return _RATIO.occur_in(self.text) and not self.suggests_a_rate
+
+    @cached_property
+    def names_a_measurement(self) -> bool:
+        return self.names_a_unit or _MEASUREMENT.end(self.text)
+
+    @cached_property
+    def names_an_average(self) -> bool:
+        return _AVERAGE.occur_in(self.text) and not self.suggests_a_rate
 
     @cached_property
     def names_a_unit(self) -> bool:
@@ -206,6 +219,10 @@ class Label:
         return _COUNT_ALONE.make_up(self.text) or (
             (_COUNT.occur_in(self.text) or _SPANS.begin(self.text)) and not self.names_money
         )
+
+    @cached_property
+    def names_a_span(self) -> bool:
+        return _SPANS.occur_in(self.text)
 
     @cached_property
     def names_pieces(self) -> bool:

@@ -27,6 +27,7 @@ _PERIODS_A_YEAR = 1, 2, 4, 12, 52, 360, 365
 
 
 class Proof(Enum):
+    NONE = auto()
     FORMAT = auto()  # The author formatted it so.
     RATE = auto()  # It is the result of IRR or the like, or is written with a percent sign.
     CHANGE = auto()  # It is new / old - 1, or 1 - part / whole.
@@ -37,7 +38,7 @@ class Proof(Enum):
     COMPLEMENT = auto()  # It is used as 1 - x.
     FACTOR = auto()  # Multiplying by it leaves a quantity's dimension as it was.
     WHOLE = auto()  # Its parts add up to 1.
-    PAIR = auto()  # Two short values add up to 1, which may be chance.
+    SHORT_PARTS = auto()  # Two values, or some prices, add up to 1, which may be chance.
     QUOTIENT = auto()  # It is one figure over another.
     OF_MONEY = auto()  # It multiplies money, without being divided by 100.
     MULTIPLIES = auto()  # It multiplies something else so.
@@ -58,14 +59,14 @@ _NEEDS = {
     **dict.fromkeys(
         [Proof.RATE, Proof.CHANGE, Proof.OF_RATES, Proof.PART, Proof.GROWS, Proof.WHOLE], Needs.NOTHING
     ),
-    **dict.fromkeys([Proof.RATIO, Proof.COMPLEMENT, Proof.FACTOR, Proof.PAIR], Needs.RATE_OR_MONEY),
+    **dict.fromkeys([Proof.RATIO, Proof.COMPLEMENT, Proof.FACTOR, Proof.SHORT_PARTS], Needs.RATE_OR_MONEY),
     **dict.fromkeys([Proof.OF_MONEY, Proof.VALUES], Needs.LEVY),
     **dict.fromkeys([Proof.MULTIPLIES, Proof.QUOTIENT, Proof.PASTED], Needs.SHARE),
 }
 
 
 class Percentages:
-    """`proofs` and `scaled` are by the nodes that they were found for, and hold for all that are alike."""
+    """`proofs` go by the nodes that they were found for, and hold for all nodes that are alike."""
 
     def __init__(
         self, runs: Sequence[Run], steps: Sequence[Step], ties: Ties, markers: Collection[int]
@@ -118,9 +119,10 @@ class Percentages:
             return set()
         found, shares = set(), self._shares(run.frame)
         if run.lowest >= 0 and run.highest <= 1 and (whole := shares.whole_of(run)):
-            found.add(
-                Proof.WHOLE if shares.parts_in(whole) > 2 or run.pasted or run.is_calculated else Proof.PAIR
+            is_telling = run.pasted or (
+                shares.parts_in(whole) > 2 and (run.is_calculated or not run.label.names_money)
             )
+            found.add(Proof.WHOLE if is_telling else Proof.SHORT_PARTS)
             self._alike.join(self._first_parts.setdefault((run.frame, whole), number), number)
         labels = _labels(run)
         if (
@@ -185,7 +187,7 @@ class Percentages:
         if is_scaled and (below or len(above) < len(step.operands)):
             self._scaled.add(step.result)
         if len(above) == len(below) == 1 and is_plain:
-            proofs.add(self._of_quotient(above[0], below[0], step.result))
+            proofs |= {self._of_quotient(above[0], below[0], step.result)} - {Proof.NONE}
         elif not (above or below):
             has_a_rate = any(map(self.holds, step.operands)) and not any(map(self.holds, step.divisors))
             if has_a_rate and _is_by_period(step.constant):
@@ -229,6 +231,8 @@ class Percentages:
         if max(part, whole) >= len(self._runs):
             return Proof.QUOTIENT
         some, total = self._runs[part], self._runs[whole]
+        if some.label.says_percent or (total.label.names_a_span and not some.label.names_a_span):
+            return Proof.NONE  # It is an average of percentages, or so much a day.
         if (
             some.label.names_a_unit
             or total.label.names_a_unit
@@ -281,6 +285,8 @@ def _is_proven(proofs: set[Proof], runs: Sequence[Run], is_on_money: bool) -> bo
         return True
     if Needs.LEVY in needs and any(each.names_a_levy or each.names_a_change for each in labels):
         return True
+    if all(run.label.names_an_average for run in runs):
+        return not proofs.isdisjoint({Proof.CHANGE, Proof.RATE, Proof.OF_RATES, Proof.GROWS})
     if any(each.suggests_a_rate for each in labels):
         return bool(needs & {Needs.NOTHING, Needs.RATE_OR_MONEY})
     if max(run.largest for run in runs) > 1:

@@ -19,6 +19,7 @@ _MANY_MAGNITUDES = 1e4
 _SHORT_RESULT = 4  # A result with no more decimals comes from prices and rates, and not from a division.
 _CENTS_MATTER_BELOW, _ANY_CENTS_MATTER_BELOW = 100_000, 10_000
 _MOST_TOLD_APART, _WORTH_TELLING = 40, 1.01  # In so short a line, values that differ by 1% show differently.
+_LEAST_ROUNDED = 20  # A statement of larger figures shows no cents.
 _NOISE = 1e-9
 _SAMPLED = 2000
 
@@ -65,14 +66,10 @@ class Sample:
             return self._short_of_whole(1 if typical >= 1 else min(1 - floor(log10(typical)), 3))
         is_short = median(results[results > 0][:_SAMPLED]) <= _SHORT_RESULT
         has_cents = typical < (_CENTS_MATTER_BELOW if is_short else _ANY_CENTS_MATTER_BELOW * is_money)
-        if (
-            has_cents
-            and typical >= 0.1
-            and (is_money or typical >= 1)
-            and not (in_a_statement and typical >= 100)
-        ):
+        is_rounded = in_a_statement and typical >= _LEAST_ROUNDED
+        if has_cents and typical >= (0.1 if is_money else 1) and not is_rounded:
             return CENTS
-        wanted = decimals_for(typical)
+        wanted = min(decimals_for(typical), 1) if is_rounded else decimals_for(typical)
         if typed and wanted > typed and typical * 10**typed >= 100:
             return typed  # The typed values show three digits already.
         return self._short_of_whole(self._told_apart(wanted))
@@ -101,8 +98,10 @@ def typed_figures(run: Run) -> Mask:
     if run.is_calculated:
         return np.zeros(run.count, bool)
     typed = ~digits.pasted[run.figures]
-    if run.typical >= 10 and not run.is_whole and run.frame.states_a_scale:
-        typed &= bool(digits.places[run.figures].max() <= CENTS)
+    if not run.is_whole and run.frame.states_a_scale:
+        figures = run.series.figures[:_SAMPLED]
+        figures = figures[~digits.calculated[figures]]
+        typed &= bool(digits.places[figures].max() <= CENTS or median(np.abs(digits.value[figures])) < 10)
     return typed
 
 

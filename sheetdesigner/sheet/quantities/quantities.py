@@ -111,6 +111,8 @@ class Quantities:
                 )
         elif run.series.along == "heading" and run.is_whole:
             return Quantity("number", LIKELY)
+        elif quantity.is_whole and _may_hold_years(run):
+            return Quantity("number", PLAUSIBLE)
         elif quantity.decimals and run.is_whole and self._stays_whole(number, run):
             quantity = replace(quantity, decimals=0 if run.largest >= _FIRST_SEPARATED else None)
         quantity = replace(quantity, code=self._formats.for_run(number, quantity))
@@ -164,6 +166,12 @@ def _marked(run: Run, marker: Marker) -> Quantity:
 def _in_full(run: Run, quantity: Quantity) -> Quantity:
     is_long = run.is_whole and _LONGEST_IN_GENERAL <= run.largest < EXACT
     return replace(quantity, code="0") if is_long and not quantity.code else quantity
+
+
+def _may_hold_years(run: Run) -> bool:
+    """Years are subtracted too. Without a separator, 1,850 reads well enough whatever it is."""
+    is_whole_column = run.series.along == "column" and run.count == len(run.series.figures) > 1
+    return is_whole_column and could_be_years(run) and not run.label.names_an_amount
 
 
 def _has_typed_decimals(run: Run) -> bool:
