@@ -18,6 +18,7 @@ from .recipes.places import Places
 from .report import Finding, Report, SheetScore, findings, sheet_report, sheet_score
 from .reviewing.concerns import Concern
 from .reviewing.workbook import review_workbook
+from .sheet.extras import helpful_extras
 from .sheet.job import Job, Outcome, Settings
 from .sheet.measure.ruler import digit_width
 from .sheet.readings import Readings
@@ -120,7 +121,8 @@ def design_with(
         if data is not book.package.data:
             verify(book, index, data, digit_width, plans)
         concerns = review_workbook(planned.readings, [plan.name for plan in plans], plans)
-    told = Report(list(map(sheet_report, planned.outcomes)), planned.usage, planned.notes, concerns)
+        extras = dict(helpful_extras(planned.readings, planned.work))
+    told = Report(list(map(sheet_report, planned.outcomes)), planned.usage, planned.notes, concerns, extras)
     name = path.name if (path := path_of(source)) else ""
     result = Result(data, told, planned.outcomes, book, name, planned.places)
     _write_files(result, path_of(output), report, preview)

@@ -13,17 +13,20 @@ from .options import Options
 from .recipes.binding import Binding
 from .recipes.model import Recipe
 from .recipes.places import Places
+from .sheet.extras import new_contents
 from .sheet.finish.chosen_formats import notes_on_formats
 from .sheet.finish.paper import paper_named
 from .sheet.job import Mode, Outcome, Settings
 from .sheet.pipeline import design_sheet
 from .sheet.readings import Readings
-from .sources import Names, chosen_sheets, ranges_by_sheet
+from .sources import Names, chosen_sheets, ranges_by_sheet, read_source
 from .text.format_codes import require_valid_format
 from .themes import load_theme
+from .xlsx.plan import SheetPlan
 from .xlsx.references.dependencies import Dependencies
 from .xlsx.references.index import Index
 from .xlsx.workbook import Workbook
+from .xlsx.writing.workbook import write_workbook
 
 
 @record
@@ -34,6 +37,7 @@ class Planned:
     notes: list[str]  # about the whole workbook
     readings: Readings
     places: Mapping[str, Places]  # by sheet
+    work: Mapping[str, Settings]  # by sheet
 
 
 def settings_of(options: Options) -> Settings:
@@ -68,17 +72,14 @@ def settings_of(options: Options) -> Settings:
 
 
 def plan_workbook(book: Workbook, options: Options, settings: Settings, linked: Names = ()) -> Planned:
-    dependencies, chosen = Dependencies(book), chosen_sheets(book, options.sheets)
-    recipe = Binding(dependencies, options.recipe if isinstance(options.recipe, Recipe) else Recipe(), chosen)
-    readings, pins, links = (
-        recipe.readings,
-        ranges_by_sheet(book, options.pins),
-        ranges_by_sheet(book, linked),
-    )
-    work = {
-        name: recipe.settings(name, replace(settings, pins=pins.get(name, ()), linked=links.get(name, ())))
-        for name in chosen
-    }
+    recipe, work = _bound(book, options, settings, linked)
+    index, places = recipe.readings.dependencies.index, recipe.places
+    retyped = new_contents(recipe.readings, work)
+    if first := [SheetPlan(name, retypes=each.retypes) for name, each in retyped.items() if each.retypes]:
+        # New contents change what there is to read, so the passes work on a copy that has them already.
+        book = read_source(write_workbook(book, index, first))
+        recipe, work = _bound(book, options, settings, linked)
+    readings = recipe.readings
     if options.model is None:
         outcomes, usage = [design_sheet(readings, book.sheets[name], work[name]) for name in work], None
     else:
@@ -88,4 +89,23 @@ def plan_workbook(book: Workbook, options: Options, settings: Settings, linked: 
         outcomes, usage = design_with_model(readings, work, options.model, options.method, draw_snapshot)
     keys = list(dict.fromkeys(key for each in work.values() for key in each.formats))
     notes = [*recipe.notes(), *notes_on_formats(keys, {each.plan.name: each.matches for each in outcomes})]
-    return Planned(dependencies.index, outcomes, usage, notes, readings, recipe.places)
+    outcomes = [
+        retyped[each.plan.name].added_to(each) if each.plan.name in retyped else each for each in outcomes
+    ]
+    return Planned(index, outcomes, usage, notes, readings, places, work)
+
+
+def _bound(
+    book: Workbook, options: Options, settings: Settings, linked: Names
+) -> tuple[Binding, dict[str, Settings]]:
+    """Returns the recipe as it applies to this workbook, and the settings of each sheet to design."""
+    chosen = chosen_sheets(book, options.sheets)
+    recipe = Binding(
+        Dependencies(book), options.recipe if isinstance(options.recipe, Recipe) else Recipe(), chosen
+    )
+    pins, links = ranges_by_sheet(book, options.pins), ranges_by_sheet(book, linked)
+    work = {
+        name: recipe.settings(name, replace(settings, pins=pins.get(name, ()), linked=links.get(name, ())))
+        for name in chosen
+    }
+    return recipe, work

@@ -79,6 +79,15 @@ class ChangeReport:
 
 
 @dataclass(frozen=True)
+class ContentReport:
+    """A cell whose content an extra changed. Neither content is given for a concealed cell."""
+
+    cell: str  # in the input
+    was: str | None
+    now: float | str | None  # a date is its serial number
+
+
+@dataclass(frozen=True)
 class Finding:
     """Something that a run would mend."""
 
@@ -115,6 +124,8 @@ class SheetReport:
     kind: KindName = "raw"
     doubts: list[DoubtReport] = field(default_factory=list)
 
+    contents: list[ContentReport] = field(default_factory=list)
+
 
 @dataclass(frozen=True)
 class Report:
@@ -122,6 +133,9 @@ class Report:
     model: dict[str, Any] | None = None  # calls, tokens and time by stage; see docs/models.md
     notes: list[str] = field(default_factory=list)  # about the whole workbook
     review: list[Concern] = field(default_factory=list)  # what is left to the author, at the result's cells
+    helpful_extras: dict[str, str] = field(
+        default_factory=dict
+    )  # those not asked for, with what each would do
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -177,6 +191,11 @@ def sheet_report(outcome: Outcome) -> SheetReport:
             DoubtReport(_range(each.area), each.role, each.probability) for each in before.structure.doubts
         ],
         kind=before.structure.kind.name,
+        contents=[
+            ContentReport(str(Area.cell(row, each.column)), text, None if text is None else value)
+            for each in outcome.plan.retypes
+            for row, text, value in zip(each.rows, each.texts, each.values, strict=True)
+        ],
     )
 
 

@@ -10,7 +10,7 @@ from ..api import design
 from ..text.plain import printable
 from .model_words import model_lines
 from .options import Keywords, design_options, model_options, with_options
-from .words import review_lines, sheet_lines
+from .words import extra_lines, review_lines, sheet_lines
 
 
 @with_options(design_options, model_options)
@@ -29,6 +29,10 @@ def command(
     """
     done = design(source, output, report=report, preview=preview, **options).report
     for line in chain(
-        *map(sheet_lines, done.sheets), done.notes, model_lines(done.model), review_lines(done.review)
+        *map(sheet_lines, done.sheets),
+        done.notes,
+        model_lines(done.model),
+        extra_lines(done.helpful_extras),
+        review_lines(done.review),
     ):
         print(printable(line))

@@ -86,6 +86,10 @@ def finding_lines(findings: Iterable[Finding]) -> Iterator[str]:
         yield f"{sheet}{'!' if where else ''}{listed(where)}: {problem}"
 
 
+def extra_lines(extras: dict[str, str]) -> Iterator[str]:
+    return (f"--also {name} would {effect}" for name, effect in extras.items())
+
+
 def review_lines(concerns: list[Concern]) -> Iterator[str]:
     from ..reviewing.concerns import briefly  # The commands that read no workbook are spared its imports.
 

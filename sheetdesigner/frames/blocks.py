@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,7 @@ from ..text.format_codes import require_valid_format
 from ..xlsx import limits
 from ..xlsx.address import LAST_COLUMN, LAST_ROW
 from .parts import Formats, Table
-from .values import Column, column_of, label_of
+from .values import Column, column_of
 
 _MOST_LISTED = 12
 
@@ -43,7 +43,7 @@ class Block:
         raise UsageError(f"the chart's frame has no column {key!r}; it has {listing(self.keys)}")
 
 
-def block_of(table: Table, formats: Formats) -> Block:
+def block_of(table: Table, formats: Formats, heading_of: Callable[[Hashable], str]) -> Block:
     frame = table.frame
     if isinstance(frame, pd.Series):
         frame = frame.to_frame("Value" if frame.name is None else frame.name)
@@ -51,8 +51,8 @@ def block_of(table: Table, formats: Formats) -> Block:
     levels, depth = frame.index.nlevels * shows_index, frame.columns.nlevels
     _require_fit(table, len(frame), levels + frame.shape[1])
     names = frame.index.names[:levels]
-    headings = [[""] * (depth - 1) + [label_of(name)] for name in names]
-    headings += [[*map(label_of, key if depth > 1 else [key])] for key in frame.columns]
+    headings = [[""] * (depth - 1) + [heading_of(name)] for name in names]
+    headings += [[*map(heading_of, key if depth > 1 else [key])] for key in frame.columns]
     keys = [*names, *frame.columns]
     require_known(table.formats, keys)
     series = [frame.index.get_level_values(n) for n in range(levels)] + [each for _, each in frame.items()]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from xlsxwriter.utility import quote_sheetname
@@ -13,9 +13,11 @@ from ..core.files import PathName
 from ..core.house_style import DEFAULT_THEME
 from ..options import Options
 from ..recipes.model import Recipe, SheetRecipe
+from ..sheet.passes import extras_named
+from ..text.identifiers import in_words
 from ..themes import ThemeSource, load_theme
 from ..xlsx.address import Area
-from .blocks import block_of, format_for, require_known
+from .blocks import block_of, format_for, listing, names_of, require_known
 from .parts import Chart, Formats, Frame, Table
 from .raw import Material, write_raw
 from .values import column_of, label_of
@@ -36,12 +38,15 @@ def design_report(
     formats: Formats | None = None,
     theme: ThemeSource = DEFAULT_THEME,
     paper: str | None = None,
+    headings: bool | Mapping[Hashable, str] = False,
+    also: Iterable[str] | str = (),
     report: PathName | None = None,
     preview: PathName | None = None,
 ) -> Result:
     """Design a new workbook from DataFrames, and write whichever of the three files are named.
 
     `tables` may map captions to frames. `formats` maps names of columns and key figures to Excel formats.
+    `headings` is True to reword names such as `mrr_usd`, or maps names of columns to their headings.
     """
     if not isinstance(title, str) or not title.strip():
         raise UsageError("a report's first argument is its title; give some text")
@@ -49,13 +54,24 @@ def design_report(
         raise UsageError("a report needs a theme; choose one other than none")
     formats, drawings = formats or {}, _listed(charts)
     figures = dict({} if key_figures is None else key_figures)
-    blocks = [block_of(table, formats) for table in _tables(tables, drawings)]
+    also, given = extras_named(also), dict(headings) if isinstance(headings, Mapping) else {}
+
+    def heading_of(key: Hashable) -> str:
+        """The raw workbook gets the headings already, so that the charts' titles have them too."""
+        if key in given:
+            return label_of(given[key])
+        return in_words(label_of(key)) if headings is True or "headings" in also else label_of(key)
+
+    blocks = [block_of(table, formats, heading_of) for table in _tables(tables, drawings)]
+    known = [*(name for block in blocks for key in block.keys for name in names_of(key)), *figures]
+    for key in (key for key in given if key not in known):
+        raise UsageError(f"there is a heading for {key!r}, which is none of {listing(known)}")
     require_known(formats, [*(key for block in blocks for key in block.keys), *figures])
     material = Material(
         label_of(title),
         label_of(subtitle),
         {
-            label_of(key): column_of([value], str(key), format_for(key, formats))
+            heading_of(key): column_of([value], str(key), format_for(key, formats))
             for key, value in figures.items()
         },
         blocks,
@@ -65,7 +81,8 @@ def design_report(
     raw, pages = write_raw(material)
     pins = [f"{quote_sheetname(name)}!{area}" for name, page in pages.items() for area in page.masthead]
     recipe = Recipe(sheets={name: SheetRecipe(_entries(page.roles)) for name, page in pages.items()})
-    options = Options(rearrange=True, theme=style, pins=pins, paper=paper, recipe=recipe)
+    extras = [each for each in also if each != "headings"]
+    options = Options(rearrange=True, theme=style, pins=pins, paper=paper, recipe=recipe, also=extras)
     return design_with(options, raw, output, report, preview)
 
 

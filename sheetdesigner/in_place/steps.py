@@ -52,6 +52,8 @@ def in_place(book: Workbook, written: Workbook, result: Result) -> InPlace:
         return InPlace([])
     if sum(len(outcome.before.sheet.cells) for outcome in changed) > MOST_CELLS:
         return InPlace([], f"The sheets that change have more than {MOST_CELLS:,} cells.")
+    if any(outcome.plan.retypes for outcome in changed):
+        return InPlace([], "Converted values and reworded headings go only into a new workbook.")
     index, sheets = build_index(book), []
     for plan in (outcome.plan for outcome in changed):
         try:
@@ -64,7 +66,9 @@ def in_place(book: Workbook, written: Workbook, result: Result) -> InPlace:
         return InPlace([], f"The design changes more than {MOST_RANGES:,} separate ranges.")
     restyled = sum(isinstance(each, StyleChart) for each in operations)
     others = sum(len(outcome.plan.charts) for outcome in changed) - restyled
-    left_out = f"the new look of {others} chart{'s' if others > 1 else ''}" if others else None
+    lacking = [f"the new look of {others} chart{'s' if others > 1 else ''}"] if others else []
+    lacking += ["the signals"] if any(outcome.plan.rules for outcome in changed) else []
+    left_out = " and ".join(lacking) or None
     volatile = any(map(_VOLATILE.search, index.entries.references.skeletons))
     return InPlace([sheet for sheet in sheets if sheet.operations], volatile=volatile, left_out=left_out)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -110,6 +110,7 @@ class Comparison:
     sheets: list[SheetComparison]
     notes: Sequence[str]  # about the whole workbook
     review: Sequence[str]  # what is left to the author
+    helpful_extras: Mapping[str, str]
 
     @cached_property
     def chart_sheets(self) -> dict[str, tuple[SheetPicture, SheetPicture]]:
@@ -142,7 +143,9 @@ def compare(
         SheetComparison(place, reported, outcome, (before, after), reported.name in pictured)
         for place, (reported, outcome) in enumerate(zip(report.sheets, outcomes, strict=True))
     ]
-    return Comparison(name, before, after, sheets, report.notes, briefly(report.review))
+    return Comparison(
+        name, before, after, sheets, report.notes, briefly(report.review), report.helpful_extras
+    )
 
 
 def _first_words(picture: SheetPicture, area: Area) -> str:

@@ -4,30 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 
-from ..core.arrays import Ints, distinct, groups
+from ..core.arrays import Ints, distinct
 from ..sheet.understand.columns import NUMERAL
 from ..text.format_parts import DURATION, parts_of
 from ..text.numbers import displayed
 from ..xlsx.address import LAST_COLUMN
 from ..xlsx.areas import Locator, coalesce
 from ..xlsx.cells.contents import Kind
-from ..xlsx.references.expression import Call, Node, Reference
 from ..xlsx.references.index import Entries
-from ..xlsx.references.outline import outline_of
+from ..xlsx.references.readers import references_among, skipping_text
 from .concerns import Slip
 from .subject import Subject
 
-# Each of these functions skips any text among the arguments at these places.
-_SKIPS_TEXT = {
-    **dict.fromkeys("SUM AVERAGE MEDIAN MIN MAX PRODUCT SUBTOTAL SUMPRODUCT".split(), slice(None)),
-    **dict.fromkeys("STDEV STDEV.S STDEV.P STDEVP VAR VAR.S VAR.P NPV IRR".split(), slice(None)),
-    **dict.fromkeys(["SUMIF", "AVERAGEIF"], slice(2, 3)),
-    **dict.fromkeys(["SUMIFS", "AVERAGEIFS", "MAXIFS", "MINIFS"], slice(0, 1)),
-}
 _DOES_NOT_WRAP = re.compile(r"\[[hms]+\]|AM/PM|A/P|d", re.IGNORECASE)
 _LONGEST_DURATION = 3650  # days; a larger value is a date with its time
 _ADDS_A_RANGE = re.compile(r"SUM|SUBTOTAL|\*", re.IGNORECASE)
@@ -63,26 +54,9 @@ def _is_a_numeral(text: str) -> bool:
 
 def _skipping_text(entries: Entries, subject: Subject) -> Ints:
     """Returns the ranges of a sheet that go to functions which skip text."""
-    references, found = entries.references, [np.zeros(0, np.int64)]
-    ordinals = list(map(_ordinals_skipping_text, references.skeletons))
-    wanted = np.flatnonzero(np.array(list(map(bool, ordinals)), bool)[references.skeleton])
-    for number, part in groups(references.skeleton[wanted]):
-        found += [references.firsts[wanted[part]] + ordinal for ordinal in ordinals[number]]
-    which = np.concatenate(found)
+    which = references_among(entries, skipping_text)
     which = which[entries.sheet[which] == subject.number]
-    return entries.filled_over[0][which] if len(which) else references.areas[:0]
-
-
-@lru_cache(maxsize=4096)
-def _ordinals_skipping_text(skeleton: str) -> list[int]:
-    def within(node: Node) -> Iterator[int]:
-        if isinstance(node, Call):
-            skipping = node.arguments[_SKIPS_TEXT.get(node.name, slice(0))]
-            yield from (each.ordinal for each in skipping if isinstance(each, Reference))
-            for argument in node.arguments:
-                yield from within(argument)
-
-    return list(within(outline_of(skeleton))) if "(" in skeleton else []
+    return entries.filled_over[0][which] if len(which) else entries.references.areas[:0]
 
 
 def wrapped_durations(subject: Subject) -> Iterator[Slip]:

@@ -7,6 +7,7 @@ from collections import defaultdict
 import numpy as np
 
 from ..core.arrays import distinct
+from ..text.identifiers import in_words
 from ..text.words import normalised
 from ..xlsx.address import Area
 from ..xlsx.cells.contents import Kind
@@ -31,6 +32,7 @@ class _Index:
 
     def find(self, label: str) -> list[Area]:
         texts = self._by_label.get(wanted := _bare(label), [])
+        texts = texts or self._by_label.get(_bare(in_words(label)), [])  # The extra `headings` reworded it.
         if not texts and wanted.endswith("*") and (start := wanted[:-1]):
             texts = [text for each, own in self._by_label.items() if each.startswith(start) for text in own]
         found = np.isin(self._texts, texts)

@@ -11,8 +11,9 @@ from .arrange.arrangers import Arranger
 from .arrange.choose import choose_outcome, why_keep
 from .assist.assistant import Assistant
 from .draft import Draft
-from .finish.charts import finish_charts
+from .finish.charts import finish_charts, give_own_titles
 from .finish.chosen_formats import matches
+from .finish.extras.signals import add_signals
 from .finish.filters import add_filter
 from .finish.fit import fit_cells, keep_covered
 from .finish.numbers import format_numbers
@@ -66,6 +67,9 @@ def _run_passes(job: Job, arranger: Arranger) -> Outcome:
         fit_cells(job, draft)
     if runs("charts"):
         finish_charts(job, draft)
+    give_own_titles(job, draft)
+    if "signals" in job.settings.also:
+        add_signals(job, draft)
     keep_untouched_sizes(job, draft)
     after = draft.place(keep_covered(draft, arranger.place_drawings(draft)))
     if runs("look"):

@@ -11,9 +11,10 @@ from ..core.arrays import distinct, ranked
 from .address import LAST_COLUMN, LAST_ROW, Area
 from .areas import Locator, as_array
 from .cells.arrays import Cells
+from .cells.retyping import with_retypes
 from .grid import Attributes, Lines, is_concealed, is_outlined, line_style, sheet_grid
 from .moves import Moves
-from .plan import LineMove, Restyle, SheetPlan
+from .plan import LineMove, Restyle, Retype, SheetPlan
 from .sheet import VIEW, Sheet
 from .styles.model import Look
 from .units import to_characters, to_points
@@ -26,6 +27,8 @@ _FEW_AREAS = 64  # For this many, a search in each area beats one pass over all 
 
 def apply_plan(sheet: Sheet, plan: SheetPlan, derive: Derive) -> Sheet:
     """Returns a new sheet, and leaves the given one as it is."""
+    if plan.retypes:
+        sheet = _retyped(sheet, plan.retypes, derive)
     rows = _move_lines(sheet.rows, plan.row_moves, 0)
     columns = _move_lines(sheet.columns, plan.column_moves, background(sheet))
     rows = _with_sizes(rows, [(h.first, h.last, _height(h.pixels, h.fixed)) for h in plan.heights])
@@ -50,6 +53,14 @@ def apply_plan(sheet: Sheet, plan: SheetPlan, derive: Derive) -> Sheet:
     filters = [*after.filters, Filter(plan.filter, active=False)] if plan.filter else after.filters
     after = replace(after, filters=filters, settings={**sheet.settings, VIEW: view})
     return replace(after, cells=cells, rows=rows, merges=merges, grid=grid)
+
+
+def _retyped(sheet: Sheet, retypes: Sequence[Retype], derive: Derive) -> Sheet:
+    formats = [
+        Restyle(Look(number_format=each.number_format), each.areas) for each in retypes if each.number_format
+    ]
+    cells = _restyle(sheet, formats, derive)
+    return replace(sheet, cells=replace(cells, contents=with_retypes(cells.contents, cells, retypes)))
 
 
 def background(sheet: Sheet) -> int:

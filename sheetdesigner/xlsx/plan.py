@@ -1,12 +1,15 @@
-"""What to do to a sheet, as plain data. Only a move's source is an address from before the moves."""
+"""What to do to a sheet, as plain data. Only moves and retypes have addresses from before the moves."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from ..core.geometry import Box
 from .address import Area
+from .areas import as_list, cells_as_areas, coalesce
 from .drawings.chart_edit import ChartEdit
 from .grid import Corner
 from .page.setup import PageEdit
@@ -32,6 +35,29 @@ class LineMove(NamedTuple):
 class Restyle(NamedTuple):
     look: Look
     areas: list[Area]
+
+
+class Retype(NamedTuple):
+    """New typed values for some cells of one column, at their addresses from before the moves."""
+
+    column: int
+    rows: tuple[int, ...]
+    values: tuple[float | str, ...]
+    texts: tuple[str | None, ...]  # what each cell held; None where that is concealed
+    number_format: str | None = None  # the one that the values need, such as a date's
+
+    @property
+    def areas(self) -> list[Area]:
+        rows = np.array(self.rows)
+        return as_list(coalesce(cells_as_areas(rows, np.full(len(rows), self.column))))
+
+
+class NewRule(NamedTuple):
+    """A conditional format. Its formula is written for the top-left cell of its first area."""
+
+    areas: list[Area]
+    formula: str
+    look: Look
 
 
 class RowHeight(NamedTuple):
@@ -65,6 +91,8 @@ class SheetPlan:
     print_area: Area | None = None
     printing: PageEdit | None = None
     charts: list[ChartEdit] = field(default_factory=list)
+    retypes: list[Retype] = field(default_factory=list)
+    rules: list[NewRule] = field(default_factory=list)
 
     @property
     def empty(self) -> bool:

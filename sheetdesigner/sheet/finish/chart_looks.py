@@ -71,9 +71,12 @@ class ChartStyler:
     def edit(self, part: str, colours: Colours, missing: MissingLabels) -> ChartEdit:
         plot = self.plot
         styled = enumerate(plot.series if self.styles else ())
-        series = {n: self._series(each, n, colours, missing.names.get(n)) for n, each in styled}
+        series = {n: self._series(each, n, colours, missing) for n, each in styled}
         mended = times_of_day(plot) | bar_order(plot)
-        axes = {n: self._axis(each, mended.get(n, AxisEdit())) for n, each in enumerate(plot.axes)}
+        axes = {
+            n: self._axis(each, mended.get(n, AxisEdit()), missing.axis_titles.get(n))
+            for n, each in enumerate(plot.axes)
+        }
         drops_legend = missing.legend_is_spare and self._may_drop_legend()
         return replace(
             self.ground(part),
@@ -181,7 +184,7 @@ class ChartStyler:
         )
         return _differing(legend, edit)
 
-    def _axis(self, axis: Axis, mended: AxisEdit) -> AxisEdit | None:
+    def _axis(self, axis: Axis, mended: AxisEdit, link: Data | None) -> AxisEdit | None:
         # A second category axis only carries the second scale, and Excel itself hides it.
         wanted = not (axis.secondary and axis.role == "category")
         shown = axis.shown if "shown" in axis.chosen else wanted
@@ -191,13 +194,18 @@ class ChartStyler:
             gridlines=self._line(axis.gridlines, "gridlines" in axis.chosen, self.theme.rule),
         )
         if shown:
-            title, muted = axis.title, self.theme.muted
+            muted = self.theme.muted
+            title = self._existing_title(axis.title, TEXT_SIZE, muted, bold=False) if axis.title else None
+            if link and self.colours:
+                title = TitleEdit(
+                    link, overlay=False, look=TextEdit(self.theme.font, TEXT_SIZE, False, muted)
+                )
             edit = replace(
                 edit,
                 labels="low" if self._has_labels_among_bars(axis) else None,
                 line=self._line(axis.line, "line" in axis.chosen, mix(self.theme.rule, muted, 0.2)),
                 look=self._text(axis.look, TEXT_SIZE, muted),
-                title=self._existing_title(title, TEXT_SIZE, muted, bold=False) if title else None,
+                title=title,
             )
         return None if edit == AxisEdit() else edit
 
@@ -214,7 +222,9 @@ class ChartStyler:
         is_free = self._is_free("gap", plot) and plot.gap >= _HISTOGRAM_GAP
         return _GAP if has_bars and is_free and plot.gap != _GAP else None
 
-    def _series(self, series: Series, place: int, colours: Colours, name: Data | None) -> SeriesEdit | None:
+    def _series(
+        self, series: Series, place: int, colours: Colours, missing: MissingLabels
+    ) -> SeriesEdit | None:
         points = {
             point: colour
             for (owner, point), colour in colours.items()
@@ -222,7 +232,7 @@ class ChartStyler:
         }
         colour = colours.get((place, None))
         edit = SeriesEdit(
-            name=name,
+            name=missing.names.get(place),
             colour=colour,
             point_colours=points or None,
             smooth=False if series.kind == "line" and "smooth" not in series.chosen else None,
@@ -230,8 +240,11 @@ class ChartStyler:
         edit = _differing(series, edit) or SeriesEdit()
         if series.kind not in ROUND_KINDS and "varies" not in series.chosen:
             edit = replace(edit, varies=False)
-        if series.labels:
-            edit = replace(edit, labels=self._labels(series.labels, series, edit))
+        labels = series.labels
+        if missing.lacks_shares and edit.point_colours and "points" not in series.chosen:
+            labels = Labels(frozenset(), asked=frozenset({"percent"}))  # A gauge has colours of its author's.
+        if labels:
+            edit = replace(edit, labels=self._labels(labels, series, edit))
         return None if edit == SeriesEdit() else edit
 
     def _labels(self, labels: Labels, series: Series, edit: SeriesEdit) -> LabelsEdit | None:

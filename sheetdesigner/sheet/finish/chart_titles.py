@@ -17,7 +17,8 @@ import numpy as np
 from ...xlsx.address import Area, bounding_range
 from ...xlsx.areas import Locator, as_array
 from ...xlsx.cells.contents import Kind
-from ...xlsx.drawings.plot import Data, Plot
+from ...xlsx.concealment import is_in_sight
+from ...xlsx.drawings.plot import ROUND_KINDS, XY_KINDS, Data, Plot
 from ...xlsx.drawings.plot_cells import has_changing_name, link_to, ranges
 from ...xlsx.drawings.plot_kinds import is_common
 from ...xlsx.drawings.plot_words import describe_plot
@@ -30,6 +31,7 @@ _LONGEST = 60  # characters; more would wrap and squeeze the plot
 _MOST_HEADING_CELLS = 2  # a name and its unit, or a group and its member
 _CAPTION_REACH = 2  # rows above a table or a chart
 _LOWEST_TITLED = 170  # pixels; a lower chart has no room for a title
+_THIN_SLICE = 0.03  # of a pie; the labels of several such slices would collide
 _WORD = re.compile(r"[^\W\d_]{3,}")
 # This is a unit, or something in brackets. It says how a series is measured, and not what it is.
 _UNIT = re.compile(
@@ -40,6 +42,10 @@ _UNIT = re.compile(
     )? [\W\d]*""",
     re.IGNORECASE | re.VERBOSE,
 )
+# A series that is called this says what was counted only together with its table.
+_SAYS_NOTHING = re.compile(
+    r"n|y|#|%|no\.?|num(ber)?|count|freq(uency)?|values?|share|pct|series ?\d*", re.IGNORECASE
+)
 _NO_VALUE = re.compile(r"n\.?/?a\.?|tb[acd]|none|null|nan|[-–—.?x]+", re.IGNORECASE)
 
 
@@ -49,6 +55,8 @@ class MissingLabels(NamedTuple):
     link: Data | None  # the cells of an added title; without any, it shows the lone series' name
     names: Mapping[int, Data]  # by place in `Plot.series`
     legend_is_spare: bool  # it would tell a reader nothing
+    axis_titles: Mapping[int, Data]  # by place in `Plot.axes`
+    lacks_shares: bool  # it is a pie whose slices have no labels
 
 
 def missing_labels(plots: Mapping[str, Plot], job: Job) -> dict[str, MissingLabels]:
@@ -62,6 +70,8 @@ def missing_labels(plots: Mapping[str, Plot], job: Job) -> dict[str, MissingLabe
         # Where two charts would have one title, their tables' captions may tell them apart.
         if part in untitled and (found is None or uses[found.text] > 1) and not _changes(plot, job.book):
             found = _caption(plot, job) or _section(plot, job.book) or found
+        if found and _SAYS_NOTHING.fullmatch(found.text.strip()) and not _changes(plot, job.book):
+            found = _caption(plot, job, whole=False) or _subject_of_labels(plot, job.book) or found
         title: Literal["keep", "add", "drop", "leave"] = "keep"
         if found:
             title = "add"
@@ -69,8 +79,61 @@ def missing_labels(plots: Mapping[str, Plot], job: Job) -> dict[str, MissingLabe
             title = "drop" if _has_placeholder(plot) else "leave"
         link = found if found and found.text and any(ranges(found, job.book)) else None
         is_spare = _has_spare_legend(plot, title, job.book)
-        labels[part] = MissingLabels(title, link, _missing_names(plot, job.book), is_spare)
+        names, has_room = _missing_names(plot, job.book), _has_room(plot, job, part)
+        axis_titles = _axis_titles(plot, job.book) if has_room else {}
+        lacks_shares = has_room and _lacks_shares(plot, job.book)
+        labels[part] = MissingLabels(title, link, names, is_spare, axis_titles, lacks_shares)
     return labels
+
+
+def _has_room(plot: Plot, job: Job, part: str) -> bool:
+    """A low chart has none for more words, and nor has one whose plot the author laid out."""
+    cells = cells_under(job, part)
+    return "layout" not in plot.chosen and not (cells and job.sheet.grid.box(cells).height < _LOWEST_TITLED)
+
+
+def _axis_titles(plot: Plot, book: Workbook) -> dict[int, Data]:
+    """A scatter chart with no axis title takes, for each axis, the heading that all of its series share."""
+    is_plain = is_common(plot) and all(each.kind == "scatter" for each in plot.series) and len(plot.axes) == 2
+    if not is_plain or any(axis.title for axis in plot.axes):
+        return {}
+    titles = {}
+    for place, axis in enumerate(plot.axes):
+        lines = (each.categories if axis.role == "category" else each.values for each in plot.series)
+        first, *others = (_heading(each, book) if each.numbers else None for each in lines)
+        if first and all(each and each.text == first.text for each in others):
+            titles[place] = first
+    return titles
+
+
+def _lacks_shares(plot: Plot, book: Workbook) -> bool:
+    series, values = plot.series[0], plot.series[0].values.numbers
+    if (
+        len(plot.series) > 1
+        or series.kind not in ROUND_KINDS
+        or plot.pivot
+        or series.labels
+        or series.point_labels
+    ):
+        return False
+    if len(values) < 2 or min(values) <= 0 or sum(each < sum(values) * _THIN_SLICE for each in values) > 2:
+        return False
+    # Percentages that are no parts of one whole would get other percentages as their labels.
+    are_rates = "%" in series.values.number_format and not isclose(sum(values), 1, abs_tol=0.005)
+    return not are_rates and all(
+        is_in_sight(book, sheet.name, area) for sheet, area in ranges(series.values, book)
+    )
+
+
+def _subject_of_labels(plot: Plot, book: Workbook) -> Data | None:
+    """Returns the heading of a chart's categories, such as "Reason" over what was counted."""
+    labels = plot.series[0].categories
+    heading = None if plot.kind in XY_KINDS or labels.numbers else _heading(labels, book)
+    return (
+        heading
+        if heading and _WORD.search(heading.text) and not _SAYS_NOTHING.fullmatch(heading.text)
+        else None
+    )
 
 
 def cells_under(job: Job, part: str) -> Area | None:
@@ -137,10 +200,8 @@ def _needs_title(plot: Plot, job: Job, part: str) -> bool:
         return _has_placeholder(plot)
     if plot.title is not None:  # Excel makes one up from the lone series' name, but other programs do not
         return True
-    if (cells := cells_under(job, part)) is None:
-        return "layout" not in plot.chosen
-    is_cramped = "layout" in plot.chosen or job.sheet.grid.box(cells).height < _LOWEST_TITLED
-    return not is_cramped and not _has_caption(job, cells)
+    cells = cells_under(job, part)
+    return _has_room(plot, job, part) and not (cells and _has_caption(job, cells))
 
 
 def _has_caption(job: Job, cells: Area) -> bool:
@@ -198,15 +259,20 @@ def _may_be_shown(words: Data) -> bool:
     return 0 < len(words.text.strip()) <= _LONGEST and not words.concealed
 
 
-def _caption(plot: Plot, job: Job) -> Data | None:
-    """Returns the caption of the table that the chart plots whole, or the title of a sheet with no other."""
+def _caption(plot: Plot, job: Job, whole: bool = True) -> Data | None:
+    """Returns the caption of the table that the chart plots whole, or the title of a sheet with no other.
+
+    Without `whole`, the chart may plot only the first column of figures, from which the others often follow.
+    """
     model = job.structure
     read = [each for series in plot.series for each in ranges(series.values, job.book)]
     if len(read) < len(plot.series) or any(sheet.name != job.sheet.name for sheet, _ in read):
         return None
     tables = [each for each in model.blocks if each.table]
     table = next((each for each in tables if all(each.area.holds(area) for _, area in read)), None)
-    if table is None or not _plots_all_of(table, plot, job):
+    if table is None or not (
+        _plots_all_of(table, plot, job) or (not whole and _plots_first_figures(table, read[0][1]))
+    ):
         return None
     above = table.area._replace(top=table.area.top - _CAPTION_REACH, bottom=table.area.top - 1)
     near = [each for each in model.blocks if each.purpose == "caption" and each.area.meets(above)]
@@ -217,6 +283,13 @@ def _caption(plot: Plot, job: Job) -> Data | None:
         if _may_be_shown(caption) and not _names_only_some(caption.text, with_names(plot, job.book)):
             return caption
     return None
+
+
+def _plots_first_figures(block: Component, plotted: Area) -> bool:
+    assert block.table
+    totals = sum("total" in each.role for each in block.table.special_rows)
+    is_first = plotted.left == plotted.right == block.area.left + max(block.table.label_columns, 1)
+    return is_first and plotted.rows >= block.body.rows - totals
 
 
 def _section(plot: Plot, book: Workbook) -> Data | None:

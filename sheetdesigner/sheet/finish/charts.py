@@ -7,10 +7,12 @@ from functools import partial
 
 from ...core.geometry import Box, bounds
 from ...core.house_style import HouseStyle
-from ...xlsx.drawings.chart_edit import ChartEdit, edited
+from ...text.plain import one_line
+from ...xlsx.drawings.chart_edit import ChartEdit, TextEdit, TitleEdit, edited
 from ...xlsx.drawings.chart_parts import chart_sheet_charts, charts_on, undescribed_charts
 from ...xlsx.drawings.chart_reader import read_plot
-from ...xlsx.drawings.plot import Data, Plot
+from ...xlsx.drawings.chart_writer import LONGEST_TEXT
+from ...xlsx.drawings.plot import Data, Plot, TextLook
 from ...xlsx.drawings.plot_cells import ranges, with_cells
 from ...xlsx.drawings.plot_kinds import is_common
 from ...xlsx.moves import Moves
@@ -59,6 +61,21 @@ TIMES = Wording(
     "gave each time of day its own place in {count} charts",
     "a chart piles up the readings of each day",
 )
+SHARES = Wording(
+    "chart-shares",
+    "labelled a pie's slices with their shares",
+    "labelled the slices of {count} pies",
+    "a pie has no labels",
+)
+AXIS_TITLES = Wording(
+    "chart-axis-titles",
+    "titled a chart's axes",
+    "titled the axes of {count} charts",
+    "a scatter chart's axes have no titles",
+)
+OWN_TITLE = Wording(
+    "chosen-title", "gave a chart your title", "gave {count} charts your titles", "a chart lacks your title"
+)
 DESCRIPTION = Wording(
     "chart-description",
     "gave a chart alternative text",
@@ -68,6 +85,8 @@ DESCRIPTION = Wording(
 STYLE = Wording(
     "chart-style", "styled a chart", "styled {count} charts", "a chart has a program's default look"
 )
+
+_PLAIN_TITLE_SIZE = 12  # points
 
 
 def finish_charts(job: Job, draft: Draft) -> None:
@@ -97,6 +116,25 @@ def finish_charts(job: Job, draft: Draft) -> None:
         if wordings:
             draft.plan.charts.append(edit)
             draft.changes += [Change(wording, cells_under(job, part)) for wording in wordings]
+
+
+def give_own_titles(job: Job, draft: Draft) -> None:
+    """The user's titles hold whatever the theme, and whether or not the charts are finished."""
+    for number, text in job.settings.chart_titles.items():
+        part = job.sheet.drawings[number].chart
+        if not (plot := _plots(job.book).get(part)):
+            continue
+        edit = next((each for each in draft.plan.charts if each.part == part), ChartEdit(part))
+        finished = edited(plot, edit)
+        if finished.heading == one_line(text, LONGEST_TEXT):
+            continue
+        old = finished.title.look if finished.title else TextLook(size=_PLAIN_TITLE_SIZE, bold=True)
+        title = TitleEdit(overlay=False, look=TextEdit(old.font, old.size, old.bold, old.colour), text=text)
+        edit = replace(edit, title=title if text else None, drop_title=not text)
+        if edit.description:
+            edit = replace(edit, description=alternative_text(edited(plot, edit), job.book))
+        draft.plan.charts = [*(each for each in draft.plan.charts if each.part != part), edit]
+        draft.changes.append(Change(OWN_TITLE, cells_under(job, part)))
 
 
 def _with_marks_on_them(job: Job) -> set[str]:
@@ -173,6 +211,10 @@ def _wordings(plot: Plot, edit: ChartEdit) -> list[Wording]:
         AXES: any(axis.shown for axis in edit.axes.values()),
         OVERLAY: any(old and new and old.overlay and not new.overlay for old, new in pairs),
         TITLE: bool(after.heading) and after.heading != plot.heading,
+        SHARES: any(
+            new.labels and not old.labels for old, new in zip(plot.series, after.series, strict=True)
+        ),
+        AXIS_TITLES: any(axis.title and axis.title.link for axis in edit.axes.values()),
         LEGEND: edit.drop_legend,
         NAMES: any(each.name for each in edit.series.values()),
         BAR_ORDER: any(axis.reversed for axis in edit.axes.values()),

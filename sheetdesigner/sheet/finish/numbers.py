@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 
 from ...core.arrays import Ints, groups, numbered
@@ -14,6 +16,7 @@ from ..draft import Draft
 from ..job import Job
 from ..model import Component, Quantity
 from .chosen_formats import chosen_formats
+from .extras.rounding import rounded
 from .look.canvas import as_restyles
 from .look.earlier_runs import left_unformatted
 
@@ -39,6 +42,8 @@ def format_numbers(job: Job, draft: Draft) -> None:
     if job.content.formulas.formats_affect_results:
         draft.note(UNSAFE)
         return
+    if theme and "round" in job.settings.also:
+        figures = rounded(cells, job.structure, partial(format_code, negatives=theme.negatives))
     inferred = [format_code(each, theme.negatives) if theme else "" for each in figures.quantities[1:]]
     own = [style.number_format for style in job.book.styles]
     own = [GENERAL if code.lower() == "general" else code for code in own]

@@ -7,7 +7,7 @@ from dataclasses import field, replace
 from typing import Any, Literal, TypeVar
 
 from ...core.records import record
-from .plot import Axis, Data, Mark, Plot, Series, Side, TextLook, Title
+from .plot import Axis, Data, Labels, Mark, Plot, Series, Side, TextLook, Title
 
 Shown = TypeVar("Shown")
 
@@ -27,6 +27,7 @@ class TitleEdit:
     link: Data | None = None  # cells from before any move, for a chart with no title or an automatic one
     overlay: bool | None = None
     look: TextEdit | None = None
+    text: str | None = None  # the user's own words, which replace any
 
 
 @record
@@ -50,7 +51,7 @@ class SeriesEdit:
     point_colours: Mapping[int, str] | None = None  # of a pie's slices, which get a white outline
     varies: bool | None = None
     smooth: bool | None = None
-    labels: LabelsEdit | None = None  # only for a series that has labels
+    labels: LabelsEdit | None = None  # a series that has none gets them, if this says what they show
     name: Data | None = None  # cells from before any move, only for a series that has no name
 
 
@@ -65,7 +66,7 @@ class AxisEdit:
     gridlines: str | None = None
     line: str | None = None
     look: TextEdit | None = None
-    title: TitleEdit | None = None  # only for an axis that has a title
+    title: TitleEdit | None = None  # an axis that has none gets one, if this has a link
 
 
 @record
@@ -88,8 +89,8 @@ class ChartEdit:
 
 def edited(plot: Plot, edit: ChartEdit) -> Plot:
     """The plot as it is once the edit has been written."""
-    series: list[Series] = [_with(each, edit.series.get(n)) for n, each in enumerate(plot.series)]
-    axes: list[Axis] = [_with(each, edit.axes.get(n)) for n, each in enumerate(plot.axes)]
+    series = [_edited_series(each, edit.series.get(n)) for n, each in enumerate(plot.series)]
+    axes = [_edited_axis(each, edit.axes.get(n)) for n, each in enumerate(plot.axes)]
     title = plot.title or (Title("", TextLook(size=18, bold=True)) if edit.title else None)
     if title and edit.title and edit.title.link:
         title = replace(title, text=edit.title.link.text)
@@ -105,6 +106,18 @@ def edited(plot: Plot, edit: ChartEdit) -> Plot:
         legend=None if edit.drop_legend else _with(plot.legend, edit.legend),
         **{name: value for name, value in whole.items() if value is not None},
     )
+
+
+def _edited_series(series: Series, edit: SeriesEdit | None) -> Series:
+    if edit and edit.labels and not series.labels:
+        series = replace(series, labels=Labels(frozenset()))
+    return _with(series, edit)
+
+
+def _edited_axis(axis: Axis, edit: AxisEdit | None) -> Axis:
+    if edit and edit.title and edit.title.link:
+        axis = replace(axis, title=Title(edit.title.link.text))
+    return _with(axis, edit)
 
 
 def _with(shown: Shown, edit: object) -> Shown:

@@ -47,7 +47,7 @@ _ORDER = {
 _LINE_GROUPS = ("lineChart", "scatterChart")
 _SIDES = {"left": "l", "right": "r", "top": "t", "bottom": "b"}
 _DATE_UNITS = "baseTimeUnit", "majorTimeUnit", "minorUnit", "minorTimeUnit"  # Only a date axis has these.
-_LONGEST_TEXT = 255  # Excel's limit for a title or a name
+LONGEST_TEXT = 255  # Excel's limit for a title or a name
 _SEE_THROUGH = "65000"  # 65% opaque
 _SERIES_LINE, _THIN_LINE = "25400", "9525"  # 2 points and 0.75, in EMU
 
@@ -56,9 +56,7 @@ def write_chart(root: Element, edit: ChartEdit, moved: Callable[[Data], str]) ->
     """`moved` gives the reference that some cells have after the moves."""
     chart = _child(root, "chart")
     if edit.title:
-        if edit.title.link:
-            _link(_child(chart, "title"), edit.title.link, moved)
-        _write_title(_child(chart, "title"), edit.title)
+        _write_title(_child(chart, "title"), edit.title, moved)
         _set(chart, "autoTitleDeleted", False)
     if edit.drop_title:
         for title in find_all(chart, "title"):
@@ -78,7 +76,7 @@ def write_chart(root: Element, edit: ChartEdit, moved: Callable[[Data], str]) ->
     for (place, point), kept in edit.pivot_formats.items():
         _write_pivot_format(formats[kept], series[place][1], point, edit.series[place])
     for place, axis in edit.axes.items():
-        _write_axis(axes[place], axis)
+        _write_axis(axes[place], axis, moved)
     for group in groups(root):
         if edit.gap is not None and local_name(group) == "barChart":
             _set(group, "gapWidth", f"{edit.gap:.0f}")
@@ -97,10 +95,17 @@ def _link(owner: Element, cells: Data, moved: Callable[[Data], str]) -> None:
     reference = add(_child(owner, "tx"), "strRef")
     add(reference, "f").text = moved(cells)
     add(cache := add(reference, "strCache"), "ptCount", val="1")
-    add(add(cache, "pt", idx="0"), "v").text = one_line(cells.text, _LONGEST_TEXT)
+    add(add(cache, "pt", idx="0"), "v").text = one_line(cells.text, LONGEST_TEXT)
 
 
-def _write_title(title: Element, edit: TitleEdit) -> None:
+def _write_title(title: Element, edit: TitleEdit, moved: Callable[[Data], str]) -> None:
+    if edit.link:
+        _link(title, edit.link, moved)
+    if edit.text:
+        for old in find_all(title, "tx") + find_all(title, "txPr"):
+            remove(old)
+        run = add(_paragraph(add(_child(title, "tx"), "rich")), "r")
+        add(run, "t").text = one_line(edit.text, LONGEST_TEXT)
     if edit.overlay is not None or find(title, "overlay") is None:
         _set(title, "overlay", bool(edit.overlay))
     _write_text(title, edit.look)
@@ -112,7 +117,7 @@ def _write_legend(legend: Element, edit: LegendEdit) -> None:
     _write_text(legend, edit.look)
 
 
-def _write_axis(axis: Element, edit: AxisEdit) -> None:
+def _write_axis(axis: Element, edit: AxisEdit, moved: Callable[[Data], str]) -> None:
     _set(axis, "delete", None if edit.shown is None else not edit.shown)
     if edit.number_format:
         _child(axis, "numFmt").attrib.update({"formatCode": edit.number_format, "sourceLinked": "0"})
@@ -133,7 +138,7 @@ def _write_axis(axis: Element, edit: AxisEdit) -> None:
     _outline(axis, edit.line)
     _write_text(axis, edit.look)
     if edit.title:
-        _write_title(_child(axis, "title"), edit.title)
+        _write_title(_child(axis, "title"), edit.title, moved)
 
 
 def _write_series(group: Element, series: Element, edit: SeriesEdit) -> None:

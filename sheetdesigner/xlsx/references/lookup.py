@@ -35,7 +35,7 @@ class FormulaLookup:
     def __init__(self, index: Index, users_of_names: Ints, written_out: Entries) -> None:
         """`written_out` has the entries of `users_of_names`, with a plain reference for each name."""
         self.index, self.book = index, index.entries.book
-        self._users_of_names, self.written_out = users_of_names, written_out
+        self.users_of_names, self.written_out = users_of_names, written_out
         self._names = list(self.book.sheets)
         self._numbers = {name: number for number, name in enumerate(self._names)}
         self._hosts = cache(self._find_hosts)
@@ -64,8 +64,8 @@ class FormulaLookup:
 
     def reads(self, entries: Ints, rows: Ints, columns: Ints) -> tuple[CellReads, CellReads]:
         """Returns what these entries' formulas read from these cells: plainly, and through names."""
-        named = np.flatnonzero(np.isin(entries, self._users_of_names))
-        places = self._users_of_names.searchsorted(entries[named])
+        named = np.flatnonzero(np.isin(entries, self.users_of_names))
+        places = self.users_of_names.searchsorted(entries[named])
         by_name = reads_from(self.written_out, places, rows[named], columns[named])
         return reads_from(self.index.entries, entries, rows, columns), by_name._replace(
             owner=named[by_name.owner]
@@ -106,7 +106,7 @@ class FormulaLookup:
 
     def of_entry(self, entry: int, row: int, column: int) -> Formula:
         """Returns an entry's formula as it reads in one of its cells."""
-        entries, users = self.index.entries, self._users_of_names
+        entries, users = self.index.entries, self.users_of_names
         if len(users) and users[place := min(int(users.searchsorted(entry)), len(users) - 1)] == entry:
             entries, entry = self.written_out, place
         references, first = entries.references, int(entries.references.firsts[entry])

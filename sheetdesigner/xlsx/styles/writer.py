@@ -97,6 +97,21 @@ class StyleWriter:
             for colour in fill.findall("{*}fgColor"):  # Here a solid fill is its background colour.
                 _drop(fill, "bgColor")
                 add(fill, "bgColor", **dict(colour.items()))
+        return self._keep_differential(formats, dxf)
+
+    def rule_format(self, look: Look) -> int:
+        """Returns the `dxfId` of a conditional format's look, which has only bold, italics and colours."""
+        dxf = add(formats := child(self._root, "dxfs", _SHEET_ORDER), "dxf")
+        font = add(dxf, "font")
+        for name in (name for name, is_on in (("b", look.bold), ("i", look.italic)) if is_on):
+            add(font, name)
+        if look.colour:
+            add(font, "color", rgb=f"FF{look.colour}")
+        if look.fill:
+            add(add(add(dxf, "fill"), "patternFill", patternType="solid"), "bgColor", rgb=f"FF{look.fill}")
+        return self._keep_differential(formats, dxf)
+
+    def _keep_differential(self, formats: Element, dxf: Element) -> int:
         number = self._added.setdefault(etree.tostring(dxf, with_tail=False), len(formats) - 1)
         if number < len(formats) - 1:
             formats.remove(dxf)

@@ -8,21 +8,22 @@ import numpy as np
 
 from ...core.arrays import Ints, batches
 from ...core.threads import map_in_threads
-from ..address import LAST_COLUMN
+from ..address import LAST_COLUMN, column_letters
 from ..areas import Locator, as_array, keys
-from ..cells.contents import Contents
+from ..cells.arrays import Cells
+from ..cells.contents import Contents, Kind
+from ..cells.retyping import retyped_cells
 from ..cells.scanning import gathered
 from ..grid import is_closed
 from ..moves import Moves
-from ..plan import Restyle
+from ..plan import Restyle, Retype, SheetPlan
 from ..sheet import Sheet
 from ..workbook import Workbook
 
 
-def cell_faults(
-    old: Workbook, new: Workbook, name: str, moves: Moves, moved: bool, restyles: Sequence[Restyle] = ()
-) -> Iterator[str]:
+def cell_faults(old: Workbook, new: Workbook, plan: SheetPlan, moved: bool) -> Iterator[str]:
     """`moved` says that some sheet moved, so that any formula may have been rewritten."""
+    name, moves = plan.name, Moves(plan.moves)
     before, after = old.sheets[name], new.sheets[name]
     if before.cells.filled.sum() != after.cells.filled.sum():
         yield f"cells of {name!r} were lost or added"
@@ -38,8 +39,16 @@ def cell_faults(
         )
 
     key, was_like, is_like = after.cells.key, describer(before), describer(after)
-    formats = _NumberFormats(old, new, restyles)
-    reached = np.zeros(len(key), bool)
+    formats = _NumberFormats(old, new, plan.restyles)
+    reached, unchanged = np.zeros(len(key), bool), before.cells.filled.copy()
+    for retype in plan.retypes:
+        was = retyped_cells(before.cells, retype)
+        now = after.cells.find(*moves.targets(before.cells, was).T)
+        unchanged[was], reached[now] = False, True
+        if min(was.min(), now.min()) < 0 or not _are_retyped(
+            retype, before.cells.take(was), after.cells.take(now)
+        ):
+            yield f"{name!r} did not get its new contents in column {column_letters(retype.column)}"
 
     def fault_in(was: Ints) -> str | None:
         rows, columns = moves.targets(before.cells, was).T
@@ -54,9 +63,17 @@ def cell_faults(
             return f"a number format of {name!r} changed {where}"
         return None
 
-    yield from filter(None, map_in_threads(fault_in, batches(np.flatnonzero(before.cells.filled))))
+    yield from filter(None, map_in_threads(fault_in, batches(np.flatnonzero(unchanged))))
     if (reached != after.cells.filled).any():
         yield f"cells of {name!r} fell on each other"
+
+
+def _are_retyped(retype: Retype, was: Cells, now: Cells) -> bool:
+    """Only a typed text may get a new value, and it must read back as exactly the planned one."""
+    every = np.arange(len(now))
+    values = np.where(now.kind == Kind.NUMBER, now.numbers(every), now.texts(every)).tolist()
+    were_texts = (was.kind == Kind.TEXT).all() and not (was.has_formula | now.has_formula).any()
+    return bool(were_texts) and values == list(retype.values)
 
 
 class _NumberFormats:

@@ -41,6 +41,9 @@ def _new_links(root: Element, edit: ChartEdit) -> Iterator[tuple[Element, Data]]
     """Yields the <tx> of each title or series that the edit links, with the cells that it is to show."""
     if edit.title and edit.title.link:
         yield from ((each, edit.title.link) for each in find_all(root, "chart/title/tx"))
+    for place, axis in enumerate(all_axes(root)):
+        if (title := edit.axes.get(place, AxisEdit()).title) and title.link:
+            yield from ((each, title.link) for each in find_all(axis, "title/tx"))
     for place, (_, series) in enumerate(all_series(root)):
         if place in edit.series and (name := edit.series[place].name):
             yield from ((each, name) for each in find_all(series, "tx"))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from ...core.errors import InputError, VerificationError
+from ..areas import as_list
 from ..markup import remove
 from ..moves import Moves
 from ..plan import SheetPlan
@@ -38,7 +39,7 @@ def verify(
 
 def _faults(old: Workbook, index: Index, new: Workbook, plans: Sequence[SheetPlan]) -> Iterator[str]:
     moves = {plan.name: plan.moves for plan in plans if plan.moves}
-    restyles = {plan.name: plan.restyles for plan in plans}
+    by_name = {plan.name: plan for plan in plans}
     rebuilt = old.package.linked(old.part, "calcChain")  # Excel makes it anew.
     if lost := set(old.package.parts()) - {*new.package.parts(), *rebuilt}:
         yield f"{min(lost)} is missing"
@@ -46,14 +47,25 @@ def _faults(old: Workbook, index: Index, new: Workbook, plans: Sequence[SheetPla
         yield "the sheets differ"
     for name, sheet in old.sheets.items():
         if not new.package.same(sheet.part, old.package) or name in moves:
-            yield from cell_faults(
-                old, new, name, Moves(moves.get(name, [])), bool(moves), restyles.get(name, [])
-            )
+            yield from cell_faults(old, new, by_name.get(name, SheetPlan(name)), bool(moves))
+    for plan in (plan for plan in plans if plan.rules):
+        yield from _rule_faults(old, new, plan)
     yield from chart_faults(old, new, (edit for plan in plans for edit in plan.charts), bool(moves))
     if moves:
         for plan in (plan for plan in plans if plan.filter):
             new = _without_filter(old, new, plan)
         yield from reference_faults(index, build_index(new), moves)
+
+
+def _rule_faults(old: Workbook, new: Workbook, plan: SheetPlan) -> Iterator[str]:
+    """Checks the new conditional formats, and takes them out, so that the other references pair up again."""
+    before, after = old.sheets[plan.name], new.sheets[plan.name]
+    written = [(as_list(rule.areas), *rule.condition.formulas) for rule in after.rules]
+    is_missing = any((rule.areas, rule.formula) not in written for rule in plan.rules)
+    if is_missing or len(written) != len(before.rules) + len(plan.rules):
+        yield f"the conditional formats of {plan.name!r} are not as planned"
+    for node in after.root.findall("{*}conditionalFormatting")[-len(plan.rules) :]:
+        remove(node)
 
 
 def _without_filter(old: Workbook, new: Workbook, plan: SheetPlan) -> Workbook:

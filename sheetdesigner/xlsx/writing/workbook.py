@@ -9,6 +9,7 @@ from itertools import chain
 
 from ..apply import apply_plan
 from ..cells.contents import Contents
+from ..cells.retyping import with_retypes
 from ..cells.writer import rows_xml
 from ..drawings import anchors, vml
 from ..drawings.chart_edit import ChartEdit
@@ -28,6 +29,7 @@ from ..styles.writer import StyleWriter
 from ..workbook import Workbook
 from ..worksheet.order import sheet_child
 from ..worksheet.writer import edit_sheet
+from .extras import rename_table_columns, write_rules
 from .names import write_names
 from .output import Output
 from .table_formats import write_table_formats
@@ -56,10 +58,16 @@ def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> 
                 edit_sheet(root, after, plan)
                 _place_drawings(sheet, after, plan, output)
                 write_names(book, plan, output)
-                if plan.restyles and sheet.tables:
+                if plan.rules:
+                    write_rules(root, plan, style_writer())
+                rename_table_columns(sheet, plan, output)
+                if (plan.restyles or plan.retypes) and sheet.tables:
                     write_table_formats(sheet, after, Moves(plan.moves), style_writer(), output)
             head, tail = around_content(sheet_child(root, "sheetData"))
-            rows = rows_xml(after, formulas.get(sheet.name, after.cells.contents))
+            contents = after.cells.contents
+            if sheet.name in formulas:
+                contents = with_retypes(formulas[sheet.name], sheet.cells, plan.retypes)
+            rows = rows_xml(after, contents)
             output.package.store(sheet.part, chain([head], rows, [tail]))
     _write_charts(book, plans, output)
     return output.package.save()
