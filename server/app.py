@@ -68,6 +68,12 @@ async def preview(request: Request, form: Design) -> Response:
     return await _run(request, form, jobs.preview, "text/html")
 
 
+@work.post("/v1/pdf", response_model=jobs.Printed)
+async def pdf(request: Request, form: Annotated[ScoreForm, File()]) -> Response:
+    """The workbook in print, as it is."""
+    return await _run(request, form, jobs.pdf, "application/json")
+
+
 @work.post("/v1/score", response_model=jobs.Scores)
 async def score(request: Request, form: Annotated[ScoreForm, File()]) -> Response:
     """Each sheet's criteria and defects, as it is."""

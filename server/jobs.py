@@ -19,6 +19,7 @@ from sheetdesigner.recipes.model import Recipe
 from sheetdesigner.recipes.places import Places
 from sheetdesigner.recipes.reader import uploaded_recipe
 from sheetdesigner.recipes.writer import as_toml, as_values
+from sheetdesigner.render_api import print_source
 from sheetdesigner.report import Report, SheetScore
 from sheetdesigner.sheet.readings import Readings
 from sheetdesigner.sources import chosen_sheets, read_source
@@ -61,6 +62,13 @@ class Plan:
 
 
 @dataclass(frozen=True)
+class Printed:
+    pdf: str  # in base64
+    pages: int
+    notes: list[str]  # what could not be drawn
+
+
+@dataclass(frozen=True)
 class Scores:
     sheets: list[SheetScore]
 
@@ -78,6 +86,7 @@ class SavedRecipe:
 
 _RECIPE = TypeAdapter(SavedRecipe)
 _PLAN, _SCORES, _NAMES = TypeAdapter(Plan), TypeAdapter(Scores), TypeAdapter(SheetNames)
+_PRINTED = TypeAdapter(Printed)
 
 
 def design(upload: Upload, **options: Any) -> bytes:
@@ -108,6 +117,11 @@ def recipe(
         merged = corrected(merged, places, correction.cells, correction.key, correction.value)
     text = as_toml(merged)
     return _RECIPE.dump_json(SavedRecipe(as_values(uploaded_recipe(text.encode(errors="replace"), "")), text))
+
+
+def pdf(upload: Upload, sheets: list[str]) -> bytes:
+    printed = print_source(upload.data, upload.name, sheets)
+    return _PRINTED.dump_json(Printed(b64encode(printed.data).decode(), printed.pages, printed.notes))
 
 
 def sheets(upload: Upload, **_: Any) -> bytes:

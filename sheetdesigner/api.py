@@ -33,8 +33,9 @@ from .xlsx.writing.workbook import write_workbook
 if TYPE_CHECKING:
     from .models import ModelSettings
     from .recipes.model import RecipeSource
+    from .rendering.paper import Pdf
 
-_KNOWN_EXTENSIONS = set(".xlsx .xlsm .xltx .xltm .xls .xlsb .ods .csv .pdf .png .svg .html .json".split())
+_KNOWN_EXTENSIONS = set(".xlsx .xlsm .xltx .xltm .xls .xlsb .ods .csv .png .svg .html .json".split())
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,14 @@ class Result:
         from .preview import compare, results_page  # Jinja2 is slow to import
 
         return results_page(compare(self.name, self.original, self.workbook, self.report, self.outcomes))
+
+    def pdf(self) -> Pdf:
+        """The designed workbook in print. If only some sheets were designed, only those are in it."""
+        from .rendering.paper import print_workbook  # Few runs print.
+
+        names = [plan.name for plan in self.plans]
+        book = self.original if self.workbook is self.original.package.data else read_source(self.workbook)
+        return print_workbook(book, self.name, names if len(names) < len(book.sheets) else ())
 
     def _repr_html_(self) -> str:
         """A notebook shows the preview, in a frame that keeps the two pages' styles apart."""
@@ -86,7 +95,7 @@ def design(
     base_url: str | None = None,
     method: Method = DEFAULT_METHOD,
 ) -> Result:
-    """Design a workbook, and write whichever of the three files are named.
+    """Design a workbook, and write whichever of the three files are named. An output.pdf is printed.
 
     Raises a SheetDesignerError, having written nothing, if the input is refused or the result is not sound.
     """
@@ -113,7 +122,7 @@ def design_with(
     require_distinct(*filter(None, map(path_of, (source, output, report, preview))))
     with naming(source):
         book = read_source(source)
-        if path := path_of(output):
+        if (path := path_of(output)) and not _is_pdf(path):
             _require_extension(path, book)
         planned = plan_workbook(book, options, settings, linked)
         plans, index = [outcome.plan for outcome in planned.outcomes], planned.index
@@ -125,7 +134,8 @@ def design_with(
     told = Report(list(map(sheet_report, planned.outcomes)), planned.usage, planned.notes, concerns, extras)
     name = path.name if (path := path_of(source)) else ""
     result = Result(data, told, planned.outcomes, book, name, planned.places)
-    _write_files(result, path_of(output), report, preview)
+    with naming(source):
+        _write_files(result, path_of(output), report, preview)
     if output is not None and not isinstance(output, str | PathLike):
         if output is source:  # The result replaces what was read, and is not put after it.
             output.seek(0)
@@ -213,11 +223,19 @@ def _write_files(
     result: Result, output: Path | None, report: PathName | None, preview: PathName | None
 ) -> None:
     files = {output: result.workbook} if output else {}
+    if output and _is_pdf(output):
+        printed = result.pdf()
+        files[output] = printed.data
+        result.report.notes.extend(printed.notes)
     if report is not None:
         files[Path(report)] = result.report.to_json().encode()
     if preview is not None:
         files[Path(preview)] = result.preview().encode(errors="replace")
     write_files(files)
+
+
+def _is_pdf(output: Path) -> bool:
+    return output.suffix.lower() == ".pdf"
 
 
 def _require_writable(output: object) -> None:

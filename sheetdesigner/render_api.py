@@ -67,21 +67,29 @@ def render_pdf(
     `range` prints in place of a sheet's print area. `paper` is for the sheets that name none. Raises a
     SheetDesignerError, having written nothing, if the input is refused.
     """
-    path, names = path_of(source), [sheets] if isinstance(sheets, str) else list(sheets)
+    path = path_of(source)
     require_distinct(*filter(None, (path, path_of(output))))
+    pdf = print_source(source, path.name if path else "", sheets, range, paper)
+    if output is not None:
+        write_files({Path(output): pdf.data})
+    return pdf
+
+
+def print_source(
+    source: WorkbookSource, name: str, sheets: Names, range: str | None = None, paper: str | None = None
+) -> Pdf:
+    """Does the work of `render_pdf`. `name` is the file's, which a header or a footer may show."""
+    names = [sheets] if isinstance(sheets, str) else list(sheets)
     if range is not None and len(names) > 1:
         raise UsageError("a range lies on one sheet; name only that one")
     with naming(source):
         book, area = read_source(source), None
         if range is None:
-            names = [_chart_sheet(book, name) or _worksheet(book, name).name for name in names]
+            names = [_chart_sheet(book, each) or _worksheet(book, each).name for each in names]
         else:
             sheet, area = _find_range(book, next(iter(names), None), range)
             names = [sheet.name]
-        pdf = print_workbook(book, path.name if path else "", names, paper, area)
-    if output is not None:
-        write_files({Path(output): pdf.data})
-    return pdf
+        return print_workbook(book, name, names, paper, area)
 
 
 def _chart_sheet(book: Workbook, name: str) -> str | None:

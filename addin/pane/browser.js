@@ -1,7 +1,7 @@
 // The host in an ordinary browser: a chosen file comes in, and a download goes out.
 
 import { download, find, read } from "./dom.js";
-import { requireSmall, sheetNames } from "./server.js";
+import { printed, requireSmall, sheetNames } from "./server.js";
 
 /** @param {(note: string, isAnother: boolean) => void} onChosen @returns {Host} */
 export function browserHost(onChosen) {
@@ -38,24 +38,45 @@ export function browserHost(onChosen) {
     sheetNames: async (health, signal) => sheetNames(await read(current(health)), signal),
     async take(sheet, health) {
       const source = current(health);
-      return { file: await read(source), sheet, offer: (plan) => offer(plan, source) };
+      return { file: await read(source), sheet, offer: (plan) => offer(plan, source, sheet) };
     },
   };
 }
 
-/** @param {Plan} plan @param {File} source @returns {Offer} */
-function offer(plan, source) {
+/** @param {Plan} plan @param {File} source @param {string} sheet @returns {Offer} */
+function offer(plan, source, sheet) {
   const name = source.name.replace(/(\.[^.]*)?$/, "-designed$1");
-  /** @type {Action} */
-  const save = {
-    label: "Download",
-    async run() {
-      await read(source); // the design of an older version would lack the latest edits
-      const text = atob(plan.workbook);
-      const bytes = new Uint8Array(text.length).map((_, place) => text.charCodeAt(place));
-      download(bytes, name);
-      return { status: `Downloaded ${name}.`, actions: [save] };
+  /** @type {Action[]} */
+  const actions = [
+    {
+      label: "Download",
+      async run() {
+        await read(source); // the design of an older version would lack the latest edits
+        return { status: save(plan.workbook, name), actions };
+      },
     },
-  };
-  return { status: "The design is ready.", actions: [save] };
+    {
+      label: "Get a PDF",
+      async run(progress) {
+        await read(source);
+        progress("Printing…");
+        const { pdf, notes } = await printed(new File([decoded(plan.workbook)], source.name), sheet);
+        const status = save(pdf, source.name.replace(/(\.[^.]*)?$/, ".pdf"));
+        return { status: [status, ...notes.map((note) => `${note}.`)].join(" "), actions };
+      },
+    },
+  ];
+  return { status: "The design is ready.", actions };
+}
+
+/** @param {string} base64 */
+function decoded(base64) {
+  const text = atob(base64);
+  return new Uint8Array(text.length).map((_, place) => text.charCodeAt(place));
+}
+
+/** Returns the words that say so. @param {string} base64 @param {string} name */
+function save(base64, name) {
+  download(decoded(base64), name);
+  return `Downloaded ${name}.`;
 }

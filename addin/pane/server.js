@@ -39,6 +39,9 @@ export const recipe = (fields, file) => post("/v1/recipe", file, fields);
 /** @param {File} file @param {AbortSignal} [signal] @returns {Promise<string[]>} */
 export const sheetNames = async (file, signal) => (await post("/v1/sheets", file, [], signal)).sheets;
 
+/** @param {File} file @param {string} sheet @returns {Promise<{pdf: string, notes: string[]}>} */
+export const printed = (file, sheet) => post("/v1/pdf", file, [["sheet", sheet]]);
+
 /** A browser reports an upload that is cut short as a dead server, so the size is checked first.
  * @param {number} bytes @param {Health} limits */
 export function requireSmall(bytes, { size_limit }) {

@@ -47,7 +47,7 @@ class Design:
     data: bytes = field(repr=False)
     time_limit: float
     options: Options
-    extras: tuple[str, ...]  # ".json" asks for the report, and ".html" for the preview.
+    extras: tuple[str, ...]  # ".json" asks for the report, ".html" for the preview, and ".pdf" for a PDF.
     linked: tuple[LinkedRange, ...]
     name: str  # The preview shows it.
 
@@ -56,8 +56,13 @@ class Design:
         from ..reviewing.concerns import briefly
 
         result = design(self.data, **vars(self.options), linked=self._linked_addresses())
-        makers = {".json": result.report.to_json, ".html": replace(result, name=self.name).preview}
-        files = {extra: makers[extra]().encode(errors="replace") for extra in self.extras}
+        files = {}
+        if ".pdf" in self.extras:
+            printed = replace(result, name=self.name.rpartition("/")[2]).pdf()
+            files[".pdf"] = printed.data
+            result.report.notes.extend(printed.notes)
+        pages = {".json": result.report.to_json, ".html": replace(result, name=self.name).preview}
+        files |= {each: pages[each]().encode(errors="replace") for each in self.extras if each in pages}
         figures = {}
         if sheets := [sheet for sheet in result.report.sheets if sheet.components]:
             figures = {

@@ -34,6 +34,7 @@ def design_folder(
     time_limit: float | None = None,
     report: bool = False,
     preview: bool = False,
+    pdf: bool = False,
     overwrite: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Row]:
@@ -49,7 +50,7 @@ def design_folder(
     if scheduler is not None and (options.method.exemplars or (model and model.trace)):
         raise UsageError("a cluster's workers do not see this disk; leave out --exemplars and --trace")
     options = _for_workers(options)
-    extras = (".json",) * report + (".html",) * preview
+    extras = (".json",) * report + (".html",) * preview + (".pdf",) * pdf
     folders = Folders(Path(source), Path(output))
     batch = _Batch(folders, options, extras, time_limit, overwrite)
     alone = 1 if model and model.in_process else None  # Each worker would load the weights.

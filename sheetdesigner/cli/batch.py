@@ -30,6 +30,7 @@ def command(
     ] = None,
     report: Annotated[bool, Option("--report", help="Write NAME.xlsx.json beside each result.")] = False,
     preview: Annotated[bool, Option("--preview", help="Write NAME.xlsx.html beside each result.")] = False,
+    pdf: Annotated[bool, Option("--pdf", help="Write NAME.xlsx.pdf beside each result.")] = False,
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace outputs that were edited or are not from a batch.")
     ] = False,
@@ -49,6 +50,7 @@ def command(
             time_limit=time_limit,
             report=report,
             preview=preview,
+            pdf=pdf,
             overwrite=overwrite,
             progress=progress,
         )

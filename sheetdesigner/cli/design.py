@@ -16,7 +16,7 @@ from .words import extra_lines, review_lines, sheet_lines
 @with_options(design_options, model_options)
 def command(
     source: Annotated[Path, Argument(metavar="IN.xlsx", readable=False)],
-    output: Annotated[Path, Argument(metavar="OUT.xlsx", readable=False)],
+    output: Annotated[Path, Argument(metavar="OUT.xlsx|.pdf", readable=False)],
     report: Annotated[Path | None, Option(metavar="R.json", help="Write what was done, as JSON.")] = None,
     preview: Annotated[Path | None, Option(metavar="P.html", help="Write a before and after page.")] = None,
     *,

@@ -10,6 +10,7 @@ import openpyxl
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from sheetdesigner import design
 
@@ -500,6 +501,10 @@ def test_a_browser_takes_a_dropped_workbook_and_downloads_its_design(page, serve
         press(page, "Download")
     assert download.value.suggested_filename == "Büdget 1.2-designed.xlsx"
     assert download.value.path().read_bytes() == design(BUDGET).workbook
+    with page.expect_download() as download:
+        press(page, "Get a PDF")
+    assert download.value.suggested_filename == "Büdget 1.2.pdf"
+    assert "Operating budget" in PdfReader(download.value.path()).pages[0].extract_text()
     assert all(url.startswith((server.url, "data:", "blob:")) for url in asked)
 
     page.locator("#file").set_input_files(

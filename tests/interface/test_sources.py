@@ -45,9 +45,9 @@ def test_an_output_that_takes_no_bytes_is_refused(data, output):
         design(data, output)
 
 
-def test_a_workbook_is_not_written_under_the_name_of_a_pdf(data, tmp_path):
+def test_a_workbook_is_not_written_under_the_name_of_a_picture(data, tmp_path):
     with pytest.raises(OutputError, match=r"the workbook is \.xlsx"):
-        design(data, tmp_path / "out.pdf")
+        design(data, tmp_path / "out.png")
     assert not list(tmp_path.iterdir())
 
 
