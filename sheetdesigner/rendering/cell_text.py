@@ -141,7 +141,7 @@ def _lines(cell: ShownCell, runs: list[TextRun], room: Box) -> list[Line]:
         return lines + [one_line([], style.font)] * blank_last_lines(str(cell.value))
     line = one_line(runs, style.font)
     is_too_wide = line.width > room.width + _PADDING * (not style.shrink) > 0 and not style.rotation
-    if is_too_wide and (style.shrink or cell.kind == Kind.NUMBER) and room.width > 0:
+    if is_too_wide and (style.shrink or cell.kind != Kind.TEXT) and room.width > 0:
         scale = room.width / line.width
         shrunk = [TextRun(text, font._replace(size=font.size * scale)) for text, font in runs]
         return [one_line(shrunk, style.font)]

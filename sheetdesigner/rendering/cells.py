@@ -14,6 +14,7 @@ from ..core.geometry import Box
 from ..xlsx.address import WHOLE_SHEET, Area
 from ..xlsx.areas import as_list
 from ..xlsx.cells.contents import Kind
+from ..xlsx.cells.failures import believed_errors
 from ..xlsx.concealment import squeezed_or_covered
 from ..xlsx.sheet import Sheet
 from ..xlsx.styles.model import BLACK, SIDES, Look, Style
@@ -108,6 +109,14 @@ def _read_values(sheet: Sheet, styles: Sequence[Style], found: Ints, shown: list
         kind, number, text, filled, unknown, cell.hides_value = values
         cell.kind, cell.filled, cell.unknown = Kind.EMPTY if unknown else Kind(kind), filled, unknown
         cell.value = number if cell.kind == Kind.NUMBER else text
+    if errors := believed_errors(cells.contents, cells.source[own[cells.unknown[own]]]):
+        for place, source in zip(present.tolist(), cells.source[own].tolist(), strict=True):
+            if source in errors:
+                shown[place].kind, shown[place].value, shown[place].unknown = (
+                    Kind.CONSTANT,
+                    errors[source],
+                    False,
+                )
 
 
 def _shorten_texts(shown: Sequence[ShownCell]) -> None:

@@ -16,8 +16,8 @@ WHITE, BLACK = (255, 255, 255), (0, 0, 0)
 class Seen:
     """A workbook's first sheet, drawn. The arguments are those of `make`, or the workbook itself."""
 
-    def __init__(self, more=None, **blocks):
-        self.picture = render(more if isinstance(more, bytes) else make(more, **blocks))
+    def __init__(self, more=None, range=None, **blocks):
+        self.picture = render(more if isinstance(more, bytes) else make(more, **blocks), range=range)
         self.texts, self.svg = self.picture.texts, self.picture.svg
         self.words = [each.strip() for each in etree.fromstring(self.svg.encode()).itertext() if each.strip()]
         self._image = None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import logging
+import math
 import re
 import warnings
 from dataclasses import replace
@@ -23,13 +24,14 @@ from ...xlsx.workbook import Workbook
 from .. import svg
 from ..lettering import font_family
 from ..sight import Sight
-from .parts import Key
+from .analysis import trendline_keys
+from .legend import draw_legend
+from .parts import MOST_LABELS, MOST_SERIES
 from .round import draw_pies, draw_radar
 from .series import draw_series
-from .shown import as_shown
+from .shown import thinned, without_hidden
 from .text import ChartText
 
-MOST_SERIES, MOST_KEYS = 60, 30
 _LEAST_SIZE = 40  # pixels
 _DPI = 96
 _TITLE_ROOM, _LABEL_ROOM = 40, 30  # roughly the pixels that a title takes from the plot, and a line of labels
@@ -40,17 +42,10 @@ _SETTINGS: Any = {
     "axes.unicode_minus": False,
     "axes.axisbelow": True,
 }
-_LEGEND_PLACES = {
-    "right": "center right",
-    "left": "center left",
-    "top": "upper center",
-    "bottom": "lower center",
-}
 _ASIDE = TextLook(size=8, colour="6B7280")
 _FONT_FAMILY = re.compile(r"(?<=; )font-family: '([^']*)'[^;\"]*")
 
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # It remarks on each stand-in font.
-_KEY_EMS = 3  # the room for a legend's key and the gaps round it
 _AROUND_THE_DRAWING = re.compile(
     r"<metadata>.*?</metadata>|<style.*?</style>| id=\"[a-z_.\d]+_\d+\"|\n *(?=<)", re.DOTALL
 )
@@ -68,7 +63,10 @@ def draw_chart(plot: Plot, frame: Frame, book: Workbook, sight: Sight) -> DrawnC
         return None
     plot = replace(plot, series=plot.series[:MOST_SERIES])
     plot = plot if plot.pivot else with_cells(plot, book)  # a pivot chart's ranges hold totals that it omits
-    plot = as_shown(plot, book, frame.skips_hidden)
+    whole = without_hidden(plot, book) if frame.skips_hidden else plot
+    plot = thinned(whole)
+    most = MOST_SERIES if plot.kind in ROUND_KINDS else MOST_LABELS if plot.kind == "radar" else math.inf
+    is_cut = any(len(each.values.values) > (MOST_LABELS if each.labels else most) for each in plot.series)
     text, stream = ChartText(book.styles[0].font.name, book.date1904), io.StringIO()
     with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of missing glyphs and cramped layouts, which the viewer sees anyway
@@ -87,7 +85,9 @@ def draw_chart(plot: Plot, frame: Frame, book: Workbook, sight: Sight) -> DrawnC
         box, fill=plot.background or "none", stroke=plot.border, rx=10 if plot.rounded else None
     )
     drawing = svg.element("svg", inner, **svg.at(box), viewBox=points, stroke_linejoin="round")
-    return DrawnChart(ground + svg.clipped(drawing, box), [])
+    return DrawnChart(
+        ground + svg.clipped(drawing, box), ["dense chart detail"] * (is_cut or plot is not whole)
+    )
 
 
 def _leave_out_unseen_words(figure: Figure, box: Box, sight: Sight) -> None:
@@ -120,6 +120,8 @@ def _draw(figure: Figure, plot: Plot, text: ChartText, width: float, height: flo
     above = _TITLE_ROOM * bool(plot.title and not plot.title.overlay)
     below = _LABEL_ROOM * (1 + bool(plot.legend and not has_side_legend))
     room = max(width * (0.8 if has_side_legend else 1) - 2 * _LABEL_ROOM, 20), max(height - above - below, 20)
+    if plot.box and plot.box.area:
+        room = max(width * plot.box.width, 20), max(height * plot.box.height, 20)
     if plot.kind in ROUND_KINDS:
         keys = draw_pies(figure, plot, text)
     elif plot.kind == "radar":
@@ -129,50 +131,26 @@ def _draw(figure: Figure, plot: Plot, text: ChartText, width: float, height: flo
     if plot.title:
         words = plot.heading or ("" if plot.title.link else "Chart Title")
         heading = text.wrapped(words, plot.title.look, width * 0.85)
-        figure.suptitle(heading, in_layout=not plot.title.overlay, **text.boxed_style(plot.title.look))
+        style = text.boxed_style(plot.title.look)
+        if own := plot.title.box:
+            style |= {"x": own.left, "y": 1 - own.top - 0.01, "ha": "left", "ma": "center"}
+        figure.suptitle(heading, in_layout=not (plot.title.overlay or plot.box), **style)
     if not any(each.values.numbers for each in plot.series):
         figure.text(0.5, 0.5, "No values to draw", ha="center", **text.style(_ASIDE))
-    elif any(each.trendline for each in plot.series):
-        figure.text(0.99, 0.99, "Trendline not drawn", ha="right", va="top", **text.style(_ASIDE))
-    keys = [key for n, key in enumerate(keys) if not (plot.legend and n in plot.legend.deleted)]
+    numbered = list(enumerate(keys + trendline_keys(plot)))
     if has_side_legend and plot.grouping != "standard" and plot.kind != "bar":
-        keys.reverse()  # the keys stand in the order of the stack
-    if plot.legend and keys:
-        _legend(figure, plot, keys[:MOST_KEYS], text, width, height)
+        numbered[: len(keys)] = reversed(numbered[: len(keys)])  # the keys stand in the order of the stack
+    if plot.legend and (keys := [key for n, key in numbered if n not in plot.legend.deleted]):
+        legend = replace(plot.legend, overlay=True) if plot.box else plot.legend
+        draw_legend(figure, legend, keys, text, width, height)
+    if plot.box and plot.box.area:
+        _place_plot(figure, plot.box, plot.box_has_labels)
 
 
-def _legend(
-    figure: Figure, plot: Plot, keys: list[Key], text: ChartText, width: float, height: float
-) -> None:
-    assert plot.legend
-    look, side = plot.legend.look, plot.legend.side
-    em, is_beside = look.size * PIXELS_PER_POINT, side in ("left", "right")
-    names = [text.wrapped(key.name, look, width * (0.25 if is_beside else 0.8), most_lines=2) for key in keys]
-    widths = [text.width(name, look) + _KEY_EMS * em for name in names]
-    columns = 1 if is_beside else len(keys) if sum(widths) < width else max(int(width / max(widths)), 1)
-    # Excel leaves out the entries that do not fit.
-    entry = em * (0.5 + 1.2 * max(name.count("\n") + 1 for name in names))
-    count = min(len(keys), columns * max(int(height * (0.8 if is_beside else 0.35) / entry), 1))
-    order = sorted(range(count), key=lambda place: place % columns)  # matplotlib fills column by column
-    style = text.style(look)
-    # Matplotlib would put a legend at the top into the title's room, so it stands on the plot instead.
-    owner = figure.axes[0] if side == "top" else figure
-    place = (
-        {"loc": "lower center", "bbox_to_anchor": (0.5, 1)}
-        if side == "top"
-        else {"loc": f"outside {_LEGEND_PLACES[side]}"}
-    )
-    legend = owner.legend(
-        [keys[n].sample for n in order],
-        [names[n] for n in order],
-        ncols=columns,
-        prop=style["fontproperties"],
-        labelcolor=style["color"],
-        frameon=False,
-        handlelength=1.2,
-        handletextpad=0.4,
-        columnspacing=1,
-        borderpad=0,
-        **place,
-    )
-    legend.set_in_layout(not plot.legend.overlay)
+def _place_plot(figure: Figure, box: Box, has_labels: bool) -> None:
+    place = box.left, 1 - box.bottom, box.width, box.height
+    if has_labels:
+        figure.get_layout_engine().set(rect=place, w_pad=0, h_pad=0)  # type: ignore[union-attr, call-arg]
+    else:
+        figure.set_layout_engine("none")
+        figure.axes[0].set_position(place)

@@ -14,7 +14,8 @@ from ...core.arrays import Floats
 from ...xlsx.drawings.plot import Axis, Data, Labels, Plot, Series
 from .text import ChartText
 
-MOST_LABELS = 60  # of one series
+MOST_SERIES = 255  # Excel's limit, and that of the slices that are drawn
+MOST_LABELS = 120  # of one series
 _MARKERS = {
     "square": "s",
     "diamond": "D",
@@ -70,16 +71,20 @@ def line_style(series: Series) -> dict[str, Any]:
         "linewidth": series.line_width,
         "linestyle": "--" if series.dashed and series.line_width else "-",
         "marker": _MARKERS.get(series.marker, "o") if series.marker else "",
-        "markersize": 4.5,
+        "markersize": min(max(series.marker_size, 2), 72) * 0.9,
         "solid_capstyle": "round",
     }
 
 
 def legend_keys(plot: Plot, names: Sequence[str]) -> list[Key]:
     if plot.series and plot.series[0].varies:
-        colours = point_colours(plot.series[0], MOST_LABELS)
+        colours = point_colours(plot.series[0], MOST_SERIES)
         return [Key(name, _swatch(colour)) for name, colour in zip(names, colours, strict=False)]
-    return [Key(each.name.text or f"Series{n}", _sample(each)) for n, each in enumerate(plot.series, 1)]
+    return [Key(series_name(each, n), _sample(each)) for n, each in enumerate(plot.series)]
+
+
+def series_name(series: Series, place: int) -> str:
+    return series.name.text or f"Series{place + 1}"
 
 
 def _sample(series: Series) -> Line2D:

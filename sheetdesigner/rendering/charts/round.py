@@ -12,6 +12,7 @@ from ...xlsx.drawings.plot import Axis, Plot
 from .axes import scale_values
 from .parts import (
     MOST_LABELS,
+    MOST_SERIES,
     Key,
     as_floats,
     category_names,
@@ -25,7 +26,6 @@ from .parts import (
 )
 from .text import ChartText
 
-MOST_SLICES = 250  # of one series
 _THIN_SLICE = 0.04  # A smaller share of a pie has no room for its label.
 _OUTSIDE_LABEL, _ROOM_FOR_LABELS = 1.18, 1.25  # in radii, from the centre
 _RADAR_RADIUS = 120  # roughly, in pixels
@@ -34,7 +34,7 @@ _RADAR_RADIUS = 120  # roughly, in pixels
 def draw_pies(figure: Figure, plot: Plot, text: ChartText) -> list[Key]:
     """A pie shows its first series. A doughnut shows each as a ring, from the inside out."""
     rings = plot.series if plot.kind == "doughnut" else plot.series[:1]
-    count = min(point_count(rings), MOST_SLICES)
+    count = min(point_count(rings), MOST_SERIES)
     axes, names = figure.add_subplot(aspect="equal"), category_names(plot, count, text)
     hole = min(max(plot.hole, 10), 90) / 100 if plot.kind == "doughnut" else 0
     for number, series in enumerate(rings, 1):
@@ -47,7 +47,7 @@ def draw_pies(figure: Figure, plot: Plot, text: ChartText) -> list[Key]:
             shares,
             colors=point_colours(series, count),
             radius=radius,
-            startangle=90,
+            startangle=90 - plot.first_slice,
             counterclock=False,
             wedgeprops=rims,
         )
@@ -56,13 +56,13 @@ def draw_pies(figure: Figure, plot: Plot, text: ChartText) -> list[Key]:
                 continue
             is_outside = labels.position == "outEnd" or (not hole and shares[place] < _THIN_SLICE)
             reach = _OUTSIDE_LABEL if is_outside else radius - width * (0.5 if hole else 0.35)
-            angle = 2 * math.pi * (shares[:place].sum() + shares[place] / 2)
+            angle = 2 * math.pi * (shares[:place].sum() + shares[place] / 2 + plot.first_slice / 360)
             words = data_label(series, labels, place, names[place], float(shares[place]), text)
             style = text.label_style(labels)
             axes.text(
                 reach * math.sin(angle), reach * math.cos(angle), words, ha="center", va="center", **style
             )
-    reach = _ROOM_FOR_LABELS if any(each.labels for each in rings) and not hole else 1.02
+    reach = _ROOM_FOR_LABELS if any(each.labels for each in rings) and not (hole or plot.box) else 1.02
     axes.set(xlim=(-reach, reach), ylim=(-reach, reach))
     axes.set_axis_off()
     return legend_keys(plot, names)

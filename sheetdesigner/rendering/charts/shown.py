@@ -14,24 +14,26 @@ from ...xlsx.drawings.plot_cells import ranges
 from ...xlsx.workbook import Workbook
 
 MOST_POINTS, MOST_POINTS_IN_ALL = 2000, 12_000  # of one series, and of a chart
+_MOST_UNTHINNED = 100_000  # points of a chart that needs them all, or whose plain lines cost little
 
 Own = TypeVar("Own")
 
 
-def as_shown(plot: Plot, book: Workbook, skips_hidden: bool) -> Plot:
-    """`skips_hidden` says that the chart leaves out hidden rows and columns, as most do."""
-    if skips_hidden:
-        plot = _without_hidden(plot, book)
+def thinned(plot: Plot) -> Plot:
+    """Keeps an even sample of too many points. A trendline or an error bar is worked out from them all."""
     counts = [len(each.values.values) for each in plot.series]
     step = math.ceil(max(max(counts, default=0) / MOST_POINTS, sum(counts) / MOST_POINTS_IN_ALL))
-    if step <= 1:
+    is_analysed = any(each.trendlines or each.error_bars for each in plot.series)
+    are_lines = all(each.line_width and not (each.marker or each.smooth) for each in plot.series)
+    if step <= 1 or ((is_analysed or are_lines) and sum(counts) <= _MOST_UNTHINNED):
         return plot
+    plot = replace(plot, series=tuple(replace(each, trendlines=(), error_bars=()) for each in plot.series))
     numbers = Data(values=tuple(map(float, range(1, max(counts) + 1))))
     numbered = (each if each.categories.values else replace(each, categories=numbers) for each in plot.series)
     return replace(plot, series=tuple(_with_points(each, range(0, max(counts), step)) for each in numbered))
 
 
-def _without_hidden(plot: Plot, book: Workbook) -> Plot:
+def without_hidden(plot: Plot, book: Workbook) -> Plot:
     """A chart reads no point or label from hidden lines, and leaves out a series that has no others."""
     kept: dict[int, Series] = {}
     slices: list[int] = []  # those that show, where the legend lists them and some do not
@@ -87,6 +89,10 @@ def _with_points(series: Series, places: Sequence[int]) -> Series:
         categories=kept(series.categories),
         values=kept(series.values),
         sizes=kept(series.sizes),
+        error_bars=tuple(
+            replace(each, minus=kept(each.minus), plus=kept(each.plus)) if len(each.plus.values) > 1 else each
+            for each in series.error_bars
+        ),
         point_colours=renumbered(series.point_colours),
         point_labels=renumbered(series.point_labels),
     )

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from ...core.colours import is_grey
+from ...core.geometry import Box
 from ..markup import Element, find, find_all, is_true, local_name, to_number
 from ..package.archive import Package
 from ..package.cache import once_per_workbook
 from ..package.tabs import main_part, written_by
 from ..units import EMU_PER_POINT, ONE_DEGREE
+from .analysis_reader import read_error_bars, read_trendline
+from .chart_data import read_data
 from .chart_markup import LABEL_PARTS, all_axes, all_series, flag, groups, number, value
 from .paint import Paint, Scheme
 from .pivot_formats import pivot_formats
@@ -26,14 +29,14 @@ from .plot import (
     Title,
 )
 
-MOST_POINTS = 2**15  # of one series; further ones are not read
-
 _KINDS: dict[str, ChartKind] = {
     **{"bar": "column", "line": "line", "area": "area", "pie": "pie", "doughnut": "doughnut"},
     **{"scatter": "scatter", "bubble": "bubble", "radar": "radar", "stock": "stock"},
 }
 _GROUPINGS: dict[str, Grouping] = {"stacked": "stacked", "percentStacked": "percent"}
 _SIDES: dict[str, Side] = {"l": "left", "t": "top", "b": "bottom"}
+_UNITS = {"hundreds": 1e2, "thousands": 1e3, "tenThousands": 1e4, "hundredThousands": 1e5, "millions": 1e6}
+_UNITS |= {"tenMillions": 1e7, "hundredMillions": 1e8, "billions": 1e9, "trillions": 1e12}
 _SCALE_SETTINGS = "scaling/min", "scaling/max", "majorUnit"
 _AUTOMATIC_COLOURS = 54  # After this many, they repeat.
 
@@ -131,6 +134,10 @@ class _Reader:
             three_d="3D" in local_name(pairs[0][0]),
             gap=gap,
             hole=number(pairs[0][0], "holeSize", _HOLE),
+            first_slice=number(pairs[0][0], "firstSliceAng"),
+            spans_gaps=value(chart, "dispBlanksAs") == "span",
+            box=_placed(area),
+            box_has_labels=value(area, "layout/manualLayout/layoutTarget") != "inner",
             background=background.colour,
             plot_fill=(self.scheme.paint(find(area, "spPr")) or Paint(None)).colour,
             border=(border or Paint(_OLD_GREY)).colour,
@@ -167,14 +174,16 @@ class _Reader:
 
     def _title(self, node: Element, usual: TextLook) -> Title:
         lines = map(_words, find_all(node, "tx/rich/p"))
-        link = _data(find(node, "tx")) if find(node, "tx/strRef") is not None else None
+        link = read_data(find(node, "tx")) if find(node, "tx/strRef") is not None else None
         text = "\n".join(lines).strip() or (link.text if link else "")
         chosen = _named(
             text=text or link,
             overlay=self._is_settled(node, "overlay"),
             place=find(node, "layout/manualLayout") is not None,
         )
-        return Title(text, self._look(node, usual), self._switch(node, "overlay"), link, chosen)
+        return Title(
+            text, self._look(node, usual), self._switch(node, "overlay"), link, chosen, _placed(node)
+        )
 
     def _legend(self, node: Element | None) -> Legend | None:
         if node is None:
@@ -189,7 +198,7 @@ class _Reader:
             place=find(node, "layout/manualLayout") is not None,
         )
         deleted = (int(number(each, "idx")) for each in find_all(node, "legendEntry") if flag(each, "delete"))
-        return Legend(side, look, self._switch(node, "overlay"), frozenset(deleted), chosen)
+        return Legend(side, look, self._switch(node, "overlay"), frozenset(deleted), chosen, _placed(node))
 
     def _look(self, owner: Element | None, usual: TextLook) -> TextLook:
         """The look of an element's text, which inherits from the whole chart's."""
@@ -233,6 +242,11 @@ class _Reader:
             linked_format=next((each.get("formatCode") for each in linked), None),
             minimum=to_number(value(node, "scaling/min")),
             maximum=to_number(value(node, "scaling/max")),
+            step=abs(number(node, "majorUnit")) or None,
+            step_period=value(node, "majorTimeUnit", "days")[:1].upper(),
+            period=value(node, "baseTimeUnit")[:1].upper(),
+            unit=_display_unit(node),
+            names_unit=find(node, "dispUnits/dispUnitsLbl") is not None,
             log=find(node, "scaling/logBase") is not None,
             reversed=value(node, "scaling/orientation") == "maxMin",
             dates=local_name(node) == "dateAx",
@@ -266,7 +280,7 @@ class _Reader:
         colour = paints[0].colour if paints else self._automatic(place)
         if is_line and not joined and marker == "none":
             colour = None
-        values = _data(find(node, "val"), find(node, "yVal"))
+        values = read_data(find(node, "val"), find(node, "yVal"))
         varies = self._switch(group, "varyColors") and (alone or kind in ROUND_KINDS)
         varies = varies and (kind in ROUND_KINDS or not paints) and kind != "area"
         points = self._points(node, is_line)
@@ -279,10 +293,10 @@ class _Reader:
         return Series(
             kind=kind,
             grouping=_GROUPINGS.get(value(group, "grouping"), "standard"),
-            name=_data(find(node, "tx")),
-            categories=_data(find(node, "cat"), find(node, "xVal")),
+            name=read_data(find(node, "tx")),
+            categories=read_data(find(node, "cat"), find(node, "xVal")),
             values=values,
-            sizes=_data(find(node, "bubbleSize")),
+            sizes=read_data(find(node, "bubbleSize")),
             colour=colour,
             point_colours=automatic | {n: paint.colour for n, paint in points.items()},
             varies=varies,
@@ -292,7 +306,12 @@ class _Reader:
             marker={"none": None, "auto": "diamond"}.get(marker, marker),
             labels=self._labels(labels, kind),
             point_labels={int(number(n, "idx")): self._labels(n, kind) for n in find_all(labels, "dLbl")},
-            trendline=find(node, "trendline") is not None,
+            marker_size=number(node, "marker/size", 5),
+            outline=None if is_line or not stroke else stroke.colour,
+            gap=number(group, "gapWidth", _GAP),
+            overlap=number(group, "overlap", 100 if value(group, "grouping") in _GROUPINGS else 0),
+            trendlines=tuple(read_trendline(each, self.scheme) for each in find_all(node, "trendline")),
+            error_bars=tuple(read_error_bars(each, self.scheme) for each in find_all(node, "errBars")),
             secondary=any(axes[:2]),
             chosen=_named(
                 colour=styled or not colour or not all(self.scheme.is_automatic(p, place) for p in paints),
@@ -341,7 +360,7 @@ class _Reader:
         # Words that hold a field are only a template, so the switches say what such a label shows.
         typed = [] if find_all(node, "tx/rich/p/fld") else find_all(node, "tx/rich/p")
         return Labels(
-            text="\n".join(map(_words, typed)) or _data(find(node, "tx")).text,
+            text="\n".join(map(_words, typed)) or read_data(find(node, "tx")).text,
             shows=frozenset(shows),
             position=position,
             number_format=_own_format(node),
@@ -352,9 +371,16 @@ class _Reader:
         )
 
 
-def _text(node: Element | None, path: str) -> str:
-    found = find(node, path)
-    return "" if found is None else found.text or ""
+def _placed(owner: Element | None) -> Box | None:
+    """The shares of the chart that the author dragged a part to. It has no size if they only moved it."""
+    layout = find(owner, "layout/manualLayout")
+    if not value(layout, "xMode") == value(layout, "yMode") == "edge":
+        return None
+    return Box.sized(*(min(max(number(layout, name), 0), 1) for name in "xywh"))
+
+
+def _display_unit(axis: Element) -> float:
+    return _UNITS.get(value(axis, "dispUnits/builtInUnit")) or abs(number(axis, "dispUnits/custUnit")) or 1
 
 
 def _words(paragraph: Element) -> str:
@@ -378,23 +404,3 @@ def _own_format(owner: Element) -> str | None:
     if node is None or is_true(node.get("sourceLinked")) or node.get("formatCode") == "General":
         return None
     return node.get("formatCode")
-
-
-def _data(*holders: Element | None) -> Data:
-    """Reads whichever of the elements is there: a reference with its cache, or typed values."""
-    holder = next((each for each in holders if each is not None), None)
-    if holder is None:
-        return Data()
-    if (typed := find(holder, "v")) is not None:
-        return Data(values=(typed.text,))
-    source = next(holder.iter("{*}lvl", "{*}numCache", "{*}strCache", "{*}numLit", "{*}strLit"), None)
-    count = next((to_number(each.get("val")) for each in holder.iter("{*}ptCount")), None)
-    points = find_all(source, "pt")
-    values: list[float | str | None] = [None] * int(min(count or len(points), MOST_POINTS))
-    numeric = source is not None and local_name(source).startswith("num")
-    for point in points[:MOST_POINTS]:
-        place, text = point.get("idx", ""), point[0].text if len(point) else None
-        if place.isdecimal() and int(place) < len(values):
-            values[int(place)] = found if numeric and (found := to_number(text)) is not None else text
-    code = _text(source, "formatCode") or "General"
-    return Data(holder.findtext("*/{*}f") or "", tuple(values), code)

@@ -7,8 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import field
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from ...core.geometry import Box
 from ...core.records import record
 from ...text.numbers import displayed, is_date
 
@@ -69,6 +70,7 @@ class Title:
     overlay: bool = False  # it lies over the plot
     link: Data | None = None  # the cells that it shows
     chosen: frozenset[str] = frozenset()  # of "text", "overlay" and "place"
+    box: Box | None = None  # where the author put it, in shares of the chart
 
 
 @record
@@ -78,6 +80,7 @@ class Legend:
     overlay: bool = False
     deleted: frozenset[int] = frozenset()  # the places of the entries that the author took out
     chosen: frozenset[str] = frozenset()  # of "side", "overlay" and "place"
+    box: Box | None = None  # where the author put it, in shares of the chart
 
 
 @record
@@ -92,6 +95,38 @@ class Labels:
     asked: frozenset[str] = frozenset()  # what `shows` would be, had a script not left switches out
     text: str = ""  # the author's words for one point, which replace all else
     chosen: frozenset[str] = frozenset()  # of "position"
+
+
+class Stroke(NamedTuple):
+    colour: str | None  # None: it is not drawn
+    width: float
+    dashed: bool
+
+
+@record
+class Trendline:
+    kind: str  # as the file has it: "linear", "poly", "exp", "log", "power" or "movingAvg"
+    stroke: Stroke
+    name: str  # empty if it is automatic
+    order: int  # of a polynomial
+    period: int  # of a moving average
+    reach: tuple[float, float]  # how far it goes on before the first point and after the last
+    intercept: float | None
+    shows_equation: bool
+    shows_fit: bool  # its R²
+    number_format: str
+
+
+@record
+class ErrorBars:
+    direction: str  # "x" or "y"
+    kind: str  # as the file has it: "fixedVal", "percentage", "stdDev", "stdErr" or "cust"
+    amount: float
+    sides: tuple[bool, bool]  # whether they reach below the value, and above it
+    minus: Data  # the author's own lengths
+    plus: Data
+    stroke: Stroke
+    has_caps: bool
 
 
 @record
@@ -111,9 +146,18 @@ class Series:
     marker: str | None = None  # "circle", "square", "diamond" and so on
     labels: Labels | None = None
     point_labels: Mapping[int, Labels | None] = field(default_factory=dict)  # those that differ, from 0
-    trendline: bool = False
+    marker_size: float = 5
+    outline: str | None = None  # the colour round its bars
+    gap: float = 150  # between groups of bars, in percent of a bar's width
+    overlap: float = 0  # of bars within a group, likewise
+    trendlines: tuple[Trendline, ...] = ()
+    error_bars: tuple[ErrorBars, ...] = ()
     secondary: bool = False  # it is drawn against the secondary axes
     chosen: frozenset[str] = frozenset()  # of "colour", "points", "varies" and "smooth"
+
+    @property
+    def trendline(self) -> bool:
+        return bool(self.trendlines)
 
 
 @record
@@ -126,6 +170,11 @@ class Axis:
     linked_format: str | None = None  # what the cells had when it was saved, if it follows them
     minimum: float | None = None
     maximum: float | None = None
+    step: float | None = None  # between its labels; None is automatic
+    step_period: str = "D"  # what the step of a date axis counts: "D", "M" or "Y"
+    period: str = ""  # what one place on a date axis stands for, likewise; empty is automatic
+    unit: float = 1  # its labels count in these, such as thousands
+    names_unit: bool = False
     log: bool = False
     reversed: bool = False
     dates: bool = False  # it spaces its categories by date, with one place for each day
@@ -151,6 +200,10 @@ class Plot:
     three_d: bool = False
     gap: float = 150  # between groups of bars, in percent of a bar's width
     hole: float = 50  # of a doughnut, in percent of its width
+    first_slice: float = 0  # where a pie starts, in degrees clockwise from the top
+    spans_gaps: bool = False  # lines run on over empty cells
+    box: Box | None = None  # where the author put the plot, in shares of the chart
+    box_has_labels: bool = False  # that box holds the axes' labels too
     background: str | None = "FFFFFF"  # None: the cells show through
     plot_fill: str | None = None
     border: str | None = None

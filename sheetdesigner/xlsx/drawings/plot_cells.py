@@ -21,7 +21,7 @@ from ..markup import rule_ranges
 from ..package.cache import once_per_workbook
 from ..references.many_formulas import References
 from ..references.syntax import SLOT, areas_in, sheet_names, sheet_prefix
-from .chart_reader import MOST_POINTS
+from .chart_data import MOST_POINTS
 from .plot import Data, Plot, Series, Title
 
 if TYPE_CHECKING:
@@ -77,6 +77,10 @@ def _filled_series(series: Series, plot: Plot, book: Workbook) -> Series:
         categories=_filled(series.categories, book, lowest_level=True),
         values=values,
         sizes=_filled(series.sizes, book),
+        error_bars=tuple(
+            replace(each, minus=_filled(each.minus, book), plus=_filled(each.plus, book))
+            for each in series.error_bars
+        ),
         point_colours={**dict(automatic), **series.point_colours},
     )
 
