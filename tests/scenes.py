@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from sheetdesigner.sheet.arrange.page import Page
 from sheetdesigner.sheet.arrange.pieces import build_scene
 from sheetdesigner.sheet.constrain.safety import find_move_limits
 from sheetdesigner.sheet.draft import Draft
@@ -28,4 +29,5 @@ def limits_of(job, pins=()):
 def scene_of(data, pins=()):
     """Pieces are numbered in reading order, with the drawings last."""
     job = job_of(data)
-    return build_scene(job, Draft(job.before), limits_of(job, pins))
+    draft = Draft(job.before)
+    return build_scene(Page(job, draft, draft.drawings()), draft, limits_of(job, pins), 0)

@@ -27,6 +27,7 @@ from .model import SheetModel
 
 _MOST_STRETCH = 0.15  # The share by which a chart may grow or shrink with the cells under it.
 _SAME_HEIGHT = 0.05  # Heights that differ by fewer pixels are the same once they are written as points.
+_FLUSH = 12  # Edges that are fewer pixels apart were meant to line up.
 _SAME_PLACE = 0.5  # pixels
 _STRAIGHT = 4  # pixels; a shape that is no wider or taller than this is an upright or a level line
 _MOVES = "moves", "row_moves", "column_moves"
@@ -116,7 +117,9 @@ class Draft:
             now = bounds(anchored[n] for n in members)
             sides = (now.width, was.width), (now.height, was.height)
             distorted = kinds != {"shape"} and any(abs(a - b) / (b or 1) > _MOST_STRETCH for a, b in sides)
-            if "control" not in kinds and ("picture" in kinds or distorted):
+            if kinds == {"chart"} and len(members) == 1 and distorted:
+                boxes[members[0]] = self._sized_as_its_blocks(was, now)
+            elif "control" not in kinds and ("picture" in kinds or distorted):
                 for number in members:
                     boxes[number] = old[number].shifted(now.left - was.left, now.top - was.top)
             elif "control" not in kinds:
@@ -126,6 +129,13 @@ class Draft:
                     )
                     boxes[number] = _kept_straight(box, old[number])
         return boxes
+
+    def _sized_as_its_blocks(self, was: Box, now: Box) -> Box:
+        """A chart keeps its size, but an edge that ended flush with a block's still does."""
+        blocks = [self.before.measured.grid.box(block.area) for block in self.before.structure.blocks]
+        is_flush = [any(abs(was[side] - box[side]) < _FLUSH for box in blocks) for side in range(4)]
+        width = now.width if is_flush[0] and is_flush[2] else was.width
+        return Box.sized(now.left, now.top, width, now.height if is_flush[1] and is_flush[3] else was.height)
 
     def _stretched_with_cells(self, number: int, moves: Moves) -> Box:
         """Returns a shape's box with each corner at the same share of its cell as before.

@@ -13,6 +13,7 @@ from ..xlsx.page.setup import PageEdit
 from ..xlsx.plan import SheetPlan
 from ..xlsx.references.demands import Demands
 from ..xlsx.sheet import Sheet
+from ..xlsx.workbook import PRINT_AREA
 from .arrangement import Arrangement
 from .assist.assistant import Assistant
 from .changes import Change, Match
@@ -33,9 +34,9 @@ class Settings:
     formats: Mapping[str, str] = field(default_factory=dict)  # number formats, by heading or range
     paper: str | None = None
     pins: Sequence[Area] = ()  # the user's
+    layout: Arrangement | None = None  # an earlier run's, to be used again if it is still safe
     linked: Sequence[Area] = ()  # cells that another workbook reads
     leave: Sequence[Area] = ()  # what no pass may touch; it is among the pins too
-    layout: Arrangement | None = None  # an earlier run's, to be used again if it is still safe
     chart_sheets: bool = True  # whether they are finished too; not where sheets were named
     assistant: Assistant | None = None
     skip: frozenset[str] = frozenset()  # passes
@@ -46,6 +47,10 @@ class Settings:
     searches: bool = True
     reflects: bool = True
     ranks: bool = True
+
+    @property
+    def arranges(self) -> bool:
+        return self.mode != "fit-only" and self.runs("arrange")
 
     def runs(self, name: Pass) -> bool:
         return name not in self.skip
@@ -89,9 +94,20 @@ class Job:
         return self.structure.kind
 
     @property
+    def is_finished(self) -> bool:
+        """Says whether an earlier run gave any of the sheet's tables its look."""
+        tables = [block.table for block in self.structure.blocks if block.table]
+        return any(table.marks.finished for table in tables)
+
+    @property
     def keeps_design(self) -> bool:
         return self.kind.is_a_design and not self.settings.restyle
 
     @property
     def demands(self) -> Demands:
         return self.dependencies.demands(self.sheet)
+
+    @property
+    def print_areas(self) -> list[Area]:
+        """Analysing a workbook's references takes time, and is spared where it has no print area."""
+        return self.demands.print_areas if any(name.name == PRINT_AREA for name in self.book.names) else []

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..core.arrays import Ints, groups, linked
+from ..core.graph import connected
 from ..core.records import record
 from ..text.format_parts import parts_of
 from ..xlsx.address import Area
@@ -194,6 +195,17 @@ class SheetModel:
         for number, component in enumerate(self.components):
             by_type.setdefault(component.type, []).append(number)
         return list(by_type.values())
+
+    @property
+    def heading(self) -> int | None:
+        """Returns the title, or else the only caption that has nothing to head."""
+        linked = {number for link in self.links for number in (link.first, link.second)}
+        lone = [n for n, each in enumerate(self.components) if each.purpose == "caption" and n not in linked]
+        return lone[0] if self.title is None and len(lone) == 1 else self.title
+
+    def linked_groups(self) -> list[list[int]]:
+        """Lists the components that move as one. One that is linked to none stands alone."""
+        return connected(len(self.components), [(link.first, link.second) for link in self.links])
 
     def related_groups(self) -> list[list[int]]:
         first, second = np.array(self.relations, np.int64).reshape(-1, 2).T

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from functools import partial
-
 from ..xlsx.plan import SheetPlan
 from ..xlsx.sheet import Sheet
-from .arrange.arrangers import Arranger
-from .arrange.choose import choose_outcome, why_keep
+from .arrange.arranger import Arranger
+from .arrange.charge import charge_for_cells
 from .assist.assistant import Assistant
 from .draft import Draft
 from .finish.charts import finish_charts, give_own_titles
@@ -33,8 +30,7 @@ def design_sheet(readings: Readings, sheet: Sheet, settings: Settings) -> Outcom
     else:
         if settings.assistant:
             _consult(job, settings.assistant)
-        outcome = choose_outcome(job, partial(_run_passes, job))
-        outcome = replace(outcome, matches=matches(job))
+        outcome = _run_passes(job)
     outcome.before.settle()
     outcome.after.settle()
     return outcome
@@ -42,23 +38,25 @@ def design_sheet(readings: Readings, sheet: Sheet, settings: Settings) -> Outcom
 
 def _consult(job: Job, assistant: Assistant) -> None:
     """A model may keep a sheet in place, but never set one moving, so the first reading decides first."""
-    job.stays_because = why_keep(job)
-    review = assistant.review(job, rearranges=job.settings.mode != "fit-only" and not job.stays_because)
+    charge = charge_for_cells(job)
+    job.stays_because = charge.reason if charge.is_prohibitive else None
+    review = assistant.review(job, rearranges=not (charge.is_prohibitive or job.settings.layout))
     job.adopt(review.structure)
     if review.keeps_arrangement:
         job.stays_because = "the model found that it was laid out on purpose"
 
 
-def _run_passes(job: Job, arranger: Arranger) -> Outcome:
+def _run_passes(job: Job) -> Outcome:
     """A sheet that stays in place gets the same finish as one that moves."""
     draft, runs = Draft(job.before), job.settings.runs
+    arranger = Arranger(job, draft)
     if runs("filter"):
         add_filter(job, draft)
     format_numbers(job, draft)  # The user's own formats apply even where the pass is skipped.
     if runs("look"):
         finish_tables(job, draft)
     keep_untouched(job, draft)
-    arranger.place_cells(draft)
+    arranger.place_cells()
     if draft.rearranged:  # a list or the title may now have its rows to itself
         if runs("filter"):
             add_filter(job, draft)
@@ -71,10 +69,21 @@ def _run_passes(job: Job, arranger: Arranger) -> Outcome:
     if "signals" in job.settings.also:
         add_signals(job, draft)
     keep_untouched_sizes(job, draft)
-    after = draft.place(keep_covered(draft, arranger.place_drawings(draft)))
+    after = draft.place(keep_covered(draft, arranger.place_drawings()))
     if runs("look"):
         freeze_panes(job, draft, after)
     if runs("print"):
         set_up_print(job, draft, after)
     after = job.before if draft.plan.empty else after
-    return Outcome(draft.plan, job.before, after, themed=bool(draft.styled), changes=draft.changes)
+    return Outcome(
+        draft.plan,
+        job.before,
+        after,
+        arranger.kept_because,
+        arranger.pins,
+        bool(draft.styled),
+        arranger.proposer,
+        draft.changes,
+        matches(job),
+        arranger.layout,
+    )

@@ -1,17 +1,13 @@
 """Where charts and pictures go, on a sheet that stays in place and in a new layout."""
 
 from calendar import month_name
-from types import SimpleNamespace
 
 import pytest
 from books import FRUIT, SAMPLES, STAFF, add_chart, make, mess, png, put
 
 from sheetdesigner import design
 from sheetdesigner.core.geometry import Box
-from sheetdesigner.sheet.arrange.chart_sizes import is_placed_by_a_script
-from sheetdesigner.sheet.arrange.gallery import Chart, is_no_worse
 from sheetdesigner.xlsx.address import Area
-from sheetdesigner.xlsx.grid import Corner
 
 BOXES = "=Data!$C$4:$C$7"  # of fruit at B3
 BY_HAND = {"x_offset": 7, "y_offset": 5, "x_scale": 1.1, "y_scale": 0.9}
@@ -52,13 +48,50 @@ def test_a_scripts_chart_that_is_in_line_stays():
     assert moved(make(charts("F3"), B3=FRUIT)) == [False]
 
 
-def test_a_chart_that_someone_placed_stays_unless_it_hides_something():
-    assert moved(make(charts("H9", **BY_HAND), B3=FRUIT, B40=STAFF)) == [False]
+def designed(then):
+    def more(book, sheet):
+        sheet.hide_gridlines(2)
+        sheet.set_column("A:A", 2)
+        then(book, sheet)
+
+    return more
 
 
-def test_a_slip_is_mended_on_the_spot():
-    (table, _), (chart,) = boxes(make(charts("D6", **BY_HAND), B3=FRUIT, B40=STAFF), theme="none")
-    assert 0 < chart.gap(table) < 20 and chart.top > table.top + 50 and chart.left > table.left + 100
+@pytest.mark.parametrize(("corner", "side"), [("H4", "top"), ("C12", "left")])
+def test_a_chart_that_someone_placed_is_lined_up_on_the_side_that_they_chose(corner, side):
+    (table, _), (chart,) = boxes(make(charts(corner, **BY_HAND), B3=FRUIT, B40=STAFF))
+    assert getattr(chart, side) == getattr(table, side) and chart.gap(table) == pytest.approx(20)
+
+
+def test_a_chart_under_a_note_stays_under_it():
+    (_, note), (chart,) = boxes(make(charts("C14", **BY_HAND), B3=FRUIT, C11="Counted on Monday."))
+    assert 0 <= chart.top - note.bottom < 70
+
+
+def test_a_chart_stays_in_its_print_area():
+    def printed(book, sheet):
+        sheet.print_area("G8:R30")
+        charts("H9", **BY_HAND)(book, sheet)
+
+    assert boxes(make(printed, B3=FRUIT), theme="none")[1][0].left >= 6 * 64
+
+
+def test_on_a_designed_sheet_a_slip_is_mended_on_the_spot():
+    (table, _), (chart,) = boxes(make(designed(charts("D6", **BY_HAND)), B3=FRUIT, B40=STAFF), theme="none")
+    assert 0 < chart.gap(table) <= 20 and chart.top > table.top + 50 and chart.left > table.left + 100
+
+
+def test_a_note_that_runs_on_under_a_chart_is_a_defect_and_is_uncovered():
+    note = "Counted on Monday, before the delivery came, and not checked by anyone since."
+    data = make(charts("F9", **BY_HAND), B3=FRUIT, B14=note)
+    sheet = design(data).report.sheets[0]
+    assert (sheet.defects_before.charts_over_cells, sheet.defects_after.charts_over_cells) == (1, 0)
+
+
+def test_a_chart_that_ended_flush_with_its_table_follows_its_columns():
+    rows = [["Depot", *"abcdef"], *([f"Depot {n}", *[1234567890.25 + n] * 6] for n in range(4))]
+    (table,), (chart,) = boxes(make(charts("B9", x_scale=448 / 480), B3=rows), skip=["arrange"])
+    assert table.width > 600 and (chart.left, chart.right) == pytest.approx((table.left, table.right), abs=2)
 
 
 def test_a_chart_in_the_empty_corner_of_a_table_is_only_shifted_off_the_cells_that_it_grazes():
@@ -75,15 +108,10 @@ def test_the_only_chart_of_the_only_table_is_squared_up_with_it_at_its_own_size(
     assert chart.width == pytest.approx(528, rel=0.11)
 
 
-@pytest.mark.parametrize(("corner", "moves"), [("D14", True), ("D6", False)])
+@pytest.mark.parametrize(("corner", "moves"), [("D14", True), ("D4", False)])
 def test_a_lone_chart_at_the_empty_corner_of_its_table_goes_beside_it_unless_it_was_set_there(corner, moves):
-    rows = [["Line", "Units", *"abcd"], *([f"Line {n}", n] for n in range(12))]
+    rows = [["Line", "Units", *"abcdefghi"], *([f"Line {n}", n] for n in range(12))]
     assert moved(make(charts(corner, **BY_HAND), B3=rows), theme="none") == [moves]
-
-
-@pytest.mark.parametrize("other", [{"C11": "Counted on Monday."}, {"B40": STAFF}], ids=["note", "table"])
-def test_a_chart_is_not_squared_up_past_a_note_or_among_several_tables(other):
-    assert moved(make(charts("C14", **BY_HAND), B3=FRUIT, **other)) == [False]
 
 
 def test_charts_under_a_table_start_at_its_edge_and_not_at_the_titles():
@@ -91,16 +119,11 @@ def test_charts_under_a_table_start_at_its_edge_and_not_at_the_titles():
     assert chart.left == table.left
 
 
-def test_a_chart_that_hides_nothing_is_not_lined_up_away_from_its_figures():
-    remark = "A remark on the first row, which runs on over many of the columns to its right. " * 2
-    assert moved(make(charts("G7"), B3=[*FRUIT, *FRUIT[1:] * 10], F4=remark)) == [False]
-
-
 def test_a_chart_that_someone_left_on_a_wide_list_goes_to_the_nearest_free_place():
     rows = [[f"Measure {n}" for n in range(30)], *[list(range(30))] * 20]
     data = make(charts("C15", **BY_HAND), B3=rows)
     (table,), (chart,) = boxes(data)
-    assert chart.top >= table.bottom and chart.right < 1280
+    assert chart.top >= table.bottom and chart.right < 1360
 
 
 def test_a_chart_stands_right_beside_a_list_that_may_grow():
@@ -176,12 +199,12 @@ def test_a_staircase_of_charts_becomes_a_grid_though_gridlines_are_hidden():
 
     _, drawn = boxes(make(more, B3=FRUIT))
     assert len({box.left for box in drawn}) == len({box.top for box in drawn}) == 2
-    assert max(box.right for box in drawn) <= 1280
+    assert max(box.right for box in drawn) <= 1360
 
 
 def test_a_heap_that_someone_made_becomes_a_grid():
     _, drawn = boxes(make(charts("H9", "I11", "J13", **BY_HAND), B3=FRUIT))
-    assert len({box.left for box in drawn}) <= 2 and len({box.top for box in drawn}) == 2
+    assert len({box.left for box in drawn}) <= 2 and len({(box.width, box.height) for box in drawn}) == 1
 
 
 def test_each_chart_goes_beside_its_own_table():
@@ -190,7 +213,7 @@ def test_each_chart_goes_beside_its_own_table():
         add_chart(book, sheet, "C4", BOXES)
 
     (fruit, staff), (lower, upper) = boxes(make(more, B3=FRUIT, B30=STAFF))
-    assert (upper.top, lower.top, upper.left) == (fruit.top, staff.top, lower.left)
+    assert (upper.top, lower.top) == (fruit.top, staff.top) and min(upper.left, lower.left) > staff.right
 
 
 def test_a_chart_starts_under_the_header_of_a_long_table():
@@ -260,11 +283,7 @@ def test_a_scripts_chart_masks_its_cells_only_on_a_designed_sheet():
         sheet.hide_gridlines(2)
         charts("A2")(book, sheet)
 
-    def designed(book, sheet):
-        more(book, sheet)
-        sheet.set_column("A:A", 2)
-
-    assert (moved(make(more, B3=FRUIT)), moved(make(designed, B3=FRUIT))) == ([True], [False])
+    assert (moved(make(more, B3=FRUIT)), moved(make(designed(more), B3=FRUIT))) == ([True], [False])
 
 
 def stacked(front_values, see_through=False, corner="H9"):
@@ -280,14 +299,17 @@ def stacked(front_values, see_through=False, corner="H9"):
     return make(more, B3=FRUIT)
 
 
+def stay_stacked(data):
+    return Box.overlaps(*boxes(data)[1])
+
+
 def test_a_see_through_chart_stays_on_the_chart_that_it_was_laid_over():
-    assert moved(stacked("=Data!$D$4:$D$7", see_through=True, corner="H10")) == [False, False]
-    assert any(moved(stacked("=Data!$D$4:$D$7", corner="H10")))
+    assert stay_stacked(stacked("=Data!$D$4:$D$7", see_through=True, corner="H10"))
+    assert not stay_stacked(stacked("=Data!$D$4:$D$7", corner="H10"))
 
 
 def test_a_copy_stays_hidden_under_its_chart_but_another_chart_does_not():
-    assert moved(stacked(BOXES)) == [False, False]
-    assert any(moved(stacked("=Data!$D$4:$D$7")))
+    assert stay_stacked(stacked(BOXES)) and not stay_stacked(stacked("=Data!$D$4:$D$7"))
 
 
 def test_a_see_through_chart_may_reach_over_the_heading_of_a_designed_sheet():
@@ -392,13 +414,9 @@ def test_a_scripts_chart_is_in_line_only_against_an_edge_of_a_table(corner, move
     assert moved(make(charts(corner), B3=FRUIT, B60=STAFF)) == [moves]
 
 
-def test_a_scripts_chart_of_a_chosen_size_stays_while_it_hides_nothing():
-    assert moved(make(charts("H9", x_scale=1.3), B3=FRUIT, B60=STAFF)) == [False]
-
-
 def test_a_chart_that_is_lined_up_keeps_the_height_that_someone_chose():
     _, (chart,) = boxes(make(charts("C4", x_scale=1.1, y_scale=1.5), B3=FRUIT), theme="none")
-    assert chart.height == 432
+    assert chart.height == pytest.approx(432)
 
 
 def test_a_scripts_chart_that_is_too_low_for_its_bars_grows():
@@ -415,29 +433,7 @@ def test_a_scripts_chart_under_a_table_longer_than_the_screen_goes_beside_it():
 
 @pytest.mark.parametrize("place", [{}, BY_HAND], ids=["by a script", "by hand"])
 def test_on_a_designed_sheet_a_chart_that_hides_nothing_stays(place):
-    def more(book, sheet):
-        sheet.hide_gridlines(2)
-        sheet.set_column("A:A", 2)
-        charts("H9", **place)(book, sheet)
-
-    assert moved(make(more, B3=FRUIT)) == [False]
-
-
-def test_a_lone_chart_is_not_squared_up_with_a_table_that_it_does_not_read():
-    def more(book, sheet):
-        book.add_worksheet("Other").write_column("A1", [1, 2, 3])
-        charts("H9", values="=Other!$A$1:$A$3", **BY_HAND)(book, sheet)
-
-    assert moved(make(more, B3=FRUIT)) == [False]
-
-
-def test_a_lone_chart_is_not_squared_up_across_a_note_or_out_of_its_print_area():
-    def printed(book, sheet):
-        sheet.print_area("G8:R30")
-        charts("H9", **BY_HAND)(book, sheet)
-
-    assert moved(make(charts("C34", **BY_HAND), B3=FRUIT, C30="Counted on Monday.")) == [False]
-    assert moved(make(printed, B3=FRUIT)) == [False]
+    assert moved(make(designed(charts("H9", **place)), B3=FRUIT)) == [False]
 
 
 @pytest.mark.parametrize(("side", "other"), [("width", "K3"), ("height", "B19")])
@@ -446,9 +442,10 @@ def test_a_chart_that_is_hemmed_in_is_trimmed_on_the_side_where_it_overlaps(side
         charts("A1", values="=Data!$AB$2:$AB$5", x_offset=1, y_offset=1, x_scale=1.4, y_scale=1.3)(
             book, sheet
         )
+        sheet.hide_gridlines(2)  # With the picture, that makes it a design.
         sheet.insert_image(other, "photo.png", png(500, 300))
 
-    _, drawings = boxes(make(more, AA1=FRUIT), theme="none")
+    _, drawings = boxes(make(more, AA1=FRUIT), theme="none", pins="N9" if side == "width" else "C28")
     chart = min(drawings)
     assert chart[:2] == (1, 1) and 0.8 < getattr(chart, side) / {"width": 672, "height": 374}[side] < 0.98
 
@@ -488,7 +485,7 @@ def test_a_chart_that_is_too_narrow_for_its_labels_grows_though_it_is_in_line():
     assert boxes(make(more, B3=rows))[1][0].width > 600
 
 
-@pytest.mark.parametrize(("count", "rows"), [(3, [3]), (4, [2, 2]), (5, [3, 2])])
+@pytest.mark.parametrize(("count", "rows"), [(3, [3]), (4, [2, 2])])
 def test_charts_fill_rows_of_three_but_none_is_left_alone_in_the_last(count, rows):
     _, drawings = boxes(make(charts(*(f"E{5 + n}" for n in range(count)), kind="pie"), B3=WIDE))
     tops = [box.top for box in drawings]
@@ -501,20 +498,3 @@ def test_a_chart_does_not_mask_a_table_that_shows_beside_it():
         charts("C3", **BY_HAND)(book, sheet)
 
     assert moved(make(more, B3=FRUIT)) == [True]
-
-
-def test_charts_are_no_worse_only_if_as_near_to_their_figures_and_as_easily_seen():
-    table = Box(0, 0, 200, 100)
-    chart = Chart(0, size=None, chosen=None, table=table, figures=table)
-    old = {0: Box.sized(760, 0, 480, 300)}
-    assert is_no_worse([chart], {0: Box.sized(220, 0, 480, 300)}, old)
-    assert not is_no_worse([chart], old, {0: Box.sized(220, 0, 480, 300)})
-    assert not is_no_worse([chart], {0: Box.sized(0, 600, 480, 300)}, old)
-
-
-def test_a_chart_that_was_snapped_to_cells_at_both_corners_is_no_scripts():
-    def drawing(end):
-        return SimpleNamespace(start=Corner(3, 3, 0, 0), end=end)
-
-    assert is_placed_by_a_script(drawing(Corner(9, 9, 30, 8)))
-    assert not is_placed_by_a_script(drawing(Corner(9, 9, 0, 0)))

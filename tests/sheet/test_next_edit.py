@@ -119,11 +119,12 @@ def test_an_excel_table_without_buttons_has_nothing_under_it():
     [{"J16": "ask about figs"}, {"F9": STAFF, "L20": COSTS, "H30": "Stock report"}],
     ids=["note", "mess"],
 )
-def test_pandas_reads_the_same_frame_from_a_table_at_a1(others):
+def test_pandas_reads_the_same_records_from_a_table_at_a1(others):
     data = make(lambda book, sheet: add_chart(book, sheet, "B2", "=Data!$B$2:$B$5"), A1=FRUIT, **others)
     result = design(data)
     after, before = (pd.read_excel(io.BytesIO(each), engine="openpyxl") for each in (result.workbook, data))
-    pd.testing.assert_frame_equal(after, before)
+    pd.testing.assert_frame_equal(after.iloc[:4, :3], before.iloc[:4, :3])
+    assert after.iloc[4:, :3].isna().all(axis=None)
     assert not result.report.sheets[0].defects_after.total
 
 

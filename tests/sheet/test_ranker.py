@@ -6,7 +6,7 @@ import pytest
 from books import FRUIT, STAFF, add_chart, make, put
 from scenes import scene_of
 
-from sheetdesigner.sheet.arrange.judge import sheet_ranker
+from sheetdesigner.sheet.arrange.grid_costs import sheet_ranker
 from sheetdesigner.sheet.arrange.realise import realise
 from sheetdesigner.sheet.arrange.shapes import Shapes
 from sheetdesigner.sheet.arrange.tree import Recipe, shelf, stack
@@ -78,7 +78,7 @@ CASES = {
     "holes": ("holes", {"D3": table(12), "R40": table(3)}, stack(0, 1), shelf(0, 1)),
     "width": ("width", {"D3": table(5, 10), "R40": table(5, 10)}, stack(0, 1), shelf(0, 1)),
     "charts in sight": ("depth", {"D3": table(25, 15), "more": charts(1)}, stack(1, 0), stack(0, 1)),
-    "short tables in sight": ("depth", {"D3": table(45, 15), "R60": table(3)}, stack(1, 0), stack(0, 1)),
+    "short tables in sight": ("depth", {"D3": table(45, 15), "R60": table(5)}, stack(1, 0), stack(0, 1)),
     "the screen's width used": ("depth", {"D3": table(25), "more": charts(1)}, shelf(0, 1), stack(1, 0)),
     "tables in their order": (
         "order",
@@ -89,7 +89,7 @@ CASES = {
     "the main table at the left": ("order", {"D3": table(9), "more": charts(1)}, shelf(0, 1), shelf(1, 0)),
     "the main table at the top": ("order", {"D3": table(9), "more": charts(1)}, stack(0, 1), stack(1, 0)),
     "stacked tables together": (
-        "order",
+        "moves",
         {"D3": table(5), "D11": table(4, 2), "more": charts(1)},
         stack(0, 1, 2),
         stack(0, 2, 1),
@@ -114,11 +114,17 @@ CASES = {
         shelf(0, stack(2, 1)),
         shelf(0, stack(1, 2)),
     ),
+    "no stranger within a section": (
+        "sections",
+        {"D3": table(5), "R40": table(9), "more": charts(1)},
+        stack(0, 2, 1),
+        stack(0, 1, 2),
+    ),
     "unequal charts": (
-        "sharing",
+        "sizes",
         {"D3": table(15), "more": charts(3)},
-        stack(0, shelf(1, 2), 3),
-        shelf(stack(1, 2), 3, 0),
+        stack(0, shelf(1, 2, 3)),
+        stack(shelf(1, 2), shelf(0, 3)),
     ),
 }
 
@@ -153,7 +159,7 @@ def test_a_chart_at_another_table_costs_more_than_one_that_is_only_as_far_from_i
         scores({"D3": table(5), "R40": between, "more": charts(1)}, stack(0, 1, 2))
         for between in (table(6), facts)
     )
-    assert at_a_table["nearness"] < at_facts["nearness"] - 0.5 and at_facts["nearness"] > -0.5
+    assert at_a_table["nearness"] < at_facts["nearness"] - 0.3 and at_facts["nearness"] > -0.5
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ import pytest
 from books import FRUIT, STAFF, add_chart, make, mess
 from scenes import scene_of
 
-from sheetdesigner.sheet.arrange.classics import classic_arrangements
-from sheetdesigner.sheet.arrange.judge import sheet_ranker
+from sheetdesigner.sheet.arrange.grid_costs import sheet_ranker
 from sheetdesigner.sheet.arrange.mending import Mender
 from sheetdesigner.sheet.arrange.search import search
+from sheetdesigner.sheet.arrange.starts import starts
 from sheetdesigner.sheet.arrange.tree import nodes, shelf, stack
 
 write_raw_sheet = runpy.run_path(Path(__file__).parents[2] / "benchmarks/raw_sheets.py")["write_raw_sheet"]
@@ -29,7 +29,7 @@ def with_chart(book, sheet):
     add_chart(book, sheet, "T60")
 
 
-def test_revising_gains_clearly_on_the_classic_arrangements():
+def test_revising_gains_clearly_on_the_starting_points():
     gains = []
     for scene in (raw_scene(seed, 8) for seed in range(4)):
         first, revised = (search(scene, sheet_ranker(scene), reflects)[0] for reflects in (False, True))
@@ -38,19 +38,22 @@ def test_revising_gains_clearly_on_the_classic_arrangements():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_each_classic_arrangement_holds_every_piece_once(seed):
+def test_each_start_holds_every_piece_once(seed):
     scene = raw_scene(seed, 16)
-    for tree in classic_arrangements(scene):
+    for tree in starts(scene):
         assert sorted(node for node in nodes(tree) if isinstance(node, int)) == sorted(scene.movable)
 
 
-def test_the_classics_give_a_table_a_section_and_put_loose_notes_last():
+def test_a_start_gives_a_table_a_section_and_puts_loose_notes_last():
     scene = scene_of(mess(with_chart, C2="Stock report", Z4="Note: counted in May.", T40=TOTALS))
     note, fruit, staff, totals, chart = 1, 2, 3, 4, 5
-    trees = list(classic_arrangements(scene))
-    assert stack(shelf(fruit, stack(totals, chart)), staff, note) in trees
-    assert stack(shelf(stack(fruit, staff), stack(totals, chart)), note) in trees
-    assert all(tree.children[-1] == note and nodes(tree).count(note) == 1 for tree in trees)
+    assert scene.sections == [[note], [fruit, totals, chart], [staff]]
+    assert stack(shelf(fruit, stack(totals, chart)), staff, note) in list(starts(scene))
+
+
+def test_the_first_start_is_the_authors_layout_closed_up():
+    scene = scene_of(make(B3=CLOSED, K4=CLOSED, C30=CLOSED, L32=CLOSED))
+    assert next(starts(scene)) == stack(shelf(0, 1), shelf(2, 3))
 
 
 def test_mending_lifts_key_figures_to_just_above_their_own_table():
@@ -65,12 +68,12 @@ def test_mending_puts_lists_last_and_leaves_a_chart_only_under_a_short_one():
     assert Mender(scene_of(long)).mended(stack(0, 1, 2)) == stack(1, 2, 0)
 
 
-def test_the_classics_set_what_prints_apart_from_the_rest():
+def test_the_starts_set_what_prints_apart_from_the_rest():
     scene = scene_of(make(lambda _, sheet: sheet.print_area("L19:P26"), F8=CLOSED, M20=CLOSED))
-    assert set(classic_arrangements(scene)) == {shelf(1, 0), stack(1, 0)}
+    assert set(starts(scene)) >= {shelf(1, 0), stack(1, 0)}
 
 
-def test_the_classics_break_a_shelf_at_the_edge_of_the_screen():
+def test_the_starts_break_a_shelf_at_the_edge_of_the_screen():
     wide = [[f"Measure {n}" for n in range(7)], *[["Line", *range(6)]] * 3]
     scene = scene_of(make(B3=wide, M20=wide, Z40=wide))
-    assert stack(shelf(0, 1), 2) in set(classic_arrangements(scene))
+    assert stack(shelf(0, 1), 2) in set(starts(scene))

@@ -1,53 +1,65 @@
-"""The sizes that a chart may take, and whether anyone chose the size and place that it has."""
+"""The sizes that a chart may take in a new layout, and among cells that stay."""
 
 from __future__ import annotations
 
 from ...core.geometry import Box
 from ...xlsx.drawings.anchors import Drawing
-from ...xlsx.drawings.plot import XY_KINDS
 from ...xlsx.drawings.plot_cells import with_cells
 from ...xlsx.drawings.plot_size import NeededSize, Size, needed_size
-from ...xlsx.grid import Corner
 from ...xlsx.workbook import Workbook
+from ..constrain.drawings import has_default_size
 
-# These are the sizes of a new chart in Excel and XlsxWriter, in openpyxl, and in LibreOffice.
-_DEFAULT_SIZES = Size(480, 288), Size(567, 283), Size(605, 340)
-_DEFAULT_WITHIN = 0.03  # programs differ a little on the size of the cells under a chart
-SNUG = 0.85  # of its wanted size, which a chart may come down to for the sake of a layout
+_SMALLEST = Size(390, 240)  # No chart is made smaller, however little it shows.
+_SNUG = 0.85  # of its best size, which a chart may come down to for the sake of a layout
+_SHRUNK_MOST = 0.6  # of a size that someone chose
 _TO_END_FLUSH = Size(1.33, 1.15)  # times the most that a chart takes by itself
-_PROFILE = 0.85  # widths to a height; no program makes a scatter chart this tall, but a depth profile is
+_ODD_SHAPE = (
+    0.85  # A chart that is this much beyond the shapes of its kind was shaped so, as a depth profile is.
+)
+_THUMBNAIL = 0.4  # of the least area that its labels need; a smaller chart is meant to be read without them
 _LEEWAY = 0.2  # by which a chart may shrink or grow when its data says nothing of its size
 
 
 def chart_size(drawing: Drawing, box: Box, book: Workbook) -> NeededSize:
     """A chart stays near the size that it has if it cannot be read, or was laid out or shaped by hand."""
+    own = Size(max(box.width, 1), max(box.height, 1))
     if drawing.plot and drawing.plot.series and "layout" not in drawing.plot.chosen:
-        is_a_profile = drawing.plot.kind in XY_KINDS and box.width < box.height * _PROFILE
-        if not is_a_profile:
-            return needed_size(with_cells(drawing.plot, book))
-    width, height = max(box.width, 1), max(box.height, 1)
-    least, best, most = (Size(width * scale, height * scale) for scale in (1 - _LEEWAY, 1, 1 + _LEEWAY))
-    return NeededSize(least, best, most, (least.width / height, most.width / height))
+        least, best, most, aspect = needed_size(with_cells(drawing.plot, book))
+        is_odd = not aspect[0] * _ODD_SHAPE <= own.width / own.height <= aspect[1] / _ODD_SHAPE
+        if has_default_size(box) or not (is_odd or box.area < least.width * least.height * _THUMBNAIL):
+            least = Size(*map(max, least, _SMALLEST, _scaled(best, _SNUG)))
+            return NeededSize(
+                least, best, Size(*(a * b for a, b in zip(most, _TO_END_FLUSH, strict=True))), aspect
+            )
+    return _near(own, _LEEWAY)
 
 
-def with_room_to_grow(size: NeededSize) -> NeededSize:
-    """In a new layout a chart grows further than it would alone, to end flush with its neighbours."""
-    return size._replace(
-        most=Size(size.most.width * _TO_END_FLUSH.width, size.most.height * _TO_END_FLUSH.height)
+def sizes_in_place(chart: Drawing | None, was: Box, box: Box, book: Workbook) -> NeededSize:
+    """A size that someone chose is the best one. It `was` so before its cells were fitted.
+
+    Without a chart, the box keeps its size.
+    """
+    own = Size(box.width, box.height)
+    if chart is None:
+        return _near(own, 0)
+    was_size = was.width, was.height
+    least, _, most, aspect = size = chart_size(chart, was, book)
+    if has_default_size(was):
+        return size._replace(best=Size(*map(max, was_size, least)), most=Size(*map(max, own, most)))
+    least = Size(*map(min, own, map(max, least, _scaled(own, _SHRUNK_MOST))))
+    shape = own.width / max(own.height, 1)
+    most = Size(*map(max, most, _scaled(own, 1 + _LEEWAY)))
+    return NeededSize(least, own, most, (min(aspect[0], shape), max(aspect[1], shape)))
+
+
+def _near(size: Size, leeway: float) -> NeededSize:
+    least, most, shape = (
+        _scaled(size, 1 - leeway),
+        _scaled(size, 1 + leeway),
+        max(size.width, 1) / max(size.height, 1),
     )
+    return NeededSize(least, size, most, (shape * (1 - leeway), shape * (1 + leeway)))
 
 
-def has_default_size(box: Box) -> bool:
-    return any(
-        max(abs(box.width / width - 1), abs(box.height / height - 1)) <= _DEFAULT_WITHIN
-        for width, height in _DEFAULT_SIZES
-    )
-
-
-def is_placed_by_a_script(drawing: Drawing) -> bool:
-    """A script names a cell for the corner. A person drags a chart freely, or snaps both corners to cells."""
-    return _is_on_the_grid(drawing.start) and not _is_on_the_grid(drawing.end)
-
-
-def _is_on_the_grid(corner: Corner | None) -> bool:
-    return corner is not None and corner.x == corner.y == 0
+def _scaled(size: Size, scale: float) -> Size:
+    return Size(size.width * scale, size.height * scale)

@@ -1,22 +1,21 @@
-"""The paper's SheetRanker: its seven criteria, and what a reader minds that they leave out."""
+"""The paper's SheetRanker: its seven criteria, and what a reader minds that they leave out.
+
+Every layout is ranked by the same criteria. `Judge` measures those that need only boxes. Each cost is 0 at
+best, and about 1 when bad.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cache
-from itertools import combinations, pairwise
+from collections import Counter
+from collections.abc import Iterable
+from itertools import pairwise
 from math import sqrt
 
-import numpy as np
-
-from ...core.geometry import Box, bounds, collisions
-from ...core.ranker import Criterion, Ranker
-from ...xlsx.areas import as_array, listed_pairs
-from ..measure.score import geometric_criteria, width_misfit
-from .reading_order import ReadingOrder
-from .rules import is_safe, offset_of
-from .scene import GUTTER, SCREEN, Scene
-from .tracks import Layout
+from ...core.geometry import Box
+from ...core.ranker import Criterion
+from ..measure.score import geometric_criteria
+from ..measure.screen import GUTTER, SCREEN
+from .page import Boxes, Page
 
 THRESHOLD = 0.5  # the paper's, below which a criterion earns its advice
 PAPER_CRITERIA = (
@@ -26,222 +25,202 @@ PAPER_CRITERIA = (
     Criterion("type_alignment", 1, THRESHOLD),
     Criterion("relation_alignment", 1, THRESHOLD),
     Criterion("balance", 1, THRESHOLD),
-    Criterion("overlap", 1, 0),
+    Criterion("overlap", 0, 0),  # The collisions count instead, since a chart may be set among cells.
 )
 READER_CRITERIA = (
-    Criterion("meaning", weight=3, threshold=0),  # one fault outweighs any gain in looks
+    Criterion("collisions", weight=30, threshold=0),
+    Criterion("meaning", weight=3, threshold=0),  # One fault outweighs any gain in looks.
     Criterion("holes", weight=2.2, threshold=-0.15),
     Criterion("width", weight=1.3, threshold=-0.02),
+    Criterion("obstruction", weight=1),
+    Criterion("nearness", weight=1, threshold=-0.15),
+    Criterion("sections", weight=0.4),
+    Criterion("raggedness", weight=0.8),
     Criterion("depth", weight=0.25, threshold=-0.3),
-    Criterion("order", weight=0.06, threshold=-0.3),
-    Criterion("nearness", weight=0.2, threshold=-0.15),
+    Criterion("sizes", weight=0.5),
     Criterion("sharing", weight=0.2, threshold=-0.15),
+    Criterion("order", weight=0.1, threshold=-0.3),
+    Criterion("moves", weight=1),
 )
+CRITERIA = PAPER_CRITERIA + READER_CRITERIA
+_FAULTLESS = {each.name: 0.0 for each in CRITERIA}
 
 # These lengths are pixels.
-_NEAR, _FAR = 2 * GUTTER, 540  # between related pieces: no cost, and the full cost
-_NEXT_TO = 100  # within which a chart or a summary is seen to belong to a table
-GLANCE = 400  # what starts lower is not seen whole on the first screen
-_UNDER_THE_TITLE = 80
-_UNSEEN_STRETCH = 60  # that a neighbour may add to a column, or to a table's rows
-_FOLLOWS_WITHIN = 100  # under the block that the author put above it
-_STACKED_ROWS = 3  # blocks that near, in one column, were meant to be read in turn
+GLANCE = 400  # What starts lower is not seen whole on the first screen.
+_FAR = 540  # Between things that belong together, this has the full cost.
+_NEXT_TO = 100  # Within this, a chart or a summary is seen to belong to a table.
+SEEN = 900  # The rest of a longer table is scrolled to, and says nothing of the layout.
+_SAME = 3  # Edges and sizes that differ by less look the same.
+
+_ACROSS = 0.6  # The eye follows a row more easily than a column, so a pixel across counts for less.
+_CUT_OFF = 0.3  # What a chart costs as soon as it reaches past the screen.
 _DEEPEST = 3  # screens; all that lies lower is equally lost
-_MOST_PROMINENT = 3  # times the size of the next table
-_STRAY = 0.6  # what standing at the wrong table counts for, against being far from the right one
-_UNUSED_WIDTH = 1.6  # what an empty screen's width counts for, against a chart one screen down
+_WITH_ITS_TABLE = 0.8  # So much of a table's own depth is not held against its charts.
+_HIDDEN, _BEYOND = 0.5, 0.6  # A chart costs these more when none of it shows, and for each screen further.
+_NARROWEST_PAGE = 800  # pixels; beside a narrower layout, the screen is seen to be empty
+_ASKEW = 0.12  # What it counts for, against being far off, not to be set against its table at all.
+_STRAY, _LOST = 0.4, 0.6  # What the wrong table, or the foot of a long one, counts for against being far off.
+_UNUSED_WIDTH = 1.6  # What an empty screen's width counts for, against a chart one screen down.
+_SWAPPED = 4  # What two charts out of their order count for, against two tables that lay scattered.
+_EDGES = 0.5  # What it counts for if no two boxes share an edge on one of the two axes.
+_SIBLINGS = 4  # The charts of its section, before it in their order, that a chart may be set against.
 
-_Frames = Sequence[Box]  # by piece
 
+class Judge:
+    def __init__(self, page: Page) -> None:
+        self._page, structure = page, page.structure
+        self._types, self._families = structure.type_groups(), structure.related_groups()
+        self._tables = [n for n in page.cells if structure.components[n].type == "main-table"]
+        self.glanced = [*page.charts, *_short_blocks(page)]
+        self._siblings: dict[int, list[int]] = {}
+        earlier: dict[int | None, list[int]] = {}
+        for number in page.charts:
+            section = earlier.setdefault(page.owners.get(number), [])
+            self._siblings[number] = section[-_SIBLINGS:]
+            section.append(number)
+        pairs = [(a, b) for b, before in self._siblings.items() for a in before]
+        # Of two charts on a diagonal from the top right, either may be read first.
+        self._in_turn = [(a, b) for a, b in pairs if page.boxes[a].left <= page.boxes[b].left + _NEXT_TO]
 
-def sheet_ranker(scene: Scene) -> Ranker[Layout]:
-    return Ranker(PAPER_CRITERIA + READER_CRITERIA, _Judge(scene).measure)
+    def paper_scores(self, boxes: Boxes) -> dict[str, float]:
+        """Returns those of the paper's criteria that need only boxes."""
+        places = {number: place for place, number in enumerate(boxes)}
+        types, families = (
+            [found for group in groups if (found := [places[n] for n in group if n in places])]
+            for groups in (self._types, self._families)
+        )
+        return geometric_criteria(list(boxes.values()), types, families)
 
-
-class _Judge:
-    """Holds what is the same for every layout of one scene. Each cost is 0 at best, and about 1 when bad."""
-
-    def __init__(self, scene: Scene) -> None:
-        self.scene, pieces = scene, scene.pieces
-        self.types, self.families = scene.structure.type_groups(), scene.structure.related_groups()
-        self.reading_order = ReadingOrder(scene)
-        self.glanced, self.stacked = glanced_at(scene), stacked_blocks(scene)
-        self.tables = [n for n in scene.tables if n not in self.reading_order.lookup_lists]
-        self.main_table = max(self.tables, key=lambda n: sum(pieces[n].counts), default=None)
-        self.prominence = _prominence(scene, self.tables)
-        self.blocks = [n for n, piece in enumerate(pieces) if piece.counts and n != scene.title]
-        self.charts = [n for n, piece in enumerate(pieces) if piece.chart]
-        self.cell_count = sum(sum(piece.counts) for piece in pieces) or 1
-        self.sources: dict[int, list[int]] = {}  # for each chart and summary, the tables that it reads
-        for source, reader in scene.related:
-            if source in scene.tables and reader not in scene.tables:
-                self.sources.setdefault(reader, []).append(source)
-        self.fit_at = cache(self._fit_at)
-
-    def measure(self, layout: Layout) -> dict[str, float] | None:
-        scene = self.scene
-        if not is_safe(scene, layout):
-            return None
-        frames = [layout.box(scene, number) for number in range(len(scene.pieces))]
-        whole = bounds(frames)
-        spill = max(box.left + piece.width for box, piece in zip(frames, scene.pieces, strict=True))
-        whole = Box(whole.left, whole.top, max(whole.right, spill), whole.bottom)
-        scores = geometric_criteria(self._component_boxes(layout, frames), self.types, self.families)
-        misfit, stretch = self._column_costs(layout)
-        return scores | {
-            "collisions": scores["overlap"] and -self._new_collisions(frames),
-            "compatibility": (1 / (1 + misfit) + 1) / 2,  # rows are fitted later, and taken to be right
-            "meaning": -self.reading_order.faults(layout),
-            "holes": -_holes(frames, whole),
-            "width": -max(whole.right / scene.widest - 1, 0),
-            "depth": -self._depth(frames) - self._unused_width(whole),
-            "order": -self._swapped(frames)
-            - self._buried(frames, whole)
-            - self._parted(frames)
-            - self._misplaced_notes(frames),
-            "nearness": -_mean([_distance(frames[a], frames[b]) for a, b in scene.related])
-            - self._strays(frames),
-            "sharing": -stretch - self._stretched_rows(layout, frames) - self._unequal_charts(frames),
+    def costs(self, boxes: Boxes) -> dict[str, float]:
+        """Measures a layout, from which some drawings may be missing. Other criteria are left at 0."""
+        if not boxes:
+            return dict(_FAULTLESS)
+        # What the user pinned far out makes no hole of the way to it.
+        spread = [box for n, box in boxes.items() if n not in self._page.pinned] or list(boxes.values())
+        right = max([min(box[2], box[0] + SCREEN.width) for box in spread])
+        whole = Box(
+            0,
+            0,
+            max(right, _NARROWEST_PAGE * bool(self._page.charts)),
+            max([min(box[3], box[1] + SEEN) for box in spread]),
+        )
+        charts, width = [boxes[n] for n in self._page.charts if n in boxes], self._page.width
+        return _FAULTLESS | {
+            "holes": -_holes(boxes.values(), whole),
+            "width": -_overhang([boxes[n] for n in self._page.cells], width)
+            - mean(_out_of_sight(each, width) for each in charts),
+            "nearness": -pooled([self._distance(n, boxes) for n in self._page.owners if n in boxes]),
+            "raggedness": -_raggedness([self._as_aligned(n, boxes) for n in boxes]),
+            "depth": -self._depth(boxes) - self._unused_width(whole),
+            "sizes": -mean(_mismatch(a, b) for a, b in pairwise(charts)),
+            "order": -_SWAPPED
+            * sum(is_before(boxes[b], boxes[a]) for a, b in self._in_turn if a in boxes and b in boxes),
         }
 
-    def _component_boxes(self, layout: Layout, frames: _Frames) -> list[Box]:
-        components, x, y = self.scene.structure.components, layout.columns.start, layout.rows.start
-        boxes = [Box(0, 0, 0, 0)] * len(components)
-        for number, piece in enumerate(self.scene.pieces):
-            members = piece.unit.components
-            if len(members) == 1:
-                boxes[members[0]] = frames[number]
-                continue
-            offset = offset_of(self.scene, layout, number)
-            for member in members:
-                area = components[member].area.shifted(*offset)
-                boxes[member] = Box(x(area.left), y(area.top), x(area.right + 1), y(area.bottom + 1))
-        return boxes
-
-    def _new_collisions(self, frames: _Frames) -> int:
-        """A layout whose pieces lie on each other earns advice, and never wins. Two pinned ones may."""
-        return sum(not {a, b} <= set(self.scene.pinned) for a, b in collisions(frames, 1))
-
-    def _column_costs(self, layout: Layout) -> tuple[float, float]:
-        """Returns the paper's misfit of the widths, and how far neighbours stretch each table's columns."""
-        fits = []
-        for number in self.blocks:
-            area = layout.spots[number].area
-            fits.append(
-                self.fit_at(number, tuple(map(layout.columns.size, range(area.left, area.right + 1))))
-            )
-        misfit = sum(misfit for misfit, _ in fits) / self.cell_count
-        return misfit, _pooled([stretch for _, stretch in fits])
-
-    def _fit_at(self, number: int, widths: tuple[float, ...]) -> tuple[float, float]:
-        piece = self.scene.pieces[number]
-        misfits = width_misfit(np.array(widths)[:, None], np.array(piece.characters))
-        worst = max(width / (own + _UNSEEN_STRETCH) for width, own in zip(widths, piece.widths, strict=True))
-        return float(misfits.mean(axis=1) @ piece.counts), max(worst - 1, 0) * (len(widths) > 1)
-
-    def _strays(self, frames: _Frames) -> float:
-        """A chart or a summary that stands at another table than its own is taken to be that table's."""
-        costs = []
-        for reader, sources in self.sources.items():
-            gap = frames[reader].gap
-            own = min(gap(frames[n]) for n in sources)
-            is_stray = own > _NEXT_TO and any(gap(frames[n]) < own - _NEAR for n in self.scene.tables)
-            costs.append(_STRAY * is_stray)
-        return _pooled(costs)
-
-    def _stretched_rows(self, layout: Layout, frames: _Frames) -> float:
-        """A neighbour's wrapped text makes a table's rows uneven."""
-        usual, costs = self.scene.row_height, []
-        for number in self.blocks if layout.rows.needed else ():
-            piece = self.scene.pieces[number]
-            own = sum(piece.tall.values()) + (piece.unit.frame.rows - len(piece.tall)) * usual
-            costs.append(min(max(frames[number].height - own, 0) / _UNSEEN_STRETCH, 1))
-        return _pooled(costs)
-
-    def _unequal_charts(self, frames: _Frames) -> float:
-        """Charts that start in the same row should have the same size."""
-        in_a_row = (
-            (frames[a], frames[b]) for a, b in combinations(self.charts, 2) if frames[a].top == frames[b].top
+    def _distance(self, number: int, boxes: Boxes) -> float:
+        """A chart is at home against its table, or against an earlier chart of that table."""
+        box, table = boxes[number], boxes[self._page.owners[number]]
+        rows = table._replace(top=table.top + self._page.drops.get(number, 0))
+        siblings = [boxes[n] for n in self._siblings.get(number, ()) if n in boxes]
+        distance = min(apart(box, other) for other in (rows, *siblings))
+        # One that stands at another table than its own is taken to be that table's.
+        is_stray = box.gap(table) > _NEXT_TO and any(
+            n != number and apart(box, boxes[n]) < min(distance + _SAME, _NEXT_TO) for n in self._tables
         )
-        return float(any(abs(a.width - b.width) + abs(a.height - b.height) > 2 for a, b in in_a_row))
+        # It lies under a long list, though there is room beside that.
+        is_lost = box.top >= table.bottom and table.height > SEEN and table.right < SCREEN.width - GLANCE
+        return (
+            _ASKEW * (distance > GUTTER)
+            + min(distance / _FAR, 1 + distance / _FAR / 10)
+            + _STRAY * is_stray
+            + _LOST * is_lost
+        )
 
-    def _depth(self, frames: _Frames) -> float:
+    def _as_aligned(self, number: int, boxes: Boxes) -> Box:
+        """A chart that starts just under a long table's header is in line with that table."""
+        if drop := self._page.drops.get(number):
+            table = boxes[self._page.owners[number]]
+            return (
+                boxes[number]._replace(top=table.top)
+                if abs(boxes[number].top - drop - table.top) < 1
+                else boxes[number]
+            )
+        return boxes[number]
+
+    def _depth(self, boxes: Boxes) -> float:
         """What is read at a glance belongs on the first screen."""
-        screens = (max(frames[n].top - GLANCE, 0) / SCREEN[1] for n in self.glanced)
-        return _mean([min(each, _DEEPEST) ** 0.5 for each in screens])
+        owners, drops = self._page.owners, self._page.drops
+        starts = ((n, boxes[owners[n]].top * _WITH_ITS_TABLE if n in owners else 0) for n in self.glanced)
+        tops = (boxes[n].top - drops.get(n, 0) - start for n, start in starts if n in boxes)
+        return mean(sqrt(min(max(top - GLANCE, 0) / SCREEN.height, _DEEPEST)) for top in tops)
 
     def _unused_width(self, whole: Box) -> float:
         """A layout that runs off the bottom of the screen should first have used its width."""
-        overrun = min(max(whole.bottom - SCREEN[1] * 0.8, 0) / (SCREEN[1] / 3), 1)
-        return max(1 - whole.right / SCREEN[0], 0) * overrun * _UNUSED_WIDTH * bool(self.glanced)
-
-    def _swapped(self, frames: _Frames) -> float:
-        """Tables read in the order that they had."""
-        pairs = ((frames[a], frames[b]) for a, b in pairwise(self.tables))
-        return _mean([float(later.left <= first.left and later.top <= first.top) for first, later in pairs])
-
-    def _buried(self, frames: _Frames, whole: Box) -> float:
-        """The largest table stands at the left, and as near to the top as may be."""
-        if self.main_table is None:
-            return 0
-        box = frames[self.main_table]
-        depth = min(max(box.top - _UNDER_THE_TITLE, 0) / GLANCE, 2)
-        # Inputs, key figures or a chart may stand above it, so long as it starts on the first screen.
-        return depth + self.prominence * ((box.left > whole.left + _NEAR) + (box.top > GLANCE))
-
-    def _misplaced_notes(self, frames: _Frames) -> float:
-        """A note that belongs to no table is read last, at the left margin."""
-        top = 0 if self.main_table is None else frames[self.main_table].top
-        return sum((frames[n].top < top) + (frames[n].left > _NEAR) for n in self.scene.notes)
-
-    def _parted(self, frames: _Frames) -> float:
-        """Blocks that the author stacked stay one under the other."""
-        return sum(not 0 <= frames[b].top - frames[a].bottom < _FOLLOWS_WITHIN for a, b in self.stacked)
+        overrun = min(max(whole.bottom - SCREEN.height * 0.8, 0) / (SCREEN.height / 3), 1)
+        return max(0.9 - whole.right / SCREEN.width, 0) * overrun * _UNUSED_WIDTH * bool(self.glanced)
 
 
-def glanced_at(scene: Scene) -> list[int]:
-    """Lists charts and summaries, and any short table on a sheet where another is longer than the screen."""
-    rows = {n: scene.pieces[n].unit.frame.rows for n in scene.movable}
-    longest = max((rows[n] for n in scene.tables), default=0)
-    short = longest / 3 if longest * scene.row_height > SCREEN[1] else 0
+def is_before(first: Box, second: Box) -> bool:
+    """Of two that stand side by side the left one is read first, and otherwise the upper one."""
+    is_abreast = first.top < second.bottom and second.top < first.bottom
+    return first.left < second.left if is_abreast else first.top < second.top and first.left < second.right
+
+
+def apart(a: Box, b: Box) -> float:
+    """Says how far two boxes are from standing level side by side, or flush one under the other."""
+    across, down = max(a.left - b.right, b.left - a.right), max(a.top - b.bottom, b.top - a.bottom)
+    beside = abs(across - GUTTER) * _ACROSS + abs(a.top - b.top)
+    return min(beside, abs(down - GUTTER) + abs(a.left - b.left) * _ACROSS)
+
+
+def _short_blocks(page: Page) -> list[int]:
+    """Lists summaries and inputs, and any short table on a sheet where another is longer than the screen."""
+    longest = max((box.height for box in page.cells.values()), default=0)
+    short = longest / 3 if longest > SCREEN.height else 0
     return [
         n
-        for n in rows
-        if (
-            rows[n] < short if n in scene.tables else scene.types_in(n) != {"meta-data"} or n in scene.leaders
-        )
+        for n, box in page.cells.items()
+        if (block := page.structure.components[n]).purpose in ("inputs", "key figures")
+        or block.type == "summary-data"
+        or (block.type == "main-table" and box.height < short)
     ]
 
 
-def _prominence(scene: Scene, tables: Sequence[int]) -> float:
-    """The more the largest table outweighs the next, the more it matters that it leads."""
-    sizes = sorted(sum(scene.pieces[n].counts) for n in tables)
-    return min(sizes[-1] / max(sizes[-2], 1), _MOST_PROMINENT) if len(sizes) > 1 else _MOST_PROMINENT
+def _holes(boxes: Iterable[Box], whole: Box) -> float:
+    """Returns the empty share of the page, from its corner on. A gutter is no hole."""
+    return max(1 - whole.covered_by([box.grown(GUTTER / 2) for box in boxes]) / (whole.area or 1), 0)
 
 
-def stacked_blocks(scene: Scene) -> list[tuple[int, int]]:
-    blocks = [n for n in scene.movable if not scene.pieces[n].floats]
-    frames = as_array(scene.pieces[n].unit.frame for n in blocks)
-    return [
-        (blocks[a], blocks[b]) for a, b in listed_pairs(frames, _STACKED_ROWS) if frames[a, 1] == frames[b, 1]
-    ]
+def _overhang(blocks: list[Box], width: float) -> float:
+    """Says how far blocks reach past the page's width, or past the widest of them."""
+    limit = max([width, *(box.width + _NEXT_TO for box in blocks)])
+    beyond = max((box.right for box in blocks), default=0) / limit - 1
+    return _CUT_OFF / 2 + beyond if beyond > 0 else 0
 
 
-def _holes(frames: _Frames, whole: Box) -> float:
-    """Returns the empty share of the layout. Nobody minds the space beside the tail of a long table."""
-    bottom = min(whole.bottom, max(box.top for box in frames) + SCREEN[1])
-    seen = Box(whole.left, whole.top, whole.right, bottom)
-    return 1 - seen.covered_by(frames) / (seen.area or 1)
+def _out_of_sight(chart: Box, width: float) -> float:
+    if (beyond := chart.right - width) < 0.5:
+        return 0
+    return _CUT_OFF + _HIDDEN * min(beyond / chart.width, 1) + _BEYOND * beyond / width
 
 
-def _distance(first: Box, second: Box) -> float:
-    return min(max(first.gap(second) - _NEAR, 0) / (_FAR - _NEAR), 1)
+def _raggedness(boxes: list[Box]) -> float:
+    """Counts the boxes that start in line with no other, and the edges that the eye has to follow."""
+    corners = [(box[0] // _SAME, box[1] // _SAME) for box in boxes]
+    lefts, tops = map(Counter, zip(*corners, strict=True))
+    alone = sum([lefts[left] == tops[top] == 1 for left, top in corners])
+    return (alone + _EDGES * (len(lefts) + len(tops))) / len(boxes)
 
 
-def _pooled(costs: list[float]) -> float:
+def _mismatch(a: Box, b: Box) -> float:
+    return ((abs(a.width - b.width) > _SAME) + (abs(a.height - b.height) > _SAME)) / 2
+
+
+def pooled(costs: list[float]) -> float:
     """Lies between the sum and the mean, so that one spoilt piece still counts among many good ones."""
     return sum(costs) / sqrt(len(costs)) if costs else 0.0
 
 
-def _mean(values: list[float]) -> float:
-    return sum(values) / len(values) if values else 0.0
+def mean(values: Iterable[float]) -> float:
+    listed = list(values)
+    return sum(listed) / len(listed) if listed else 0.0

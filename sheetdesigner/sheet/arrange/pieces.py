@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, batches, groups
+from ...core.arrays import Floats, Ints, Mask, groups
 from ...xlsx.address import LAST_COLUMN, LAST_ROW, Area
 from ...xlsx.areas import Locator, as_array, meeting
 from ...xlsx.grid import has_chosen_size
@@ -14,14 +14,16 @@ from ...xlsx.worksheet.tables import Filter
 from ..constrain.limits import MoveLimits, Unit
 from ..constrain.room import Room, room_for_edits
 from ..draft import Draft
-from ..finish.fit import NARROWEST, SLACK, Part, comfortable_widths, parts_of
+from ..finish.fit import NARROWEST, SLACK, Part, parts_of, widths_before_placing
 from ..finish.fit.heights import MOST_AIRY_ROWS
 from ..finish.fit.parts import cells_in
 from ..job import Job
 from ..measure.cells import LEFT, MeasuredCells
+from ..measure.screen import GUTTER
 from ..model import SheetModel
-from .chart_sizes import SNUG, chart_size, with_room_to_grow
-from .scene import GUTTER, Piece, Scene
+from .chart_sizes import chart_size
+from .page import Page
+from .scene import Piece, Scene
 
 _AIR = 5  # pixels, which makes the usual row the 25 that the paper's score asks for
 _WIDE_COLUMN, _MANY_WIDE_TABLES = 220, 3
@@ -34,16 +36,30 @@ _SAMPLED_CELLS = 500  # of a column, for its typical lengths
 _TYPICAL = np.array([0.1, 0.3, 0.5, 0.7, 0.9])  # the quantiles that stand for a column's lengths
 
 
-def build_scene(job: Job, draft: Draft, limits: MoveLimits) -> Scene:
+def build_scene(page: Page, draft: Draft, limits: MoveLimits, charge: float) -> Scene:
     """Measures the sheet as the draft has styled it."""
+    job = page.job
     measured, structure, row_height = draft.measured.opened, job.structure, _row_height(draft)
     frames = as_array(unit.frame for unit in limits.units if not unit.floating)
     members = dict(groups(Locator(frames).find(measured.row, measured.column) + 1))
-    wanted = _wanted_widths(measured, structure, list(members.values()))
+    parts = parts_of(measured, structure.blocks)
+    sizing = _sizing_cells(measured, structure, parts)
+    cells = {
+        n: members.get(n + 1, np.zeros(0, np.int64))
+        for n, unit in enumerate(limits.units)
+        if not unit.floating
+    }
+    wanted = {
+        n: _wanted_widths(limits.units[n], measured, own[sizing[own]], parts, structure)
+        for n, own in cells.items()
+    }
+    if sum(each.max() > _WIDE_COLUMN for each in wanted.values()) >= _MANY_WIDE_TABLES:
+        # Stacked tables share columns, so every wide one would stretch the others: these wrap more instead.
+        wanted = {n: each.clip(max=_WIDE_COLUMN) for n, each in wanted.items()}
     pieces = [
         _of_drawings(unit, job)
         if unit.floating
-        else _of_cells(unit, measured, members.get(n + 1, np.zeros(0, np.int64)), wanted, row_height)
+        else _of_cells(unit, measured, cells[n], wanted[n], sizing, row_height)
         for n, unit in enumerate(limits.units)
     ]
     for piece in pieces:
@@ -51,15 +67,16 @@ def build_scene(job: Job, draft: Draft, limits: MoveLimits) -> Scene:
     _give_rooms(pieces, job, draft.plan.filter)
     title = _title_piece(pieces, structure)
     if title is not None:
-        pieces[title].elastic = len(pieces[title].unit.components) == 1 and _may_widen(
+        pieces[title].elastic = pieces[title].unit.components == [structure.title] and _may_widen(
             measured, pieces[title].unit
         )
     columns, rows = draft.sheet.grid
     hidden = np.flatnonzero(columns.sizes == 0).tolist()
     closed = [c for c in hidden if any(lines.left <= c <= lines.right for lines in limits.closed)]
     return Scene(
-        structure,
+        page,
         limits,
+        charge,
         pieces,
         title,
         job.before.drawings,
@@ -76,20 +93,19 @@ def _row_height(draft: Draft) -> float:
     return draft.sheet.grid.rows.default + (_AIR if draft.styled and is_short else 0)
 
 
-def _wanted_widths(measured: MeasuredCells, structure: SheetModel, by_unit: list[Ints]) -> Floats:
-    """Returns what each cell asks of its column. Notes and merged cells ask for nothing."""
-    parts, wanted = parts_of(measured, structure.blocks), np.zeros(len(measured), np.float32)
-    for tabular in batches(np.flatnonzero((parts != Part.NOTE) & ~measured.merged)):
-        wanted[tabular] = comfortable_widths(measured, tabular, parts)
+def _sizing_cells(measured: MeasuredCells, structure: SheetModel, parts: Ints) -> Mask:
+    """Returns the cells that size their columns. Notes and merged cells do not."""
     # A fact's short value must not run on into the gutter, where it would touch the block beside it.
     in_pairs = cells_in(measured, (block.area for block in structure.blocks if block.form == "pairs"))
-    values = np.flatnonzero(in_pairs & (parts == Part.NOTE) & ~measured.merged)
-    short = values[measured.width[values] <= _SHORT_VALUE]
-    wanted[short] = comfortable_widths(measured, short, parts)
-    if sum(wanted[cells].max() > _WIDE_COLUMN for cells in by_unit) >= _MANY_WIDE_TABLES:
-        # Stacked tables share columns, so every wide one would stretch the others: these wrap more instead.
-        np.minimum(wanted, _WIDE_COLUMN, out=wanted, where=measured.is_text)
-    return wanted
+    sizing: Mask = (parts != Part.NOTE) | (in_pairs & (measured.width <= _SHORT_VALUE))
+    return sizing & ~measured.merged
+
+
+def _wanted_widths(
+    unit: Unit, measured: MeasuredCells, cells: Ints, parts: Ints, structure: SheetModel
+) -> Floats:
+    tables = [each for n in unit.components if (each := structure.components[n]).table]
+    return widths_before_placing(measured, cells, parts, tables)[unit.frame.left : unit.frame.right + 1]
 
 
 def _narrow_spacers(piece: Piece, structure: SheetModel) -> None:
@@ -145,9 +161,11 @@ def _grant(rooms: set[Room], piece_of: dict[int, Piece]) -> None:
 
 def _title_piece(pieces: list[Piece], structure: SheetModel) -> int | None:
     """The title is placed by itself, with its subtitle, unless it is pinned, tied to a table, or spills."""
+    if any(piece.is_table and piece.unit.pinned and piece.unit.frame[:2] == (1, 1) for piece in pieces):
+        return None
     for number, piece in enumerate(pieces):
         members = piece.unit.components
-        if structure.title in members and not piece.unit.pinned:
+        if structure.heading in members and not piece.unit.pinned:
             is_text = all(structure.components[n].form == "text" for n in members)
             return number if is_text and all(area.bottom < LAST_ROW for area in piece.unit.claims) else None
     return None
@@ -162,14 +180,15 @@ def _of_drawings(unit: Unit, job: Job) -> Piece:
     if not cluster.is_lone_chart:
         return Piece(unit, width=cluster.box.width, height=cluster.box.height)
     size = chart_size(job.sheet.drawings[cluster.members[0]], cluster.box, job.book)
-    width, height = (max(least, best * SNUG) for least, best in zip(size.least, size.best, strict=True))
-    return Piece(unit, width=width, height=height, elastic=True, chart=with_room_to_grow(size))
+    return Piece(unit, width=size.least.width, height=size.least.height, elastic=True, chart=size)
 
 
-def _of_cells(unit: Unit, measured: MeasuredCells, cells: Ints, wanted: Floats, row_height: float) -> Piece:
+def _of_cells(
+    unit: Unit, measured: MeasuredCells, cells: Ints, wanted: Floats, sizing: Mask, row_height: float
+) -> Piece:
     frame, sheet = unit.frame, measured.sheet
     widths = _column_widths(unit, measured, cells, wanted)
-    reach, heights = _overflow(frame, measured, cells, wanted, widths, row_height)
+    reach, heights = _overflow(frame, measured, cells, sizing, widths, row_height)
     rows = np.arange(frame.top, frame.bottom + 1)
     chosen = sheet.grid.rows.spans(rows, rows) * sheet.rows.where(has_chosen_size, frame.bottom + 1)[rows]
     characters: list[Floats] = [np.zeros(len(_TYPICAL))] * frame.columns
@@ -197,9 +216,8 @@ def _column_widths(unit: Unit, measured: MeasuredCells, cells: Ints, wanted: Flo
     """An empty column keeps its width, and so does every column under a drawing or in a pinned block."""
     frame = unit.frame
     columns = np.arange(frame.left, frame.right + 1)
-    own, needed = measured.sheet.grid.columns.spans(columns, columns), np.zeros(frame.columns, wanted.dtype)
-    np.maximum.at(needed, measured.column[cells] - frame.left, wanted[cells])
-    widths = np.where(needed > 0, np.ceil(needed), np.minimum(own, _WIDEST_BLANK_COLUMN))
+    own = measured.sheet.grid.columns.spans(columns, columns)
+    widths = np.where(wanted > 0, wanted, np.minimum(own, _WIDEST_BLANK_COLUMN))
     if unit.carried or unit.pinned or measured.merged[cells].sum() > _FEW_MERGES:
         widths = np.maximum(widths, own)
     widths[own == 0] = 0
@@ -207,7 +225,7 @@ def _column_widths(unit: Unit, measured: MeasuredCells, cells: Ints, wanted: Flo
 
 
 def _overflow(
-    frame: Area, measured: MeasuredCells, cells: Ints, wanted: Floats, widths: Floats, row_height: float
+    frame: Area, measured: MeasuredCells, cells: Ints, sizing: Mask, widths: Floats, row_height: float
 ) -> tuple[float, Floats]:
     """Returns how far to the right the text reaches at these widths, and the height that each row needs."""
     starts = np.r_[0, np.cumsum(widths)]
@@ -222,7 +240,7 @@ def _overflow(
         - start
         - measured.padding[cells]
     )
-    is_note = measured.is_text[cells] & (wanted[cells] == 0)
+    is_note = measured.is_text[cells] & ~sizing[cells]
     spills = is_note & ~measured.wrap[cells] & ~measured.merged[cells] & (measured.side[cells] == LEFT)
     reach = start[spills] + np.minimum(
         measured.width[cells[spills]] * (1 + SLACK) + _SPILL_MARGIN, _LONGEST_SPILL

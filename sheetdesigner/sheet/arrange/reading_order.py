@@ -2,29 +2,37 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from ...xlsx.address import Area
+from .charge import SEEN_COLUMNS, SEEN_ROWS, SLIP_COLUMNS
 from .scene import Scene
 from .tracks import Layout
 
 _CARRIES_ON = 6  # rows; a block that starts this near under a table may be taken for more of it
 _ABREAST = 12  # rows; a block that starts this little below the top of its neighbour is seen with it
+_NOTE_BESIDE = 0.25  # of a fault
+_NUMBERED = re.compile(r"([^\W\d]+[ .]*|\(?)(\d{1,2})(?:[.):]|$| [-–])")  # as in "Exercise 2" and "2. Costs"
 
 
 class ReadingOrder:
     def __init__(self, scene: Scene) -> None:
         self._movable = scene.movable
         self._leads = leading_pairs(scene)
-        self._follows = _authors_order(scene)
+        self._follows = authors_order(scene)
         self._notes_and_tables = [
-            (a, b) for a in scene.notes for b in scene.movable if scene.pieces[b].is_table
+            (a, b)
+            for a in scene.notes
+            for b in scene.movable
+            if scene.pieces[b].is_table and b != scene.anchor
         ]
         self._lookalikes = _lookalikes(scene)
         self.lookup_lists = _lookup_lists(scene)
         # The title is placed first by itself, unless it is tied to a table.
-        self._titled = [n for n in scene.movable if scene.structure.title in scene.pieces[n].unit.components]
+        titled = [n for n in scene.movable if scene.structure.title in scene.pieces[n].unit.components]
+        self._titled = titled if scene.anchor is None else []
 
     def out_of_order(self, layout: Layout) -> Iterator[tuple[int, int]]:
         """Yields each piece that should be read before another but is not, with that other."""
@@ -34,10 +42,12 @@ class ReadingOrder:
                 yield a, b
         yield from ((a, b) for a, b in self._follows if _is_read_before(spots[b].area, spots[a].area))
 
-    def faults(self, layout: Layout) -> int:
-        spots, count = layout.spots, sum(1 for _ in self.out_of_order(layout))
+    def faults(self, layout: Layout) -> float:
+        spots, count = layout.spots, sum(1.0 for _ in self.out_of_order(layout))
         # A loose note beside a table would be read as a remark on one of its rows.
-        count += sum(spots[a].area.whole_rows.meets(spots[b].area) for a, b in self._notes_and_tables)
+        count += _NOTE_BESIDE * sum(
+            spots[a].area.whole_rows.meets(spots[b].area) for a, b in self._notes_and_tables
+        )
         count += sum(_carries_on(spots[a].area, spots[b].area) for a, b in self._lookalikes)
         if self.lookup_lists or self._titled:
             first = min(self._movable, key=lambda n: spots[n].area)
@@ -69,27 +79,41 @@ def _carries_on(upper: Area, lower: Area) -> bool:
 
 def leading_pairs(scene: Scene) -> list[tuple[int, int]]:
     """Inputs come before every table, and key figures before the tables that they sum up."""
+    follows = authors_order(scene)
     return [
         (leader, table)
         for leader in scene.leaders
         for table in scene.tables
         if "inputs" in scene.purposes_in(leader) or (table, leader) in scene.related
+        if (table, leader) not in follows
     ]
 
 
-def _authors_order(scene: Scene) -> list[tuple[int, int]]:
-    """Where all stands in one column, the order is the author's. Blocks keep theirs, and so do charts."""
-    pieces = scene.pieces
-    if len({pieces[n].unit.frame.left for n in scene.movable}) > 1:
-        return []
-    blocks, drawings = ([n for n in scene.movable if pieces[n].floats == floats] for floats in (False, True))
-    closing_notes = [(n, blocks[-1]) for n in drawings if blocks and scene.movable[-1] == blocks[-1]]
-    return [
-        *pairwise(scene.movable[:1] + drawings[:1]),
-        *pairwise(blocks),
-        *pairwise(drawings),
-        *closing_notes,
-    ]
+def authors_order(scene: Scene) -> list[tuple[int, int]]:
+    """Pairs the blocks whose order is no accident: those that are numbered, stacked, or side by side."""
+    frames = {n: scene.pieces[n].unit.frame for n in scene.movable}
+    blocks = [n for n in scene.movable if not scene.pieces[n].floats]
+    if len({frame.left for frame in frames.values()}) == 1:  # All stands in one column, the charts too.
+        drawings = [n for n in scene.movable if n not in blocks]
+        closing = [(n, blocks[-1]) for n in drawings if blocks and scene.movable[-1] == blocks[-1]]
+        return [*pairwise(scene.movable[:1] + drawings[:1]), *pairwise(blocks), *pairwise(drawings), *closing]
+    series: dict[str, list[tuple[int, int]]] = {}
+    for number in blocks:
+        cells = scene.page.job.sheet.cells
+        first = cells.within(frames[number]._replace(bottom=frames[number].top))
+        text = next(filter(None, cells.texts(first).tolist()), "")
+        if found := _NUMBERED.match(text.strip()):
+            series.setdefault(found[1].casefold(), []).append((int(found[2]), number))
+    pairs = [(a, b) for each in series.values() for (m, a), (n, b) in pairwise(sorted(each)) if m < n]
+    tables = [n for n in blocks if scene.pieces[n].is_table]
+    in_line = [(a, b) for a, b in combinations(tables, 2) if _follows_on(frames[a], frames[b])]
+    return pairs + [(a, b) for a, b in in_line if not {a, b} <= {n for pair in pairs for n in pair}]
+
+
+def _follows_on(first: Area, second: Area) -> bool:
+    if first.top == second.top:
+        return second.left - first.right <= SEEN_COLUMNS
+    return abs(first.left - second.left) <= SLIP_COLUMNS and 0 < second.top - first.bottom <= SEEN_ROWS
 
 
 def _lookup_lists(scene: Scene) -> set[int]:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ...core.geometry import Axis
 from ...xlsx.address import Area
 from ..constrain.room import ROWS_BETWEEN_TABLES
-from .scene import GUTTER, Scene
+from ..measure.screen import GUTTER
+from .scene import Scene
 from .shapes import Shape, Shapes
 from .tracks import Layout, Spot, size_rows, size_tracks
 from .tree import Recipe

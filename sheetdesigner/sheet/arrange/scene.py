@@ -10,15 +10,13 @@ from math import ceil
 from ...core.arrays import Floats
 from ...core.geometry import Axis, Box
 from ...core.records import record
-from ...xlsx.drawings.plot_size import NeededSize, Size
+from ...xlsx.drawings.plot_size import NeededSize
 from ..constrain.limits import MoveLimits, Unit
 from ..constrain.room import Room
 from ..model import ComponentType, Purpose, SheetModel
+from .page import Page
+from .sections import in_reading_order
 
-SCREEN = Size(1280, 720)  # the pixels of a sheet that a laptop shows
-_DESKTOP = 1860  # the pixels across a sheet that a desktop's screen shows
-_MANY_SCREENS = 3  # of a laptop, covered by the pieces
-GUTTER = 20  # pixels between neighbours
 _TALL_ROWS_JUDGED = 40  # of each piece; the rest are too far down to matter
 
 
@@ -62,8 +60,9 @@ class Piece:
 
 @record
 class Scene:
-    structure: SheetModel
+    page: Page  # as it was found
     limits: MoveLimits
+    charge: float  # what the ranker charges for any new layout
     pieces: list[Piece]  # one for each unit
     title: int | None  # the piece that goes first, if it can be moved
     boxes: Sequence[Box]  # each drawing, where it was
@@ -72,15 +71,49 @@ class Scene:
     column_width: float
     closed_columns: Sequence[int]  # hidden ones, which stay so whatever is placed
 
+    @property
+    def structure(self) -> SheetModel:
+        return self.page.structure
+
+    @cached_property
+    def anchor(self) -> int | None:
+        """Returns a table that is pinned at A1. It is laid out with the rest, and must come out first."""
+        at_a1 = (
+            n for n, piece in enumerate(self.pieces) if piece.unit.pinned and piece.unit.frame[:2] == (1, 1)
+        )
+        return next((n for n in at_a1 if self.pieces[n].is_table), None)
+
     @cached_property
     def movable(self) -> list[int]:
         """Lists the pieces to be placed under the title, in their present reading order."""
-        free = (n for n, piece in enumerate(self.pieces) if not piece.unit.pinned and n != self.title)
-        return sorted(free, key=lambda n: self.pieces[n].unit.frame)
+        free = (n for n in range(len(self.pieces)) if n not in self.pinned and n != self.title)
+        return sorted(free, key=lambda n: (n != self.anchor, self.pieces[n].unit.frame))
 
     @cached_property
     def pinned(self) -> list[int]:
-        return [n for n, piece in enumerate(self.pieces) if piece.unit.pinned]
+        return [n for n, piece in enumerate(self.pieces) if piece.unit.pinned and n != self.anchor]
+
+    @cached_property
+    def sections(self) -> list[list[int]]:
+        """Lists each table with the pieces that belong to it, and any other piece alone, in order."""
+        pairs = ((self.piece_of[a], self.piece_of[b]) for a, b in self.page.owners.items())
+        owner = {
+            a: b for a, b in pairs if a not in (b, self.anchor) and a not in self.tables and b in self.movable
+        }
+        boxes = {n: self.box_as_found(n) for n in self.movable}
+        members: dict[int, list[int]] = {}
+        for number in (n for row in in_reading_order(boxes) for n in row):
+            head = owner.get(number, number)
+            members.setdefault(owner.get(head, head), []).append(number)
+        heads = [n for row in in_reading_order({n: boxes[n] for n in members}) for n in row]
+        heads.sort(
+            key=lambda n: (n != self.anchor, "title" not in self.purposes_in(n), n not in self.leaders)
+        )
+        return [sorted(members[head], key=lambda n: (n != head, self.pieces[n].floats)) for head in heads]
+
+    @cached_property
+    def section_of(self) -> dict[object, int]:
+        return {number: place for place, section in enumerate(self.sections) for number in section}
 
     @cached_property
     def tables(self) -> list[int]:
@@ -95,23 +128,21 @@ class Scene:
 
     @cached_property
     def notes(self) -> list[int]:
-        """Lists the movable pieces that are only text, and so belong to no table."""
+        """Lists the movable pieces that are only text, and tied to no table."""
         return [n for n in self.movable if self.purposes_in(n) <= {"note", "caption"}]
 
     @cached_property
     def related(self) -> list[tuple[int, int]]:
         """Lists each pair of a piece and another that reads it."""
-        piece_of = {each: n for n, piece in enumerate(self.pieces) for each in piece.unit.components}
-        pairs = {(piece_of[a], piece_of[b]) for a, b in self.structure.relations}
+        pairs = {(self.piece_of[a], self.piece_of[b]) for a, b in self.structure.relations}
         return sorted((a, b) for a, b in pairs if a != b)
 
     @cached_property
-    def widest(self) -> float:
-        """Returns how wide a layout may be at no cost. A sheet of many screens is read on a desktop's."""
-        heights = (min(self.rows_of(piece) * self.row_height, SCREEN.height) for piece in self.pieces)
-        area = sum(piece.width * height for piece, height in zip(self.pieces, heights, strict=True))
-        screen = _DESKTOP if area > _MANY_SCREENS * SCREEN.width * SCREEN.height else SCREEN.width
-        return max(screen, *(piece.width for piece in self.pieces))
+    def piece_of(self) -> dict[int, int]:
+        return {each: n for n, piece in enumerate(self.pieces) for each in piece.unit.components}
+
+    def box_as_found(self, piece: int) -> Box:
+        return self.page.grid.box(self.pieces[piece].unit.frame)
 
     def types_in(self, piece: int) -> set[ComponentType]:
         return {self.structure.components[each].type for each in self.pieces[piece].unit.components}

@@ -1,66 +1,44 @@
-"""The built-in search: it ranks the classic arrangements, then improves the best by seeded changes."""
+"""Proposes new layouts: it ranks some starting points, then improves the best, one small change at a time.
+
+Nothing is left to chance, so a sheet that has hardly changed gets the same layout.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from itertools import product, starmap
-from random import Random
 from typing import cast
 
+from ...core.geometry import Axis
 from ...core.loop import Feedback, run_loop
 from ...core.ranker import Ranked, Ranker
 from ...xlsx.address import bounding_range
-from .classics import classic_arrangements
 from .mending import Mender
 from .realise import realise
-from .revisions import Reviser
 from .scene import Scene
 from .shapes import Shapes
+from .starts import starts
 from .tracks import Layout
-from .tree import Recipe, has_stacked_shelves
+from .tree import Group, Node, Recipe, group, has_stacked_shelves, nodes, replaced
 
 NAME = "search"
 
-# One layout alone soon settles into its first good idea. So several are revised for a while, and then ever
-# fewer of them. Each heat gives their number, and its share of all the changes.
-_HEATS = (10, 0.4), (4, 0.3), (2, 0.15), (1, 0.15)
-_CHANGES_PER_CUBE = 3  # of the number of pieces: a few have few layouts, and each one more multiplies them
-_PIECES_JUDGED = 30_000  # bounds the effort on a large sheet, as layouts times their size
-_COLUMNS_PER_PIECE = 25  # that take as long to judge as one more piece
-_TOO_WIDE = 1.08  # times the width that costs nothing
+_HEATS = (5, 1), (3, 2), (1, 12)  # Ever fewer of the best layouts are revised, each for so many rounds.
+_PIECES_JUDGED = 24_000  # Bounds the effort on a large sheet, as layouts times their size.
+_COLUMNS_PER_PIECE = 25  # These take as long to judge as one more piece.
 _MOST_STARTS = 4
 _MARGIN = 3  # columns; a layout may start at a pinned block that stands this near to the edge
 
 
 def search(scene: Scene, ranker: Ranker[Layout], reflects: bool) -> list[Ranked[Layout]]:
-    """Returns the best layouts, best first. There are none if no classic arrangement keeps the rules."""
-    workshop, ranker = _Workshop(scene), _remembering(ranker)
-    leaders = _ranked(workshop.unseen(_classic_recipes(scene, workshop.mender)), ranker)
-    if not reflects or not leaders:
-        return leaders
-    changes = _effort(scene)
-    for count, share in _HEATS:
-        rounds = round(changes * share / count)
+    """Returns the best layouts, best first. There are none if no starting point keeps the rules."""
+    workshop = _Workshop(scene)
+    ranked = (ranker.rank(layout, NAME) for layout in workshop.unseen(_first_recipes(scene, workshop.mender)))
+    leaders = _distinct(filter(None, ranked))
+    for count, rounds in _HEATS if reflects else ():
         climbers = [_Climber(workshop, each.candidate, rounds) for each in leaders[:count]]
         leaders = _distinct(run_loop(climbers, ranker, keep=1))
     return leaders
-
-
-def _remembering(ranker: Ranker[Layout]) -> Ranker[Layout]:
-    """A layout that goes on to the next heat is not measured again."""
-    known: dict[object, Mapping[str, float] | None] = {}
-
-    def measure(layout: Layout) -> Mapping[str, float] | None:
-        if layout.recipe not in known:
-            known[layout.recipe] = ranker.measure(layout)
-        return known[layout.recipe]
-
-    return replace(ranker, measure=measure)
-
-
-def _ranked(layouts: Iterable[Layout], ranker: Ranker[Layout]) -> list[Ranked[Layout]]:
-    return _distinct(filter(None, (ranker.rank(layout, NAME) for layout in layouts)))
 
 
 def _distinct(layouts: Iterable[Ranked[Layout]]) -> list[Ranked[Layout]]:
@@ -71,24 +49,19 @@ def _distinct(layouts: Iterable[Ranked[Layout]]) -> list[Ranked[Layout]]:
     return sorted(by_total.values(), key=lambda each: -each.total)
 
 
-def _recipe(ranked: Ranked[Layout]) -> Recipe:
-    return cast(Recipe, ranked.candidate.recipe)
-
-
-def _effort(scene: Scene) -> int:
-    """Returns how many changes to try in all: none for a lone piece."""
-    count, columns = len(scene.movable), sum(len(piece.widths) for piece in scene.pieces)
-    size = len(scene.structure.components) + columns // _COLUMNS_PER_PIECE
-    return min(_CHANGES_PER_CUBE * count**2 * (count - 1), _PIECES_JUDGED // size)
-
-
 class _Workshop:
     """Holds what all the climbers share, so that no layout is made twice."""
 
     def __init__(self, scene: Scene) -> None:
-        self.scene, self.mender, self.reviser = scene, Mender(scene), Reviser(scene, Random(0))
+        self.scene, self.mender = scene, Mender(scene)
         self._shapes = {is_grid: Shapes(scene, is_grid) for is_grid in (False, True)}
         self._seen: set[Recipe] = set()
+        columns = sum(len(piece.widths) for piece in scene.pieces)
+        self._effort = _PIECES_JUDGED // (len(scene.structure.components) + columns // _COLUMNS_PER_PIECE)
+
+    @property
+    def is_spent(self) -> bool:
+        return len(self._seen) > self._effort
 
     def width(self, recipe: Recipe) -> float:
         """Returns the least width that the recipe's layout can have."""
@@ -104,31 +77,60 @@ class _Workshop:
 
 
 class _Climber:
-    """A proposer that sets out from one layout, and changes one thing in each round."""
+    """A proposer that sets out from one layout, and tries every small change to it in each round."""
 
-    name = NAME
+    name, patience = NAME, 1
 
     def __init__(self, workshop: _Workshop, start: Layout, rounds: int) -> None:
-        self._workshop, self._start = workshop, start
-        self.rounds = self.patience = rounds
+        self._workshop, self._start, self.rounds = workshop, start, rounds
 
     def propose(self) -> list[Layout]:
         return [self._start]
 
     def revise(self, feedback: Feedback[Layout]) -> Iterator[Layout]:
-        workshop, advice = self._workshop, {criterion.name for criterion in feedback.advice}
-        recipe = workshop.reviser.revised(_recipe(feedback.best[0]), advice)
-        recipe = recipe._replace(tree=workshop.mender.mended(recipe.tree))
-        # Laying a tree out is the costly step, and one that has grown far too wide cannot win.
-        widest = max(workshop.scene.widest * _TOO_WIDE, workshop.width(_recipe(feedback.best[0])))
-        return workshop.unseen([recipe] if workshop.width(recipe) <= widest else [])
+        workshop, recipe = self._workshop, cast(Recipe, feedback.best[0].candidate.recipe)
+        # Laying a tree out is the costly step, and one that has outgrown the screen cannot win.
+        widest = max(workshop.scene.page.width, workshop.width(recipe))
+        yield from workshop.unseen([recipe._replace(is_grid=not recipe.is_grid)])
+        for tree in _changes(workshop.scene, recipe.tree) if recipe.tree is not None else ():
+            if workshop.is_spent:
+                return
+            if workshop.width(changed := recipe._replace(tree=workshop.mender.mended(tree))) <= widest:
+                yield from workshop.unseen([changed])
 
 
-def _classic_recipes(scene: Scene, mender: Mender) -> Iterator[Recipe]:
+def _changes(scene: Scene, tree: Node) -> Iterator[Node | None]:
+    """Neighbours swap, pair up or turn, and a piece or a group moves next to another."""
+    every = nodes(tree)
+    for old in (node for node in every if isinstance(node, Group)):
+        children = old.children
+        yield replaced(tree, {old: group(old.axis.other, children)})
+        for at in range(len(children) - 1):
+            for pair in (
+                group(old.axis.other, children[at : at + 2]),
+                group(old.axis, children[at : at + 2][::-1]),
+            ):
+                yield replaced(tree, {old: group(old.axis, [*children[:at], pair, *children[at + 2 :]])})
+    for node in every[1:]:
+        rest = cast(Node, replaced(tree, {node: None}))
+        for host, axis in product(_hosts(scene, node, rest), Axis):
+            yield replaced(rest, {host: group(axis, (host, node))})
+            if host == rest or node in scene.leaders:
+                yield replaced(rest, {host: group(axis, (node, host))})
+
+
+def _hosts(scene: Scene, node: Node, rest: Node) -> list[Node]:
+    """A piece stays with the others of its section. A whole section may go next to any part of the page."""
+    own, every = {scene.section_of[n] for n in nodes(node) if not isinstance(n, Group)}, nodes(rest)
+    kin = [each for each in every if any(scene.section_of.get(n) in own for n in nodes(each))]
+    return kin or every
+
+
+def _first_recipes(scene: Scene, mender: Mender) -> Iterator[Recipe]:
     # A table whose whole columns are read cannot stand under the title, so it needs an indent.
     has_claims = any(piece.unit.claims for piece in scene.pieces)
     indents = (0, 1) if scene.title is not None and has_claims else (0,)
-    trees = dict.fromkeys(map(mender.mended, classic_arrangements(scene)))
+    trees = dict.fromkeys(map(mender.mended, starts(scene)))
     return starmap(Recipe, product(trees, _first_columns(scene), indents, (False, True)))
 
 

@@ -8,7 +8,8 @@ from itertools import pairwise, zip_longest
 
 from ...core.geometry import Axis
 from ..constrain.room import ROWS_BETWEEN_TABLES
-from .scene import GUTTER, Scene
+from ..measure.screen import GUTTER
+from .scene import Scene
 from .tree import Group, Node
 
 _ROWS_UNDER_A_NOTE = 3  # any nearer, and it would be read as the caption of what follows

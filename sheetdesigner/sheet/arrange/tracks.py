@@ -10,7 +10,8 @@ from typing import NamedTuple
 from ...core.geometry import Axis, Box
 from ...core.records import record
 from ...xlsx.address import Area
-from .scene import GUTTER, Scene
+from ..measure.screen import GUTTER
+from .scene import Scene
 
 _SPACER_ROW = 8  # pixels
 _MOST_GUTTER_ROWS = 3  # more blank rows than this are a hole

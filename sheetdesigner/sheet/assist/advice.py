@@ -8,17 +8,11 @@ from itertools import combinations, islice, product
 from ...core.geometry import Box, bounds, collisions
 from ...core.ranker import Ranked
 from ...xlsx.address import column_letters
-from ..arrange.judge import (
-    GLANCE,
-    PAPER_CRITERIA,
-    READER_CRITERIA,
-    THRESHOLD,
-    glanced_at,
-    stacked_blocks,
-)
-from ..arrange.reading_order import ReadingOrder
-from ..arrange.scene import GUTTER, SCREEN, Scene
+from ..arrange.judge import GLANCE, PAPER_CRITERIA, READER_CRITERIA, THRESHOLD, Judge
+from ..arrange.reading_order import ReadingOrder, authors_order
+from ..arrange.scene import Scene
 from ..arrange.tracks import Layout
+from ..measure.screen import GUTTER, SCREEN
 
 _MOST_REMARKS = 5
 _FAR = 10 * GUTTER  # pixels between a piece and what it reads
@@ -36,7 +30,7 @@ def advice_on(scene: Scene, names: Mapping[int, str], ranked: Ranked[Layout], th
     low = {name for name, limit in limits.items() if ranked.scores[name] < limit}
     faults = _Faults(scene, names, ranked.candidate)
     gravest_first: list[tuple[set[str], Callable[[], _Remarks]]] = [
-        ({"overlap"}, faults.overlaps),
+        ({"collisions"}, faults.overlaps),
         ({"meaning"}, faults.out_of_order),
         ({"width"}, faults.too_wide),
         ({"order"}, faults.main_table_aside),
@@ -111,7 +105,8 @@ class _Faults:
                     yield other, f"{self._at(other)} {effect} to {wider:.0f} px. Give it other columns."
 
     def too_deep(self) -> _Remarks:
-        for number in glanced_at(self.scene):
+        glanced = set(Judge(self.scene.page).glanced)
+        for number in (n for n in self.scene.movable if glanced & {*self.scene.pieces[n].unit.components}):
             top = self.boxes[number].top
             if top > GLANCE and (place := self._free_place(number, SCREEN.width, GLANCE)):
                 yield number, f"{self._at(number)} starts {top:.0f} px down. It would fit {place}."
@@ -145,7 +140,7 @@ class _Faults:
 
     def _is_lined_up(self, number: int) -> bool:
         """It starts in the row or the column of a piece that it reads, or that its author put above it."""
-        pairs = [*self.scene.related, *stacked_blocks(self.scene)]
+        pairs = [*self.scene.related, *authors_order(self.scene)]
         own, partners = self.areas[number], (self.areas[a] for a, b in pairs if b == number)
         return any(each.left == own.left or each.top == own.top for each in partners)
 

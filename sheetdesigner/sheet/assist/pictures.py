@@ -19,8 +19,9 @@ from ...core.errors import UsageError
 from ...core.geometry import Box, bounds
 from ...core.sketch import Mark, sketch
 from ...models.images import bare_pixels
-from ..arrange.scene import GUTTER, SCREEN, Scene
+from ..arrange.scene import Scene
 from ..arrange.tracks import Layout
+from ..measure.screen import GUTTER, SCREEN
 from ..measure.snapshot import SheetSnapshot
 from ..model import TYPE_LETTERS, ComponentType, SheetModel
 from ..understand.topics import TOPICS

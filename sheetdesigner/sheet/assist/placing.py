@@ -10,9 +10,10 @@ from pydantic import RootModel
 from ...core.loop import Feedback
 from ...models import MeteredChat, Prompt, ask_for
 from ...xlsx.address import Area
-from ..arrange.judge import sheet_ranker
-from ..arrange.scene import GUTTER, SCREEN, Scene
+from ..arrange.grid_costs import sheet_ranker
+from ..arrange.scene import Scene
 from ..arrange.tracks import Layout
+from ..measure.screen import GUTTER, SCREEN
 from . import prompts
 from .advice import advice_on
 from .layout_brief import layout_brief, piece_names

@@ -13,9 +13,10 @@ from ...core.arrays import Floats
 from ...models import MeteredChat, Prompt, ask_for
 from ...xlsx.address import column_letters
 from ..arrange.rules import offset_of
-from ..arrange.scene import SCREEN, Scene
+from ..arrange.scene import Scene
 from ..arrange.tracks import Layout, Spot, Tracks, size_rows
 from ..finish.fit import BREATH, SLACK, WIDEST_EVER, Part, parts_of
+from ..measure.screen import SCREEN
 from ..measure.snapshot import SheetSnapshot
 from . import prompts
 from .briefing import Briefing

@@ -123,5 +123,6 @@ def _hides(first: Box, second: Box) -> bool:
 
 
 def _owner(mark: int, hosts: Sequence[int], boxes: Sequence[Box]) -> int:
-    """Among the nearest hosts, a mark was drawn on the last one that was made before it."""
+    """Of the hosts that it lies on, or else the nearest, a mark belongs to the last made before it."""
+    hosts = [n for n in hosts if _lies_on(boxes[mark], boxes[n])] or hosts
     return min(hosts, key=lambda n: (round(boxes[n].gap(boxes[mark]) / _OWNER_STEP), n > mark, abs(mark - n)))

@@ -7,13 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...core.arrays import Ints
+from ...core.geometry import Box
 from ...xlsx.address import Area
-from ...xlsx.areas import as_array, meeting
+from ...xlsx.areas import as_array, extent, inside, meeting
+from ..job import Job
 from ..measure.defects import GRAZE, covers_cells, is_opaque
 from ..measure.snapshot import SheetSnapshot
-from .clusters import Cluster, clusters
+from .clusters import Cluster, clusters, is_see_through
 
+# These are the sizes of a new chart in Excel and XlsxWriter, in openpyxl, and in LibreOffice.
+_DEFAULT_SIZES = (480, 288), (567, 283), (605, 340)
+_DEFAULT_WITHIN = 0.03  # programs differ a little on the size of the cells under a chart
 _STRAY_CHARACTERS = 3  # so little text under a picture is no loss to a reader
+_SMALL_PICTURE = 100  # pixels high
 _CELLS_UNDER_A_COVER = 2  # a cover's own words are in its shapes
 
 
@@ -30,6 +37,15 @@ class PlacedCluster(NamedTuple):
     def goes_with_cells(self) -> bool:
         """A chart or picture that hides cells is parted from them, unless it is meant to be there."""
         return self.is_fixed or (bool(self.blocks) and not self.hides_cells)
+
+    @property
+    def belongs_to_its_cells(self) -> bool:
+        """A small picture among cells, such as an equation over a column, says nothing elsewhere."""
+        return (
+            bool(self.blocks)
+            and "chart" not in self.cluster.kinds
+            and self.cluster.box.height < _SMALL_PICTURE
+        )
 
 
 def placed_clusters(sheet: SheetSnapshot, pins: Sequence[Area]) -> list[PlacedCluster]:
@@ -58,6 +74,44 @@ def placed_clusters(sheet: SheetSnapshot, pins: Sequence[Area]) -> list[PlacedCl
             )
         )
     return found
+
+
+def has_default_size(box: Box) -> bool:
+    return any(
+        max(abs(box.width / width - 1), abs(box.height / height - 1)) <= _DEFAULT_WITHIN
+        for width, height in _DEFAULT_SIZES
+    )
+
+
+def ranges_read(job: Job, placed: PlacedCluster) -> Ints:
+    """Returns the ranges of this sheet that the cluster's charts read."""
+    reads = job.dependencies.chart_reads(job.sheet)
+    return np.concatenate([reads[job.sheet.drawings[n].chart] for n in placed.cluster.members])
+
+
+def is_meant_to_hide(job: Job, placed: PlacedCluster) -> bool:
+    """Says whether the cluster stays among its cells whatever it hides."""
+    drawing = job.sheet.drawings[placed.cluster.members[0]]
+    is_laid_over = is_see_through(drawing) or (drawing.kind == "frame" and placed.hides_cells)
+    is_part_of_a_design = bool(job.kind.sign) and is_laid_over
+    return placed.is_fixed or placed.is_pinned or is_part_of_a_design or _masks_helper_cells(job, placed)
+
+
+def _masks_helper_cells(job: Job, placed: PlacedCluster) -> bool:
+    """People lay a chart over the cells that only feed it, and leave nothing of those showing."""
+    read, cells = ranges_read(job, placed), job.sheet.cells
+    if not placed.hides_cells or not len(hidden := read[inside(read, placed.area)]):
+        return False
+    with_labels = extent(hidden).grown(1, 1)
+    if cells.count_filled(with_labels) != cells.count_filled(with_labels.within(placed.area)):
+        return False
+    if job.kind.sign:
+        return True
+    if job.sheet.drawings[placed.cluster.members[0]].is_placed_by_a_script:
+        return False
+    # On a plain sheet, Excel may have dropped a new chart on the table that it was made from.
+    is_derived = cells.has_formula[cells.within(extent(hidden))].any() and len(hidden) < len(read)
+    return not job.sheet.shows_gridlines or bool(is_derived and not has_default_size(placed.cluster.box))
 
 
 def _is_artwork(sheet: SheetSnapshot, cluster: Cluster) -> bool:

@@ -34,6 +34,7 @@ STACKED = 255  # The rotation that stands for upright letters, one under the oth
 
 _SQUEEZE = 1.15  # A row of the usual height still shows a line that would like this much more.
 _RAGGED = 1.15  # Wrapped lines are seldom full, so they add up to this much more than the text.
+_DAY, _FEWEST_DAYS = 48, 6  # A calendar has this many columns, narrower than these pixels.
 _MOST_INDENT = 3000  # pixels; no column is wider
 _HEADLINE = 28  # points
 _SIDES = {"center": CENTRE, "right": RIGHT}
@@ -154,11 +155,15 @@ class MeasuredCells:
 
     @cached_property
     def buttoned(self) -> Mask:
-        """These headings have a filter button over their right end."""
+        """These headings need room for a filter button. The days of a calendar stay narrow under theirs."""
         buttoned = np.zeros(len(self), bool)
         for buttons in (each.buttons for each in self.sheet.filters):
             in_row = self.within(buttons.whole_rows)
-            buttoned[in_row] |= (buttons.left <= self.right[in_row]) & (self.right[in_row] <= buttons.right)
+            own = in_row[(buttons.left <= self.right[in_row]) & (self.right[in_row] <= buttons.right)]
+            days = ~self.is_text[own] & (
+                self.sheet.grid.columns.spans(self.column[own], self.right[own]) < _DAY
+            )
+            buttoned[own[~days] if days.sum() >= _FEWEST_DAYS else own] = True
         return buttoned
 
     @cached_property

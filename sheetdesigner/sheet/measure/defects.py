@@ -11,7 +11,7 @@ from ...core.arrays import Floats, Mask, distinct
 from ...core.geometry import Box, collisions
 from ...xlsx.drawings.anchors import OPAQUE_KINDS, Drawing
 from ...xlsx.grid import Grid, Track
-from .cells import MeasuredCells
+from .cells import LEFT, MeasuredCells
 
 GRAZE = 5  # The pixels by which a drawing may lie over something without hiding it.
 
@@ -78,6 +78,21 @@ def covers_cells(box: Box, measured: MeasuredCells) -> bool:
     return bool(len(covered))
 
 
+def covers_text_that_runs_on(box: Box, measured: MeasuredCells) -> bool:
+    """Returns whether a drawing in this box hides the end of a text that starts on its left."""
+    area, columns = measured.grid.area(box.grown(-GRAZE)), measured.grid.columns
+    if min(box.width, box.height) <= 2 * GRAZE or area.left == 1:
+        return False
+    texts = measured.within(area._replace(left=1, right=area.left - 1))
+    texts = texts[measured.is_text[texts] & (measured.side[texts] == LEFT)]
+    texts = texts[~(measured.wrap[texts] | measured.merged[texts] | measured.adapts[texts])]
+    texts = texts[
+        columns.starts(measured.column[texts]) + measured.width[texts] / TOLERANCE > box.left + GRAZE
+    ]
+    ends = columns.starts(measured.column[texts] + 1) + measured.spill(columns, texts)
+    return bool((ends > box.left + GRAZE).any())
+
+
 def _text_extent(measured: MeasuredCells, place: int) -> tuple[float, float]:
     """Returns where a cell's text starts, after any leading spaces, and where it ends."""
     columns, text, width = measured.grid.columns, measured.displayed(place), measured.width[place]
@@ -96,6 +111,8 @@ def count_defects(measured: MeasuredCells, boxes: Sequence[Box]) -> Defects:
     return Defects(
         cut_text=len(distinct(opened.cell[narrow & opened.is_text], measured.cell[low])),
         hashed_numbers=int((narrow & ~opened.is_text).sum()),
-        charts_over_cells=sum(covers_cells(box, measured) for box in opaque),
+        charts_over_cells=sum(
+            covers_cells(b, measured) or covers_text_that_runs_on(b, measured) for b in opaque
+        ),
         charts_over_charts=sum(1 for _ in collisions(opaque, GRAZE)),
     )

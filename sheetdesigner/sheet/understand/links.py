@@ -43,13 +43,14 @@ _SPACER = 2
 _FEWEST_SHARED_ROWS = 4  # for equal rows to be no accident when more than a spacer parts two blocks
 _FEWEST_SHARED_COLUMNS = 3
 _THUMBNAIL_ROWS = 3
+_TALLEST_STRIP = 3  # rows; a taller block above a table is not its totals or its dates
 
+_HEADINGS = "title", "caption"  # One of these in lower case still heads what follows it.
 _MOST_POINTER_CELLS = 60  # A larger block is more than remarks.
 
 # A remark points along its row with an arrow, with words, or by going on in lower case like a last cell.
-_ALONG_ROW = re.compile(
-    r"[←→⇐⇒⟵⟶⬅➡➔◄►◀▶👈👉]|^\s*<|[-=>]>\s*$|(?i:\bthis (row|line|one|item|entry)\b)|^[a-z]{2,}\b"
-)
+_ALONG_ROW = re.compile(r"[←→⇐⇒⟵⟶⬅➡➔◄►◀▶👈👉]|^\s*<|[-=>]>\s*$|(?i:\bthis (row|line|one|item|entry)\b)")
+_GOES_ON = re.compile(r"[a-z]{2,}\b")
 _ALONG_COLUMN = re.compile(r"[↑↓⇑⇓⬆⬇👆👇]|^\s*\^|(?i:\bthis column\b)")
 
 _Found = Iterator[tuple[int, int, _Reason]]
@@ -60,13 +61,14 @@ def find_links(content: Content, components: Sequence[Component], reads: Reads) 
     blocks = [each for each in components if each.drawing is None]
     if len(components) < 2 or not blocks:
         return []
+    neighbours = list(_neighbours(blocks))
     found = [
-        *_neighbours(blocks),
+        *neighbours,
         *_pointers(blocks, content.sheet),
         *_halves(blocks),
         *_formulas_in_line(blocks, reads),
         *_bare_figures(blocks),
-        *_drawn_at_cells(components, content.sheet),
+        *_drawn_at_cells(components, content.sheet, {a for a, _, reason in neighbours if reason is _CAPTION}),
     ]
     found.sort(key=lambda link: link[2].confidence)
     surest = {(min(a, b), max(a, b)): reason for a, b, reason in found}
@@ -104,8 +106,11 @@ def _why_stacked(upper: Component, lower: Component, gap: int) -> _Reason | None
         return _CAPTION
     if {upper.form, lower.form} & {"text", "blank"}:
         # A caption belongs to what follows it, and not to what stands above it.
-        return _NOTE if gap <= _NOTE_GAP and lower.purpose != "caption" else None
-    if _borrows_headings(lower, upper) or _borrows_headings(upper, lower):
+        is_near = gap <= (_CAPTION_GAP if in_line and lower.purpose == "note" else _NOTE_GAP)
+        return _NOTE if is_near and lower.purpose != "caption" else None
+    if _borrows_headings(lower, upper) or (
+        upper.area.rows <= _TALLEST_STRIP and _borrows_headings(upper, lower)
+    ):
         return _BORROWED_HEADINGS
     return _NEXT_SECTION if in_line and not lower.header_rows and gap <= _SECTION_GAP else None
 
@@ -140,7 +145,8 @@ def _pointers(blocks: Sequence[Component], sheet: Sheet) -> _Found:
         for cell, text in zip(cells.tolist(), sheet.cells.texts(cells), strict=True):
             place = Area.cell(int(sheet.cells.row[cell]), int(sheet.cells.column[cell]))
             for pattern, line in ((_ALONG_ROW, place.whole_rows), (_ALONG_COLUMN, place.whole_columns)):
-                if pattern.search(text):
+                goes_on = pattern is _ALONG_ROW and block.purpose not in _HEADINGS and _GOES_ON.match(text)
+                if goes_on or pattern.search(text):
                     in_line = np.flatnonzero(meeting(areas, line) & (tables != number))
                     yield from ((number, int(tables[n]), _POINTER) for n in _nearest(areas, in_line, place))
 
@@ -211,7 +217,8 @@ def _bare_figures(blocks: Sequence[Component]) -> _Found:
         yield from ((number, int(numbers[n]), _BARE_FIGURES) for n in _nearest(tables, in_line, area))
 
 
-def _drawn_at_cells(components: Sequence[Component], sheet: Sheet) -> _Found:
+def _drawn_at_cells(components: Sequence[Component], sheet: Sheet, captions: set[int]) -> _Found:
+    """`captions` are the blocks that head another block."""
     drawings = sheet.drawings
     kinds = {n: drawings[each.drawing].kind for n, each in enumerate(components) if each.drawing is not None}
     if not kinds:
@@ -231,7 +238,7 @@ def _drawn_at_cells(components: Sequence[Component], sheet: Sheet) -> _Found:
             kinds[drawing] == "picture" and _is_thumbnail(drawn, cells.area)
         ):
             yield block, drawing, _INSET
-        elif _captions(cells, drawn):
+        elif _captions(cells, drawn, block in captions):
             yield block, drawing, _CAPTION
 
 
@@ -244,9 +251,9 @@ def _is_thumbnail(picture: Area, block: Area) -> bool:
     return picture.rows <= _THUMBNAIL_ROWS and block.top <= picture.top and picture.bottom <= block.bottom + 1
 
 
-def _captions(text: Component, drawn: Area) -> bool:
+def _captions(text: Component, drawn: Area, heads_a_block: bool) -> bool:
     """A line of text stands just above the drawing or just under it."""
     is_above = 0 <= drawn.top - text.area.bottom <= _CAPTION_GAP
-    is_under = 0 <= text.area.top - drawn.bottom <= _NOTE_GAP and text.purpose != "caption"
+    is_under = 0 <= text.area.top - drawn.bottom <= _NOTE_GAP and not heads_a_block
     in_its_columns = text.area.meets(drawn.whole_columns)
     return text.form == "text" and text.purpose != "title" and in_its_columns and (is_above or is_under)

@@ -49,6 +49,12 @@ class Drawing:
         return self.node.get("editAs", "twoCell") == "twoCell"
 
     @property
+    def is_placed_by_a_script(self) -> bool:
+        """A script names a cell for the corner. A person drags freely, or snaps both corners to cells."""
+        start, end = (each is not None and each.x == each.y == 0 for each in (self.start, self.end))
+        return start and not end
+
+    @property
     def prints(self) -> bool:
         settings = (node.get("fPrintsWithSheet", "1") for node in self.node.iter("{*}clientData"))
         return not self.hidden and all(map(is_true, settings))

@@ -3,7 +3,7 @@
 from .covers import keep_covered
 from .parts import Part, parts_of
 from .sheet import fit_cells
-from .table_widths import BREATH, NARROWEST, comfortable_widths
+from .table_widths import BREATH, NARROWEST, widths_before_placing
 from .widths import SLACK, WIDEST_EVER
 
 __all__ = [
@@ -12,8 +12,8 @@ __all__ = [
     "SLACK",
     "WIDEST_EVER",
     "Part",
-    "comfortable_widths",
     "fit_cells",
     "keep_covered",
     "parts_of",
+    "widths_before_placing",
 ]

@@ -19,6 +19,7 @@ from ...changes import Wording
 from ...draft import Draft
 from ...job import Job
 from ...measure.cells import MeasuredCells
+from ...measure.screen import GUTTER
 from ...model import Component
 from .heights import Heights, fit_heights
 from .mending import Mender
@@ -54,6 +55,7 @@ HEIGHTENED = Wording(
 )
 SPACED = Wording("row-heights", "spaced out the rows", "spaced out the rows", "rows are cramped")
 
+_USUAL_CHART = 480  # pixels
 _MOST_PLACES_LISTED = 100  # More rows than this are reported as one range.
 
 
@@ -84,14 +86,14 @@ def _fit_columns(job: Job, draft: Draft, tables: list[Component]) -> None:
     count = max([int(measured.right.max()), *(table.area.right for table in tables)]) + 2
     before = Track(measured.sheet.grid.columns.padded(count), measured.sheet.grid.columns.default)
 
-    table_columns = TableColumns(measured, parts, tables, styled)
+    table_columns = TableColumns(measured, parts, tables, styled, _room_for_charts(draft, measured))
     visible = _visible_columns(draft, before, tables)
     chosen = draft.sheet.columns.where(
         lambda each: has_chosen_size(each) and not is_fitted(each), len(visible)
     )
     free = visible if draft.rearranged else visible & ~chosen
-    if draft.rearranged:  # Its layout was judged at the widths that it has.
-        sized = table_columns.evened(before, free)
+    if draft.rearranged:
+        sized = table_columns.as_laid_out(before, free)
     else:
         may_shrink = _may_shrink(draft, measured, ~styled & (parts != Part.NOTE), len(free))
         sized = table_columns.sized(before, free, may_shrink) if free.any() else before
@@ -103,7 +105,7 @@ def _fit_columns(job: Job, draft: Draft, tables: list[Component]) -> None:
         parts,
         confined,
         restyled=measured.style >= len(job.book.styles),
-        settled=free & (not draft.rearranged),
+        settled=free,
         designed=bool(job.kind.sign) and (job.kind.is_a_page or not job.settings.restyle),
     )
     columns = mender.widened_for_one_line(mender.widened_for_choices(sized, _choices(job, draft)))
@@ -119,6 +121,20 @@ def _fit_columns(job: Job, draft: Draft, tables: list[Component]) -> None:
     # Once a table is sized, all its columns state their widths, so that a second run leaves them alone.
     changed = np.flatnonzero((columns.sizes != before.sizes) | (free & resized.any()))
     draft.plan.widths |= dict(zip(changed.tolist(), columns.sizes[changed].tolist(), strict=True))
+
+
+def _room_for_charts(draft: Draft, measured: MeasuredCells) -> float:
+    """Returns the width that the tables should leave for a chart that stands on their right."""
+    if draft.rearranged:
+        return 0
+    edge = draft.sheet.grid.columns.start(int(measured.right.max()) + 1)
+    charts = (
+        box for box, each in zip(draft.before.drawings, draft.sheet.drawings, strict=True) if each.chart
+    )
+    return max(
+        (min(box.width, _USUAL_CHART) + GUTTER for box in charts if box.right > edge and box.left > edge / 2),
+        default=0,
+    )
 
 
 def _visible_columns(draft: Draft, columns: Track, tables: list[Component]) -> Mask:

@@ -13,6 +13,7 @@ from ....xlsx.address import LAST_COLUMN
 from ....xlsx.areas import keys
 from ....xlsx.grid import Track
 from ...measure.cells import MARGIN, MeasuredCells
+from ...measure.screen import SCREEN
 from ...model import FIGURES, Component
 from .parts import Part
 from .widths import CLEARANCE, SLACK, WIDEST, widened, word_widths, wrapped_widths
@@ -30,6 +31,7 @@ class Spacing(NamedTuple):
     widest_prose: int = 520  # The widest column for such text; longer lines are hard to follow.
     wrapping_heading: float = 0  # If it is set, it decides instead of `longest_heading` which headings wrap.
     most_stretch: float = 1.35  # Like columns share a width if that stretches none by more than this factor.
+    widest_of_a_grid: int = 105  # About a year of columns no wider than this share a width whatever it costs.
 
 
 BREATH, NARROWEST, _NARROWEST_PROSE = 10, 56, 260
@@ -45,8 +47,16 @@ _ROOMY = Spacing(
 _SNUG = Spacing(
     breath=6, narrowest=40, narrowest_figures=52, label_breath=10, longest_heading=110, most_stretch=1.6
 )
-_TIGHT = Spacing(breath=0, narrowest=30, narrowest_figures=30, label_breath=4, longest_heading=80)
-_FOR_THE_SCREEN = _SNUG._replace(most_stretch=1.2)
+_TIGHT = Spacing(
+    breath=0,
+    narrowest=30,
+    narrowest_figures=30,
+    label_breath=4,
+    longest_heading=80,
+    most_stretch=1.15,
+    widest_of_a_grid=70,
+)
+_FOR_THE_SCREEN = _TIGHT._replace(breath=2, longest_heading=100)
 _EASED = _SNUG._replace(breath=4, most_stretch=1.25)
 _BEFORE_PLACING = Spacing(BREATH, NARROWEST, narrowest_figures=NARROWEST, label_breath=0, longest_heading=130)
 
@@ -74,13 +84,31 @@ _WORTH_A_LINE = 1.15  # A column grows by up to this factor to keep a text on on
 _SMALL_STRETCH = 16  # Like columns share a width whenever they differ by no more pixels than this.
 # Several columns of short words, as in a roster, look like a grid. Fewer or longer ones do not.
 _WIDEST_TEXT_OF_A_GRID, _FEWEST_TEXTS_OF_A_GRID = 130, 4
-# About a year of narrow columns share a width whatever it costs, so that May is as wide as September.
-_COLUMNS_OF_A_GRID, _WIDEST_FIGURES_OF_A_GRID = range(6, 15), 105
+_COLUMNS_OF_A_GRID = range(6, 15)  # In about a year of columns, May is as wide as September.
+_WIDEST_MARK, _DAYS_OF_A_ROTA = 32, 14  # So many columns of values this narrow are a rota or a calendar.
+_WIDE_PIECE = 760  # A table that is wider than this leaves a chart no room beside it.
 
 
-def comfortable_widths(
-    measured: MeasuredCells, which: Ints, parts: Ints, spacing: Spacing = _BEFORE_PLACING
+def widths_before_placing(
+    measured: MeasuredCells, which: Ints, parts: Ints, tables: Sequence[Component]
 ) -> Floats:
+    """Returns, by column, what these cells of one piece ask for. A wide piece gets less padding."""
+    for spacing in (_BEFORE_PLACING, _TIGHT):
+        sizes: Floats = np.zeros(LAST_COLUMN + 2)
+        for part in batches(which):
+            np.maximum.at(
+                sizes, measured.column[part], np.ceil(_comfortable_widths(measured, part, parts, spacing))
+            )
+        alike = [
+            run for table in tables if table.purpose != "key figures" for run in _alike_columns(table, sizes)
+        ]
+        sizes = _evened(sizes, alike, sizes > 0, spacing)
+        if sizes.sum() <= _WIDE_PIECE:
+            break
+    return sizes
+
+
+def _comfortable_widths(measured: MeasuredCells, which: Ints, parts: Ints, spacing: Spacing) -> Floats:
     """Returns what each of these table cells asks of a column that is sized afresh."""
     wanted = _natural_widths(measured, which) + spacing.breath
     heading = parts[which] == Part.HEADER
@@ -141,9 +169,13 @@ class TableColumns:
     """The columns of the styled tables. The masks are by column."""
 
     def __init__(
-        self, measured: MeasuredCells, parts: Ints, tables: Sequence[Component], cells: Mask
+        self, measured: MeasuredCells, parts: Ints, tables: Sequence[Component], cells: Mask, beside: float
     ) -> None:
-        """`cells` marks the measured cells that are in these tables, and that size their columns."""
+        """`cells` marks the measured cells that are in these tables, and that size their columns.
+
+        `beside` is the pixels that charts take on their right.
+        """
+        self._beside, self._is_compact = beside, False
         self._measured, self._parts, self._tables = measured, parts, tables
         self._cells = self._one_of_each_width(np.flatnonzero(cells & (measured.column == measured.right)))
         body, self._body_widths = self._cells[parts[self._cells] == Part.BODY], np.zeros(LAST_COLUMN + 2)
@@ -160,6 +192,8 @@ class TableColumns:
         floor = np.zeros(len(free))
         calculated = measured.sheet.cells.has_formula[measured.cell] & (self._parts == Part.BODY)
         floor[measured.column[calculated]] = _ROOM_FOR_AN_ERROR
+        if (marks := has_body & (self._body_widths[: len(free)] <= _WIDEST_MARK)).sum() >= _DAYS_OF_A_ROTA:
+            floor[marks] = 0
         least = Track(
             np.where(free & may_shrink & has_body, np.minimum(floor, columns.sizes), columns.sizes),
             columns.default,
@@ -168,46 +202,58 @@ class TableColumns:
         for spacing, page in _SPACINGS:
             if spacing not in by_spacing:
                 by_spacing[spacing] = self.evened(self._spaced(least, cells, spacing), free, spacing)
-            if by_spacing[spacing].start(int(measured.right.max()) + 1) <= page:
+            if self._width(by_spacing[spacing]) <= page:
                 break
+        self._is_compact = spacing.breath < _SNUG.breath
         return by_spacing[spacing]
 
     def eased(self, columns: Track, chosen: Mask) -> Track:
         """Returns the columns with those whose width the author chose grown a little, where that helps.
 
         Padding and bold take room from their cells, and a width that was dragged is seldom quite even.
+        A sheet that this would take past the screen gets only what its cells need.
         """
+        eased = self.evened(self._padded(columns, chosen, _EASED.breath), chosen, _EASED)
+        self._is_compact |= self._width(eased) > SCREEN.width
+        return self._padded(columns, chosen, 0) if self._is_compact else eased
+
+    def _width(self, columns: Track) -> float:
+        return columns.start(int(self._measured.right.max()) + 1) + self._beside
+
+    def _padded(self, columns: Track, chosen: Mask, breath: int) -> Track:
         measured = self._measured
         cells = self._cells[(chosen[measured.column] & ~measured.adapts)[self._cells]]
         wanted, sizes = _natural_widths(measured, cells), columns.sizes[measured.column[cells]]
-        wanted[~measured.wrap[cells]] += _EASED.breath
+        wanted[~measured.wrap[cells]] += breath
         room = np.maximum(_ROOM_FOR_PADDING, measured.padding[cells])
         # A text that took several lines keeps its words whole, and gets back what a filter button takes.
         wraps = measured.wrap[cells] & (wanted > sizes + room)
         with_button = (sizes + measured.padding[cells] - MARGIN) * measured.buttoned[cells]
         wanted[wraps] = np.maximum(word_widths(measured, cells[wraps]), with_button[wraps])
         nearly = wanted <= np.maximum(sizes * _EASED.most_stretch, sizes + room)
-        return self.evened(widened(measured, cells[nearly], wanted[nearly], columns), chosen, _EASED)
+        return widened(measured, cells[nearly], wanted[nearly], columns)
 
-    def evened(self, columns: Track, free: Mask, spacing: Spacing = _BEFORE_PLACING) -> Track:
+    def evened(self, columns: Track, free: Mask, spacing: Spacing) -> Track:
         """Returns the columns with like ones at one width, as far as they are free."""
-        sizes = columns.sizes.copy()
         # Stacked tables share columns, so a later one may widen some that an earlier one has to match.
-        for numbers, widest in self._alike * (2 if len(self._tables) > 1 else 1):
-            numbers = numbers[free[numbers] & (sizes[numbers] > 0) & (sizes[numbers] <= widest)]
-            for similar in _similar_widths(
-                numbers[np.argsort(sizes[numbers], kind="stable")], sizes, spacing
-            ):
-                sizes[similar] = sizes[similar].max()
-        return Track(sizes, columns.default)
+        alike = self._alike * (2 if len(self._tables) > 1 else 1)
+        return Track(_evened(columns.sizes, alike, free, spacing), columns.default)
+
+    def as_laid_out(self, columns: Track, free: Mask) -> Track:
+        """A new layout was judged at its widths, so they are evened only if the screen has room."""
+        evened = self.evened(columns, free, _BEFORE_PLACING)
+        self._is_compact = self._width(evened) > SCREEN.width
+        return columns if self._is_compact else evened
 
     def kept_even(self, before: Track, after: Track) -> Track:
         """Like columns that had one width, and of which some had to grow, all grow."""
-        sizes = after.sizes.copy()
+        sizes, most = after.sizes.copy(), (_EASED if self._is_compact else _ROOMY).most_stretch
         for numbers, widest in self._alike:
             for _, places in groups(before.sizes[numbers].astype(np.int64)):
                 same, was = numbers[places], before.sizes[numbers[places[0]]]
-                if len(same) > 2 and sizes[same].max() <= min(was * _ROOMY.most_stretch, widest):
+                if len(same) > 2 and sizes[same].max() <= min(
+                    max(was * most, _TIGHT.widest_of_a_grid), widest
+                ):
                     sizes[same] = sizes[same].max()
         return Track(sizes, after.default)
 
@@ -215,7 +261,7 @@ class TableColumns:
         measured, parts = self._measured, self._parts
         texts = cells[measured.is_text[cells] & ~measured.adapts[cells]]
         spacing = _with_even_headings(spacing, _natural_widths(measured, texts[parts[texts] == Part.HEADER]))
-        sizes = widened(measured, cells, comfortable_widths(measured, cells, parts, spacing), least).sizes
+        sizes = widened(measured, cells, _comfortable_widths(measured, cells, parts, spacing), least).sizes
         sized = np.zeros(len(sizes), bool)
         sized[measured.column[cells]] = True
         labels = [column for table in self._tables for column in _label_columns(table) if sized[column]]
@@ -239,6 +285,15 @@ class TableColumns:
                 part[np.unique(keys(measured.column[part], pixels * 16 + kind), return_index=True)[1]]
             )
         return np.concatenate(chosen)
+
+
+def _evened(sizes: Floats, alike: Sequence[tuple[Ints, float]], free: Mask, spacing: Spacing) -> Floats:
+    sizes = sizes.copy()
+    for numbers, widest in alike:
+        numbers = numbers[free[numbers] & (sizes[numbers] > 0) & (sizes[numbers] <= widest)]
+        for similar in _similar_widths(numbers[np.argsort(sizes[numbers], kind="stable")], sizes, spacing):
+            sizes[similar] = sizes[similar].max()
+    return sizes
 
 
 def _meanings(block: Component) -> Iterator[tuple[int, str, bool]]:
@@ -266,7 +321,7 @@ def _alike_columns(block: Component, body_widths: Floats) -> Iterator[tuple[Ints
         elif kind not in ("text", "label") and len(numbers) > 1:
             # A column that only its heading makes wide sets no example for the others.
             roomiest = min(body_widths[numbers].max() + 2 * _ROOMY.breath, _NARROWEST_PROSE)
-            yield numbers, max(roomiest, _WIDEST_FIGURES_OF_A_GRID)
+            yield numbers, max(roomiest, _ROOMY.widest_of_a_grid)
 
 
 def _kind(meaning: str, is_label: bool) -> str:
@@ -279,8 +334,9 @@ def _similar_widths(numbers: Ints, sizes: Floats, spacing: Spacing) -> Iterator[
     while pending:
         if len(numbers := pending.pop()) > 1:
             widths = sizes[numbers]
-            is_grid = len(numbers) in _COLUMNS_OF_A_GRID and widths[-1] <= _WIDEST_FIGURES_OF_A_GRID
-            if is_grid or widths[-1] <= max(widths[0] * spacing.most_stretch, widths[0] + _SMALL_STRETCH):
+            is_grid = len(numbers) in _COLUMNS_OF_A_GRID and widths[-1] <= spacing.widest_of_a_grid
+            small = _SMALL_STRETCH * min(_DAYS_OF_A_ROTA / len(numbers), 1)
+            if is_grid or widths[-1] <= max(widths[0] * spacing.most_stretch, widths[0] + small):
                 yield numbers
             else:
                 pending += np.split(numbers, [np.argmax(widths[1:] / widths[:-1]) + 1])

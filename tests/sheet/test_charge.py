@@ -2,10 +2,8 @@
 
 import pytest
 from books import FRUIT, STAFF, add_chart, make, mess, png, put
-from scenes import job_of
 
 from sheetdesigner import design
-from sheetdesigner.sheet.arrange.verdict import is_closed_up
 from sheetdesigner.xlsx.references.dependencies import Dependencies
 
 NOTHING = {"theme": "none"}
@@ -185,48 +183,9 @@ def test_a_mess_is_rearranged(name):
     assert reason(make(**MESSES[name])) is None
 
 
-def test_a_chart_may_be_what_joins_two_tables():
-    def between(book, sheet):
-        add_chart(book, sheet, "J8")
-
-    assert reason(make(between, F8=FRUIT, J25=STAFF)) == "it is already in order"
-
-
 @pytest.mark.parametrize("corner", ["K9", "J6"], ids=["off its edges", "above its top"])
 def test_a_chart_that_only_lies_near_two_tables_does_not_join_them(corner):
     assert reason(make(lambda book, sheet: add_chart(book, sheet, corner), F8=FRUIT, L25=STAFF)) is None
-
-
-INVOICE = IN_ORDER["an invoice without paint"]
-
-
-@pytest.mark.parametrize(
-    "blocks",
-    [
-        INVOICE | {"more": lambda book, sheet: add_chart(book, sheet, "A24")},
-        INVOICE | {"B26": FRUIT},
-        INVOICE | {"E70": "Signature"},
-        {corner: rows for corner, rows in INVOICE.items() if corner not in ("A1", "B16")} | {"D16": WIDE},
-        {"A1": "Invoice", "A6": WIDE},
-    ],
-    ids=["a chart", "two tables", "longer than a page", "away from the corner", "too few parts"],
-)
-def test_these_are_not_laid_out_as_a_page(blocks):
-    assert "page" in reason(make(**INVOICE)) and "page" not in (reason(make(**blocks)) or "")
-
-
-@pytest.mark.parametrize(
-    ("blocks", "expected"),
-    [
-        ({"A1": "Stock report", "A3": FRUIT, "A10": STAFF}, True),
-        ({"A1": "Stock report", "A3": FRUIT, "A20": STAFF}, False),
-        ({"C1": "Stock report", "C3": FRUIT, "C10": STAFF}, False),
-        ({"A1": "Stock report", "A3": FRUIT, "M9": STAFF}, False),
-    ],
-    ids=["closed up", "a blank band", "a blank margin", "a table apart"],
-)
-def test_only_a_sheet_that_is_closed_up_looks_like_a_new_layout(blocks, expected):
-    assert is_closed_up(job_of(make(**blocks)).structure) == expected
 
 
 def test_a_sheet_of_charts_alone_has_nothing_to_arrange():
