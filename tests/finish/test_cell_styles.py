@@ -64,6 +64,21 @@ def test_a_named_style_of_the_authors_keeps_its_cells():
     assert not check(result.workbook)
 
 
+def test_another_theme_reaches_a_total_under_a_named_style_of_the_authors():
+    sheet = load(make(A1=[*FRUIT, ["Total", "=SUM(B2:B5)", "=SUM(C2:C5)"]]))
+    sheet["C2"].style = sheet["C6"].style = "Currency"
+    after = load(result := design(design(sheet.parent).workbook, theme="forest", restyle=True))
+    assert [seen(after[f"C{row}"])[1:] for row in (2, 6)] == [seen(after[f"B{row}"])[1:] for row in (2, 6)]
+    assert fill(after["C6"]) == "E9F3EE" and not check(result.workbook, theme="forest", restyle=True)
+
+
+def test_a_new_column_of_another_format_gets_no_indent_that_libreoffice_would_drop():
+    sheet = load(design(make(A1=FRUIT)))
+    for row, value in enumerate(["Sales", 1250.5, 4300.25, 8100.75, 9900.5], 1):
+        sheet.cell(row, 4, value)
+    assert [cell.alignment.indent for cell in load(design(sheet.parent))[3]] == [1, 1, 1, 0]
+
+
 def test_sheets_share_their_styles_unless_their_colours_differ():
     def more(book, _):
         put(book.add_worksheet("Twin"), "A1", STAFF)

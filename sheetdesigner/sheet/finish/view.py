@@ -30,6 +30,8 @@ def freeze_panes(job: Job, draft: Draft, after: SheetSnapshot) -> None:
         return
     main, (columns, rows) = max(tables, key=lambda table: table.area.size), after.measured.grid
     assert main.table
+    if main.table.marks.finished and not draft.styled:  # An earlier run decided this, or the user has since.
+        return
     last_row = last_column = 0
     if (
         main.area.bottom > _SCREEN_ROWS
@@ -46,8 +48,7 @@ def freeze_panes(job: Job, draft: Draft, after: SheetSnapshot) -> None:
     while labels > main.area.left and columns.start(labels + 1) > _MOST_FROZEN_WIDTH:
         labels -= 1
     is_wide = columns.start(main.area.right + 1) > _SCREEN_WIDTH and main.body.rows > 1
-    is_settled = job.kind.is_a_page or (main.table.marks.finished and not draft.styled)
-    if is_wide and columns.start(labels + 1) <= _MOST_FROZEN_WIDTH and not is_settled:
+    if is_wide and columns.start(labels + 1) <= _MOST_FROZEN_WIDTH and not job.kind.is_a_page:
         last_column = labels
         draft.note(FROZEN_LABELS, main.area._replace(right=labels))
     if last_row or last_column:

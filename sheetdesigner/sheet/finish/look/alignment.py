@@ -22,6 +22,7 @@ class Side(NamedTuple):
     shown: str  # where its values are now, which is where the author put them
     has_indents: bool  # the author indented some of its cells, perhaps to show a hierarchy
     indent: int | None = 1  # the steps of padding that its heading and its values take
+    is_finished: bool = False  # an earlier run set its side and its indent
 
 
 def column_sides(content: Content, block: Component) -> list[Side]:
@@ -52,8 +53,8 @@ def _side(column: Column, values: Sequence[Value], leads: bool) -> Side:
     steps = {value.style.indent for value in values}
     indent = (min(steps) or None) if any(steps) or finished else 1
     if chosen[own] > len(values) * _CHOSEN_SHARE:
-        return Side(own, own, has_indents, indent)
-    return Side(_wanted_side(column, known, leads), natural, has_indents, indent)
+        return Side(own, own, has_indents, indent, bool(finished))
+    return Side(_wanted_side(column, known, leads), natural, has_indents, indent, bool(finished))
 
 
 def _own_side(value: Value) -> str:
@@ -71,10 +72,10 @@ def _side_of_empty(block: Component, offset: int, sides: Sequence[Side]) -> Side
     filled = [n for n, each in enumerate(columns) if each.meaning != "empty"]
     nearest = [*[n for n in filled if n < offset][-1:], *[n for n in filled if n > offset][:1]]
     if len(nearest) == 2 and sides[nearest[0]].wanted == sides[nearest[1]].wanted != "left":
-        return sides[nearest[0]]._replace(has_indents=False, indent=1)
+        return sides[nearest[0]]._replace(has_indents=False, indent=1, is_finished=False)
     lengths = {len(column.heading) for column in columns[offset - 1 : offset + 1]}
     if len(lengths) == 1 and 0 < min(lengths) <= _LONGEST_OF_A_SERIES and offset:
-        return sides[offset - 1]._replace(has_indents=False, indent=1)
+        return sides[offset - 1]._replace(has_indents=False, indent=1, is_finished=False)
     leads_figures = not offset and columns[0].holds == "figures"
     return Side("left" if leads_figures else sides[offset].wanted, "left", has_indents=False)
 

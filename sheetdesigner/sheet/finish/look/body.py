@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,7 +15,7 @@ from ....xlsx.cells.contents import Kind
 from ....xlsx.styles.model import NO_EDGE, NO_FILL, SIDES, Edge, Look, Style
 from ...content import Content
 from ...model import Component
-from ...roles import is_exported
+from ...roles import house_look, is_exported, role_of, taking_off
 from .alignment import Side
 from .brush import UNRULED, Brush
 from .padding import pad
@@ -64,6 +65,19 @@ def clear_decoration(brush: Brush, block: Component) -> None:
             brush.overrule(which[has_it], Look(**{side: getattr(UNRULED, side)}))
     is_banded = brush.cells_that(lambda style: style.fill in marks.decoration, which)
     brush.overrule(which[is_banded], Look(fill=NO_FILL))
+
+
+def clear_earlier_look(brush: Brush, block: Component) -> None:
+    """Cells under a named style of the author's have an earlier run's colours as formats of their own."""
+    cells, styles = brush.canvas.cells, brush.content.styles
+    which = cells.within(block.area)
+    numbers = distinct(cells.style[which]).tolist()
+    looks = {replace(house_look(styles[number]), bold=None) for number in numbers} - {Look()}
+    for number in (each for each in numbers if styles[each].name and not role_of(styles[each])):
+        for look in looks:
+            brush.overrule(
+                which[cells.style[which] == number], taking_off(look, styles[number], brush.normal.font)
+            )
 
 
 def _upright_lines(brush: Brush, body: Area) -> set[tuple[str, Edge]]:

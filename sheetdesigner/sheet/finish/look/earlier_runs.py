@@ -43,7 +43,9 @@ def keep_what_was_finished(canvas: Canvas, styles: Sequence[Style], reopened: Se
     is_a_new_total = np.isin(was, _RECORDS) & np.isin(will_be, _TOTALS)
     is_a_new_total &= ~np.isin(rows, cells.row[np.isin(own, _TOTALS)[cells.style]])
     has_its_role = (was != "") & ((will_be == "") | (will_be == was))
-    is_restyled = np.array([bool(look.font or look.fill) for look in canvas.looks])[canvas.taken[changed]]
+    is_restyled = np.array([bool(look.font or look.fill or look.cell_style) for look in canvas.looks])[
+        canvas.taken[changed]
+    ]
     leads = is_open | is_new | is_a_new_total | (has_its_role & is_restyled)
     # Any other cell changes only along with one in its row or column, as the gaps in a new column do.
     follows = np.isin(rows, rows[leads & filled]) | np.isin(columns, columns[leads & filled])

@@ -23,41 +23,34 @@ _TALLEST_CENTRED = 3  # rows of a merge
 
 def padded_sides(brush: Brush, block: Component) -> list[Side]:
     """Returns each column's side and indent. All of a table's figures have an indent, or none has."""
-    sides = column_sides(brush.content, block)
-    which = brush.canvas.cells.within(
-        block.area._replace(bottom=min(block.area.bottom, block.body.top + _SAMPLED_ROWS))
-    )
-    which = which[brush.canvas.cells.filled[which]]
-    is_right = np.array([side.wanted == "right" for side in sides])[
-        brush.canvas.cells.column[which] - block.area.left
+    assert block.table
+    sides, cells, area = column_sides(brush.content, block), brush.canvas.cells, block.area
+    which = cells.within(area._replace(bottom=min(area.bottom, block.body.top + _SAMPLED_ROWS)))
+    which = which[cells.filled[which]]
+    is_right = np.array([side.wanted == "right" for side in sides])[cells.column[which] - area.left]
+    is_finished = block.table.marks.finished
+    keeps_indent = not _would_lose_an_indent(brush, which, is_right, is_finished)
+    if is_finished:  # A new column has an indent only if the others do.
+        figures = which[is_right & (cells.row[which] >= min(block.body.top, area.bottom))]
+        keeps_indent &= bool(brush.cells_that(lambda style: style.indent, figures).any())
+    return [
+        side if keeps_indent or side.is_finished or side.wanted != "right" else side._replace(indent=None)
+        for side in sides
     ]
-    if block.table and block.table.marks.finished:
-        figures = which[is_right & (brush.canvas.cells.row[which] >= min(block.body.top, block.area.bottom))]
-        keeps_indent = bool(brush.cells_that(lambda style: style.indent, figures).any())
-    else:
-        keeps_indent = not _would_lose_an_indent(brush, which, is_right)
-    return [side if keeps_indent or side.wanted != "right" else side._replace(indent=None) for side in sides]
 
 
-def _would_lose_an_indent(brush: Brush, which: Ints, is_right: Mask) -> bool:
+def _would_lose_an_indent(brush: Brush, which: Ints, is_right: Mask, is_finished: bool) -> bool:
     """LibreOffice drops the right indent of a cell that is like the last but for its format or borders."""
     cells = list(zip(brush.canvas.cells.style[which].tolist(), brush.new_formats(which), strict=True))
-    pairs = {
-        (cells[place], cells[place + 1]) for place in np.flatnonzero(is_right[:-1] & is_right[1:]).tolist()
-    }
-
-    def differ_slightly(first: tuple[int, str | None], second: tuple[int, str | None]) -> bool:
-        one, other = (
-            brush.content.styles[n].with_look(Look(number_format=code)) for n, code in (first, second)
-        )
+    places = np.flatnonzero(is_right[:-1] & is_right[1:]).tolist()
+    for pair in {(cells[place], cells[place + 1]) for place in places}:
+        one, other = (brush.content.styles[n].with_look(Look(number_format=code)) for n, code in pair)
         marks = {(each.font.bold, each.font.italic, each.font.colour, each.fill) for each in (one, other)}
-        return len(marks) == 1 and (one.number_format, one.borders, one.name) != (
-            other.number_format,
-            other.borders,
-            other.name,
-        )
-
-    return any(differ_slightly(*pair) for pair in pairs)
+        # A new cell of a finished table is about to get the borders and the named style of its neighbour.
+        differ = not is_finished and (one.borders, one.name) != (other.borders, other.name)
+        if len(marks) == 1 and (differ or one.number_format != other.number_format):
+            return True
+    return False
 
 
 def pad(brush: Brush, block: Component, sides: Sequence[Side]) -> None:

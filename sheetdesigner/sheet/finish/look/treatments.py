@@ -11,7 +11,7 @@ from ....xlsx.styles.model import WHITE, Look
 from ...changes import Wording
 from ...model import EVIDENT, Component, RowRole
 from .alignment import Side, column_sides
-from .body import clear_decoration, follow_the_authors_lines, row_rule, style_body
+from .body import clear_decoration, clear_earlier_look, follow_the_authors_lines, row_rule, style_body
 from .brush import DECORATION, Brush
 from .canvas import Wish
 from .emphasis import style_key_figures, style_rung
@@ -49,6 +49,8 @@ _RUNGS: dict[RowRole, Wording] = {"section": SECTION, "subtotal": TOTAL, "total"
 
 def finish_fully(brush: Brush, block: Component) -> Claims:
     assert block.table
+    if brush.restyle and block.table.marks.finished:
+        clear_earlier_look(brush, block)
     if block.purpose == "key figures":
         if brush.restyle and not block.header_rows:
             clear_decoration(brush, block)
