@@ -8,6 +8,7 @@ from .core.errors import InputError, UsageError
 from .core.files import PathName, require_distinct, write_files
 from .rendering import SheetPicture, draw_chart_sheet, draw_range, draw_sheet
 from .rendering.paper import Pdf, print_workbook
+from .rendering.picture import MOST_ROWS
 from .sources import Names, WorkbookSource, chosen_sheets, naming, path_of, read_source
 from .xlsx.address import Area
 from .xlsx.drawings.chart_parts import visible_chart_sheets
@@ -16,6 +17,7 @@ from .xlsx.sheet import Sheet
 from .xlsx.workbook import Workbook
 
 _SCALES = 0.1, 8
+_FEWEST_ROWS = 20
 
 
 def render(
@@ -26,12 +28,13 @@ def render(
     scale: float = 1,
     range: str | None = None,
     headings: bool | None = None,
+    rows: int = MOST_ROWS,
 ) -> SheetPicture:
     """Draws a sheet, by default the first visible worksheet, and writes it if a .png or .svg is named.
 
     `scale` enlarges a PNG. `range` is an address, a table or a defined name, which is drawn without the row
-    and column headings unless `headings` asks for them. Raises a SheetDesignerError, having written nothing,
-    if the input is refused.
+    and column headings unless `headings` asks for them. A sheet of more than `rows` rows is folded. Raises
+    a SheetDesignerError, having written nothing, if the input is refused.
     """
     path = None if output is None else Path(output)
     if path and path.suffix.lower() == ".pdf":
@@ -40,6 +43,8 @@ def render(
         raise UsageError(f"cannot tell what kind of picture {path} is; end its name with .png, .svg or .pdf")
     if not _SCALES[0] <= scale <= _SCALES[1]:
         raise UsageError(f"the scale must be from {_SCALES[0]} to {_SCALES[1]}")
+    if not _FEWEST_ROWS <= rows <= MOST_ROWS:
+        raise UsageError(f"rows must be from {_FEWEST_ROWS} to {MOST_ROWS}")
     require_distinct(*filter(None, (path_of(source), path)))
     with naming(source):
         book = read_source(source)
@@ -48,7 +53,7 @@ def render(
         elif sheet and (chart := _chart_sheet(book, sheet)):
             picture = draw_chart_sheet(book, visible_chart_sheets(book.package)[chart])
         else:
-            picture = draw_sheet(book, _worksheet(book, sheet), with_headings=headings is not False)
+            picture = draw_sheet(book, _worksheet(book, sheet), rows, with_headings=headings is not False)
     if path:
         write_files({path: picture.png(scale) if path.suffix.lower() == ".png" else picture.svg.encode()})
     return picture

@@ -14,7 +14,19 @@ from ..core.errors import SheetDesignerError, UsageError, own_fault
 from ..core.process import tune_process
 from .words import complain
 
-COMMANDS = ("design", "check", "read", "review", "score", "render", "batch", "serve", "addin", "poster")
+COMMANDS = (
+    "design",
+    "check",
+    "read",
+    "review",
+    "score",
+    "render",
+    "batch",
+    "serve",
+    "addin",
+    "mcp",
+    "poster",
+)
 _BY_A_SIGNAL = 128  # The status after a signal is this and its number.
 _INTERRUPTED = _BY_A_SIGNAL + signal.SIGINT  # Typer gives Ctrl-C this status.
 

@@ -1,6 +1,5 @@
 """`sheetdesigner IN OUT`."""
 
-from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -8,9 +7,8 @@ from typer import Argument, Option
 
 from ..api import design
 from ..text.plain import printable
-from .model_words import model_lines
 from .options import Keywords, design_options, model_options, with_options
-from .words import extra_lines, review_lines, sheet_lines
+from .words import run_lines
 
 
 @with_options(design_options, model_options)
@@ -24,15 +22,8 @@ def command(
 ) -> None:
     """Finish a workbook so that it is ready to send, with nothing lost.
 
-    Other commands, each with its own --help: check, read, review, render, score, batch, serve, addin and
-    poster. --version gives the version.
+    Other commands, each with its own --help: check, read, review, render, score, batch, serve, addin, mcp
+    and poster. --version gives the version.
     """
-    done = design(source, output, report=report, preview=preview, **options).report
-    for line in chain(
-        *map(sheet_lines, done.sheets),
-        done.notes,
-        model_lines(done.model),
-        extra_lines(done.helpful_extras),
-        review_lines(done.review),
-    ):
+    for line in run_lines(design(source, output, report=report, preview=preview, **options).report):
         print(printable(line))

@@ -62,9 +62,11 @@ class SheetPicture:
         return self.svg
 
 
-def draw_sheet(book: Workbook, sheet: Sheet, with_headings: bool = True) -> SheetPicture:
+def draw_sheet(
+    book: Workbook, sheet: Sheet, most_rows: int = MOST_ROWS, with_headings: bool = True
+) -> SheetPicture:
     """Draws the sheet as a spreadsheet shows it, but with its long stretches folded."""
-    return draw_versions([book], sheet.name, MOST_ROWS, with_headings)[0]
+    return draw_versions([book], sheet.name, most_rows, with_headings)[0]
 
 
 def draw_versions(

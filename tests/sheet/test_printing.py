@@ -259,3 +259,18 @@ def test_on_paper_each_page_has_the_header_no_chart_is_cut_and_pages_are_saved(t
         assert [(f"Head{n}" in page) + (f"Foot{n}" in page) for page in charts if f"{n}" in page].count(
             2
         ) == 1
+
+
+@pytest.mark.parametrize("theme", [None, "none"])
+def test_a_recipes_pages_hold_over_the_authors_and_a_second_run_changes_nothing(theme):
+    def more(book, sheet):
+        sheet.set_portrait()
+        sheet.set_print_scale(70)
+        sheet.insert_image("A45", "logo.png", png(300, 400))
+
+    recipe = {"sheets": {"Data": {"orientation": "landscape", "pages_wide": 1}}}
+    data = design(make(more, A1=listing(40, 14)), theme=theme, recipe=recipe).workbook
+    sheet = load(data)
+    assert (sheet.page_setup.orientation, sheet.page_setup.fitToHeight) == ("landscape", 0)
+    assert sheet.sheet_properties.pageSetUpPr.fitToPage
+    assert design(data, theme=theme, recipe=recipe).workbook == data

@@ -42,12 +42,15 @@ class Layout:
         return self.across.cut_drawings + self.down.cut_drawings
 
 
-def authors_layout(printout: Printout, setup: PageSetup) -> Layout:
+def authors_layout(printout: Printout, setup: PageSetup, keeps_fit: bool) -> Layout:
     """The author's own pages. The header repeats, unless that would push rows past one of their breaks.
 
     Whoever set only a width or a scale left it open where pages end, so they end clear of the drawings.
+    That takes a scale in place of Fit to Page, which `keeps_fit` rules out.
     """
-    leaves_ends_open = not (setup.row_breaks or setup.column_breaks or (setup.fit and setup.fit[1]))
+    leaves_ends_open = not (
+        keeps_fit or setup.row_breaks or setup.column_breaks or (setup.fit and setup.fit[1])
+    )
     if leaves_ends_open and (drawings := [each for each in printout.rows.blocks if each.is_drawing]):
         whole = replace(printout, columns=replace(printout.columns, blocks=[]))
         floating = replace(whole, rows=replace(whole.rows, blocks=drawings))

@@ -24,6 +24,9 @@ REPEATED_LABELS = Wording(
     "print-labels", "repeated the row labels on each page", "", "row labels print only once"
 )
 FOOTER = Wording("print-footer", "added page numbers", "", "its printed pages have no numbers")
+AS_ASKED = Wording(
+    "print-recipe", "set its pages as the recipe says", "", "its pages differ from the recipe's"
+)
 PAPER = Wording("print-paper", "set the paper size", "", None)
 FIXED_SCALE = Wording(
     "print-scale", "replaced Fit to Page with a scale of the same width, so that page breaks hold", "", None
@@ -41,17 +44,20 @@ def set_up_print(job: Job, draft: Draft, after: SheetSnapshot) -> None:
     theme = job.settings.theme
     asked = job.settings.paper or (theme and theme.paper)
     asked = paper_named(asked) if asked else None
-    if (theme is None and not asked) or job.sheet.hidden:
+    wanted = job.settings.page
+    if (theme is None and not asked and wanted == PageEdit()) or job.sheet.hidden:
         return
     stated = read_page_setup(job.book, job.sheet, draft.plan)
     paper = None if stated.paper else asked or (None if stated.implies_letter else usual_paper(job.book))
-    setup = replace(stated, paper=stated.paper or paper)
+    setup = replace(stated, paper=stated.paper or paper).edited(wanted)
     edit = PageEdit()
     wordings: list[Wording] = []
     if theme and (printout := printout_of(after, setup)):
         edit, wordings = _page_edit(
-            printout, setup, being_finished=not draft.plan.empty and not job.kind.sign
+            printout, setup, not draft.plan.empty and not job.kind.sign, keeps_fit=bool(wanted.fit)
         )
+    if changes := {key: new for key, new in vars(wanted).items() if new and new != getattr(stated, key)}:
+        edit, wordings = replace(edit, **changes), [AS_ASKED, *wordings]
     # A set-up that names no paper means Letter, so the paper goes with any change.
     if edit != PageEdit() or (asked and paper):
         draft.plan.printing = replace(edit, paper=paper)
@@ -59,9 +65,13 @@ def set_up_print(job: Job, draft: Draft, after: SheetSnapshot) -> None:
             draft.note(wording)
 
 
-def _page_edit(printout: Printout, setup: PageSetup, being_finished: bool) -> tuple[PageEdit, list[Wording]]:
+def _page_edit(
+    printout: Printout, setup: PageSetup, being_finished: bool, keeps_fit: bool
+) -> tuple[PageEdit, list[Wording]]:
     """A sheet that only just fits its page is kept one page wide, along with the rest of its finish."""
-    layout = authors_layout(printout, setup) if setup.is_paginated else best_layout(printout, setup)
+    layout = (
+        authors_layout(printout, setup, keeps_fit) if setup.is_paginated else best_layout(printout, setup)
+    )
     edit = layout.edit
     is_nearly_full = printout.columns.length > setup.room[0] * _NEARLY_FULL
     if being_finished and is_nearly_full and not setup.is_paginated and edit == PageEdit():
