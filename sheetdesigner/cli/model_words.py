@@ -32,7 +32,7 @@ def model_lines(model: Mapping[str, Any] | None) -> Iterator[str]:
     elif sheets:
         yield f"{name} changed nothing:"
     else:
-        yield f"{name} changed nothing: no sheet that it may see is in doubt or is being rearranged"
+        yield f"{name} changed nothing: no sheet that it may see needed its help"
     for sheet, outcome in sheets.items() if not _all_were_dropped(model) else ():
         yield from _detail("on", f"{sheet}: {_what_it_did(outcome)}")
         if outcome["refused"]:

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from ..core.geometry import Box
 from ..recipes.naming import layout_of, name_of_component, name_of_drawing
-from ..recipes.places import Places, block_role, row_roles
+from ..recipes.places import Places
 from ..recipes.writer import entry_value, layout_value
+from ..sheet.corrections import block_role, row_roles
 from ..sheet.model import Component
 from ..text.plain import one_line
 from ..xlsx.address import Area, column_letters

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from typing import TypeVar, cast
 
 from ..sheet.arrangement import Arrangement, Nest
-from ..sheet.corrections import Corrections
+from ..sheet.corrections import BLOCK_ROLES, ROLES, Corrections, roles_of
 from ..sheet.finish.chosen_formats import chosen_formats
 from ..sheet.job import Job, Settings
 from ..sheet.model import Meaning
@@ -18,8 +18,8 @@ from ..xlsx.address import Area
 from ..xlsx.areas import as_list, cells_as_areas, coalesce
 from ..xlsx.page.setup import Orientation, PageEdit
 from ..xlsx.references.dependencies import Dependencies
-from .model import BLOCK_ROLES, ROLES, Layout, Parts, Place, Recipe, SheetRecipe
-from .places import Places, roles_of
+from .model import Layout, Parts, Place, Recipe, SheetRecipe
+from .places import Places
 from .writer import entry_text, section_line
 
 Found = TypeVar("Found")
@@ -112,10 +112,7 @@ class Binding:
         # What `read` printed, given back as it was, must not make the reader any surer than it was.
         if not said or said == {role: set(areas) for role, areas in roles_of(places.plain).items()}:
             return Corrections()
-        roles["total"] = [
-            area for role in ("total", "subtotal", "grand_total") for area in roles.get(role, ())
-        ]
-        return replace(Corrections(), **roles)
+        return Corrections.of_roles(roles)
 
     def _stands_apart(self, name: str, area: Area) -> bool:
         """Cells within a table are shielded, but still read, or the table would fall in two around them."""

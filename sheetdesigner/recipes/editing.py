@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..core.errors import UsageError
+from ..sheet.corrections import BLOCK_ROLES, ROLES, ROW_ROLES, TEXT_ROLES
 from ..xlsx.address import Area
-from .model import BLOCK_ROLES, ROLES, ROW_ROLES, TEXT_ROLES, Place, Recipe, SheetRecipe
+from .model import Place, Recipe, SheetRecipe
 from .naming import labels_in, name_of, range_entry
 from .places import Places
 

@@ -9,11 +9,6 @@ from typing import Any, TypeAlias
 from ..core.files import PathName
 
 VERSION = 1
-BLOCK_ROLES = ("table", "form", "key_figures", "leave")
-TEXT_ROLES = ("title", "caption", "text")
-ROW_ROLES = ("header", "section", "total", "subtotal", "grand_total", "data")
-ROLES = (*BLOCK_ROLES, *TEXT_ROLES, *ROW_ROLES, "labels")
-KINDS = ("amount", "count", "percent", "scaled percent", "number", "year", "code", "date")
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 
 from ..sheet.arrangement import Arrangement, Nest
+from ..sheet.corrections import BLOCK_ROLES, ROW_ROLES, TEXT_ROLES
 from ..sheet.model import Component, SheetModel
 from ..xlsx.address import Area, column_letters
 from ..xlsx.cells.contents import Kind
 from ..xlsx.concealment import concealed_cells
-from .model import BLOCK_ROLES, ROW_ROLES, TEXT_ROLES, LastRow, Layout, NextLabel, Parts, Place, Span
+from .model import LastRow, Layout, NextLabel, Parts, Place, Span
 from .places import Places
 
 _LONGEST_LABEL, _START_OF_A_TEXT = 60, 40  # characters; a longer text is named by its start

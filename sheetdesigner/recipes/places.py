@@ -6,21 +6,18 @@ another, and a label that names a block grows with it.
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
+from ..sheet.corrections import ROW_ROLES, TEXT_ROLES
 from ..sheet.label_index import cells_labelled
 from ..sheet.model import Component, SheetModel
 from ..sheet.readings import Readings
 from ..xlsx.address import LAST_COLUMN, LAST_ROW, Area, bounding_range
 from ..xlsx.areas import Locator, as_array, extent
-from .model import ROLES, ROW_ROLES, TEXT_ROLES, LastRow, NextLabel, Place, Span
-
-_PURPOSES = {"title": "title", "caption": "caption", "note": "text", "key figures": "key_figures"}
-_ROW_ROLES = {"header": "header", "section": "section", "subtotal": "total", "total": "total", "note": "text"}
+from .model import LastRow, NextLabel, Place, Span
 
 
 class Places:
@@ -184,29 +181,6 @@ class Places:
         which = cells.within(area)
         which = which[cells.filled[which]]
         return extent(self.sheet.areas_of(which)) if len(which) else None
-
-
-def roles_of(structure: SheetModel) -> dict[str, list[Area]]:
-    """Returns a reading in a recipe's words."""
-    roles: dict[str, list[Area]] = defaultdict(list)
-    for block in structure.blocks:
-        if role := block_role(block):
-            roles[role].append(block.area)
-        for offset, role in row_roles(block).items():
-            roles[role].append(block.row(offset))
-    return {role: roles[role] for role in ROLES if role in roles}
-
-
-def row_roles(block: Component) -> dict[int, str]:
-    """Returns the role of each row that is no ordinary one, by its offset."""
-    special = block.table.special_rows if block.table else ()
-    return dict.fromkeys(range(block.header_rows), "header") | {
-        each.offset: _ROW_ROLES[each.role] for each in special
-    }
-
-
-def block_role(block: Component) -> str | None:
-    return _PURPOSES.get(block.purpose) or {"table": "table", "pairs": "form"}.get(block.form)
 
 
 def _is_open_ended(area: Area) -> bool:

@@ -12,24 +12,12 @@ from ..core.errors import InputError, UsageError
 from ..core.files import read_bytes
 from ..core.house_style import PAPERS, HouseStyle
 from ..core.toml_files import nearest_keys, parse_toml, spelled
+from ..sheet.corrections import KINDS, ROLES
 from ..sheet.passes import extras_named, passes_named
 from ..text.format_codes import require_valid_format
 from ..themes import is_style_file, named_theme
 from ..xlsx.address import Area
-from .model import (
-    KINDS,
-    ROLES,
-    VERSION,
-    LastRow,
-    Layout,
-    NextLabel,
-    Parts,
-    Place,
-    Recipe,
-    RecipeSource,
-    SheetRecipe,
-    Span,
-)
+from .model import VERSION, LastRow, Layout, NextLabel, Parts, Place, Recipe, RecipeSource, SheetRecipe, Span
 
 MAX_BYTES = 2**20
 _LARGEST_COUNT = 1000  # of pages or columns

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from ..sheet.corrections import BLOCK_ROLES, roles_of
 from ..sheet.model import Component, SheetModel
 from ..sheet.readings import Readings
 from ..text.plain import one_line
 from ..xlsx.address import Area
-from .model import BLOCK_ROLES, VERSION, Place
+from .model import VERSION, Place
 from .naming import labels_in, name_of, name_of_drawing
-from .places import Places, roles_of
+from .places import Places
 from .writer import entry_text, section_line
 
 _INTRODUCTION = """\

@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import field, replace
+from typing import Any
 
 from ..core.records import record
 from ..xlsx.address import Area
 from .model import Component, Meaning, RowRole, SheetModel
+
+BLOCK_ROLES = ("table", "form", "key_figures", "leave")
+TEXT_ROLES = ("title", "caption", "text")
+TOTAL_ROLES = ("total", "subtotal", "grand_total")
+ROW_ROLES = ("header", "section", *TOTAL_ROLES, "data")
+ROLES = (*BLOCK_ROLES, *TEXT_ROLES, *ROW_ROLES, "labels")
+KINDS = ("amount", "count", "percent", "scaled percent", "number", "year", "code", "date")
+
+_PURPOSES = {"title": "title", "caption": "caption", "note": "text", "key figures": "key_figures"}
+_ROW_ROLES = {"header": "header", "section": "section", "subtotal": "total", "total": "total", "note": "text"}
 
 
 @record
@@ -37,6 +49,28 @@ class Corrections:
     subtotal: Sequence[Area] = ()
     grand_total: Sequence[Area] = ()
     kinds: Mapping[Area, Meaning] = field(default_factory=dict)  # what some figures stand for
+
+    @classmethod
+    def of_roles(cls, roles: Mapping[str, Sequence[Area]]) -> Corrections:
+        totals = [area for role in TOTAL_ROLES for area in roles.get(role, ())]
+        fields: dict[str, Any] = {**roles, "total": totals}
+        return cls(**fields)
+
+    def __add__(self, other: Corrections) -> Corrections:
+        fields: dict[str, Any] = {role: [*getattr(self, role), *getattr(other, role)] for role in ROLES}
+        return Corrections(**fields, kinds={**self.kinds, **other.kinds})
+
+    def with_titles_apart(self) -> Corrections:
+        """A title is never part of a table, so a table that is said to start with one starts under it."""
+        tops = (
+            [each.bottom + 1 for each in self.title if each.top == table.top and each.meets(table)]
+            for table in self.table
+        )
+        tables = [
+            table._replace(top=max(own, default=table.top))
+            for table, own in zip(self.table, tops, strict=True)
+        ]
+        return replace(self, table=[table for table in tables if table.rows > 0])
 
     @property
     def areas(self) -> list[Area]:
@@ -70,3 +104,26 @@ class Corrections:
 
         rows = tuple(replace(each, role=level(each.offset, each.role)) for each in block.table.special_rows)
         return replace(block, table=replace(block.table, special_rows=rows))
+
+
+def roles_of(structure: SheetModel) -> dict[str, list[Area]]:
+    """Returns a reading in a recipe's words."""
+    roles: dict[str, list[Area]] = defaultdict(list)
+    for block in structure.blocks:
+        if role := block_role(block):
+            roles[role].append(block.area)
+        for offset, role in row_roles(block).items():
+            roles[role].append(block.row(offset))
+    return {role: roles[role] for role in ROLES if role in roles}
+
+
+def row_roles(block: Component) -> dict[int, str]:
+    """Returns the role of each row that is no ordinary one, by its offset."""
+    special = block.table.special_rows if block.table else ()
+    return dict.fromkeys(range(block.header_rows), "header") | {
+        each.offset: _ROW_ROLES[each.role] for each in special
+    }
+
+
+def block_role(block: Component) -> str | None:
+    return _PURPOSES.get(block.purpose) or {"table": "table", "pairs": "form"}.get(block.form)

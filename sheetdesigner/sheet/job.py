@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import field, replace
+from dataclasses import field
 from typing import Literal
 
 from ..core.house_style import HouseStyle
@@ -15,8 +15,9 @@ from ..xlsx.references.demands import Demands
 from ..xlsx.sheet import Sheet
 from ..xlsx.workbook import PRINT_AREA
 from .arrangement import Arrangement
-from .assist.assistant import Assistant
+from .assist.assistant import Assistant, Review
 from .changes import Change, Match
+from .corrections import Corrections
 from .kinds import SheetKind
 from .measure.snapshot import SheetSnapshot
 from .model import SheetModel
@@ -80,13 +81,16 @@ class Job:
         measured = readings.take_measured(sheet.name)
         boxes = [drawing.box(measured.grid) for drawing in sheet.drawings]
         self.before = SheetSnapshot(measured, self.structure, boxes)
+        self.corrections = readings.corrections.get(sheet.name, Corrections())  # the user's
         self.first_reading = self.structure  # whose constraints hold, whatever is corrected
         self.stays_because: str | None = None  # why the arrangement stays, if that is already settled
 
-    def adopt(self, structure: SheetModel) -> None:
-        """Takes a corrected reading of the same components. No pass may have run yet."""
-        if structure != self.structure:
-            self.structure = self._readings.corrected(self.sheet.name, replace(structure, kind=self.kind))
+    def reread(self, corrections: Corrections) -> SheetModel:
+        return self._readings.corrected(self.sheet.name, corrections, self.before.measured)
+
+    def adopt(self, review: Review) -> None:
+        """Takes a language model's corrections. No pass may have run yet."""
+        self.structure, self.first_reading, self.settings = review[:3]
         self.before = SheetSnapshot(self.before.measured, self.structure, self.before.drawings)
 
     @property

@@ -41,7 +41,7 @@ def _consult(job: Job, assistant: Assistant) -> None:
     charge = charge_for_cells(job)
     job.stays_because = charge.reason if charge.is_prohibitive else None
     review = assistant.review(job, rearranges=not (charge.is_prohibitive or job.settings.layout))
-    job.adopt(review.structure)
+    job.adopt(review)
     if review.keeps_arrangement:
         job.stays_because = "the model found that it was laid out on purpose"
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from threading import Lock
 
 from ..xlsx.references.dependencies import Dependencies
@@ -46,10 +47,12 @@ class Readings:
         """Returns a sheet's blocks and the roles of their rows, which take no other sheet to be read."""
         return self._understand(name)[1]
 
-    def corrected(self, name: str, structure: SheetModel) -> SheetModel:
-        """Returns a corrected structure of a sheet, with the quantities that follow from it."""
-        names, structure = self.patterns.connected(name), with_holdings(self.of(name)[0], structure)
-        sheets = [(self.of(each)[0], structure) if each == name else self.of(each) for each in names]
+    def corrected(self, name: str, corrections: Corrections, measured: MeasuredCells) -> SheetModel:
+        """Reads a sheet again with other corrections. What kind of sheet it is stays as first judged."""
+        content, first = self.of(name)
+        structure = replace(self._read_with(content, corrections, measured), kind=first.kind)
+        names = self.patterns.connected(name)
+        sheets = [(content, structure) if each == name else self._understood[each] for each in names]
         return with_quantities(self.patterns, sheets)[names.index(name)]
 
     def take_measured(self, name: str) -> MeasuredCells:
@@ -64,8 +67,10 @@ class Readings:
             book, corrections = self.dependencies.book, self.corrections.get(name, Corrections())
             content = Content(book.sheets[name], book.styles, self.dependencies.formulas)
             self._measured[name] = measured = self.take_measured(name)
-            structure = corrections.stated_in(
-                understand(content, self.dependencies, measured.grid, corrections)
-            )
-            self._understood[name] = content, with_kind(content, with_holdings(content, structure), measured)
+            structure = with_kind(content, self._read_with(content, corrections, measured), measured)
+            self._understood[name] = content, structure
         return self._understood[name]
+
+    def _read_with(self, content: Content, corrections: Corrections, measured: MeasuredCells) -> SheetModel:
+        structure = understand(content, self.dependencies, measured.grid, corrections.with_titles_apart())
+        return with_holdings(content, corrections.stated_in(structure))

@@ -12,11 +12,13 @@ if TYPE_CHECKING:
     from ...core.ranker import Ranked, Ranker
     from ..arrange.scene import Scene
     from ..arrange.tracks import Layout
-    from ..job import Job
+    from ..job import Job, Settings
 
 
 class Review(NamedTuple):
-    structure: SheetModel  # of the same components, with every link and relation that they had
+    structure: SheetModel  # with every link that the first reading had
+    first_reading: SheetModel  # of the same components
+    settings: Settings
     keeps_arrangement: bool = False
 
 

@@ -3,53 +3,57 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from ...text.plain import one_line
 from ...xlsx.address import bounding_range, column_letters
 from ...xlsx.drawings.plot_cells import ranges
+from ..corrections import block_role
 from ..job import Job
 from ..measure.cells import SLIVER
-from ..model import Component, Purpose
-from .doubts import Doubts, doubts_about
-from .excerpt import CHARACTERS, LONE_CHARACTERS, Shown, excerpt
+from ..model import LIKELY, Component, Purpose, SheetModel
+from .doubts import Doubts, doubts_about, odd_rows
+from .excerpt import CHARACTERS, LONE_CHARACTERS, Excerpt, Shown, excerpt
 from .prompts import alias, counted, quoted
 
 _LONGEST_SHEET_NAME = 31
-_MOST_TABLES_IN_DOUBT = 6  # that are shown in detail, which bounds the prompt
 _TYPE_NAMES: dict[Purpose, str] = {"key figures": "key-figures", "blank": "empty cells"}
+MOST_COMPONENTS = 40  # that are listed
+_MOST_ROWS = 120  # in all, past which the smaller tables are shown without detail; this bounds the prompt
 
 
 def type_name(component: Component) -> str:
-    """Names a component's type as prompts do. The purpose is finer than the paper's five types."""
+    """Names a component's type as the prompts for a layout do."""
     if component.purpose == "table":
         return "summary-table" if component.type == "summary-data" else "main-table"
     return _TYPE_NAMES.get(component.purpose, component.purpose)
 
 
 class Briefing:
-    """Holds what a model is told of a sheet. If that stays in place, a clear table shows only its header."""
+    """Holds what a model is told of a sheet."""
 
-    def __init__(self, job: Job, rearranges: bool) -> None:
-        self._job, self.rearranges = job, rearranges
-        blocks, measured = job.structure.blocks, job.before.measured
-        self.doubts = [doubts_about(job, block) for block in blocks]
-        for number in [n for n, each in enumerate(self.doubts) if each][_MOST_TABLES_IN_DOUBT:]:
-            self.doubts[number] = Doubts()
-        self.is_needed = rearranges or any(self.doubts)
-        self.excerpts = [
-            excerpt(measured, block, doubts, with_body=rearranges or bool(doubts) or not block.table)
-            for block, doubts in zip(blocks, self.doubts, strict=True)
-            if self.is_needed
-        ]
+    def __init__(self, job: Job, structure: SheetModel, rearranges: bool) -> None:
+        self._job, self._structure, self.rearranges = job, structure, rearranges
+        blocks, content = structure.blocks[:MOST_COMPONENTS], job.content
+        self._doubts, self.excerpts = [Doubts()] * len(blocks), [Excerpt()] * len(blocks)
+        rows = 0
+        for number, block in sorted(enumerate(blocks), key=lambda each: -each[1].area.size):
+            detailed = rows < _MOST_ROWS
+            doubts = self._doubts[number] = doubts_about(content, structure, block) if detailed else Doubts()
+            odd = odd_rows(content, block) if detailed else []
+            self.excerpts[number] = excerpt(job.before.measured, block, doubts, odd, detailed)
+            rows += len(self.excerpts[number].rows)
 
+    @cached_property
     def text(self) -> str:
-        job, structure = self._job, self._job.structure
+        job, structure = self._job, self._structure
         lines = [f"Sheet {quoted(one_line(job.sheet.name, _LONGEST_SHEET_NAME))}"]
-        for number, component in enumerate(structure.components):
+        for number, component in enumerate(structure.components[:MOST_COMPONENTS]):
             if component.drawing is None:
                 lines += self._block_lines(number, component)
-            elif self.rearranges:
+            elif self.rearranges or job.sheet.drawings[component.drawing].kind == "chart":
                 lines.append(f"{alias(number)} {component.area} {self._drawing_words(component)}")
+        lines += ["..."] * (len(structure.components) > MOST_COMPONENTS)
         if self.rearranges:
             reads = [f"{alias(b)} reads {alias(a)}" for a, b in structure.relations[: 2 * len(lines)]]
             tied = [f"{alias(each.first)}+{alias(each.second)}" for each in structure.links]
@@ -59,7 +63,7 @@ class Briefing:
 
     def first_words(self, number: int) -> str:
         """Describes a component from what the model may see. A built-in description may draw on more."""
-        component = self._job.structure.components[number]
+        component = self._structure.components[number]
         if component.drawing is not None:
             return self._drawing_title(component)
         shown = self.excerpts[number]
@@ -73,13 +77,14 @@ class Briefing:
 
     def heading(self, number: int, column: int) -> str:
         """Returns as much of a column's heading as the model was shown."""
-        block, cells = self._job.structure.components[number], self.excerpts[number].cells
+        block, cells = self._structure.components[number], self.excerpts[number].cells
         rows = range(block.area.top, block.body.top)
         return " ".join(cells[row, column].text for row in rows if (row, column) in cells)
 
     def _block_lines(self, number: int, block: Component) -> Iterator[str]:
-        shown, doubts = self.excerpts[number], self.doubts[number]
-        lead = f"{alias(number)} {block.area} {type_name(block)}{'?' * doubts.type}"
+        shown, doubts = self.excerpts[number], self._doubts[number]
+        lead = f"{alias(number)} {block.area} {block_role(block) or 'empty cells'}"
+        lead += "?" * (not block.table and block.confidence < LIKELY)
         if not block.table:
             texts = [quoted(text) for row in shown.rows for text in shown.texts_in(row)]
             yield " ".join([lead, *texts])
@@ -93,7 +98,7 @@ class Briefing:
                 remarks = ", ".join(self._remarks(block, doubts, row))
                 figures = f"|{'=' * shown.abridged[row]}..." if row in shown.abridged else ""
                 yield f"{row}|{cells}".rstrip("|") + figures + (f" <- {remarks}" if remarks else "")
-            if shown.rows[-1] < block.body.top <= block.area.bottom:
+            if shown.rows[-1] < block.area.bottom:
                 yield "..."
 
     def _column_words(self, block: Component, doubts: Doubts, column: int) -> str:
@@ -107,7 +112,7 @@ class Briefing:
         offset = row - block.area.top
         role = next((each.role for each in block.table.special_rows if each.offset == offset), None)
         if row in doubts.roles:
-            yield f"{role or 'record'}?"
+            yield f"{role or 'data'}?"
         elif role and block.purpose != "key figures":
             yield role
         meaning = block.table.row_meanings.get(offset)

@@ -50,14 +50,18 @@ class Excerpt:
         return [shown.text for column in self.columns if (shown := self.cells.get((row, column)))]
 
 
-def excerpt(measured: MeasuredCells, block: Component, doubts: Doubts, with_body: bool) -> Excerpt:
-    area = block.area if with_body else block.header
-    visible = _visible(measured, area) if area.rows else np.zeros(0, np.int64)
+def excerpt(
+    measured: MeasuredCells, block: Component, doubts: Doubts, odd: Sequence[int], detailed: bool
+) -> Excerpt:
+    """Without detail, a table shows only its header and its first record, and a text its first line."""
+    visible = _visible(measured, block.area if detailed else block.area._replace(bottom=block.body.top))
     present = np.unique(measured.row[visible]).tolist()
     body_starts = bisect_left(present, block.body.top)
     header, body = present[:body_starts][:_HEADER_ROWS], present[body_starts:]
-    whole = {*header, *body[:_RECORDS], *body[-1:], *doubts.roles, *doubts.row_meanings}.intersection(present)
-    line_items = set(present[:_LINE_ITEMS]) - whole if doubts and _is_a_statement(block) else set()
+    whole = {*header, *body[:_RECORDS], *body[-1:], *odd, *doubts.roles, *doubts.row_meanings}.intersection(
+        present
+    )
+    line_items = set(present[:_LINE_ITEMS]) - whole if _is_a_statement(block) else set()
     columns = _chosen_columns(doubts, np.unique(measured.column[visible]).tolist())
     first_figure = block.area.left + (block.table.label_columns if block.table else 0)
 

@@ -20,15 +20,15 @@ from ..pipeline import design_sheet
 from ..readings import Readings
 from . import prompts
 from .assistant import Review
-from .briefing import Briefing
-from .corrections import Corrections
+from .briefing import MOST_COMPONENTS, Briefing
+from .claims import Claims
+from .doubts import is_worth_asking
 from .method import Method
 from .pictures import Draw, Exemplars, masked_picture
 from .placing import Placer
 from .populating import Sizer
 from .reply import Reply, reply_schema
 
-MOST_COMPONENTS = 40
 _CLEAR_GAIN = 0.005  # arbitrary sizes move the rank by a few thousandths, one way or the other
 
 
@@ -90,37 +90,38 @@ class _Assistant:
         return sum(placer.usable for placer in self._placers)
 
     def review(self, job: Job, rearranges: bool) -> Review:
-        components = job.structure.components
-        if job.sheet.hidden or len(components) > MOST_COMPONENTS:
-            crowded = f"it has more than {MOST_COMPONENTS} components"
-            self.withheld = "it is hidden" if job.sheet.hidden else crowded
-            return Review(job.structure)
-        briefing = Briefing(job, rearranges)
-        if not briefing.is_needed:
-            return Review(job.structure)
+        unchanged = Review(job.structure, job.structure, job.settings)
+        rearranges &= len(job.structure.components) <= MOST_COMPONENTS
+        if job.sheet.hidden:
+            self.withheld = "it is hidden"
+            return unchanged
+        if not rearranges and not is_worth_asking(job):
+            return unchanged
         self.sheet_report = sheet_report = _SheetReport()
-        self._briefing = briefing if rearranges else None
         may_keep = rearranges and job.settings.mode != "rearrange"  # the user's word outranks the model's
+        briefing = Briefing(job, job.structure, rearranges)
         replies = ask_for(self._chat, self._question(job, briefing, may_keep), Reply)
-        reply = replies[0] if replies else Reply(types=[])
-        corrections = Corrections(job, briefing.excerpts, reply)
-        self._words = [
-            corrections.descriptions.get(n) or briefing.first_words(n) for n in range(len(components))
-        ]
-        keeps = may_keep and reply.keep_arrangement
-        sheet_report.corrections = corrections.taken + ["the arrangement as deliberate"] * keeps
-        sheet_report.refused = corrections.refused
-        return Review(corrections.structure, keeps)
+        reply = replies[0] if replies else Reply(corrections=[])
+        claims, keeps = Claims(job, reply, briefing.text), may_keep and reply.keep_arrangement
+        sheet_report.corrections = claims.taken + ["the arrangement as deliberate"] * keeps
+        sheet_report.refused = claims.refused
+        review = claims.review(keeps)
+        if rearranges and len(components := review.structure.components) <= MOST_COMPONENTS:
+            self._briefing = briefing = Briefing(job, review.structure, rearranges)
+            self._words = [
+                claims.descriptions.get(n) or briefing.first_words(n) for n in range(len(components))
+            ]
+        return review
 
     def _question(self, job: Job, briefing: Briefing, may_keep: bool) -> Prompt:
         instructions = (
             prompts.READ + prompts.READ_FOR_LAYOUT * briefing.rearranges + prompts.MAY_KEEP * may_keep
         )
-        content: list[str | Image] = [briefing.text()]
-        if briefing.rearranges and self._chat.sees_images:
+        content: list[str | Image] = [briefing.text]
+        if self._chat.sees_images:
             content += [prompts.PICTURE, masked_picture(self._draw, job.before, briefing.excerpts)]
-        schema = reply_schema(len(job.structure.components), briefing.rearranges, may_keep)
-        return Prompt("describe", instructions, content, schema)
+        count = min(len(job.structure.components), MOST_COMPONENTS)
+        return Prompt("describe", instructions, content, reply_schema(count, briefing.rearranges, may_keep))
 
     def proposers(self, scene: Scene) -> list[Proposer[Layout]]:
         has_one_answer = len(scene.pieces) == 1 and self._method.uses("search")

@@ -6,37 +6,25 @@ from typing import Any
 
 from pydantic import BaseModel, model_validator
 
+from ..corrections import ROLES
 from ..model import LONGEST_DESCRIPTION
 from ..understand.topics import TOPICS
 from .prompts import alias, choice, listing, record
 
-TEXT_TYPES = ("title", "caption", "note")
-TABLE_TYPES = ("main-table", "summary-table", "key-figures", "inputs", "facts")
-ROLES = ("record", "header", "section", "subtotal", "total", "note")
-MEANINGS = ("amount", "number", "percent", "scaled percent", "year", "code")
-_MOST_LINES = 40  # rows or columns in one reply
+KEYS = (*ROLES, "kinds", "formats", "chart_titles", "orientation", "pages_wide")  # as in a recipe
+MOST_CLAIMS = 60
+
+
+class Claim(BaseModel, coerce_numbers_to_str=True):
+    """One entry of a recipe, by its range."""
+
+    cells: str = ""
+    key: str
+    value: str = ""  # for a key that is no role
 
 
 class Entry(BaseModel, coerce_numbers_to_str=True):
     id: str
-
-
-class Type(Entry):
-    type: str
-
-
-class Header(Entry):
-    rows: int
-
-
-class Role(Entry):
-    row: int
-    role: str
-
-
-class LineMeaning(Entry):
-    line: str  # a column's letters, or a row's number
-    meaning: str
 
 
 class Description(Entry):
@@ -52,10 +40,7 @@ class Pair(Entry):
 
 
 class Reply(BaseModel):
-    types: list[Type] = []
-    headers: list[Header] = []
-    roles: list[Role] = []
-    meanings: list[LineMeaning] = []
+    corrections: list[Claim] = []
     topic: str = ""
     descriptions: list[Description] = []
     relations: list[Relation] = []
@@ -73,23 +58,20 @@ def reply_schema(count: int, rearranges: bool, may_keep: bool) -> dict[str, Any]
     """`count` is the number of components. What only a new layout needs is not asked of other sheets."""
     # An enum of the ids would be spelt out again for each list in the instructions.
     identifier = {"type": "string", "pattern": f"^({'|'.join(map(alias, range(count)))})$"}
-    integer = {"type": "integer"}
+    text = {"type": "string", "maxLength": LONGEST_DESCRIPTION}
 
-    def entries(most: int, **fields: Any) -> dict[str, Any]:
-        return listing(record({"id": identifier, **fields}), most)
+    def entries(**fields: Any) -> dict[str, Any]:
+        return listing(record({"id": identifier, **fields}), count)
 
-    line = {"type": "string", "pattern": "^([A-Z]{1,3}|[0-9]{1,7})$"}
+    cells = {"type": "string", "pattern": "^[A-Z]{1,3}[0-9]{1,7}(:[A-Z]{1,3}[0-9]{1,7})?$"}
     fields = {
-        "types": entries(count, type=choice(*TEXT_TYPES, *TABLE_TYPES)),
-        "headers": entries(count, rows=integer),
-        "roles": entries(_MOST_LINES, row=integer, role=choice(*ROLES)),
-        "meanings": entries(_MOST_LINES, line=line, meaning=choice(*MEANINGS)),
+        "corrections": listing(record({"cells": cells, "key": choice(*KEYS), "value": text}), MOST_CLAIMS)
     }
     if rearranges:
         fields |= {
             "topic": choice(*TOPICS),
-            "descriptions": entries(count, text={"type": "string", "maxLength": LONGEST_DESCRIPTION}),
-            "relations": entries(count, reads=identifier),
-            "in_line": entries(count, other=identifier),
+            "descriptions": entries(text=text),
+            "relations": entries(reads=identifier),
+            "in_line": entries(other=identifier),
         }
     return record(fields | ({"keep_arrangement": {"type": "boolean"}} if may_keep else {}))
