@@ -55,7 +55,7 @@ def mess(rows=8, add=lambda book, sheet: None):
 def stage(request):
     fields = request.schema["properties"]
     placing = "reflect" if "Proposed:" in request.text else "place"
-    return "describe" if "types" in fields else "populate" if "widths" in fields else placing
+    return "describe" if "corrections" in fields else "populate" if "widths" in fields else placing
 
 
 def by_stage(**replies):
@@ -164,7 +164,7 @@ def test_space_is_a_hole_only_if_a_piece_fits_it_and_is_not_lined_up_on_purpose(
 
 def test_placement_is_told_each_pieces_range_and_widths_and_a_group_as_a_group():
     source = mess(add=lambda book, sheet: sheet.write("D5", "Stops on the way"))
-    brief = run(by_stage(describe={"types": []}), source)[1]["place"].text
+    brief = run(by_stage(describe={"corrections": []}), source)[1]["place"].text
     assert re.search(
         r'group1: 2 parts that move as one \(caption "Stops on the way" at D5, main-table "Place, Nights, '
         r'Price" at D6:F14\); was at D5:F14; 10 rows x 3 columns of \d+\+\d+\+\d+ px',
@@ -233,7 +233,7 @@ def test_the_models_sizes_win_only_by_a_clear_gain(more, wins):
 def test_a_reply_that_repeats_the_least_sizes_is_sound_and_changes_nothing(sample):
     def reply(request):
         if stage(request) != "populate":
-            return {"types": []}
+            return {"corrections": []}
         may_wrap = request.schema["properties"].get("wrap")
         assert ('"wrap"' in request.text) == bool(may_wrap)
         sizes = dict(re.findall(r"^(\w+)\b.*: (\d+) px", request.text, re.MULTILINE))
@@ -302,8 +302,8 @@ def test_random_replies_lose_nothing_and_leave_no_defect(sample):
 
     def reply(request):
         fields = request.schema["properties"]
-        if "types" in fields:
-            return {"types": []}
+        if "corrections" in fields:
+            return {"corrections": []}
         if "widths" in fields:
             return {
                 kind: {n: pick(-50, 900) for n in fields[kind]["properties"]}
@@ -363,14 +363,14 @@ def test_prompts_do_not_grow_with_a_table_and_cells_stay_out_of_the_instructions
     assert sizes[1] < sizes[0] + 100 < 6000  # only numbers get longer
 
 
-def test_a_sheet_of_very_many_components_is_designed_without_the_model():
+def test_a_sheet_of_very_many_components_is_read_by_the_model_but_laid_out_without_it():
     def strew(book, sheet):
         for n in range(45):
             sheet.write_row(40 + 4 * n, 2 + n % 3 * 6, [f"Label {n}:", n])
 
     result, asked = run(source=mess(add=strew))
-    assert not asked
-    assert result.report.model["withheld"] == {"Costs": "it has more than 40 components"}
+    assert list(asked) == ["describe"] and "item41" not in asked["describe"].text
+    assert result.report.model["sheets"]["Costs"]["layouts"] == 0
 
 
 def test_sheets_are_asked_about_side_by_side():

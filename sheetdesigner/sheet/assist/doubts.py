@@ -60,7 +60,7 @@ def doubts_about(content: Content, structure: SheetModel, block: Component) -> D
 
 
 def odd_rows(content: Content, block: Component) -> list[int]:
-    """Returns the first rows that a misreading would show in: those with a role, after a gap or unlike the rest."""
+    """Returns the first rows that would show a misreading: with a role, after a gap or unlike the rest."""
     if not block.table:
         return []
     special = [block.area.top + each.offset for each in block.table.special_rows]

@@ -1,7 +1,7 @@
 """Why a model's correction is refused: it contradicts a fact, or would break a rule that keeps results safe.
 
-The facts are the user's corrections, the file's own tables, what a sum covers, and the cells' values and formats.
-How sure the reader was counts for nothing.
+The facts are the user's corrections, the file's own tables, what a sum covers, and the cells' values and
+formats. How sure the reader was counts for nothing.
 """
 
 from __future__ import annotations
