@@ -16,10 +16,11 @@ from ..recipes.model import Recipe, SheetRecipe
 from ..sheet.passes import extras_named
 from ..text.identifiers import in_words
 from ..themes import ThemeSource, load_theme
-from ..xlsx.address import Area
 from .blocks import block_of, format_for, listing, names_of, require_known
+from .page import Page
 from .parts import Chart, Formats, Frame, Table
 from .raw import Material, write_raw
+from .totals import record_rows
 from .values import column_of, label_of
 
 if TYPE_CHECKING:
@@ -80,15 +81,23 @@ def design_report(
     )
     raw, pages = write_raw(material)
     pins = [f"{quote_sheetname(name)}!{area}" for name, page in pages.items() for area in page.masthead]
-    recipe = Recipe(sheets={name: SheetRecipe(_entries(page.roles)) for name, page in pages.items()})
+    recipe = Recipe(sheets={name: SheetRecipe(_entries(page)) for name, page in pages.items()})
     extras = [each for each in also if each != "headings"]
     options = Options(rearrange=True, theme=style, pins=pins, paper=paper, recipe=recipe, also=extras)
     return design_with(options, raw, output, report, preview)
 
 
-def _entries(roles: Mapping[str, list[Area]]) -> dict[str, list[str]]:
-    """A range with two corners is never taken for a label."""
-    return {role: [area.absolute for area in areas] for role, areas in roles.items()}
+def _entries(page: Page) -> dict[str, list[str]]:
+    """Returns what is known of a page as a recipe's entries. A range with $ signs is never a label."""
+    totals = [
+        area._replace(top=area.top + depth + row, bottom=area.top + depth + row)
+        for block, (area, depth) in page.tables.items()
+        for row in {0, block.rows - 1}
+        if block.rows and row not in record_rows(block)
+    ]
+    return {
+        role: [area.absolute for area in areas] for role, areas in {**page.roles, "total": totals}.items()
+    }
 
 
 def _listed(given: Any) -> list[Any]:

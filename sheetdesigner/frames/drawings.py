@@ -14,6 +14,7 @@ from ..xlsx.drawings.plot_words import listed
 from .blocks import Block
 from .page import Page
 from .parts import Chart
+from .totals import record_rows, without_total_column
 from .values import NUMBER, label_of
 
 _CHART_SIZE = {"width": 560, "height": 340}
@@ -44,11 +45,12 @@ def add_chart(book: Any, page: Page, chart: Chart, block: Block, home: Page, tit
     """`home` is the page that has the chart's table. `titles` gathers those of the report's charts."""
     xs, ys = _columns(chart, block)
     area, depth = home.tables[block]
-    first, last = area.top - 1 + depth, area.bottom - 1
+    header, records = area.top - 2 + depth, record_rows(block) or range(1)
+    first, last = header + 1 + records[0], header + 1 + records[-1]
     drawn = book.add_chart({"type": chart.kind, **({"subtype": "stacked"} if chart.stacked else {})})
     for column in ys:
         series = {
-            "name": [home.sheet.name, first - 1, column] if depth == 1 else _literal(block.name(column)),
+            "name": [home.sheet.name, header, column] if depth == 1 else _literal(block.name(column)),
             "categories": [home.sheet.name, first, xs[0], last, xs[-1]],
             "values": [home.sheet.name, first, column, last, column],
         }
@@ -85,7 +87,7 @@ def _columns(chart: Chart, block: Block) -> tuple[list[int], list[int]]:
     xs = xs[-1:] if chart.kind == "scatter" else xs  # Its x values cannot have levels.
     numeric = [n for n, column in enumerate(block.columns) if NUMBER in column.formats or not block.rows]
     if chart.y is None:
-        ys = [n for n in numeric if n >= block.index_levels and n not in xs]
+        ys = without_total_column(block, [n for n in numeric if n >= block.index_levels and n not in xs])
     else:
         ys = [n for key in (chart.y if isinstance(chart.y, list) else [chart.y]) for n in block.find(key)]
     for column in [*ys, *(xs if chart.kind == "scatter" else [])]:

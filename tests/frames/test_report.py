@@ -258,3 +258,26 @@ def test_every_exported_name_exists_and_designing_loads_no_report_library():
     workbook = design_report("Title", SALES).workbook
     run = subprocess.run([sys.executable, "-c", script], input=workbook, capture_output=True, check=True)
     assert {b"pandas", b"xlsxwriter", b"matplotlib"}.isdisjoint(run.stdout.split())
+
+
+@pytest.mark.parametrize("margins_name", ["All", "Total"])
+def test_a_chart_leaves_a_frames_totals_out_and_the_report_passes_check(margins_name):
+    sales = pd.DataFrame({"Region": list("NNSSWW"), "Year": list("ababab"), "Units": [3, 8, 21, 5, 12, 90]})
+    frame = sales.pivot_table("Units", "Region", "Year", "sum", margins=True, margins_name=margins_name)
+    result = design_report(
+        "Sales", frame, charts=Chart(frame), key_figures={"Units": 139}, notes="From the till"
+    )
+    sheet = opened(result).active
+    plotted = [
+        [row[0].value for row in sheet[each.val.numRef.f.partition("!")[2]]]
+        for each in sheet._charts[0].series
+    ]
+    assert plotted == [[3, 21, 12], [8, 5, 90]]
+    assert find(sheet, 103).font.b and not find(sheet, 90).font.b
+    assert sheetdesigner.check(result.workbook) == []
+
+
+def test_a_last_row_that_only_starts_like_a_total_stays_in_the_chart():
+    frame = pd.DataFrame({"Brand": ["Shell", "Esso", "Total Energies"], "Sites": [31, 18, 27]})
+    sheet = opened(design_report("Sites", frame, charts=Chart(frame))).active
+    assert len(sheet[sheet._charts[0].series[0].val.numRef.f.partition("!")[2]]) == 3

@@ -6,6 +6,7 @@ import pytest
 from books import FRUIT, STAFF, add_chart, load, make, mess, offset, parts, put
 
 from sheetdesigner import check, design
+from sheetdesigner.xlsx.address import Area
 
 from .accounts import accounts, blocks_of, rows_of
 
@@ -39,10 +40,9 @@ def test_a_stored_recipe_of_version_1_holds_when_rows_are_added(more):
     assert [notes[each].purpose for each in ("A1:B2", "A4:B5")] == ["key figures", "facts"]
     assert rows_of(notes[f"A9:B{13 + more}"]) == {13 + more: "total"}
     assert load(result, "Notes")["B1"].number_format == "0%"
-    assert load(result, "Notes").page_setup.orientation is None
+    assert load(result, "Notes").page_setup.orientation == "landscape"
 
 
-@pytest.mark.xfail(reason="The print and chart passes do not take these yet.")
 def test_the_stored_recipe_sets_the_pages_and_a_charts_title():
     sheet = load(design(accounts(), recipe=STORED), "P&L")
     setup = sheet.page_setup
@@ -130,3 +130,29 @@ def test_each_entry_that_matches_nothing_is_named_and_the_rest_is_used():
 def test_an_entry_for_many_sheets_need_match_on_only_one():
     result = design(accounts(), recipe={"sheets": {"*": {"total": ["Fees", "Nowhere"]}}})
     assert ["Nowhere" in note for note in result.report.notes] == [True]
+
+
+def test_the_users_pages_hold_over_the_authors_and_a_second_run_finds_them_set():
+    def authors(_, sheet):
+        sheet.set_portrait()
+        sheet.set_print_scale(70)
+
+    entries = {"orientation": "landscape", "pages_wide": 2}
+    result = with_entries(make(authors, A1=FRUIT), **entries)
+    sheet = load(result)
+    assert (sheet.page_setup.orientation, sheet.page_setup.fitToWidth) == ("landscape", 2)
+    assert sheet.sheet_properties.pageSetUpPr.fitToPage
+    assert check(result.workbook, recipe={"sheets": {"Data": entries}}) == []
+
+
+@pytest.mark.parametrize("rows", [FRUIT, FRUIT + FRUIT[1:] * 2])
+def test_a_layout_is_followed_however_long_its_tables_are(rows):
+    def corners(layout):
+        blocks = blocks_of(with_entries(make(F8=rows, M30=STAFF), layout=layout)).values()
+        return [Area.parse(each.target) for each in blocks]
+
+    fruit, staff = corners([["Team", "Fruit"]])
+    assert fruit.top == staff.top == staff.left == 1 and staff.right < fruit.left
+    fruit, staff = corners(["Team", "Fruit"])
+    assert fruit.left == staff.left and staff.bottom < fruit.top
+    assert [area[:2] for area in corners([])] == [(8, 6), (30, 13)]
