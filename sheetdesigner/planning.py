@@ -92,6 +92,11 @@ def plan_workbook(book: Workbook, options: Options, settings: Settings, linked: 
     outcomes = [
         retyped[each.plan.name].added_to(each) if each.plan.name in retyped else each for each in outcomes
     ]
+    notes += (
+        f"the recipe's layout for {name} is not safe for this workbook, and was not used"
+        for (name, own), outcome in zip(work.items(), outcomes, strict=True)
+        if own.layout and own.layout.rows and own.arranges and outcome.proposer != "kept"
+    )
     return Planned(index, outcomes, usage, notes, readings, places, work)
 
 

@@ -1,4 +1,4 @@
-"""Finds the totals that a user or pandas' `margins` added to a frame. They would dwarf all else in a chart."""
+"""Finds the totals that a user or pandas' `margins` added to a frame. They dwarf the rest of a chart."""
 
 from __future__ import annotations
 

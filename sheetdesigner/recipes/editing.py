@@ -72,7 +72,9 @@ def _key_of_figures(places: Places, area: Area) -> str:
 
 def _names(places: Places, area: Area, role: str, tables: Sequence[Area]) -> list[Place]:
     if role not in ROW_ROLES or area.rows > _MOST_ROWS_NAMED:
-        return [name_of(places, area, role, blocks=tables)]
+        return [
+            name_of(places, area, role, blocks=tables, states_ends=role in BLOCK_ROLES and role != "leave")
+        ]
     rows = [area._replace(top=row, bottom=row) for row in range(area.top, area.bottom + 1)]
     return [name_of(places, row, role, blocks=tables) for row in rows if places.filled_part(row)]
 

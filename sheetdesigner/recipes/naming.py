@@ -7,6 +7,7 @@ cells in silence. So a range is the last resort.
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 
 from ..sheet.arrangement import Arrangement, Nest
 from ..sheet.corrections import BLOCK_ROLES, ROW_ROLES, TEXT_ROLES
@@ -23,10 +24,19 @@ _ROWS_SEARCHED = 40  # for a label that tells a repeated one from its like
 
 
 def name_of(
-    places: Places, area: Area, role: str, alike: Collection[Area] = (), blocks: Sequence[Area] = ()
+    places: Places,
+    area: Area,
+    role: str,
+    alike: Collection[Area] = (),
+    blocks: Sequence[Area] = (),
+    states_ends: bool = False,
 ) -> Place:
-    """Returns an entry that names this area in that role, and at most others that are `alike`."""
-    for place in _candidates(places, area, role):
+    """Returns an entry that names this area in that role, and at most others that are `alike`.
+
+    A label leaves a block's ends to the reader. With `states_ends`, the entry says where it ends if it can.
+    """
+    stated = _spans(places, area) if states_ends else ()
+    for place in chain(stated, _candidates(places, area, role)):
         found = places.find(place, role, blocks)
         if any(_is_same(each, area, role) for each in found) and all(
             any(_is_same(each, other, role) for other in (area, *alike)) for each in found
@@ -110,7 +120,7 @@ def _candidates(places: Places, area: Area, role: str) -> Iterator[Place]:
         yield from (
             () if labels else labels_in(places, area._replace(bottom=area.top + _ROWS_SEARCHED).within(area))
         )
-        yield from _spans(places, area, labels)
+        yield from _spans(places, area)
 
 
 def _rows(places: Places, row: Area, labels: Sequence[str]) -> Iterator[Place]:
@@ -132,9 +142,9 @@ def _rows_above(block: Component, row: int) -> Iterator[Area]:
     return map(block.row, dict.fromkeys([*lasting, *others]))
 
 
-def _spans(places: Places, area: Area, labels: Sequence[str]) -> Iterator[Span]:
+def _spans(places: Places, area: Area) -> Iterator[Span]:
     """New records go under the last one, so a span ends at a record only if nothing else will do."""
-    last = area._replace(top=area.bottom)
+    labels, last = labels_in(places, area._replace(bottom=area.top)), area._replace(top=area.bottom)
     below = places.filled_part(last.shifted(1, 0)._replace(bottom=area.bottom + _ROWS_SEARCHED))
     to = [(label, None) for label in labels_in(places, last, 2)]
     before = (

@@ -153,6 +153,14 @@ def test_a_layout_is_followed_however_long_its_tables_are(rows):
 
     fruit, staff = corners([["Team", "Fruit"]])
     assert fruit.top == staff.top == staff.left == 1 and staff.right < fruit.left
-    fruit, staff = corners(["Team", "Fruit"])
-    assert fruit.left == staff.left and staff.bottom < fruit.top
+    fruit, staff = corners([["Fruit", "Team"]])
+    assert fruit.right < staff.left
     assert [area[:2] for area in corners([])] == [(8, 6), (30, 13)]
+
+
+def test_a_layout_that_would_leave_a_list_no_room_to_grow_is_not_used_and_the_user_is_told():
+    result = with_entries(mess(), layout=["Team", "Fruit"])
+    assert result.workbook == design(mess()).workbook
+    assert result.report.notes == [
+        "the recipe's layout for Data is not safe for this workbook, and was not used"
+    ]

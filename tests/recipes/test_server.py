@@ -33,7 +33,8 @@ def pointed(post, data, *corrections, sheet="P&L"):
     for correction in corrections:
         fields = dict(zip(("cells", "key", "value"), correction.split(), strict=False), sheet=sheet)
         answer = post("recipe", data, recipe=json.dumps(recipe), correction=json.dumps(fields)).json()
-        assert tomllib.loads(answer["toml"]) == (recipe := answer["recipe"])
+        recipe = answer["recipe"]
+        assert tomllib.loads(answer["toml"]) == recipe
     return recipe
 
 
