@@ -114,18 +114,28 @@ def _habits(lanes: Lanes, pattern: Ints, breaks: Counter[tuple[int, int]]) -> se
 def _is_a_slip(subject: Subject, found: _Break, lanes: Lanes, crossing: Lanes) -> bool:
     cell, model = found.cell, found.model
     usual, expected = subject.formula(model), subject.formula(model, filled_to=cell)
-    if not _could_be_filled(subject, usual, expected):
+    if not usual.references or not _could_be_filled(subject, usual, expected):
         return False
     if not (found.is_inside or _ends_a_run(subject, found, lanes, usual, expected)):
         return False
     if not subject.pattern[cell]:
-        return subject.role_at(cell) not in ("header", "section")
+        return subject.role_at(cell) not in ("header", "section") and not _stands_in(subject, found, expected)
     own = subject.formula(cell)
     if _has_a_copy_beside(subject, cell, crossing) or _come_to_the_same(own, expected):
         return False
     places = lanes.places(lanes.turned_area(subject.area(cell)).left, 1, WHOLE_SHEET.bottom)
     is_repeated = _copies_among(subject, cell, lanes, places) > 2
     return not is_repeated and _is_a_variant(subject, found, lanes, own, expected)
+
+
+def _stands_in(subject: Subject, found: _Break, expected: Formula) -> bool:
+    """People type a 0 where a formula would divide by zero, and start or end a run with a 0 or a 1."""
+    value = subject.number_at(found.cell)
+    if not found.is_inside:
+        return value in (0, 1) and (found.cell < found.model or not _added_cells(expected))
+    read = ((subject.other(sheet), area) for sheet, area in expected.references if sheet and area.size == 1)
+    inputs = (other.number_at(cell) for other, area in read if (cell := other.cell_at(*area[:2])) is not None)
+    return value == 0 and "/" in expected.skeleton and 0 in inputs
 
 
 def _is_a_variant(subject: Subject, found: _Break, lanes: Lanes, own: Formula, expected: Formula) -> bool:
@@ -143,7 +153,8 @@ def _is_a_variant(subject: Subject, found: _Break, lanes: Lanes, own: Formula, e
     if own.skeleton == expected.skeleton:
         return found.is_inside or len(new) == 1 or shared * 2 >= len(expected.references)
     if found.is_inside:
-        return shared * 2 >= len(set(expected.references)) > 0
+        fixed = set(subject.formula(found.model).references).intersection(expected.references)
+        return shared * 2 >= len(set(expected.references)) and not fixed.issuperset(own.references)
     return own.references == expected.references and found.cell > found.model
 
 
@@ -175,15 +186,12 @@ def _ends_a_run(subject: Subject, found: _Break, lanes: Lanes, usual: Formula, e
         return False
     if parts_of(subject.number_format(cell)).unit != parts_of(subject.number_format(model)).unit:
         return False
-    starts_at_zero = (
-        cell < model and not subject.pattern[cell] and not subject.cells.numbers(np.array([cell])).any()
-    )
     pairs = zip(usual.references, expected.references, strict=True)
     moving = [now for was, now in pairs if now != was]
     step = lanes.turned_area(subject.area(cell)).top
     local = (lanes.turned_area(area) for sheet, area in moving if sheet == subject.name)
     reads_beyond = any(area.top < step if cell < model else area.top > step for area in local)
-    return bool(moving) and not (starts_at_zero or reads_beyond)
+    return bool(moving) and not reads_beyond
 
 
 def _has_a_copy_beside(subject: Subject, cell: int, crossing: Lanes) -> bool:

@@ -137,6 +137,9 @@ class Subject:
         references, entry = self.formulas.index.entries.references, self.entry[cell]
         return references.skeletons[references.skeleton[entry]] if entry >= 0 else ""
 
+    def number_at(self, cell: int) -> float:
+        return float(self.cells.numbers(np.array([cell]))[0])
+
     def number_format(self, cell: int) -> str:
         return self.book.styles[int(self.cells.style[cell])].number_format
 

@@ -219,10 +219,18 @@ class _Sums:
         if not self._lanes.run_down:
             headings = [label(subject.heading_at(each)) for each in (cell, model)]
             return all(each.names_a_period for each in headings) and not TOTAL.occur_in(headings[0].text)
-        words, value = subject.label_at(cell), float(subject.cells.numbers(np.array([cell]))[0])
-        is_a_heading = is_year(value) and not words
+        words, value = subject.label_at(cell), subject.number_at(cell)
+        is_a_heading = is_year(value) and (not words or self._continues_years(cell))
         is_laid_out_alike = self._row_start(cell) == self._row_start(model)
         return is_laid_out_alike and not (subject.role_at(cell) or _names_a_result(words) or is_a_heading)
+
+    def _continues_years(self, cell: int) -> bool:
+        subject, (row, column) = self._subject, self._subject.area(cell)[:2]
+        beside = (subject.cell_at(row, column + step) for step in (-1, 1))
+        return any(
+            each is not None and abs(subject.number_at(each) - subject.number_at(cell)) == 1
+            for each in beside
+        )
 
     def _row_start(self, cell: int) -> int:
         block, across = self._subject.table_at(cell), self._subject.across

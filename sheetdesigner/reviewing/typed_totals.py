@@ -78,6 +78,7 @@ def _wrong(
         sums = np.array([values[parts].sum(axis=0) for parts in choices])
         counts = np.array([(values[parts] != 0).sum(axis=0) for parts in choices])
         slack = (counts + 1) / 2 * _last_digit(values[np.unique(np.concatenate([[row], *choices]))])
+        slack += np.array([_rounding_of_fractions(values[parts]) for parts in choices])
         agrees = np.abs(sums - values[row]) <= slack + np.abs(sums) * 1e-9
         tells = is_number[row] & (counts > 1) & (np.abs(sums) > slack * 4)
         best = int((agrees & tells).sum(axis=1).argmax())
@@ -114,6 +115,14 @@ def _last_digit(values: Floats) -> Floats:
         scaled = values / 10.0**power
         unit[(np.abs(scaled - np.rint(scaled)) < 1e-6).all(axis=0)] = 10.0**power
     return unit
+
+
+def _rounding_of_fractions(values: Floats) -> Floats:
+    """Returns, for each column, how far its sum is off if each fraction was rounded at its own last digit."""
+    fractions = np.where(values != np.rint(values), values, np.nan)
+    units = np.where(np.isnan(fractions), 0, _last_digit(fractions.reshape(1, -1)).reshape(values.shape))
+    halves: Floats = units.sum(axis=0) / 2
+    return halves
 
 
 def _is_a_mean(total: float, parts: Floats) -> bool:

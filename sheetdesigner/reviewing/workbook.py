@@ -9,7 +9,7 @@ from typing import get_args
 from ..sheet.readings import Readings
 from ..xlsx.moves import Moves
 from ..xlsx.plan import SheetPlan
-from .concerns import Concern, ConcernKind, Slip
+from .concerns import MOST_RANGES, Concern, ConcernKind, Slip
 from .errors import error_values
 from .fills import broken_fills
 from .hidden import hidden_things
@@ -50,17 +50,16 @@ def review_workbook(
 
 def _each_cell_once(slips: Sequence[Slip]) -> list[Slip]:
     """A short sum is often an odd formula too, and a wrong total a typed one. The graver slip is kept."""
-    named = {
-        area
-        for slip in slips
-        if slip.kind in ("short-sum", "counted-twice", "wrong-total")
-        for area in slip.areas
-    }
-    return [
-        slip
-        for slip in slips
-        if slip.kind not in ("typed-over", "odd-formula") or not named.issuperset(slip.areas)
-    ]
+    graver = ("short-sum", "counted-twice", "wrong-total")
+    named = [area for slip in slips if slip.kind in graver for area in slip.areas[:MOST_RANGES]]
+    kept = []
+    for slip in slips:
+        if slip.kind in ("typed-over", "odd-formula"):
+            slip = slip._replace(
+                areas=[area for area in slip.areas if not any(each.holds(area) for each in named)]
+            )
+        kept += [slip] if slip.areas else []
+    return kept
 
 
 def _is_mended(slip: Slip, plan: SheetPlan) -> bool:

@@ -71,6 +71,7 @@ def test_a_column_with_one_spelling_is_converted(texts, wanted):
         (["03/04/2026", "05/04/2026", "01/05/2026", "02/05/2026"], "Date"),
         (["$12", "€13", "$14", "$15"], "Amount"),
         (["0042", "1300", "0007", "0410"], "Amount"),
+        (["120441", "120104", "120177", "120434"], "Value"),
         (["10115", "80331", "20095", "50667"], "Postcode"),
         (["12345678901234567", "12", "13", "14"], "Amount"),
     ],
@@ -213,6 +214,22 @@ def test_round_gives_a_quantity_one_precision_and_a_statement_dashes():
     sheet = load(design(make(A1=STATEMENT), also="round"))
     assert {cell.number_format for row in sheet["B2:D6"] for cell in row} == {'#,##0;-#,##0;"–"'}
     assert sheet["B2"].value == 1913.649
+
+
+def test_round_gives_the_like_amounts_of_a_statement_one_precision_and_no_minus_zero():
+    lines = [
+        ["Sales", 913.649, 8309.516],
+        ["Online", 389.166, 3033.016],
+        ["Fees", 89.476, 586.167],
+        ["Other", 4.024, -0.125],
+    ]
+    rows = [["Line", "Month", "Year"], *lines, ["Total", "=SUM(B2:B5)", "=SUM(C2:C5)"]]
+    sheet = load(design(make(A1=rows), also="round"))
+    assert [sheet[cell].number_format.partition(";")[0] for cell in ("B2", "C2", "C5")] == [
+        "#,##0",
+        "#,##0",
+        "#,##0.0",
+    ]
 
 
 def test_round_keeps_close_values_apart_and_the_authors_formats():

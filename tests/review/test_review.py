@@ -83,6 +83,7 @@ def test_each_slip_is_named_once_by_its_cell(changes, kind, cell, words):
         {"F2": "=SOMEADDIN(B2)", "F3": "=1/F2"},
         {"F2": '="see [1]Notes!A1 and #REF!"'},
         {"A3": "0042"},
+        {"E1": "Each", "B4": 0, **{f"E{row}": f"=D{row}/B{row}" for row in (2, 3, 5, 6)}, "E4": 0},
     ],
 )
 def test_what_is_done_on_purpose_is_not_listed(changes):

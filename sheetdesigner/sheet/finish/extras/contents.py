@@ -22,7 +22,7 @@ from ....xlsx.references.readers import Arguments, Readers, ignoring_wording, in
 from ....xlsx.styles.model import GENERAL
 from ...changes import Change, Wording
 from ...content import SAMPLE_ROWS, Content
-from ...model import SheetModel
+from ...model import Component, SheetModel
 
 CONVERTED = Wording(
     "convert",
@@ -50,6 +50,7 @@ DEPENDED_ON = Wording(
 )
 
 _IS_NO_VALUE = re.compile(r"\D*|[<>≤≥].*", re.DOTALL)  # These stay as they are: NULL, a dash, <5.
+_LONGEST_BARE_AMOUNT = 9  # digits
 _READ_TABLES_BY_NAME = "connections", "slicerCache", "pivotCacheDefinition", "vbaProject"
 
 
@@ -85,8 +86,21 @@ class NewContents:
                 has_dates = any(
                     looks_like_a_date(each.strip()) for each in self._cells.texts(own[:SAMPLE_ROWS])
                 )
-                if (has_dates or column.has_text_figures) and (found := self._converted(own, has_dates)):
+                has_figures = column.has_text_figures and not self._may_be_codes(block, own)
+                if (has_dates or has_figures) and (found := self._converted(own, has_dates)):
                     yield found
+
+    def _may_be_codes(self, block: Component, which: Ints) -> bool:
+        """Bare digits are amounts only among real numbers, or where they are short and vary in length."""
+        texts = {
+            each.strip() for each in self._cells.texts(which).tolist() if not _IS_NO_VALUE.fullmatch(each)
+        }
+        if not all(map(str.isdigit, texts)):
+            return False
+        number, lengths = int(self._cells.column[which[0]]), set(map(len, texts))
+        kinds = self._cells.kind[self._cells.within(block.body._replace(left=number, right=number))]
+        are_even = len(lengths) == 1 and np.count_nonzero(kinds == Kind.NUMBER) < len(which)
+        return are_even or max(lengths, default=0) > _LONGEST_BARE_AMOUNT
 
     def _converted(self, which: Ints, as_dates: bool) -> Retype | None:
         texts, place = numbered([each.strip() for each in self._cells.texts(which).tolist()])
