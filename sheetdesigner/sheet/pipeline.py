@@ -14,7 +14,6 @@ from .finish.extras.signals import add_signals
 from .finish.filters import add_filter
 from .finish.fit import fit_cells, keep_covered
 from .finish.numbers import format_numbers
-from .finish.own_page import set_own_page
 from .finish.printing import set_up_print
 from .finish.tables import enlarge_moved_title, finish_tables
 from .finish.untouched import keep_untouched, keep_untouched_sizes
@@ -75,7 +74,6 @@ def _run_passes(job: Job) -> Outcome:
         freeze_panes(job, draft, after)
     if runs("print"):
         set_up_print(job, draft, after)
-    set_own_page(job, draft)
     after = job.before if draft.plan.empty else after
     return Outcome(
         draft.plan,

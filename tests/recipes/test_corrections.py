@@ -40,7 +40,7 @@ def test_a_stored_recipe_of_version_1_holds_when_rows_are_added(more):
     assert [notes[each].purpose for each in ("A1:B2", "A4:B5")] == ["key figures", "facts"]
     assert rows_of(notes[f"A9:B{13 + more}"]) == {13 + more: "total"}
     assert load(result, "Notes")["B1"].number_format == "0%"
-    assert load(result, "Notes").page_setup.orientation == "landscape"
+    assert load(result, "Notes").page_setup.orientation is None
 
 
 def test_the_stored_recipe_sets_the_pages_and_a_charts_title():
