@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import csv
-import pickle
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 from cases import read_cases, workbook_of
 
-from sheetdesigner.core.arrays import Ints, Mask
+from sheetdesigner.core.arrays import Ints, Mask, numbered
 from sheetdesigner.sheet.understand.facts import DATA, UNKNOWN
 from sheetdesigner.sheet.understand.features.lexicon import ROLES
 from sheetdesigner.sheet.understand.sample import Sample, take_sample
@@ -23,11 +23,14 @@ from sheetdesigner.text.numbers import is_date
 from sheetdesigner.xlsx.address import Area
 from sheetdesigner.xlsx.areas import Locator, as_array, extent
 from sheetdesigner.xlsx.references.dependencies import Dependencies
+from sheetdesigner.xlsx.references.lookup import FormulaLookup
 from sheetdesigner.xlsx.styles.model import Style
 from sheetdesigner.xlsx.worksheet.tables import Table
 
 Labels = dict[str, list[Area]]
+Variant = Literal["as it is", "stripped", "varied"]
 FOLDS = 3
+_NONE = np.zeros(0, np.int64)
 
 
 @dataclass
@@ -37,12 +40,14 @@ class Example:
     file: str
     sheet: str
     author: str
-    variant: Literal["as it is", "stripped", "varied"]
+    variant: Variant
     sample: Sample
     tables: list[Table]  # Those that the file declares.
-    truth: Ints  # A place in `ROLES`, or `DATA` or `UNKNOWN`.
-    group: Ints  # The labelled range that gives the value its role, or -1.
-    table: Ints  # The labelled table that it is in, or -1.
+    truth: Ints = field(default_factory=_NONE.copy)  # A place in `ROLES`, or `DATA` or `UNKNOWN`.
+    group: Ints = field(
+        default_factory=_NONE.copy
+    )  # The labelled range that gives the value its role, or -1.
+    table: Ints = field(default_factory=_NONE.copy)  # The labelled table that it is in, or -1.
 
     @property
     def fold(self) -> int:
@@ -66,7 +71,7 @@ def find(sample: Sample, areas: Sequence[Area]) -> Ints:
     return Locator(as_array(areas)).find(*sample.areas[:, :2].T).astype(np.int64)
 
 
-def labelled(example: Example, labels: Labels) -> Example:
+def _labelled(example: Example, labels: Labels) -> Example:
     sample = example.sample
     truth, group = np.full(len(sample), DATA), np.full(len(sample), -1)
     for role in ("form", "text", "caption", "title", "section", "subtotal", "total", "header", "unsure"):
@@ -99,66 +104,46 @@ def _rows(listing: Path) -> Iterator[dict[str, str]]:
         yield from csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
 
 
-def load_examples(sheets: dict[tuple[str, str], Labels], workbooks: Path, cache: Path) -> list[Example]:
+def labelled_examples(sheets: dict[tuple[str, str], Labels], workbooks: Path) -> list[Example]:
     """Returns each sheet as it is and, if it has formatting, also without."""
-    authors = {row["file"]: row["source_repo"] for row in _rows(workbooks / "SOURCES.tsv")}
-    samples = pickle.loads(cache.read_bytes()) if cache.exists() else {}
-    missing = defaultdict(list)
-    for file, name in sheets.keys() - samples.keys():
-        missing[file].append(name)
-    for file, names in missing.items():
-        samples |= _samples(workbooks / file, file, names)
-    if missing:
-        cache.write_bytes(pickle.dumps(samples))
-    examples, none = [], np.zeros(0, np.int64)
-    for (file, name), labels in sorted(sheets.items()):
+    origins = {row["file"]: row["source_repo"] for row in _rows(workbooks / "SOURCES.tsv")}
+    examples = []
+    for file, own in groupby(sorted(sheets), lambda key: key[0]):
+        formulas = Dependencies(read_source(workbooks / file)).formulas
         # The statistics and the forum's files each have one origin and many authors.
-        author = file if file.startswith(("statistics/", "forum/")) else authors[file]
-        variants, tables = samples[file, name]
-        for variant, sample in zip(("as it is", "stripped"), filter(len, variants), strict=False):
-            examples.append(
-                labelled(Example(file, name, author, variant, sample, tables, none, none, none), labels)
-            )
+        author = file if file.startswith(("statistics/", "forum/")) else origins[file]
+        for _, name in own:
+            tables = formulas.book.sheets[name].tables
+            for variant, sample in _samples(formulas, name).items():
+                examples.append(
+                    _labelled(Example(file, name, author, variant, sample, tables), sheets[file, name])
+                )
     return examples
 
 
 def case_examples(path: Path) -> list[Example]:
     """Returns the cases of a file. Each counts as an author, so that they spread over the folds."""
-    cases, none = read_cases(path), np.zeros(0, np.int64)
-    samples = _samples(workbook_of(cases), path.name, list(cases))
+    cases = read_cases(path)
+    formulas = Dependencies(read_source(workbook_of(cases))).formulas
     return [
-        labelled(
-            Example(
-                path.name,
-                case.name,
-                case.name,
-                "as it is",
-                samples[path.name, name][0][0],
-                [],
-                none,
-                none,
-                none,
-            ),
+        _labelled(
+            Example(path.name, case.name, case.name, "as it is", _samples(formulas, name)["as it is"], []),
             case.labels,
         )
         for name, case in cases.items()
     ]
 
 
-def _samples(
-    source: Path | bytes, file: str, names: list[str]
-) -> dict[tuple[str, str], tuple[list[Sample], list[Table]]]:
-    book = read_source(source)
-    formulas, found = Dependencies(book).formulas, {}
-    plain = [Style(each.number_format) if is_date(each.number_format) else Style() for each in book.styles]
-    for name in names:
-        sheet = book.sheets[name]
-        samples = [take_sample(sheet, book.styles, formulas, as_array([]), np.zeros(0, np.int64))]
-        if any(style.font.bold or style.visible or style.indent for style in samples[0].styles):
-            bare = take_sample(sheet, plain, formulas, as_array([]), np.zeros(0, np.int64))
-            kinds = list(dict.fromkeys(bare.styles))
-            style = np.array([kinds.index(each) for each in bare.styles])[bare.style]
-            places = bare.places | {"in the last frozen row": np.zeros(len(bare), bool)}
-            samples.append(replace(bare, styles=kinds, style=style, places=places))
-        found[file, name] = samples, sheet.tables
-    return found
+def _samples(formulas: FormulaLookup, name: str) -> dict[Variant, Sample]:
+    sheet, styles = formulas.book.sheets[name], formulas.book.styles
+    sample = take_sample(sheet, styles, formulas, as_array([]), _NONE)
+    if not any(style.font.bold or style.visible or style.indent for style in sample.styles):
+        return {"as it is": sample} if len(sample) else {}
+    plain = [Style(each.number_format) if is_date(each.number_format) else Style() for each in styles]
+    bare = take_sample(sheet, plain, formulas, as_array([]), _NONE)
+    kinds, kind = numbered(bare.styles)
+    places = bare.places | {"in the last frozen row": np.zeros(len(bare), bool)}
+    return {
+        "as it is": sample,
+        "stripped": replace(bare, styles=kinds, style=kind[bare.style], places=places),
+    }

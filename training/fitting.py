@@ -34,7 +34,7 @@ SETTINGS = {
 }
 
 
-class Cases:
+class TrainingSet:
     """Gathers the things that one forest learns from."""
 
     def __init__(self, rising: Sequence[str] = ()) -> None:

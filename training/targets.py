@@ -49,7 +49,11 @@ def cut_targets(example: Example, lines: Lines) -> Floats:
     else:
         line_of_text = example.group * (sample.row.max() + 1) + sample.row
         targets[_crossed(lines, np.where(example.has("title", "caption", "text"), line_of_text, -1))] = 0
-        targets[_crossed(lines, form)] = 0
+        # Fields that stand well apart may be one form or two, but a value stays with its label.
+        are_apart = (
+            (lines.own["gap before"] > 1) & (lines.own["word"] > 0.8) & (np.roll(lines.own["word"], 1) < 0.8)
+        )
+        targets[_crossed(lines, form)] = np.where(are_apart, np.nan, 0)[_crossed(lines, form)]
     targets[_crossed(lines, table)] = 0
     if example.is_statistics and lines.axis == ROWS:
         # A further header there may start a further table.

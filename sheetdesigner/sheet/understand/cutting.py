@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Floats, Ints, Mask
-from .facts import CAPTION, DATA, FORM, HEADER, SECTION, TEXT, TITLE, TOTAL, UNKNOWN, Facts
+from .facts import CAPTION, DATA, FORM, HEADER, SECTION, TITLE, TOTAL, UNKNOWN, Facts
 from .features.arrays import Features
 from .features.context import cut_features, role_features
 from .features.lexicon import ROLES
@@ -70,7 +70,8 @@ def can_cut(lines: Lines, extents: Ints) -> Mask:
     end = lines.pieces.running_max(lines.most(extents[:, axis + 2]))
     on_the_sheet = lines.values.sample.areas[order.first, axis]
     is_a_seam = (np.diff(order.position) == 1) & (np.diff(on_the_sheet) > 1)
-    return (lines.pieces.place > 0) & np.append(False, (end[:-1] < start[1:]) & ~is_a_seam)
+    possible: Mask = (lines.pieces.place > 0) & np.append(False, (end[:-1] < start[1:]) & ~is_a_seam)
+    return possible
 
 
 def _mixed(lines: Lines, facts: Facts) -> Mask:
@@ -87,7 +88,9 @@ def _chances(lines: Lines, pieces: Pieces, facts: Facts, trees: Trees | None) ->
         features = cut_features(lines, *pieces).at(np.flatnonzero(possible))
         chances[possible] = forest.probabilities(features)[0]
     if (facts.styled != UNKNOWN).any():
-        _follow_styles(lines, facts.styled, chances)
+        if lines.axis == ROWS:
+            _follow_styles(lines, facts.styled, chances)
+        _part_key_figures(lines, facts.styled, chances)
     if facts.corrections and lines.axis == ROWS:
         # A header or a section stays with the row under it, and a total with the row above.
         leads = lines.most((facts.corrected == HEADER) | (facts.corrected == SECTION))
@@ -101,20 +104,21 @@ def _chances(lines: Lines, pieces: Pieces, facts: Facts, trees: Trees | None) ->
     return chances * possible
 
 
-def _follow_styles(lines: Lines, styled: Ints, chances: Floats) -> None:
+def _follow_styles(rows: Lines, styled: Ints, chances: Floats) -> None:
     """What an earlier run finished as one table stays one, and its titles and captions stay apart."""
     in_a_table = np.isin(styled, (HEADER, TOTAL, SECTION, DATA, FORM), kind="table")
-    touches = lines.values.sample.places["finished above" if lines.axis == ROWS else "finished left"]
-    goes_on = lines.most(in_a_table & touches) & _after(lines.most(in_a_table))
-    if lines.axis != ROWS:
-        chances[goes_on] = 0
-        return
-    is_a_header, is_a_form = lines.most(styled == HEADER), lines.most(styled == FORM)
-    may_start_another = (is_a_header & ~_after(is_a_header)) | (is_a_form != _after(is_a_form))
-    chances[goes_on & ~may_start_another] = 0
-    is_a_heading = lines.least((styled == TITLE) | (styled == CAPTION))
-    is_a_note = lines.least(styled == TEXT)
-    chances[is_a_heading | _after(is_a_heading) | (is_a_note & (lines.own["gap before"] > 0))] = 1
+    touches = rows.most(in_a_table & rows.values.sample.places["finished above"]) & _after(
+        rows.most(in_a_table)
+    )
+    is_a_header = rows.most(styled == HEADER)
+    chances[touches & (~is_a_header | _after(is_a_header))] = 0
+    is_a_heading = rows.least((styled == TITLE) | (styled == CAPTION))
+    chances[is_a_heading | _after(is_a_heading)] = 1
+
+
+def _part_key_figures(lines: Lines, styled: Ints, chances: Floats) -> None:
+    is_key, is_other = lines.least(styled == FORM), lines.most((styled != FORM) & (styled != UNKNOWN))
+    chances[(is_key & _after(is_other)) | (is_other & _after(is_key))] = 1
 
 
 def _after(marked: Mask) -> Mask:

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints
+from ...core.arrays import Floats, Ints, Mask
 from ...xlsx.address import Area
 from ...xlsx.areas import as_list
 from ..model import Doubt, RowRole
@@ -43,7 +43,8 @@ class _Decoder:
         areas = rows.values.sample.areas.T
         self._areas: Ints = np.vstack([rows.least(areas[:2]), rows.most(areas[2:])]).T
         self._chances: Floats = probabilities.values / np.maximum(probabilities.values.sum(axis=0), 1)
-        self._corrected = np.zeros(len(rows), bool)
+        self._chances[TOTAL] = probabilities["total"]  # A form may close with a total too.
+        self._corrected: Mask = np.zeros(len(rows), bool)
         if facts.corrections or (facts.styled != UNKNOWN).any():
             self._bind()
         chances = self._chances
@@ -62,7 +63,7 @@ class _Decoder:
         known[(known == DATA) & is_a_new_total] = UNKNOWN
         votes = rows.mean(facts.corrected == roles)
         votes[DATA] /= len(facts.corrected) + 1
-        self._corrected = votes.any(axis=0)
+        self._corrected = votes.sum(axis=0) > 0
         known = np.where(self._corrected, votes.argmax(axis=0), known)
         is_data = known == DATA
         form, text = chances[FORM, is_data], chances[TITLE : TEXT + 1, is_data].sum(axis=0)

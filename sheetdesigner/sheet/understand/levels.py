@@ -33,7 +33,8 @@ def subtotals_among(rows: Lines, totals: Ints) -> Mask:
     styled = np.array(
         [role_of(sample.styles[each]) or "" for each in sample.style[rows.order.first[totals]].tolist()]
     )
-    return (subtotals | (styled == "subtotal")) & (styled != "total")
+    subtotals[styled == "subtotal"], subtotals[styled == "total"] = True, False
+    return subtotals
 
 
 def _rows_read(rows: Lines, totals: Ints, numbers: Ints) -> tuple[Ints, Ints]:

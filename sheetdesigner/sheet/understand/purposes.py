@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 
 from ...xlsx.address import Area
@@ -32,9 +33,11 @@ def purpose_of(
     rows = content.records(area)
     if not any(row.words for row in content.head(area)):
         return "figures"
-    styled = {role_of(value.style) for row in rows for value in row.values}
-    if "key figure" in styled or "input" in styled:
-        return "key figures" if "key figure" in styled else "inputs"
+    styled = Counter(role_of(value.style) for row in rows for value in row.values)
+    if (styled["key figure"] + styled["key label"]) * 2 > styled.total():
+        return "key figures"
+    if styled["input"] and styled["input"] * 4 >= styled.total():
+        return "inputs"
     if form == "table":
         is_small = area.columns <= 3 and area.rows <= _LARGEST_SUMMARY
         named = words.INPUTS.occur_in(f"{caption} {content.head(area)[0].first.text}")

@@ -6,18 +6,19 @@ The rows and columns that are left out are closed up, so that a sample looks lik
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import field
+from dataclasses import field, replace
 
 import numpy as np
 
 from ...core.arrays import Floats, Ints, Mask, numbered
 from ...core.records import record
+from ...text.numbers import is_date
 from ...xlsx.areas import Locator, as_array, cells_as_areas, keys
 from ...xlsx.cells.contents import Kind
 from ...xlsx.references.lookup import FormulaLookup
 from ...xlsx.sheet import Sheet
-from ...xlsx.styles.model import WHITE, Style
-from ..roles import role_of
+from ...xlsx.styles.model import GENERAL, WHITE, Style
+from ..roles import house_look, role_of, taking_off
 from .formulas import Formulas, formulas_at
 from .skipping import columns_to_skip, rows_to_skip
 
@@ -53,7 +54,7 @@ def take_sample(
     sheet: Sheet, styles: Sequence[Style], formulas: FormulaLookup, blocks: Ints, wanted: Ints
 ) -> Sample:
     """The edges of the known `blocks` are always in the sample, and all of the `wanted` rows."""
-    cells = sheet.cells
+    cells, styles = sheet.cells, [_as_first_read(each, styles[0]) for each in styles]
     blocks = np.concatenate([blocks, as_array(table.area for table in sheet.tables)])
     which = np.flatnonzero(cells.filled)
     skipped_rows, twins = rows_to_skip(sheet, styles, which, np.append(blocks[:, ::2], wanted))
@@ -83,6 +84,22 @@ def take_sample(
     )
 
 
+def _as_first_read(style: Style, normal: Style) -> Style:
+    """Takes off what an earlier run added, so that the trees see what they saw then and answer alike."""
+    if not role_of(style):
+        return style
+    bare = style.with_look(taking_off(house_look(style), style, normal.font))
+    number_format = style.number_format if is_date(style.number_format) else GENERAL
+    return replace(
+        normal,
+        font=bare.font,
+        fill=bare.fill,
+        borders=bare.borders,
+        number_format=number_format,
+        cell_style=style.cell_style,
+    )
+
+
 def _areas(sheet: Sheet, rows: Ints, columns: Ints) -> Ints:
     areas = cells_as_areas(rows, columns)
     if len(sheet.merges):
@@ -99,17 +116,17 @@ def _places(sheet: Sheet, styles: Sequence[Style], rows: Ints, columns: Ints) ->
     is_finished = _neighbours(sheet, is_named, True, rows, columns)
     buttons = Locator(as_array(each.buttons for each in sheet.filters))
     pivots = Locator(as_array(each.area for each in sheet.tables if each.kind == "pivot"))
+    is_the_authors = ~is_finished(0, 0)  # A run adds filter buttons and frozen panes too.
     return {
         "hidden": (heights.spans(rows, rows) == 0) | (widths.spans(columns, columns) == 0),
-        "has a filter button": buttons.find(rows, columns) >= 0,
+        "has a filter button": (buttons.find(rows, columns) >= 0) & is_the_authors,
         "in a pivot table": pivots.find(rows, columns) >= 0,
-        "in the last frozen row": rows == sheet.frozen[0],
+        "in the last frozen row": (rows == sheet.frozen[0]) & is_the_authors,
         "paint above": is_painted(-1, 0),
         "paint below": is_painted(1, 0),
         "paint left": is_painted(0, -1),
         "paint right": is_painted(0, 1),
         "finished above": is_finished(-1, 0),
-        "finished left": is_finished(0, -1),
     }
 
 

@@ -45,7 +45,8 @@ class Forest(NamedTuple):
                 out |= fails.take(test, axis=0) * ruled_out[:, None]
             leaf = np.bitwise_count(out & ~(out + 1))
             scores[:, part] = np.add.reduceat(self.leaves.take(leaf + offsets), self.firsts)
-        return 1 / (1 + np.exp(-scores))
+        found: Floats = 1 / (1 + np.exp(-scores))
+        return found
 
 
 class Trees(NamedTuple):

@@ -58,10 +58,10 @@ class Runs:
     """Cuts a sequence into runs, such as the values of each row, and sums things up within them."""
 
     def __init__(self, starts_one: Mask) -> None:
-        self.first = np.flatnonzero(starts_one)
-        self.owner = starts_one.cumsum() - 1  # The run that each item is in.
-        self.last = np.append(self.first, len(starts_one))[1:] - 1
-        self.size = self.last - self.first + 1
+        self.first: Ints = np.flatnonzero(starts_one)
+        self.owner: Ints = starts_one.cumsum() - 1  # The run that each item is in.
+        self.last: Ints = np.append(self.first, len(starts_one))[1:] - 1
+        self.size: Ints = self.last - self.first + 1
 
     @classmethod
     def of(cls, keys: Ints) -> Runs:

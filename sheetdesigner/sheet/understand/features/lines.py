@@ -273,8 +273,8 @@ class Lines:
             ]
         )
 
-    def _count_before(self, marked: Mask) -> Ints:
-        counts = marked.cumsum() - marked
+    def _count_before(self, marked: Mask | Ints) -> Ints:
+        counts: Ints = marked.cumsum() - marked
         return counts - counts[self.pieces.first][self.pieces.owner]
 
     def crossing(self, guesses: Features) -> Features:

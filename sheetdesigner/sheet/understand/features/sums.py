@@ -45,7 +45,7 @@ def formula_features(sample: Sample) -> Features:
     in_row = formulas.is_local & (top <= row) & (row <= bottom)
     above, below = in_column & (bottom < row), in_column & (top > row)
 
-    def total(numbers: Numbers) -> Floats:
+    def total(numbers: Numbers) -> Numbers:
         return np.bincount(owner, numbers, count)
 
     references = np.maximum(np.bincount(owner, minlength=count), 1)
@@ -135,4 +135,5 @@ def _nearest(numbers: Floats, wanted: Floats) -> Ints:
     order = numbers.argsort(kind="stable")
     higher = numbers[order].searchsorted(wanted).clip(max=len(numbers) - 1)
     lower, higher = order[np.maximum(higher - 1, 0)], order[higher]
-    return np.where(np.abs(numbers[lower] - wanted) <= np.abs(numbers[higher] - wanted), lower, higher)
+    found: Ints = np.where(np.abs(numbers[lower] - wanted) <= np.abs(numbers[higher] - wanted), lower, higher)
+    return found

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ....core.arrays import Ints, Mask, numbered
+from ....text.words import Words
 from .. import words
 from .arrays import Features, Numbers
 from .lexicon import Lexicon
@@ -94,7 +95,7 @@ def normalised(texts: Sequence[str]) -> str:
     return _normalised(_BREAK.join(_shortened(texts))).text
 
 
-def mentions(vocabulary: words.Words, texts: Sequence[str]) -> Mask:
+def mentions(vocabulary: Words, texts: Sequence[str]) -> Mask:
     """Returns which of the texts hold one of the words."""
     joined = _Joined(normalised(texts))
     return joined.matching([start for start, _ in vocabulary.spans(joined.text)])
