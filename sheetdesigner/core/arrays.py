@@ -75,6 +75,15 @@ def distinct(*numbers: Ints) -> Ints:
     return seen.nonzero()[0]
 
 
+def among(numbers: Ints, wanted: Sequence[int] | Ints) -> Mask:
+    """Which of the numbers are wanted. `np.isin` would import NumPy's masked arrays, at 10 ms."""
+    in_order = np.sort(np.asarray(wanted, np.int64))
+    if not len(in_order):
+        return np.zeros(len(numbers), bool)
+    found: Mask = in_order.take(in_order.searchsorted(numbers), mode="clip") == numbers
+    return found
+
+
 def ranked(numbers: Ints) -> tuple[Ints, Ints]:
     """The distinct numbers in order, and each number's place among them. It suits few distinct ones."""
     if len(numbers) and (least := int(numbers.min())) + len(numbers) > int(numbers.max()):

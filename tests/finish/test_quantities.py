@@ -74,6 +74,7 @@ PERCENTAGES = {
         "=B#+B#*C#",
     ),
     "a levy on money": (["Sales", "Commission", "Earned"], [400, 550, 700], [0.04, 0.1, 0.25], "=B#*C#"),
+    "a result against its target": (["Sold", "Koko", "Target"], [31, 44, 37], "=B#/D#", [52, 61, 33]),
     "some of a total": (["Passed", "Koko", "Total"], [31, 44, 17], "=B#/D#", [52, 61, 33]),
     "typed changes that the figures bear out": (
         ["Was", "Change", "Is"],
@@ -192,6 +193,13 @@ def test_what_is_calculated_from_a_year_or_copies_a_code_is_no_amount():
 def test_years_that_are_subtracted_get_no_separators():
     rows = table(["From", "To", "Span"], [1775, 1882, 1903], [1817, 1941, 1950], "=C#-B#")
     assert formats(rows, "B2 C2") == ["General", "General"]
+
+
+def test_the_hours_beside_a_rota_go_by_their_columns():
+    shifts = [[name, *"ELNE", 20 - n, f"=F{n + 2}*7.5"] for n, name in enumerate(NAMES)]
+    counts = ["Early", *(f'=COUNTIF({each}2:{each}6,"E")' for each in "BCDE")]
+    rows = [["Name", "Jan", "Feb", "Mar", "Apr", "Shifts", "Worked"], *shifts, counts]
+    assert formats(rows, "F2 F3 G2 G3") == ["General", "General", "#,##0.0", "#,##0.0"]
 
 
 def test_a_sum_of_times_does_not_wrap_at_midnight():

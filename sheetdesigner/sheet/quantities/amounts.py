@@ -6,6 +6,7 @@ import re
 
 import numpy as np
 
+from ...core.arrays import among
 from .frames import Frame
 from .runs import Run
 
@@ -71,7 +72,7 @@ def _stands_among_amounts(run: Run) -> bool:
 
 def _has_a_total(run: Run) -> bool:
     totals = [row for row, role in run.frame.special_rows.items() if role in ("total", "subtotal")]
-    return bool(totals) and bool(np.isin(run.frame.digits.row[run.series.figures], totals).any())
+    return bool(totals) and bool(among(run.frame.digits.row[run.series.figures], totals).any())
 
 
 def _are_of_one_measure(frame: Frame, first: int, second: int) -> bool:

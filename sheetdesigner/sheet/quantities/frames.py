@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, distinct
+from ...core.arrays import Floats, Ints, among, distinct
 from ...xlsx.areas import meeting
 from ...xlsx.cells.contents import Kind
 from ..content import Content
@@ -53,7 +53,7 @@ class Frame:
         which = digits.within(area)
         is_heading = digits.row[which] < block.body.top
         if repeats := [row for row, role in self.special_rows.items() if role == "header"]:
-            is_heading |= np.isin(digits.row[which], repeats)
+            is_heading |= among(digits.row[which], repeats)
         self.headings, self.body = which[is_heading], which[~is_heading] if is_heading.any() else which
 
     def heading(self, column: int) -> Label:
@@ -107,6 +107,12 @@ class Frame:
         # One year over all the columns dates the table, and makes no periods of them.
         are_several = len(headed) > 1 or len({each for own in names.values() for each in own}) > 1
         return found if are_several and len(found) * 2 > len(self.figure_columns) else []
+
+    @cached_property
+    def rows_under_periods(self) -> set[int]:
+        """Holds the rows that have a figure for some period."""
+        is_dated = among(self.digits.column[self.body], self.periods)
+        return set(self.digits.row[self.body[is_dated]].tolist())
 
     @cached_property
     def by_rows(self) -> bool:

@@ -112,6 +112,7 @@ _COUNT_ALONE = Words("n nr no num number obs observations df rank years? yrs mon
 _SPANS = Words("years months weeks days hours")
 _PRICE = Words("prices? \\w*preis prix precio preço prezzo цена 价")
 _OF_A_PERIOD = Words("years? months? weeks? quarter ended ending est proj\\w* ytd ltm ist soll")
+_TARGET = Words("budget bud target quota goal plan soll objectif objetivo presupuesto 预算 目标 予算 目標")
 _OF_A_COUNT = Words(
     "qty quantity units pieces pcs menge anzahl stück quantité qté cantidad quantidade 数量 수량"
 )
@@ -275,6 +276,10 @@ class Label:
             return True
         is_qualified = PERIOD.begin(self.text) or self.names_an_amount or _OF_A_PERIOD.occur_in(self.text)
         return PERIOD.occur_in(self.text) and is_qualified and not self.may_name_a_code
+
+    @cached_property
+    def names_a_target(self) -> bool:
+        return _TARGET.end(self.text)
 
     @cached_property
     def names_a_total(self) -> bool:

@@ -233,6 +233,8 @@ class Percentages:
         some, total = self._runs[part], self._runs[whole]
         if some.label.says_percent or (total.label.names_a_span and not some.label.names_a_span):
             return Proof.NONE  # It is an average of percentages, or so much a day.
+        if total.label.names_a_target and not (some.label.names_a_unit or total.label.names_a_unit):
+            return Proof.PART
         if (
             some.label.names_a_unit
             or total.label.names_a_unit

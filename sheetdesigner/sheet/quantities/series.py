@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from ...core.arrays import Ints, groups
+from ...core.arrays import Ints, among, groups
 from .frames import Frame
 from .labels import Label, label
 
@@ -32,13 +32,13 @@ def series_of(frame: Frame) -> Iterator[Series]:
         yield Series(frame, frame.headings[part], "heading", label(""), label(""))
     if fields := list(_fields(frame)):
         yield from fields
-        rest = np.setdiff1d(rest, np.concatenate([each.figures for each in fields]), assume_unique=True)
+        rest = rest[~among(rest, np.concatenate([each.figures for each in fields]))]
     if frame.by_rows:
         apart = [column for column in frame.figure_columns if _column_stands_apart(frame, column)]
         columns = digits.column[rest]
-        in_rows = (columns >= frame.first_figure_column) & ~np.isin(columns, apart)
+        in_rows = (columns >= frame.first_figure_column) & ~among(columns, apart)
     elif apart := _rows_apart(frame):
-        in_rows = (digits.column[rest] >= frame.first_figure_column) & np.isin(digits.row[rest], apart)
+        in_rows = (digits.column[rest] >= frame.first_figure_column) & among(digits.row[rest], apart)
     else:
         yield from _columns(frame, rest)
         return
@@ -84,8 +84,16 @@ def _column_stands_apart(frame: Frame, column: int) -> bool:
         return False
     if heading.says_percent or (frame.periods and heading.has_words and column < frame.periods[0]):
         return True
+    if frame.periods and column not in frame.periods and not _goes_with_the_periods(frame, column):
+        return True
     is_named = heading.names_a_share or heading.names_a_code or heading.names_a_significance
     return not heading.names_a_period and (is_named or _names_a_sample_size(heading))
+
+
+def _goes_with_the_periods(frame: Frame, column: int) -> bool:
+    """Most of its rows have figures under the periods. Those of a rota have letters, and then their hours."""
+    own = frame.digits.row[frame.body[frame.digits.column[frame.body] == column]].tolist()
+    return sum(row in frame.rows_under_periods for row in own) * 2 >= len(own)
 
 
 def _rows_apart(frame: Frame) -> list[int]:
@@ -104,7 +112,7 @@ def _rows_of_fractions(frame: Frame) -> list[int]:
     is_of_fractions = (np.bincount(rows, sizes < 1) == counts) & (counts > 1)
     if not is_of_fractions.any() or is_of_fractions.sum() * 3 > np.count_nonzero(counts):
         return []
-    is_beside = ~is_of_fractions[rows] & np.isin(
+    is_beside = ~is_of_fractions[rows] & among(
         digits.column[which], digits.column[which[is_of_fractions[rows]]]
     )
     found: list[int] = (np.flatnonzero(is_of_fractions) + top).tolist()
