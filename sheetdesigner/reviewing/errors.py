@@ -50,13 +50,13 @@ def error_values(reviewed: Sequence[Subject]) -> Iterator[Slip]:
     known = {subject.name: errors for subject, errors in own}
     found = [known.get(each.name) or _errors_of(each) for each in every]
     # An error that comes from a concealed cell is named where it first shows.
-    sources = [
-        _Points(each, errors.cells[errors.is_shown | each.cells.unknown[errors.cells] & ~_named(errors)])
-        for each, errors in zip(every, found, strict=True)
-    ]
+    pairs = list(zip(every, found, strict=True))
+    shown = [_Points(each, errors.cells[errors.is_shown]) for each, errors in pairs]
+    unknown = [_Points(each, errors.cells[~_named(errors)]) for each, errors in pairs]
     for subject, errors in own:
         cells, text = errors.cells[errors.is_shown], errors.text[errors.is_shown]
-        starts = ~_inherit(subject, cells, sources)
+        starts, calculated = ~_inherit(subject, cells, shown), subject.cells.unknown[cells]
+        starts[calculated] &= ~_inherit(subject, cells[calculated], unknown)
         for number, part in groups(text[starts]):
             yield from _slips(subject, cells[starts][part], errors.texts[number])
 

@@ -129,10 +129,10 @@ def _is_a_slip(subject: Subject, found: _Break, lanes: Lanes, crossing: Lanes) -
 
 
 def _stands_in(subject: Subject, found: _Break, expected: Formula) -> bool:
-    """People type a 0 where a formula would divide by zero, and start or end a run with a 0 or a 1."""
+    """People type a 0 where a formula would divide by zero, and put a 0 or a 1 first, or after a short run."""
     value = subject.number_at(found.cell)
     if not found.is_inside:
-        return value in (0, 1) and (found.cell < found.model or not _added_cells(expected))
+        return value in (0, 1) and (found.cell < found.model or found.copies < _COPIES_OF_A_LOOSE_RUN)
     read = ((subject.other(sheet), area) for sheet, area in expected.references if sheet and area.size == 1)
     inputs = (other.number_at(cell) for other, area in read if (cell := other.cell_at(*area[:2])) is not None)
     return value == 0 and "/" in expected.skeleton and 0 in inputs
@@ -180,9 +180,10 @@ def _could_be_filled(subject: Subject, usual: Formula, expected: Formula) -> boo
 def _ends_a_run(subject: Subject, found: _Break, lanes: Lanes, usual: Formula, expected: Formula) -> bool:
     """Returns whether a cell at the end of a run should be part of it, and does not start it off."""
     cell, model = found.cell, found.model
-    if subject.role_at(cell) != subject.role_at(model) or subject.table_at(cell) is not subject.table_at(
-        model
-    ):
+    is_a_corner = not subject.pattern[cell] and _added_cells(expected)  # Totals of totals are sums too.
+    if subject.role_at(cell) != subject.role_at(model) and not is_a_corner:
+        return False
+    if subject.table_at(cell) is not subject.table_at(model):
         return False
     if parts_of(subject.number_format(cell)).unit != parts_of(subject.number_format(model)).unit:
         return False
