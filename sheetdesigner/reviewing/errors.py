@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import BATCH, Ints, Mask, distinct, groups, numbered, portions, spread
+from ..core.arrays import BATCH, Ints, Mask, among, distinct, groups, numbered, portions, spread
 from ..xlsx.areas import keys
 from ..xlsx.cells.contents import Kind
+from ..xlsx.cells.failures import is_believed
 from .concerns import Slip
 from .subject import Subject
 
@@ -24,14 +25,6 @@ _CAUSES = {
     "#SPILL!": "other cells are in the way of its results",
 }
 _ON_PURPOSE = re.compile(r"(?<![\w.])NA\(|#N/A", re.IGNORECASE)  # People leave gaps in charts with these.
-# Where no result is stored, an error may come from a gap in the calculator. It is believed only for a
-# formula that has no function but these, which the calculator treats as a spreadsheet does.
-_PLAIN_FUNCTIONS = frozenset(
-    """SUM SUMIF SUMIFS AVERAGE AVERAGEIF AVERAGEIFS COUNT COUNTA COUNTIF COUNTIFS MIN MAX MEDIAN ABS ROUND
-    ROUNDUP ROUNDDOWN SQRT LN LOG IF AND OR VLOOKUP HLOOKUP XLOOKUP INDEX MATCH""".split()
-)
-_BELIEVED = "#DIV/0!", "#N/A", "#REF!", "#VALUE!", "#NUM!"
-_FUNCTION = re.compile(r"(\w+)\(")
 
 
 class _Errors(NamedTuple):
@@ -69,7 +62,7 @@ def _errors_of(subject: Subject) -> _Errors:
     cells, contents = subject.cells, subject.cells.contents
     constants = np.flatnonzero(cells.kind == Kind.CONSTANT)
     strings, string = contents.values.strings, contents.values.text[cells.source[constants]]
-    stored = constants[np.isin(string, [n for n in distinct(string).tolist() if strings[n].startswith("#")])]
+    stored = constants[among(string, [n for n in distinct(string).tolist() if strings[n].startswith("#")])]
     unknown = np.flatnonzero(cells.unknown)
     failures = [""] * len(unknown)
     if contents.failures:
@@ -123,10 +116,8 @@ def _slips(subject: Subject, cells: Ints, error: str) -> Iterator[Slip]:
     counts = np.zeros(len(cells), bool)
     for number, part in groups(skeleton):
         text = references.skeletons[number]
-        is_believed = error in _BELIEVED and _PLAIN_FUNCTIONS.issuperset(_FUNCTION.findall(text.upper()))
-        is_believed &= error != "#REF!" or error in text  # The calculator cannot open other workbooks.
         is_meant = error == "#N/A" and _ON_PURPOSE.search(text)
-        counts[part] = (is_believed | ~subject.cells.unknown[cells[part]]) & (not is_meant)
+        counts[part] = (is_believed(error, text) | ~subject.cells.unknown[cells[part]]) & (not is_meant)
     if counts.any():
         problem = f"shows {error}, as {_CAUSES[error]}" if error in _CAUSES else f"shows {error}"
         yield Slip(subject.name, subject.areas(cells[counts]), "error", problem)

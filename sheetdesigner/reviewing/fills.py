@@ -129,7 +129,7 @@ def _is_a_slip(subject: Subject, found: _Break, lanes: Lanes, crossing: Lanes) -
 
 
 def _stands_in(subject: Subject, found: _Break, expected: Formula) -> bool:
-    """People type a 0 where a formula would divide by zero, and put a 0 or a 1 first, or after a short run."""
+    """People type 0 where a formula would divide by zero, and 0 or 1 before a run or after a short one."""
     value = subject.number_at(found.cell)
     if not found.is_inside:
         return value in (0, 1) and (found.cell < found.model or found.copies < _COPIES_OF_A_LOOSE_RUN)

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..core.arrays import Ints, Mask
+from ..core.arrays import Ints, Mask, among
 from ..xlsx.address import Area
 from ..xlsx.cells.contents import Kind
+from ..xlsx.cells.failures import is_believed
 from ..xlsx.references.places import Role
 from ..xlsx.references.syntax import STRING, sheet_names
 from ..xlsx.worksheet.attachments import hyperlinks
@@ -33,10 +34,11 @@ def _in_formulas(subject: Subject) -> Iterator[Slip]:
     lost = _with_skeletons(subject, [n for n, each in suspects.items() if _LOST in each])
     outside = _with_skeletons(subject, [n for n, each in suspects.items() if _ANOTHER_FILE.search(each)])
     if prefixes := [n for n, each in enumerate(references.prefixes) if _ANOTHER_FILE.search(each)]:
-        outside |= np.isin(subject.entry, references.owner[np.isin(references.prefix, prefixes)])
+        outside |= among(subject.entry, references.owner[among(references.prefix, prefixes)])
     lost &= cells.kind != Kind.CONSTANT  # One that shows its error is listed as an error.
     if cells.contents.failures:
-        lost &= ~np.isin(cells.source, list(cells.contents.failures))
+        believed = _with_skeletons(subject, [n for n, each in suspects.items() if is_believed(_LOST, each)])
+        lost &= ~(believed & among(cells.source, list(cells.contents.failures)))
     if lost.any():
         problem = "the formula refers to cells that were deleted"
         yield Slip(subject.name, subject.areas(np.flatnonzero(lost)), "broken-link", problem)
@@ -48,8 +50,8 @@ def _in_formulas(subject: Subject) -> Iterator[Slip]:
 def _with_skeletons(subject: Subject, skeletons: list[int]) -> Mask:
     if not skeletons:
         return np.zeros(len(subject.cells), bool)
-    entries: Ints = np.flatnonzero(np.isin(subject.formulas.index.entries.references.skeleton, skeletons))
-    return np.isin(subject.entry, entries)
+    entries: Ints = np.flatnonzero(among(subject.formulas.index.entries.references.skeleton, skeletons))
+    return among(subject.entry, entries)
 
 
 def _in_charts_and_lists(subject: Subject) -> Iterator[Slip]:

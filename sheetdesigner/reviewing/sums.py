@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Ints, Mask, distinct
+from ..core.arrays import Ints, Mask, among, distinct
 from ..sheet.content import is_year
 from ..sheet.quantities.labels import label
 from ..sheet.understand.words import RESULT, STATISTIC, TOTAL
@@ -47,7 +47,7 @@ def wrong_sums(subject: Subject) -> Iterator[Slip]:
     if not adding:
         return
     adds = np.zeros(len(subject.cells), bool)
-    adds[calculated[np.isin(skeleton, adding)]] = True
+    adds[calculated[among(skeleton, adding)]] = True
     # A sum that is filled far down a list is as right or as wrong there as it is near the top.
     pattern = subject.pattern[subject.down.cell]
     is_a_copy = pattern[_NEARBY:] == pattern[:-_NEARBY]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, Mask
+from ..core.arrays import Floats, Ints, Mask, distinct
 from ..sheet.model import Component
 from ..sheet.understand.words import TOTAL
 from ..text.numbers import displayed, is_general
@@ -77,7 +77,7 @@ def _wrong(
             continue
         sums = np.array([values[parts].sum(axis=0) for parts in choices])
         counts = np.array([(values[parts] != 0).sum(axis=0) for parts in choices])
-        slack = (counts + 1) / 2 * _last_digit(values[np.unique(np.concatenate([[row], *choices]))])
+        slack = (counts + 1) / 2 * _last_digit(values[distinct(np.array([row]), *choices)])
         slack += np.array([_rounding_of_fractions(values[parts]) for parts in choices])
         agrees = np.abs(sums - values[row]) <= slack + np.abs(sums) * 1e-9
         tells = is_number[row] & (counts > 1) & (np.abs(sums) > slack * 4)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..core.arrays import Ints, distinct
+from ..core.arrays import Ints, among, distinct
 from ..sheet.understand.columns import NUMERAL
 from ..text.format_parts import DURATION, parts_of
 from ..text.numbers import displayed
@@ -39,7 +39,7 @@ def ignored_texts(subject: Subject) -> Iterator[Slip]:
     values = cells.contents.values
     string = values.text[cells.source[texts]]
     numerals = [n for n in distinct(string).tolist() if _is_a_numeral(values.strings[n])]
-    if not len(texts := texts[np.isin(string, numerals)]):
+    if not len(texts := texts[among(string, numerals)]):
         return
     texts = texts[Locator(coalesce(areas.astype(np.int64))).find(cells.row[texts], cells.column[texts]) >= 0]
     if len(texts) and len(texts := texts[~subject.in_headers(texts)]):
@@ -65,7 +65,7 @@ def wrapped_durations(subject: Subject) -> Iterator[Slip]:
     clocks = [n for n in distinct(cells.style).tolist() if _is_a_clock(styles[n].number_format)]
     if not clocks:
         return
-    which = np.flatnonzero(np.isin(cells.style, clocks) & (cells.kind == Kind.NUMBER))
+    which = np.flatnonzero(among(cells.style, clocks) & (cells.kind == Kind.NUMBER))
     days = cells.numbers(which)
     if not len(which := which[(days >= 1) & (days < _LONGEST_DURATION)]):
         return

@@ -59,6 +59,8 @@ def test_a_sound_workbook_has_nothing():
         ({"B3": "12"}, "ignored-text", "B3", "stored as text"),
         ({"F2": "=D7/G1", "F3": "=F2*2", "F4": "=SUM(F2:F3)"}, "error", "F2", "#DIV/0!"),
         ({"F2": '=VLOOKUP("Sofas",A2:D6,2,FALSE)'}, "error", "F2", "#N/A"),
+        ({"F2": "=#REF!*2"}, "error", "F2", "#REF!"),
+        ({"F2": "=STDEV(#REF!)"}, "broken-link", "F2", "deleted"),
         ({"F2": "=IFERROR(#REF!*2,0)"}, "broken-link", "F2", "deleted"),
         ({"F2": "='[Prices.xlsx]List'!B2"}, "outside-link", "F2", "another workbook"),
     ],
@@ -176,6 +178,16 @@ def test_the_command_exits_with_1_and_check_does_not_mind(tmp_path, capsys):
     assert exit_status(slipped, tmp_path / "out.xlsx") == 0
     assert "Before you send:\n  Order!D7: the sum leaves out D6" in capsys.readouterr().out
     assert exit_status("check", tmp_path / "out.xlsx") == 0
+
+
+def test_a_batch_lists_the_concerns_even_of_files_that_are_up_to_date(tmp_path, capsys):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "order.xlsx").write_bytes(order(D7="=SUM(D2:D5)"))
+    for _ in range(2):
+        assert exit_status("batch", tmp_path / "in", tmp_path / "out") == 0
+        assert "Before you send:\n  order.xlsx: Order!D7: the sum leaves out D6" in capsys.readouterr().out
+    summary = openpyxl.load_workbook(tmp_path / "out" / "sheetdesigner-summary.xlsx").active
+    assert [cell.value for cell in summary["I"]] == ["Before you send", "Order!D7: the sum leaves out D6"]
 
 
 @settings(max_examples=25, deadline=None, derandomize=True)

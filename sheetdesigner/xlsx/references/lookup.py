@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Ints
+from ...core.arrays import Ints, among
 from ..address import LAST_ROW, Area
 from ..areas import Locator, has_several_cells, key_of, keys, meeting
 from ..markup import is_true
@@ -64,7 +64,7 @@ class FormulaLookup:
 
     def reads(self, entries: Ints, rows: Ints, columns: Ints) -> tuple[CellReads, CellReads]:
         """Returns what these entries' formulas read from these cells: plainly, and through names."""
-        named = np.flatnonzero(np.isin(entries, self.users_of_names))
+        named = np.flatnonzero(among(entries, self.users_of_names))
         places = self.users_of_names.searchsorted(entries[named])
         by_name = reads_from(self.written_out, places, rows[named], columns[named])
         return reads_from(self.index.entries, entries, rows, columns), by_name._replace(

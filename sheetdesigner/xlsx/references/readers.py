@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ...core.arrays import Ints, Mask, groups
+from ...core.arrays import Ints, Mask, among, groups
 from ..address import WHOLE_SHEET
 from ..areas import as_array
 from .expression import (
@@ -94,7 +94,7 @@ class Readers:
             return as_array([WHOLE_SHEET])
         found = []
         for entries, areas, in_charts, counts in self._reaches:
-            reads = counts & np.isin(entries.sheet, (self._names.index(sheet), SEVERAL))
+            reads = counts & among(entries.sheet, (self._names.index(sheet), SEVERAL))
             reads &= charts | ~in_charts
             if harmless:
                 reads[references_among(entries, harmless)] = False

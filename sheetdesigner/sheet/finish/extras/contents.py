@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ....core.arrays import Ints, groups, numbered
+from ....core.arrays import Ints, among, groups, numbered
 from ....text.identifiers import in_words, is_an_identifier
 from ....text.numbers import is_date
 from ....text.spellings import Read, looks_like_a_date, read_dates, read_numbers
@@ -80,7 +80,7 @@ class NewContents:
             labels = [
                 block.area.top + each.offset for each in block.table.special_rows if "total" not in each.role
             ]
-            texts = texts[~np.isin(self._cells.row[texts], labels)]
+            texts = texts[~among(self._cells.row[texts], labels)]
             for offset, part in groups(self._cells.column[texts] - block.area.left):
                 column, own = block.table.columns[offset], texts[part]
                 has_dates = any(
@@ -100,7 +100,7 @@ class NewContents:
         number, lengths = int(self._cells.column[which[0]]), set(map(len, texts))
         kinds = self._cells.kind[self._cells.within(block.body._replace(left=number, right=number))]
         are_even = len(lengths) == 1 and np.count_nonzero(kinds == Kind.NUMBER) < len(which)
-        return are_even or max(lengths, default=0) > _LONGEST_BARE_AMOUNT
+        return bool(are_even) or max(lengths, default=0) > _LONGEST_BARE_AMOUNT
 
     def _converted(self, which: Ints, as_dates: bool) -> Retype | None:
         texts, place = numbered([each.strip() for each in self._cells.texts(which).tolist()])
