@@ -81,7 +81,8 @@ def judge(poster, mask, heads):
         "overlapping pairs": sum(
             a.overlaps(b) for some in (solid, underlays) for a, b in combinations(some, 2)
         ),
-        "has an underlay": bool(underlays),
+        "has a fade": any(each.get("style") == "fade" for each in report["elements"]),
+        "has a card": any(each.get("style") == "card" for each in report["elements"]),
         "has a panel": report["picture"]["box"][2:] != report["canvas"],
         "contrast": worst_contrast(poster),
     }
@@ -93,6 +94,7 @@ def judge(poster, mask, heads):
             None if row["has a panel"] else row["occlusion, all boxes"]
         )
         row["share of the subject in the crop"] = kept
+        row["95% of the subject is in the crop"] = kept >= 0.95
     if heads:
         placed = [on_canvas(head, report) for head in heads]
         row["a head is covered"] = any((head & union(solid + underlays)).any() for head, _ in placed)

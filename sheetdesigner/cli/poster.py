@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
 from ..core.errors import SheetDesignerError, UsageError
+from ..core.files import require_distinct
 from ..poster import design_poster
 from ..poster.canvas import FORMATS
-from ..poster.design import MAX_ROUNDS, Approach, canvases_of
+from ..poster.design import MAX_ROUNDS, MAX_VARIANTS, Approach, LookChoice, canvases_of
 from ..poster.paint.delivery import FILE_FORMATS, FileFormat, format_named
 from ..themes import WORKBOOK_ENDINGS, load_theme
 from .options import BaseUrl, Trace, named_model
-from .poster_files import Output, require_no_overwriting, write_posters, write_products
+from .poster_files import Output, Tags, write_contact_sheet, write_posters, write_products
 from .words import complain
 
 
@@ -25,6 +27,7 @@ def command(
     ],
     text: Annotated[list[str] | None, Option(help="The headline; repeat it for each further line.")] = None,
     price: Annotated[str | None, Option(help="A price, set large.")] = None,
+    old_price: Annotated[str | None, Option(help="The price before, struck through beside it.")] = None,
     button: Annotated[str | None, Option(help="A call to action, set on a button.")] = None,
     small_print: Annotated[str | None, Option(help="Terms, set small and last.")] = None,
     theme: Annotated[
@@ -34,6 +37,15 @@ def command(
     logo: Annotated[Path | None, Option(help="A logo, best with a transparent ground.")] = None,
     size: Annotated[
         list[str] | None, Option(help=f"WxH or one of {', '.join(FORMATS)}; repeat it for several.")
+    ] = None,
+    look: Annotated[
+        LookChoice, Option(help="Text over the picture, on a card, or on a panel beside it.")
+    ] = "auto",
+    variants: Annotated[
+        int, Option(min=1, max=MAX_VARIANTS, help="Write this many different posters, and a contact sheet.")
+    ] = 1,
+    focus: Annotated[
+        str | None, Option(metavar="X,Y,W,H", help="A box to keep whole and clear, in the picture's pixels.")
     ] = None,
     font: Annotated[Path | None, Option(help="A TrueType or OpenType file for all text.")] = None,
     max_kb: Annotated[float | None, Option(min=1, help="Keep each poster's file within this size.")] = None,
@@ -73,6 +85,8 @@ def command(
             text=text, html=html, report=report, mask=mask, learned_saliency=learned, constraints=constraints
         )
         _refuse_for_a_table(model=model, base_url=base_url, trace=trace, examples=examples)
+        _refuse_for_a_table(old_price=old_price, focus=focus, variants=variants > 1)
+        _refuse_for_a_table(look=look not in ("auto", "panel"))
         succeeded = write_products(
             image, out, _format_of(file_type or "jpg", "--type"), max_kb, sources, shared
         )
@@ -82,11 +96,23 @@ def command(
         outputs = [Output(out, _format_of(out.suffix, str(out)))]
         outputs += [Output(html, "html")] if html else []
         outputs += [Output(report, None)] if report else []
-        require_no_overwriting(sources, outputs, sizes)
+        tags = Tags(sizes=len(sizes) > 1, variants=variants > 1)
+        sheet = out.with_name(f"{out.stem}-variants.jpg") if tags.variants else None
+        paths = [
+            each.tagged(tags, *which).path
+            for which in product(sizes or [(0, 0)], range(1, variants + 1))
+            for each in outputs
+        ]
+        for source in sources:
+            require_distinct(source, *paths, *filter(None, [sheet]))
         errors: list[SheetDesignerError] = []
         posters = design_poster(
             image,
             text or [],
+            old_price=old_price,
+            look=look,
+            variants=variants,
+            focus=None if focus is None else _numbers(focus),
             mask=mask,
             learned=learned,
             constraints=constraints,
@@ -97,7 +123,9 @@ def command(
             on_error=errors.append,
             **shared,
         )
-        errors += write_posters(posters, outputs, len(sizes) > 1, max_kb)
+        errors += write_posters(posters, outputs, tags, max_kb)
+        if sheet and posters:
+            write_contact_sheet(posters, sheet)
         for error in errors:
             complain(error)
         succeeded = not errors
@@ -110,6 +138,13 @@ def _refuse_for_a_table(**options: object) -> None:
         if value:
             flag = "--" + name.replace("_", "-")
             raise UsageError(f"{flag} is for one picture, and cannot be used with a table of products")
+
+
+def _numbers(focus: str) -> list[float]:
+    try:
+        return [float(each) for each in focus.split(",")]
+    except ValueError:
+        raise UsageError(f"--focus is four numbers, X,Y,W,H, and not {focus!r}") from None
 
 
 def _format_of(ending: str, what: str) -> FileFormat:

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..core.errors import OutputError, SheetDesignerError, UsageError
-from ..core.files import require_distinct, write_files
+from ..core.files import write_files
 from ..poster import Poster
-from ..poster.canvas import Size
-from ..poster.paint.delivery import FileFormat, format_named
+from ..poster.contact_sheet import contact_sheet
+from ..poster.paint.delivery import FileFormat, encoded, format_named
 from ..text.plain import printable
 from .model_words import usage_lines
 from .words import complain
@@ -21,25 +21,26 @@ from .words import complain
 _NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.')
 
 
+class Tags(NamedTuple):
+    """Whether there are several of each, so that a file's name must tell them apart."""
+
+    sizes: bool
+    variants: bool = False
+
+
 class Output(NamedTuple):
     path: Path
     file_format: FileFormat | None  # None: the report
 
-    def at_size(self, size: Sequence[int], several: bool) -> Output:
-        tag = f"-{size[0]}x{size[1]}" if several else ""
+    def tagged(self, tags: Tags, size: Sequence[int], variant: int = 1) -> Output:
+        tag = f"-{variant}" * tags.variants + f"-{size[0]}x{size[1]}" * tags.sizes
         return self._replace(path=self.path.parent / f"{self.path.stem}{tag}{self.path.suffix}")
-
-
-def require_no_overwriting(sources: Iterable[Path], outputs: Sequence[Output], sizes: Sequence[Size]) -> None:
-    paths = [each.at_size(size, len(sizes) > 1).path for size in sizes or [(0, 0)] for each in outputs]
-    for source in sources:
-        require_distinct(source, *paths)
 
 
 def write_posters(
     posters: Iterable[Poster],
     outputs: Sequence[Output],
-    several: bool,
+    tags: Tags,
     max_kb: float | None,
     label: str = "",
 ) -> list[SheetDesignerError]:
@@ -47,7 +48,7 @@ def write_posters(
     files: dict[Path, bytes] = {}
     written, errors = [], list[SheetDesignerError]()
     for poster in posters:
-        own = [output.at_size(poster.report["canvas"], several) for output in outputs]
+        own = [output.tagged(tags, poster.report["canvas"], poster.report["variant"]) for output in outputs]
         try:
             files |= {each.path: _contents(poster, each.file_format, max_kb) for each in own}
             written.append((poster, own))
@@ -62,6 +63,11 @@ def write_posters(
         for warning in poster.report["warnings"]:
             print(f"{heading}: {printable(warning)}", file=sys.stderr)
     return errors
+
+
+def write_contact_sheet(posters: Sequence[Poster], path: Path) -> None:
+    write_files({path: encoded(contact_sheet(posters), "jpg")})
+    print("The variants side by side:", path)
 
 
 def _contents(poster: Poster, file_format: FileFormat | None, max_kb: float | None) -> bytes:
@@ -84,7 +90,7 @@ def write_products(
         raise UsageError(
             f"a table gives many posters, so OUT is a folder, not {folder}; --type sets their kind"
         )
-    table, failures, several = read_products(path), 0, len(options["sizes"]) > 1
+    table, failures, tags = read_products(path), 0, Tags(sizes=len(options["sizes"]) > 1)
     if table.unused_headings:
         print("Columns left off the posters:", printable(", ".join(table.unused_headings)))
     # Names are compared without case, since on Windows and macOS such names are one file.
@@ -98,8 +104,8 @@ def write_products(
         try:
             if posters:
                 output = _product_output(folder, name, usual)
-                _claim([output.at_size(each.report["canvas"], several).path for each in posters], taken, row)
-                errors += write_posters(posters, [output], several, max_kb, f"row {row}, ")
+                _claim([output.tagged(tags, each.report["canvas"]).path for each in posters], taken, row)
+                errors += write_posters(posters, [output], tags, max_kb, f"row {row}, ")
         except OutputError as error:
             errors.append(error)
         for each in errors:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ..core.errors import UsageError
 from ..core.files import Source
 from ..core.house_style import HouseStyle, PosterStyle
 from ..themes import ThemeSource, load_theme
 from .layout.brief import Slot
-from .paint.scheme import Scheme, brand_scheme, photo_scheme
+from .paint.scheme import Scheme, brand_schemes, photo_schemes
 from .picture.logo import Logo
 from .picture.photo import Photo
 from .text.fonts import Typefaces, installed_family, load_face
@@ -17,6 +18,16 @@ from .text.roles import LINE_ROLES, Role
 from .text.typeset import Text
 
 MAX_TEXTS = 8
+_OFFER_ROLES: tuple[Role, ...] = ("price", "old-price", "button", "small-print")
+
+
+class Offer(NamedTuple):
+    """The words that follow a poster's texts."""
+
+    price: str | None = None
+    old_price: str | None = None
+    button: str | None = None
+    small_print: str | None = None
 
 
 class Branding:
@@ -29,21 +40,21 @@ class Branding:
         self.logo = None if logo is None else Logo(logo)
         self.typefaces = self._typefaces(font, self.style, files)
 
-    def scheme(self, photo: Photo) -> Scheme:
-        return brand_scheme(self.style, self.logo) if self.style else photo_scheme(photo, self.logo)
+    def schemes(self, photo: Photo) -> list[Scheme]:
+        """Returns the colours of a poster, and then those of its variants."""
+        return brand_schemes(self.style) if self.style else photo_schemes(photo, self.logo)
 
-    def slots(
-        self, texts: Sequence[str], price: str | None, button: str | None, small_print: str | None
-    ) -> list[Slot]:
+    def slots(self, texts: Sequence[str], offer: Offer) -> list[Slot]:
         """Returns the elements of a poster with these words, in reading order."""
+        if offer.old_price is not None and offer.price is None:
+            raise UsageError("an old price needs a new one beside it; give the price too")
         if not 1 <= len(texts) <= MAX_TEXTS:
             raise UsageError(f"give 1 to {MAX_TEXTS} texts with --text, the headline first")
         named: list[tuple[str, Role, str | None]] = [
             (f"text{index + 1}", LINE_ROLES[min(index, len(LINE_ROLES) - 1)], words)
             for index, words in enumerate(texts)
         ]
-        named += [("price", "price", price), ("button", "button", button)]
-        named += [("small-print", "small-print", small_print)]
+        named += [(role, role, words) for role, words in zip(_OFFER_ROLES, offer, strict=True)]
         slots = [
             Slot(name, "text", Text(words, role, self.typefaces))
             for name, role, words in named

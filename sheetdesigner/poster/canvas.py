@@ -26,7 +26,10 @@ FORMATS = {
     "link": (1200, 628),
     "hd": (1920, 1080),
     "a4": (2480, 3508),
+    "a3": (3508, 4961),
+    "letter": (2550, 3300),
 }
+PAPERS = ("a4", "a3", "letter")
 SCREEN_DPI, PRINT_DPI = 96, 300
 _STORY_CONTROLS = (0.14, 0.2)  # the shares of a story's height that an app covers, at the top and the bottom
 _MARGIN = 0.055  # of the unit
@@ -41,7 +44,7 @@ class Canvas:
         self.box = Box(0, 0, width, height)
         self.unit = sqrt(width * height)  # type sizes and gaps are shares of this, so they suit any shape
         self.is_strip = width >= 3 * height
-        self.dpi = PRINT_DPI if sorted(size) == sorted(FORMATS["a4"]) else SCREEN_DPI
+        self.dpi = PRINT_DPI if any(sorted(size) == sorted(FORMATS[name]) for name in PAPERS) else SCREEN_DPI
         self.margins = across, down = [
             round(min(_MARGIN * self.unit, _WIDEST_MARGIN * side)) for side in size
         ]

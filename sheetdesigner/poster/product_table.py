@@ -28,6 +28,7 @@ _HEADINGS = {
     "picture": ("picture", "photo", "image", "picture file", "photo file", "image file"),
     "headline": ("headline", "title", "product", "product name", "name"),
     "price": ("price",),
+    "old_price": ("old price", "was", "was price"),
     "button": ("button", "call to action", "cta"),
     "small_print": ("small print", "fine print"),
     "file": ("file name", "filename", "file", "output"),
@@ -41,6 +42,7 @@ class Product(NamedTuple):
     picture: Path | None
     texts: list[str]  # the headline first, which is empty if the row has none
     price: str | None
+    old_price: str | None
     button: str | None
     small_print: str | None
     file: str | None
@@ -118,6 +120,7 @@ def _product(
         folder / picture if picture else None,
         [headline, *filter(None, others)],
         given.get("price"),
+        given.get("old_price"),
         given.get("button"),
         given.get("small_print"),
         given.get("file"),

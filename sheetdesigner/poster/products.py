@@ -11,13 +11,13 @@ from ..core.errors import InputError, SheetDesignerError, UsageError
 from ..core.files import PathName, Source
 from ..core.house_style import DEFAULT_THEME, THEMES
 from ..themes import ThemeSource
-from .branding import Branding
+from .branding import Branding, Offer
 from .canvas import Canvas, Size
 from .design import canvases_of, load_photo
 from .layout.brief import Brief, Slot
 from .layout.search import does_not_fit
 from .layout.series import plan_series
-from .paint.scheme import brand_scheme
+from .paint.scheme import brand_schemes
 from .picture.photo import Photo
 from .product_table import Product, ProductTable, read_products
 from .report import poster_report
@@ -54,11 +54,11 @@ def design_products(
     canvases, branding = canvases_of(sizes or [DEFAULT_SIZE]), Branding(theme, font, logo)
     products = (table if isinstance(table, ProductTable) else read_products(table)).products
     # The photos differ, so none of them may set the colours.
-    scheme = brand_scheme(branding.style or THEMES[DEFAULT_THEME], branding.logo)
+    scheme = brand_schemes(branding.style or THEMES[DEFAULT_THEME])[0]
     slots, faults = {}, {}
     for product in products:
         try:
-            slots[product.row] = _slots(product, branding, price, button, small_print)
+            slots[product.row] = _slots(product, branding, Offer(price, None, button, small_print))
         except (InputError, UsageError) as error:
             faults[product.row] = error
     briefs = [{row: Brief(canvas, slots[row], scheme, branding.logo) for row in slots} for canvas in canvases]
@@ -78,7 +78,7 @@ def design_products(
         for plan, brief in zip(plans, (each[product.row] for each in briefs), strict=True):
             if plan and product.row in plan.lockups:
                 ranked = plan.design(product.row, photo, brief)
-                report = poster_report(brief, ranked, branding.notes) | {"saliency": "built-in"}
+                report = poster_report(brief, ranked, branding.notes) | {"saliency": "built-in", "variant": 1}
                 result.posters.append(
                     Poster(ranked.candidate.scene, ranked.candidate.layout, brief.logo, report)
                 )
@@ -87,17 +87,18 @@ def design_products(
         yield result
 
 
-def _slots(
-    product: Product, branding: Branding, price: str | None, button: str | None, small_print: str | None
-) -> list[Slot]:
+def _slots(product: Product, branding: Branding, usual: Offer) -> list[Slot]:
     if product.fault:
         raise InputError(product.fault)
     if not product.picture:
         raise InputError("it names no picture; put the file's path in the Picture column")
     if not product.texts[0]:
         raise InputError("it has no headline; add one")
-    extras = product.price or price, product.button or button, product.small_print or small_print
-    return branding.slots(product.texts, *extras)
+    price = product.price or usual.price
+    # A row that is not reduced often repeats its price in both columns.
+    old_price = None if product.old_price == price else product.old_price
+    offer = Offer(price, old_price, product.button or usual.button, product.small_print or usual.small_print)
+    return branding.slots(product.texts, offer)
 
 
 def _photo(product: Product, canvases: Sequence[Canvas], loaded: Mapping[Path, Photo]) -> Photo:

@@ -8,8 +8,8 @@ from typing import Any
 
 from ..core.ranker import Ranked
 from .boxes import as_list, rounded
-from .layout.brief import Brief, on_heads
-from .layout.elements import Design, Element
+from .layout.brief import Brief, on_heads, what_is_covered
+from .layout.elements import Design, Element, tone_of
 from .layout.metrics import fused, measure
 from .paint.scheme import css
 from .picture.framing import enlargement
@@ -18,12 +18,13 @@ SOFT_FROM = 2  # a photo that is enlarged more looks blurred; on A4 it has less 
 
 
 def poster_report(brief: Brief, best: Ranked[Design], notes: Sequence[str] = ()) -> dict[str, Any]:
-    scene, layout, treatment = best.candidate
+    scene, layout, _ = best.candidate
     metrics = {**measure(scene, layout), "fused": fused(best.scores)}
     return {
         "canvas": list(scene.canvas.size),
         "task": brief.task,
-        "treatment": treatment,
+        "look": best.candidate.look,
+        "treatment": "panel" if scene.panel else tone_of(layout),
         "elements": [_described(element) for element in layout],
         "picture": {
             "box": as_list(rounded(scene.framing.pane)),
@@ -45,9 +46,10 @@ def _warnings(design: Design) -> Iterator[str]:
         needed = ceil(scene.photo.picture.width * factor / SOFT_FROM)
         yield f"the photo is enlarged {factor:.1f} times and may look soft; use one {needed} pixels wide"
     if scene.framing.harms_a_head and not on_heads(scene, design.layout):
-        yield "a head is cut or left out, since the constraints make the photo fill the canvas"
+        harmed = "a head or the focus" if scene.photo.focus else "a head"
+        yield f"{harmed} is cut or left out, since the constraints make the photo fill the canvas"
     for element in on_heads(scene, design.layout):
-        yield f"{element.id} covers a face, where the constraints put it"
+        yield f"{element.id} covers {what_is_covered(scene, element)}, where the constraints put it"
 
 
 def _described(element: Element) -> dict[str, Any]:

@@ -40,5 +40,9 @@ class Poster:
             from .paint.page import page_writer  # Jinja2 and fontTools are slow to import
 
             return within_cap(page_writer(self.scene, self.layout, self.logo), file_format, max_kb)
+        if file_format == "pdf":
+            from .paint.pdf import pdf_writer
+
+            return within_cap(pdf_writer(self.scene, self.layout, self.logo), file_format, max_kb)
         dpi = self.scene.canvas.dpi
         return within_cap(lambda quality: encoded(self.image, file_format, quality, dpi), file_format, max_kb)

@@ -41,8 +41,33 @@ def test_the_page_is_self_contained_and_its_text_stays_text(folder):
     source = (folder / "out.html").read_text("utf-8")
     page = html.fromstring(source)
     assert [each.text.split() for each in page.xpath("//*[@contenteditable]")] == [["Hello"], words.split()]
-    assert not page.xpath("//script")
+    (own,) = page.xpath("//script")
+    assert "alert" not in own.text
     assert source.count("url(") == source.count("url(data:") == 3
+
+
+def test_variants_are_numbered_and_shown_on_one_sheet(folder):
+    assert run("in.jpg ad.png --text Sale --variants 2 --size 300x250,160x600 --report r.json") == 0
+    names = {f"ad-{number}-{size}.png" for number in (1, 2) for size in ("300x250", "160x600")}
+    assert {path.name for path in folder.glob("ad*")} == names | {"ad-variants.jpg"}
+    assert json.loads((folder / "r-2-300x250.json").read_text())["variant"] == 2
+    assert Image.open("ad-variants.jpg").height > 250 + 600
+
+
+@pytest.mark.parametrize("name", ["ad-2.jpg", "ad-variants.jpg"])
+def test_no_variant_replaces_the_photo(folder, name):
+    (folder / "in.jpg").rename(name)
+    assert run(f"{name} ad.jpg --text Sale --variants 2") != 0
+    assert [path.name for path in folder.glob("ad*")] == [name]
+
+
+def test_the_look_the_focus_and_an_old_price_reach_the_poster(folder, capsys):
+    line = "in.jpg ad.png --text Sale --price €9 --old-price €12 --look card --report r.json --focus"
+    assert run(line, "300,120,140,200") == 0
+    report = json.loads((folder / "r.json").read_text())
+    assert (report["look"], report["elements"][-1]["id"]) == ("card", "old-price")
+    assert run(line, "the ball") == 2
+    assert "four numbers" in capsys.readouterr().err
 
 
 def test_a_size_that_does_not_fit_fails_alone(folder, capsys):
@@ -56,7 +81,13 @@ def test_the_roles_and_the_theme_reach_the_poster(folder):
     line = "in.jpg ad.webp --text Sale --price €9 --button Buy --small-print Terms --theme brand.toml"
     assert run(line, "--report", "r.json") == 0
     report = json.loads((folder / "r.json").read_text())
-    assert [each["id"] for each in report["elements"]] == ["text1", "price", "button", "small-print", "logo1"]
+    assert [each["id"] for each in report["elements"] if each["id"]] == [
+        "text1",
+        "price",
+        "button",
+        "small-print",
+        "logo1",
+    ]
     assert Image.open("ad.webp").format == "WEBP"
 
 

@@ -45,14 +45,6 @@ def test_text_is_prominent_and_keeps_off_the_subject(subject):
     assert all(Box(16, 16, 464, 344).shared_area(box) == box.area for box in boxes(poster, "text"))
 
 
-def test_text_stands_on_a_calm_photo_and_beside_a_busy_one():
-    (calm,), (busy,) = (design_poster(photo(noise=noise), WORDS) for noise in (0, 120))
-    assert (calm.report["treatment"], calm.report["panel"]) == ("dark", None)
-    panel = Box.sized(*busy.report["panel"]["box"])
-    assert all(panel.shared_area(box) == box.area for box in boxes(busy, "text"))
-    assert not elements(calm, "underlay") + elements(busy, "underlay")
-
-
 def test_text_on_the_photo_keeps_its_distance_from_the_subject():
     (poster,) = design_poster(photo(subject=(225, 40, 450, 340)), WORDS)
     red = is_red(poster.without_text())
@@ -83,7 +75,9 @@ def test_a_plain_photo_is_continued_so_that_its_subject_stays_whole():
         st.sampled_from([*WORDS, "Sale", "ỄÅ jig, déjà vu", "5", "Two\nlines"]), min_size=1, max_size=3
     ),
     mark=st.sampled_from([None, "navy", "white"]),
-    extras=st.sampled_from([{}, {"price": "€ 19", "button": "Go"}, {"small_print": "Terms apply."}]),
+    extras=st.sampled_from(
+        [{}, {"price": "€ 19", "old_price": "€ 25", "button": "Go"}, {"small_print": "Terms apply."}]
+    ),
     theme=st.sampled_from([None, "#FFD100", "#777777", "paper"]),
 )
 def test_any_poster_is_sound_and_legible(size, ground, noise, texts, mark, extras, theme):
@@ -132,9 +126,9 @@ def test_a_logo_keeps_its_shape_and_stands_out(colour):
     (poster,) = design_poster(photo(ground=(250, 250, 250)), WORDS, logo=logo(colour))
     (box,) = boxes(poster, "logo")
     assert box.width / box.height == pytest.approx(2, abs=0.1)
-    inside = poster.image.getpixel((box.left + box.width // 2, box.bottom - 4))
+    inside = poster.image.getpixel((box.left + box.width // 2, box.top + 2 * box.height // 3))
     assert inside == Image.new("RGB", (1, 1), colour).getpixel((0, 0))
-    assert contrast(inside, poster.image.getpixel((box.left + 1, box.top + 1))) >= 2
+    assert contrast(inside, poster.image.getpixel((box.left + 1, box.top + box.height // 2))) >= 2
 
 
 def test_the_same_input_gives_the_same_poster():
@@ -163,6 +157,12 @@ def test_long_text_is_set_small_before_it_is_refused():
         ({"texts": [" \n"]}, "empty"),
         ({"sizes": ["big"]}, "not a size"),
         ({"sizes": ["99999x10"]}, "out of range"),
+        ({"look": "grand"}, "auto, over, card, panel"),
+        ({"variants": 0}, "1 to 8"),
+        ({"old_price": "€5"}, "needs a new one"),
+        ({"focus": (1, 2, 3)}, "four numbers"),
+        ({"focus": (400, 0, 200, 50)}, "480x360"),
+        ({"focus": (0, 0, float("nan"), 50)}, "four numbers"),
         ({"examples": "folder"}, "--model"),
         ({"mask": b"", "learned": True}, "not both"),
     ],

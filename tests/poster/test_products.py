@@ -52,6 +52,17 @@ def test_rows_share_one_layout_and_type_sizes():
     assert len(sizes) == 4
 
 
+def test_an_old_price_shows_where_it_differs():
+    rows = [["photos/a.jpg", "Ball", None, old, 8] for old in ("€12.00", None, "€8.00")]
+    path = table(
+        *rows, ["photos/a.jpg", "Ball", None, "€12.00"], header=["Photo", "Name", "SKU", "Was", "Price"]
+    )
+    *good, bad = design_products(path, sizes=["400x400"])
+    texts = [[text["text"] for text in elements(row.posters[0], "text")] for row in good]
+    assert texts == [["Ball", "€8.00", "€12.00"], ["Ball", "€8.00"], ["Ball", "€8.00"]]
+    assert "an old price needs a new one" in str(bad.errors[0])
+
+
 def test_a_hidden_column_may_name_the_picture_but_gives_no_words():
     header = ["Photo", "Product", "Description", "Price", "Price"]
     path = table(["photos/a.jpg", "Ball", "Slow seller", 5, 8], header=header, hidden_columns="ACD")

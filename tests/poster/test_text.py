@@ -19,6 +19,13 @@ def cjk(words):
         pytest.skip("no CJK font is installed")
 
 
+def test_one_blank_line_is_kept_between_groups():
+    (poster,) = design_poster(
+        photo(), ["Programme", "\nFriday\nBoats\n \n\nSunday\nMusic\n"], sizes=["600x600"]
+    )
+    assert elements(poster, "text")[1]["lines"] == ["Friday", "Boats", "", "Sunday", "Music"]
+
+
 def in_two(text):
     return text.wrapped(10, 10 * text.length - 1).lines
 

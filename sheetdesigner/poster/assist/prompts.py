@@ -99,7 +99,7 @@ def _types(example: Example) -> str:
 def _demands(scene: Scene, brief: Brief) -> Iterator[str]:
     for slot in brief.slots:
         line = slot.id + (f" {json.dumps(slot.text.words, ensure_ascii=False)}" if slot.text else "")
-        if slot.id in ("price", "button", "small-print"):
+        if slot.id in ("price", "old-price", "button", "small-print"):
             line += ", of the type text"
         if slot.kind == "logo" and brief.logo:
             line += f", {brief.logo.ratio:.1f} times as wide as high"

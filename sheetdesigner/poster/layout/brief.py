@@ -16,7 +16,7 @@ from ..paint.scheme import Scheme
 from ..picture.logo import Logo
 from ..picture.scene import Scene
 from ..text.typeset import Text
-from .elements import Element, Kind, Layout, content, of_kind
+from .elements import LOOKS, Element, Kind, Layout, Look, content, of_kind
 
 DRIFT = 0.04  # how far refinement may move an edge, as a share of the canvas's side
 SIZE_RELATIONS = ("smaller", "equal", "larger")
@@ -75,6 +75,7 @@ class Brief:
     logo: Logo | None = None
     relations: Sequence[Relation] = ()
     task: str = "unconstrained"
+    looks: Sequence[Look] = LOOKS  # those that it may have
 
     @property
     def may_add_underlays(self) -> bool:
@@ -107,7 +108,7 @@ class Brief:
         placed_by_user = {slot.id for slot in self.slots if slot.is_placed}
         for element in on_heads(scene, layout):
             if element.id not in placed_by_user:
-                yield f"{element.id or 'an underlay'} covers a face"
+                yield f"{element.id or 'an underlay'} covers {what_is_covered(scene, element)}"
         for element in content(layout):
             hidden = contains(self.canvas.box, element.box) and not contains(self.canvas.visible, element.box)
             if hidden and self.leaves_places_open:
@@ -127,7 +128,18 @@ class Brief:
 
 
 def on_heads(scene: Scene, layout: Sequence[Element]) -> list[Element]:
-    return [element for element in layout if any(element.box.overlaps(head) for head in scene.heads)]
+    """Returns the elements that lie on a head, or on the box that the user named."""
+    return [
+        element
+        for element in layout
+        if any(
+            element.box.overlaps(head) for head in (scene.kept_bright if element.fade else scene.kept_clear)
+        )
+    ]
+
+
+def what_is_covered(scene: Scene, element: Element) -> str:
+    return "a face" if any(element.box.overlaps(head) for head in scene.heads) else "the focus"
 
 
 def held_by(underlay: Box, layout: Sequence[Element]) -> list[Element]:

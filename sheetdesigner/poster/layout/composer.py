@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Literal, NamedTuple
 
 from ...core.geometry import Axis, Box, bounds
@@ -17,7 +18,7 @@ from ..picture.photo import Photo
 from ..picture.scene import Panel, Scene
 from ..text.fonts import is_right_to_left
 from .brief import Brief
-from .elements import Design, Element, Treatment, boxes
+from .elements import TREATMENTS, Design, Element, Treatment, boxes
 from .lockup import Lockup, best_lockup
 from .typography import PRESENCE, text_share
 
@@ -29,10 +30,10 @@ _DEPTHS = (0.2, 0.88)  # the least and the most of the canvas that the text's zo
 _FIRST_DEPTH_BESIDE, _FIRST_DEPTH_ABOVE, _FIRST_DEPTH_ON_STRIP = 0.45, 0.35, 0.72  # before any revision
 _NARROWING = 0.8  # A revision may cut the lines to this share of their width.
 _THINNEST_PANEL = 0.24
-_POOR_FRAMING = 0.8  # a cost at which the subject is badly cut, or stands between bars
 _DEEPEST_FOR_PHOTO = (0.88, 0.66)  # beside the photo and above or below it, where spare panel looks empty
-_PANE_SLACK = 1.45  # a pane this much longer than the photo's own shape loses little
-_MOST_CLUTTER = 0.3  # under text on the photo; a busier place is not worth judging
+_PANE_SLACKS = (1.05, 1.4)  # A pane may be this much longer than the photo's own shape, and lose little.
+_CORNER = (0.5, 0.56)  # the depth and the measure of a lockup that keeps to one corner
+_CARD_PADDING = 0.85  # in margins
 _TALL = 1.5  # a canvas this many times as high as it is wide has no room for text beside the photo
 _WIDE = 1.85  # and one this wide has none above or below it
 
@@ -44,6 +45,7 @@ class Recipe(NamedTuple):
     depth: float  # the zone's share of the canvas, across that side
     along: float = 0  # the lockup's place along the side, from 0 at the left or top to 1 at the other end
     measure: float = 1  # the share of the zone's width that the lockup may take
+    is_filled: bool = False  # whether a panel takes the whole zone, even if its lockup needs less
 
     @property
     def axis(self) -> Axis:
@@ -71,61 +73,51 @@ class Designer:
         self._on_photo: dict[tuple[Box, ...], Scene] = {}
 
     def design(self, recipe: Recipe, treatment: Treatment) -> Design | None:
-        if not (lockup := self.lockup(recipe)):
+        if not (lockup := self.lockup(recipe, treatment)):
             return None
         if treatment == "panel":
-            return self._design_on_panel(recipe, lockup)
+            return on_panel(self.photo, self.brief, recipe, lockup, panel_depth(self.brief, recipe, lockup))
         return self._design_on_photo(recipe, lockup, treatment)
 
-    def lockup(self, recipe: Recipe) -> Lockup | None:
-        key = (*room_for(self.brief, recipe), recipe.align)
+    def lockup(self, recipe: Recipe, treatment: Treatment) -> Lockup | None:
+        inset = 2 * self._padding(treatment)
+        width, height = room_for(self.brief, recipe)
+        key = width - inset, height - inset, recipe.align
         if key not in self._lockups:
             self._lockups[key] = best_lockup(self.brief, *key)
         return self._lockups[key]
 
-    def deep_enough(self, recipe: Recipe) -> Recipe:
-        """Deepens a zone until the text fits, and by a step or two more if that gives it enough presence."""
-        while not self.lockup(recipe) and recipe.depth < _DEPTHS[1]:
+    def deep_enough(self, recipe: Recipe, treatment: Treatment) -> Recipe:
+        """Deepens a zone until the text fits, and by a few steps more if that gives it enough presence."""
+        while not self.lockup(recipe, treatment) and recipe.depth < _DEPTHS[1]:
             recipe = recipe.deepened(1)
-        for deeper in (recipe.deepened(steps) for steps in range(3)):
-            lockup = self.lockup(deeper) if deeper.depth <= _DEPTHS[1] else None
+        for deeper in (recipe.deepened(steps) for steps in range(5 if treatment == "card" else 3)):
+            lockup = self.lockup(deeper, treatment) if deeper.depth <= _DEPTHS[1] else None
             if lockup and text_share(self.brief.canvas, lockup.elements) >= PRESENCE:
                 return deeper
         return recipe
 
-    def _design_on_panel(self, recipe: Recipe, lockup: Lockup) -> Design:
-        """If the pane is too long for the photo, the panel takes the length that the photo cannot fill."""
-        design = on_panel(self.photo, self.brief, recipe, lockup, panel_depth(self.brief, recipe, lockup))
-        if design.scene.framing.cost < _POOR_FRAMING:
-            return design
-        canvas, photo, along = self.brief.canvas.size, self.photo.picture.size, recipe.axis
-        photo_share = _PANE_SLACK * photo[along] / photo[1 - along] * canvas[1 - along] / canvas[along]
-        deeper = recipe._replace(depth=round(min(1 - photo_share, _DEEPEST_FOR_PHOTO[along]), 2))
-        if deeper.depth > recipe.depth and (larger := self.lockup(deeper)):
-            return on_panel(self.photo, self.brief, deeper, larger, round(deeper.depth * canvas[along]))
-        return design
+    def _padding(self, treatment: Treatment) -> int:
+        return round(_CARD_PADDING * self.brief.canvas.margin) if treatment == "card" else 0
 
     def _design_on_photo(self, recipe: Recipe, lockup: Lockup, treatment: Treatment) -> Design | None:
-        canvas = self.brief.canvas
+        canvas, padding = self.brief.canvas, self._padding(treatment)
         edge = 0 if recipe.is_first else 1
         place = (edge, recipe.along) if recipe.axis is Axis.X else (recipe.along, edge)
-        elements = _placed(self.brief, lockup, canvas.safe, place)
-        covered = tuple(box.grown(canvas.padding) for box in boxes(elements))
+        elements = _placed(self.brief, lockup, canvas.safe.grown(-padding), place)
+        cards = [Element("underlay", bounds(boxes(elements)).grown(padding))] if treatment == "card" else []
+        covered = tuple(boxes(cards) or (box.grown(canvas.padding) for box in boxes(elements)))
         if covered not in self._on_photo:
             outline = bounds(covered)
             cut = outline.end(recipe.axis) if recipe.is_first else outline.start(recipe.axis)
-            focus = _focus(canvas.visible, _split(canvas.box, recipe, cut)[1])
-            framing = frame(self.photo, canvas, canvas.box, focus, covered)
+            stage = _stage(canvas.visible, _split(canvas.box, recipe, cut)[1])
+            framing = frame(self.photo, canvas, canvas.box, stage, covered)
             self._on_photo[covered] = Scene(self.photo, canvas, framing)
         scene = self._on_photo[covered]
-        if scene.framing.clutter > _MOST_CLUTTER:
+        if scene.framing.harms_a_head:
             return None
-        design = finish(scene, self.brief, elements, treatment)
-        # Where a fade is not enough, a panel looks better than a card or an outline.
-        needs_more = any(
-            each.outline or (each.kind == "underlay" and not each.fade) for each in design.layout
-        )
-        return None if needs_more else design
+        design = finish(scene, self.brief, [*cards, *elements], treatment)
+        return design if is_as_intended(design) else None
 
 
 class Composer:
@@ -139,7 +131,8 @@ class Composer:
         self.recipes: dict[Design, Recipe] = {}
 
     def propose(self) -> Iterator[Design]:
-        return self._designs(map(self._designer.deep_enough, self._first_recipes()))
+        first = [self._designer.deep_enough(each, self._treatment) for each in self._first_recipes()]
+        return self._designs([*first, *(self._photo_sized(first) if self._treatment == "panel" else ())])
 
     def revise(self, feedback: Feedback[Design]) -> Iterator[Design]:
         """Changes the two best recipes in the ways that the advice calls for, and in no others."""
@@ -153,12 +146,24 @@ class Composer:
         if height < _TALL * width:
             depth = _FIRST_DEPTH_ON_STRIP if canvas.is_strip else _FIRST_DEPTH_BESIDE
             for side in SIDES[::2]:
-                yield from (Recipe(side, depth, along) for along in ([0.5] if on_panel else [0.5, 0]))
+                yield from (Recipe(side, depth, along) for along in ([0.5] if on_panel else [0.5, 0, 1]))
         if width < _WIDE * height:
             for side, hidden in (("top", canvas.visible.top), ("bottom", height - canvas.visible.bottom)):
                 # The zone is deeper on a wide canvas, and where an app's controls take part of it.
                 depth = round(_FIRST_DEPTH_ABOVE * max(width / height, 1) ** 0.3 + 0.5 * hidden / height, 2)
                 yield from (Recipe(side, depth, along) for along in (0, 0.5))
+                if not on_panel and height < _TALL * width:
+                    yield from (Recipe(side, _CORNER[0], along, _CORNER[1]) for along in (0, 1))
+
+    def _photo_sized(self, recipes: Sequence[Recipe]) -> Iterator[Recipe]:
+        """Where a pane would be too long for the photo, the panel takes the length that it cannot fill."""
+        canvas, photo = self._designer.brief.canvas.size, self._designer.photo.picture.size
+        for recipe, slack in product(recipes, _PANE_SLACKS):
+            along = recipe.axis
+            photo_share = slack * photo[along] / photo[1 - along] * canvas[1 - along] / canvas[along]
+            depth = round(min(1 - photo_share, _DEEPEST_FOR_PHOTO[along]), 2)
+            if depth > recipe.depth:
+                yield recipe._replace(depth=depth, is_filled=True)
 
     def _designs(self, recipes: Iterable[Recipe]) -> Iterator[Design]:
         for recipe in recipes:
@@ -167,6 +172,11 @@ class Composer:
                 if design := self._designer.design(recipe, self._treatment):
                     self.recipes[design] = recipe
                     yield design
+
+
+def is_as_intended(design: Design) -> bool:
+    """Says whether a design kept its look. Where no fade is enough, it gets a card or an outline."""
+    return design.treatment in TREATMENTS[design.look] and not any(each.outline for each in design.layout)
 
 
 def _revisions(recipe: Recipe, low: set[str]) -> Iterator[Recipe]:
@@ -191,7 +201,7 @@ def panel_depth(brief: Brief, recipe: Recipe, lockup: Lockup) -> int:
     side, room = brief.canvas.size[recipe.axis], room_for(brief, recipe)
     spare = room[recipe.axis] - (lockup.width, lockup.height)[recipe.axis]
     most = round(recipe.depth * side)
-    return round(min(max(most - spare, _THINNEST_PANEL * side), most))
+    return most if recipe.is_filled else round(min(max(most - spare, _THINNEST_PANEL * side), most))
 
 
 def on_panel(photo: Photo, brief: Brief, recipe: Recipe, lockup: Lockup, depth: int) -> Design:
@@ -204,7 +214,7 @@ def on_panel(photo: Photo, brief: Brief, recipe: Recipe, lockup: Lockup, depth: 
 def split_scene(photo: Photo, brief: Brief, recipe: Recipe, depth: int) -> Scene:
     canvas = brief.canvas
     panel, pane = _zone_and_rest(brief, recipe, depth)
-    framing = frame(photo, canvas, pane, _focus(canvas.visible, pane))
+    framing = frame(photo, canvas, pane, _stage(canvas.visible, pane))
     return Scene(photo, canvas, framing, Panel(panel, brief.scheme.panel.ground))
 
 
@@ -222,7 +232,7 @@ def _split(box: Box, recipe: Recipe, cut: float) -> tuple[Box, Box]:
     return (first, second) if recipe.is_first else (second, first)
 
 
-def _focus(visible: Box, rest: Box) -> Box:
+def _stage(visible: Box, rest: Box) -> Box:
     """Says where the subject should stand.
 
     A story's controls are small, so it may reach halfway under them.

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
+from ...core.colours import WHITE
 from ...core.geometry import Axis, Box
 from ..picture.scene import Scene
 from ..text.roles import LINE_ROLES, Role
@@ -14,9 +15,16 @@ from ..text.typeset import Setting
 Kind = Literal["text", "logo", "underlay", "embellishment"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 MAX_ELEMENTS = 10
-# The text stands on a plain panel beside the photo, or in light or dark type on the photo.
-Treatment = Literal["panel", "light", "dark"]
-TREATMENTS: tuple[Treatment, ...] = get_args(Treatment)
+# The text stands on the photo, over a fade if it needs one; on a card on the photo; or on a panel beside it.
+Look = Literal["over", "card", "panel"]
+LOOKS: tuple[Look, ...] = get_args(Look)
+# A treatment is a look with its colours: over the photo, the type is either light or dark.
+Treatment = Literal["panel", "card", "light", "dark"]
+TREATMENTS: dict[Look, tuple[Treatment, ...]] = {
+    "over": ("light", "dark"),
+    "card": ("card",),
+    "panel": ("panel",),
+}
 
 
 class Fade(NamedTuple):
@@ -70,6 +78,16 @@ class Design(NamedTuple):
     scene: Scene
     layout: Layout
     treatment: Treatment
+
+    @property
+    def look(self) -> Look:
+        has_card = any(not each.fade for each in of_kind(self.layout, "underlay"))
+        return "panel" if self.scene.panel else "card" if has_card else "over"
+
+
+def tone_of(layout: Iterable[Element]) -> Treatment:
+    """Says whether the type is light or dark."""
+    return "light" if any(each.role == "headline" and each.colour == WHITE for each in layout) else "dark"
 
 
 def of_kind(layout: Iterable[Element], *kinds: Kind) -> list[Element]:

@@ -12,6 +12,7 @@ from math import ceil, inf, sqrt
 from typing import NamedTuple
 
 from ...core.geometry import Box
+from ..picture.scene import Ground
 from ..text.roles import LINE_ROLES, SMALLEST_HEADLINE, TypeScale, legible_size, type_scale
 from ..text.typeset import Setting, Text
 from .brief import Brief, Slot
@@ -33,11 +34,14 @@ class Row:
 
 
 Part = str | Stack | Row  # a slot's id, or LINES
-LINES, LOGO, PRICE, BUTTON, SMALL_PRINT = "lines", "logo1", "price", "button", "small-print"
+LINES, LOGO, BUTTON, SMALL_PRINT = "lines", "logo1", "button", "small-print"
+NEW_PRICE, OLD_PRICE = "price", "old-price"
+PRICE = Row((NEW_PRICE, OLD_PRICE), packed=True)
 _OFFER = Row((PRICE, BUTTON), packed=True)
 _COLUMNS: tuple[Part, ...] = (
     Stack((LOGO, LINES, _OFFER, SMALL_PRINT)),
     Stack((LOGO, LINES, PRICE, BUTTON, SMALL_PRINT)),
+    Stack((LOGO, LINES, NEW_PRICE, OLD_PRICE, BUTTON, SMALL_PRINT)),
 )
 _SPREADS: tuple[Part, ...] = (
     Stack((LINES, Row((_OFFER, LOGO)), SMALL_PRINT)),
@@ -48,11 +52,21 @@ _STRIPS: tuple[Part, ...] = (
     Row((LOGO, Stack((LINES, SMALL_PRINT)), PRICE, BUTTON)),
     Row((LOGO, Stack((LINES, SMALL_PRINT)), Stack((PRICE, BUTTON)))),
     Row((Stack((LINES, SMALL_PRINT)), PRICE, Stack((LOGO, BUTTON)))),
+    Row((LOGO, Stack((LINES, SMALL_PRINT)), Stack((NEW_PRICE, OLD_PRICE)), BUTTON)),
 )
 
 # The gap above each part of a stack, in sizes of a detail.
-_GAP_ABOVE = {"subhead": 0.5, "detail": 0.6, PRICE: 0.55, BUTTON: 0.85, SMALL_PRINT: 0.75, LOGO: 1.0}
-_GAP_IN_PACKED_ROW = 0.85
+_GAP_ABOVE = {
+    "subhead": 0.5,
+    "detail": 0.6,
+    NEW_PRICE: 0.55,
+    OLD_PRICE: 0.1,
+    BUTTON: 0.85,
+    SMALL_PRINT: 0.75,
+    LOGO: 1.0,
+}
+_GAP_IN_PACKED_ROW, _GAP_BETWEEN_PRICES = 0.85, 0.4
+_GAP_AROUND_GROUPS = 1.3  # A text with blank lines stands at least that far from its neighbours.
 _GAP_IN_ROW = 0.65  # in sizes of the headline, so that a price is not read as its last word
 _TIGHT = 0.3  # a low room shrinks the gaps in a stack to this share
 _LOW_ROOM = 110  # pixels
@@ -67,6 +81,7 @@ _HEADLINE_CAPS = (
 )  # the largest size of a long headline and of a short one, in units of the canvas
 _HEADLINE_PRESENCE = 0.45  # Between those caps, a headline covers a square with this side.
 _TALLEST_LOGO = 1.4  # times the side of a square logo
+_WITH_A_PLATE = 1.3  # A logo gets this much more room if it will stand inside a plate.
 _LIST_TIGHTNESS = 2.5  # Details of one line each form a list, and stand this many times closer.
 
 
@@ -230,8 +245,10 @@ class _Setter:
 
     def _logo(self, slot: Slot, width: float, align: float) -> _Block:
         assert self._brief.logo
-        ratio = self._brief.logo.ratio
-        logo_width = min(self.scale["logo"] * sqrt(ratio), width, _TALLEST_LOGO * self.scale["logo"] * ratio)
+        ratio, side = self._brief.logo.ratio, self.scale["logo"]
+        if not self._brief.logo.shows_on(Ground.flat(self._brief.scheme.panel.ground)):
+            side *= _WITH_A_PLATE
+        logo_width = min(side * sqrt(ratio), width, _TALLEST_LOGO * side * ratio)
         return _Block(max(int(logo_width), 1), max(round(logo_width / ratio), 1), slot, align=align)
 
     def _stack(self, blocks: Sequence[_Block | None], width: float, align: float) -> _Block | None:
@@ -250,6 +267,8 @@ class _Setter:
         gap = _GAP_ABOVE.get(role, 1) * self._em * self._tightness
         if above.setting and below.setting and above.setting.text.role == role == "detail":
             gap /= 1 if above.setting.extra_lines or below.setting.extra_lines else _LIST_TIGHTNESS
+        if any(each.setting and "" in each.setting.lines for each in (above, below)):
+            gap = max(gap, _GAP_AROUND_GROUPS * self._em * self._tightness)
         return max(ceil(gap), *(self._clear_space(each, self._tightness) for each in (above, below)))
 
     def _clear_space(self, block: _Block, tightness: float = 1) -> int:
@@ -268,6 +287,7 @@ class _Setter:
                     return None
                 blocks[index] = block
         least_gap = _GAP_IN_PACKED_ROW * self._em if row.packed else _GAP_IN_ROW * self.scale["headline"]
+        least_gap = _GAP_BETWEEN_PRICES * self._em if row == PRICE else least_gap
         gap = max(ceil(least_gap), *map(self._clear_space, blocks.values()))
         spare = int(width) - sum(block.width + gap for block in blocks.values())
         if flexible is not None:

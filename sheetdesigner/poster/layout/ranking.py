@@ -26,10 +26,10 @@ from .metrics import FUSED_WEIGHTS, measure, normalised
 from .typography import type_quality
 
 CLEARANCE = 3  # occlusion's weight in all: VASCAR's is too little to outweigh matters of taste
-_PANEL_COST = 0.3  # text on a calm part of the photo looks better than a panel, and any other text worse
+_PANEL_COST = 0.85  # Text on the photo looks better than a panel, unless it covers or crops the subject.
 _PHOTO_SHARE = 0.66  # a panel should leave this much of the canvas to the photo
 _STRIP_PHOTO_SHARE = 0.27
-_OUTLINE_COST, _PLATE_COST = 0.3, 0.4  # of outlined text, and of a plate behind the logo
+_OUTLINE_COST, _PLATE_COST = 0.3, 0.2  # of outlined text, and of a plate behind the logo
 _EXTRA_BLOCK = 0.03  # the cost of each group of elements after the first
 _PUBLISHED_ADVICE = {
     "occlusion": "Move the elements off the subject.",
@@ -47,7 +47,7 @@ _SHARED = (
 _FINISH = (
     Criterion("rules", 10, 0, "Mend every fault that is listed with a layout."),
     Criterion("clearance", CLEARANCE - 1, -0.03, "Leave more room around the subject."),
-    Criterion("calm", 0.9, -0.04, "Keep the text off edges and fine detail."),
+    Criterion("calm", 0.6, -0.04, "Keep the text off edges and fine detail."),
     Criterion("framing", 1, -0.06),
     Criterion("photo", 1, -_PANEL_COST - 0.005),
     Criterion("presence", 1, 0, "Make the text boxes larger: together a sixth of the canvas or more."),
@@ -91,14 +91,15 @@ def _scores(brief: Brief, design: Design) -> dict[str, float]:
     scene, layout, _ = design
     solid, published = content(layout), normalised(measure(scene, layout))
     blocks = [bounds(boxes(group)) for group in groups(solid, 3 * scene.canvas.padding)]
+    cards = of_kind(layout, "underlay") if design.treatment == "card" else []
     within = scene.canvas.safe.grown(0.35 * scene.canvas.margin)
     return {
         **published,
         **_shared_scores(scene, solid, blocks),
         **type_quality(scene.canvas, layout),
         "rules": -sum(1 for _ in brief.faults(scene, layout)),
-        "clearance": -_mean_under(scene, scene.saliency, solid),
-        "calm": -_mean_under(scene, scene.detail, _without_card(layout)),
+        "clearance": -_mean_under(scene, scene.saliency, cards or solid),
+        "calm": -_busyness(scene, layout),
         "framing": -scene.framing.cost,
         "photo": -_panel_cost(scene),
         "order": -sum(not follows(later, earlier) for earlier, later in pairwise(boxes(lines_of(layout)))),
@@ -106,7 +107,7 @@ def _scores(brief: Brief, design: Design) -> dict[str, float]:
         "gaps": -sum(bool(clearance(a.box, b.box) < least_gap(a, b)) for a, b in combinations(solid, 2)),
         "margins": -sum(not contains(within, element.box) for element in solid),
         "anchoring": -float(
-            sum(unanchored(scene, each) for each in blocks) + _EXTRA_BLOCK * (len(blocks) - 1)
+            sum(unanchored(scene, each) for each in boxes(cards) or blocks) + _EXTRA_BLOCK * (len(blocks) - 1)
         ),
         "underlays": -_backing_cost(scene, layout),
         "faithfulness": -_drift_from_draft(brief, layout),
@@ -150,9 +151,13 @@ def _mean_under(scene: Scene, field: Field, elements: Sequence[Element]) -> floa
     return float(sum(map(field.over, around)) / max(sum(map(scene.area.over, around)), 1e-9))
 
 
-def _without_card(layout: Layout) -> list[Element]:
-    cards = [each.box for each in of_kind(layout, "underlay") if not each.fade]
-    return [each for each in content(layout) if not any(contains(card, each.box) for card in cards)]
+def _busyness(scene: Scene, layout: Layout) -> float:
+    """Returns the detail under the elements, as much of it as shows through their underlays."""
+    underlays = of_kind(layout, "underlay")
+    cards = [each.box for each in underlays if not each.fade]
+    bare = [each for each in content(layout) if not any(contains(card, each.box) for card in cards)]
+    veil = max((each.opacity for each in underlays if each.fade), default=0)
+    return _mean_under(scene, scene.detail, bare) * (1 - veil) ** 2
 
 
 def _panel_cost(scene: Scene) -> float:

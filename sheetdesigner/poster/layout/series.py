@@ -65,7 +65,7 @@ def _best_recipe(brief: Brief, samples: Sequence[Photo]) -> tuple[Recipe, Lockup
         composer = Composer(designer, "panel")
         for ranked in run_loop([composer], ranker, keep=2):
             recipe = composer.recipes[ranked.candidate]
-            if lockup := designer.lockup(recipe):
+            if lockup := designer.lockup(recipe, "panel"):
                 nominees[recipe] = lockup
     totals: dict[Recipe, float] = defaultdict(float)
     for recipe in nominees:

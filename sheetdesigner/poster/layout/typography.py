@@ -14,9 +14,10 @@ PRESENCE = 0.135  # text that covers less of the canvas looks lost
 _TOO_LITTLE, _TOO_LITTLE_COST = 0.122, 0.6  # under this, a panel with larger text is better than any calm sky
 _STRONG_HEADLINE = 0.095  # in units of the canvas; a larger one gains little
 _FLAT_FROM = 0.58  # a line that is larger than this share of the headline competes with it
+_LONE_WORD = 2  # A line of so few characters looks left over.
 _RAGGED_BELOW = 0.55  # the shortest line's share of the longest
 # What a line costs that the user did not ask for. A headline bears more lines than the other texts do.
-_EXTRA_LINE = {"headline": 0.012, "price": 0.2, "button": 0.3, "small-print": 0.01}
+_EXTRA_LINE = {"headline": 0.012, "price": 0.2, "old-price": 0.2, "button": 0.3, "small-print": 0.01}
 _EXTRA_DETAIL_LINE = 0.04
 
 
@@ -57,6 +58,7 @@ def _brokenness(setting: Setting) -> float:
     if not setting.extra_lines:
         return 0
     lines = _EXTRA_LINE.get(setting.text.role, _EXTRA_DETAIL_LINE) * setting.extra_lines**1.8
-    ragged = max(_RAGGED_BELOW - min(setting.widths) / max(setting.widths), 0)
-    lone_characters = sum(len(line) == 1 for line in setting.lines)
-    return float(lines + 0.7 * ragged + 0.2 * lone_characters)
+    shortest = min(width for line, width in zip(setting.lines, setting.widths, strict=True) if line)
+    ragged = max(_RAGGED_BELOW - shortest / max(setting.widths), 0)
+    lone_words = sum(0 < len(line) <= _LONE_WORD for line in setting.lines)
+    return float(lines + 0.7 * ragged + 0.2 * lone_words)

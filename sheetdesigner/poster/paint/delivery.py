@@ -40,8 +40,6 @@ def encoded(
         picture.save(stream, "JPEG", dpi=(dpi, dpi), optimize=quality < BEST_QUALITY, **jpeg)
     elif file_format == "webp":
         picture.save(stream, "WEBP", quality=quality, method=3)
-    elif file_format == "pdf":  # with no dates, the same poster gives the same bytes
-        picture.save(stream, "PDF", resolution=dpi, creationDate=None, modDate=None, **jpeg)
     else:
         raise UsageError(f"there is no format {file_format!r}; choose {', '.join(FILE_FORMATS)}")
     return stream.getvalue()

@@ -6,17 +6,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 
-from ...core.colours import WHITE
+from ...core.colours import WHITE, difference, readable_text
 from ...core.geometry import Box, bounds
 from ..boxes import contains, rounded
 from ..layout.brief import Brief, held_by, on_heads
-from ..layout.elements import Design, Element, Treatment, boxes, content, groups, of_kind
+from ..layout.elements import TREATMENTS, Design, Element, Treatment, boxes, content, groups, of_kind, tone_of
 from ..picture.scene import Scene
 from ..text.roles import HIERARCHY, MIN_SIZE
 from .painter import Painter
 
-_CARD_COST = 0.55  # a card looks pasted on, so nearly any other layout is better
-_FADE_COST = 0.25  # for each unit of opacity
+_CARD_COST = 0.45  # A card hides part of the photo, so calm space or a fade is better where there is one.
+# What a fade costs for each unit of opacity, and more for how far it is from the colour of its ground.
+# A dark fade on a pale ground looks like smoke, and a pale one on a dark ground, worse, like fog.
+_FADE_COST, _SMOKE_COST, _FOG_COST = 0.08, 1.0, 5.0
 
 
 def finish(
@@ -26,7 +28,9 @@ def finish(
     elements, painter = _typeset(brief, draft), Painter(scene, brief, treatment)
     reach = inf if treatment else 2 * scene.canvas.padding
     underlays = [
-        each for each in of_kind(draft, "underlay") if each.id or _is_needed(each, elements, painter)
+        each
+        for each in of_kind(draft, "underlay")
+        if each.id or treatment == "card" or _is_needed(each, elements, painter)
     ]
     for block in groups(elements, reach) if brief.may_add_underlays else ():
         bare = [each for each in block if not any(contains(under.box, each.box) for under in underlays)]
@@ -41,25 +45,24 @@ def finish(
         painted += painter.bare(block)
     order = {slot.id: index for index, slot in enumerate(brief.slots)}
     layout = tuple(sorted(painted, key=lambda each: (each.kind != "underlay", order.get(each.id, 0))))
-    is_light = any(each.role == "headline" and each.colour == WHITE for each in layout)
-    return Design(scene, layout, treatment or ("panel" if scene.panel else "light" if is_light else "dark"))
+    return Design(scene, layout, treatment or ("panel" if scene.panel else tone_of(layout)))
 
 
 def at_full_size(design: Design, brief: Brief) -> Design:
     """Paints a design again on the poster's own pixels, so that its contrast holds for every one of them."""
     draft = [replace(each, outline=None) for each in design.layout if not each.fade]
     is_one_block = brief.leaves_places_open and not any(each.outline for each in design.layout)
-    has_card = bool(of_kind(draft, "underlay"))
-    return finish(
-        design.scene.exact, brief, draft, design.treatment if is_one_block and not has_card else None
-    )
+    is_as_composed = is_one_block and design.treatment in TREATMENTS[design.look]
+    return finish(design.scene.exact, brief, draft, design.treatment if is_as_composed else None)
 
 
 def underlay_cost(scene: Scene, underlay: Element) -> float:
     """A thin fade hardly shows, but a card hides what is under it."""
     hidden = float(scene.saliency.over(underlay.box) / max(scene.saliency.total, 1e-9))
     if underlay.fade:
-        return underlay.opacity * (_FADE_COST + 0.5 * hidden)
+        haze = _SMOKE_COST if readable_text(underlay.colour) == WHITE else _FOG_COST
+        price = _FADE_COST + haze * difference(underlay.colour, scene.mean_colour(underlay.box)) ** 2
+        return underlay.opacity * (price + 0.7 * hidden)
     return 0.5 * hidden + (0 if underlay.id else _CARD_COST)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...core.colours import WHITE, contrast, from_hls, luminance, mix, readable_text, to_hls
+from ...core.colours import WHITE, contrast, from_hls, luminance, readable_text, to_hls
 from ...core.geometry import Axis, Box, bounds
 from ..boxes import clipped
 from ..layout.brief import Brief
@@ -16,10 +16,9 @@ from .scheme import BUTTON_CONTRAST, CONTRAST, Colours
 _PROOF_CONTRAST = 5.0  # A small copy is smoother than the poster, so it must clear a higher bar.
 _BUTTON_TEXT_CONTRAST = 5.5  # for its words to take a colour of the poster, and not plain white or black
 _OPACITIES = [percent / 100 for percent in range(10, 101, 5)]
-_THICKEST_FADE = 0.5  # a thicker one looks like a smudge
-_FADE_LENGTH = (0.12, 0.45)  # in shares of the canvas's side: at least, and more for each unit of opacity
-_SHORTEST_FADE = 0.4  # a fade stops short of a head, but not before this share of its length
-_CARD_OPACITY = 0.9  # less lets the picture show through as clutter
+_THICKEST_FADE = 0.75  # a thicker one looks like a smudge
+_FADE_LENGTH = (0.08, 0.33)  # in shares of the canvas's side: at least, and more for each unit of opacity
+_SHORTEST_FADE = 0.6  # a fade stops short of a head, but not before this share of its length
 _BAND_FROM = 0.84  # a card that is wider than this share of the canvas runs from side to side
 
 
@@ -30,7 +29,7 @@ class Painter:
         """Without a treatment, each block on the photo gets whichever suits it."""
         self._scene, self._brief, scheme = scene, brief, brief.scheme
         self._contrast = CONTRAST if scene.is_exact else _PROOF_CONTRAST
-        self._choices = [getattr(scheme, treatment)] if treatment else [scheme.light, scheme.dark]
+        self._choices = [scheme.colours(treatment)] if treatment else [scheme.light, scheme.dark]
         self._has_offer = any(slot.id in ("price", "button") for slot in brief.slots)
 
     def readable_colours(self, block: Sequence[Element]) -> Colours | None:
@@ -51,7 +50,7 @@ class Painter:
         for axis in Axis:
             length = round((_FADE_LENGTH[0] + _FADE_LENGTH[1] * opacity) * canvas.size[axis])
             start, end = outline.start(axis), outline.end(axis)
-            heads = self._scene.heads
+            heads = self._scene.kept_bright
             if start - canvas.safe.start(axis) <= canvas.margin:
                 clear = min([end + length, *(head.start(axis) // 1 for head in heads)])
                 if end + _SHORTEST_FADE * length <= clear < canvas.size[axis]:
@@ -105,13 +104,14 @@ class Painter:
             opacity = next((each for each in _OPACITIES if self._reads(block, colours, colour, each)), 1)
             options.append((colours, colour, opacity))
         colours, colour, opacity = min(options, key=lambda option: option[2])
-        return colours, colour, opacity if is_fade else max(opacity, _CARD_OPACITY)
+        return colours, colour, opacity if is_fade else 1
 
     def _fade_colour(self, block: Sequence[Element], colours: Colours) -> str:
         """A fade has the hue of what is under it, so that a sky deepens or pales and does not turn grey."""
-        ground = self._ground(block[0])
-        hue, _, saturation = to_hls(mix(ground.low, ground.high, 0.5))
-        return from_hls(hue, 0.1 if colours.text == WHITE else 0.86, min(1.5 * saturation, 1))
+        hue, _, saturation = to_hls(self._scene.mean_colour(bounds(boxes(block))))
+        if colours.text == WHITE:
+            return from_hls(hue, 0.11, min(2.5 * saturation, 1))
+        return from_hls(hue, 0.92, min(1.5 * saturation, 1))
 
     def _reads(self, block: Sequence[Element], colours: Colours, veil: str, opacity: float) -> bool:
         """A button and a logo do not count: each can bring its own ground."""
@@ -123,23 +123,29 @@ class Painter:
         )
 
     def _text_colour(self, element: Element, colours: Colours) -> str:
-        if element.role == "headline":
-            return colours.headline
+        return colours.headline if element.role == "headline" else colours.text
+
+    def _ink(self, element: Element, colours: Colours, ground: Ground) -> str:
+        """The accent is used only where it can be read, so it never calls for a thicker underlay."""
         is_accent = element.role == "price" or (element.role == "detail" and not self._has_offer)
-        return colours.accent if is_accent or element.kind == "embellishment" else colours.text
+        can_be_read = ground.contrast(luminance(colours.accent)) >= CONTRAST
+        if element.kind == "embellishment" or (is_accent and can_be_read):
+            return colours.accent
+        return self._text_colour(element, colours)
 
     def _coloured(self, element: Element, colours: Colours, ground: Ground) -> Element:
         if element.kind == "logo" and (logo := self._brief.logo):
             return replace(element, fill=None if logo.shows_on(ground) else logo.plate())
         if element.role == "button":
-            stands_out = self._scene.panel or ground.contrast(luminance(colours.button)) >= BUTTON_CONTRAST
+            is_on_its_ground = ground == Ground.flat(colours.ground)
+            stands_out = is_on_its_ground or ground.contrast(luminance(colours.button)) >= BUTTON_CONTRAST
             fill = colours.button if stands_out else colours.headline
             ink = next(
                 (c for c in (colours.ground, colours.text) if contrast(c, fill) >= _BUTTON_TEXT_CONTRAST),
                 readable_text(fill),
             )
             return replace(element, fill=fill, colour=ink, contrast=contrast(ink, fill))
-        ink = self._text_colour(element, colours)
+        ink = self._ink(element, colours, ground)
         return replace(element, colour=ink, contrast=ground.contrast(luminance(ink)))
 
     def _ground(self, element: Element) -> Ground:

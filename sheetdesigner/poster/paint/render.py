@@ -8,22 +8,24 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
 from ...core.geometry import Axis, Box
-from ..boxes import contains
-from ..layout.elements import Element, Fade, Layout
+from ..boxes import contains, scaled
+from ..layout.elements import Element, Fade, Layout, of_kind
 from ..picture.logo import Logo
+from ..picture.photo import reduced
 from ..picture.scene import Scene
 
 FADE = [1 - share * share * (3 - 2 * share) for share in np.linspace(0, 1, 17).tolist()]  # no visible edge
 SPARKLE = [(0.5, 0), (0.61, 0.39), (1, 0.5), (0.61, 0.61), (0.5, 1), (0.39, 0.61), (0, 0.5), (0.39, 0.39)]
 _UNHINTED_SIZE = 96  # from this font size, hinting no longer changes the widths that were measured
+_LOGO_DENSITY = 2  # pixels of an embedded logo to one of the poster
 _SMOOTH_SIDE = 1200  # a shape is drawn up to this large and then reduced, since Pillow's edges are jagged
 
 
 def render(scene: Scene, layout: Layout, logo: Logo | None, with_text: bool = True) -> Image.Image:
     poster = scene.picture.copy()
     for element in layout:
-        if shape_colour := element.colour if element.kind in ("underlay", "embellishment") else element.fill:
-            poster.paste("#" + shape_colour, _corner(element.box), _shape(scene, element))
+        if colour := shape_colour(element):
+            poster.paste("#" + colour, _corner(element.box), _shape(scene, element))
         if element.kind == "logo" and logo:
             box = element.box.grown(-logo_inset(element))
             mark = ImageOps.contain(logo.picture, _size(box), Image.Resampling.LANCZOS)
@@ -34,17 +36,28 @@ def render(scene: Scene, layout: Layout, logo: Logo | None, with_text: bool = Tr
     return poster
 
 
+def shape_colour(element: Element) -> str | None:
+    """Returns the colour of an underlay, an embellishment, a button or a logo's plate."""
+    return element.colour if element.kind in ("underlay", "embellishment") else element.fill
+
+
 def corner_radius(scene: Scene, element: Element) -> float:
     """A button has round ends, and what touches the canvas's edge is square."""
     if element.setting:
         return min(element.box.height / 2, 1.05 * element.setting.size)
     is_clear_of_edges = contains(scene.canvas.box.grown(-1), element.box)
-    return min(scene.canvas.padding / 2, element.box.height / 8) if is_clear_of_edges else 0
+    return min(0.7 * scene.canvas.padding, element.box.height / 6) if is_clear_of_edges else 0
+
+
+def sharp_logo(logo: Logo, layout: Layout) -> Image.Image:
+    """Returns the logo with enough pixels for a sharp screen or a printer, and no more."""
+    side = max(max(each.box.width, each.box.height) for each in of_kind(layout, "logo"))
+    return reduced(logo.picture, int(_LOGO_DENSITY * side))
 
 
 def logo_inset(element: Element) -> int:
     """Says how far a logo stands inside its plate."""
-    return int(0.15 * min(element.box.width, element.box.height)) if element.fill else 0
+    return int(0.17 * min(element.box.width, element.box.height)) if element.fill else 0
 
 
 def outline_width(font_size: float) -> float:
@@ -97,8 +110,9 @@ def _write(poster: Image.Image, element: Element) -> None:
         if colour is None:
             continue
         mask = Image.new("L", (int(area.width) * fine, int(area.height) * fine))
-        for line, box in zip(setting.lines, element.drawn_boxes, strict=True):
-            x = box.left + text.overhang * setting.size - area.left
-            y = round(box.top + text.ascent * setting.size - area.top)
-            ImageDraw.Draw(mask).text((x * fine, y * fine), line, 255, font, "ls", stroke_width=width * fine)
+        pen, box = ImageDraw.Draw(mask), element.box.shifted(-area.left, -area.top)
+        for line, x, y in setting.baselines(box, element.align):
+            pen.text((x * fine, round(y) * fine), line, 255, font, "ls", stroke_width=width * fine)
+        for rule in setting.strokes(box, element.align):
+            pen.rectangle(scaled(rule, fine, fine), 255)
         poster.paste("#" + colour, _corner(area), mask.reduce(fine))

@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from ...core.colours import WHITE, chroma, contrast, from_hls, made_readable, mix, readable_text, tint
 from ...core.house_style import HouseStyle
+from ..layout.elements import Treatment
 from ..picture.field import Grid, luminances, resized
 from ..picture.logo import Logo
 from ..picture.photo import Photo
@@ -17,13 +19,17 @@ CONTRAST = 4.7  # WCAG's 4.5, and a little for what JPEG blurs
 BUTTON_CONTRAST = 1.6  # between a button and its ground
 _POPS_FROM = 0.5  # a button with this much more chroma than its ground needs no contrast: yellow on white
 _NEAR_BLACK = "16181D"
-_VIVID_FROM = 0.22  # the chroma from which a subject lends its hue to the poster
+_VIVID_FROM, _TINTED_FROM = 0.25, 0.09  # the chromas from which the subject, and the scene, lend their hues
 _PALE_PHOTO = 0.5  # the median luminance from which a photo gets a pale panel
-_MUDDY_HUES = (0.025, 0.23)  # oranges and yellows, which turn brown when they are dark
-_REDS = (0.88, 0.025)  # which turn pink when they are pale
-_SLATE, _FOREST, _AMBER = 0.6, 0.38, "FFC845"
-_COOL_SHARE = 0.12  # with this much green or blue in it, a photo lends that hue to a warm subject's panel
+# Hues that change their name with their lightness: dark, an orange is rust and a yellow is mud.
+_ORANGES, _YELLOWS, _LIMES = (0.02, 0.09), (0.09, 0.18), (0.18, 0.36)
+_REDS_FROM = 0.93  # Up to the oranges, these hues are pink when they are pale.
+_RUST, _GOLD = 0.035, 0.125  # hues
+_AMBER, _CREAM, _CHARCOAL, _FOREST, _SAND = "FFC845", "FFE3C2", "232326", "1C452B", "F4EADB"
+_RUSTY_FROM = 0.42  # A duller orange, as of wood or sand, is brown when it is dark.
+_COOL = (0.18, 0.8)  # the hues that amber goes with
 _HUE_REACH = 12  # hues this close, out of 256, count as one
+_OTHER_HUE = 0.1  # Hues that are this far apart give different posters.
 
 
 class Colours(NamedTuple):
@@ -37,15 +43,23 @@ class Colours(NamedTuple):
 
 
 class Scheme(NamedTuple):
-    """The colours for each treatment."""
+    """The colours for each treatment. A card has those of a panel."""
 
     panel: Colours
     light: Colours
     dark: Colours
 
+    def colours(self, treatment: Treatment) -> Colours:
+        return {"light": self.light, "dark": self.dark}.get(treatment, self.panel)
 
-def brand_scheme(style: HouseStyle, logo: Logo | None) -> Scheme:
-    """The panel has the brand's colour, unless the logo would not show on that."""
+
+class _Hue(NamedTuple):
+    turn: float  # its place on the colour wheel, from 0 to 1
+    chroma: float
+
+
+def brand_schemes(style: HouseStyle) -> list[Scheme]:
+    """The first panel has the brand's colour. Variants get a pale and a dark one, unless it is set."""
     brand, chosen = style.brand or style.header_fill, style.poster
     # A built-in theme's second series colour was picked to go with it. A derived one is no brand's colour.
     button = chosen.button or (None if style.brand else style.palette[1])
@@ -57,36 +71,66 @@ def brand_scheme(style: HouseStyle, logo: Logo | None) -> Scheme:
     own = _colours_on(own_ground, text, text, button or (brand if chosen.background else text))
     pale = _colours_on(tint(brand, 1.05), _NEAR_BLACK, style.accent, chosen.button or style.header_fill)
     dark = _colours_on(mix(_NEAR_BLACK, deep, 0.2), WHITE, WHITE, button or brand)
-    panel = own if chosen.background or chosen.text else _showing(logo, own, pale, dark)
-    return Scheme(panel, dark._replace(accent=WHITE), pale._replace(accent=_NEAR_BLACK, headline=deep))
+    panels = [own] if chosen.background or chosen.text else [own, pale, dark]
+    return [Scheme(panel, dark, pale._replace(headline=deep)) for panel in panels]
 
 
-def photo_scheme(photo: Photo, logo: Logo | None) -> Scheme:
-    """The colours take the subject's strongest hue, or else that of the photo as a whole."""
+def photo_schemes(photo: Photo, logo: Logo | None) -> list[Scheme]:
+    """Returns schemes in the hues of the subject and of the scene, the most fitting first."""
     small = photo.small.resize((64, 64), reducing_gap=2)
-    hues, saturation, value = np.moveaxis(np.asarray(small.convert("HSV")), 2, 0)
-    chromas = saturation / 255 * value / 255
-    hue, vividness = _strongest_hue(hues, chromas**2 * resized(photo.saliency, (64, 64)) ** 2, chromas)
-    if vividness < _VIVID_FROM:
-        hue, vividness = _strongest_hue(hues, chromas**2, chromas)
-    is_vivid, is_muddy = vividness >= _VIVID_FROM, _MUDDY_HUES[0] < hue < _MUDDY_HUES[1]
-    is_red = hue > _REDS[0] or hue < _REDS[1]
-    if is_vivid and not is_muddy:
-        deep, strong = from_hls(hue, 0.2, 0.6), from_hls(hue, 0.36, 0.75)
-        bright = "FFE3C2" if is_red else from_hls(hue, 0.78, 0.85)
-    else:
-        cool = (hues > 255 * _MUDDY_HUES[1]) & (hues < 255 * _REDS[0]) & (chromas > 0.15)
-        ground = _strongest_hue(hues, chromas * cool, chromas)[0] if cool.mean() > _COOL_SHARE else _SLATE
-        ground = max(ground, _FOREST)
-        deep, strong = from_hls(ground, 0.16, 0.45), from_hls(ground, 0.22, 0.55)
-        bright = from_hls(max(hue, 0.08), 0.64, 1) if is_vivid else _AMBER
-    paper = from_hls(hue if is_vivid and not is_red else 0.1, 0.95, 0.45)
-    dark = _colours_on(deep, WHITE, WHITE, bright)
-    pale = _colours_on(paper, _NEAR_BLACK, made_readable(strong, paper, 7), made_readable(strong, paper, 5.5))
+    hues = _hues_in(small, resized(photo.body, (64, 64)))
     is_pale = np.median(luminances(np.asarray(small))) > _PALE_PHOTO
-    panel = _showing(logo, pale, dark) if is_pale else _showing(logo, dark, pale)
-    on_pale_photo = pale._replace(accent=_NEAR_BLACK, headline=made_readable(strong, WHITE, 14))
-    return Scheme(panel, dark._replace(accent=WHITE), on_pale_photo)
+    panels = [panel for hue in hues for panel in _panels_in(hue, is_pale)]
+    lead = hues[0].turn if hues else _YELLOWS[0]
+    strong = _deep(hues[0]) if hues and not _is_among(lead, _YELLOWS) else _CHARCOAL
+    paper = _colours_on(from_hls(lead, 0.95, 0.45), _NEAR_BLACK, strong, strong)
+    panels += [_colours_on(_CHARCOAL, WHITE, WHITE, _bright(lead) if hues else _AMBER), paper]
+    panels += [] if hues else [_colours_on(_AMBER, _NEAR_BLACK, _NEAR_BLACK, _NEAR_BLACK)]
+    panels.sort(key=lambda each: bool(logo and not logo.shows_on(Ground.flat(each.ground))))
+    light = next(each for each in panels if each.text == WHITE)
+    dark = paper._replace(headline=made_readable(strong, WHITE, 11))
+    return [Scheme(panel, light, dark) for panel in panels]
+
+
+def _hues_in(small: Image.Image, subject: Grid) -> list[_Hue]:
+    """Returns the subject's hue if it is vivid, and the scene's if that is another."""
+    turns, saturation, value = np.moveaxis(np.asarray(small.convert("HSV")), 2, 0)
+    chromas = saturation / 255 * value / 255
+    own, scene = (_strongest_hue(turns, chromas**2 * part, chromas) for part in (subject**2, 1 - subject))
+    found = [own] if own.chroma >= _VIVID_FROM else []
+    is_another = not found or abs((scene.turn - own.turn + 0.5) % 1 - 0.5) > _OTHER_HUE
+    return [*found, scene] if scene.chroma >= _TINTED_FROM and is_another else found
+
+
+def _panels_in(hue: _Hue, is_pale: bool) -> list[Colours]:
+    """Returns a deep and a light ground of one hue. Yellow has no deep one."""
+    ground = _bright(hue.turn) if hue.chroma >= _VIVID_FROM else from_hls(hue.turn, 0.84, 0.5)
+    if _is_among(hue.turn, _YELLOWS):
+        return [_colours_on(ground, _NEAR_BLACK, _NEAR_BLACK, _NEAR_BLACK)]
+    is_brown = _is_among(hue.turn, _ORANGES) and hue.chroma < _RUSTY_FROM
+    ground = _SAND if is_brown else ground
+    ink = made_readable(_deep(hue), ground, 7)
+    light = _colours_on(ground, _NEAR_BLACK, ink, ink)
+    deep = _colours_on(_deep(hue), WHITE, WHITE, _AMBER if _is_among(hue.turn, _COOL) else _CREAM)
+    is_pink = not _is_among(hue.turn, (_ORANGES[0], _REDS_FROM))
+    return [light, deep] if (is_pale and not is_pink) or is_brown else [deep, light]
+
+
+def _deep(hue: _Hue) -> str:
+    """The more colourful the photo is, the lighter and stronger its deep colour."""
+    turn = min(hue.turn, _RUST) if _is_among(hue.turn, _ORANGES) else hue.turn
+    if _is_among(turn, _LIMES):
+        return _FOREST
+    colour = from_hls(turn, 0.16 + 0.35 * hue.chroma, min(0.25 + hue.chroma, 0.8))
+    return made_readable(colour, WHITE, 7.5)
+
+
+def _bright(turn: float) -> str:
+    return from_hls(min(turn, _GOLD), 0.66, 0.95) if _is_among(turn, _YELLOWS) else from_hls(turn, 0.83, 0.7)
+
+
+def _is_among(turn: float, hues: tuple[float, float]) -> bool:
+    return hues[0] <= turn < hues[1]
 
 
 def css(colour: str) -> str:
@@ -101,15 +145,10 @@ def _colours_on(ground: str, text: str, headline: str, highlight: str) -> Colour
     return Colours(ground, text, headline, accent, highlight if stands_out else text)
 
 
-def _showing(logo: Logo | None, *choices: Colours) -> Colours:
-    """Returns the first choice on whose ground the logo shows, or else the first."""
-    return next((each for each in choices if not logo or logo.shows_on(Ground.flat(each.ground))), choices[0])
-
-
-def _strongest_hue(hues: Grid, weight: Grid, chromas: Grid) -> tuple[float, float]:
+def _strongest_hue(hues: Grid, weight: Grid, chromas: Grid) -> _Hue:
     """Returns the hue with the most weight around it, and its chroma there."""
     apart = abs((np.arange(256)[:, None] - np.arange(256) + 128) % 256 - 128)
     nearby = np.maximum(_HUE_REACH - apart, 0) @ np.bincount(hues.ravel(), weight.ravel(), 256)
     best = int(nearby.argmax())
     near = weight * (apart[best][hues] < _HUE_REACH)
-    return best / 255, float((near * chromas).sum() / (near.sum() + 1e-9))
+    return _Hue(best / 255, float((near * chromas).sum() / (near.sum() + 1e-9)))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 
@@ -17,14 +15,14 @@ _SEAM = 0.035  # the share of the photo over which it blends into its continuati
 _TURNS = ((-90, 90), (0, 0), (90, -90), (180, 180))
 
 
-def cropped(picture: Image.Image, crop: Box, size: Size, plain_sides: Sequence[bool]) -> Image.Image:
-    """`crop` is in shares of the picture's sides. `plain_sides` says which can be continued unseen."""
+def cropped(picture: Image.Image, crop: Box, size: Size, has_bars: bool) -> Image.Image:
+    """`crop` is in shares of the picture's sides. Without bars, the picture's edges are continued."""
     part = clipped(crop, WHOLE_PHOTO)
     place = shown_part(crop, size)
     inner_size = int(place.width), int(place.height)
     inner = picture.resize(inner_size, Image.Resampling.BICUBIC, scaled(part, *picture.size), reducing_gap=3)
     gaps = [int(gap) for gap in (place.left, place.top, size[0] - place.right, size[1] - place.bottom)]
-    if any(gap and not plain for gap, plain in zip(gaps, plain_sides, strict=True)):
+    if has_bars:
         backdrop = _blurred_backdrop(inner, size)
         backdrop.paste(inner, (gaps[0], gaps[1]))
         return backdrop

@@ -9,7 +9,7 @@ from contextlib import suppress
 from math import inf
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from ...core.errors import InputError
 from ...core.files import Source, read_bytes
@@ -59,6 +59,14 @@ def load_picture(source: Source, role: str, longest_side: int, enough: int | Non
         picture = picture.copy()
     picture.info.clear()  # A camera's position must not travel with the poster.
     return picture
+
+
+def upright_size(source: Source) -> tuple[int, int]:
+    """Returns the full size, as a viewer shows it, of a picture that `load_picture` has accepted."""
+    with warnings.catch_warnings(action="ignore"):
+        picture = Image.open(io.BytesIO(read_source(source, "picture", MAX_BYTES)), formats=_FORMATS)
+        is_on_its_side = picture.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+    return (picture.height, picture.width) if is_on_its_side else picture.size
 
 
 def flattened(picture: Image.Image) -> Image.Image:

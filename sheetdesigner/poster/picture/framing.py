@@ -1,4 +1,4 @@
-"""Chooses which part of the photo a pane shows: it zooms and shifts the photo, and never cuts a head."""
+"""Chooses which part of the photo a pane shows: it zooms and shifts it, and keeps the subject whole."""
 
 from __future__ import annotations
 
@@ -14,20 +14,25 @@ from .field import Grid
 from .photo import Photo
 
 _ZOOMS_IN = (1, 1.12, 1.26, 1.45)  # 1 just fills the pane
+_ZOOMS_PAST_THE_PHOTO = np.array([0.92, 0.84, 0.7])
 _STEPS_ACROSS = np.linspace(0, 1, 17)
-_STEPS_BEYOND = np.array([0.08, 0.16, 0.25, 0.35, 0.45])  # past a plain side, in shares of the pane
+_STEPS_BEYOND = np.array([0.07, 0.14, 0.21, 0.29, 0.45])  # past a plain side, in shares of the pane
+# The most of a pane that may be a continued edge. A studio's ground bears more, as it has nothing to smear.
+_MOST_CONTINUED, _MOST_EVEN_GROUND = 0.3, 0.6
+_LOST, _COVERED = 2.8, 2.2  # the weights of the subject's share; the ranker charges for covering it once more
 _BREATHING_ROOM = 0.04  # the subject counts as kept only this far inside the pane
 _CUT_WIDTH = 1 / 32  # of the line along a crop's edge in which a subject counts as cut
-_WORST_CUT = 0.6  # a subject that fills the photo is cut by any crop, and bears it
+_WORST_CUT = 0.5  # a subject that fills the photo is cut by any crop, and bears it
 _LOWEST_CHIN = 0.75  # a head that ends farther down the pane looks as if it were sinking
 _WELL_FILLED = 0.62  # a subject that spans less of its room looks lost
 _SHARP_UP_TO = 1.5  # times the photo's own size
 _MINOR_HEAD = 0.4  # a head this much lower than the tallest belongs to a passer-by
-_BLURRED_BARS = 0.8  # the cost of showing the photo between bars, which is the last resort
+_BLURRED_BARS = 1.2  # the cost of showing the photo between bars, which is the last resort
 _BARS_FOR_PRODUCT = 0.06  # a product that is cut looks worse than one between bars
 _FORBIDDEN = 5.0
 _CUT_WEIGHTS = (1, 1.4, 1, 0.8)  # for the left, top, right and bottom edges of a crop
 _CUT_AT_THE_WAIST = 0.2  # the bottom edge's weight if the subject is a person
+_CROWDING = (0.25, 1)  # the weight of a subject at the text's edge, by an estimate and by a mask
 _CLUTTER = 3  # the weight of the clutter under the text
 _MINOR_HEAD_CUT, _HEAD_UNDER_CONTROLS, _HEADS_LEFT_OUT = 0.05, 0.15, 0.5  # what each costs
 
@@ -36,11 +41,10 @@ class Framing(NamedTuple):
     pane: Box  # the part of the canvas that shows the photo
     crop: Box  # in shares of the photo's sides; past 0 or 1, the photo is continued
     cost: float = 0  # of what it loses, cuts and makes up
-    clutter: float = 0  # the mean clutter under the text for which it was chosen
 
     @property
     def harms_a_head(self) -> bool:
-        """Whether even the best crop cuts a main head, or leaves one under a box that it had to avoid."""
+        """Whether even the best crop cuts a main head or the focus, or leaves one under the text."""
         return self.cost >= _FORBIDDEN
 
     def to_canvas(self, box: Box) -> Box:
@@ -53,9 +57,9 @@ class Framing(NamedTuple):
 
 
 def frame(
-    photo: Photo, canvas: Canvas, pane: Box, focus: Box, covered: Sequence[Box] = (), fill: bool = False
+    photo: Photo, canvas: Canvas, pane: Box, stage: Box, covered: Sequence[Box] = (), fill: bool = False
 ) -> Framing:
-    """Tries many crops at once. The subject goes towards `focus`, and out from under the `covered` boxes.
+    """Tries many crops at once. The subject goes towards `stage`, and out from under the `covered` boxes.
 
     With `fill`, the photo just covers the whole pane, whatever that cuts off.
     """
@@ -67,7 +71,8 @@ def frame(
         _subject_cost(photo, options, visible)
         + _cut_cost(photo, crops)
         + _heads_cost(photo, options, visible, covered)
-        + _placement_cost(photo, options, focus)
+        + _focus_cost(photo, options, visible, covered)
+        + _placement_cost(photo, options, stage)
         + _made_up_cost(photo, crops, bars_allowed=not covered)
         + _softness_cost(photo, options)
     )
@@ -75,16 +80,34 @@ def frame(
     if covered:
         under = [options.to_photo(box) for box in covered]
         clutter += sum(map(photo.clutter_sums.over, under)) / sum(box.area for box in under)
-        cost = cost + sum(map(photo.subject_sums.over, under))
+        cost = cost + _COVERED * np.maximum(sum(map(photo.subject_sums.over, under)), 0) ** 0.85
         cost = cost + _crowding_cost(photo, options, covered, 0.4 * canvas.margin + 1)
     best = np.unravel_index((cost + _CLUTTER * clutter).argmin(), cost.shape)
     crop = Box(*(float(np.broadcast_to(edge, cost.shape)[best]) for edge in crops))
-    return Framing(pane, crop, float(cost[best]), float(clutter[best]))
+    return Framing(pane, crop, float(cost[best]))
 
 
 def enlargement(photo: Photo, framing: Framing) -> Any:
     """Says how many of the canvas's pixels one of the photo's becomes, along a side."""
     return framing.pane.width / (framing.crop.width * photo.picture.width)
+
+
+def has_bars(photo: Photo, crop: Box) -> Any:
+    """Says whether a crop reaches farther than the photo can be continued. Edges may be arrays."""
+    left, top, right, bottom = gaps = _gaps(crop)
+    made_up = 1 - (1 - left - right) * (1 - top - bottom)
+    needed = made_up > (_MOST_EVEN_GROUND if photo.has_even_ground else _MOST_CONTINUED)
+    for gap, plain in zip(gaps, photo.plain_sides, strict=True):
+        needed = needed | ((gap > 1e-6) & (not plain))
+    return needed
+
+
+def _gaps(crop: Box) -> list[Any]:
+    """Returns how far a crop reaches past each side of the photo, in shares of the crop."""
+    beyond = (-crop.left, -crop.top, crop.right - 1, crop.bottom - 1)
+    return [
+        np.maximum(past, 0) / side for past, side in zip(beyond, (crop.width, crop.height) * 2, strict=True)
+    ]
 
 
 def _mapped(box: Box, source: Box, target: Box) -> Box:
@@ -99,7 +122,7 @@ def _crops(photo: Photo, pane: Box, fill: bool) -> Box:
     ratio = pane.width * photo.picture.height / (pane.height * photo.picture.width)
     width, height = min(ratio, 1), min(1 / ratio, 1)
     whole_photo = min(width, height)  # the zoom at which all of it shows
-    zooms_out = [*np.geomspace(1, whole_photo, 6)[1:], 0.85 * whole_photo, 0.7 * whole_photo]
+    zooms_out = [*np.geomspace(1, whole_photo, 6)[1:], *(whole_photo * _ZOOMS_PAST_THE_PHOTO)]
     zooms = np.array([1.0] if fill else [*_ZOOMS_IN, *zooms_out])[:, None]
     left, top, right, bottom = (False,) * 4 if fill else photo.plain_sides
     lefts, tops = _starts(width / zooms, left, right), _starts(height / zooms, top, bottom)
@@ -135,7 +158,7 @@ def _subject_cost(photo: Photo, options: Framing, visible: Box) -> Any:
     lost, hidden = (
         (1 - photo.subject_sums.over(_kept_part(options, area))).clip(0) for area in (options.pane, visible)
     )
-    return 1.1 * lost**0.85 + 0.2 * (hidden - lost)
+    return _LOST * lost**0.85 + 0.25 * (hidden - lost)
 
 
 def _cut_cost(photo: Photo, crops: Box) -> Any:
@@ -160,7 +183,7 @@ def _crowding_cost(photo: Photo, options: Framing, covered: Sequence[Box], margi
     around = [options.to_photo(box.grown(margin)) for box in covered]
     patch = options.to_photo(Box(0, 0, 2 * margin, 2 * margin)).area
     intrusion = np.max([photo.body_sums.over(box) for box in around], axis=0) / patch
-    return 0.2 * np.sqrt(intrusion.clip(0, 4))
+    return _CROWDING[photo.is_masked] * np.sqrt(intrusion.clip(0, 4))
 
 
 def _heads_cost(photo: Photo, options: Framing, visible: Box, covered: Sequence[Box]) -> Any:
@@ -189,28 +212,32 @@ def _heads_cost(photo: Photo, options: Framing, visible: Box, covered: Sequence[
     return cost
 
 
-def _placement_cost(photo: Photo, options: Framing, focus: Box) -> Any:
+def _focus_cost(photo: Photo, options: Framing, visible: Box, covered: Sequence[Box]) -> Any:
+    """The box that the user named is never cut and never covered."""
+    if not photo.focus:
+        return 0
+    box = options.to_canvas(photo.focus)
+    harms = sum((clearance(box, text) < 0 for text in covered), 1 - contains(options.pane.grown(0.5), box))
+    return _FORBIDDEN * harms + _HEAD_UNDER_CONTROLS * ~contains(visible.grown(0.5), box)
+
+
+def _placement_cost(photo: Photo, options: Framing, stage: Box) -> Any:
     """The subject should stand in the middle of its room, and fill a good part of it."""
     subject = options.to_canvas(photo.subject_box)
-    off_x = (subject.centre(Axis.X) - focus.centre(Axis.X)) / focus.width
-    off_y = (subject.centre(Axis.Y) - focus.centre(Axis.Y)) / focus.height
-    spanned = np.maximum(subject.width / focus.width, subject.height / focus.height)
-    return 0.7 * (off_x**2 + off_y**2) + 0.3 * (_WELL_FILLED - spanned).clip(0)
+    off_x = (subject.centre(Axis.X) - stage.centre(Axis.X)) / stage.width
+    off_y = (subject.centre(Axis.Y) - stage.centre(Axis.Y)) / stage.height
+    spanned = np.maximum(subject.width / stage.width, subject.height / stage.height)
+    return 0.55 * (off_x**2 + off_y**2) + 0.3 * (_WELL_FILLED - spanned).clip(0)
 
 
 def _made_up_cost(photo: Photo, crops: Box, bars_allowed: bool) -> Any:
     """A continued plain side hardly shows, least of all under text. Any other side gets a blurred bar."""
-    lengths = (crops.width, crops.height) * 2
-    beyond = (-crops.left, -crops.top, crops.right - 1, crops.bottom - 1)
-    gaps = [np.maximum(past, 0) / length for past, length in zip(beyond, lengths, strict=True)]
-    has_bars: Any = False
-    for gap, plain in zip(gaps, photo.plain_sides, strict=True):
-        has_bars = has_bars | ((gap > 1e-6) & (not plain))
-    bars_cost = _BARS_FOR_PRODUCT if photo.is_product else _BLURRED_BARS
+    gaps = _gaps(crops)
+    bars_cost = _BARS_FOR_PRODUCT if photo.is_product else _BLURRED_BARS + sum(gaps)
     uneven = abs(gaps[0] - gaps[2]) + abs(gaps[1] - gaps[3])
     framed_all_round = (crops.width > 1.001) & (crops.height > 1.001)
     bars = (bars_cost if bars_allowed else _FORBIDDEN) + uneven + framed_all_round
-    return (0.25 if bars_allowed else 0.12) * sum(gaps) + has_bars * bars
+    return (0.3 if bars_allowed else 0.2) * sum(gaps) + has_bars(photo, crops) * bars
 
 
 def _softness_cost(photo: Photo, options: Framing) -> Any:

@@ -19,24 +19,34 @@ _PLAIN_SALIENCY = 0.45
 _STRONG_EDGE = 26  # a step of this many levels between neighbouring pixels is as busy as can be
 _CENTRAL_SPREAD = (0.3, 0.55)  # of a bell over the photo's middle, where a subject usually stands upright
 _PORTRAIT, _MOST_FOR_HEADS = 8, 0.75  # heads count for this many times their area, up to that share
-_MOST_DOUBT = 0.7
+_GROUND_BELOW, _SUBJECT_FROM = 0.22, 0.7  # in shares of the map's peak
+_AIM = 0.04  # The middle of the photo counts for this share of the subject, whatever the map says.
+_SMOOTH_PHOTO = 0.2  # In a photo with less detail than this, whatever is sharp belongs to the subject.
+_EVEN_LEVELS = 6  # A studio's ground stays within this many levels of one colour.
 _BODY_LENGTH, _SHOULDER = 4.5, 0.35  # in heads
 _BODY_SALIENCY = 0.7
 
 
 class Photo:
-    def __init__(self, picture: Image.Image, saliency: Grid, heads: Sequence[Head] | None = None) -> None:
-        """`picture` is RGB. Heads are looked for unless they are given."""
-        self.picture = picture
+    def __init__(
+        self,
+        picture: Image.Image,
+        saliency: Grid,
+        heads: Sequence[Head] | None = None,
+        focus: Box | None = None,
+        is_masked: bool = False,
+    ) -> None:
+        """`picture` is RGB. Heads are looked for unless they are given. The user wants `focus` kept."""
+        self.picture, self.focus = picture, focus
+        self.is_masked = is_masked  # whether the user drew the map, so that its edges are certain
         self.is_product = False  # if so, it is better shown small than cut
         self.small = reduced(picture, SEARCHED_SIDE)
         self.heads = find_heads(self.small) if heads is None else heads
-        self.saliency = _with_people(saliency, self.heads)
+        self.saliency = _with_people(_led_by(saliency, focus) if focus else saliency, self.heads)
 
     def with_subject(self, box: Box) -> Photo:
-        """Returns the same photo, with its subject in this box. What the map found elsewhere counts half."""
-        halved = resized(self.saliency, (_MAP_SIDE, _MAP_SIDE)) / 2
-        return Photo(self.picture, _marked(halved, [(box, 1)]), self.heads)
+        """Returns the same photo, with its subject in this box."""
+        return Photo(self.picture, _led_by(self.saliency, box), self.heads, self.focus)
 
     @cached_property
     def detail(self) -> Grid:
@@ -47,22 +57,27 @@ class Photo:
         return resized((np.asarray(steps) / _STRONG_EDGE).clip(0, 1) ** 1.5, (_MAP_SIDE, _MAP_SIDE))
 
     @cached_property
-    def doubt(self) -> float:
-        """How unsure the subject is: 0 where the map is black and white, and towards 1 where it is grey."""
-        between = 4 * self.saliency * (1 - self.saliency)
-        return float(np.clip(1.6 * between.mean() - 0.25, 0, _MOST_DOUBT))
+    def body(self) -> Grid:
+        """From 0 to 1, how surely each place is part of some subject. It is a little wider than they are."""
+        saliency = resized(self.saliency, (_MAP_SIDE, _MAP_SIDE))
+        found = np.interp(saliency / max(saliency.max(), 0.5), (_GROUND_BELOW, _SUBJECT_FROM), (0, 1))
+        sharp = (
+            self.detail
+            * max(1 - self.detail.mean() / _SMOOTH_PHOTO, 0)
+            * (not (self.focus or self.is_masked))
+        )
+        levels = Image.fromarray((255 * np.maximum(found, sharp)).astype(np.uint8))
+        return np.asarray(np.divide(levels.filter(ImageFilter.MaxFilter(3)), 255))
 
     @cached_property
     def subject(self) -> Grid:
         """What a crop should keep, with a mean of 1. Its top counts most, so that feet go before heads."""
-        saliency = resized(self.saliency, (_MAP_SIDE, _MAP_SIDE))
         x, y = np.meshgrid(*[np.linspace(-1, 1, _MAP_SIDE)] * 2)
         central = np.exp(-(x**2) / _CENTRAL_SPREAD[0] - y**2 / _CENTRAL_SPREAD[1])
-        found = (saliency - np.median(saliency)).clip(0) ** 1.5 * (0.4 + central) + 1e-9
+        found = self.body**2 * (0.5 + central) + 1e-4 * central
         share_above = found.sum(1).cumsum() / found.sum()
-        found *= (1.3 - 0.6 * share_above)[:, None]
-        # The more in doubt the map is, the more the photographer's aim decides.
-        weighted = (1 - self.doubt) * found / found.mean() + self.doubt * central / central.mean()
+        found *= (1.2 - 0.4 * share_above)[:, None]
+        weighted = (1 - _AIM) * found / found.mean() + _AIM * central / central.mean()
         heads = _marked(np.zeros_like(weighted), [(head.box, 1) for head in self.heads if head.sure])
         # In a portrait the head is the subject, and the body may be cropped.
         heads_share = min(_PORTRAIT * heads.mean(), _MOST_FOR_HEADS)
@@ -85,13 +100,13 @@ class Photo:
 
     @cached_property
     def body_sums(self) -> Field:
-        """Sums what is surely part of some subject, so that a crop's edge can pass between them."""
-        return Field((2 * resized(self.saliency, (_MAP_SIDE, _MAP_SIDE)) - 0.7).clip(0, 1))
+        """Sums what is part of some subject, so that a crop's edge can pass between them."""
+        return Field(self.body**2)
 
     @cached_property
     def clutter_sums(self) -> Field:
         """Sums what text should keep off: the salient and the busy."""
-        return Field(resized(self.saliency, (_MAP_SIDE, _MAP_SIDE)) + 0.5 * self.detail)
+        return Field(resized(self.saliency, (_MAP_SIDE, _MAP_SIDE)) + 0.15 * self.detail)
 
     @cached_property
     def plain_sides(self) -> list[bool]:
@@ -101,12 +116,24 @@ class Photo:
         strips = (np.s_[:, first], np.s_[first], np.s_[:, last], np.s_[last])
         return [bool(detail[s].max() < _PLAIN_DETAIL and saliency[s].max() < _PLAIN_SALIENCY) for s in strips]
 
+    @cached_property
+    def has_even_ground(self) -> bool:
+        """Whether it is a cut-out or a studio's shot, whose ground is one colour nearly all round."""
+        pixels = np.asarray(self.small.resize((_MAP_SIDE // 2,) * 2, Image.Resampling.BOX))
+        border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+        return bool((abs(border - np.median(border, axis=0)).max(1) <= _EVEN_LEVELS).mean() > 0.8)
+
 
 def reduced(picture: Image.Image, longest_side: int) -> Image.Image:
     """Returns a quick copy that is no larger than this."""
     scale = min(longest_side / max(picture.size), 1)
     size = max(round(picture.width * scale), 1), max(round(picture.height * scale), 1)
     return picture.resize(size, Image.Resampling.BILINEAR, reducing_gap=1.5)
+
+
+def _led_by(saliency: Grid, box: Box) -> Grid:
+    """Puts the subject in a box. What the map found elsewhere counts for little."""
+    return _marked(0.4 * resized(saliency, (_MAP_SIDE, _MAP_SIDE)), [(box, 1)])
 
 
 def _with_people(saliency: Grid, heads: Sequence[Head]) -> Grid:

@@ -9,7 +9,7 @@ from math import ceil, floor
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageStat
 
 from ...core.colours import from_rgb, luminance, mix
 from ...core.geometry import Box
@@ -17,7 +17,7 @@ from ..boxes import WHOLE_PHOTO, clipped, rounded, scaled
 from ..canvas import Canvas, Size
 from .cropping import cropped, shown_part
 from .field import Field, Grid, luminances, resized
-from .framing import Framing
+from .framing import Framing, has_bars
 from .photo import Photo
 
 RASTER = (240, 350)  # on which RALF measures layouts, whatever the canvas
@@ -82,8 +82,18 @@ class Scene:
 
     @cached_property
     def heads(self) -> list[Box]:
-        boxes = (clipped(self.framing.to_canvas(head.box), self.framing.pane) for head in self.photo.heads)
-        return [box for box in boxes if box.area > 0]
+        return self._shown([head.box for head in self.photo.heads])
+
+    @cached_property
+    def kept_clear(self) -> list[Box]:
+        """What nothing may cover: the heads, and the box that the user named."""
+        return self.heads + self._shown([self.photo.focus] if self.photo.focus else [])
+
+    @cached_property
+    def kept_bright(self) -> list[Box]:
+        """What not even a fade may reach. A doubtful head is most often a speck in the distance."""
+        doubtful = self._shown([head.box for head in self.photo.heads if not head.sure])
+        return [box for box in self.kept_clear if box not in doubtful]
 
     @cached_property
     def picture(self) -> Image.Image:
@@ -92,7 +102,7 @@ class Scene:
         size = ceil(self.canvas.size[0] * scale), ceil(self.canvas.size[1] * scale)
         corner, pane_size = self._pane_on(size)
         source = self.photo.picture if self.is_exact else self.photo.small
-        shown = cropped(source, self.framing.crop, pane_size, self.photo.plain_sides)
+        shown = cropped(source, self.framing.crop, pane_size, has_bars(self.photo, self.framing.crop))
         if not self.panel:
             return shown
         picture = Image.new("RGB", size, "#" + self.panel.colour)
@@ -147,9 +157,16 @@ class Scene:
             self._grounds[key] = Ground(float(levels.min()), float(levels.max()), low, high)
         return self._grounds[key]
 
+    def mean_colour(self, box: Box) -> str:
+        return from_rgb(ImageStat.Stat(self._part(box)).mean)
+
     @property
     def _raster(self) -> Size:
         return RASTER if self.is_exact else _PROOF_RASTER
+
+    def _shown(self, on_photo: Sequence[Box]) -> list[Box]:
+        boxes = (clipped(self.framing.to_canvas(box), self.framing.pane) for box in on_photo)
+        return [box for box in boxes if box.area > 0]
 
     def _on(self, size: Size, box: Box) -> Box:
         return scaled(box, size[0] / self.canvas.size[0], size[1] / self.canvas.size[1])

@@ -46,8 +46,7 @@ class Face:
         self.axes = _axis_values(self.font, source, _BOLD_WEIGHT if bold else _REGULAR_WEIGHT)
         self.weight = 700 if bold else 400  # how a page asks for an installed font
         self.font = self.at(EM)
-        ascent, descent = self.font.getmetrics()
-        self.rise = (ascent - descent) / EM  # CSS puts the baseline half this far below the middle of a line
+        self.extents = [each / EM for each in self.font.getmetrics()]  # above and below the baseline, in ems
         self._probe = self.font.font_variant(size=32, layout_engine=ImageFont.Layout.BASIC)
         self._missing = self._glyph("\U0010ffff")
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from ..canvas import SCREEN_DPI, Canvas
 
-Role = Literal["headline", "subhead", "detail", "price", "button", "small-print"]
+Role = Literal["headline", "subhead", "detail", "price", "old-price", "button", "small-print"]
 TypeScale = dict[str, float]  # the font size of each role, and for "logo" the square root of its area
 
 LINE_ROLES: tuple[Role, ...] = ("headline", "subhead", "detail")  # those of the `--text` lines, in order
@@ -27,6 +27,7 @@ _STEPS = {
     "subhead": _Step(0.46, 0.054, 1.1),
     "detail": _Step(0.35, 0.041, 1),
     "price": _Step(0.74, 0.09, 1.4),
+    "old-price": _Step(0.42, 0.05, 1),
     "button": _Step(0.36, 0.04, 1),
     "small-print": _Step(0.2, 0.02, 0.68),
 }

@@ -19,6 +19,7 @@ from .roles import BOLD_ROLES, MIN_SIZE, Role, quarter_pixels
 
 MAX_CHARACTERS = 400
 MAX_LINES = 14
+STRIKE = (0.33, 0.07)  # the height and the thickness of the rule through an old price, in ems
 _BUTTON_PADDING = (1.0, 0.48)  # in ems, beside and above its words
 _SHORT_WORD, _STRANDED_WORD = 2.6, 10  # a word under this many ems costs that much on a later line of its own
 _EXTRA_LINE = 0.93  # another line is worth it only if the type can grow by more than this takes
@@ -61,6 +62,18 @@ class Setting:
             line_top = top + index * text.leading * self.size
             yield Box.sized(left, line_top, ems * self.size, (text.ascent + text.descent) * self.size)
 
+    def baselines(self, box: Box, align: float) -> Iterator[tuple[str, float, float]]:
+        """Yields each line with the point at which its pen starts."""
+        for line, place in zip(self.lines, self.line_boxes(box, align), strict=True):
+            yield line, place.left + self.text.overhang * self.size, place.top + self.text.ascent * self.size
+
+    def strokes(self, box: Box, align: float) -> Iterator[Box]:
+        """Yields the rule through each line of an old price."""
+        height, thickness = (share * self.size for share in STRIKE)
+        for place in self.line_boxes(box, align) if self.text.role == "old-price" else ():
+            middle = place.top + self.text.ascent * self.size - height
+            yield place._replace(top=middle - thickness / 2, bottom=middle + thickness / 2)
+
 
 class Text:
     """One of the user's texts with its font. Lengths are in ems."""
@@ -69,7 +82,8 @@ class Text:
         if len(words) > MAX_CHARACTERS:
             raise InputError(f"a text is longer than the limit of {MAX_CHARACTERS} characters; shorten it")
         lines = (re.sub(r"[ \t]+", " ", line).strip() for line in words.splitlines())
-        self.words = unicodedata.normalize("NFC", "\n".join(filter(None, lines)))
+        # One blank line is kept between groups of lines.
+        self.words = unicodedata.normalize("NFC", re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip("\n"))
         if not any(unicodedata.category(each)[0] not in "CZ" for each in self.words):
             raise UsageError("a text is empty; give it words or leave it out")
         self.role, self.face = role, typefaces.face_for(self.words, bold=role in BOLD_ROLES)
