@@ -81,6 +81,17 @@ def test_headings_in_several_hues_are_a_key_and_stay():
     assert [fill(cell) for cell in sheet[1]] == [NAVY, GREEN, AMBER]
 
 
+def test_a_highlighted_title_keeps_its_look_however_often_it_is_restyled():
+    def more(book, sheet):
+        sheet.write("A1", "Market report", book.add_format({"bg_color": "yellow"}))
+
+    first = design(make(more, A3=FRUIT), restyle=True)
+    assert (
+        fill(load(first)["A1"]) == "FFFF00"
+        and design(first.workbook, restyle=True).workbook == first.workbook
+    )
+
+
 def test_a_title_that_cannot_grow_is_only_said_to_be_bold():
     steps = ("A1", "Market report", {}), ("A3", FRUIT, {})
     assert "styled the title" in run(*steps, restyle=False)[1]

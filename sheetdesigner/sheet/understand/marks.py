@@ -127,7 +127,7 @@ def _decoration(
     if len(ordinary) == 1 and not is_headed:  # A lone row has no others to be like.
         whole -= {value.style.fill for value in ordinary[0].values}
     quiet = {fill for fill in whole if fill and _is_quiet(fill, header_fill)}
-    return frozenset(fill for fill in rhythmic | quiet if fill and not is_marker_pen(fill))
+    return frozenset(fill for fill in rhythmic | quiet if fill and fill != WHITE and not is_marker_pen(fill))
 
 
 def _is_quiet(fill: str, header_fill: str | None) -> bool:

@@ -15,7 +15,7 @@ from ....core.arrays import Ints, Mask, distinct
 from ....xlsx.address import Area
 from ....xlsx.areas import Locator, as_array
 from ....xlsx.sheet import Sheet
-from ....xlsx.styles.model import Look, Style
+from ....xlsx.styles.model import NO_EDGE, Look, Style
 from ...job import Job
 from ...roles import PLAIN, role_of
 from .canvas import Canvas
@@ -43,9 +43,9 @@ def keep_what_was_finished(canvas: Canvas, styles: Sequence[Style], reopened: Se
     is_a_new_total = np.isin(was, _RECORDS) & np.isin(will_be, _TOTALS)
     is_a_new_total &= ~np.isin(rows, cells.row[np.isin(own, _TOTALS)[cells.style]])
     has_its_role = (was != "") & ((will_be == "") | (will_be == was))
-    is_restyled = np.array([bool(look.font or look.fill or look.cell_style) for look in canvas.looks])[
-        canvas.taken[changed]
-    ]
+    # Another reading may call for other rules, but only another style does for a font, colours or no boxes.
+    restyles = [bool(look.font or look.fill or look.colour or look.left == NO_EDGE) for look in canvas.looks]
+    is_restyled = np.array(restyles)[canvas.taken[changed]]
     leads = is_open | is_new | is_a_new_total | (has_its_role & is_restyled)
     # Any other cell changes only along with one in its row or column, as the gaps in a new column do.
     follows = np.isin(rows, rows[leads & filled]) | np.isin(columns, columns[leads & filled])
@@ -59,7 +59,7 @@ def left_unformatted(job: Job, wanted: Mask) -> Ints:
     """
     cells, styles, which = job.sheet.cells, job.book.styles, np.flatnonzero(wanted)
     is_ours = np.array([bool(role_of(style)) or style.cell_style == PLAIN for style in styles])
-    seen = which[is_ours[cells.style[which]]]
+    seen: Ints = which[is_ours[cells.style[which]]]
     if not len(seen):
         return seen
     has_our_format = np.array([bool(_OUR_FORMAT.match(style.number_format)) for style in styles])

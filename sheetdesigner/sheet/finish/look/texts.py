@@ -13,7 +13,7 @@ from ....xlsx.styles.model import NO_FILL, Look
 from ...changes import Wording
 from ...content import Row, is_period
 from ...model import MOST_LINES_OF_A_NOTE, Component
-from ...roles import CellRole, role_of
+from ...roles import CellRole
 from .brush import UNRULED, Brush
 from .treatments import PAINT, Claim, Claims
 
@@ -41,7 +41,7 @@ def finish_heading(brush: Brush, block: Component) -> Claims:
         # A box around the text goes, while one that only stands beside it is there to be filled in.
         frame = UNRULED if any(own.borders) else Look()
         brush.overrule(block.area, replace(frame, fill=NO_FILL, font=style.font or normal.name))
-    elif role_of(own) or (not own.is_coloured and is_plain):
+    elif not own.is_coloured and is_plain:
         brush.dress(line, role, look)
         if look.size and own.font.size < look.size and own.font.size <= _usual_size(brush):
             brush.overrule(
