@@ -104,6 +104,8 @@ class Quantities:
             return Quantity(kind, max(quantity.confidence, LIKELY), code=run.code)
         if not run.is_known:  # With no result to go by, any decimals might hide one.
             return Quantity(quantity.kind, quantity.confidence)
+        if number in self._stated:
+            return replace(quantity, code=self._formats.for_run(number, quantity))
         if quantity.kind == "percent":
             if not self._may_be_percent(number, run):
                 return Quantity(
