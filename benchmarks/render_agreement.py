@@ -10,13 +10,13 @@ from tempfile import TemporaryDirectory
 
 from sheetdesigner import render
 from sheetdesigner.sheet.measure.ruler import digit_width
-from sheetdesigner.xlsx.workbook import read_workbook
+from sheetdesigner.xlsx.opening import open_workbook
 from tests.render.office import differences, shown_by_office
 
 
 def drawings_if_comparable(path: Path) -> int | None:
     """LibreOffice's page starts at the first used cell and skips hidden lines, so others do not line up."""
-    book = read_workbook(path.read_bytes(), digit_width)
+    book = open_workbook(path.read_bytes(), digit_width)
     sheet = book.sheets.get(book.tabs[0])
     if not sheet or sheet.hidden or any((track.sizes[1:] == 0).any() for track in sheet.grid):
         return None

@@ -14,8 +14,9 @@ from .core.files import PathName, read_bytes
 from .sheet.measure.ruler import digit_width
 from .xlsx import limits
 from .xlsx.address import Area
+from .xlsx.opening import open_workbook
 from .xlsx.references.syntax import sheet_names
-from .xlsx.workbook import Workbook, read_workbook
+from .xlsx.workbook import Workbook
 
 
 @runtime_checkable
@@ -34,7 +35,7 @@ def path_of(source: object) -> Path | None:
 
 
 def read_source(source: WorkbookSource) -> Workbook:
-    return read_workbook(_bytes_of(source), digit_width)
+    return open_workbook(_bytes_of(source), digit_width)
 
 
 def _bytes_of(source: WorkbookSource) -> bytes:

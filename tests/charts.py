@@ -11,7 +11,7 @@ from openpyxl.chart import Reference
 from sheetdesigner.core.house_style import THEMES
 from sheetdesigner.sheet.measure.ruler import digit_width
 from sheetdesigner.xlsx.drawings.plot_cells import with_cells
-from sheetdesigner.xlsx.workbook import read_workbook
+from sheetdesigner.xlsx.opening import open_workbook
 
 NAVY = THEMES["navy"].palette
 SALES = [
@@ -60,5 +60,5 @@ def found(result, path, number=1):
 
 
 def plot_of(data):
-    book = read_workbook(data, digit_width)
+    book = open_workbook(data, digit_width)
     return with_cells(next(iter(book.sheets.values())).drawings[0].plot, book)

@@ -10,12 +10,12 @@ from sheetdesigner.sheet.job import Job, Settings
 from sheetdesigner.sheet.measure.ruler import digit_width
 from sheetdesigner.sheet.readings import Readings
 from sheetdesigner.xlsx.address import Area
+from sheetdesigner.xlsx.opening import open_workbook
 from sheetdesigner.xlsx.references.dependencies import Dependencies
-from sheetdesigner.xlsx.workbook import read_workbook
 
 
 def job_of(data, shapes_are_controls=False):
-    book = read_workbook(data, digit_width)
+    book = open_workbook(data, digit_width)
     if shapes_are_controls:  # XlsxWriter cannot draw one as Excel does
         drawings = book.sheets["Data"].drawings
         drawings[:] = [replace(each, kind="control") for each in drawings]

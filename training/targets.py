@@ -8,7 +8,7 @@ from examples import Example
 from sheetdesigner.core.arrays import Floats, Ints, Mask
 from sheetdesigner.sheet.understand.facts import CAPTION, DATA, HEADER, TEXT, TITLE, TOTAL, UNKNOWN
 from sheetdesigner.sheet.understand.features.lines import ROWS, Lines
-from sheetdesigner.xlsx.cells.contents import Kind
+from sheetdesigner.xlsx.cells.values import Kind
 
 
 def role_targets(example: Example, rows: Lines) -> Floats:

@@ -19,7 +19,7 @@ from sheetdesigner.sheet.understand.features.texts import mentions
 from sheetdesigner.sheet.understand.formulas import Formulas
 from sheetdesigner.sheet.understand.sample import Sample
 from sheetdesigner.text.words import Words
-from sheetdesigner.xlsx.cells.contents import Kind
+from sheetdesigner.xlsx.cells.values import Kind
 
 Random = np.random.Generator
 # What people type where a figure is missing.

@@ -36,7 +36,7 @@ class FindLinks:
         from ..xlsx.references.external import external_ranges
         from ..xlsx.workbook import read_workbook
 
-        ranges = external_ranges(read_workbook(self.data, digit_width, calculate=False))
+        ranges = external_ranges(read_workbook(self.data, digit_width))
         return Answer(links=[(file, LinkedRange(sheet or "", str(area))) for file, sheet, area in ranges])
 
 

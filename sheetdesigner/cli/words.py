@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ..text.plain import printable
 
 if TYPE_CHECKING:
-    from ..report import Finding, Report, SheetReport
+    from ..report import Finding, SheetReport
     from ..reviewing.concerns import Concern
     from ..sheet.measure.defects import Defects
 
@@ -31,17 +31,6 @@ def complain(problem: object) -> None:
 def defects_in_words(defects: Defects, less: Defects | None = None) -> str:
     counts = {name: count - (getattr(less, name) if less else 0) for name, count in vars(defects).items()}
     return ", ".join(f"{count} {_DEFECTS[name][count > 1]}" for name, count in counts.items() if count > 0)
-
-
-def run_lines(report: Report) -> Iterator[str]:
-    from .model_words import model_lines
-
-    for sheet in report.sheets:
-        yield from sheet_lines(sheet)
-    yield from report.notes
-    yield from model_lines(report.model)
-    yield from extra_lines(report.helpful_extras)
-    yield from review_lines(report.review)
 
 
 def sheet_lines(sheet: SheetReport) -> Iterator[str]:

@@ -14,10 +14,11 @@ from ..core.errors import InputError
 from ..core.files import PathName, read_bytes
 from ..text.numbers import displayed
 from ..xlsx import limits
-from ..xlsx.cells.contents import Kind
+from ..xlsx.cells.values import Kind
 from ..xlsx.grid import is_hidden
+from ..xlsx.opening import open_workbook
 from ..xlsx.sheet import Sheet
-from ..xlsx.workbook import Workbook, read_workbook
+from ..xlsx.workbook import Workbook
 
 MAX_PRODUCTS = 1000
 _HEADER_ROWS = 20  # a title and notes may stand above the header, within this many rows
@@ -62,7 +63,7 @@ class _Cell(NamedTuple):
 def read_products(path: PathName) -> ProductTable:
     """Reads the first visible sheet that has a picture column. Hidden and empty rows are passed over."""
     try:
-        book = read_workbook(read_bytes(path, limits.UNPACKED_BYTES), lambda _: _DIGIT_WIDTH)
+        book = open_workbook(read_bytes(path, limits.UNPACKED_BYTES), lambda _: _DIGIT_WIDTH)
         for sheet in (each for each in book.sheets.values() if not each.hidden):
             for number, row in _rows(book, sheet, _HEADER_ROWS).items():
                 if any(_plain(cell.text) in _HEADINGS["picture"] for cell in row.values()):

@@ -15,6 +15,7 @@ from ..reviewing.concerns import briefly
 from ..sheet.job import Outcome
 from ..sheet.measure.ruler import digit_width
 from ..sheet.model import Component
+from ..sources import read_source
 from ..text.plain import one_line
 from ..xlsx.address import Area
 from ..xlsx.drawings.chart_parts import visible_chart_sheets
@@ -136,7 +137,7 @@ def compare(
     is_calculated = any(sheet.data.cells.unknown.any() for sheet in before.sheets.values())
     after = before
     if designed != before.package.data:
-        after = read_workbook(designed, digit_width, None if is_calculated else before)
+        after = read_source(designed) if is_calculated else read_workbook(designed, digit_width, before)
     visible = [outcome for outcome in outcomes if not outcome.before.sheet.hidden]
     pictured = {each.plan.name for each in sorted(visible, key=lambda each: each.plan.empty)[:MOST_PICTURED]}
     sheets = [

@@ -13,7 +13,7 @@ from ..sheet.arrangement import Arrangement, Nest
 from ..sheet.corrections import BLOCK_ROLES, ROW_ROLES, TEXT_ROLES
 from ..sheet.model import Component, SheetModel
 from ..xlsx.address import Area, column_letters
-from ..xlsx.cells.contents import Kind
+from ..xlsx.cells.values import Kind
 from ..xlsx.concealment import concealed_cells
 from .model import LastRow, Layout, NextLabel, Parts, Place, Span
 from .places import Places

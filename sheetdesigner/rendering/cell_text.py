@@ -11,8 +11,8 @@ from ..core.records import record
 from ..sheet.measure.cells import INDENT, SLIVER
 from ..text.fonts import line_pixels
 from ..text.lines import blank_last_lines
-from ..xlsx.cells.contents import Kind
 from ..xlsx.cells.strings import TextRun
+from ..xlsx.cells.values import Kind
 from ..xlsx.concealment import is_legible
 from ..xlsx.styles.model import Font, Style
 from . import svg

@@ -13,8 +13,8 @@ from ..core.arrays import Ints
 from ..core.geometry import Box
 from ..xlsx.address import WHOLE_SHEET, Area
 from ..xlsx.areas import as_list
-from ..xlsx.cells.contents import Kind
 from ..xlsx.cells.failures import believed_errors
+from ..xlsx.cells.values import Kind
 from ..xlsx.concealment import squeezed_or_covered
 from ..xlsx.sheet import Sheet
 from ..xlsx.styles.model import BLACK, SIDES, Look, Style

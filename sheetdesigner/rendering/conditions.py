@@ -13,7 +13,7 @@ import numpy as np
 from ..core.arrays import Floats, Ints
 from ..core.colours import mix
 from ..xlsx.areas import as_list
-from ..xlsx.cells.contents import Kind
+from ..xlsx.cells.values import Kind
 from ..xlsx.concealment import could_hide
 from ..xlsx.sheet import Sheet
 from ..xlsx.styles.model import Look, Style

@@ -14,7 +14,7 @@ from ..sheet.measure.ruler import Ruler
 from ..text.fonts import digit_pixels
 from ..xlsx.address import Area
 from ..xlsx.areas import as_array, cells_as_areas, extent
-from ..xlsx.cells.contents import Kind
+from ..xlsx.cells.values import Kind
 from ..xlsx.grid import Grid, Track, states_size
 from ..xlsx.package.tabs import written_by
 from ..xlsx.sheet import Sheet

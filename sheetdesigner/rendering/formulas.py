@@ -1,23 +1,25 @@
-"""Calculates the formulas of conditional formats with IronCalc, from the values that the cells hold."""
+"""Calculates the formulas of conditional formats from the values that the cells hold."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from importlib.util import find_spec
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..xlsx.address import WHOLE_SHEET, Area
 from ..xlsx.areas import as_list, extent, ordered, sizes
-from ..xlsx.cells.contents import Kind
+from ..xlsx.cells.values import Kind
 from ..xlsx.references.many_formulas import References
 from ..xlsx.references.names import name_expander
 from ..xlsx.references.syntax import SLOT, STRING, sheet_names
 from ..xlsx.sheet import Sheet
 from ..xlsx.workbook import Workbook
+
+if TYPE_CHECKING:
+    from ..xlsx.cells.calculator import Calculator, Result
 
 # The library cannot be interrupted, so a picture's rules get only as much work as it does in a moment.
 MOST_FORMULAS, MOST_VALUES, MOST_READS = 30_000, 100_000, 3_000_000
@@ -38,15 +40,16 @@ class RuleCalculator:
     def __init__(self, book: Workbook, sheet: Sheet) -> None:
         self._sheets = {name.lower(): each for name, each in book.sheets.items()} | {"": sheet}
         self._book, self._home = book, sheet.name
-        self._numbers: dict[str, int] = {}  # of the model's sheets, by the name of the sheet that each copies
-        self._copied: set[tuple[int, int]] = set()
+        self._copied: set[tuple[str, int]] = set()
         self._formulas = self._reads = 0
 
     @cached_property
-    def _model(self) -> Any:
-        import ironcalc  # few sheets need it
-
-        return ironcalc.create("rules", "en", "UTC", "en")
+    def _calculator(self) -> Calculator:
+        try:
+            from ..xlsx.cells.calculator import Calculator  # Few sheets need it.
+        except ImportError as error:  # The library is not installed where it has no wheel.
+            raise CannotCalculateError from error
+        return Calculator()
 
     @cached_property
     def _expand(self) -> Callable[[str, str], str]:
@@ -57,29 +60,17 @@ class RuleCalculator:
 
         It is a number, a text or a boolean, or None for an error.
         """
-        if not find_spec("ironcalc"):  # It is not installed where it has no wheel.
+        # The formulas stand at the cells' own places, where ROW() and COLUMN() give the right answer.
+        texts = self._formula_for_each(formula, origin, places)
+        found = self._calculator.try_out(dict(zip(places, texts, strict=True)))
+        if any(isinstance(each, list) and each[0] in _GAPS_IN_THE_LIBRARY for each in found):
             raise CannotCalculateError
-        from ironcalc import CellType, WorkbookError
-
-        # On an empty sheet of their own, the formulas stand where ROW() and COLUMN() give the right answer.
-        model, texts = self._model, self._formula_for_each(formula, origin, places)
-        try:
-            for place, text in zip(places, texts, strict=True):
-                model.update_cell_with_formula(0, *place, "=" + text)
-        except WorkbookError as error:
-            raise CannotCalculateError from error
-        model.evaluate()
-        found = [(model.get_cell_value(0, *each), model.get_cell_type(0, *each)) for each in places]
-        for place in places:
-            model.clear_cell_contents(0, *place)
-        if any(kind == CellType.ErrorValue and value in _GAPS_IN_THE_LIBRARY for value, kind in found):
-            raise CannotCalculateError
-        return [None if kind == CellType.ErrorValue else value for value, kind in found]
+        return [None if isinstance(each, list) else each for each in found]
 
     def _formula_for_each(
         self, formula: str, origin: Sequence[int], places: Sequence[tuple[int, int]]
     ) -> list[str]:
-        """Writes the formula as each cell has it, with references to the model's copies of the cells."""
+        """Writes the formula as each cell has it, with references to the calculator's copies of the cells."""
         formula = self._expand(formula, self._home)
         references = References([formula.replace("_xlfn.", "")])
         skeleton = references.skeletons[0]
@@ -106,26 +97,24 @@ class RuleCalculator:
         return texts
 
     def _copy(self, sheet: Sheet, area: Area) -> str:
-        """Puts the area's values into the model, and returns the name of the model's sheet for them."""
-        model, cells = self._model, sheet.cells
-        if sheet.name not in self._numbers:
-            self._numbers[sheet.name] = len(self._numbers) + 1
-            model.add_sheet(f"Copy_{len(self._numbers)}")
-        number, found = self._numbers[sheet.name], cells.within(area)
+        """Puts the area's values into the calculator, and returns the name of its sheet for them."""
+        cells, name = sheet.cells, f"Copy_{self._book.tabs.index(sheet.name)}"
+        self._calculator.sheet_number(name)
+        found = cells.within(area)
         found = found[cells.filled[found]]
         if cells.unknown[found].any() or len(found) + len(self._copied) > MOST_VALUES:
             raise CannotCalculateError
         columns = found, cells.row[found], cells.column[found], cells.kind[found], cells.numbers(found)
-        for cell, row, column, kind, value, text in zip(
+        for cell, row, column, kind, number, text in zip(
             *(each.tolist() for each in columns), cells.texts(found), strict=True
         ):
-            if (number, cell) in self._copied:
-                continue
-            self._copied.add((number, cell))
-            if kind == Kind.NUMBER:
-                model.update_cell_with_number(number, row, column, value)
-            elif kind == Kind.CONSTANT:
-                model.set_user_input(number, row, column, text if text[0] in "#TF" else "#N/A")
-            else:
-                model.update_cell_with_text(number, row, column, str(text))
-        return f"Copy_{number}"
+            if (name, cell) not in self._copied:
+                self._copied.add((name, cell))
+                self._calculator.put(name, row, column, _as_result(kind, number, str(text)))
+        return name
+
+
+def _as_result(kind: int, number: float, text: str) -> Result:
+    if kind != Kind.CONSTANT:
+        return number if kind == Kind.NUMBER else text
+    return text == "TRUE" if text in ("TRUE", "FALSE") else [text if text[0] == "#" else "#N/A"]

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from ..core.geometry import Box
-from ..xlsx.cells.contents import Kind
+from ..xlsx.cells.values import Kind
 from ..xlsx.drawings.plot import Data
 from ..xlsx.drawings.plot_cells import ranges
 from ..xlsx.drawings.sparklines import Sparkline

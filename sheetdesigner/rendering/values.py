@@ -9,8 +9,8 @@ from contextlib import suppress
 from xlfmt import format_value
 
 from ..text.numbers import displayed, is_date, is_general
-from ..xlsx.cells.contents import Kind
 from ..xlsx.cells.strings import RichText, TextRun
+from ..xlsx.cells.values import Kind
 from ..xlsx.concealment import FORMAT_COLOURS
 from ..xlsx.styles.model import Font
 from .cells import ShownCell

@@ -10,8 +10,8 @@ import numpy as np
 
 from ..core.arrays import BATCH, Ints, Mask, among, distinct, groups, numbered, portions, spread
 from ..xlsx.areas import keys
-from ..xlsx.cells.contents import Kind
 from ..xlsx.cells.failures import is_believed
+from ..xlsx.cells.values import Kind
 from .concerns import Slip
 from .subject import Subject
 

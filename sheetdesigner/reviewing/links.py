@@ -9,8 +9,8 @@ import numpy as np
 
 from ..core.arrays import Ints, Mask, among
 from ..xlsx.address import Area
-from ..xlsx.cells.contents import Kind
 from ..xlsx.cells.failures import is_believed
+from ..xlsx.cells.values import Kind
 from ..xlsx.references.places import Role
 from ..xlsx.references.syntax import STRING, sheet_names
 from ..xlsx.worksheet.attachments import hyperlinks

@@ -13,7 +13,7 @@ from ..sheet.readings import Readings
 from ..xlsx.address import Area
 from ..xlsx.areas import Locator, as_array, as_list, cells_as_areas, coalesce, key_of, keys
 from ..xlsx.cells.arrays import Cells
-from ..xlsx.cells.contents import Kind
+from ..xlsx.cells.values import Kind
 from ..xlsx.concealment import concealed_cells
 from ..xlsx.references.lookup import Formula
 

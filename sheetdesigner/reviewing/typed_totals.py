@@ -10,7 +10,7 @@ from ..core.arrays import Floats, Ints, Mask, distinct
 from ..sheet.model import Component
 from ..sheet.understand.words import TOTAL
 from ..text.numbers import displayed, is_general
-from ..xlsx.cells.contents import Kind
+from ..xlsx.cells.values import Kind
 from .concerns import Slip
 from .subject import Subject
 

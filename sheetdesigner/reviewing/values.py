@@ -13,7 +13,7 @@ from ..text.format_parts import DURATION, parts_of
 from ..text.numbers import displayed
 from ..xlsx.address import LAST_COLUMN
 from ..xlsx.areas import Locator, coalesce
-from ..xlsx.cells.contents import Kind
+from ..xlsx.cells.values import Kind
 from ..xlsx.references.index import Entries
 from ..xlsx.references.readers import references_among, skipping_text
 from .concerns import Slip

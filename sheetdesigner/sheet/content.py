@@ -16,7 +16,7 @@ from ..core.arrays import Ints
 from ..text.numbers import is_date
 from ..xlsx.address import Area
 from ..xlsx.areas import as_list, meeting
-from ..xlsx.cells.contents import Kind
+from ..xlsx.cells.values import Kind
 from ..xlsx.references.lookup import Formula, FormulaLookup
 from ..xlsx.sheet import Sheet
 from ..xlsx.styles.model import Style

@@ -10,7 +10,7 @@ from ..core.arrays import distinct
 from ..text.identifiers import in_words
 from ..text.words import normalised
 from ..xlsx.address import Area
-from ..xlsx.cells.contents import Kind
+from ..xlsx.cells.values import Kind
 from ..xlsx.package.cache import once_per_workbook
 from ..xlsx.workbook import Workbook
 

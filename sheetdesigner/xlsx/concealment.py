@@ -10,7 +10,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,16 +19,13 @@ from ..core.geometry import PIXELS_PER_POINT
 from ..text.numbers import displayed, is_general
 from .address import LAST_COLUMN, Area
 from .areas import Locator, as_array
-from .cells.contents import Kind
 from .cells.strings import RichText
+from .cells.values import Kind
 from .grid import Grid, Lines, Squeezed, Track, is_concealed, is_hidden
 from .sheet import Sheet
 from .styles.colours import INDEXED
 from .styles.model import BLACK, WHITE, Font, Style
 from .styles.rules import Rule
-
-if TYPE_CHECKING:
-    from .workbook import Workbook
 
 INVISIBLE_BELOW = 1.1  # The contrast between a text and its ground.
 _TINY_FONT = 2  # points
@@ -43,15 +39,6 @@ FORMAT_COLOURS = dict(zip(_COLOUR_NAMES, INDEXED, strict=False)) | {
     f"color{n}": code for n, code in enumerate(INDEXED[8:], 1)
 }
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
-
-
-def is_in_sight(book: Workbook, sheet_name: str, area: Area) -> bool:
-    """Returns whether a reader can see every value in a range, so that it may be repeated elsewhere."""
-    sheet = book.sheets.get(sheet_name)
-    if sheet is None or sheet.hidden:
-        return False
-    cells = sheet.cells.within(area)
-    return not concealed_cells(sheet, book.styles, cells[sheet.cells.filled[cells]]).any()
 
 
 def concealed_cells(sheet: Sheet, styles: Sequence[Style], cells: Ints) -> Mask:

@@ -16,7 +16,7 @@ from .address import Area
 from .cells.counting import refuse_too_many_cells
 from .cells.sheet_data import read_sheet_data
 from .cells.strings import read_strings
-from .concealment import with_concealment
+from .concealment import concealed_cells, with_concealment
 from .markup import Element, is_true, local_name, parse
 from .package.archive import Package
 from .package.refusals import RESAVE, reading
@@ -68,6 +68,14 @@ class Workbook:
         own = (each for each in self.names if (each.name, each.scope) == (PRINT_TITLES, sheet))
         return [area for each in own for area in areas_in(each.node.text or "")]
 
+    def is_in_sight(self, sheet_name: str, area: Area) -> bool:
+        """Returns whether a reader can see every value in a range, so that it may be repeated elsewhere."""
+        sheet = self.sheets.get(sheet_name)
+        if sheet is None or sheet.hidden:
+            return False
+        cells = sheet.cells.within(area)
+        return not concealed_cells(sheet, self.styles, cells[sheet.cells.filled[cells]]).any()
+
     def styles_tree(self) -> Element:
         """Returns the style sheet, to be changed and saved. A workbook without one gets one."""
         if not self.package.linked(self.part, "styles"):
@@ -78,12 +86,10 @@ class Workbook:
         return self.package.xml(part)
 
 
-def read_workbook(
-    data: bytes, digit_width: Callable[[Font], int], like: Workbook | None = None, *, calculate: bool = True
-) -> Workbook:
-    """`like` is the workbook that this one was written from; a part that they share is not read again.
+def read_workbook(data: bytes, digit_width: Callable[[Font], int], like: Workbook | None = None) -> Workbook:
+    """Reads a workbook as it is stored, and calculates nothing.
 
-    Formulas without a stored result are calculated, unless `like` is given or `calculate` is false.
+    `like` is the workbook that this one was written from; a part that they share is not read again.
     """
     package = Package(data)
     part = _workbook_part(package)
@@ -105,10 +111,6 @@ def read_workbook(
     date1904 = any(is_true(node.get("date1904")) for node in root.iterfind("{*}workbookPr"))
     book = Workbook(package, part, tab_names, {}, styles, strings, names, date1904, rule_looks, palette)
     _read_sheets(book, worksheets, digit_width(styles[0].font), like)
-    if calculate and not like and any(sheet.cells.contents.unknown.any() for sheet in book.sheets.values()):
-        from .cells.calculation import calculated  # Most workbooks store their results.
-
-        book.sheets.update(calculated(book))
     return book
 
 

@@ -11,7 +11,7 @@ from PIL import Image
 
 from sheetdesigner import InputError, UsageError, design, render
 from sheetdesigner.rendering import draw_snapshot
-from sheetdesigner.xlsx.cells.contents import Kind
+from sheetdesigner.xlsx.cells.values import Kind
 
 from ..books import FRUIT, SAMPLES, STAFF, add_chart, make, mess, png, put
 from ..command_line import exit_status

@@ -5,7 +5,7 @@ from books import make
 
 from sheetdesigner import check, design
 from sheetdesigner.sheet.measure.ruler import digit_width
-from sheetdesigner.xlsx.workbook import read_workbook
+from sheetdesigner.xlsx.opening import open_workbook
 
 SURVEY = [["Reason", "n"], ["Price", 41], ["Support", 22], ["Moved", 17], ["Other", 9]]
 CURVE = [["Dose (mg)", "Response"], [1, 0.2], [2, 0.5], [4, 0.9], [8, 1.4]]
@@ -24,7 +24,7 @@ def charted(rows, kind, series=None, set_up=None, **blocks):
 
 
 def plot_of(result):
-    return read_workbook(result.workbook, digit_width).sheets["Data"].drawings[0].plot
+    return open_workbook(result.workbook, digit_width).sheets["Data"].drawings[0].plot
 
 
 @pytest.mark.parametrize("kind", ["pie", "doughnut"])

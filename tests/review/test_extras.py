@@ -15,9 +15,9 @@ from sheetdesigner import Chart, UsageError, VerificationError, check, design, d
 from sheetdesigner.in_place.steps import in_place
 from sheetdesigner.sheet.measure.ruler import digit_width
 from sheetdesigner.text.spellings import read_numbers
+from sheetdesigner.xlsx.opening import open_workbook
 from sheetdesigner.xlsx.references.index import build_index
 from sheetdesigner.xlsx.verify.workbook import verify
-from sheetdesigner.xlsx.workbook import read_workbook
 
 NAMES = ["Alder", "Birch", "Cedar", "Damson"]
 AMOUNTS = ["12.5", "1300", "7.25", "-40"]
@@ -32,7 +32,7 @@ def values(result, letter="B"):
 
 
 def in_the_pane(data, result):
-    return in_place(read_workbook(data, digit_width), read_workbook(result.workbook, digit_width), result)
+    return in_place(open_workbook(data, digit_width), open_workbook(result.workbook, digit_width), result)
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_converted_cells_lose_the_text_format_and_move_with_their_table():
 
 def test_the_self_check_accepts_only_the_planned_contents():
     result = design(data := column(AMOUNTS), also="convert")
-    book, (plan,) = read_workbook(data, digit_width), result.plans
+    book, (plan,) = open_workbook(data, digit_width), result.plans
     for retypes in ([], [plan.retypes[0]._replace(values=(12.5, 1300, 7.25, 40))]):
         with pytest.raises(VerificationError):
             verify(book, build_index(book), result.workbook, digit_width, [replace(plan, retypes=retypes)])

@@ -13,10 +13,10 @@ from sheetdesigner.in_place.operations import SeriesStyle, StyleChart, UnsafeInP
 from sheetdesigner.sheet.measure.ruler import digit_width
 from sheetdesigner.xlsx.address import Area
 from sheetdesigner.xlsx.drawings.chart_edit import ChartEdit, SeriesEdit
+from sheetdesigner.xlsx.opening import open_workbook
 from sheetdesigner.xlsx.plan import Move, Restyle, SheetPlan
 from sheetdesigner.xlsx.references.index import build_index
 from sheetdesigner.xlsx.styles.model import NO_EDGE, Look
-from sheetdesigner.xlsx.workbook import read_workbook
 
 from ..books import SAMPLES, add_chart
 from ..office_bridge import uno_python
@@ -117,14 +117,14 @@ def test_what_excel_would_not_carry_along_leaves_only_the_new_workbook(data, wor
 
 def test_cells_are_not_cut_out_of_a_rule_on_whole_columns():
     data = mess(lambda _, sheet: sheet.conditional_format("F1:F1048576", {"type": "data_bar"}))
-    book, upwards = read_workbook(data, digit_width), SheetPlan("Data", [Move(Area.parse("E6:G12"), -5, 0)])
+    book, upwards = open_workbook(data, digit_width), SheetPlan("Data", [Move(Area.parse("E6:G12"), -5, 0)])
     with pytest.raises(UnsafeInPlaceError, match="holes in a rule"):
         cuts(build_index(book), book.sheets["Data"], upwards)
 
 
 def test_no_border_is_set_inside_a_merge():
     data = workbook(lambda _, sheet: sheet.merge_range("A1:A2", "Both"))
-    book, ruled = read_workbook(data, digit_width), Restyle(Look(bottom=NO_EDGE), [Area.parse("A1:B1")])
+    book, ruled = open_workbook(data, digit_width), Restyle(Look(bottom=NO_EDGE), [Area.parse("A1:B1")])
     (border,) = border_operations(SheetPlan("Data", restyles=[ruled]), book.sheets["Data"], book.styles)
     assert (border.ranges, border.side, border.line) == (["B1"], "bottom", "none")
 
@@ -166,7 +166,7 @@ def test_a_designed_workbook_needs_no_operations():
 
 
 SLOTS = [Area(top, left, top + 1, left + 1) for top in (1, 3, 5) for left in (1, 3)]
-NUMBERED = read_workbook(
+NUMBERED = open_workbook(
     workbook(lambda _, sheet: [sheet.write_row(row, 0, range(4)) for row in range(6)]), digit_width
 )
 

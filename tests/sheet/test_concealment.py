@@ -13,8 +13,7 @@ from PIL import Image
 from sheetdesigner import design, render
 from sheetdesigner.sheet.measure.ruler import digit_width
 from sheetdesigner.xlsx.address import Area
-from sheetdesigner.xlsx.concealment import is_in_sight
-from sheetdesigner.xlsx.workbook import read_workbook
+from sheetdesigner.xlsx.opening import open_workbook
 
 PAY = [
     ["Member of the crew", "Post", "Yearly pay before tax", "Since"],
@@ -85,14 +84,14 @@ WAYS = COVERS | {
 
 
 def read(data):
-    return read_workbook(data, digit_width)
+    return open_workbook(data, digit_width)
 
 
 @pytest.mark.parametrize("way", WAYS)
 def test_a_concealed_value_is_in_no_picture_or_prompt(way):
     data = make(WAYS[way], A1=PAY, K30=[["Port", "Days"], ["Oban", 3], ["Wick", 4]])
-    assert not is_in_sight(read(data), "Data", Area.parse("C2:C4"))
-    assert is_in_sight(read(data), "Data", Area.parse("K30:L32"))
+    assert not read(data).is_in_sight("Data", Area.parse("C2:C4"))
+    assert read(data).is_in_sight("Data", Area.parse("K30:L32"))
     drawn = render(data)
     assert drawn.texts["K31"] == "Oban"
     assert not re.search(SECRET, drawn.svg + str(drawn.texts))
@@ -155,7 +154,7 @@ def test_a_squeezed_column_keeps_its_width_when_its_table_moves():
 def test_labels_that_run_on_out_of_a_thin_column_are_in_sight():
     rows = [["Assets"], [None, "Cash", 4], [None, "Stock", 9], ["Debts"], [None, "Loan", 3]]
     data = make(lambda book, sheet: sheet.set_column_pixels("A:A", 7), A1=rows)
-    assert is_in_sight(read(data), "Data", Area.parse("A1:C5"))
+    assert read(data).is_in_sight("Data", Area.parse("A1:C5"))
     assert render(data).texts["A4"] == "Debts"
 
 
@@ -165,8 +164,8 @@ def test_a_rule_that_whitens_zeros_leaves_other_values_in_sight():
         sheet.conditional_format("A1:B2", {"type": "cell", "criteria": "==", "value": 0, "format": white})
 
     book = read(make(more, A1=[["Sold", 5], ["Lost", 0]]))
-    assert is_in_sight(book, "Data", Area.parse("A1:B1"))
-    assert not is_in_sight(book, "Data", Area.parse("B2"))
+    assert book.is_in_sight("Data", Area.parse("A1:B1"))
+    assert not book.is_in_sight("Data", Area.parse("B2"))
 
 
 @pytest.mark.parametrize(("formula", "colour"), [("=Private<0", "white"), ('=INDIRECT("D2")>0', "red")])
@@ -178,7 +177,7 @@ def test_a_rule_that_does_not_apply_or_hides_nothing_leaves_the_value(formula, c
 def test_a_fill_in_the_automatic_colour_blacks_its_cell_out(colour):
     data = patched(make(formatted(bg_color="red"), A1=PAY), "<fgColor [^>]*>", colour, "xl/styles.xml")
     for each in (data, design(data).workbook, design(data, restyle=True).workbook):
-        assert not is_in_sight(read(each), "Data", Area.parse("C2"))
+        assert not read(each).is_in_sight("Data", Area.parse("C2"))
         assert not re.search(SECRET, render(each).svg)
 
 
@@ -200,4 +199,4 @@ def test_nothing_on_a_hidden_sheet_is_in_sight():
         other.write("A1", "Plan")
         other.very_hidden()
 
-    assert not is_in_sight(read(make(more, A1=PAY)), "Back", Area.parse("A1"))
+    assert not read(make(more, A1=PAY)).is_in_sight("Back", Area.parse("A1"))

@@ -10,15 +10,15 @@ from books import SHEET, make, patched
 
 from sheetdesigner import design
 from sheetdesigner.sheet.measure.ruler import digit_width
-from sheetdesigner.xlsx.cells.contents import Kind
-from sheetdesigner.xlsx.workbook import read_workbook
+from sheetdesigner.xlsx.cells.values import Kind
+from sheetdesigner.xlsx.opening import open_workbook
 
 UNKNOWN = object()
 
 
 def shown(data, column=2):
     """What the reader gives for each cell of a column."""
-    cells = read_workbook(data, digit_width).sheets["Data"].cells
+    cells = open_workbook(data, digit_width).sheets["Data"].cells
     which = np.flatnonzero(cells.column == column)
     values = np.where(
         cells.kind[which] == Kind.NUMBER, cells.numbers(which).astype(object), cells.texts(which)

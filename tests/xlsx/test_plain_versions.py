@@ -43,7 +43,7 @@ SPELLINGS = {
 
 
 def read(data):
-    return read_workbook(data, lambda _: 7, calculate=False)
+    return read_workbook(data, lambda _: 7)
 
 
 def random_rows(random):

@@ -17,7 +17,8 @@ from ...recipes.model import Recipe
 from ...rendering import SheetPicture
 from ...text.plain import printable
 from ...themes import MAX_BYTES, WORKBOOK_ENDINGS, is_style_file, theme_from_bytes
-from ..words import finding_lines, run_lines
+from ..design import run_lines
+from ..words import finding_lines
 from .folders import Folders
 
 LONGEST_REPLY, LONGEST_RECIPE = 4000, 12_000  # characters

@@ -11,7 +11,7 @@ import numpy as np
 from ...core.arrays import Ints
 from ...text.numbers import is_general
 from ...xlsx.address import Area
-from ...xlsx.cells.contents import Kind
+from ...xlsx.cells.values import Kind
 from ..content import Content
 from ..job import Job
 from ..model import EVIDENT, LIKELY, Column, Component, SheetModel, Table

@@ -13,7 +13,7 @@ from ...core.arrays import Ints
 from ...text.numbers import displayed
 from ...text.plain import one_line
 from ...xlsx.address import Area
-from ...xlsx.cells.contents import Kind
+from ...xlsx.cells.values import Kind
 from ...xlsx.concealment import concealed_cells
 from ..measure.cells import MeasuredCells
 from ..model import Component

@@ -10,8 +10,8 @@ import numpy as np
 
 from ...core.colours import WHITE, is_grey, share_a_hue
 from ...xlsx.address import WHOLE_SHEET, Area
-from ...xlsx.cells.contents import Kind
 from ...xlsx.cells.strings import TextRun
+from ...xlsx.cells.values import Kind
 from ...xlsx.drawings.chart_parts import charts_on
 from ...xlsx.drawings.figures import Shape, read_figures
 from ...xlsx.drawings.plot import Mark, Plot

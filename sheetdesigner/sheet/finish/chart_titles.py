@@ -16,8 +16,7 @@ import numpy as np
 
 from ...xlsx.address import Area, bounding_range
 from ...xlsx.areas import Locator, as_array
-from ...xlsx.cells.contents import Kind
-from ...xlsx.concealment import is_in_sight
+from ...xlsx.cells.values import Kind
 from ...xlsx.drawings.plot import ROUND_KINDS, XY_KINDS, Data, Plot
 from ...xlsx.drawings.plot_cells import has_changing_name, link_to, ranges
 from ...xlsx.drawings.plot_kinds import is_common
@@ -121,7 +120,7 @@ def _lacks_shares(plot: Plot, book: Workbook) -> bool:
     # Percentages that are no parts of one whole would get other percentages as their labels.
     are_rates = "%" in series.values.number_format and not isclose(sum(values), 1, abs_tol=0.005)
     return not are_rates and all(
-        is_in_sight(book, sheet.name, area) for sheet, area in ranges(series.values, book)
+        book.is_in_sight(sheet.name, area) for sheet, area in ranges(series.values, book)
     )
 
 

@@ -8,7 +8,7 @@ from ...core.arrays import Ints, distinct
 from ...text.numbers import is_date
 from ...xlsx.address import Area
 from ...xlsx.areas import meeting
-from ...xlsx.cells.contents import Kind
+from ...xlsx.cells.values import Kind
 from ...xlsx.concealment import could_hide
 from ...xlsx.grid import has_chosen_size, is_concealed, is_outlined
 from ...xlsx.workbook import FILTER_DATABASE

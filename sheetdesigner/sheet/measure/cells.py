@@ -16,7 +16,7 @@ from ...text.fonts import TALL_SCRIPT_SPACING, Face, is_unfamiliar, line_pixels
 from ...text.numbers import displayed
 from ...xlsx.address import LAST_COLUMN, Area
 from ...xlsx.areas import Locator, cells_within, keys
-from ...xlsx.cells.contents import Kind
+from ...xlsx.cells.values import Kind
 from ...xlsx.concealment import covered, hides_value, open_grid
 from ...xlsx.grid import Grid, Track
 from ...xlsx.sheet import Sheet

@@ -27,8 +27,8 @@ from ...text.lines import MixedText, Span
 from ...text.number_shapes import one_of_each_shape
 from ...text.numbers import displayed, is_general, widest_form
 from ...xlsx.areas import Locator
-from ...xlsx.cells.contents import Kind
 from ...xlsx.cells.strings import RichText
+from ...xlsx.cells.values import Kind
 from ...xlsx.sheet import Sheet
 from ...xlsx.styles.model import Font, Look, Style
 from .guesses import Guesses

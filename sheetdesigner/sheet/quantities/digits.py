@@ -10,7 +10,7 @@ from ...core.arrays import Floats, Ints, Mask
 from ...xlsx.address import Area
 from ...xlsx.areas import cells_within, key_of, keys
 from ...xlsx.cells.arrays import Cells
-from ...xlsx.cells.contents import Kind
+from ...xlsx.cells.values import Kind
 
 MOST_TYPED_DIGITS = 9  # A longer value was pasted from a result.
 _KEPT_DIGITS = 15  # A spreadsheet keeps no more.

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...core.arrays import Floats, Ints, among, distinct
 from ...xlsx.areas import meeting
-from ...xlsx.cells.contents import Kind
+from ...xlsx.cells.values import Kind
 from ..content import Content
 from ..model import Component, SheetModel
 from .digits import Digits

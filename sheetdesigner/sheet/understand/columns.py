@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.arrays import distinct, groups
 from ...text.numbers import is_general
-from ...xlsx.cells.contents import Kind
+from ...xlsx.cells.values import Kind
 from ..columns import column_values
 from ..content import Content, Sort, Value
 from ..model import Column, Component, Holds, SheetModel

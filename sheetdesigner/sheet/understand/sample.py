@@ -14,7 +14,7 @@ from ...core.arrays import Floats, Ints, Mask, numbered
 from ...core.records import record
 from ...text.numbers import is_date
 from ...xlsx.areas import Locator, as_array, cells_as_areas, keys
-from ...xlsx.cells.contents import Kind
+from ...xlsx.cells.values import Kind
 from ...xlsx.references.lookup import FormulaLookup
 from ...xlsx.sheet import Sheet
 from ...xlsx.styles.model import GENERAL, WHITE, Style

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...core.arrays import Ints, Mask, distinct
-from ...xlsx.cells.contents import Kind
+from ...xlsx.cells.values import Kind
 from ...xlsx.sheet import Sheet
 from ...xlsx.styles.model import Style
 from . import words

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...text.numbers import displayed, is_date
 from ...xlsx.address import Area
-from ...xlsx.cells.contents import Kind
+from ...xlsx.cells.values import Kind
 from ...xlsx.references.outline import function_of, outline_of
 from ..content import READ_WHOLE, Content, Row, Value, figure_columns, is_year
 from ..model import Column, SpecialRow, Table

@@ -18,7 +18,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 import numpy as np
 
@@ -29,8 +29,11 @@ from ..references.names import name_expander
 from ..references.syntax import BRACKETS, QUOTED, STRING
 from ..sheet import Sheet
 from ..workbook import Workbook
-from .contents import Kind
 from .plain_copy import Formula, formulas_to_calculate, write_plain_copy
+from .values import Kind
+
+if TYPE_CHECKING:
+    from .calculator import Result
 
 # Within these three limits calculating takes a few seconds at most. They depend on the file alone, so the
 # same file is always calculated or never; the time limit is only for what they cannot foresee.
@@ -38,8 +41,6 @@ MOST_CELLS = 200_000
 MOST_CHARACTERS = 30_000_000  # in texts and formulas
 MOST_READS = 30_000_000  # The cells of every range in every formula to be calculated, added up.
 MOST_SECONDS = 10
-
-Result = float | str | bool | list[str] | None  # As `calculator.py` gives it.
 
 _DAY_WITHOUT_A_DATE = date(2026, 12, 30)
 _SAVED_ON = re.compile(rb"modified[^<>]*>(\d{4}-\d\d-\d\d)")

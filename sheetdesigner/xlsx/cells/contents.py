@@ -22,8 +22,7 @@ from ...core.arrays import (
 from ...core.records import record
 from ...core.threads import for_each_in_threads
 from .scanning import begin_with, count_tags, leaf_elements
-from .values import Kind as Kind
-from .values import StoredValues, Values, are_text_results, stored_types
+from .values import Kind, StoredValues, Values, are_text_results, stored_types
 
 
 @record

@@ -20,8 +20,8 @@ from ..markup import serialise
 from ..package.refusals import reading
 from ..sheet import Sheet
 from ..workbook import Workbook
-from .contents import Kind
 from .formulas import formula_attributes, formula_texts
+from .values import Kind
 
 _MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 _LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"

@@ -10,7 +10,7 @@ import numpy as np
 from ...core.arrays import Floats, Ints
 from ...core.colours import from_rgb, is_grey
 from ...core.geometry import Box
-from ..cells.contents import Kind
+from ..cells.values import Kind
 from ..sheet import Cover, Sheet
 from ..styles.model import Style
 from .anchors import Drawing

@@ -14,9 +14,8 @@ import numpy as np
 from ...core.arrays import Ints
 from ..address import Area
 from ..areas import as_list
-from ..cells.contents import Kind
 from ..cells.formulas import formula_texts
-from ..concealment import is_in_sight
+from ..cells.values import Kind
 from ..markup import rule_ranges
 from ..package.cache import once_per_workbook
 from ..references.many_formulas import References
@@ -108,7 +107,7 @@ def _sheet_names(book: Workbook) -> dict[str, str]:
 
 
 def _words(data: Data, book: Workbook) -> Data:
-    is_seen = all(is_in_sight(book, sheet.name, area) for sheet, area in ranges(data, book))
+    is_seen = all(book.is_in_sight(sheet.name, area) for sheet, area in ranges(data, book))
     return replace(_filled(data, book), concealed=not is_seen)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from ...core.arrays import Ints, Mask, distinct, spread
 from ..address import Area
 from ..areas import keys, meeting
-from ..cells.contents import Kind
+from ..cells.values import Kind
 from ..sheet import Sheet
 from .dependencies import Dependencies
 from .functions import READ_ANYTHING

@@ -11,9 +11,10 @@ from ...core.threads import map_in_threads
 from ..address import LAST_COLUMN, column_letters
 from ..areas import Locator, as_array, keys
 from ..cells.arrays import Cells
-from ..cells.contents import Contents, Kind
+from ..cells.contents import Contents
 from ..cells.retyping import retyped_cells
 from ..cells.scanning import gathered
+from ..cells.values import Kind
 from ..grid import is_closed
 from ..moves import Moves
 from ..plan import Restyle, Retype, SheetPlan

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...core.arrays import Ints
 from ..address import Area
-from ..cells.contents import Kind
+from ..cells.values import Kind
 from ..markup import rule_ranges
 from ..references.many_formulas import References
 from ..references.syntax import SLOT, sheet_names

@@ -14,8 +14,8 @@ from ....text.numbers import is_date
 from ....text.spellings import Read, looks_like_a_date, read_dates, read_numbers
 from ....xlsx.address import Area
 from ....xlsx.areas import Locator, as_array, coalesce
-from ....xlsx.cells.contents import Kind
 from ....xlsx.cells.strings import RichText
+from ....xlsx.cells.values import Kind
 from ....xlsx.concealment import concealed_cells
 from ....xlsx.plan import Retype
 from ....xlsx.references.readers import Arguments, Readers, ignoring_wording, in_arithmetic

@@ -16,7 +16,7 @@ from ....text.format_parts import DATE, parts_of
 from ....text.words import Words, normalised
 from ....xlsx.address import Area, column_letters
 from ....xlsx.areas import meeting
-from ....xlsx.cells.contents import Kind
+from ....xlsx.cells.values import Kind
 from ....xlsx.moves import Moves
 from ....xlsx.plan import NewRule
 from ....xlsx.references.expression import ADDITION, INVERSE, MULTIPLICATION, NEGATION, Call, Reference

@@ -11,7 +11,7 @@ import numpy as np
 
 from ....core.arrays import distinct
 from ....xlsx.address import Area
-from ....xlsx.cells.contents import Kind
+from ....xlsx.cells.values import Kind
 from ....xlsx.styles.model import NO_EDGE, NO_FILL, SIDES, Edge, Look, Style
 from ...content import Content
 from ...model import Component

@@ -8,7 +8,7 @@ import numpy as np
 
 from ....core.arrays import Floats, Ints, median
 from ....text.numbers import is_date, is_general
-from ....xlsx.cells.contents import Kind
+from ....xlsx.cells.values import Kind
 from ....xlsx.styles.model import BLACK, Style
 from ..sample import Sample
 from .arrays import Features
