@@ -88,10 +88,11 @@ class Pointing:
                 yield Target("column", name, str(area), column.meaning, None, boxes)
 
     def _first_words(self, row: Area) -> str:
-        texts = sorted(self._shown.get(row.top, {}).items())
-        return one_line(
-            next((text for column, text in texts if row.left <= column <= row.right), ""), _LONGEST_LABEL
-        )
+        texts = [
+            text for n, text in sorted(self._shown.get(row.top, {}).items()) if row.left <= n <= row.right
+        ]
+        words = [text for text in texts if any(map(str.isalpha, text))]
+        return one_line("".join((words or texts)[:1]), _LONGEST_LABEL)
 
     def _boxes(self, part: Part, area: Area) -> tuple[Box, Box]:
         before, after = self._sheet.pictures

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..core.errors import UsageError
 from ..sheet.corrections import BLOCK_ROLES, ROLES, ROW_ROLES, TEXT_ROLES
-from ..xlsx.address import Area
+from ..xlsx.address import LAST_ROW, Area, column_letters
+from ..xlsx.cells.contents import Kind
 from .model import Place, Recipe, SheetRecipe
 from .naming import labels_in, name_of, range_entry
 from .places import Places
@@ -32,14 +33,19 @@ def corrected(recipe: Recipe, places: Places, cells: str, key: str, value: str =
     elif not (filled := places.find(area.absolute, key)):
         raise UsageError(f"{cells} holds nothing; choose cells that do")
     elif key == "formats":
-        own = replace(own, formats={**own.formats, _key_of_figures(places, area): value})
+        own = replace(own, formats=_with_last(own.formats, _key_of_figures(places, area), value))
     elif key == "kinds":
-        own = replace(own, kinds={**own.kinds, _key_of_figures(places, area): value})
+        own = replace(own, kinds=_with_last(own.kinds, _key_of_figures(places, area), value))
     elif key in ROLES:
         own = _with_role(own, places, filled[0], key)
     else:
         raise UsageError(f"there is no role {key!r}; choose {', '.join(ROLES)}")
     return replace(recipe, sheets={**recipe.sheets, section: own})
+
+
+def _with_last(pairs: Mapping[str, str], key: str, value: str) -> dict[str, str]:
+    """Where two keys name one cell, the later holds."""
+    return {each: pairs[each] for each in pairs if each != key} | {key: value}
 
 
 def _with_role(own: SheetRecipe, places: Places, area: Area, role: str) -> SheetRecipe:
@@ -58,16 +64,27 @@ def _key_of_figures(places: Places, area: Area) -> str:
     A heading that the same header repeats, as for a month and a year, names all those columns.
     """
     block = places.component_at(area)
-    if block and block.table and area.columns == 1 and block.header_rows and area.rows == block.body.rows:
-        line, home = Area.cell(block.header.bottom, area.left), block.row(block.header_rows - 1)
-    elif block and block.table and area == block.row(area.top - block.area.top):
-        line = home = area
-    else:
+    if not block or not block.table:
         return range_entry(places, area)
-    labels = (
-        label for label in labels_in(places, line, 1) if all(map(home.holds, places.find(label, "labels")))
-    )
-    return next(labels, range_entry(places, area))
+    is_whole = area.top <= block.body.top <= block.area.bottom == area.bottom
+    label = None
+    if is_whole and area.columns == 1 and block.header_rows:
+        label = _own_label(places, Area.cell(block.header.bottom, area.left), block.header)
+    elif area == block.row(area.top - block.area.top):
+        label = _own_label(places, area, area)
+    if label or not is_whole:
+        return label or range_entry(places, area)
+    area = area._replace(top=block.body.top)
+    cells = places.sheet.cells
+    if (cells.kind[cells.within(area._replace(top=area.bottom + 1, bottom=LAST_ROW))] == Kind.NUMBER).any():
+        return range_entry(places, area)
+    return f"{Area.cell(area.top, area.left)}:{column_letters(area.right)}"  # It takes in new rows.
+
+
+def _own_label(places: Places, cells: Area, home: Area) -> str | None:
+    """Returns the first label of these cells, unless it also stands outside `home`."""
+    labels = labels_in(places, cells, 1)
+    return next((label for label in labels if all(map(home.holds, places.find(label, "labels")))), None)
 
 
 def _names(places: Places, area: Area, role: str, tables: Sequence[Area]) -> list[Place]:

@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from ..sheet.corrections import ROW_ROLES, TEXT_ROLES
-from ..sheet.label_index import cells_labelled
+from ..sheet.label_index import cells_addressed, cells_labelled
 from ..sheet.model import Component, SheetModel
 from ..sheet.readings import Readings
 from ..xlsx.address import LAST_COLUMN, LAST_ROW, Area, bounding_range
@@ -48,11 +48,8 @@ class Places:
 
     def range_named(self, text: str) -> Area | None:
         """A text such as `Q1` is a cell only if the sheet has no such label."""
-        try:
-            area = Area.parse(text)
-        except ValueError:
-            return None
-        return area if ":" in text or not self._labelled(text) else None
+        area = cells_addressed(text)
+        return area if area and (":" in text or not self._labelled(text)) else None
 
     def drawings(self, text: str) -> list[int]:
         """Returns the places of the drawings that have this name or title, or else lie over this range."""
@@ -184,4 +181,4 @@ class Places:
 
 
 def _is_open_ended(area: Area) -> bool:
-    return area.rows == LAST_ROW or area.columns == LAST_COLUMN
+    return area.bottom == LAST_ROW or area.columns == LAST_COLUMN

@@ -1,7 +1,8 @@
-"""Finds the cells that hold a label, whatever its case, its spacing or a closing colon."""
+"""Finds the cells that a user names: by a range, or by a label in any case and spacing."""
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -9,15 +10,25 @@ import numpy as np
 from ..core.arrays import distinct
 from ..text.identifiers import in_words
 from ..text.words import normalised
-from ..xlsx.address import Area
+from ..xlsx.address import LAST_ROW, Area
 from ..xlsx.cells.values import Kind
 from ..xlsx.package.cache import once_per_workbook
 from ..xlsx.workbook import Workbook
+
+_OPEN_ENDED = re.compile(r"\$?[A-Za-z]{1,3}\$?\d+:\$?[A-Za-z]{1,3}")
 
 
 def cells_labelled(book: Workbook, sheet: str, label: str) -> list[Area]:
     """Lists the cells in reading order. If none holds the very label, a closing * stands for any text."""
     return _index(book, sheet).find(label)
+
+
+def cells_addressed(text: str) -> Area | None:
+    """Reads a range. One that ends in a column alone, such as `B4:E`, runs on to the foot of the sheet."""
+    try:
+        return Area.parse(text.strip() + str(LAST_ROW) if _OPEN_ENDED.fullmatch(text.strip()) else text)
+    except ValueError:
+        return None
 
 
 class _Index:

@@ -69,7 +69,7 @@ def test_a_text_like_a_cell_is_a_label_if_the_sheet_has_it():
     assert rows_of(blocks_of(with_entries(make(A1=rows), total=["A3", 5]))["A1:B5"]).keys() == {3, 5}
 
 
-@pytest.mark.parametrize("entry", ["Team", "M20:N23", "M:N"])
+@pytest.mark.parametrize("entry", ["Team", "M20:N23", "M:N", "M20:N"])
 def test_a_block_that_is_left_alone_keeps_its_place_its_look_and_its_sizes(entry):
     staff = [*STAFF[:3], ["The office on the second floor", 1234.56789]]
     result = with_entries(make(F8=FRUIT, M20=staff), leave=[entry])

@@ -6,7 +6,7 @@ import re
 import tomllib
 
 import pytest
-from books import FRUIT, SAMPLES, make
+from books import FRUIT, SAMPLES, load, make
 from fastapi.testclient import TestClient
 from sheetdesigner.server.app import create_app
 from sheetdesigner.server.settings import Settings
@@ -96,3 +96,11 @@ def ranks_of_edges(sheet):
     """Says which blocks are above and to the left of which, whatever their sizes."""
     areas = [Area.parse(each.target) for each in sheet.components if each.type != "chart"]
     return [(a.bottom < b.top, a.right < b.left) for a in areas for b in areas]
+
+
+def test_a_format_for_a_whole_table_spares_its_header_and_takes_in_new_rows(post):
+    rows = [["Fruit", 2024, 2025], *FRUIT[1:]]
+    recipe = pointed(post, make(A1=rows), "A1:C5 formats 0.00", sheet="Data")
+    assert recipe["sheets"] == {"Data": {"formats": {"A2:C": "0.00"}}}
+    sheet = load(design(make(A1=[*rows, ["Limes", 1, 5]]), recipe=recipe))
+    assert (sheet["B1"].number_format, sheet["C6"].number_format) == ("General", "0.00")

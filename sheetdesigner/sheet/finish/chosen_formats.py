@@ -13,7 +13,7 @@ from ...xlsx.address import LAST_COLUMN, LAST_ROW, Area
 from ...xlsx.references.syntax import sheet_names
 from ..changes import Match
 from ..job import Job
-from ..label_index import cells_labelled
+from ..label_index import cells_addressed, cells_labelled
 from ..model import Component, Meaning
 
 # A format that suits one kind of a family suits the others. Any other kind is a family of its own.
@@ -114,7 +114,4 @@ def _of_usual_kind(job: Job, which: Ints) -> Ints:
 
 def _addressed(sheet: str, key: str) -> Area | None:
     prefix, _, address = key.rpartition("!")
-    try:
-        return Area.parse(address) if not prefix or sheet_names(prefix) == [sheet.lower()] else None
-    except ValueError:
-        return None
+    return cells_addressed(address) if not prefix or sheet_names(prefix) == [sheet.lower()] else None
