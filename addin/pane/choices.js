@@ -16,11 +16,11 @@ const [colour, themeFile, restyle, formats] = /** @type {HTMLInputElement[]} */ 
 
 /** @type {Record<string, string>} */
 const TICKS = {
-  numbers: "Number formats",
+  numbers: "Numbers",
   look: "Look",
   filter: "Filter buttons",
   arrange: "Arranging",
-  fit: "Widths and heights",
+  fit: "Fitting",
   charts: "Charts",
   print: "Print set-up",
   convert: "Convert text to numbers",

@@ -1,5 +1,6 @@
 // Correcting by pointing: a click in either picture, or the sheet's button, asks what those cells are.
 
+import { address, corners } from "./address.js";
 import { find, findAll } from "./dom.js";
 import { ROLES } from "./recipe.js";
 
@@ -70,7 +71,16 @@ function under(event, canvas, targets) {
     const [left, top, right, bottom] = boxes[sideOf(canvas)];
     return left <= x && x < right && top <= y && y < bottom;
   });
-  return ["chart", "row", "column", "block"].flatMap((sort) => hit.filter((each) => each.sort === sort));
+  const [row, column] = ["row", "column"].map((sort) => hit.find((each) => each.sort === sort));
+  if (row && column) hit.push(crossing(row, column));
+  return ["chart", "row", "column", "cells", "block"].flatMap((sort) => hit.filter((each) => each.sort === sort));
+}
+
+/** @param {Target} row @param {Target} column @returns {Target} */
+function crossing(row, column) {
+  const cells = address({ ...corners(row.cells)[0], column: corners(column.cells)[0].column });
+  const boxes = column.boxes.map(([left, , right], side) => [left, row.boxes[side][1], right, row.boxes[side][3]]);
+  return { sort: "cells", name: `Cell ${cells}`, cells, reading: "", doubt: null, boxes };
 }
 
 /** @param {HTMLElement} canvas */

@@ -153,7 +153,7 @@ interface Correction {
 }
 /** Something in a sheet's pictures that can be corrected. */
 interface Target {
-  sort: "row" | "column" | "block" | "chart";
+  sort: "row" | "column" | "cells" | "block" | "chart";
   name: string;
   cells: string;
   /** The role or kind that it was read as, and the one that it may have instead. */

@@ -24,7 +24,14 @@ from ..xlsx.workbook import Workbook, read_workbook
 MOST_ROWS = 80  # of one picture; a longer table is folded
 MOST_PICTURED = 60  # sheets
 MOST_PARTS = 200  # that are listed for one sheet
-_KINDS = {"title": "Title", "main-table": "Table", "meta-data": "Note", "summary-data": "Summary"}
+_KINDS = {
+    "caption": "Caption",
+    "blank": "Cells",
+    "title": "Title",
+    "main-table": "Table",
+    "meta-data": "Note",
+    "summary-data": "Summary",
+}
 _LONGEST_NAME = 40  # characters that are quoted from a part
 _NOT_DRAWN = '<svg xmlns="http://www.w3.org/2000/svg"><text x="8" y="20">Not drawn</text></svg>'
 
@@ -94,7 +101,10 @@ class SheetComparison:
     def _name(self, component: Component) -> str | None:
         """The report's description may quote a hidden cell, so a part is named by words from its picture."""
         if component.drawing is None:
-            kind, words = _KINDS.get(component.type, "Cells"), _first_words(self.pictures[0], component.area)
+            kind, words = (
+                _KINDS.get(component.purpose) or _KINDS.get(component.type, "Cells"),
+                _first_words(self.pictures[0], component.area),
+            )
         else:
             drawing = self.outcome.before.sheet.drawings[component.drawing]
             if drawing.hidden:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ..core.errors import UsageError
 from ..sheet.corrections import BLOCK_ROLES, ROLES, ROW_ROLES, TEXT_ROLES
+from ..sheet.model import Component
 from ..xlsx.address import LAST_ROW, Area, column_letters
 from ..xlsx.cells.contents import Kind
 from .model import Place, Recipe, SheetRecipe
@@ -33,9 +34,9 @@ def corrected(recipe: Recipe, places: Places, cells: str, key: str, value: str =
     elif not (filled := places.find(area.absolute, key)):
         raise UsageError(f"{cells} holds nothing; choose cells that do")
     elif key == "formats":
-        own = replace(own, formats=_with_last(own.formats, _key_of_figures(places, area), value))
+        own = replace(own, formats=_with_last(own.formats, _keys_of_figures(places, area), value))
     elif key == "kinds":
-        own = replace(own, kinds=_with_last(own.kinds, _key_of_figures(places, area), value))
+        own = replace(own, kinds=_with_last(own.kinds, _keys_of_figures(places, area), value))
     elif key in ROLES:
         own = _with_role(own, places, filled[0], key)
     else:
@@ -43,9 +44,9 @@ def corrected(recipe: Recipe, places: Places, cells: str, key: str, value: str =
     return replace(recipe, sheets={**recipe.sheets, section: own})
 
 
-def _with_last(pairs: Mapping[str, str], key: str, value: str) -> dict[str, str]:
+def _with_last(pairs: Mapping[str, str], keys: Sequence[str], value: str) -> dict[str, str]:
     """Where two keys name one cell, the later holds."""
-    return {each: pairs[each] for each in pairs if each != key} | {key: value}
+    return {each: pairs[each] for each in pairs if each not in keys} | dict.fromkeys(keys, value)
 
 
 def _with_role(own: SheetRecipe, places: Places, area: Area, role: str) -> SheetRecipe:
@@ -58,27 +59,36 @@ def _with_role(own: SheetRecipe, places: Places, area: Area, role: str) -> Sheet
     return replace(own, roles={each: roles[each] for each in ROLES if roles.get(each)})
 
 
-def _key_of_figures(places: Places, area: Area) -> str:
-    """A table's whole column goes by its heading, and its whole row by its label, if that names nothing else.
-
-    A heading that the same header repeats, as for a month and a year, names all those columns.
-    """
+def _keys_of_figures(places: Places, area: Area) -> list[str]:
     block = places.component_at(area)
-    if not block or not block.table:
-        return range_entry(places, area)
-    is_whole = area.top <= block.body.top <= block.area.bottom == area.bottom
-    label = None
-    if is_whole and area.columns == 1 and block.header_rows:
-        label = _own_label(places, Area.cell(block.header.bottom, area.left), block.header)
-    elif area == block.row(area.top - block.area.top):
-        label = _own_label(places, area, area)
-    if label or not is_whole:
-        return label or range_entry(places, area)
-    area = area._replace(top=block.body.top)
+    if block and block.table and area.top <= block.body.top <= block.area.bottom == area.bottom:
+        return [_key_of_columns(places, block, area._replace(top=block.body.top))]
+    if block and block.table and area.rows <= _MOST_ROWS_NAMED:
+        keys = [
+            _key_of_row(places, block, area._replace(top=row, bottom=row))
+            for row in range(area.top, area.bottom + 1)
+        ]
+        if all(keys):
+            return keys
+    return [range_entry(places, area)]
+
+
+def _key_of_columns(places: Places, block: Component, body: Area) -> str:
+    """A heading that the same header repeats, as for a month and a year, names all those columns."""
+    heading = Area.cell(block.header.bottom, body.left)
+    if body.columns == 1 and block.header_rows and (label := _own_label(places, heading, block.header)):
+        return label
     cells = places.sheet.cells
-    if (cells.kind[cells.within(area._replace(top=area.bottom + 1, bottom=LAST_ROW))] == Kind.NUMBER).any():
-        return range_entry(places, area)
-    return f"{Area.cell(area.top, area.left)}:{column_letters(area.right)}"  # It takes in new rows.
+    if (cells.kind[cells.within(body._replace(top=body.bottom + 1, bottom=LAST_ROW))] == Kind.NUMBER).any():
+        return range_entry(places, body)
+    return f"{Area.cell(body.top, body.left)}:{column_letters(body.right)}"  # It takes in new rows.
+
+
+def _key_of_row(places: Places, block: Component, cells: Area) -> str:
+    row = block.row(cells.top - block.area.top)
+    if not (label := _own_label(places, row, row)) or cells == row:
+        return label or ""
+    return ":".join(dict.fromkeys(map(column_letters, (cells.left, cells.right)))) + f"@{label}"
 
 
 def _own_label(places: Places, cells: Area, home: Area) -> str | None:

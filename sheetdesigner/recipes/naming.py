@@ -19,6 +19,7 @@ from .model import LastRow, Layout, NextLabel, Parts, Place, Span
 from .places import Places
 
 _LONGEST_LABEL, _START_OF_A_TEXT = 60, 40  # characters; a longer text is named by its start
+_MASTHEAD_ROWS = 4
 _LABELS_TRIED = 4  # of one row
 _ROWS_SEARCHED = 40  # for a label that tells a repeated one from its like
 
@@ -96,8 +97,9 @@ def range_entry(places: Places, area: Area) -> str:
 
 
 def _is_on_top(places: Places, area: Area) -> bool:
-    """A title's words change from month to month, and its place above the tables does not."""
-    return all(area.top <= each.area.top for each in places.plain.blocks if each.table)
+    """A title's words change from month to month, and its place at the top does not."""
+    above = [each for each in places.plain.blocks if each.area.top < area.top]
+    return all(not each.table and area.top - each.area.top < _MASTHEAD_ROWS for each in above)
 
 
 def _is_same(found: Area, wanted: Area, role: str) -> bool:
@@ -150,7 +152,9 @@ def _spans(places: Places, area: Area) -> Iterator[Span]:
     before = (
         [(None, label) for label in labels_in(places, below._replace(bottom=below.top), 2)] if below else []
     )
-    ends = [*to, *before] if _is_a_total(places, last) else [*before, *to]
+    block = places.component_at(area)
+    is_closed = _is_a_total(places, last) or not (block and block.table)
+    ends = [*to, *before] if is_closed else [*before, *to]
     columns = f"{column_letters(area.left)}:{column_letters(area.right)}"
     for end in [(None, None), *ends]:
         yield from (Span(label, *end, sides) for sides in (None, columns) for label in labels)

@@ -119,6 +119,8 @@ class Places:
             return self._merged(cell)
         if role in TEXT_ROLES and block and block.table:
             return self._row_at(cell, blocks) if self._is_alone(cell, block) else self._merged(cell)
+        if role in ("title", "caption"):
+            return self._merged(cell)
         return self.own_corner(self.block_at(cell)) if role == "pins" else self.block_at(cell)
 
     def _is_alone(self, cell: Area, block: Component) -> bool:

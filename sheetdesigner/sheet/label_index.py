@@ -16,6 +16,7 @@ from ..xlsx.package.cache import once_per_workbook
 from ..xlsx.workbook import Workbook
 
 _OPEN_ENDED = re.compile(r"\$?[A-Za-z]{1,3}\$?\d+:\$?[A-Za-z]{1,3}")
+_CROSSING = re.compile(r"\s*([A-Za-z]{1,3})(?::([A-Za-z]{1,3}))?\s*@(.+)", re.DOTALL)
 
 
 def cells_labelled(book: Workbook, sheet: str, label: str) -> list[Area]:
@@ -29,6 +30,15 @@ def cells_addressed(text: str) -> Area | None:
         return Area.parse(text.strip() + str(LAST_ROW) if _OPEN_ENDED.fullmatch(text.strip()) else text)
     except ValueError:
         return None
+
+
+def cells_crossed(book: Workbook, sheet: str, text: str) -> list[Area]:
+    """Reads `D@Discount` or `B:D@Discount`: the cells of those columns in each row that has the label."""
+    if not (found := _CROSSING.fullmatch(text)) or not (
+        columns := cells_addressed(f"{found[1]}:{found[2] or found[1]}")
+    ):
+        return []
+    return [columns.within(cell.whole_rows) for cell in cells_labelled(book, sheet, found[3])]
 
 
 class _Index:

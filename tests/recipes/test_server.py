@@ -104,3 +104,10 @@ def test_a_format_for_a_whole_table_spares_its_header_and_takes_in_new_rows(post
     assert recipe["sheets"] == {"Data": {"formats": {"A2:C": "0.00"}}}
     sheet = load(design(make(A1=[*rows, ["Limes", 1, 5]]), recipe=recipe))
     assert (sheet["B1"].number_format, sheet["C6"].number_format) == ("General", "0.00")
+
+
+def test_a_format_for_one_cell_follows_its_row(post):
+    recipe = pointed(post, make(A1=FRUIT), "C4 formats 0.00", sheet="Data")
+    assert recipe["sheets"] == {"Data": {"formats": {"C@Plums": "0.00"}}}
+    sheet = load(design(make(A1=[FRUIT[0], ["Limes", 1, 5], *FRUIT[1:]]), recipe=recipe))
+    assert [cell.coordinate for row in sheet for cell in row if cell.number_format == "0.00"] == ["C5"]

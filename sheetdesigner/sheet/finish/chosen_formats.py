@@ -13,7 +13,7 @@ from ...xlsx.address import LAST_COLUMN, LAST_ROW, Area
 from ...xlsx.references.syntax import sheet_names
 from ..changes import Match
 from ..job import Job
-from ..label_index import cells_addressed, cells_labelled
+from ..label_index import cells_addressed, cells_crossed, cells_labelled
 from ..model import Component, Meaning
 
 # A format that suits one kind of a family suits the others. Any other kind is a family of its own.
@@ -35,6 +35,7 @@ def chosen_formats(job: Job, formats: Mapping[str, str]) -> Iterator[Chosen]:
             for label in cells_labelled(job.book, job.sheet.name, key)
             for cells in _named_by(job, label)
         ]
+        labelled = labelled or list(map(job.sheet.cells.within, cells_crossed(job.book, job.sheet.name, key)))
         if labelled:
             yield from (Chosen(key, code, cells, False) for cells in labelled)
         elif (area := _addressed(job.sheet.name, key)) and not _is_a_label_elsewhere(job, key):
