@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from typing import TypeVar, cast
 
 from ..sheet.arrangement import Arrangement, Nest
-from ..sheet.corrections import BLOCK_ROLES, ROLES, Corrections, roles_of
+from ..sheet.corrections import BLOCK_ROLES, ROLES, Corrections
 from ..sheet.finish.chosen_formats import chosen_formats
 from ..sheet.job import Job, Settings
 from ..sheet.model import Meaning
@@ -110,7 +110,7 @@ class Binding:
         roles["leave"] = [area for area in roles.get("leave", ()) if self._stands_apart(name, area)]
         said = {role: set(areas) for role, areas in roles.items() if areas}
         # What `read` printed, given back as it was, must not make the reader any surer than it was.
-        if not said or said == {role: set(areas) for role, areas in roles_of(places.plain).items()}:
+        if not said or said == {role: set(areas) for role, areas in places.plain_roles().items()}:
             return Corrections()
         return Corrections.of_roles(roles)
 

@@ -6,7 +6,7 @@ cells in silence. So a range is the last resort.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import chain
 
 from ..sheet.arrangement import Arrangement, Nest
@@ -28,7 +28,7 @@ def name_of(
     places: Places,
     area: Area,
     role: str,
-    alike: Collection[Area] = (),
+    alike: Set[Area] = frozenset(),
     blocks: Sequence[Area] = (),
     states_ends: bool = False,
 ) -> Place:
@@ -39,9 +39,8 @@ def name_of(
     stated = _spans(places, area) if states_ends else ()
     for place in chain(stated, _candidates(places, area, role)):
         found = places.find(place, role, blocks)
-        if any(_is_same(each, area, role) for each in found) and all(
-            any(_is_same(each, other, role) for other in (area, *alike)) for each in found
-        ):
+        others = [each for each in found if not _is_same(each, area, role)]
+        if len(others) < len(found) and all(each in alike for each in others):
             return place
     return range_entry(places, area)
 

@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..sheet.corrections import ROW_ROLES, TEXT_ROLES
+from ..sheet.corrections import ROW_ROLES, TEXT_ROLES, roles_of
 from ..sheet.label_index import cells_addressed, cells_labelled
 from ..sheet.model import Component, SheetModel
 from ..sheet.readings import Readings
@@ -30,6 +30,15 @@ class Places:
     @property
     def plain(self) -> SheetModel:
         return self._readings.structure(self.sheet.name)
+
+    def plain_roles(self) -> dict[str, list[Area]]:
+        """Returns the plain reading in a recipe's words. An empty row within a header is left out."""
+        roles = roles_of(self.plain)
+        return (
+            roles | {"header": list(filter(self.filled_part, roles["header"]))}
+            if "header" in roles
+            else roles
+        )
 
     def find(self, place: Place, role: str, blocks: Sequence[Area] = ()) -> list[Area]:
         """Returns the areas that an entry names in that role. A row ends at the sides of any of `blocks`."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ..sheet.corrections import BLOCK_ROLES, roles_of
+from ..sheet.corrections import BLOCK_ROLES, KINDS
 from ..sheet.model import Component, SheetModel
 from ..sheet.readings import Readings
 from ..text.plain import one_line
@@ -19,7 +19,6 @@ _INTRODUCTION = """\
 # An entry is a label or a range; a label holds when rows are added. What you delete is guessed again,
 # so move a row that is no header, section or total to `data`. What you list in `leave` stays untouched."""
 _ALWAYS_SHOWN = ("data", "leave")
-_FIGURES = ("amount", "count", "percent", "scaled percent", "number", "year", "code")
 _MOST_KINDS = 40  # lines of one sheet
 _LONGEST_REMARK = 50  # characters
 
@@ -34,7 +33,7 @@ def reading_as_toml(readings: Readings, names: Sequence[str]) -> str:
 
 
 def _sheet_lines(name: str, places: Places, structure: SheetModel) -> Iterator[str]:
-    roles = roles_of(structure)
+    roles = places.plain_roles()
     blocks = [area for role in BLOCK_ROLES for area in roles.get(role, ())]
     doubts: dict[str, list[str]] = {}
     for doubt in structure.doubts:
@@ -60,9 +59,10 @@ def _sheet_lines(name: str, places: Places, structure: SheetModel) -> Iterator[s
 def _entry_lines(places: Places, role: str, areas: Sequence[Area], blocks: Sequence[Area]) -> Iterator[str]:
     """A label that several rows share is listed once."""
     named: set[Area] = set()
+    alike = set(areas)
     for area in areas:
         if area not in named:
-            entry = name_of(places, area, role, areas, blocks)
+            entry = name_of(places, area, role, alike, blocks)
             named.update(found := places.find(entry, role, blocks))
             yield f"{entry_text(entry)},{_remark(places, entry, found)}"
 
@@ -84,5 +84,5 @@ def _kind_lines(places: Places, block: Component) -> Iterator[str]:
     for number, column in enumerate(block.table.columns if block.header_rows else (), block.area.left):
         lines[Area.cell(block.header.bottom, number)] = column.meaning
     for area, kind in lines.items():
-        for label in labels_in(places, area, 1) if kind in _FIGURES else ():
+        for label in labels_in(places, area, 1) if kind in KINDS else ():
             yield f"# {entry_text(label)} = {entry_text(kind)}"

@@ -16,7 +16,7 @@ TEXT_ROLES = ("title", "caption", "text")
 TOTAL_ROLES = ("total", "subtotal", "grand_total")
 ROW_ROLES = ("header", "section", *TOTAL_ROLES, "data")
 ROLES = (*BLOCK_ROLES, *TEXT_ROLES, *ROW_ROLES, "labels")
-KINDS = ("amount", "count", "percent", "scaled percent", "number", "year", "code", "date")
+KINDS = ("amount", "count", "percent", "scaled percent", "number", "year", "code")
 
 _PURPOSES = {"title": "title", "caption": "caption", "note": "text", "key figures": "key_figures"}
 _ROW_ROLES = {"header": "header", "section": "section", "subtotal": "total", "total": "total", "note": "text"}

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from ..core.arrays import distinct
+from ..core.arrays import distinct, spread
 from ..text.identifiers import in_words
 from ..text.words import normalised
 from ..xlsx.address import LAST_ROW, Area
@@ -45,10 +45,11 @@ class _Index:
     def __init__(self, book: Workbook, sheet: str) -> None:
         cells = book.sheets[sheet].cells
         which, values = np.flatnonzero(cells.kind == Kind.TEXT), cells.contents.values
-        self._rows, self._columns = cells.row[which], cells.column[which]
-        self._texts = values.text[cells.source[which]]
+        texts = values.text[cells.source[which]]
+        order = np.argsort(texts, kind="stable")
+        self._texts, self._cells, self._which = texts[order], cells, which[order]
         self._by_label: dict[str, list[int]] = defaultdict(list)
-        for number in distinct(self._texts).tolist():
+        for number in distinct(texts).tolist():
             self._by_label[_bare(values.strings[number])].append(number)
 
     def find(self, label: str) -> list[Area]:
@@ -56,8 +57,11 @@ class _Index:
         texts = texts or self._by_label.get(_bare(in_words(label)), [])  # The extra `headings` reworded it.
         if not texts and wanted.endswith("*") and (start := wanted[:-1]):
             texts = [text for each, own in self._by_label.items() if each.startswith(start) for text in own]
-        found = np.isin(self._texts, texts)
-        return list(map(Area.cell, self._rows[found].tolist(), self._columns[found].tolist()))
+        numbers = np.array(texts, self._texts.dtype)
+        first = self._texts.searchsorted(numbers)
+        _, places = spread(first, self._texts.searchsorted(numbers, "right") - first)
+        found = np.sort(self._which[places])
+        return list(map(Area.cell, self._cells.row[found].tolist(), self._cells.column[found].tolist()))
 
 
 _index = once_per_workbook(_Index)

@@ -13,8 +13,8 @@ from .accounts import accounts, blocks_of, rows_of
 STORED = Path(__file__).with_name("version-1.toml")
 
 
-def with_entries(data, **entries):
-    return design(data, recipe={"sheets": {"Data": entries}})
+def with_entries(source, **entries):
+    return design(source, recipe={"sheets": {"Data": entries}})
 
 
 @pytest.mark.parametrize("more", [0, 7])
@@ -164,3 +164,32 @@ def test_a_layout_that_would_leave_a_list_no_room_to_grow_is_not_used_and_the_us
     assert result.report.notes == [
         "the recipe's layout for Data is not safe for this workbook, and was not used"
     ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "values", "code"),
+    [
+        ("amount", [2019, 2020, 2024], "#,##0"),
+        ("count", [2019, 2020, 2024], "#,##0"),
+        ("year", [12019, 52020, 72024], "General"),
+        ("code", [12019, 52020, 72024], "General"),
+        ("number", [1 / 3, 1 / 7, 11 / 21], "#,##0.000"),
+    ],
+)
+def test_a_kind_holds_over_what_the_heading_suggests(kind, values, code):
+    heading = {"year": "Revenue", "code": "Revenue", "number": "Share %"}.get(kind, "Year")
+    data = make(A1=[["Shop", heading], *zip(("Quay", "Mill", "Park"), values, strict=True)])
+    assert load(design(data))["B2"].number_format != code
+    assert load(design(data, recipe={"kinds": {heading: kind}}))["B2"].number_format == code
+
+
+def test_a_correction_takes_back_the_look_that_an_earlier_run_gave():
+    finished = design(make(A1=[*FRUIT, ["Total care", 29, 100]])).workbook
+    assert load(finished)["A6"].font.b
+    sheet = load(with_entries(finished, data="Total care"))
+    assert not sheet["A6"].font.b and sheet["A1"].font.b
+
+
+def test_a_title_that_is_said_to_start_a_table_stands_above_it():
+    blocks = blocks_of(with_entries(make(A1=[["Stock"], *FRUIT]), table="A1:C6", title="A1"))
+    assert {source: each.purpose for source, each in blocks.items()} == {"A1:A1": "title", "A2:C6": "table"}

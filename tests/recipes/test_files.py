@@ -1,7 +1,9 @@
 """Recipes as people type them, and in each interface."""
 
 import os
+import re
 import tomllib
+from pathlib import Path
 
 import pytest
 from books import FRUIT, SAMPLES, load, make
@@ -148,3 +150,9 @@ def test_the_reading_quotes_nothing_that_is_concealed_and_a_label_stays_text():
     text = read(data := make(conceal, A1=[["Secret", heading, "Price"], *FRUIT[1:]]))
     assert "Secret" not in text and "Private" not in text and "\x1b" not in text
     assert design(data, recipe=tomllib.loads(text)).workbook == design(data).workbook
+
+
+def test_the_manuals_recipes_are_read():
+    page = (Path(__file__).parents[2] / "docs/recipes.md").read_text("utf-8")
+    recipes = [load_recipe(tomllib.loads(text)) for text in re.findall(r"```toml\n(.*?)```", page, re.DOTALL)]
+    assert len(recipes) == 3 and all(each.sheets for each in recipes)

@@ -81,11 +81,7 @@ def to_kind(job: Job, area: Area, kind: str) -> str | None:
         is_proven = quantity.confidence >= EVIDENT and (
             quantity.kind != "year" or words.YEAR.occur_in(_label_of(job, own))
         )
-        if (
-            is_proven
-            or "date" in (kind, quantity.kind)
-            or (quantity.kind, kind) == ("scaled percent", "percent")
-        ):
+        if is_proven or quantity.kind == "date" or (quantity.kind, kind) == ("scaled percent", "percent"):
             return "its formulas, format or label show otherwise"
     if kind in ("year", "code", "count"):
         return "it has fractions" if np.nan_to_num(job.sheet.cells.numbers(which) % 1).any() else None
