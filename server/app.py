@@ -117,7 +117,7 @@ def _design_options(form: OptionsForm) -> dict[str, Any]:
 def _recipe(given: UploadFile | str | None) -> jobs.Upload | None:
     if isinstance(given, str):
         return jobs.Upload("", given.encode(errors="replace"))
-    return given and jobs.Upload(_name(given).name, given.file.read())
+    return jobs.Upload(_name(given).name, given.file.read()) if given else None
 
 
 async def _run(

@@ -38,7 +38,7 @@ class Binding:
         if corrections:
             self.readings = Readings(dependencies, corrections)
         # A heading names a column of figures only in the corrected reading.
-        if kinds := {name: found for name in self._book.sheets if (found := self._kinds(name))}:
+        if kinds := {name: own for name in self._book.sheets if (own := self._kinds(name))}:
             corrections |= {
                 name: replace(corrections.get(name, Corrections()), kinds=found)
                 for name, found in kinds.items()
@@ -142,7 +142,8 @@ class Binding:
         ]
         if not any(kinds for _, kinds in sections):
             return {}
-        job, kinds = Job(self.readings, self._book.sheets[name], Settings()), {}
+        job = Job(self.readings, self._book.sheets[name], Settings())
+        kinds: dict[Area, Meaning] = {}
         for pattern, given in sections:
             for key, kind in given.items():
                 areas = self._noted(pattern, name, "kinds", key, list(_figures_named(job, {key: kind})))

@@ -171,13 +171,16 @@ def test_a_layout_that_would_leave_a_list_no_room_to_grow_is_not_used_and_the_us
     [
         ("amount", [2019, 2020, 2024], "#,##0"),
         ("count", [2019, 2020, 2024], "#,##0"),
+        ("percent", [0.4, 0.55, 0.6], "0%"),
         ("year", [12019, 52020, 72024], "General"),
         ("code", [12019, 52020, 72024], "General"),
         ("number", [1 / 3, 1 / 7, 11 / 21], "#,##0.000"),
     ],
 )
 def test_a_kind_holds_over_what_the_heading_suggests(kind, values, code):
-    heading = {"year": "Revenue", "code": "Revenue", "number": "Share %"}.get(kind, "Year")
+    heading = {"year": "Revenue", "code": "Revenue", "number": "Share %", "percent": "Load (kg)"}.get(
+        kind, "Year"
+    )
     data = make(A1=[["Shop", heading], *zip(("Quay", "Mill", "Park"), values, strict=True)])
     assert load(design(data))["B2"].number_format != code
     assert load(design(data, recipe={"kinds": {heading: kind}}))["B2"].number_format == code
