@@ -32,7 +32,10 @@ const TICKS = {
 /** @param {string} value @param {boolean} checked */
 function tick(value, checked) {
   const label = Object.assign(document.createElement("label"), { className: "tick" });
-  label.append(Object.assign(document.createElement("input"), { type: "checkbox", value, checked }), TICKS[value]);
+  label.append(
+    Object.assign(document.createElement("input"), { type: "checkbox", value, checked }),
+    TICKS[value],
+  );
   return label;
 }
 
@@ -105,7 +108,13 @@ const ticked = (selector) =>
 /** Sets the form to a recipe's options. The rest of it becomes the corrections. @param {Recipe} recipe */
 export function takeRecipe(recipe) {
   const { version, fit_only, rearrange, skip = [], also = [], only, ...rest } = recipe;
-  const { theme: style = "", paper: size = "", restyle: restyles, formats: codes = {}, ...corrections } = rest;
+  const {
+    theme: style = "",
+    paper: size = "",
+    restyle: restyles,
+    formats: codes = {},
+    ...corrections
+  } = rest;
   mode.value = fit_only ? "fit_only" : rearrange ? "rearrange" : "";
   const isAFile = /\.(toml|xl..)$/i.test(style);
   theme.value = isAFile ? FROM_FILE : style.toLowerCase();

@@ -8,15 +8,14 @@ import {
   listSheets,
   scope,
   showThemeChoice,
-  takeRecipe,
   THIS_SHEET,
 } from "./choices.js";
 import { excelHost } from "./excel.js";
-import { download, find, read } from "./dom.js";
+import { isLoaded, startCorrecting } from "./correcting.js";
+import { find } from "./dom.js";
 import { Outdated } from "./in-place.js";
-import { startPointing } from "./pointing.js";
-import { currentRecipe, dropRanges, hasCorrections, replaceRecipe, undo } from "./recipe.js";
-import { clearResults, freezeResults, hasResults, showResults, withShownLayout } from "./results.js";
+import { dropRanges, hasCorrections, replaceRecipe } from "./recipe.js";
+import { clearResults, freezeResults, hasResults, showResults } from "./results.js";
 import * as server from "./server.js";
 
 const HIDDEN_MACROS =
@@ -34,8 +33,6 @@ let offered = { actions: [] };
 let kept;
 /** The workbook that the pictures show, and whether its design moves any cell. */
 let pictured = { file: /** @type {File | undefined} */ (undefined), moves: false };
-/** A recipe that was loaded is meant for whichever workbook comes next. */
-let isLoaded = false;
 let cancellation = new AbortController();
 /** Settles when the actions that have been asked for are over. */
 let idle = Promise.resolve();
@@ -69,57 +66,6 @@ const design = {
   },
 };
 
-/** A correction of rows or figures also keeps the layout that is shown, so that only that part changes.
- * @param {Correction} correction @param {string} section The id of its sheet in the view. @returns {Action} */
-const correct = (correction, section) => ({
-  label: "Correct",
-  focus: `#${section} .correct`,
-  async run(progress) {
-    progress("Correcting…");
-    const fields = Object.entries({ recipe: currentRecipe(), correction });
-    const { recipe } = await server.recipe(
-      fields.map(([name, value]) => [name, JSON.stringify(value)]),
-      pictured.file,
-    );
-    const changesBlocks = ["table", "form", "key_figures", "title", "caption", "text", "leave"].includes(correction.key);
-    replaceRecipe(changesBlocks ? recipe : withShownLayout(recipe, correction.sheet));
-    const offer = await design.run(progress);
-    return { ...offer, status: `Corrected. ${offer.status}`, actions: [...offer.actions, undoCorrection] };
-  },
-});
-
-/** @type {Action} */
-const undoCorrection = {
-  label: "Undo the correction",
-  run: (progress) => (undo(), design.run(progress)),
-};
-
-/** @type {Action} */
-const saveRecipe = {
-  label: "Save recipe",
-  async run() {
-    const sheet = scope.value === THIS_SHEET ? "" : scope.value;
-    const { toml } = await server.recipe(await chosenFields({ sheet }, await server.health()));
-    const name = (pictured.file?.name ?? "recipe").replace(/(\.[^.]*)?$/, ".toml");
-    download(toml, name);
-    // Some versions of Excel let a pane download nothing.
-    Object.assign(find("#recipe-text"), { value: toml, hidden: !inExcel });
-    const status = inExcel ? `If ${name} was not downloaded, copy it from the box.` : `Downloaded ${name}.`;
-    return { ...offered, problem: "", status };
-  },
-};
-
-/** @param {File} file @returns {Action} */
-const loadRecipe = (file) => ({
-  label: "Load recipe",
-  async run(progress) {
-    takeRecipe((await server.recipe([["recipe", await read(file)]])).recipe);
-    isLoaded = true;
-    const offer = hasResults() ? await design.run(progress) : { actions: [] };
-    return { ...offer, status: `Loaded ${file.name}. ${offer.status ?? ""}` };
-  },
-});
-
 /** One action at a time, with the controls locked meanwhile. @param {Action} action */
 async function act(action) {
   const [trigger, wasSpent] = [document.activeElement, offered.spent];
@@ -146,11 +92,14 @@ async function act(action) {
   // Never onto a button that acts, which a second Enter would press unseen.
   const stays = trigger instanceof HTMLElement && trigger.isConnected && trigger;
   const messages = "#status:not(:empty), #problem:not(:empty)";
-  const next = /** @type {HTMLElement | null} */ ((action.focus && find(action.focus)) || stays || find(messages));
+  const next = /** @type {HTMLElement | null} */ (
+    (action.focus && find(action.focus)) || stays || find(messages)
+  );
   next?.focus({ preventScroll: true });
 }
 
-const showOffer = () => show({ ...offered, actions: [...new Set([...offered.actions, ...(kept ? [kept] : [])])] });
+const showOffer = () =>
+  show({ ...offered, actions: [...new Set([...offered.actions, ...(kept ? [kept] : [])])] });
 
 /** What still works on a workbook that has been edited since it was designed. */
 const withDesignFirst = () => [design, ...offered.actions.filter(({ outlastsEdits }) => outlastsEdits)];
@@ -230,20 +179,14 @@ async function start() {
   document.documentElement.classList.toggle("dark", Boolean(dark));
   document.addEventListener("change", choiceChanged);
   find("#cancel").onclick = () => cancellation.abort();
-  startPointing((correction, section) => ask(correct(correction, section)));
-  find("#undo").onclick = (event) => {
-    if (find("#undo").ariaDisabled === "true") return;
-    undo();
-    choiceChanged(event);
-  };
-  /** @type {HTMLInputElement} */
-  const recipeFile = find("#recipe-file");
-  find("#save").onclick = () => ask(saveRecipe);
-  find("#load").onclick = () => recipeFile.click();
-  recipeFile.onchange = () => {
-    if (recipeFile.files?.length) ask(loadRecipe(recipeFile.files[0]));
-    recipeFile.value = "";
-  };
+  startCorrecting({
+    ask,
+    design,
+    choiceChanged,
+    inExcel,
+    pictured: () => pictured.file,
+    offered: () => offered,
+  });
   find("#options").onsubmit = (event) => {
     event.preventDefault();
     ask(design);

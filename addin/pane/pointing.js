@@ -5,8 +5,8 @@ import { find, findAll } from "./dom.js";
 import { ROLES } from "./recipe.js";
 
 const ROW_ROLES = ["header", "section", "total", "subtotal", "grand_total", "data"];
-const TEXT_ROLES = ["title", "caption", "text"];
-const BLOCK_ROLES = ["table", "form", "key_figures"];
+export const TEXT_ROLES = ["title", "caption", "text"];
+export const BLOCK_ROLES = ["table", "form", "key_figures"];
 /** @type {Record<string, string>} */
 const KINDS = {
   amount: "amounts",
@@ -73,13 +73,20 @@ function under(event, canvas, targets) {
   });
   const [row, column] = ["row", "column"].map((sort) => hit.find((each) => each.sort === sort));
   if (row && column) hit.push(crossing(row, column));
-  return ["chart", "row", "column", "cells", "block"].flatMap((sort) => hit.filter((each) => each.sort === sort));
+  return ["chart", "row", "column", "cells", "block"].flatMap((sort) =>
+    hit.filter((each) => each.sort === sort),
+  );
 }
 
 /** @param {Target} row @param {Target} column @returns {Target} */
 function crossing(row, column) {
   const cells = address({ ...corners(row.cells)[0], column: corners(column.cells)[0].column });
-  const boxes = column.boxes.map(([left, , right], side) => [left, row.boxes[side][1], right, row.boxes[side][3]]);
+  const boxes = column.boxes.map(([left, , right], side) => [
+    left,
+    row.boxes[side][1],
+    right,
+    row.boxes[side][3],
+  ]);
   return { sort: "cells", name: `Cell ${cells}`, cells, reading: "", doubt: null, boxes };
 }
 

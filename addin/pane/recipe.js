@@ -23,7 +23,12 @@ export const ROLES = {
 /** @type {Record<string, string>} */
 const PAIRS = { formats: "has the format", kinds: "is of the kind", chart_titles: "has the title" };
 /** @type {Record<string, string>} */
-const SETTINGS = { orientation: "Orientation", pages_wide: "Pages across", pages_tall: "Pages down", skip: "Skipped" };
+const SETTINGS = {
+  orientation: "Orientation",
+  pages_wide: "Pages across",
+  pages_tall: "Pages down",
+  skip: "Skipped",
+};
 
 /** The part of the recipe that the form has no control for. @type {Recipe} */
 let recipe = {};
@@ -67,7 +72,8 @@ export function withKey(old, sheet, key, value) {
 /** Once cells have moved in the open workbook, a range no longer names them. Labels and what stayed put do. */
 export function dropRanges() {
   /** @param {unknown} entry */
-  const isARange = (entry) => typeof entry === "string" && /^([A-Z]{1,3}\d*|\d+)(:[A-Z]*\d*)?$/.test(entry) && /[:\d]/.test(entry);
+  const isARange = (entry) =>
+    typeof entry === "string" && /^([A-Z]{1,3}\d*|\d+)(:[A-Z]*\d*)?$/.test(entry) && /[:\d]/.test(entry);
   const next = structuredClone(recipe);
   for (const section of Object.values(next.sheets ?? {})) {
     delete section.layout;
@@ -99,7 +105,8 @@ function entries() {
     const add = (words, ...rest) => found.push({ where, words, path: [...path, ...rest] });
     for (const [key, value] of Object.entries(section)) {
       if (value === undefined) continue;
-      if (key in ROLES) for (const [n, place] of value.entries()) add(`${inWords(place)}: ${ROLES[key]}`, key, n);
+      if (key in ROLES)
+        for (const [n, place] of value.entries()) add(`${inWords(place)}: ${ROLES[key]}`, key, n);
       if (key in PAIRS) for (const name in value) add(`${name} ${PAIRS[key]} ${value[name]}`, key, name);
       if (key in SETTINGS) add(`${SETTINGS[key]}: ${value}`, key);
       if (key === "layout") add("The layout is kept", key);

@@ -20,7 +20,9 @@ export function showResults({ view, pictures }) {
   }
   results.querySelector(`[name=zoom][value=${zoom}]`)?.setAttribute("checked", "");
   for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
-  findAll(".scroller", results).forEach((each, n) => each.scrollTo(scrolled[n]?.[0] ?? 0, scrolled[n]?.[1] ?? 0));
+  findAll(".scroller", results).forEach((each, n) =>
+    each.scrollTo(scrolled[n]?.[0] ?? 0, scrolled[n]?.[1] ?? 0),
+  );
   for (const control of controls()) control.onchange = () => take(control);
   showRecipe();
   for (const box of findAll("[name=pins]:checked", results)) box.closest("details")?.setAttribute("open", "");
@@ -47,7 +49,8 @@ function take(control) {
   const { name, value, checked, type } = control;
   const sheet = control.dataset.recipe ?? "";
   let next = value && (checked || type !== "checkbox") ? JSON.parse(value) : undefined;
-  if (name === "pins") next = [...(said(sheet).pins ?? []).filter(differsFrom(value)), ...(checked ? [next] : [])];
+  if (name === "pins")
+    next = [...(said(sheet).pins ?? []).filter(differsFrom(value)), ...(checked ? [next] : [])];
   replaceRecipe(withKey(currentRecipe(), sheet, name, next));
 }
 

@@ -195,3 +195,14 @@ interface Host {
   sheetNames(health: Health, signal?: AbortSignal): Promise<string[]>;
   take(scope: string, health: Health): Promise<Workbook>;
 }
+
+/** What the actions on the recipe need of the pane's flow. */
+interface Pane {
+  inExcel: boolean;
+  design: Action;
+  ask(action: Action): void;
+  choiceChanged(event: Event): void;
+  /** The workbook that the pictures show. */
+  pictured(): File | undefined;
+  offered(): Offer;
+}

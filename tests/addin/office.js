@@ -290,14 +290,13 @@
     ),
     worksheets: {
       ...collection(host.sheets.map(worksheet)),
-      onChanged: { add: (handler) => void (host.onChanged = handler) },
       getActiveWorksheet: () => worksheet(host.sheets[host.active]),
     },
   });
 
   // The add-in's side: proxies that know only how to reach their object, and what has been loaded.
   const OBJECTS = new Set(
-    "worksheets onChanged names protection charts shapes tables format font fill borders autoFilter freezePanes pageLayout headersFooters defaultForAllPages horizontalPageBreaks verticalPageBreaks series points dataLabels axes majorGridlines title legend plotArea line border".split(
+    "worksheets names protection charts shapes tables format font fill borders autoFilter freezePanes pageLayout headersFooters defaultForAllPages horizontalPageBreaks verticalPageBreaks series points dataLabels axes majorGridlines title legend plotArea line border".split(
       " ",
     ),
   );
@@ -341,6 +340,7 @@
           if (name === "toJSON") return () => loaded;
           if (name === "load") return (names) => (context.queue.push(() => load(names)), self);
           if (name === "set") return (values) => Object.entries(values).forEach((each) => assign(...each));
+          if (name === "onChanged") return { add: (handler) => void (host.onChanged = handler) };
           if (name in loaded) return loaded[name];
           if (OBJECTS.has(name)) return proxy(context, () => reach()[name]);
           const call = (values) => reach()[name](...values.map((each) => each?.[REACH]?.() ?? each));
