@@ -291,6 +291,27 @@ def profit_and_loss(book):
     raw.sheet.insert_chart("H3", chart)
 
 
+def trade_fair(book):
+    """The tutorial's sheet has two slips that only its author can mend, and rates that nothing proves."""
+    raw = RawSheet(book, "Costs")
+    lines = [
+        ("Stand hire", 8500, 8500, 0.2),
+        ("Stand building", 12400, 13185.5, 0.2),
+        ("Brochures", 1800, 1642.85, 0),
+        ("Hotel", 3600, 3920, 0.1),
+        ("Storage", None, 480, 0.2),
+        ("Train tickets", 1450, 1287.6, 0.055),
+    ]
+    rows = [
+        [item, budget, spent, (f"=C{r}/B{r}", spent / budget if budget else "#DIV/0!"), rate]
+        for r, (item, budget, spent, rate) in enumerate(lines, 4)
+    ]
+    budget, spent = sum(line[1] or 0 for line in lines), sum(line[2] for line in lines[:-1])
+    total = ["Total", ("=SUM(B4:B9)", budget), ("=SUM(C4:C8)", spent), ("=C10/B10", spent / budget)]
+    header = ["Item", "Budget", "Spent", "Used", "VAT"]
+    raw.put("A1", [["Spring trade fair"], [], header, *rows, total, ["Still to pay", None, 4400]])
+
+
 def web_shop(path):
     """As a script writes it with openpyxl: formulas without results, and charts without axes in Excel."""
     book, random = openpyxl.Workbook(), Random(11)
@@ -327,7 +348,7 @@ def web_shop(path):
     book.save(path)
 
 
-SAMPLES = budget, sales_dashboard, shift_plan, inventory, project_tracker, profit_and_loss
+SAMPLES = budget, sales_dashboard, shift_plan, inventory, project_tracker, profit_and_loss, trade_fair
 
 
 def make_samples(folder):
