@@ -359,3 +359,9 @@ def test_a_scale_rounds_its_own_sheet_though_another_shares_the_quantity():
         "#,##0",
         "#,##0.000",
     )
+
+
+def test_an_average_that_happens_to_be_short_shows_the_decimals_of_its_row():
+    marks = table(["Maths", "Art", "Music", "Latin"], [7, 8, 8], [12, 14.0, 15], [61, 70, 90], [3, 4, 6])
+    marks += [["Elm", 6, 13, 72, 4], ["Average", *(f"=AVERAGE({each}2:{each}5)" for each in "BCDE")]]
+    assert set(formats(marks, "B6 C6 D6 E6")) == {"#,##0.00"}

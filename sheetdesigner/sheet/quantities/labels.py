@@ -83,7 +83,7 @@ _UNIT = Words(
     degrees per(?!~(?:cent|annum|year|month|period|quarter)) 单价 公斤 千克 小时"""
 )
 _MONEY = Words(
-    """prices? costs? amounts? amt revenues? sales spend(?:ing)? budget balance fees? pay(?:ments?|able)? paid
+    """prices? costs? amounts? amt revenues? sales spen[dt]\\w* budget balance fees? pay(?:ments?|able)? paid
     due salar(?:y|ies|ios?) ingresos? (?:market~?)?cap wages? income expenses? expenditures? profits? earnings
     cash debit credit principal rent charges? claim cp[cam] invoiced billed subtotal tax vat freight mrr arr
     \\w*preis \\w*betrag \\w*kosten umsatz gehalt prix montant coûts? ventes precio importe ventas costos?
@@ -105,7 +105,7 @@ _COUNT = Words(
     employees staff people persons residents households students pupils enrol+ments? patients applications
     casos cases deaths births visits visitors users customers subscribers members passengers votes voters
     ballots clicks impressions views pageviews sessions downloads orders transactions items sold calls jobs
-    workers reads followers likes attendance anzahl menge stück nombre~de quantité número~de cantidad
+    workers reads followers likes attendance \\w*anzahl \\w*menge stück nombre~de quantité número~de cantidad
     quantidade количество 数量 人数 个数 次数 件数 计数 수량"""
 )
 _COUNT_ALONE = Words("n nr no num number obs observations df rank years? yrs months weeks days")

@@ -32,6 +32,7 @@ def share_decimals(
         rates = [root for root in own if found[root].kind == "percent"]
         if any(found[root].decimals for root in rates):
             found |= {root: replace(found[root], decimals=1) for root in rates if found[root].decimals == 0}
+        _share_along_summaries(found, members, own)
         lines = _like_lines(
             frame, {root: own[root] for root in own if found[root].kind in ("amount", "number")}
         )
@@ -57,6 +58,22 @@ def share_decimals(
                 found[root] = replace(
                     quantity, decimals=decimals if may_lose else max(decimals, quantity.decimals)
                 )
+
+
+def _share_along_summaries(
+    found: dict[int, Quantity], members: Mapping[int, Sequence[Run]], own: Collection[int]
+) -> None:
+    """In a row of averages, one that happens to be short shows as many decimals as the others."""
+    by_row: dict[int, list[int]] = defaultdict(list)
+    for root in own:
+        run, is_a_number = members[root][0], found[root].kind in ("amount", "number")
+        if is_a_number and run.is_calculated and run.count == len(members[root]) == 1:
+            by_row[int(run.frame.digits.row[run.figures[0]])].append(root)
+    for roots in by_row.values():
+        decimals = int(median([found[root].decimals or 0 for root in roots]))
+        for root in roots if len(roots) > _WHOLE_BY_CHANCE else ():
+            if 0 < (found[root].decimals or 0) < decimals <= CENTS:
+                found[root] = replace(found[root], decimals=decimals)
 
 
 def _like_lines(frame: Frame, own: Mapping[int, Sequence[Run]]) -> dict[int, list[Run]]:
