@@ -8,7 +8,6 @@ from .arrange.arranger import Arranger
 from .arrange.charge import charge_for_cells
 from .assist.assistant import Assistant
 from .draft import Draft
-from .finish.charts import finish_charts, give_own_titles
 from .finish.chosen_formats import matches
 from .finish.extras.signals import add_signals
 from .finish.filters import add_filter
@@ -63,9 +62,12 @@ def _run_passes(job: Job) -> Outcome:
         enlarge_moved_title(job, draft)
     if runs("fit"):
         fit_cells(job, draft)
-    if runs("charts"):
-        finish_charts(job, draft)
-    give_own_titles(job, draft)
+    if job.sheet.drawings or len(job.book.tabs) > len(job.book.sheets):  # The other tabs may be charts.
+        from .finish.charts import finish_charts, give_own_titles  # Most workbooks have none.
+
+        if runs("charts"):
+            finish_charts(job, draft)
+        give_own_titles(job, draft)
     if "signals" in job.settings.also:
         add_signals(job, draft)
     keep_untouched_sizes(job, draft)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.arrays import distinct, groups
+from ...core.arrays import among, distinct, groups
 from ...text.numbers import is_general
 from ...xlsx.cells.values import Kind
 from ..columns import column_values
@@ -88,7 +88,7 @@ def _with_numerals(content: Content, block: Component, offsets: Sequence[int]) -
     which = which[cells.kind[which] == Kind.TEXT]
     which = which[np.isin(cells.column[which] - block.area.left, offsets) & ~cells.has_formula[which]]
     labels = [block.area.top + each.offset for each in block.table.special_rows if "total" not in each.role]
-    which, values = which[~np.isin(cells.row[which], labels)], cells.contents.values
+    which, values = which[~among(cells.row[which], labels)], cells.contents.values
     return {
         offset
         for offset, own in groups(cells.column[which] - block.area.left)
