@@ -55,6 +55,12 @@ NO_PERCENTAGES = {
     "an average": (["Goals", "Total games", "Avg"], [12, 8, 20], [30, 34, 28], "=B#/C#"),
     "growth a day": (["Height", "Days", "Growth"], [4.21, 3.93, 5.5], [14, 12, 17], "=B#/C#"),
     "a mean of percents": (["Sum of %", "Stores", "Mean %"], [4.95, 1.2, 2.8], [12, 12, 6], "=B#/C#"),
+    "a duty on each litre": (["Litres", "Tax rate", "Tax"], [1200, 900, 300], [0.53, 0.58, 0.29], "=B#*C#"),
+    "a conversion of money": (["Sales", "Conversion rate", "Koko"], [120, 90, 30], [0.86] * 3, "=B#*C#"),
+    "goals a game": (["Goals", "Total games", "Koko"], [12, 8, 20], [30, 34, 28], "=B#/C#"),
+    "a bill for each": (["Bill", "People", "Share"], [4.5, 7.2, 5.4], [6, 8, 7], "=B#/C#"),
+    "a length plus 1": (["Shelf", "Koko", "Gap"], [0.45, 0.8, 0.6], [1, 2, 3], "=B#+1"),
+    "a margin on each piece": (["Sold", "Gross margin", "Koko"], [40, 30, 80], [0.35, 0.42, 0.8], "=B#*C#"),
     "an angle": (["Degrees", "Koko", "Radians"], [25, 30, 45], [1, 2, 3], "=B#*PI()/180"),
 }
 
@@ -66,6 +72,7 @@ def test_fractions_without_proof_are_no_percentages(columns):
 
 PERCENTAGES = {
     "use as 1 + x": (["Price", "Koko", "Next"], [40, 55, 70], [0.04, 0.1, 0.25], "=B#*(1+C#)"),
+    "use in a power": (["Years", "Koko", "Factor"], [4, 5, 7], [0.04, 0.1, 0.25], "=(1+C#)^B#"),
     "a discount off a price": (["Price", "Koko", "Paid"], [40, 55, 70], [0.04, 0.1, 0.25], "=B#*(1-C#)"),
     "a factor whose product is added": (
         ["Price", "Koko", "Gross"],
@@ -365,3 +372,15 @@ def test_an_average_that_happens_to_be_short_shows_the_decimals_of_its_row():
     marks = table(["Maths", "Art", "Music", "Latin"], [7, 8, 8], [12, 14.0, 15], [61, 70, 90], [3, 4, 6])
     marks += [["Elm", 6, 13, 72, 4], ["Average", *(f"=AVERAGE({each}2:{each}5)" for each in "BCDE")]]
     assert set(formats(marks, "B6 C6 D6 E6")) == {"#,##0.00"}
+
+
+BOUNDS = {
+    "clock times": (["Start", "End", "Koko"], [900, 1400, 1030], [1730, 2200, 1845], "=C#-B#"),
+    "tickets": (["From", "To", "Koko"], [100450, 100500, 100620], [100499, 100619, 100694], "=C#-B#+1"),
+    "early years": (["Crowned", "Koko", "Reign"], [1066, 1087, 1100], [1087, 1100, 1135], "=C#-B#"),
+}
+
+
+@pytest.mark.parametrize("columns", BOUNDS.values(), ids=BOUNDS)
+def test_the_bounds_of_a_range_get_no_separators_though_they_are_subtracted(columns):
+    assert formats(table(*columns), "B3 C3") == ["General", "General"]

@@ -10,7 +10,7 @@ from ...core.arrays import among
 from .frames import Frame
 from .runs import Run
 
-_YEARS = 1500, 2100
+_YEARS = 1000, 2100
 _ROUND, _LEAST_ROUND = 1000, 10_000
 _FEWEST_COMPARED, _MOST_COMPARED = 5, 100  # So many rows show whether two columns rise and fall together.
 _FEWEST_IN_A_ROW = 4
@@ -19,6 +19,11 @@ _TOGETHER, _LEAST_SPREAD = 0.8, 0.15  # A correlation, and a spread in powers of
 
 def could_be_years(run: Run) -> bool:
     return _YEARS[0] <= run.lowest <= run.highest <= _YEARS[1]
+
+
+def marks_bounds(run: Run) -> bool:
+    """Returns whether the run holds the starts or the ends of ranges, such as shifts or books of tickets."""
+    return run.series.along == "column" and run.label.names_a_bound and not _has_a_total(run)
 
 
 def is_an_amount(run: Run) -> bool:

@@ -39,8 +39,7 @@ _SHARE = Words(
     ro[aei] roic roce (?:gross|net|profit|operating|ebitda?)~margins? utili[sz]ation occupancy
     (?:conversion|churn|retention|response|success|win|bounce|unemployment|participation|completion)~rates?
     \\w*anteil wachstum croissance crecimiento crescimento crescita proporción participación доля 占比 比例
-    比重 同比
-    环比 增幅 率 율 률 割合 構成比 前年比 비중"""
+    比重 同比 环比 增幅 率 율 률 割合 構成比 前年比 비중"""
 )
 # These are often percentages, and tip the balance where formulas give half a proof.
 _RATE = Words(
@@ -68,13 +67,15 @@ _PLAIN = Words(
     (?:current|quick|cash|acid~test|odds|hazard|risk|aspect)~ratio index indices correlation corr
     coef(?:f|ficient)?s? fold z t-?stat\\w* p-?val\\w* scores? normali[sz]ed standardi[sz]ed scaled? r2 r²
     slope intercept elasticity alpha lambda gamma rho theta sigma leverage dscr p/[ebs] ev log ln sin cos tan
-    radians? rad dimensionless fraction strain density gravity gpa \\w*kurs taux~de~change tipo~de~cambio курс
-    汇率 斜率 折射率 导率 频率 功率 速率 市盈率 周转 流动比率 速动比率 系数 倍 每股 為替 환율"""
+    gini poisson\\S* nu ν void radians? rad dimensionless fraction strain density gravity gpa \\w*kurs
+    taux~de~change tipo~de~cambio курс 汇率 斜率 折射率 导率 频率 功率 速率 市盈率 周转 流动比率 速动比率 系数
+    倍 每股 為替 환율"""
 )
 _MEASUREMENT = Words(
     """length width height depth thickness diameter radius distance mass dose dosage duration time speed
     velocity voltage temperature"""
 )
+_CONVERSION = Words("conversion umrechnung\\w* conversión")
 _AVERAGE = Words("average avg mean durchschnitt moyenne promedio 平均")
 _RATIO = Words("ratios? verhältnis relative 比")
 _UNIT = Words(
@@ -85,10 +86,10 @@ _UNIT = Words(
 _MONEY = Words(
     """prices? costs? amounts? amt revenues? sales spen[dt]\\w* budget balance fees? pay(?:ments?|able)? paid
     due salar(?:y|ies|ios?) ingresos? (?:market~?)?cap wages? income expenses? expenditures? profits? earnings
-    cash debit credit principal rent charges? claim cp[cam] invoiced billed subtotal tax vat freight mrr arr
-    \\w*preis \\w*betrag \\w*kosten umsatz gehalt prix montant coûts? ventes precio importe ventas costos?
-    preço prezzo importo bedrag kwota cena цена сумма выручка 价 金额 收入 成本 费用 工资 余额 销售 额 売上
-    金額 単価 매출 금액"""
+    bills? cash debit credit principal rent charges? claim cp[cam] invoiced billed subtotal tax vat freight
+    mrr arr \\w*preis \\w*betrag \\w*kosten umsatz gehalt prix montant coûts? ventes precio importe ventas
+    costos? preço prezzo importo bedrag kwota cena цена сумма выручка 价 金额 收入 成本 费用 工资 余额 销售 额
+    売上 金額 単価 매출 금액"""
 )
 _AMOUNT = Words(
     """totals? sum values? actuals? forecast target quota plan net gross volumes? population pop assets
@@ -109,7 +110,7 @@ _COUNT = Words(
     quantidade количество 数量 人数 个数 次数 件数 计数 수량"""
 )
 _COUNT_ALONE = Words("n nr no num number obs observations df rank years? yrs months weeks days")
-_SPANS = Words("years months weeks days hours")
+_SPANS = Words("years months weeks days hours elapsed")
 _PRICE = Words("prices? \\w*preis prix precio preço prezzo цена 价")
 _OF_A_PERIOD = Words("years? months? weeks? quarter ended ending est proj\\w* ytd ltm ist soll")
 _TARGET = Words("budget bud target quota goal plan soll objectif objetivo presupuesto 预算 目标 予算 目標")
@@ -123,17 +124,19 @@ _DATE = Words("date dated dob day time timestamp datetime period month datum fec
 _CODE = Words(
     """nace\\w* isic\\w* isco\\w* ids? uid guid mrn codes? zip zipcode postcode postal pin sku upc ean isbn
     issn gtin barcode fax ssn ein iban cusip cik fips naics sic icd cpt pmid geoid version release build wbs
-    clause section (?:tele)?phone easting northing plz postleitzahl telefon código codigo codice téléphone
-    teléfono код телефон 编号 代码 编码 电话 手机 账号 帐号 卡号 工号 学号 单号 证号 序号 票号 邮编 番号
-    コード 電話 번호 코드"""
+    serial clause section (?:tele)?phone easting northing plz postleitzahl telefon código codigo codice
+    téléphone teléfono код телефон 编号 代码 编码 电话 手机 账号 帐号 卡号 工号 学号 单号 证号 序号 票号 邮编
+    番号 コード 電話 번호 코드"""
 )
 # These name a code too, unless formulas calculate with the figures.
 _NUMBERED = Words(
-    """no nr nb num number n° nº \\w*nummer numéro número номер ref reference serial key acct a/c tel mobile
+    """no nr nb num number n° nº \\w*nummer numéro número номер ref reference key acct a/c tel mobile
     line ext port flight invoice order po account customer employee vendor supplier item part product ticket
     job batch run lot session truck vehicle route room district precinct user check cheque voucher store site
     deal contract policy meter material document doc gl cc cost~cent(?:er|re) model konto 科目"""
 )
+# Clock times, serial numbers and years are subtracted under these, and only their difference is an amount.
+_BOUND = Words("start begin from first end finish to until last in out time no von bis début fin desde hasta")
 _OF_A_MEASURE = Words("per by of total average avg mean count thousands? millions? 000s?")
 # A column with such a heading holds a different quantity in each row.
 _GENERIC = Words(
@@ -170,7 +173,11 @@ class Label:
 
     @cached_property
     def names_a_levy(self) -> bool:
-        return self.names_a_share or (_LEVY.occur_in(self.text) and not self.rules_out_percent)
+        return self.names_a_share or (self.is_taken_of_money and not self.rules_out_percent)
+
+    @cached_property
+    def is_taken_of_money(self) -> bool:
+        return _LEVY.occur_in(self.text)
 
     @cached_property
     def names_a_change(self) -> bool:
@@ -180,6 +187,10 @@ class Label:
     def rules_out_percent(self) -> bool:
         """It names a unit, a currency, or a figure that people read as a plain number."""
         return not self.says_percent and (self.names_a_measurement or _PLAIN.occur_in(self.text))
+
+    @cached_property
+    def names_a_conversion(self) -> bool:
+        return _CONVERSION.occur_in(self.text)
 
     @cached_property
     def names_a_ratio(self) -> bool:
@@ -253,6 +264,10 @@ class Label:
         return _NUMBERED.end(self.text) and not self._is_a_measure
 
     @cached_property
+    def names_a_bound(self) -> bool:
+        return _BOUND.make_up(self.text)
+
+    @cached_property
     def _is_a_measure(self) -> bool:
         """It is "Sales by store" or "Number (thousands)", though it ends as a code's name does."""
         return _OF_A_MEASURE.occur_in(self.text)
@@ -284,6 +299,10 @@ class Label:
     @cached_property
     def names_a_total(self) -> bool:
         return TOTAL.occur_in(self.text)
+
+    @cached_property
+    def is_a_bare_total(self) -> bool:
+        return TOTAL.make_up(self.text)
 
     @cached_property
     def is_generic(self) -> bool:

@@ -28,10 +28,8 @@ _PASSING_ON = Does.COPY, Does.SHIFT, Does.ADD, Does.SUBTRACT, Does.GROW, Does.CH
 class Marker(NamedTuple):
     kind: Literal["date", "duration", "year", "code"]
     code: str | None = None  # It is the format of a date or a duration, if it has one.
-    near: tuple[float, float] = (
-        _FIRST_DAY,
-        _LAST_DAY,
-    )  # A date that is calculated from it lies in this range.
+    # A date that is calculated from it lies in this range.
+    near: tuple[float, float] = _FIRST_DAY, _LAST_DAY
 
 
 class Markers:
@@ -149,10 +147,11 @@ def _borne_out(run: Run, marker: Marker) -> Marker | None:
             else None
         )
     if marker.kind == "duration":
-        wraps = run.highest >= 1 and "[" not in (marker.code or "")
-        return (
-            None if run.lowest < 0 or not run.typical else marker._replace(code="[h]:mm") if wraps else marker
-        )
+        if run.lowest < 0 or not run.typical:
+            return None
+        code = marker.code or ""
+        wraps = run.highest >= 1 and "[" not in code
+        return marker._replace(code="[h]:mm:ss" if "ss" in code else "[h]:mm") if wraps else marker
     if marker.kind == "year":
         return marker if _YEARS[0] <= lowest <= run.highest <= _YEARS[1] and run.is_whole else None
     return marker if run.is_whole and not run.label.names_an_amount else None

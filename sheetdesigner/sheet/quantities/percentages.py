@@ -16,7 +16,7 @@ from .money import find_money
 from .runs import Run
 from .shares import Shares
 from .steps import Does, Step
-from .ties import LARGEST_FRACTION, Ties
+from .ties import LARGEST_FRACTION, SAME, Ties
 
 _LARGEST_CALCULATED = 20  # A change may reach 2,000%, though it is typically a fraction.
 _LARGEST_TYPICAL = 2
@@ -33,9 +33,9 @@ class Proof(Enum):
     CHANGE = auto()  # It is new / old - 1, or 1 - part / whole.
     OF_RATES = auto()  # It is a product of percentages, or one for a shorter period.
     PART = auto()  # It is a part or a difference over a like whole.
-    GROWS = auto()  # It is used as 1 + x, or as the rate of PMT or NPV.
+    GROWS = auto()  # It is used in the factor 1 + x, or as the rate of PMT or NPV.
     RATIO = auto()  # It is one figure over a like one.
-    COMPLEMENT = auto()  # It is used as 1 - x.
+    COMPLEMENT = auto()  # It is used as 1 - x, or as a 1 + x that multiplies nothing.
     FACTOR = auto()  # Multiplying by it leaves a quantity's dimension as it was.
     WHOLE = auto()  # Its parts add up to 1.
     SHORT_PARTS = auto()  # Two values, or some prices, add up to 1, which may be chance.
@@ -74,6 +74,7 @@ class Percentages:
         self._runs, self._ties, self._alike, self._markers = runs, ties, ties.alike, markers
         self.proofs: dict[int, set[Proof]] = defaultdict(set)
         self._scaled: set[int] = set()
+        self._prices: set[int] = set()  # These turn one unit or currency into another.
         self._factors: set[int] = set()  # These are pure numbers such as 1 + x.
         self._complements: set[int] = set()  # Those of them that are 1 - x may be percentages too.
         self._proven: set[int] = set()
@@ -94,6 +95,9 @@ class Percentages:
             if number not in markers:
                 self.proofs[number] |= self._own_proofs(number, run)
         products = [step for step in steps if step.does is Does.MULTIPLY]
+        used = (node for step in steps if step.does not in SAME for node in (*step.operands, *step.divisors))
+        shifted = (step.result for step in steps if step.does is Does.SHIFT)  # A power is read as a shift.
+        self._in_use = {self._alike[node] for node in (*used, *shifted)}
         for step in steps:
             self._read_use(step)
         self._settle()
@@ -142,7 +146,8 @@ class Percentages:
         if not step.operands or self._alike[step.result] == self._alike[operand := step.operands[0]]:
             return
         if step.does in (Does.GROW, Does.DISCOUNT):
-            self.proofs[self._for_a_year(operand)].add(Proof.GROWS)
+            is_idle = step.does is Does.GROW and self._alike[step.result] not in self._in_use
+            self.proofs[self._for_a_year(operand)].add(Proof.COMPLEMENT if is_idle else Proof.GROWS)
         if step.does in (Does.GROW, Does.COMPLEMENT):
             self._factors.add(step.result)
         if step.does is Does.COMPLEMENT:
@@ -209,9 +214,21 @@ class Percentages:
         is_of_money = any(each in self._money for each in others)
         self.proofs[factor].add(Proof.OF_MONEY if is_of_money else Proof.MULTIPLIES)
         is_alone = len(others) == 1 and not step.divisors and step.constant == 1
+        if is_alone and not self._says_percent(factor) and self._converts(factor, others[0], step.result):
+            self._prices.add(factor)
         if is_alone and alike[others[0]] == alike[step.result] != alike[factor]:
             self.proofs[factor].add(Proof.FACTOR)
             self._on_money.update([factor] * is_of_money)
+
+    def _converts(self, factor: int, other: int, result: int) -> bool:
+        """Returns whether the factor turns litres or pieces into money, or one currency into another."""
+        if max(factor, other) >= len(self._runs):
+            return False
+        if other in self._money:
+            return self._runs[factor].label.names_a_conversion
+        name = self._runs[other].label
+        gives_money = result in self._money or self._runs[factor].label.is_taken_of_money
+        return gives_money and (name.names_a_measurement or name.names_a_count)
 
     def _of_quotient(self, part: int, whole: int, result: int) -> Proof:
         does = self._ties.does
@@ -233,6 +250,8 @@ class Percentages:
         some, total = self._runs[part], self._runs[whole]
         if some.label.says_percent or (total.label.names_a_span and not some.label.names_a_span):
             return Proof.NONE  # It is an average of percentages, or so much a day.
+        if total.label.names_a_count and (some.label.names_money or not some.is_whole):
+            return Proof.NONE  # It is so much a head.
         if total.label.names_a_target and not (some.label.names_a_unit or total.label.names_a_unit):
             return Proof.PART
         if (
@@ -242,7 +261,10 @@ class Percentages:
         ):
             return Proof.QUOTIENT
         if some.is_whole and total.is_whole and total.label.names_a_total and not some.label.names_a_total:
-            return Proof.PART if some.largest <= total.largest else Proof.QUOTIENT
+            if some.largest > total.largest:
+                return Proof.QUOTIENT
+            # Goals are no part of "Total games", and nothing but a label tells them from wins.
+            return Proof.PART if total.label.is_a_bare_total else Proof.RATIO
         are_counts = some.label.names_a_count and total.label.names_a_count
         is_a_price = any(each.label.names_a_price for each in (some, total))
         return Proof.RATIO if are_counts or (some.label.names_money and not is_a_price) else Proof.QUOTIENT
@@ -261,7 +283,8 @@ class Percentages:
         for number, run in enumerate(self._runs):
             if alike[number] in proofs and number not in self._markers:
                 members[alike[number]].append(run)
-        plain = {alike[node] for node in (*self._scaled, *self._factors) if node not in self._complements}
+        ruled_out = *self._scaled, *self._prices, *self._factors
+        plain = {alike[node] for node in ruled_out if node not in self._complements}
         on_money = {alike[node] for node in self._on_money}
         self._proven = {
             root

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ...text.format_parts import PERCENT
 from ..model import EVIDENT, LIKELY, PLAUSIBLE, Meaning, Quantity
-from .amounts import could_be_years, is_an_amount
+from .amounts import could_be_years, is_an_amount, marks_bounds
 from .markers import Marker, Markers
 from .money import find_money
 from .percentages import Percentages
@@ -20,10 +20,8 @@ from .units import AuthorsFormats
 
 _FIRST_SEPARATED = 1000
 _LEAST_AMOUNT = 100  # A smaller figure that is no money is reported as a plain number.
-_LONGEST_IN_GENERAL, EXACT = (
-    1e7,
-    1e15,
-)  # General may give a longer code an exponent; a longer one lost digits.
+_LONGEST_IN_GENERAL = 1e7  # General may give a longer code an exponent.
+EXACT = 1e15  # A longer whole number has lost digits.
 _SIGNIFICANCE_DECIMALS = 4  # They tell 0.0496 from 0.05.
 _MAKE_AMOUNTS = Does.ADD, Does.SUBTRACT, Does.SUM, Does.AVERAGE, Does.MULTIPLY, Does.DISCOUNT, Does.COUNT
 
@@ -89,6 +87,9 @@ class Quantities:
             return "count", LIKELY
         if largest < _LEAST_AMOUNT and not is_money:
             return "number", LIKELY
+        typed = [run for run in runs if not run.is_calculated]
+        if typed and not is_money and all(map(marks_bounds, typed)):
+            return "number", PLAUSIBLE
         is_calculated_with = group in self._calculated and not all(map(could_be_years, runs))
         if is_calculated_with or any(map(is_an_amount, runs)):
             return "amount", LIKELY

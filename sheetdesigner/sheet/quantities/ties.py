@@ -11,10 +11,8 @@ from .series import Series
 from .steps import Does, Step
 
 LARGEST_FRACTION = 1.5
-_LIKE_FRACTIONS, _LIKE_AMOUNTS = (
-    4,
-    40,
-)  # Runs of one series whose sizes differ by more are not presumed alike.
+# Runs of one series whose sizes differ by more than these factors are not presumed alike.
+_LIKE_FRACTIONS, _LIKE_AMOUNTS = 4, 40
 SAME = Does.COPY, Does.SHIFT, Does.ADD, Does.SUBTRACT, Does.SUM
 STATISTICS = Does.AVERAGE, Does.DEVIATE
 _AROUND_ONE = Does.GROW, Does.CHANGE, Does.COMPLEMENT
