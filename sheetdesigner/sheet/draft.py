@@ -132,7 +132,7 @@ class Draft:
 
     def _sized_as_its_blocks(self, was: Box, now: Box) -> Box:
         """A chart keeps its size, but an edge that ended flush with a block's still does."""
-        blocks = [self.before.measured.grid.box(block.area) for block in self.before.structure.blocks]
+        blocks = [self.before.grid.box(block.area) for block in self.before.structure.blocks]
         is_flush = [any(abs(was[side] - box[side]) < _FLUSH for box in blocks) for side in range(4)]
         width = now.width if is_flush[0] and is_flush[2] else was.width
         return Box.sized(now.left, now.top, width, now.height if is_flush[1] and is_flush[3] else was.height)
@@ -143,7 +143,7 @@ class Draft:
         An anchor counts pixels from its cell's left edge, so a line along the right edge of a column that
         widens would end up among its figures.
         """
-        drawing, old, new = self.sheet.drawings[number], self.before.measured.grid, self.measured.grid
+        drawing, old, new = self.sheet.drawings[number], self.before.grid, self.measured.grid
         if drawing.start is None:
             return drawing.extent
         offset = _offset(drawing, moves)

@@ -104,7 +104,7 @@ def drawing_boxes(draft: Draft, scene: Scene, layout: Layout) -> list[Box]:
             continue
         area, left, right = layout.spots[number]
         if piece.unit.pinned:  # it keeps its size and its first cell, though that cell's value may move away
-            spot = Box.sized(*grid.point(draft.before.measured.grid.corner(*cluster.box[:2])), 0, 0)
+            spot = Box.sized(*grid.point(draft.before.grid.corner(*cluster.box[:2])), 0, 0)
         else:
             spot = grid.box(area)._replace(left=fitted(left, 0.5), right=fitted(right, -0.5))
         shift = spot.left - cluster.box.left, spot.top - cluster.box.top

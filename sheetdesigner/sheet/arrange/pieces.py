@@ -173,7 +173,7 @@ def _title_piece(pieces: list[Piece], structure: SheetModel) -> int | None:
 
 def _of_drawings(unit: Unit, job: Job) -> Piece:
     assert unit.floating
-    cluster, columns = unit.floating, job.before.measured.grid.columns
+    cluster, columns = unit.floating, job.before.grid.columns
     if unit.pinned:  # its columns keep their widths, so that it stays on its cells
         widths = [columns.size(column) for column in range(unit.frame.left, unit.frame.right + 1)]
         return Piece(unit, widths, width=cluster.box.width, height=cluster.box.height)

@@ -16,7 +16,7 @@ from ..job import Job
 
 def keep_untouched(job: Job, draft: Draft) -> None:
     """These cells are pinned, so their addresses are the same before and after any move."""
-    plan, grid = draft.plan, job.before.measured.grid
+    plan, grid = draft.plan, job.before.grid
     for left in job.settings.leave:
         rest = (
             Restyle(look, [part for area in areas for part in _without(area, left)])

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ...core.geometry import Box
+from ...xlsx.grid import Grid
 from ...xlsx.sheet import Sheet
 from ...xlsx.styles.model import Style
 from ..model import SheetModel
@@ -35,9 +36,14 @@ class SheetSnapshot:
         self._measured = None
 
     @cached_property
+    def grid(self) -> Grid:
+        """Holds the sizes of the rows and columns as they show. It outlasts `settle`."""
+        return self.measured.grid
+
+    @cached_property
     def boxes(self) -> list[Box]:
         """Holds a box for each component."""
-        components, grid = self.structure.components, self.measured.grid
+        components, grid = self.structure.components, self.grid
         return [
             grid.box(each.area) if each.drawing is None else self.drawings[each.drawing]
             for each in components
