@@ -18,6 +18,11 @@ class Axis(IntEnum):
         return Axis(1 - self)
 
 
+class Size(NamedTuple):
+    width: float
+    height: float
+
+
 class Box(NamedTuple):
     left: float
     top: float

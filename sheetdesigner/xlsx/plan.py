@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ..core.geometry import Box
 from .address import Area
 from .areas import as_list, cells_as_areas, coalesce
-from .drawings.chart_edit import ChartEdit
 from .grid import Corner
 from .page.setup import PageEdit
 from .styles.model import Look
+
+if TYPE_CHECKING:
+    from .drawings.chart_edit import ChartEdit
 
 
 class Move(NamedTuple):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ...core.geometry import Box
+from ...core.geometry import Box, Size
 from ...xlsx.drawings.anchors import Drawing
 from ...xlsx.drawings.plot_cells import with_cells
-from ...xlsx.drawings.plot_size import NeededSize, Size, needed_size
+from ...xlsx.drawings.plot_size import NeededSize, needed_size
 from ...xlsx.workbook import Workbook
 from ..constrain.drawings import has_default_size
 

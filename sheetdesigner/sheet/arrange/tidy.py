@@ -12,10 +12,10 @@ from math import ceil, inf
 from statistics import median_low
 from typing import NamedTuple
 
-from ...core.geometry import Axis, Box, bounds
+from ...core.geometry import Axis, Box, Size, bounds
 from ...core.loop import Feedback, run_loop
 from ...core.ranker import Ranked
-from ...xlsx.drawings.plot_size import NeededSize, Size
+from ...xlsx.drawings.plot_size import NeededSize
 from ..measure.screen import GUTTER, SCREEN
 from .freedom import Freedom
 from .judge import apart

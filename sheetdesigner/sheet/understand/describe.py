@@ -13,8 +13,6 @@ from ...xlsx.address import Area
 from ...xlsx.areas import Locator, as_array
 from ...xlsx.concealment import concealed_places
 from ...xlsx.drawings.anchors import Drawing
-from ...xlsx.drawings.plot_cells import with_cells
-from ...xlsx.drawings.plot_words import describe_plot
 from ...xlsx.grid import Grid
 from ...xlsx.references.dependencies import Dependencies
 from ..content import Content
@@ -78,6 +76,9 @@ def understand(
 
 def _drawing_words(content: Content, drawing: Drawing) -> str:
     if drawing.plot and not drawing.text:
+        from ...xlsx.drawings.plot_cells import with_cells  # Most workbooks have no chart.
+        from ...xlsx.drawings.plot_words import describe_plot
+
         return describe_plot(with_cells(drawing.plot, content.formulas.book))
     return f"{drawing.kind.title()}: {drawing.text or drawing.name}"
 

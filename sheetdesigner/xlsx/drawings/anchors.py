@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import field
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from ...core.geometry import Box
 from ...core.records import record
@@ -14,8 +14,9 @@ from ..grid import Corner, Grid
 from ..markup import Element, is_true, link_id, local_name
 from ..package.archive import Package
 from ..units import EMU_PER_PIXEL, to_emu
-from .chart_reader import read_plot
-from .plot import Plot
+
+if TYPE_CHECKING:
+    from .plot import Plot
 
 DrawingKind = Literal["chart", "picture", "frame", "shape", "control"]  # frame: a slicer, SmartArt...
 
@@ -40,8 +41,12 @@ class Drawing:
 
     @cached_property
     def plot(self) -> Plot | None:
-        """What a chart shows, with the values that it stores; `with_cells` takes them from the cells."""
-        return read_plot(self.package, self.chart) if self.chart else None
+        """Holds what a chart shows, with its stored values. `with_cells` takes them from the cells."""
+        if not self.chart:
+            return None
+        from .chart_reader import read_plot  # Most workbooks have no chart.
+
+        return read_plot(self.package, self.chart)
 
     @property
     def stretches(self) -> bool:

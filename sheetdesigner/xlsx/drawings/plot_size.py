@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from ...core.geometry import Size
 from ...text.fonts import face_of
 from ...text.lines import longest_words, widths
 from ...text.numbers import displayed, is_date
 from .plot import ROUND_KINDS, XY_KINDS, Plot, TextLook
 from .plot_kinds import is_common
-
-
-class Size(NamedTuple):
-    width: float
-    height: float
 
 
 class NeededSize(NamedTuple):

@@ -15,7 +15,6 @@ from ..references.many_formulas import References
 from ..styles.model import Font
 from ..workbook import FILTER_DATABASE, Workbook, read_workbook
 from .cells import cell_faults
-from .charts import chart_faults
 from .references import reference_faults
 
 
@@ -50,7 +49,10 @@ def _faults(old: Workbook, index: Index, new: Workbook, plans: Sequence[SheetPla
             yield from cell_faults(old, new, by_name.get(name, SheetPlan(name)), bool(moves))
     for plan in (plan for plan in plans if plan.rules):
         yield from _rule_faults(old, new, plan)
-    yield from chart_faults(old, new, (edit for plan in plans for edit in plan.charts), bool(moves))
+    if edits := [edit for plan in plans for edit in plan.charts]:
+        from .charts import chart_faults  # Most workbooks have no chart.
+
+        yield from chart_faults(old, new, edits, bool(moves))
     if moves:
         for plan in (plan for plan in plans if plan.filter):
             new = _without_filter(old, new, plan)

@@ -12,11 +12,6 @@ from ..cells.contents import Contents
 from ..cells.retyping import with_retypes
 from ..cells.writer import rows_xml
 from ..drawings import anchors, vml
-from ..drawings.chart_edit import ChartEdit
-from ..drawings.chart_parts import undescribed_charts
-from ..drawings.chart_writer import write_chart
-from ..drawings.plot import Data
-from ..drawings.plot_cells import ranges, reference_to
 from ..markup import around_content
 from ..moves import Moves
 from ..package.refusals import reading
@@ -69,24 +64,11 @@ def write_workbook(book: Workbook, index: Index, plans: Sequence[SheetPlan]) -> 
                 contents = with_retypes(formulas[sheet.name], sheet.cells, plan.retypes)
             rows = rows_xml(after, contents)
             output.package.store(sheet.part, chain([head], rows, [tail]))
-    _write_charts(book, plans, output)
+    if any(plan.charts for plan in plans):
+        from .charts import write_charts  # Most workbooks have no chart.
+
+        write_charts(book, plans, output)
     return output.package.save()
-
-
-def _write_charts(book: Workbook, plans: Sequence[SheetPlan], output: Output) -> None:
-    edits = {edit.part: edit for plan in plans for edit in plan.charts}
-    moves = {plan.name: plan.moves for plan in plans}
-
-    def moved(cells: Data) -> str:
-        sheet, area = next(ranges(cells, book))
-        return reference_to(sheet.name, Moves(moves.get(sheet.name, [])).area(area))
-
-    for part, edit in edits.items():
-        if replace(edit, description=None) != ChartEdit(part):
-            write_chart(output.tree(part), edit, moved)
-    for part, drawing, names in undescribed_charts(book.package) if edits else ():
-        if part in edits and (description := edits[part].description):
-            output.twin(drawing, names).set("descr", description)
 
 
 def _place_drawings(sheet: Sheet, after: Sheet, plan: SheetPlan, output: Output) -> None:
