@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import BATCH, Ints, Mask, among, distinct, groups, numbered, portions, spread
+from ..xlsx.address import Area
 from ..xlsx.areas import keys
 from ..xlsx.cells.failures import is_believed
 from ..xlsx.cells.values import Kind
@@ -22,6 +23,7 @@ _CAUSES = {
     "#VALUE!": "it gets text, or a range, where it needs a number",
     "#NAME?": "it uses a name or a function that is not known",
     "#NUM!": "its result is no number that can be calculated",
+    "#NULL!": "its ranges have no cell in common",
     "#SPILL!": "other cells are in the way of its results",
 }
 _ON_PURPOSE = re.compile(r"(?<![\w.])NA\(|#N/A", re.IGNORECASE)  # People leave gaps in charts with these.
@@ -110,8 +112,9 @@ def _inherit(subject: Subject, cells: Ints, sources: Sequence[_Points]) -> Mask:
 
 def _slips(subject: Subject, cells: Ints, error: str) -> Iterator[Slip]:
     references, entry = subject.formulas.index.entries.references, subject.entry[cells]
-    if len(typed := cells[entry < 0]):
-        yield Slip(subject.name, subject.areas(typed), "error", f"holds {error} as a pasted value")
+    typed = subject.areas(cells[entry < 0]) if (entry < 0).any() else []
+    if typed := [area for area in typed if error != "#N/A" or not _starts_a_series(subject, area)]:
+        yield Slip(subject.name, typed, "error", f"holds the error value {error}")
     cells, skeleton = cells[entry >= 0], references.skeleton[entry[entry >= 0]]
     counts = np.zeros(len(cells), bool)
     for number, part in groups(skeleton):
@@ -119,5 +122,15 @@ def _slips(subject: Subject, cells: Ints, error: str) -> Iterator[Slip]:
         is_meant = error == "#N/A" and _ON_PURPOSE.search(text)
         counts[part] = (is_believed(error, text) | ~subject.cells.unknown[cells[part]]) & (not is_meant)
     if counts.any():
-        problem = f"shows {error}, as {_CAUSES[error]}" if error in _CAUSES else f"shows {error}"
+        is_lost = "#REF!" in subject.skeleton(int(cells[counts][0]))
+        cause = _CAUSES.get("#REF!" if is_lost else error)
+        problem = f"shows {error}, as {cause}" if cause else f"shows {error}"
         yield Slip(subject.name, subject.areas(cells[counts]), "error", problem)
+
+
+def _starts_a_series(subject: Subject, gap: Area) -> bool:
+    """Says whether formulas go on under these cells. Excel's own moving average starts with typed #N/A."""
+    below = subject.cell_at(gap.bottom + 1, gap.left)
+    above = subject.cell_at(gap.top - 1, gap.left)
+    has_started = above is not None and subject.is_figure[above]
+    return below is not None and bool(subject.cells.has_formula[below]) and not has_started

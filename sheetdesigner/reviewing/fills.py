@@ -11,11 +11,11 @@ import numpy as np
 
 from ..core.arrays import Ints, Mask
 from ..text.format_parts import parts_of
-from ..xlsx.address import WHOLE_SHEET, Area
+from ..xlsx.address import WHOLE_SHEET, Area, bounding_range
 from ..xlsx.areas import keys
 from ..xlsx.references.lookup import Formula
 from ..xlsx.references.outline import added_references, outline_of
-from ..xlsx.references.syntax import SLOT
+from ..xlsx.references.syntax import SLOT, STRING
 from .concerns import ConcernKind, Slip
 from .subject import Lanes, Subject
 
@@ -28,6 +28,7 @@ _COPIES_FOR_EACH_BREAK = 3  # With fewer, the breaks are the author's way of wor
 _COPIES_OF_A_LOOSE_RUN = 8
 _REFERENCES_FOR_EACH_GAP = 5
 _MOST_EXAMINED = 300  # breaks of a sheet, each way
+_NUMBER = r"[\d.]+"
 _SPELLING = re.compile(r"[\s()]|^\+")
 
 
@@ -123,16 +124,39 @@ def _is_a_slip(subject: Subject, found: _Break, lanes: Lanes, crossing: Lanes) -
     own = subject.formula(cell)
     if _has_a_copy_beside(subject, cell, crossing) or _come_to_the_same(own, expected):
         return False
+    if _differ_in_blanks(subject, own, expected) or _is_another_measure(subject, found, lanes):
+        return False
     places = lanes.places(lanes.turned_area(subject.area(cell)).left, 1, WHOLE_SHEET.bottom)
     is_repeated = _copies_among(subject, cell, lanes, places) > 2
     return not is_repeated and _is_a_variant(subject, found, lanes, own, expected)
 
 
+def _differ_in_blanks(subject: Subject, own: Formula, expected: Formula) -> bool:
+    """Returns whether two formulas differ only in the blank cells at the ends of their ranges."""
+    if own.skeleton != expected.skeleton:
+        return False
+    for (sheet, one), (other_sheet, other) in zip(own.references, expected.references, strict=True):
+        if (sheet, one) != (other_sheet, other):
+            if not sheet or sheet != other_sheet or not one.meets(other):
+                return False
+            cells = subject.other(sheet).cells
+            if len({cells.count_filled(each) for each in (one, other, bounding_range([one, other]))}) > 1:
+                return False
+    return True
+
+
+def _is_another_measure(subject: Subject, found: _Break, lanes: Lanes) -> bool:
+    """Along a row, a column in another unit or precision holds something else, as rent beside areas does."""
+    own, usual = (parts_of(subject.number_format(each)) for each in (found.cell, found.model))
+    return not lanes.run_down and (own.unit, own.places) != (usual.unit, usual.places)
+
+
 def _stands_in(subject: Subject, found: _Break, expected: Formula) -> bool:
-    """People type 0 where a formula would divide by zero, and 0 or 1 before a run or after a short one."""
+    """People type 0 for a division by zero, and 0 or 1 as a starting or closing value."""
     value = subject.number_at(found.cell)
     if not found.is_inside:
-        return value in (0, 1) and (found.cell < found.model or found.copies < _COPIES_OF_A_LOOSE_RUN)
+        is_loose = found.cell < found.model or found.copies < _COPIES_OF_A_LOOSE_RUN
+        return value == 1 or (value == 0 and is_loose)
     read = ((subject.other(sheet), area) for sheet, area in expected.references if sheet and area.size == 1)
     inputs = (other.number_at(cell) for other, area in read if (cell := other.cell_at(*area[:2])) is not None)
     return value == 0 and "/" in expected.skeleton and 0 in inputs
@@ -144,9 +168,12 @@ def _is_a_variant(subject: Subject, found: _Break, lanes: Lanes, own: Formula, e
     new = [lanes.turned_area(area) for _, area in set(own.references).difference(expected.references)]
     if any(area.left == area.right == here.left and area.rows > 2 for area in new):
         return False  # It totals the run.
-    is_typed_in = own.references == expected.references and _without_numbers(own) == _without_numbers(
-        expected
-    )
+    if {sheet for sheet, _ in own.references}.isdisjoint(sheet for sheet, _ in expected.references):
+        return False  # It fetches its figure from elsewhere.
+    reads_the_same = own.references == expected.references
+    if reads_the_same and "&" in own.skeleton and _alike_but_for(STRING, own, expected):
+        return False  # It builds a text with other words.
+    is_typed_in = reads_the_same and _alike_but_for(_NUMBER, own, expected)
     if is_typed_in or (own.skeleton == expected.skeleton == SLOT and lanes.run_down):
         return found.copies >= _COPIES_OF_A_LOOSE_RUN
     shared = len(set(own.references).intersection(expected.references))
@@ -155,11 +182,11 @@ def _is_a_variant(subject: Subject, found: _Break, lanes: Lanes, own: Formula, e
     if found.is_inside:
         fixed = set(subject.formula(found.model).references).intersection(expected.references)
         return shared * 2 >= len(set(expected.references)) and not fixed.issuperset(own.references)
-    return own.references == expected.references and found.cell > found.model
+    return reads_the_same and found.cell > found.model
 
 
-def _without_numbers(formula: Formula) -> str:
-    return re.sub(r"[\d.]+", "0", formula.skeleton)
+def _alike_but_for(pattern: str, one: Formula, other: Formula) -> bool:
+    return re.sub(pattern, "0", one.skeleton) == re.sub(pattern, "0", other.skeleton)
 
 
 def _could_be_filled(subject: Subject, usual: Formula, expected: Formula) -> bool:

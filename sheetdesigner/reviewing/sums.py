@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -221,7 +221,7 @@ class _Sums:
             return all(each.names_a_period for each in headings) and not TOTAL.occur_in(headings[0].text)
         words, value = subject.label_at(cell), subject.number_at(cell)
         is_a_heading = is_year(value) and (not words or self._continues_years(cell))
-        is_laid_out_alike = self._row_start(cell) == self._row_start(model)
+        is_laid_out_alike = self._label_span(cell) == self._label_span(model)
         return is_laid_out_alike and not (subject.role_at(cell) or _names_a_result(words) or is_a_heading)
 
     def _continues_years(self, cell: int) -> bool:
@@ -232,10 +232,13 @@ class _Sums:
             for each in beside
         )
 
-    def _row_start(self, cell: int) -> int:
-        block, across = self._subject.table_at(cell), self._subject.across
-        row, column = self._subject.area(cell)[:2]
-        return int(across.step[across.places(row, block.area.left if block else 1, column).start])
+    def _label_span(self, cell: int) -> tuple[int, int]:
+        """Returns the columns in which a cell's row starts and its leading words end. They show its level."""
+        subject, across = self._subject, self._subject.across
+        block, (row, column) = subject.table_at(cell), subject.area(cell)[:2]
+        places = across.places(row, block.area.left if block else 1, column)
+        words = [*takewhile(lambda place: not subject.is_figure[across.cell[place]], places)]
+        return int(across.step[places.start]), int(across.step[words[-1]]) if words else 0
 
     def _is_added_elsewhere(self, place: int, total: int) -> bool:
         """Two sums may share a list between them, or one may cover it all and the other a part."""

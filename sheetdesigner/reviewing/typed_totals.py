@@ -10,6 +10,7 @@ from ..core.arrays import Floats, Ints, Mask, distinct
 from ..sheet.model import Component
 from ..sheet.understand.words import TOTAL
 from ..text.numbers import displayed, is_general
+from ..xlsx.address import bounding_range
 from ..xlsx.cells.values import Kind
 from .concerns import Slip
 from .subject import Subject
@@ -84,8 +85,9 @@ def _wrong(
         best = int((agrees & tells).sum(axis=1).argmax())
         right, tried = np.count_nonzero((agrees & tells)[best]), np.count_nonzero(tells[best])
         suspects: Mask = tells[best] & ~agrees.any(axis=0) & ~subject.cells.has_formula[grid[row]]
-        if right:
-            near = _NEAR if right >= tried * _AGREEING or tried == 2 else 0
+        if right:  # One total alone shows which parts are meant only if it is exact.
+            is_exact = (np.isclose(sums[best], values[row], rtol=1e-9) & tells[best]).any()
+            near = _NEAR if right >= tried * _AGREEING or (tried == 2 and is_exact) else 0
         else:
             near = _NEAR_ALONE if tried == 1 and counts[best].max() > 2 else 0
         suspects &= np.abs(sums[best] - values[row]) < np.abs(sums[best]) * near
@@ -138,7 +140,5 @@ def _slip(subject: Subject, wrong: dict[int, tuple[float, Ints]]) -> Slip:
         code = subject.number_format(first)
         shown = f"{total:,.10g}" if is_general(code) else displayed(total, code).strip()
         problem += ", which is " + shown.replace("{", "{{").replace("}", "}}")
-    span = subject.area(parts[0])._replace(
-        **dict(zip(("bottom", "right"), subject.area(parts[-1])[2:], strict=True))
-    )
+    span = bounding_range(map(subject.area, parts[[0, -1]]))
     return Slip(subject.name, subject.areas(list(wrong)), "wrong-total", problem, span)

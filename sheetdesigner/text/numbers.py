@@ -10,6 +10,7 @@ from xlfmt import format_value
 from .locales import date_code, in_numerals, read_tags
 
 _LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|General|E[+-]', re.IGNORECASE)
+_DOT_IN_A_DATE = re.compile(rf"({_LITERALS.pattern})|\.(?!0)", re.IGNORECASE)  # ss.00 has decimals.
 _DATE_LETTERS = re.compile("[ymdhs]|aaa|bb|gg", re.IGNORECASE)
 # These tags stand for the reader's own long date and time, whatever follows them.
 _SYSTEM_FORMATS = {
@@ -48,7 +49,7 @@ def displayed(value: float | str, number_format: str, date1904: bool = False) ->
             return str(format_value(value, tags.code))
         if is_date(tags.code) and value >= 0:
             shown = value if _shows_seconds(tags.code) else _without_seconds(value)
-            text = str(format_value(shown, date_code(tags, shown, date1904), date1904))
+            text = str(format_value(shown, _with_literal_dots(date_code(tags, shown, date1904)), date1904))
         else:
             text = str(format_value(value, tags.code, date1904))
     except (ArithmeticError, ValueError, LookupError):
@@ -56,6 +57,11 @@ def displayed(value: float | str, number_format: str, date1904: bool = False) ->
     if not text.startswith("##"):
         return in_numerals(tags, text)
     return value if isinstance(value, str) else f"{value:.6g}"
+
+
+def _with_literal_dots(date_format: str) -> str:
+    """Escapes the dots of a format such as dd.mm.yyyy, which `xlfmt` would drop as decimal points."""
+    return _DOT_IN_A_DATE.sub(lambda found: found[1] or r"\.", date_format)
 
 
 @cache

@@ -59,6 +59,7 @@ def test_a_sound_workbook_has_nothing():
         ({"B3": "12"}, "ignored-text", "B3", "stored as text"),
         ({"F2": "=D7/G1", "F3": "=F2*2", "F4": "=SUM(F2:F3)"}, "error", "F2", "#DIV/0!"),
         ({"F2": '=VLOOKUP("Sofas",A2:D6,2,FALSE)'}, "error", "F2", "#N/A"),
+        ({"C4": "#N/A"}, "error", "C4", "the error value #N/A"),
         ({"F2": "=#REF!*2"}, "error", "F2", "#REF!"),
         ({"F2": "=STDEV(#REF!)"}, "broken-link", "F2", "deleted"),
         ({"F2": "=IFERROR(#REF!*2,0)"}, "broken-link", "F2", "deleted"),
@@ -85,6 +86,14 @@ def test_each_slip_is_named_once_by_its_cell(changes, kind, cell, words):
         {"F2": "=SOMEADDIN(B2)", "F3": "=1/F2"},
         {"F2": '="see [1]Notes!A1 and #REF!"'},
         {"A3": "0042"},
+        {"A7": None, "B7": None, "D7": None, "E2": 1, "E3": 2, "E4": 3, "E5": 4, "E6": 5}
+        | {"A8": "Total", "E8": "=SUM(E2:E6)", **{f"{n}8": f"=SUM({n}2:{n}7)" for n in "BCD"}},
+        {"E1": "Tag", **{f"E{row}": f'=A{row}&"{"*" * (row == 4)}-A"' for row in range(2, 7)}},
+        {
+            "E1": "Trend",
+            "E2": "#N/A",
+            **{f"E{row}": f"=AVERAGE(D{row - 1}:D{row})" for row in range(3, 7)},
+        },
         {"E1": "Each", "B4": 0, **{f"E{row}": f"=D{row}/B{row}" for row in (2, 3, 5, 6)}, "E4": 0},
     ],
 )
