@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 
 from ...core.geometry import Axis, Box, bounds
 from ...core.loop import Feedback
+from ..boxes import rounded
 from ..paint.finish import finish
 from ..picture.framing import frame
 from ..picture.photo import Photo
@@ -32,8 +33,12 @@ _NARROWING = 0.8  # A revision may cut the lines to this share of their width.
 _THINNEST_PANEL = 0.24
 _DEEPEST_FOR_PHOTO = (0.88, 0.66)  # beside the photo and above or below it, where spare panel looks empty
 _PANE_SLACKS = (1.05, 1.4)  # A pane may be this much longer than the photo's own shape, and lose little.
+# What it costs to mount the photo on the panel's colour, and more for each share of the pane that it gives up.
+_MOUNT_COST, _SHRUNK_PANE, _OFF_CENTRE_MOUNT = 0.1, 0.8, 0.1
+_MOUNT_FOR_PRODUCT = 0.05  # A product that is cut looks worse than a small one.
 _CORNER = (0.5, 0.56)  # the depth and the measure of a lockup that keeps to one corner
 _CARD_PADDING = 0.85  # in margins
+_NEARLY_FULL = 0.8  # A card with more of the width takes all of it, so that its two margins are equal.
 _TALL = 1.5  # a canvas this many times as high as it is wide has no room for text beside the photo
 _WIDE = 1.85  # and one this wide has none above or below it
 
@@ -82,7 +87,9 @@ class Designer:
     def lockup(self, recipe: Recipe, treatment: Treatment) -> Lockup | None:
         inset = 2 * self._padding(treatment)
         width, height = room_for(self.brief, recipe)
-        key = width - inset, height - inset, recipe.align
+        # A card gives the text an edge of its own, so it need not be ragged on the left.
+        align = 0 if treatment == "card" and recipe.align == 1 else recipe.align
+        key = width - inset, height - inset, align
         if key not in self._lockups:
             self._lockups[key] = best_lockup(self.brief, *key)
         return self._lockups[key]
@@ -104,8 +111,12 @@ class Designer:
         canvas, padding = self.brief.canvas, self._padding(treatment)
         edge = 0 if recipe.is_first else 1
         place = (edge, recipe.along) if recipe.axis is Axis.X else (recipe.along, edge)
-        elements = _placed(self.brief, lockup, canvas.safe.grown(-padding), place)
-        cards = [Element("underlay", bounds(boxes(elements)).grown(padding))] if treatment == "card" else []
+        room = canvas.safe.grown(-padding)
+        spans = treatment == "card" and lockup.width > _NEARLY_FULL * room.width
+        elements = _placed(self.brief, lockup, room, (0, place[1]) if spans and recipe.along != 0.5 else place)
+        card = bounds(boxes(elements)).grown(padding)
+        card = card._replace(left=canvas.safe.left, right=canvas.safe.right) if spans else card
+        cards = [Element("underlay", card)] if treatment == "card" else []
         covered = tuple(boxes(cards) or (box.grown(canvas.padding) for box in boxes(elements)))
         if covered not in self._on_photo:
             outline = bounds(covered)
@@ -215,7 +226,27 @@ def split_scene(photo: Photo, brief: Brief, recipe: Recipe, depth: int) -> Scene
     canvas = brief.canvas
     panel, pane = _zone_and_rest(brief, recipe, depth)
     framing = frame(photo, canvas, pane, _stage(canvas.visible, pane))
+    mount = _MOUNT_FOR_PRODUCT if photo.is_product else _MOUNT_COST
+    mount += _OFF_CENTRE_MOUNT * (recipe.axis is Axis.Y and recipe.align != 0.5)
+    for inner in _mounted_panes(photo, brief, recipe, pane) if framing.cost > mount else ():
+        other = frame(photo, canvas, inner, inner)
+        cost = other.cost + mount + _SHRUNK_PANE * (1 - inner.area / pane.area)
+        framing = other._replace(cost=cost) if cost < framing.cost else framing
     return Scene(photo, canvas, framing, Panel(panel, brief.scheme.panel.ground))
+
+
+def _mounted_panes(photo: Photo, brief: Brief, recipe: Recipe, pane: Box) -> Iterator[Box]:
+    """Yields smaller panes, nearer to the photo's own shape, with the panel's colour all round them."""
+    edges, inner_side = list(pane.grown(-brief.canvas.margin)), SIDES.index(recipe.side)
+    edges[inner_side] = pane[inner_side]  # The panel has its own margin there.
+    room = Box(*edges)
+    if min(room.width, room.height) < 1:
+        return
+    stretch = room.width / room.height * photo.picture.height / photo.picture.width
+    for nearness in (0.5, 1):
+        width, height = room.width / max(stretch**nearness, 1), room.height * min(stretch**nearness, 1)
+        left, top = room.centre(Axis.X) - width / 2, room.centre(Axis.Y) - height / 2
+        yield rounded(Box.sized(left, top, max(width, 1), max(height, 1)))
 
 
 def _zone_and_rest(brief: Brief, recipe: Recipe, depth: int) -> tuple[Box, Box]:

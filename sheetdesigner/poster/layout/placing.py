@@ -20,8 +20,10 @@ from ..picture.scene import Scene
 from ..text.fonts import is_right_to_left
 from .brief import DRIFT, Brief, Slot, drift, held_by
 from .elements import Element, boxes, of_kind
-from .ranking import CLEARANCE, least_gap, unanchored
+from .ranking import least_gap, unanchored
 from .typography import PRESENCE
+
+_CLEARANCE = 3  # Keeping off the subject counts for this many times as much as keeping off detail.
 
 _STEPS = 14
 # What a place costs, in the units of the ranker, whose verdict these estimate.
@@ -143,7 +145,7 @@ def _own_cost(scene: Scene, slot: Slot, outline: Box, parts: dict[str, Box]) -> 
     """Estimates what the ranker will charge for the picture under the block, and for where it stands."""
     area = max(PRESENCE, sum(np.max(box.area) for box in parts.values()) / scene.canvas.box.area)
     picture = (
-        sum(CLEARANCE * scene.saliency.over(box) + scene.detail.over(box) for box in parts.values()) / area
+        sum(_CLEARANCE * scene.saliency.over(box) + scene.detail.over(box) for box in parts.values()) / area
     )
     if slot.near:
         on_heads = sum(clearance(outline, head) < 0 for head in scene.heads)

@@ -19,16 +19,18 @@ from ...core.ranker import Criterion, Ranker
 from ..boxes import clearance, clipped, contains, follows
 from ..paint.finish import underlay_cost
 from ..picture.field import Field
+from ..picture.framing import covering_cost
 from ..picture.scene import Scene
 from .brief import Brief, drift
 from .elements import Design, Element, Layout, boxes, content, groups, lines_of, of_kind
 from .metrics import FUSED_WEIGHTS, measure, normalised
 from .typography import type_quality
 
-CLEARANCE = 3  # occlusion's weight in all: VASCAR's is too little to outweigh matters of taste
-_PANEL_COST = 0.85  # Text on the photo looks better than a panel, unless it covers or crops the subject.
+_ON_SUBJECT = 0.6  # added to the weight of occlusion: VASCAR's is too little to outweigh matters of taste
+_PANEL_COST = 0.95  # Text on the photo looks better than a panel, unless it covers or crops the subject.
 _PHOTO_SHARE = 0.66  # a panel should leave this much of the canvas to the photo
 _STRIP_PHOTO_SHARE = 0.27
+_BLANK_PANEL = 0.8  # The part of a panel that lies under an app's controls stays empty.
 _OUTLINE_COST, _PLATE_COST = 0.3, 0.2  # of outlined text, and of a plate behind the logo
 _EXTRA_BLOCK = 0.03  # the cost of each group of elements after the first
 _PUBLISHED_ADVICE = {
@@ -46,7 +48,7 @@ _SHARED = (
 )
 _FINISH = (
     Criterion("rules", 10, 0, "Mend every fault that is listed with a layout."),
-    Criterion("clearance", CLEARANCE - 1, -0.03, "Leave more room around the subject."),
+    Criterion("clearance", 1, -0.06, "Leave more room around the subject."),
     Criterion("calm", 0.6, -0.04, "Keep the text off edges and fine detail."),
     Criterion("framing", 1, -0.06),
     Criterion("photo", 1, -_PANEL_COST - 0.005),
@@ -98,7 +100,7 @@ def _scores(brief: Brief, design: Design) -> dict[str, float]:
         **_shared_scores(scene, solid, blocks),
         **type_quality(scene.canvas, layout),
         "rules": -sum(1 for _ in brief.faults(scene, layout)),
-        "clearance": -_mean_under(scene, scene.saliency, cards or solid),
+        "clearance": -_subject_cost(scene, cards or solid),
         "calm": -_busyness(scene, layout),
         "framing": -scene.framing.cost,
         "photo": -_panel_cost(scene),
@@ -151,6 +153,15 @@ def _mean_under(scene: Scene, field: Field, elements: Sequence[Element]) -> floa
     return float(sum(map(field.over, around)) / max(sum(map(scene.area.over, around)), 1e-9))
 
 
+def _subject_cost(scene: Scene, elements: Sequence[Element]) -> float:
+    """Charges for how much of the elements lies on the subject, and for how much of it they hide."""
+    if scene.panel:
+        return 0
+    around = [box.grown(scene.canvas.padding / 2) for box in boxes(elements)]
+    hidden = float(covering_cost(scene.photo, scene.framing, around))
+    return _ON_SUBJECT * _mean_under(scene, scene.saliency, elements) + hidden
+
+
 def _busyness(scene: Scene, layout: Layout) -> float:
     """Returns the detail under the elements, as much of it as shows through their underlays."""
     underlays = of_kind(layout, "underlay")
@@ -166,7 +177,8 @@ def _panel_cost(scene: Scene) -> float:
     width, height = scene.canvas.size
     wanted = _STRIP_PHOTO_SHARE if scene.canvas.is_strip else _PHOTO_SHARE - 0.08 * (width > 1.25 * height)
     shortfall = max(wanted - scene.framing.pane.area / scene.canvas.box.area, 0)
-    return _PANEL_COST + 0.7 * shortfall + 1.5 * max(shortfall - 0.2, 0)
+    blank = 1 - scene.panel.box.shared_area(scene.canvas.visible) / scene.panel.box.area
+    return _PANEL_COST + 0.7 * shortfall + 1.5 * max(shortfall - 0.2, 0) + _BLANK_PANEL * blank**2
 
 
 def _drift_from_draft(brief: Brief, layout: Layout) -> float:

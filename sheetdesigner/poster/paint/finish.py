@@ -15,10 +15,13 @@ from ..picture.scene import Scene
 from ..text.roles import HIERARCHY, MIN_SIZE
 from .painter import Painter
 
-_CARD_COST = 0.45  # A card hides part of the photo, so calm space or a fade is better where there is one.
-# What a fade costs for each unit of opacity, and more for how far it is from the colour of its ground.
+_CARD_COST = 0.4  # A card hides part of the photo, so calm space or a fade is better where there is one.
+_UNDER_CARD, _UNDER_FADE = 0.5, 1.2  # what each costs if all of the subject is under it
+# A fade's costs are for each unit of its opacity. One from a side is less natural than one from above or below.
+_FADE_COST = (0.2, 0.06)
 # A dark fade on a pale ground looks like smoke, and a pale one on a dark ground, worse, like fog.
-_FADE_COST, _SMOKE_COST, _FOG_COST = 0.08, 1.0, 5.0
+_SMOKE_COST, _FOG_COST = 0.9, 5.0
+_WASHED_OUT = 0.8  # the cost of a pale fade over detail, which makes the photo look bleached
 
 
 def finish(
@@ -35,7 +38,7 @@ def finish(
     for block in groups(elements, reach) if brief.may_add_underlays else ():
         bare = [each for each in block if not any(contains(under.box, each.box) for under in underlays)]
         if painter.readable_colours(bare) is None:
-            underlays += _cheapest_underlay(scene, painter, bare, [*elements, *underlays])
+            underlays += _cheapest_underlay(scene, painter, bare, [*elements, *underlays], bool(treatment))
     painted = []
     for underlay in underlays:
         held = [each for each in elements if contains(underlay.box, each.box)]
@@ -58,12 +61,15 @@ def at_full_size(design: Design, brief: Brief) -> Design:
 
 def underlay_cost(scene: Scene, underlay: Element) -> float:
     """A thin fade hardly shows, but a card hides what is under it."""
-    hidden = float(scene.saliency.over(underlay.box) / max(scene.saliency.total, 1e-9))
-    if underlay.fade:
-        haze = _SMOKE_COST if readable_text(underlay.colour) == WHITE else _FOG_COST
-        price = _FADE_COST + haze * difference(underlay.colour, scene.mean_colour(underlay.box)) ** 2
-        return underlay.opacity * (price + 0.7 * hidden)
-    return 0.5 * hidden + (0 if underlay.id else _CARD_COST)
+    box = underlay.box
+    hidden = float(scene.subject.over(box))
+    if not underlay.fade:
+        return _UNDER_CARD * hidden + (0 if underlay.id else _CARD_COST)
+    apart = difference(underlay.colour, scene.mean_colour(box)) ** 2
+    haze = _SMOKE_COST * apart
+    if readable_text(underlay.colour) != WHITE:
+        haze = _FOG_COST * apart + _WASHED_OUT * scene.detail.over(box) / max(scene.area.over(box), 1e-9)
+    return float(underlay.opacity * (_FADE_COST[underlay.fade.axis] + haze + _UNDER_FADE * hidden))
 
 
 def _is_needed(underlay: Element, elements: Sequence[Element], painter: Painter) -> bool:
@@ -73,7 +79,7 @@ def _is_needed(underlay: Element, elements: Sequence[Element], painter: Painter)
 
 
 def _cheapest_underlay(
-    scene: Scene, painter: Painter, block: Sequence[Element], everything: Sequence[Element]
+    scene: Scene, painter: Painter, block: Sequence[Element], everything: Sequence[Element], wants_fade: bool
 ) -> list[Element]:
     """Returns the best underlay for a block that touches no other element and no head, if there is one."""
     band = bounds(boxes(block))._replace(left=0, right=scene.canvas.box.right)
@@ -85,7 +91,7 @@ def _cheapest_underlay(
         if not any(option.box.overlaps(other.box) for other in everything if other not in held)
         and not on_heads(scene, [option])
     ]
-    return sorted(options, key=lambda option: underlay_cost(scene, option))[:1]
+    return sorted(options, key=lambda option: (wants_fade and not option.fade, underlay_cost(scene, option)))[:1]
 
 
 def _typeset(brief: Brief, draft: Sequence[Element]) -> list[Element]:

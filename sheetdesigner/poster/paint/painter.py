@@ -52,12 +52,12 @@ class Painter:
             start, end = outline.start(axis), outline.end(axis)
             heads = self._scene.kept_bright
             if start - canvas.safe.start(axis) <= canvas.margin:
-                clear = min([end + length, *(head.start(axis) // 1 for head in heads)])
-                if end + _SHORTEST_FADE * length <= clear < canvas.size[axis]:
+                clear = min([end + length, canvas.size[axis], *(head.start(axis) // 1 for head in heads)])
+                if end + _SHORTEST_FADE * length <= clear:
                     yield self._fade(Fade(axis, end, clear), opacity)
             if canvas.safe.end(axis) - end <= canvas.margin:
-                clear = max([start - length, *(head.end(axis) // 1 + 1 for head in heads)])
-                if 0 < clear <= start - _SHORTEST_FADE * length:
+                clear = max([start - length, 0, *(head.end(axis) // 1 + 1 for head in heads)])
+                if clear <= start - _SHORTEST_FADE * length:
                     yield self._fade(Fade(axis, start, clear), opacity)
 
     def on_underlay(self, underlay: Element, held: Sequence[Element]) -> list[Element]:

@@ -108,7 +108,7 @@ def _panels_in(hue: _Hue, is_pale: bool) -> list[Colours]:
     if _is_among(hue.turn, _YELLOWS):
         return [_colours_on(ground, _NEAR_BLACK, _NEAR_BLACK, _NEAR_BLACK)]
     is_brown = _is_among(hue.turn, _ORANGES) and hue.chroma < _RUSTY_FROM
-    ground = _SAND if is_brown else ground
+    ground = _SAND if is_brown or (hue.chroma < _VIVID_FROM and _is_among(hue.turn, _YELLOWS)) else ground
     ink = made_readable(_deep(hue), ground, 7)
     light = _colours_on(ground, _NEAR_BLACK, ink, ink)
     deep = _colours_on(_deep(hue), WHITE, WHITE, _AMBER if _is_among(hue.turn, _COOL) else _CREAM)

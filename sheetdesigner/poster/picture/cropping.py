@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from PIL import Image, ImageFilter, ImageOps
+from PIL import Image, ImageFilter
 
 from ...core.geometry import Box
 from ..boxes import WHOLE_PHOTO, clipped, scaled
@@ -15,17 +15,13 @@ _SEAM = 0.035  # the share of the photo over which it blends into its continuati
 _TURNS = ((-90, 90), (0, 0), (90, -90), (180, 180))
 
 
-def cropped(picture: Image.Image, crop: Box, size: Size, has_bars: bool) -> Image.Image:
-    """`crop` is in shares of the picture's sides. Without bars, the picture's edges are continued."""
+def cropped(picture: Image.Image, crop: Box, size: Size) -> Image.Image:
+    """`crop` is in shares of the picture's sides. Past them, its edges are continued."""
     part = clipped(crop, WHOLE_PHOTO)
     place = shown_part(crop, size)
     inner_size = int(place.width), int(place.height)
     inner = picture.resize(inner_size, Image.Resampling.BICUBIC, scaled(part, *picture.size), reducing_gap=3)
     gaps = [int(gap) for gap in (place.left, place.top, size[0] - place.right, size[1] - place.bottom)]
-    if has_bars:
-        backdrop = _blurred_backdrop(inner, size)
-        backdrop.paste(inner, (gaps[0], gaps[1]))
-        return backdrop
     for gap, (turn, turn_back) in zip(gaps, _TURNS, strict=True):
         if gap:
             inner = _continued_upwards(inner.rotate(turn, expand=True), gap).rotate(turn_back, expand=True)
@@ -52,9 +48,3 @@ def _continued_upwards(picture: Image.Image, gap: int) -> Image.Image:
     opacity.paste(Image.linear_gradient("L").resize((picture.width, seam)))
     result.paste(picture, (0, gap), opacity)
     return result
-
-
-def _blurred_backdrop(picture: Image.Image, size: Size) -> Image.Image:
-    tiny = max(round(48 * size[0] / max(size)), 1), max(round(48 * size[1] / max(size)), 1)
-    blur = ImageOps.fit(picture, tiny, Image.Resampling.BOX).filter(ImageFilter.GaussianBlur(3))
-    return blur.resize(size, Image.Resampling.BICUBIC)

@@ -19,21 +19,20 @@ _STEPS_ACROSS = np.linspace(0, 1, 17)
 _STEPS_BEYOND = np.array([0.07, 0.14, 0.21, 0.29, 0.45])  # past a plain side, in shares of the pane
 # The most of a pane that may be a continued edge. A studio's ground bears more, as it has nothing to smear.
 _MOST_CONTINUED, _MOST_EVEN_GROUND = 0.3, 0.6
-_LOST, _COVERED = 2.8, 2.2  # the weights of the subject's share; the ranker charges for covering it once more
-_BREATHING_ROOM = 0.04  # the subject counts as kept only this far inside the pane
+_SUBJECT = 3.6  # the cost of losing or covering all of it
+_BREATHING_ROOM = 0.05  # the subject counts as kept only this far inside the pane
 _CUT_WIDTH = 1 / 32  # of the line along a crop's edge in which a subject counts as cut
 _WORST_CUT = 0.5  # a subject that fills the photo is cut by any crop, and bears it
 _LOWEST_CHIN = 0.75  # a head that ends farther down the pane looks as if it were sinking
 _WELL_FILLED = 0.62  # a subject that spans less of its room looks lost
 _SHARP_UP_TO = 1.5  # times the photo's own size
 _MINOR_HEAD = 0.4  # a head this much lower than the tallest belongs to a passer-by
-_BLURRED_BARS = 1.2  # the cost of showing the photo between bars, which is the last resort
-_BARS_FOR_PRODUCT = 0.06  # a product that is cut looks worse than one between bars
+_IMPOSSIBLE = 1000.0
 _FORBIDDEN = 5.0
 _CUT_WEIGHTS = (1, 1.4, 1, 0.8)  # for the left, top, right and bottom edges of a crop
 _CUT_AT_THE_WAIST = 0.2  # the bottom edge's weight if the subject is a person
-_CROWDING = (0.25, 1)  # the weight of a subject at the text's edge, by an estimate and by a mask
-_CLUTTER = 3  # the weight of the clutter under the text
+_CROWDING = (0.2, 1)  # the weight of a subject at the text's edge, by an estimate and by a mask
+_CLUTTER = 2  # the weight of the clutter under the text
 _MINOR_HEAD_CUT, _HEAD_UNDER_CONTROLS, _HEADS_LEFT_OUT = 0.05, 0.15, 0.5  # what each costs
 
 
@@ -73,41 +72,34 @@ def frame(
         + _heads_cost(photo, options, visible, covered)
         + _focus_cost(photo, options, visible, covered)
         + _placement_cost(photo, options, stage)
-        + _made_up_cost(photo, crops, bars_allowed=not covered)
+        + _made_up_cost(photo, crops, is_under_text=bool(covered))
         + _softness_cost(photo, options)
     )
-    clutter = np.zeros_like(cost)
+    hindrance = 0  # It steers the crop, but is no part of its cost, since the ranker judges what is covered.
     if covered:
         under = [options.to_photo(box) for box in covered]
-        clutter += sum(map(photo.clutter_sums.over, under)) / sum(box.area for box in under)
-        cost = cost + _COVERED * np.maximum(sum(map(photo.subject_sums.over, under)), 0) ** 0.85
+        clutter = sum(map(photo.clutter_sums.over, under)) / sum(box.area for box in under)
+        hindrance = _CLUTTER * clutter + covering_cost(photo, options, covered)
         cost = cost + _crowding_cost(photo, options, covered, 0.4 * canvas.margin + 1)
-    best = np.unravel_index((cost + _CLUTTER * clutter).argmin(), cost.shape)
+    best = np.unravel_index((cost + hindrance).argmin(), cost.shape)
     crop = Box(*(float(np.broadcast_to(edge, cost.shape)[best]) for edge in crops))
     return Framing(pane, crop, float(cost[best]))
+
+
+def covering_cost(photo: Photo, framing: Framing, covered: Sequence[Box]) -> Any:
+    """Charges for the share of the subject that lies under these boxes, as much as for losing it."""
+    under = sum(photo.features_sums.over(framing.to_photo(box)) for box in covered)
+    return _share_cost(under)
+
+
+def _share_cost(share: Any) -> Any:
+    """The first cut into a subject hurts most."""
+    return _SUBJECT * np.maximum(share, 0) ** 0.85
 
 
 def enlargement(photo: Photo, framing: Framing) -> Any:
     """Says how many of the canvas's pixels one of the photo's becomes, along a side."""
     return framing.pane.width / (framing.crop.width * photo.picture.width)
-
-
-def has_bars(photo: Photo, crop: Box) -> Any:
-    """Says whether a crop reaches farther than the photo can be continued. Edges may be arrays."""
-    left, top, right, bottom = gaps = _gaps(crop)
-    made_up = 1 - (1 - left - right) * (1 - top - bottom)
-    needed = made_up > (_MOST_EVEN_GROUND if photo.has_even_ground else _MOST_CONTINUED)
-    for gap, plain in zip(gaps, photo.plain_sides, strict=True):
-        needed = needed | ((gap > 1e-6) & (not plain))
-    return needed
-
-
-def _gaps(crop: Box) -> list[Any]:
-    """Returns how far a crop reaches past each side of the photo, in shares of the crop."""
-    beyond = (-crop.left, -crop.top, crop.right - 1, crop.bottom - 1)
-    return [
-        np.maximum(past, 0) / side for past, side in zip(beyond, (crop.width, crop.height) * 2, strict=True)
-    ]
 
 
 def _mapped(box: Box, source: Box, target: Box) -> Box:
@@ -154,11 +146,11 @@ def _kept_part(options: Framing, area: Box) -> Box:
 
 
 def _subject_cost(photo: Photo, options: Framing, visible: Box) -> Any:
-    """The first cut into a subject hurts most. What lies under an app's controls is only partly lost."""
+    """What lies under an app's controls is only partly lost."""
     lost, hidden = (
         (1 - photo.subject_sums.over(_kept_part(options, area))).clip(0) for area in (options.pane, visible)
     )
-    return _LOST * lost**0.85 + 0.25 * (hidden - lost)
+    return _share_cost(lost) + 0.25 * (hidden - lost)
 
 
 def _cut_cost(photo: Photo, crops: Box) -> Any:
@@ -230,14 +222,18 @@ def _placement_cost(photo: Photo, options: Framing, stage: Box) -> Any:
     return 0.55 * (off_x**2 + off_y**2) + 0.3 * (_WELL_FILLED - spanned).clip(0)
 
 
-def _made_up_cost(photo: Photo, crops: Box, bars_allowed: bool) -> Any:
-    """A continued plain side hardly shows, least of all under text. Any other side gets a blurred bar."""
-    gaps = _gaps(crops)
-    bars_cost = _BARS_FOR_PRODUCT if photo.is_product else _BLURRED_BARS + sum(gaps)
-    uneven = abs(gaps[0] - gaps[2]) + abs(gaps[1] - gaps[3])
-    framed_all_round = (crops.width > 1.001) & (crops.height > 1.001)
-    bars = (bars_cost if bars_allowed else _FORBIDDEN) + uneven + framed_all_round
-    return (0.3 if bars_allowed else 0.2) * sum(gaps) + has_bars(photo, crops) * bars
+def _made_up_cost(photo: Photo, crops: Box, is_under_text: bool) -> Any:
+    """A continued plain side hardly shows, least of all under text. No other side is continued."""
+    beyond = (-crops.left, -crops.top, crops.right - 1, crops.bottom - 1)
+    sides = (crops.width, crops.height) * 2
+    left, top, right, bottom = gaps = [
+        np.maximum(past, 0) / side for past, side in zip(beyond, sides, strict=True)
+    ]
+    made_up = 1 - (1 - left - right) * (1 - top - bottom)
+    shows = made_up > (_MOST_EVEN_GROUND if photo.has_even_ground else _MOST_CONTINUED)
+    for gap, plain in zip(gaps, photo.plain_sides, strict=True):
+        shows = shows | ((gap > 1e-6) & (not plain))
+    return (0.2 if is_under_text else 0.3) * sum(gaps) + _IMPOSSIBLE * shows
 
 
 def _softness_cost(photo: Photo, options: Framing) -> Any:

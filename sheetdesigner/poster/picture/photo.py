@@ -18,9 +18,10 @@ _PLAIN_DETAIL = 0.16  # the most detail that such a strip may have anywhere
 _PLAIN_SALIENCY = 0.45
 _STRONG_EDGE = 26  # a step of this many levels between neighbouring pixels is as busy as can be
 _CENTRAL_SPREAD = (0.3, 0.55)  # of a bell over the photo's middle, where a subject usually stands upright
-_PORTRAIT, _MOST_FOR_HEADS = 8, 0.75  # heads count for this many times their area, up to that share
+_PORTRAIT, _MOST_FOR_HEADS = 6, 0.35  # heads count for this many times their area, up to that share
 _GROUND_BELOW, _SUBJECT_FROM = 0.22, 0.7  # in shares of the map's peak
 _AIM = 0.04  # The middle of the photo counts for this share of the subject, whatever the map says.
+_TOP_AND_FOOT = (1.8, 0.2)  # what covering each counts for
 _SMOOTH_PHOTO = 0.2  # In a photo with less detail than this, whatever is sharp belongs to the subject.
 _EVEN_LEVELS = 6  # A studio's ground stays within this many levels of one colour.
 _BODY_LENGTH, _SHOULDER = 4.5, 0.35  # in heads
@@ -97,6 +98,12 @@ class Photo:
     @cached_property
     def subject_sums(self) -> Field:
         return Field(self.subject)
+
+    @cached_property
+    def features_sums(self) -> Field:
+        """Sums the subject as text would harm it. Its top has the face or the lid, and its foot bears words."""
+        share_above = self.subject.sum(1).cumsum() / self.subject.sum()
+        return Field(self.subject * np.interp(share_above, (0, 1), _TOP_AND_FOOT)[:, None])
 
     @cached_property
     def body_sums(self) -> Field:

@@ -17,7 +17,7 @@ from ..boxes import WHOLE_PHOTO, clipped, rounded, scaled
 from ..canvas import Canvas, Size
 from .cropping import cropped, shown_part
 from .field import Field, Grid, luminances, resized
-from .framing import Framing, has_bars
+from .framing import Framing
 from .photo import Photo
 
 RASTER = (240, 350)  # on which RALF measures layouts, whatever the canvas
@@ -102,7 +102,7 @@ class Scene:
         size = ceil(self.canvas.size[0] * scale), ceil(self.canvas.size[1] * scale)
         corner, pane_size = self._pane_on(size)
         source = self.photo.picture if self.is_exact else self.photo.small
-        shown = cropped(source, self.framing.crop, pane_size, has_bars(self.photo, self.framing.crop))
+        shown = cropped(source, self.framing.crop, pane_size)
         if not self.panel:
             return shown
         picture = Image.new("RGB", size, "#" + self.panel.colour)
@@ -121,6 +121,12 @@ class Scene:
     @cached_property
     def saliency(self) -> Field:
         return Field(self.saliency_map, self.canvas.size)
+
+    @cached_property
+    def subject(self) -> Field:
+        """Sums the share of the shown subject that lies in a box."""
+        shown = self.framed(self.photo.subject, self._raster)
+        return Field(shown / max(shown.mean(), 1e-9), self.canvas.size)
 
     @cached_property
     def detail(self) -> Field:
