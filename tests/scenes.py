@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from sheetdesigner.sheet.arrange.charge import Charge
 from sheetdesigner.sheet.arrange.page import Page
 from sheetdesigner.sheet.arrange.pieces import build_scene
 from sheetdesigner.sheet.constrain.safety import find_move_limits
@@ -30,4 +31,4 @@ def scene_of(data, pins=()):
     """Pieces are numbered in reading order, with the drawings last."""
     job = job_of(data)
     draft = Draft(job.before)
-    return build_scene(Page(job, draft, draft.drawings()), draft, limits_of(job, pins), 0)
+    return build_scene(Page(job, draft, draft.drawings()), draft, limits_of(job, pins), Charge(0, "", is_scattered=True))

@@ -50,7 +50,7 @@ class Arranger:
         self.pins = limits.pins
         if all(unit.pinned for unit in limits.units if not unit.floating):
             self.kept_because = "every block of cells is pinned"
-        elif won := winning_layout(job, draft, limits, self._charge.points):
+        elif won := winning_layout(job, draft, limits, self._charge):
             scene, best = won
             move_cells(draft, scene, best.candidate)
             draft.rearranged = True

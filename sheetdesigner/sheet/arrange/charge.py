@@ -12,14 +12,18 @@ from ..model import Component, SheetModel
 
 # These charges are in the ranker's points. A new layout gains about 2 on a scattered sheet.
 _IN_ORDER, _SCATTERED = 4.0, 0.4
+_AMONG_CHARTS, _FEWEST_CHARTS = (
+    0.8,
+    2,
+)  # A sheet of charts is there to be looked at, and less to be worked in.
 _ON_REQUEST, _ON_REQUEST_IF_DESIGNED = 0.2, 3.0
 _MOST_GAIN = 3.2  # No layout is sought under a higher charge, which spares most sheets the search.
 _UNBEATEN = "no other arrangement is safe and clearly better"
 
 _CORNER = Area(1, 1, 5, 3)  # What lies here starts the sheet.
 _NEAR_ROWS, _NEAR_COLUMNS = 3, 2  # The blank lines across which one block follows on from another.
-SEEN_ROWS, SEEN_COLUMNS = 25, 8  # Across more blank lines than these, two edges may agree by chance.
-_SLIP_ROWS, SLIP_COLUMNS = 2, 1  # By these a block may miss the edge that its author aimed at.
+_SEEN_ROWS, _SEEN_COLUMNS = 25, 8  # Across more blank lines than these, two edges may agree by chance.
+_SLIP_ROWS, _SLIP_COLUMNS = 2, 1  # By these a block may miss the edge that its author aimed at.
 _FACING_ROWS = 8  # A block that starts within these of another's top or foot is seen with it.
 _MOST_GROUPS = 60  # Nobody scatters more tables than this.
 _DOUBTFUL = 0.4  # The charge falls from this much of a table astray, and is at its lowest from a whole one.
@@ -31,6 +35,7 @@ _COLLISION = 0.45  # A chart that hides something counts as this much of a table
 class Charge(NamedTuple):
     points: float
     reason: str  # why the cells stay, if they do
+    is_scattered: bool = False  # so that blocks which happen to share columns say little of their order
 
     @property
     def is_prohibitive(self) -> bool:
@@ -65,24 +70,24 @@ def charge_for_cells(job: Job) -> Charge:
         )
     if job.stays_because or not blocks:
         return Charge(inf, job.stays_because or "it has no cells to arrange")
-    if settings.mode == "rearrange":
-        is_a_design = job.kind.is_a_design
-        return Charge(_ON_REQUEST_IF_DESIGNED, designed) if is_a_design else Charge(_ON_REQUEST, _UNBEATEN)
-    if job.kind.sign or job.sheet.hidden:
+    if settings.mode != "rearrange" and (job.kind.sign or job.sheet.hidden):
         return Charge(inf, designed if job.kind.sign else "it is hidden")
     groups = _groups(job.structure)
     collisions = job.before.defects.collisions if job.sheet.drawings else 0
     scatter = _scatter(groups) + _COLLISION * min(collisions, 2 + len(groups) // 4)
     scatter -= _DOCUMENT * _is_a_document(job.structure)
-    charge = Charge(
-        _IN_ORDER - (_IN_ORDER - _SCATTERED) * min(max((scatter - _DOUBTFUL) / (1 - _DOUBTFUL), 0), 1),
-        _UNBEATEN,
-    )
+    doubt = min(max((scatter - _DOUBTFUL) / (1 - _DOUBTFUL), 0), 1)  # that the author meant this layout
+    if settings.mode == "rearrange":
+        if job.kind.is_a_design:
+            return Charge(_ON_REQUEST_IF_DESIGNED, designed)
+        return Charge(_ON_REQUEST, _UNBEATEN, doubt == 1)
+    has_charts = sum(each.kind == "chart" for each in job.sheet.drawings) >= _FEWEST_CHARTS
+    most = _AMONG_CHARTS if has_charts and not job.is_finished else _IN_ORDER
+    has_notes = sum(bool(each.tables) for each in groups) == 1 and len(groups) > 1
+    in_order = "it is one table with its headings and notes" if has_notes else "it is already in order"
+    charge = Charge(most - (most - _SCATTERED) * doubt, _UNBEATEN if doubt > 0.5 else in_order, doubt == 1)
     if charge.is_prohibitive:
-        has_notes = sum(bool(each.tables) for each in groups) == 1 and len(groups) > 1
-        return charge._replace(
-            reason="it is one table with its headings and notes" if has_notes else "it is already in order"
-        )
+        return charge
     if job.is_finished:
         return Charge(inf, "an earlier run finished it as it stands")
     return Charge(inf, "it has page breaks") if job.sheet.has_page_breaks else charge
@@ -132,13 +137,15 @@ def _lined_up(group: _Group, other: _Group) -> float:
     rows = max(a.top - b.bottom, b.top - a.bottom) - 1
     columns = max(a.left - b.right, b.left - a.right) - 1
     is_near = rows <= _NEAR_ROWS and columns <= _NEAR_COLUMNS
-    is_seen = rows <= SEEN_ROWS and columns <= SEEN_COLUMNS
+    is_seen = rows <= _SEEN_ROWS and columns <= _SEEN_COLUMNS
     has_text = not (group.tables and other.tables)
-    if has_text and rows > SEEN_ROWS:
+    if has_text and rows > _SEEN_ROWS:
         return 0.5 * (a.left == b.left == 1)
     if any(p.top == q.top or p.left == q.left for p in (a, *group.tables) for q in (b, *other.tables)):
         return 1 if is_near else 0.8 if is_seen and not has_text else 0.5
-    is_under = columns < 0 and (abs(a.left - b.left) <= SLIP_COLUMNS or has_text)  # A heading may be centred.
+    is_under = columns < 0 and (
+        abs(a.left - b.left) <= _SLIP_COLUMNS or has_text
+    )  # A heading may be centred.
     is_beside = rows < 0 and abs(a.top - b.top) <= _SLIP_ROWS
     is_abreast = rows < 0 and abs(a.top - b.top) <= _FACING_ROWS
     if is_near and (is_under or is_beside or (min(rows, columns) < 0 and max(rows, columns) <= 1)):

@@ -110,7 +110,10 @@ class Freedom:
 
     @cached_property
     def _are_all_set(self) -> bool:
-        return all(self._is_set(n) for n in self.page.charts)
+        sizes = {
+            (round(self.page.boxes[n].width), round(self.page.boxes[n].height)) for n in self.page.charts
+        }
+        return len(sizes) == 1 and all(map(self._is_set, self.page.charts))
 
     def _is_set(self, number: int) -> bool:
         """It starts exactly in line with a neighbour, a gutter away from it."""
@@ -148,7 +151,9 @@ class Freedom:
     def _charges(self, boxes: Boxes) -> float:
         moved = [n for n in self.free if n in boxes and boxes[n] != self.page.boxes[n]]
         kept = (
-            _side(boxes[n], boxes[b]) == side for n, b, side in self._neighbours if n in boxes and b in boxes
+            _side(boxes[n], boxes[b]) == side and (b not in self.free or boxes[n].gap(boxes[b]) < _NEXT_TO)
+            for n, b, side in self._neighbours
+            if n in boxes and b in boxes
         )
         count = max(len(self.free), 1)
         own = sum(self._charge(n, boxes[n]) for n in moved) / count

@@ -76,7 +76,7 @@ class GridCosts:
             "sharing": -pooled([stretch for _, stretch in fits]) - self._stretched_rows(layout, frames),
             "sections": -pooled([self._broken(each, frames) for each in scene.sections if len(each) > 1]),
             "sizes": scores["sizes"] - self._blown_up(frames),
-            "moves": -scene.charge - _PARTING * parted,
+            "moves": -scene.charge.points - _PARTING * parted,
         }
 
     def paper_score_in_place(self, boxes: Boxes) -> float:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ...core.geometry import Axis
 from ...core.loop import run_loop
 from ...core.ranker import Ranked, Ranker
 from ...xlsx.address import WHOLE_SHEET
@@ -13,6 +14,8 @@ from ..constrain.limits import MoveLimits
 from ..constrain.safety import find_move_limits
 from ..draft import Draft
 from ..job import Job
+from ..measure.screen import SCREEN
+from .charge import Charge
 from .freedom import Freedom
 from .grid_costs import GridCosts, sheet_ranker
 from .kept import laid_out_as
@@ -22,7 +25,7 @@ from .rules import offset_of
 from .scene import Scene
 from .search import search
 from .tidy import tidied
-from .tracks import Layout
+from .tracks import Layout, size_tracks
 
 _MACROS = "the workbook has macros, which may name any cell; --rearrange moves it all the same"
 _LEADERS = 2  # the best layouts, which a model is shown when it revises
@@ -36,7 +39,7 @@ def move_limits(job: Job) -> MoveLimits:
 
 
 def winning_layout(
-    job: Job, draft: Draft, limits: MoveLimits, charge: float
+    job: Job, draft: Draft, limits: MoveLimits, charge: Charge
 ) -> tuple[Scene, Ranked[Layout]] | None:
     """Returns None if the cells are best left where they are, with the drawings tidied around them."""
     page = Page(job, draft, draft.drawings())
@@ -53,13 +56,31 @@ def winning_layout(
         any(offset_of(scene, best.candidate, n)) for n, p in enumerate(scene.pieces) if not p.floats
     ):
         return None
-    in_place = tidied(Freedom(page))
+    in_place = tidied(Freedom(Page(job, draft, page.drawings, _growth(scene))))
     authors = in_place.total + GridCosts(scene).paper_score_in_place(in_place.candidate)
 
+    if __import__("os").environ.get("DBG"):
+        print(
+            "   gain",
+            round(best.total - authors + charge.points, 2),
+            charge.points,
+            {
+                k: (round(v, 2), round(in_place.scores[k], 2))
+                for k, v in best.scores.items()
+                if min(v, in_place.scores[k]) < -0.25
+            },
+        )
     if job.settings.ranks and best.total <= authors:
         return None
     assistant = job.settings.assistant
     return scene, assistant.populate(scene, job.before, _ranker(job, scene), best) if assistant else best
+
+
+def _growth(scene: Scene) -> float:
+    """Returns the pixels that fitting would add to the first screen's columns, with the cells in place."""
+    columns = scene.page.grid.columns
+    needed = size_tracks(scene, Axis.X, {n: piece.unit.frame.left for n, piece in enumerate(scene.pieces)}).needed
+    return sum(max(size - columns.size(n), 0) for n, size in needed.items() if columns.start(n) < SCREEN.width)
 
 
 def _best_layout(job: Job, scene: Scene) -> Ranked[Layout] | None:

@@ -18,7 +18,7 @@ from ..model import Component
 from .sections import in_reading_order, owners
 
 _DESKTOP = 1860  # the pixels across a sheet that a desktop's screen shows
-_MANY_SCREENS = 3  # of a laptop
+_MANY_SCREENS = 4  # of a laptop
 _HEAD_ROWS = 10  # A chart of rows that start lower in their table may have been put beside those rows.
 
 Boxes = Mapping[int, Box]  # by component; a cluster of drawings goes by its first
@@ -27,7 +27,9 @@ Boxes = Mapping[int, Box]  # by component; a cluster of drawings goes by its fir
 class Page:
     """`boxes` has everything that shows, where the draft has it, given a box for each drawing."""
 
-    def __init__(self, job: Job, draft: Draft, drawings: Sequence[Box]) -> None:
+    def __init__(self, job: Job, draft: Draft, drawings: Sequence[Box], growth: float = 0) -> None:
+        """`growth` is the pixels that fitting has yet to add to the columns."""
+        self._growth = growth
         self.job, self.structure, self.drawings = job, draft.structure, drawings
         self.print_areas = [draft.plan.print_area] if draft.plan.print_area else job.print_areas
         self.measured, self.grid = draft.measured, draft.measured.grid
@@ -49,7 +51,10 @@ class Page:
         self.pinned |= {
             n for n in self.cells if any(map(job.structure.blocks[n].area.meets, job.settings.pins))
         }
-        self.owners = owners(self.structure, self.boxes, self.charts)
+        pictures = [
+            n for n, each in self.clusters.items() if each.cluster.kinds == {"picture"} and not each.blocks
+        ]
+        self.owners = owners(self.structure, self.boxes, self.charts + pictures)
 
     @cached_property
     def width(self) -> float:
@@ -57,7 +62,8 @@ class Page:
         area = sum(
             min(box.width, SCREEN.width) * min(box.height, SCREEN.height / 2) for box in self.boxes.values()
         )
-        return _DESKTOP if area > _MANY_SCREENS * SCREEN.width * SCREEN.height else SCREEN.width
+        screen = _DESKTOP if area > _MANY_SCREENS * SCREEN.width * SCREEN.height else SCREEN.width
+        return max(screen - self._growth, screen / 2)
 
     @cached_property
     def drops(self) -> dict[int, float]:

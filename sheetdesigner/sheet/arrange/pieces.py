@@ -21,6 +21,7 @@ from ..job import Job
 from ..measure.cells import LEFT, MeasuredCells
 from ..measure.screen import GUTTER
 from ..model import SheetModel
+from .charge import Charge
 from .chart_sizes import chart_size
 from .page import Page
 from .scene import Piece, Scene
@@ -36,7 +37,7 @@ _SAMPLED_CELLS = 500  # of a column, for its typical lengths
 _TYPICAL = np.array([0.1, 0.3, 0.5, 0.7, 0.9])  # the quantiles that stand for a column's lengths
 
 
-def build_scene(page: Page, draft: Draft, limits: MoveLimits, charge: float) -> Scene:
+def build_scene(page: Page, draft: Draft, limits: MoveLimits, charge: Charge) -> Scene:
     """Measures the sheet as the draft has styled it."""
     job = page.job
     measured, structure, row_height = draft.measured.opened, job.structure, _row_height(draft)

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise
 
 from ...xlsx.address import Area
-from .charge import SEEN_COLUMNS, SEEN_ROWS, SLIP_COLUMNS
 from .scene import Scene
 from .tracks import Layout
 
@@ -106,14 +105,21 @@ def authors_order(scene: Scene) -> list[tuple[int, int]]:
             series.setdefault(found[1].casefold(), []).append((int(found[2]), number))
     pairs = [(a, b) for each in series.values() for (m, a), (n, b) in pairwise(sorted(each)) if m < n]
     tables = [n for n in blocks if scene.pieces[n].is_table]
-    in_line = [(a, b) for a, b in combinations(tables, 2) if _follows_on(frames[a], frames[b])]
+    in_line = [
+        (a, b)
+        for a, b in combinations(tables, 2)
+        if _follows_on(frames[a], frames[b], scene.charge.is_scattered)
+    ]
     return pairs + [(a, b) for a, b in in_line if not {a, b} <= {n for pair in pairs for n in pair}]
 
 
-def _follows_on(first: Area, second: Area) -> bool:
-    if first.top == second.top:
-        return second.left - first.right <= SEEN_COLUMNS
-    return abs(first.left - second.left) <= SLIP_COLUMNS and 0 < second.top - first.bottom <= SEEN_ROWS
+def _follows_on(first: Area, second: Area, is_scattered: bool) -> bool:
+    """On a scattered sheet only a block that was set right against another is known to follow it."""
+    if is_scattered:
+        return (first.top == second.top or first.left == second.left) and first.grown(_CARRIES_ON, 3).meets(
+            second
+        )
+    return first.top == second.top or (first.bottom < second.top and first.whole_columns.meets(second))
 
 
 def _lookup_lists(scene: Scene) -> set[int]:

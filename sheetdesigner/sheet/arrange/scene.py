@@ -14,6 +14,7 @@ from ...xlsx.drawings.plot_size import NeededSize
 from ..constrain.limits import MoveLimits, Unit
 from ..constrain.room import Room
 from ..model import ComponentType, Purpose, SheetModel
+from .charge import Charge
 from .page import Page
 from .sections import in_reading_order
 
@@ -62,7 +63,7 @@ class Piece:
 class Scene:
     page: Page  # as it was found
     limits: MoveLimits
-    charge: float  # what the ranker charges for any new layout
+    charge: Charge  # what the ranker charges for any new layout
     pieces: list[Piece]  # one for each unit
     title: int | None  # the piece that goes first, if it can be moved
     boxes: Sequence[Box]  # each drawing, where it was

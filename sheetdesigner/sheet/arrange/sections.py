@@ -5,16 +5,16 @@ Its captions and notes are linked to it, and so move with it in any case.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
 from ...core.geometry import Box
 from ..model import SheetModel
 
-_CHART_REACH = 200  # pixels; a chart of another sheet's cells belongs to a table that is this near
+_REACH = 200  # pixels; a picture, or a chart of another sheet's cells, goes with what is this near
 
 
-def owners(structure: SheetModel, boxes: Mapping[int, Box], charts: Iterable[int]) -> dict[int, int]:
-    """Returns the component that each chart and each summary belongs to, where there is one."""
+def owners(structure: SheetModel, boxes: Mapping[int, Box], drawings: Sequence[int]) -> dict[int, int]:
+    """Returns the component that each drawing and each summary belongs to, where there is one."""
     components, found = structure.components, {}
     tables = [n for n in boxes if components[n].form in ("table", "pairs")]
     linked = {n for link in structure.links for n in (link.first, link.second)}
@@ -23,11 +23,17 @@ def owners(structure: SheetModel, boxes: Mapping[int, Box], charts: Iterable[int
         if source in boxes and components[source].drawing is None:
             sources.setdefault(reader, []).append(source)
 
-    for number in charts:
+    for number in drawings:
         gap, read = boxes[number].gap, sources.get(number, [])
-        near = (n for n in tables if gap(boxes[n]) <= _CHART_REACH)
-        if among := [n for n in read if n in tables] or read or list(near):
+        if among := [n for n in read if n in tables] or read:
             found[number] = min(among, key=lambda n: gap(boxes[n]))
+    for number in (n for n in drawings if n not in found):
+        gap = boxes[number].gap
+        near = [n for n in boxes if n in found or (components[n].drawing is None and n != structure.title)]
+        if (nearest := min(near, key=lambda n: gap(boxes[n]), default=None)) is not None and gap(
+            boxes[nearest]
+        ) <= _REACH:
+            found[number] = found.get(nearest, nearest)
     charted = set(found.values())  # A summary that has charts is a section of its own.
     for number in boxes.keys() - linked - charted:
         data = [n for n in sources.get(number, ()) if components[n].type == "main-table"]

@@ -54,7 +54,7 @@ def _pages(scene: Scene, numbers: Sequence[int]) -> Iterator[Node | None]:
     sections = [
         kept for each in scene.sections if (kept := [n for n in each if n in numbers and n not in notes])
     ]
-    if sections and sections[0][0] == scene.anchor:  # No cells may stand above it or under it.
+    if sections and sections[0][0] == scene.anchor and scene.pieces[scene.anchor].rooms_below:
         (table, *own), *sections = sections
         charts, others = (
             [n for n in own if scene.pieces[n].floats],

@@ -16,7 +16,7 @@ from ...core.geometry import Axis, Box, Size, bounds
 from ...core.loop import Feedback, run_loop
 from ...core.ranker import Ranked
 from ...xlsx.drawings.plot_size import NeededSize
-from ..measure.screen import GUTTER, SCREEN
+from ..measure.screen import GUTTER
 from .freedom import Freedom
 from .judge import apart
 from .page import Boxes
@@ -189,6 +189,7 @@ class _Places:
             *freedom.printed.barred(page.clusters[group[0]].cluster.members[0]),
         ]
         self._table, self._drop = rest.get(page.owners.get(group[0], -1)), page.drops.get(group[0], 0)
+        self._width = page.width
         self._charts = [rest[n] for n in page.charts if n in rest]
         # The charts that are yet to be placed will want to start level with their tables.
         waiting = (
@@ -276,7 +277,7 @@ class _Places:
         (least, best, most, (narrowest, widest)), rows = self._size, ceil(self._count / columns)
         lane = start._replace(right=inf)
         walls = [each.left - GUTTER for each in self._obstacles if each.overlaps(lane)]
-        right = min([*walls, SCREEN.width if start.right <= SCREEN.width else inf])
+        right = min([*walls, self._width if start.right <= self._width else inf])
         width = max(min(best.width, most.width, _share(right - start.left, columns)), least.width)
         lane = Box(start.left, start.top, start.left + _span(width, columns), inf)
         floor = min((each.top - GUTTER for each in self._obstacles if each.overlaps(lane)), default=inf)
