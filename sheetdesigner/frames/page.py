@@ -15,7 +15,8 @@ from ..xlsx.writing.literal import table_column_name, write_text
 from .blocks import Block
 from .values import Column, Value
 
-_GAP = 6  # blank rows between parts, which the engine then places
+_GAP = 30  # Blank rows between parts. The engine then sees that nobody placed them, and does so itself.
+_CARDS = range(2, 7)  # So many key figures stand side by side. Any more are a list.
 _ROW_PIXELS = 20
 _NOTE_COLUMNS, _NOTE_LINE = 7, 75  # a paragraph's width, in columns and in characters
 _LONGEST_HEADING = 255
@@ -36,15 +37,21 @@ class Page:
         self.row = self.title_rows = self.row + 1
 
     def key_figures(self, figures: Mapping[str, Column]) -> None:
-        area = Area(self.row + 1, 1, self.row + len(figures), 2)
+        """A card is a label over its value."""
+        are_cards, top = len(figures) in _CARDS, self.row
+        rows, columns = (2, len(figures)) if are_cards else (len(figures), 2)
+        area = Area(top + 1, 1, top + rows, columns)
         self.roles["key_figures"].append(area)
-        self.roles["labels"].append(area._replace(right=1))
-        self.masthead.append(area)
-        for label, (((value, kind),), formats) in figures.items():
-            self._write(self.row, 0, label.removesuffix(":") + ":")
+        if are_cards:
+            self.roles["header"].append(area._replace(bottom=area.top))
+        else:
+            self.roles["labels"].append(area._replace(right=1))
+        for number, (label, (((value, kind),), formats)) in enumerate(figures.items()):
+            places = [(top + side, number) if are_cards else (top + number, side) for side in (0, 1)]
+            self._write(*places[0], label.removesuffix(":") + ("" if are_cards else ":"))
             style = self.style(num_format=formats.get(kind, "General"))
-            self._write(self.row, 1, "n/a" if value is None else value, style)
-            self.row += 1
+            self._write(*places[1], "n/a" if value is None else value, style)
+        self.row += rows
 
     def table(self, block: Block, caption: str, note: str) -> None:
         self.row += _GAP

@@ -72,8 +72,12 @@ def test_a_full_report_is_themed_sound_and_led_by_its_title_and_key_figures(tmp_
         "First quarter",
         "Orders",
     ]
-    assert [cell.value for (cell,) in front["B4:B7"]] == ["West", 1208, 0.25, "n/a"]
-    assert front["B6"].number_format == "0%"
+    assert [[cell.value for cell in row] for row in front["A4:D5"]] == [
+        ["Best region", "Units", "Margin", "Target"],
+        ["West", 1208, 0.25, "n/a"],
+    ]
+    assert find(front, "By region").column == 1 and find(front, "By region").row < 10
+    assert front["C5"].number_format == "0%"
     caption = find(front, "By region")
     assert caption.font.b and is_header(caption.offset(1, 0))
     assert caption.offset(5, 0).value == "Before returns."

@@ -63,6 +63,7 @@ _STRAY, _LOST = 0.4, 0.6  # What the wrong table, or the foot of a long one, cou
 _UNUSED_WIDTH = 1.6  # What an empty screen's width counts for, against a chart one screen down.
 _SWAPPED = 4  # What two charts out of their order count for, against two tables that lay scattered.
 _EDGES = 0.5  # What it counts for if no two boxes share an edge on one of the two axes.
+_SHORT = 0.7  # What it counts for if every chart ends just short of the page's edge.
 _SIBLINGS = 4  # The charts of its section, before it in their order, that a chart may be set against.
 
 
@@ -110,7 +111,8 @@ class Judge:
             "width": -_overhang([boxes[n] for n in self._page.cells], width)
             - mean(_out_of_sight(each, width) for each in charts),
             "nearness": -pooled([self._distance(n, boxes) for n in self._page.owners if n in boxes]),
-            "raggedness": -_raggedness([self._as_aligned(n, boxes) for n in boxes]),
+            "raggedness": -_raggedness([self._as_aligned(n, boxes) for n in boxes])
+            - _SHORT * mean(_ends_short(each, boxes.values(), right) for each in charts),
             "depth": -self._depth(boxes) - self._unused_width(whole),
             "sizes": -mean(_mismatch(a, b) for a, b in pairwise(charts)),
             "order": -_SWAPPED
@@ -210,6 +212,15 @@ def _raggedness(boxes: list[Box]) -> float:
     lefts, tops = map(Counter, zip(*corners, strict=True))
     alone = sum([lefts[left] == tops[top] == 1 for left, top in corners])
     return (alone + _EDGES * (len(lefts) + len(tops))) / len(boxes)
+
+
+def _ends_short(chart: Box, boxes: Iterable[Box], right: float) -> bool:
+    """It is the last of its row, and only just misses the right edge of the page."""
+    if not _SAME < right - chart.right < chart.width / 2:
+        return False
+    return not any(
+        box.left > chart.right and box.top < chart.bottom and chart.top < box.bottom for box in boxes
+    )
 
 
 def _mismatch(a: Box, b: Box) -> float:

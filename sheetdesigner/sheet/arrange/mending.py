@@ -23,7 +23,7 @@ class Mender:
         self._tables_led_by: dict[int, set[int]] = {}
         for leader, table in leading_pairs(scene):
             self._tables_led_by.setdefault(leader, set()).add(table)
-        self._drawings = {n for n, piece in enumerate(scene.pieces) if piece.floats}
+        self._closing = {n for n, piece in enumerate(scene.pieces) if piece.floats} | set(scene.notes)
         self._grow_down: set[int] = set()
         self._bar_drawings: set[int] = set()
         self._grow_across: set[int] = set()
@@ -54,9 +54,9 @@ class Mender:
         return shelf(*(child.node for child in in_order))
 
     def _stack(self, children: list[_Branch], pieces: set[int]) -> Node | None:
-        """What may grow down goes last, side by side. Only drawings may stay under a short list."""
+        """What may grow down goes last, side by side. Only drawings and notes may stay under a short list."""
         children, closing = self._leaders_first(children), []
-        while children and children[-1].pieces <= self._drawings and not pieces & self._bar_drawings:
+        while children and children[-1].pieces <= self._closing and not pieces & self._bar_drawings:
             closing.append(children.pop().node)
         growing = [child for child in children if child.pieces & self._grow_down]
         others = [child.node for child in children if not child.pieces & self._grow_down]

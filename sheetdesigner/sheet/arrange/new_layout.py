@@ -59,17 +59,6 @@ def winning_layout(
     in_place = tidied(Freedom(Page(job, draft, page.drawings, _growth(scene))))
     authors = in_place.total + GridCosts(scene).paper_score_in_place(in_place.candidate)
 
-    if __import__("os").environ.get("DBG"):
-        print(
-            "   gain",
-            round(best.total - authors + charge.points, 2),
-            charge.points,
-            {
-                k: (round(v, 2), round(in_place.scores[k], 2))
-                for k, v in best.scores.items()
-                if min(v, in_place.scores[k]) < -0.25
-            },
-        )
     if job.settings.ranks and best.total <= authors:
         return None
     assistant = job.settings.assistant
@@ -79,8 +68,12 @@ def winning_layout(
 def _growth(scene: Scene) -> float:
     """Returns the pixels that fitting would add to the first screen's columns, with the cells in place."""
     columns = scene.page.grid.columns
-    needed = size_tracks(scene, Axis.X, {n: piece.unit.frame.left for n, piece in enumerate(scene.pieces)}).needed
-    return sum(max(size - columns.size(n), 0) for n, size in needed.items() if columns.start(n) < SCREEN.width)
+    needed = size_tracks(
+        scene, Axis.X, {n: piece.unit.frame.left for n, piece in enumerate(scene.pieces)}
+    ).needed
+    return sum(
+        max(size - columns.size(n), 0) for n, size in needed.items() if columns.start(n) < SCREEN.width
+    )
 
 
 def _best_layout(job: Job, scene: Scene) -> Ranked[Layout] | None:

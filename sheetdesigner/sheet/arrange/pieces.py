@@ -68,7 +68,7 @@ def build_scene(page: Page, draft: Draft, limits: MoveLimits, charge: Charge) ->
     _give_rooms(pieces, job, draft.plan.filter)
     title = _title_piece(pieces, structure)
     if title is not None:
-        pieces[title].elastic = pieces[title].unit.components == [structure.title] and _may_widen(
+        pieces[title].elastic = pieces[title].unit.components == [structure.heading] and _may_widen(
             measured, pieces[title].unit
         )
     columns, rows = draft.sheet.grid

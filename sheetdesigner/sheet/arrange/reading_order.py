@@ -20,6 +20,11 @@ class ReadingOrder:
     def __init__(self, scene: Scene) -> None:
         self._movable = scene.movable
         self._leads = leading_pairs(scene)
+        readers = {reader for _, reader in scene.related}
+        # Key figures that sum up no table of the sheet are its headlines, and stand above everything.
+        self._headlines = {
+            n for n in scene.leaders if n not in readers and "inputs" not in scene.purposes_in(n)
+        }
         self._follows = authors_order(scene)
         self._notes_and_tables = [
             (a, b)
@@ -37,7 +42,8 @@ class ReadingOrder:
         """Yields each piece that should be read before another but is not, with that other."""
         spots = layout.spots
         for a, b in self._leads:
-            if spots[a].area.top > min(spots[b].area.bottom, spots[b].area.top + _ABREAST):
+            abreast = -1 if a in self._headlines else _ABREAST
+            if spots[a].area.top > min(spots[b].area.bottom, spots[b].area.top + abreast):
                 yield a, b
         yield from ((a, b) for a, b in self._follows if _is_read_before(spots[b].area, spots[a].area))
 
@@ -77,13 +83,15 @@ def _carries_on(upper: Area, lower: Area) -> bool:
 
 
 def leading_pairs(scene: Scene) -> list[tuple[int, int]]:
-    """Inputs come before every table, and key figures before the tables that they sum up."""
+    """Key figures come before the tables that they sum up. Typed ones, and inputs, come before all."""
     follows = authors_order(scene)
     return [
         (leader, table)
         for leader in scene.leaders
         for table in scene.tables
-        if "inputs" in scene.purposes_in(leader) or (table, leader) in scene.related
+        if (table, leader) in scene.related
+        or not any(reader == leader for _, reader in scene.related)
+        or "inputs" in scene.purposes_in(leader)
         if (table, leader) not in follows
     ]
 

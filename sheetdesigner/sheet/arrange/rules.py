@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from ...xlsx.address import LAST_COLUMN, WHOLE_SHEET, Area, bounding_range
 from ...xlsx.areas import as_array, listed_pairs
@@ -36,8 +36,16 @@ def _is_within_limits(scene: Scene, layout: Layout, offsets: _Offsets) -> bool:
 
 
 def _leaves_room_for_edits(scene: Scene, layout: Layout, offsets: _Offsets) -> bool:
+    """The closing notes of a page may stand under a short list."""
     return not any(
-        _is_entered(scene, layout, room.area.shifted(*offsets[owner]), owner, room.bars_drawings)
+        _is_entered(
+            scene,
+            layout,
+            room.area.shifted(*offsets[owner]),
+            owner,
+            room.bars_drawings,
+            spared=scene.notes if room.is_of_a_short_list else (),
+        )
         for owner, piece in enumerate(scene.pieces)
         for room in piece.rooms
     )
@@ -58,12 +66,18 @@ def _respects_claims(scene: Scene, layout: Layout, offsets: _Offsets) -> bool:
 
 
 def _is_entered(
-    scene: Scene, layout: Layout, area: Area, owner: int | None, by_drawings: bool, whole_title: bool = False
+    scene: Scene,
+    layout: Layout,
+    area: Area,
+    owner: int | None,
+    by_drawings: bool,
+    whole_title: bool = False,
+    spared: Collection[int] = (),
 ) -> bool:
     """The title counts at its own width unless `whole_title` is set, as its merge may cross any column."""
     is_fixed = owner is None or scene.pieces[owner].unit.pinned
     for number, (own, _, _) in layout.spots.items():
-        if number != owner and own.meets(area):
+        if number != owner and own.meets(area) and number not in spared:
             piece = scene.pieces[number]
             if number == scene.title and not whole_title:
                 own = own._replace(right=own.left + piece.unit.frame.columns - 1)

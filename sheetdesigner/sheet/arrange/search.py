@@ -23,8 +23,8 @@ from .tree import Group, Node, Recipe, group, has_stacked_shelves, nodes, replac
 
 NAME = "search"
 
-_HEATS = (5, 1), (3, 2), (1, 12)  # Ever fewer of the best layouts are revised, each for so many rounds.
-_PIECES_JUDGED = 24_000  # Bounds the effort on a large sheet, as layouts times their size.
+_HEATS = (4, 1), (2, 1), (1, 12)  # Ever fewer of the best layouts are revised, each for so many rounds.
+_PIECES_JUDGED = 12_000  # Bounds the effort on a large sheet, as layouts times their size.
 _COLUMNS_PER_PIECE = 25  # These take as long to judge as one more piece.
 _MOST_STARTS = 4
 _MARGIN = 3  # columns; a layout may start at a pinned block that stands this near to the edge

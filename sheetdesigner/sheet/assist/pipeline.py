@@ -29,7 +29,7 @@ from .placing import Placer
 from .populating import Sizer
 from .reply import Reply, reply_schema
 
-_CLEAR_GAIN = 0.005  # arbitrary sizes move the rank by a few thousandths, one way or the other
+_BEARABLE_LOSS = 0.1  # Padding takes room, which the ranker counts, and eases reading, which it cannot see.
 
 
 @dataclass
@@ -137,12 +137,13 @@ class _Assistant:
             return best
         proposer = best.proposer if best.proposer == Placer.name else f"{best.proposer}+{Placer.name}"
         sizer, pool = Sizer(scene, before, best.candidate, self._briefing), []
-        for layout in sizer.ask(self._chat, self._method.populations):
+        layouts = sizer.ask(self._chat, self._method.populations)
+        for layout in (each for each in layouts if sizer.changes(each)):
             if (ranked := ranker.rank(layout, proposer)) and not ranked.scores["collisions"]:
                 pool.append(ranked)
             else:
                 self._chat.drop("populate", "unsafe")
         if pool and not self._method.uses("ranker"):
             return pool[0]
-        better = [ranked for ranked in pool if ranked.total > best.total + _CLEAR_GAIN]
-        return max(better, key=lambda ranked: ranked.total, default=best)
+        bearable = [ranked for ranked in pool if ranked.total > best.total - _BEARABLE_LOSS]
+        return max(bearable, key=lambda ranked: ranked.total, default=best)

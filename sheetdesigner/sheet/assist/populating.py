@@ -72,6 +72,12 @@ class Sizer:
             else:
                 chat.drop("populate", "invalid")
 
+    def changes(self, layout: Layout) -> bool:
+        return (layout.columns.sizes, layout.rows.sizes) != (
+            self._layout.columns.sizes,
+            self._layout.rows.sizes,
+        )
+
     def _lines(self) -> Iterator[str]:
         layout = self._layout
         yield "Columns, each with its headings, its least width and the length of its longest cell:"

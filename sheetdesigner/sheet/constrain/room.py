@@ -66,7 +66,9 @@ def _room_to_add_rows(sheet: Sheet, structure: SheetModel, filtered: set[int]) -
     for number, block in enumerate(blocks):
         below = block.area._replace(top=block.area.bottom + 1, bottom=LAST_ROW)
         just_below = below._replace(bottom=below.top + _CLOSING_GAP)
-        if starts_at_a1(block):  # No program reads it as it is if the author put another table flush under it.
+        if starts_at_a1(
+            block
+        ):  # No program reads it as it is if the author put another table flush under it.
             is_open = not any(each.area.left == 1 and each.header_rows for each in blocks[1:])
         elif number in in_use:
             is_stacked = meeting(cells, just_below).any() or meeting(cells[sorted(in_use)], below).any()
