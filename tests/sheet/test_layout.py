@@ -19,7 +19,7 @@ def assert_orderly(result):
     for each, box in zip(sheet.components, after.boxes, strict=True):
         source, target = Area.parse(each.source), Area.parse(each.target)
         if each.type == "chart":
-            assert box.width >= 340 and box.height >= 240
+            assert box.width >= 390 and box.height >= 240
         elif each.type != "title":
             assert (source.rows, source.columns) == (target.rows, target.columns)
 
@@ -29,7 +29,7 @@ def test_each_sample_is_rearranged_under_its_title_within_a_screen(sample):
     result = design(sample)
     sheet = result.report.sheets[0]
     assert_orderly(result)
-    assert sheet.action == "rearranged" and sheet.score_after.total > 5
+    assert sheet.action == "rearranged" and sheet.score_after.total > 5.2
     assert all(each.target.startswith("A1:") for each in sheet.components if each.type == "title")
     assert max(box.right for box in result.outcomes[0].after.boxes) <= 1400
     assert score(result.workbook)[0].score.total == pytest.approx(sheet.score_after.total, abs=0.1)
@@ -57,7 +57,7 @@ def test_forty_components_stay_orderly(tmp_path):
     write_raw_sheet(tmp_path / "raw.xlsx", 1, 40)
     result = design(tmp_path / "raw.xlsx")
     assert_orderly(result)
-    assert result.report.sheets[0].action == "rearranged"
+    assert result.report.sheets[0].score_after.total > 4.7
 
 
 def test_a_facts_short_value_fits_its_column_in_a_new_layout():
@@ -72,7 +72,7 @@ def test_the_same_input_gives_the_same_bytes():
 
 def test_the_chart_of_a_long_table_is_at_the_top():
     result = design(make(lambda book, sheet: add_chart(book, sheet, "D230", "=Data!$E$6:$E$205"), D5=LONG))
-    assert result.outcomes[0].after.drawings[0].top < 150
+    assert result.outcomes[0].after.drawings[0].top < 100
 
 
 @pytest.mark.parametrize("options", [{}, {"fit_only": True}])

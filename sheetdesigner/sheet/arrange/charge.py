@@ -12,10 +12,7 @@ from ..model import Component, SheetModel
 
 # These charges are in the ranker's points. A new layout gains about 2 on a scattered sheet.
 _IN_ORDER, _SCATTERED = 4.0, 0.4
-_AMONG_CHARTS, _FEWEST_CHARTS = (
-    0.8,
-    2,
-)  # A sheet of charts is there to be looked at, and less to be worked in.
+_AMONG_CHARTS = 0.55  # A sheet of several charts is there to be looked at, and less to be worked in.
 _ON_REQUEST, _ON_REQUEST_IF_DESIGNED = 0.2, 3.0
 _MOST_GAIN = 3.2  # No layout is sought under a higher charge, which spares most sheets the search.
 _UNBEATEN = "no other arrangement is safe and clearly better"
@@ -81,7 +78,7 @@ def charge_for_cells(job: Job) -> Charge:
         if job.kind.is_a_design:
             return Charge(_ON_REQUEST_IF_DESIGNED, designed)
         return Charge(_ON_REQUEST, _UNBEATEN, doubt == 1)
-    has_charts = sum(each.kind == "chart" for each in job.sheet.drawings) >= _FEWEST_CHARTS
+    has_charts = sum(each.kind == "chart" for each in job.sheet.drawings) > 1
     most = _AMONG_CHARTS if has_charts and not job.is_finished else _IN_ORDER
     has_notes = sum(bool(each.tables) for each in groups) == 1 and len(groups) > 1
     in_order = "it is one table with its headings and notes" if has_notes else "it is already in order"

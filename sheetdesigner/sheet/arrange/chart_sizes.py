@@ -13,9 +13,7 @@ _SMALLEST = Size(390, 240)  # No chart is made smaller, however little it shows.
 _SNUG = 0.85  # of its best size, which a chart may come down to for the sake of a layout
 _SHRUNK_MOST = 0.6  # of a size that someone chose
 _TO_END_FLUSH = Size(1.33, 1.15)  # times the most that a chart takes by itself
-_ODD_SHAPE = (
-    0.85  # A chart that is this much beyond the shapes of its kind was shaped so, as a depth profile is.
-)
+_ODD_SHAPE = 0.85  # A chart this far beyond the shapes of its kind was shaped so, as a depth profile is.
 _THUMBNAIL = 0.4  # of the least area that its labels need; a smaller chart is meant to be read without them
 _LEEWAY = 0.2  # by which a chart may shrink or grow when its data says nothing of its size
 
@@ -53,11 +51,8 @@ def sizes_in_place(chart: Drawing | None, was: Box, box: Box, book: Workbook) ->
 
 
 def _near(size: Size, leeway: float) -> NeededSize:
-    least, most, shape = (
-        _scaled(size, 1 - leeway),
-        _scaled(size, 1 + leeway),
-        max(size.width, 1) / max(size.height, 1),
-    )
+    least, most = _scaled(size, 1 - leeway), _scaled(size, 1 + leeway)
+    shape = max(size.width, 1) / max(size.height, 1)
     return NeededSize(least, size, most, (shape * (1 - leeway), shape * (1 + leeway)))
 
 

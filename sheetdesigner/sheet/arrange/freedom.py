@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache, cached_property
-from math import log, sqrt
+from math import log
 from typing import NamedTuple
 
 from ...core.geometry import Box, collisions
@@ -24,6 +24,7 @@ _BY_A_SCRIPT, _BY_HAND, _WITH_CARE = 0.06, 0.3, 20.0
 _ON_REQUEST = 0.4  # With --rearrange, moving a chart that was merely put somewhere costs this share.
 _AT_ALL, _FAR = 0.4, 900  # Any change costs this share of a charge, and a move of these pixels the rest.
 _RESIZED = 1.3  # Making a side nearly three times as long, or as short, costs this share.
+_CAREFUL = 0.2  # Resizing a drawing, or putting it in a list's way, costs at least this share.
 _CLEAR_GAIN = 0.12  # No drawing moves for less.
 _PARTED = 0.4  # A chart is no longer on the side of its table, or of a neighbour, that its author chose.
 _NEXT_TO, _MOST_NEIGHBOURS = 120, 3  # pixels from being lined up, and a count
@@ -36,6 +37,7 @@ _LARGER_PRINT_AREA = 0.5
 _CRAMPED = 0.9  # It has a program's default size, which is too small for its labels.
 _TOUCHING = 0.1
 _INSET, _FEW_VALUES = 0.6, 0.15  # shares of a chart's area: within a block, and over values
+_DEEPER = 1.2  # A drawing that shares this many times its old area with a block has gone further in.
 _NEARLY = 0.9  # Fitting may take this much of a chart's least size back.
 _RIGHT = 2  # a place in a `Box`
 _CLEARANCE = 2  # pixels
@@ -103,16 +105,13 @@ class Freedom:
         box, page = self.page.boxes[number], self.page
         if _is_cramped(box, self._sizes(number)):
             return False
-        is_new = (
-            page.job.sheet.drawings[page.clusters[number].cluster.members[0]].chart in page.restyled_charts
-        )
-        return self._are_all_set or (page.job.is_finished and not is_new)
+        part = page.job.sheet.drawings[page.clusters[number].cluster.members[0]].chart
+        return self._are_all_set or (page.job.is_finished and part not in page.restyled_charts)
 
     @cached_property
     def _are_all_set(self) -> bool:
-        sizes = {
-            (round(self.page.boxes[n].width), round(self.page.boxes[n].height)) for n in self.page.charts
-        }
+        boxes = [self.page.boxes[n] for n in self.page.charts]
+        sizes = {(round(box.width), round(box.height)) for box in boxes}
         return len(sizes) == 1 and all(map(self._is_set, self.page.charts))
 
     def _is_set(self, number: int) -> bool:
@@ -157,7 +156,7 @@ class Freedom:
         )
         count = max(len(self.free), 1)
         own = sum(self._charge(n, boxes[n]) for n in moved) / count
-        return _CLEAR_GAIN * bool(moved) + own + _PARTED * sum(not each for each in kept) / sqrt(count)
+        return _CLEAR_GAIN * bool(moved) + own + _PARTED * sum(not each for each in kept) / float(count**0.25)
 
     def _wanted_sides(self) -> Iterator[tuple[int, int, int]]:
         """Yields each drawing with what its author put it next to, and on which side.
@@ -183,15 +182,17 @@ class Freedom:
 
     def _charge(self, number: int, box: Box) -> float:
         was = self.page.boxes[number]
-        if box == was:
-            return 0
         resized = sum(
             abs(log(max(a, 1) / max(b, 1))) for a, b in ((box.width, was.width), (box.height, was.height))
         )
         distance = box.corner_gap(was) / _FAR
         charge = self.free[number].charge
         far = min(distance, 1 + distance / 10) * (1 - _AT_ALL)
-        return min(charge, _BY_HAND) * _AT_ALL + charge * far + max(charge / 5, _BY_HAND) * resized * _RESIZED
+        return (
+            min(charge, _BY_HAND) * _AT_ALL
+            + charge * far
+            + max(charge * _CAREFUL, _BY_HAND) * resized * _RESIZED
+        )
 
     def _costs_among_cells(self, number: int, box: Box) -> tuple[bool, float]:
         """Says whether the drawing would hide cells there, and how much it would be in the way."""
@@ -200,13 +201,13 @@ class Freedom:
         # A drawing that its author put under a list may stay. One that lay on the list may not go there.
         was_meant = not page.clusters[number].hides_cells and charge > _BY_A_SCRIPT
         rooms = (room for room in self._rooms if not (was_meant and room.overlaps(was, GRAZE)))
-        cost += max(_IN_THE_WAY, charge / 5) * any(room.overlaps(box, GRAZE) for room in rooms)
+        cost += max(_IN_THE_WAY, charge * _CAREFUL) * any(room.overlaps(box, GRAZE) for room in rooms)
         # A drawing may graze cells without hiding them, but one that is moved should not touch any.
         margin = 0 if box == was else GRAZE + _CLEARANCE
         blocks = [each for each in page.cells.values() if each.overlaps(box.grown(margin), GRAZE)]
         if not blocks and box != was:
             return False, cost
-        cost += _IN_A_TABLE * any(each.shared_area(box) > each.shared_area(was) * 1.2 for each in blocks)
+        cost += _IN_A_TABLE * any(each.shared_area(box) > each.shared_area(was) * _DEEPER for each in blocks)
         parts = [each.grown(margin) for each in self._opaque_boxes(number, box)]
         cost += _ON_A_NOTE * any(covers_text_that_runs_on(each, page.measured) for each in parts)
         return any(covers_cells(each, page.measured) for each in parts), cost

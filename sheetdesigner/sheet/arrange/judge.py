@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from math import sqrt
 
-from ...core.geometry import Box
+from ...core.geometry import Axis, Box
 from ...core.ranker import Criterion
 from ..measure.score import geometric_criteria
 from ..measure.screen import GUTTER, SCREEN
@@ -57,6 +57,7 @@ _CUT_OFF = 0.3  # What a chart costs as soon as it reaches past the screen.
 _DEEPEST = 3  # screens; all that lies lower is equally lost
 _WITH_ITS_TABLE = 0.8  # So much of a table's own depth is not held against its charts.
 _HIDDEN, _BEYOND = 0.5, 0.6  # A chart costs these more when none of it shows, and for each screen further.
+_PUSHED_OFF = 1.35  # It is this many times worse if the chart used to be in sight.
 _NARROWEST_PAGE = 800  # pixels; beside a narrower layout, the screen is seen to be empty
 _ASKEW = 0.12  # What it counts for, against being far off, not to be set against its table at all.
 _STRAY, _LOST = 0.4, 0.6  # What the wrong table, or the foot of a long one, counts for against being far off.
@@ -73,9 +74,11 @@ class Judge:
         self._types, self._families = structure.type_groups(), structure.related_groups()
         self._tables = [n for n in page.cells if structure.components[n].type == "main-table"]
         self.glanced = [*page.charts, *_short_blocks(page)]
+        were_seen = {n: page.clusters[n].cluster.box.centre(Axis.X) < SCREEN.width for n in page.charts}
+        self._sightings = {n: _PUSHED_OFF if was_seen else 1 for n, was_seen in were_seen.items()}
         self._siblings: dict[int, list[int]] = {}
         earlier: dict[int | None, list[int]] = {}
-        for number in page.charts:
+        for number in page.exhibits:
             section = earlier.setdefault(page.owners.get(number), [])
             self._siblings[number] = section[-_SIBLINGS:]
             section.append(number)
@@ -109,7 +112,9 @@ class Judge:
         return _FAULTLESS | {
             "holes": -_holes(boxes.values(), whole),
             "width": -_overhang([boxes[n] for n in self._page.cells], width)
-            - mean(_out_of_sight(each, width) for each in charts),
+            - mean(
+                _out_of_sight(boxes[n], width) * each for n, each in self._sightings.items() if n in boxes
+            ),
             "nearness": -pooled([self._distance(n, boxes) for n in self._page.owners if n in boxes]),
             "raggedness": -_raggedness([self._as_aligned(n, boxes) for n in boxes])
             - _SHORT * mean(_ends_short(each, boxes.values(), right) for each in charts),

@@ -28,6 +28,7 @@ from .tidy import tidied
 from .tracks import Layout, size_tracks
 
 _MACROS = "the workbook has macros, which may name any cell; --rearrange moves it all the same"
+_COMPACTED = 0.6  # Tables that stay get less padding than those of a new layout, once the screen is full.
 _LEADERS = 2  # the best layouts, which a model is shown when it revises
 
 
@@ -56,7 +57,7 @@ def winning_layout(
         any(offset_of(scene, best.candidate, n)) for n, p in enumerate(scene.pieces) if not p.floats
     ):
         return None
-    in_place = tidied(Freedom(Page(job, draft, page.drawings, _growth(scene))))
+    in_place = tidied(Freedom(Page(job, draft, page.drawings, _growth(scene) * _COMPACTED)))
     authors = in_place.total + GridCosts(scene).paper_score_in_place(in_place.candidate)
 
     if job.settings.ranks and best.total <= authors:
@@ -80,12 +81,10 @@ def _best_layout(job: Job, scene: Scene) -> Ranked[Layout] | None:
     """The search wins a tie with a model."""
     settings, ranker = job.settings, _ranker(job, scene)
     found = search(scene, ranker, settings.reflects) if settings.searches else []
-    found += (
-        run_loop(settings.assistant.proposers(scene), ranker, keep=_LEADERS) if settings.assistant else []
-    )
-    return max(
-        (each for each in found if not each.scores["collisions"]), key=lambda each: each.total, default=None
-    )
+    if assistant := settings.assistant:
+        found += run_loop(assistant.proposers(scene), ranker, keep=_LEADERS)
+    usable = (each for each in found if not each.scores["collisions"])
+    return max(usable, key=lambda each: each.total, default=None)
 
 
 def _ranker(job: Job, scene: Scene) -> Ranker[Layout]:

@@ -46,7 +46,7 @@ class Page:
         charts = {
             n: box for n, box in drawn.items() if "chart" in self.clusters[n].cluster.kinds and box.area
         }
-        self.charts = [n for row in in_reading_order(charts) for n in row]
+        self.charts = in_reading_order(charts)
         self.pinned = {n for n, each in self.clusters.items() if each.is_pinned}
         self.pinned |= {
             n for n in self.cells if any(map(job.structure.blocks[n].area.meets, job.settings.pins))
@@ -54,7 +54,8 @@ class Page:
         pictures = [
             n for n, each in self.clusters.items() if each.cluster.kinds == {"picture"} and not each.blocks
         ]
-        self.owners = owners(self.structure, self.boxes, self.charts + pictures)
+        self.exhibits = in_reading_order({n: drawn[n] for n in self.charts + pictures})  # that stand free
+        self.owners = owners(self.structure, self.boxes, self.exhibits)
 
     @cached_property
     def width(self) -> float:

@@ -162,7 +162,7 @@ def _grant(rooms: set[Room], piece_of: dict[int, Piece]) -> None:
 
 def _title_piece(pieces: list[Piece], structure: SheetModel) -> int | None:
     """The title is placed by itself, with its subtitle, unless it is pinned, tied to a table, or spills."""
-    if any(piece.is_table and piece.unit.pinned and piece.unit.frame[:2] == (1, 1) for piece in pieces):
+    if any(piece.is_at_a1 for piece in pieces):
         return None
     for number, piece in enumerate(pieces):
         members = piece.unit.components
@@ -214,12 +214,12 @@ def _taller_than(heights: Floats, usual: float) -> dict[int, float]:
 
 
 def _column_widths(unit: Unit, measured: MeasuredCells, cells: Ints, wanted: Floats) -> Floats:
-    """An empty column keeps its width, and so does every column under a drawing or in a pinned block."""
+    """An empty column keeps its width, and so does every column under a drawing or in a block pinned past A1."""
     frame = unit.frame
     columns = np.arange(frame.left, frame.right + 1)
     own = measured.sheet.grid.columns.spans(columns, columns)
     widths = np.where(wanted > 0, wanted, np.minimum(own, _WIDEST_BLANK_COLUMN))
-    if unit.carried or unit.pinned or measured.merged[cells].sum() > _FEW_MERGES:
+    if unit.carried or (unit.pinned and frame[:2] != (1, 1)) or measured.merged[cells].sum() > _FEW_MERGES:
         widths = np.maximum(widths, own)
     widths[own == 0] = 0
     return widths

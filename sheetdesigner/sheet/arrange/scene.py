@@ -42,6 +42,10 @@ class Piece:
     def floats(self) -> bool:
         return self.unit.floating is not None
 
+    @property
+    def is_at_a1(self) -> bool:
+        return self.is_table and self.unit.pinned and self.unit.frame[:2] == (1, 1)
+
     @cached_property
     def keeps_its_rows(self) -> bool:
         return not all(room.is_below for room in self.rooms)
@@ -79,10 +83,7 @@ class Scene:
     @cached_property
     def anchor(self) -> int | None:
         """Returns a table that is pinned at A1. It is laid out with the rest, and must come out first."""
-        at_a1 = (
-            n for n, piece in enumerate(self.pieces) if piece.unit.pinned and piece.unit.frame[:2] == (1, 1)
-        )
-        return next((n for n in at_a1 if self.pieces[n].is_table), None)
+        return next((n for n, piece in enumerate(self.pieces) if piece.is_at_a1), None)
 
     @cached_property
     def movable(self) -> list[int]:
@@ -103,10 +104,10 @@ class Scene:
         }
         boxes = {n: self.box_as_found(n) for n in self.movable}
         members: dict[int, list[int]] = {}
-        for number in (n for row in in_reading_order(boxes) for n in row):
+        for number in in_reading_order(boxes):
             head = owner.get(number, number)
             members.setdefault(owner.get(head, head), []).append(number)
-        heads = [n for row in in_reading_order({n: boxes[n] for n in members}) for n in row]
+        heads = in_reading_order({n: boxes[n] for n in members})
         heads.sort(
             key=lambda n: (n != self.anchor, "title" not in self.purposes_in(n), n not in self.leaders)
         )

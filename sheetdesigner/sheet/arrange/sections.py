@@ -42,7 +42,11 @@ def owners(structure: SheetModel, boxes: Mapping[int, Box], drawings: Sequence[i
     return found
 
 
-def in_reading_order(boxes: Mapping[int, Box]) -> list[list[int]]:
+def in_reading_order(boxes: Mapping[int, Box]) -> list[int]:
+    return [number for row in in_rows(boxes) for number in row]
+
+
+def in_rows(boxes: Mapping[int, Box]) -> list[list[int]]:
     """Lists the boxes row by row. One that starts in the upper half of a row's first box is in that row."""
     rows: list[list[int]] = []
     for number in sorted(boxes, key=lambda n: boxes[n].top):

@@ -56,10 +56,7 @@ def _pages(scene: Scene, numbers: Sequence[int]) -> Iterator[Node | None]:
     ]
     if sections and sections[0][0] == scene.anchor and scene.pieces[scene.anchor].rooms_below:
         (table, *own), *sections = sections
-        charts, others = (
-            [n for n in own if scene.pieces[n].floats],
-            [n for n in own if not scene.pieces[n].floats],
-        )
+        others, charts = _cells_and_drawings(scene, own)
         for under, beside in (([], own), (charts, others)):
             left = stack(table, *under)
             width = scene.page.width - max(scene.pieces[n].width for n in (table, *under)) - GUTTER

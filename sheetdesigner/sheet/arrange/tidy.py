@@ -7,7 +7,7 @@ corners. The ranker says which is best.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from math import ceil, inf
 from statistics import median_low
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from ..measure.screen import GUTTER
 from .freedom import Freedom
 from .judge import apart
 from .page import Boxes
-from .sections import in_reading_order
+from .sections import in_reading_order, in_rows
 
 _MOST_IN_A_ROW = 3
 _NEIGHBOURS = 5  # The blocks and drawings, nearest first, that a grid is set against.
@@ -61,9 +61,7 @@ class _Tidier:
 
     def __init__(self, freedom: Freedom) -> None:
         self._freedom, self._page, self._free = freedom, freedom.page, freedom.free
-        self._order = [
-            n for row in in_reading_order({n: self._page.boxes[n] for n in self._free}) for n in row
-        ]
+        self._order = in_reading_order({n: self._page.boxes[n] for n in self._free})
         self._charts = [n for n in self._order if self._free[n].size.least != self._free[n].size.most]
         sizes = [self._free[n].size.best for n in self._charts] or [Size(0, 0)]
         self._usual = Size(*map(median_low, zip(*sizes, strict=True)))
@@ -79,7 +77,7 @@ class _Tidier:
         for number in sorted(self._freedom.hiding & self._free.keys()):
             boxes = self._improved(boxes, (number,))
         yield boxes
-        for groups in dict.fromkeys(self._groupings()):
+        for groups in takewhile(lambda _: self._effort > 0, dict.fromkeys(self._groupings())):
             boxes = {n: box for n, box in self._page.boxes.items() if n not in self._free}
             for group in groups:
                 boxes = self._improved(boxes, group)
@@ -87,7 +85,7 @@ class _Tidier:
 
     def revise(self, feedback: Feedback[Boxes]) -> Iterator[Boxes]:
         boxes = feedback.best[0].candidate
-        if boxes is not self._page.boxes:
+        if boxes is not self._page.boxes and self._effort > 0:
             for group in dict.fromkeys([*next(self._groupings()), *((n,) for n in self._order)]):
                 boxes = self._improved(boxes, group)
             yield boxes
@@ -101,29 +99,29 @@ class _Tidier:
                 for number in self._charts:
                     box, (least, _, most, _) = boxes[number], self._free[number].size
                     sides = zip(size, (box.width, box.height), least, most, strict=True)
-                    resized[number] = Box.sized(
-                        box.left,
-                        box.top,
-                        *(new if low <= new <= high else old for new, old, low, high in sides),
-                    )
+                    lengths = (new if low <= new <= high else old for new, old, low, high in sides)
+                    resized[number] = Box.sized(box.left, box.top, *lengths)
                 yield {**boxes, **resized}
 
     def _groupings(self) -> Iterator[tuple[_Group, ...]]:
         """Charts share a grid with those of their section or their row, with all the others, or with none."""
-        rigid = [(n,) for n in self._order if n not in self._charts]
+        rigid: list[_Group] = [(n,) for n in self._order if n not in self._charts]
         sections: dict[int | None, list[int]] = {}
         for number in self._charts:
             sections.setdefault(self._page.owners.get(number), []).append(number)
         by_table = sorted(sections, key=lambda n: inf if n is None else self._page.boxes[n].top)
         boxes = {n: self._page.boxes[n] for n in self._charts}
         turned = {n: Box(box.top, box.left, box.bottom, box.right) for n, box in boxes.items()}
-        down_the_columns = [n for column in in_reading_order(turned) for n in column]
-        rows, singly = in_reading_order(boxes), [[n] for n in self._charts]
-        for runs in ([sections[n] for n in by_table], rows, [self._charts], [down_the_columns], singly):
+        rows, singly = in_rows(boxes), [[n] for n in self._charts]
+        for runs in (
+            [sections[n] for n in by_table],
+            rows,
+            [self._charts],
+            [in_reading_order(turned)],
+            singly,
+        ):
             groups = [group for run in runs for group in self._of_one_size(run)]
-            yield tuple(
-                sorted([*rigid, *groups], key=lambda group: self._free[group[0]].charge, reverse=True)
-            )
+            yield tuple(sorted(rigid + groups, key=lambda group: -self._free[group[0]].charge))
 
     def _of_one_size(self, charts: Iterable[int]) -> Iterator[_Group]:
         group: _Group = ()
@@ -209,6 +207,7 @@ class _Places:
     def slips(self) -> Iterator[_Grid]:
         """A drawing that lies a little over something is shifted or trimmed on the spot."""
         was, (least, *_) = self.was, self._size
+        left, top, right, bottom = was
         touched = [each for each in self._obstacles if each.overlaps(was)] if self._count == 1 else []
         ways = [
             (way, share * length)
@@ -216,12 +215,7 @@ class _Places:
             for share in (0.04, 0.1, 0.2)
         ]
         for each in touched[:_NEIGHBOURS]:
-            overlaps = (
-                each.right - was.left,
-                each.bottom - was.top,
-                was.right - each.left,
-                was.bottom - each.top,
-            )
+            overlaps = each.right - left, each.bottom - top, right - each.left, bottom - each.top
             ways += [(way, overlap + _GAP) for way, overlap in enumerate(overlaps)]
         for way, step in ways if touched else ():
             x, y = (0, step) if way % 2 else (step, 0)

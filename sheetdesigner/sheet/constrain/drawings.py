@@ -11,6 +11,7 @@ from ...core.arrays import Ints
 from ...core.geometry import Box
 from ...xlsx.address import Area
 from ...xlsx.areas import as_array, extent, inside, meeting
+from ...xlsx.cells.contents import Kind
 from ..job import Job
 from ..measure.defects import GRAZE, covers_cells, is_opaque
 from ..measure.snapshot import SheetSnapshot
@@ -93,8 +94,18 @@ def is_meant_to_hide(job: Job, placed: PlacedCluster) -> bool:
     """Says whether the cluster stays among its cells whatever it hides."""
     drawing = job.sheet.drawings[placed.cluster.members[0]]
     is_laid_over = is_see_through(drawing) or (drawing.kind == "frame" and placed.hides_cells)
-    is_part_of_a_design = bool(job.kind.sign) and is_laid_over
+    is_part_of_a_design = bool(job.kind.sign) and (is_laid_over or _stands_on_a_placeholder(job, placed))
     return placed.is_fixed or placed.is_pinned or is_part_of_a_design or _masks_helper_cells(job, placed)
+
+
+def _stands_on_a_placeholder(job: Job, placed: PlacedCluster) -> bool:
+    """Templates describe a chart, for screen readers, in the one cell that it covers."""
+    cells = job.sheet.cells
+    under = cells.within(placed.area)
+    under = under[cells.filled[under]]
+    if "chart" not in placed.cluster.kinds or len(under) != 1 or has_default_size(placed.cluster.box):
+        return False
+    return bool(job.kind.is_a_design and cells.kind[under[0]] == Kind.TEXT)
 
 
 def _masks_helper_cells(job: Job, placed: PlacedCluster) -> bool:

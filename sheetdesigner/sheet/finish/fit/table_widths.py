@@ -86,7 +86,7 @@ _SMALL_STRETCH = 16  # Like columns share a width whenever they differ by no mor
 _WIDEST_TEXT_OF_A_GRID, _FEWEST_TEXTS_OF_A_GRID = 130, 4
 _COLUMNS_OF_A_GRID = range(6, 15)  # In about a year of columns, May is as wide as September.
 _WIDEST_MARK, _DAYS_OF_A_ROTA = 32, 14  # So many columns of values this narrow are a rota or a calendar.
-_WIDE_PIECE = 900  # A table that is wider than this leaves a chart no room beside it.
+_WIDE_PIECE = 840  # A table that is wider than this leaves a chart no room beside it.
 
 
 def widths_before_placing(
