@@ -31,4 +31,5 @@ def scene_of(data, pins=()):
     """Pieces are numbered in reading order, with the drawings last."""
     job = job_of(data)
     draft = Draft(job.before)
-    return build_scene(Page(job, draft, draft.drawings()), draft, limits_of(job, pins), Charge(0, "", is_scattered=True))
+    charge = Charge(0, "", is_scattered=True)
+    return build_scene(Page(job, draft, draft.drawings()), draft, limits_of(job, pins), charge)

@@ -212,7 +212,7 @@ def test_each_chart_goes_beside_its_own_table():
         add_chart(book, sheet, "C31", "=Data!$C$31:$C$33")
         add_chart(book, sheet, "C4", BOXES)
 
-    (fruit, staff), (lower, upper) = boxes(make(more, B3=FRUIT, B30=STAFF))
+    (fruit, staff), (lower, upper) = boxes(make(more, B3=FRUIT, B30=STAFF), pins=["B3", "B30"])
     assert (upper.top, lower.top) == (fruit.top, staff.top) and min(upper.left, lower.left) > staff.right
 
 

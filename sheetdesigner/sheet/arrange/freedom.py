@@ -176,7 +176,7 @@ class Freedom:
                 for other in dict.fromkeys(others if owner is None else [owner, *others]):
                     if (side := _side(box, boxes[other])) is not None:
                         yield number, other, side
-            elif owner is not None and firsts[owner] == number:
+            elif owner is not None and firsts.get(owner) == number:
                 room = SCREEN.width - boxes[owner].right - GUTTER
                 yield from [(number, owner, _RIGHT)] * (free.size.least.width <= room)
 

@@ -29,6 +29,8 @@ from .tracks import Layout, size_tracks
 
 _MACROS = "the workbook has macros, which may name any cell; --rearrange moves it all the same"
 _COMPACTED = 0.6  # Tables that stay get less padding than those of a new layout, once the screen is full.
+# A sheet with so few holes, and no chart to tidy, may be an earlier run's. It is charged this much more for.
+_FEW_HOLES, _CLOSED_UP = 0.3, 0.6
 _LEADERS = 2  # the best layouts, which a model is shown when it revises
 
 
@@ -60,6 +62,8 @@ def winning_layout(
     in_place = tidied(Freedom(Page(job, draft, page.drawings, _growth(scene) * _COMPACTED)))
     authors = in_place.total + GridCosts(scene).paper_score_in_place(in_place.candidate)
 
+    if in_place.candidate == page.boxes and -in_place.scores["holes"] < _FEW_HOLES:
+        authors += _CLOSED_UP
     if job.settings.ranks and best.total <= authors:
         return None
     assistant = job.settings.assistant

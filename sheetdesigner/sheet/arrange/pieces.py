@@ -214,7 +214,7 @@ def _taller_than(heights: Floats, usual: float) -> dict[int, float]:
 
 
 def _column_widths(unit: Unit, measured: MeasuredCells, cells: Ints, wanted: Floats) -> Floats:
-    """An empty column keeps its width, and so does every column under a drawing or in a block pinned past A1."""
+    """An empty column keeps its width, as does any under a drawing or in a block pinned away from A1."""
     frame = unit.frame
     columns = np.arange(frame.left, frame.right + 1)
     own = measured.sheet.grid.columns.spans(columns, columns)
