@@ -219,8 +219,8 @@ def test_the_models_sizes_are_used_but_never_cut_text():
     assert result.report.sheets[0].defects_after.total == 0
 
 
-@pytest.mark.parametrize(("more", "wins"), [(20, True), (1, False)])
-def test_the_models_sizes_win_only_by_a_clear_gain(more, wins):
+@pytest.mark.parametrize(("more", "wins"), [(6, True), (400, False)])
+def test_the_models_sizes_are_used_unless_they_clearly_lose(more, wins):
     def reply(request):
         least = re.findall(r"^([A-Z])\b.*: (\d+) px", request.text, re.MULTILINE)
         return {"widths": {column: int(width) + more for column, width in least}, "wrap": [*dict(least)]}

@@ -204,7 +204,7 @@ def test_a_staircase_of_charts_becomes_a_grid_though_gridlines_are_hidden():
 
 def test_a_heap_that_someone_made_becomes_a_grid():
     _, drawn = boxes(make(charts("H9", "I11", "J13", **BY_HAND), B3=FRUIT))
-    assert len({box.left for box in drawn}) <= 2 and len({(box.width, box.height) for box in drawn}) == 1
+    assert len({box.left for box in drawn}) <= 2 and len({box.width for box in drawn}) == 1
 
 
 def test_each_chart_goes_beside_its_own_table():

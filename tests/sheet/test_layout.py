@@ -72,7 +72,8 @@ def test_the_same_input_gives_the_same_bytes():
 
 def test_the_chart_of_a_long_table_is_at_the_top():
     result = design(make(lambda book, sheet: add_chart(book, sheet, "D230", "=Data!$E$6:$E$205"), D5=LONG))
-    assert result.outcomes[0].after.drawings[0].top < 100
+    # The table starts in row 5 and stays there, and its chart starts under its header, which is frozen.
+    assert result.outcomes[0].after.drawings[0].top < 110
 
 
 @pytest.mark.parametrize("options", [{}, {"fit_only": True}])

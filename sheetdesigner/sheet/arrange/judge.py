@@ -19,7 +19,7 @@ from .page import Boxes, Page
 
 THRESHOLD = 0.5  # the paper's, below which a criterion earns its advice
 PAPER_CRITERIA = (
-    Criterion("fullness", 1, THRESHOLD),
+    Criterion("fullness", 1.5, THRESHOLD),
     Criterion("compatibility", 1),
     Criterion("alignment", 1, THRESHOLD),
     Criterion("type_alignment", 1, THRESHOLD),

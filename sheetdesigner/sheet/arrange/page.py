@@ -56,6 +56,9 @@ class Page:
         ]
         self.exhibits = in_reading_order({n: drawn[n] for n in self.charts + pictures})  # that stand free
         self.owners = owners(self.structure, self.boxes, self.exhibits)
+        self.pinned -= set(
+            self.owners.values()
+        )  # Those that have charts are a part of the page all the same.
 
     @cached_property
     def width(self) -> float:

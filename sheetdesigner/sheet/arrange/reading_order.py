@@ -12,6 +12,7 @@ from .tracks import Layout
 
 _CARRIES_ON = 6  # rows; a block that starts this near under a table may be taken for more of it
 _ABREAST = 12  # rows; a block that starts this little below the top of its neighbour is seen with it
+_SLIP, _A_CHART_BETWEEN = 2, 22  # columns by which stacked blocks may miss an edge, and rows between them
 _NOTE_BESIDE = 0.25  # of a fault
 _NUMBERED = re.compile(r"([^\W\d]+[ .]*|\(?)(\d{1,2})(?:[.):]|$| [-–])")  # as in "Exercise 2" and "2. Costs"
 
@@ -122,11 +123,12 @@ def authors_order(scene: Scene) -> list[tuple[int, int]]:
 
 
 def _follows_on(first: Area, second: Area, is_scattered: bool) -> bool:
-    """On a scattered sheet only a block that was set right against another is known to follow it."""
+    """On a scattered sheet only a block that was put in line with another is known to follow it."""
     if is_scattered:
-        return (first.top == second.top or first.left == second.left) and first.grown(_CARRIES_ON, 3).meets(
-            second
+        is_under = (
+            abs(first.left - second.left) <= _SLIP and 0 < second.top - first.bottom <= _A_CHART_BETWEEN
         )
+        return is_under or (first.top == second.top and second.left - first.right <= 2 * _SLIP)
     return first.top == second.top or (first.bottom < second.top and first.whole_columns.meets(second))
 
 

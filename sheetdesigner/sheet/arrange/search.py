@@ -6,7 +6,7 @@ Nothing is left to chance, so a sheet that has hardly changed gets the same layo
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import product, starmap
+from itertools import count, product, starmap
 from typing import cast
 
 from ...core.geometry import Axis
@@ -23,8 +23,9 @@ from .tree import Group, Node, Recipe, group, has_stacked_shelves, nodes, replac
 
 NAME = "search"
 
-_HEATS = (4, 1), (2, 1), (1, 12)  # Ever fewer of the best layouts are revised, each for so many rounds.
-_PIECES_JUDGED = 12_000  # Bounds the effort on a large sheet, as layouts times their size.
+_HEATS = (4, 1), (2, 1), (1, 3)  # Ever fewer of the best layouts are revised, each for so many sweeps.
+_NEARBY = 14  # A section is tried next to this many of the nodes around it.
+_MOST_LAYOUTS, _PIECES_JUDGED = 900, 36_000  # These bound the layouts, and the layouts times their size.
 _COLUMNS_PER_PIECE = 25  # These take as long to judge as one more piece.
 _MOST_STARTS = 4
 _MARGIN = 3  # columns; a layout may start at a pinned block that stands this near to the edge
@@ -35,8 +36,8 @@ def search(scene: Scene, ranker: Ranker[Layout], reflects: bool) -> list[Ranked[
     workshop = _Workshop(scene)
     ranked = (ranker.rank(layout, NAME) for layout in workshop.unseen(_first_recipes(scene, workshop.mender)))
     leaders = _distinct(filter(None, ranked))
-    for count, rounds in _HEATS if reflects else ():
-        climbers = [_Climber(workshop, each.candidate, rounds) for each in leaders[:count]]
+    for best, sweeps in _HEATS if reflects else ():
+        climbers = [_Climber(workshop, each.candidate, sweeps) for each in leaders[:best]]
         leaders = _distinct(run_loop(climbers, ranker, keep=1))
     return leaders
 
@@ -57,7 +58,8 @@ class _Workshop:
         self._shapes = {is_grid: Shapes(scene, is_grid) for is_grid in (False, True)}
         self._seen: set[Recipe] = set()
         columns = sum(len(piece.widths) for piece in scene.pieces)
-        self._effort = _PIECES_JUDGED // (len(scene.structure.components) + columns // _COLUMNS_PER_PIECE)
+        size = len(scene.structure.components) + columns // _COLUMNS_PER_PIECE
+        self._effort = min(_MOST_LAYOUTS, _PIECES_JUDGED // size)
 
     @property
     def is_spent(self) -> bool:
@@ -77,12 +79,14 @@ class _Workshop:
 
 
 class _Climber:
-    """A proposer that sets out from one layout, and tries every small change to it in each round."""
+    """A proposer that sweeps over a layout's tree. Each round tries the changes at one node."""
 
-    name, patience = NAME, 1
+    name = NAME
 
-    def __init__(self, workshop: _Workshop, start: Layout, rounds: int) -> None:
-        self._workshop, self._start, self.rounds = workshop, start, rounds
+    def __init__(self, workshop: _Workshop, start: Layout, sweeps: int) -> None:
+        self._workshop, self._start, self._turns = workshop, start, count()
+        self.patience = 2 * len(workshop.scene.movable)  # A tree has fewer nodes than this.
+        self.rounds = sweeps * self.patience
 
     def propose(self) -> list[Layout]:
         return [self._start]
@@ -91,28 +95,24 @@ class _Climber:
         workshop, recipe = self._workshop, cast(Recipe, feedback.best[0].candidate.recipe)
         # Laying a tree out is the costly step, and one that has outgrown the screen cannot win.
         widest = max(workshop.scene.page.width, workshop.width(recipe))
-        yield from workshop.unseen([recipe._replace(is_grid=not recipe.is_grid)])
-        for tree in _changes(workshop.scene, recipe.tree) if recipe.tree is not None else ():
-            if workshop.is_spent:
-                return
-            if workshop.width(changed := recipe._replace(tree=workshop.mender.mended(tree))) <= widest:
-                yield from workshop.unseen([changed])
+        if recipe.tree is None or workshop.is_spent:
+            return
+        every = nodes(recipe.tree)
+        trees = _changes(workshop.scene, recipe.tree, every[next(self._turns) % len(every)])
+        changed = [recipe._replace(tree=workshop.mender.mended(tree)) for tree in trees]
+        changed.append(recipe._replace(is_grid=not recipe.is_grid))
+        yield from workshop.unseen(each for each in changed if workshop.width(each) <= widest)
 
 
-def _changes(scene: Scene, tree: Node) -> Iterator[Node | None]:
-    """Neighbours swap, pair up or turn, and a piece or a group moves next to another."""
-    every = nodes(tree)
-    for old in (node for node in every if isinstance(node, Group)):
-        children = old.children
-        yield replaced(tree, {old: group(old.axis.other, children)})
+def _changes(scene: Scene, tree: Node, node: Node) -> Iterator[Node | None]:
+    """A group turns, or two of its children swap or pair up. Any node may move next to another."""
+    if isinstance(node, Group):
+        axis, children = node
+        yield replaced(tree, {node: group(axis.other, children)})
         for at in range(len(children) - 1):
-            for pair in (
-                group(old.axis.other, children[at : at + 2]),
-                group(old.axis, children[at : at + 2][::-1]),
-            ):
-                yield replaced(tree, {old: group(old.axis, [*children[:at], pair, *children[at + 2 :]])})
-    for node in every[1:]:
-        rest = cast(Node, replaced(tree, {node: None}))
+            for pair in (group(axis.other, children[at : at + 2]), group(axis, children[at : at + 2][::-1])):
+                yield replaced(tree, {node: group(axis, [*children[:at], pair, *children[at + 2 :]])})
+    if (rest := replaced(tree, {node: None})) is not None:
         for host, axis in product(_hosts(scene, node, rest), Axis):
             yield replaced(rest, {host: group(axis, (host, node))})
             if host == rest or node in scene.leaders:
@@ -120,10 +120,16 @@ def _changes(scene: Scene, tree: Node) -> Iterator[Node | None]:
 
 
 def _hosts(scene: Scene, node: Node, rest: Node) -> list[Node]:
-    """A piece stays with the others of its section. A whole section may go next to any part of the page."""
-    own, every = {scene.section_of[n] for n in nodes(node) if not isinstance(n, Group)}, nodes(rest)
-    kin = [each for each in every if any(scene.section_of.get(n) in own for n in nodes(each))]
-    return kin or every
+    """A piece stays with the others of its section. A whole section may go next to those around it."""
+    own = {scene.section_of[n] for n in nodes(node) if not isinstance(n, Group)}
+
+    def distance(other: Node) -> int:
+        return min(
+            abs(scene.section_of[n] - each) for n in nodes(other) if not isinstance(n, Group) for each in own
+        )
+
+    nearest = sorted(nodes(rest), key=distance)[:_NEARBY]
+    return [each for each in nearest if not distance(each)] or nearest
 
 
 def _first_recipes(scene: Scene, mender: Mender) -> Iterator[Recipe]:

@@ -64,7 +64,9 @@ def _pages(scene: Scene, numbers: Sequence[int]) -> Iterator[Node | None]:
             yield from (shelf(left, stack(page, *notes)) for page in _flows(scene, rest, width))
         return
     yield from (stack(page, *notes) for page in _flows(scene, sections, scene.page.width))
-    if leaders := [n for each in sections for n in each if n in scene.leaders]:
+    if leaders := [
+        n for each in sections for n in each if n in scene.leaders or scene.purposes_in(n) == {"facts"}
+    ]:
         sections = [kept for each in sections if (kept := [n for n in each if n not in leaders])]
         cards = _shelves(scene, leaders, scene.page.width)
         yield from (stack(cards, page, *notes) for page in _flows(scene, sections, scene.page.width))

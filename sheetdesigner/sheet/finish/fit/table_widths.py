@@ -222,6 +222,9 @@ class TableColumns:
 
     def _padded(self, columns: Track, chosen: Mask, breath: int) -> Track:
         measured = self._measured
+        chosen = chosen & (
+            self._body_widths[: len(chosen)] > 0
+        )  # The empty weeks of a Gantt chart need none.
         cells = self._cells[(chosen[measured.column] & ~measured.adapts)[self._cells]]
         wanted, sizes = _natural_widths(measured, cells), columns.sizes[measured.column[cells]]
         wanted[~measured.wrap[cells]] += breath
