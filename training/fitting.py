@@ -9,10 +9,11 @@ from typing import Any
 
 import lightgbm
 import numpy as np
+from network import Inputs, fit_network
 
 from sheetdesigner.core.arrays import Floats, Ints, Mask
-from sheetdesigner.sheet.understand.features.arrays import Features
-from sheetdesigner.sheet.understand.trees import LEAVES, Forest
+from sheetdesigner.sheet.understand.features.arrays import Features, Numbers
+from sheetdesigner.sheet.understand.trees import LEAVES, Forest, squashed
 
 Fold = int | None  # None stands for the trees that learn from every author.
 
@@ -56,22 +57,31 @@ class TrainingSet:
         """Fits that many trees for each question, once without each of the folds."""
         values, self.targets, self.weights, self.folds = map(np.concatenate, zip(*self._parts, strict=True))
         self._parts.clear()
-        everything = lightgbm.Dataset(np.ascontiguousarray(values), params=SETTINGS).construct()
+        varies = np.flatnonzero(values.min(axis=0) < values.max(axis=0))
+        self.names, values = [self.names[each] for each in varies], np.ascontiguousarray(values[:, varies])
+        everything = lightgbm.Dataset(values, params=SETTINGS).construct()
+        inputs = Inputs(squashed(values))
         with ThreadPoolExecutor(2) as pool:
-            return dict(zip(folds, pool.map(partial(self._fit, everything, rounds), folds), strict=True))
+            return dict(
+                zip(folds, pool.map(partial(self._fit, everything, inputs, rounds), folds), strict=True)
+            )
 
-    def _fit(self, everything: lightgbm.Dataset, rounds: Sequence[int], without_fold: Fold) -> Forest:
+    def _fit(
+        self, everything: lightgbm.Dataset, inputs: Inputs, rounds: Sequence[int], without: Fold
+    ) -> Forest:
         questions, signs = [], [int(name in self._rising) for name in self.names]
         for targets, count in zip(self.targets.T, rounds, strict=True):
-            used: Mask = (self.folds != without_fold) & ~np.isnan(targets)
+            used: Mask = (self.folds != without) & ~np.isnan(targets)
             data = everything.subset(np.flatnonzero(used).tolist()).construct()
             data.set_label(targets[used]).set_weight(self.weights[used])
             booster = lightgbm.train(SETTINGS | {"monotone_constraints": signs}, data, count)
             questions.append([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]])
-        return _forest(questions, self.names)
+        network = fit_network(inputs, self.targets, self.weights, np.flatnonzero(self.folds != without))
+        return Forest(list(self.names), *_as_arrays(questions), *network)
 
 
-def _forest(questions: list[list[dict[str, Any]]], names: Sequence[str]) -> Forest:
+def _as_arrays(questions: list[list[dict[str, Any]]]) -> tuple[Numbers, ...]:
+    """Returns the fields of a `Forest` that hold its trees."""
     trees = [tree for question in questions for tree in question]
     tests: dict[tuple[int, float], int] = {}
     test, ruled_out = np.zeros((2, LEAVES - 1, len(trees)), np.uint16)
@@ -83,14 +93,11 @@ def _forest(questions: list[list[dict[str, Any]]], names: Sequence[str]) -> Fore
             ruled_out[place, number] = sum(1 << leaf for leaf in on_left)
         leaves[number, : len(scores)] = scores
     feature, threshold = zip(*tests, strict=True)
-    firsts = np.cumsum([0, *map(len, questions[:-1])])
-    used, places = np.unique(feature, return_inverse=True)
     # LightGBM compares in double precision, so a threshold must not round up past a value.
     single = np.array(threshold, np.float32)
     single = np.where(single > threshold, np.nextafter(single, np.float32(-np.inf)), single)
-    return Forest(
-        [names[each] for each in used], places.astype(np.uint16), single, test, ruled_out, leaves, firsts
-    )
+    firsts = np.cumsum([0, *map(len, questions[:-1])])
+    return np.array(feature, np.uint16), single, test, ruled_out, leaves, firsts
 
 
 def _nodes(node: dict[str, Any], scores: list[float]) -> Iterator[tuple[dict[str, Any], range]]:

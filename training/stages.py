@@ -26,13 +26,13 @@ from sheetdesigner.sheet.understand.features.values import Values
 from sheetdesigner.sheet.understand.trees import Forest, Trees
 
 # The trees for each question, in the order of `ROLES`.
-GUESS_TREES = (120, 60, 70, 50, 60, 60, 70)
-ROLE_TREES = (250, 200, 150, 150, 120, 100, 120)
-CUT_TREES = (350,)
+GUESS_TREES = (90, 45, 50, 40, 45, 45, 50)
+ROLE_TREES = (220, 180, 140, 140, 110, 90, 100)
+CUT_TREES = (300,)
 _FOLDS: list[Fold] = [*range(FOLDS), None]
 _LEXICON_GROUPS = 2 * FOLDS
 _DULL_LINES, _TELLING_LINES = 3, 16  # The most of each that one round of one sheet gives.
-_STATISTICS_WEIGHT, _VARIED_WEIGHT, _CASE_WEIGHT = 0.5, 0.6, 8
+_STATISTICS_WEIGHT, _VARIED_WEIGHT, _CASE_WEIGHT = 0.5, 0.6, 12
 
 Forests = dict[Fold, Forest]  # Each has learned from all but its fold.
 

@@ -57,7 +57,10 @@ def write_trees(trees: Trees, lexicon: Lexicon, path: Path) -> None:
 
     arrays = {"words": characters(lexicon.words), "scores": lexicon.scores}
     for name, forest in trees._asdict().items():
-        parts = forest._asdict() | {"names": characters(forest.names)}
+        parts = forest._asdict() | {
+            "names": characters(forest.names),
+            "hidden": forest.hidden.astype(np.float16),
+        }
         arrays |= {f"{name} {part}": array for part, array in parts.items()}
     np.savez(path, **arrays)
 

@@ -6,8 +6,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from ...core.arrays import among, distinct, groups
 from ...text.numbers import is_general
 from ...xlsx.cells.values import Kind
@@ -86,7 +84,7 @@ def _with_numerals(content: Content, block: Component, offsets: Sequence[int]) -
     cells = content.sheet.cells
     which = cells.within(block.body)
     which = which[cells.kind[which] == Kind.TEXT]
-    which = which[np.isin(cells.column[which] - block.area.left, offsets) & ~cells.has_formula[which]]
+    which = which[among(cells.column[which] - block.area.left, offsets) & ~cells.has_formula[which]]
     labels = [block.area.top + each.offset for each in block.table.special_rows if "total" not in each.role]
     which, values = which[~among(cells.row[which], labels)], cells.contents.values
     return {

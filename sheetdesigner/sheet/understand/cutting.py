@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, Mask
+from ...core.arrays import Floats, Ints, Mask, among
 from .facts import CAPTION, DATA, FORM, HEADER, SECTION, TITLE, TOTAL, UNKNOWN, Facts
 from .features.arrays import Features
 from .features.context import cut_features, role_features
@@ -106,7 +106,7 @@ def _chances(lines: Lines, pieces: Pieces, facts: Facts, trees: Trees | None) ->
 
 def _follow_styles(rows: Lines, styled: Ints, chances: Floats) -> None:
     """What an earlier run finished as one table stays one, and its titles and captions stay apart."""
-    in_a_table = np.isin(styled, (HEADER, TOTAL, SECTION, DATA, FORM), kind="table")
+    in_a_table = among(styled, (HEADER, TOTAL, SECTION, DATA, FORM))
     touches = rows.most(in_a_table & rows.values.sample.places["finished above"]) & _after(
         rows.most(in_a_table)
     )

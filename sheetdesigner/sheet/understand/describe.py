@@ -10,14 +10,23 @@ import numpy as np
 
 from ...text.plain import one_line
 from ...xlsx.address import Area
-from ...xlsx.areas import Locator, as_array
+from ...xlsx.areas import Locator, as_array, meeting
 from ...xlsx.concealment import concealed_places
 from ...xlsx.drawings.anchors import Drawing
 from ...xlsx.grid import Grid
 from ...xlsx.references.dependencies import Dependencies
 from ..content import Content
 from ..corrections import Corrections
-from ..model import LONGEST_DESCRIPTION, TYPE_LETTERS, Component, ComponentType, Form, Purpose, SheetModel
+from ..model import (
+    LIKELY,
+    LONGEST_DESCRIPTION,
+    TYPE_LETTERS,
+    Component,
+    ComponentType,
+    Form,
+    Purpose,
+    SheetModel,
+)
 from .blocks import Block
 from .facts import BlockKind
 from .links import find_links
@@ -29,6 +38,7 @@ from .topics import topic_of
 
 _MOST_UNDER_A_TITLE = 2  # tables; with more, the title no longer says what each one's figures are
 _CAPTION_GAP = 2  # blank rows between a caption and its table
+_MOST_AROUND_A_STRAY = 100  # blocks
 _TYPES: dict[Purpose, ComponentType] = {"title": "title", "caption": "title", "key figures": "summary-data"}
 # The form of each kind of block, and its purpose where that follows from its kind.
 _KINDS: dict[BlockKind, tuple[Form, Purpose | None]] = {
@@ -49,6 +59,7 @@ def understand(
     blocks = find_blocks(content, corrections)
     areas = as_array(each.area for each in blocks)
     drawings = [(number, each) for number, each in enumerate(content.sheet.drawings) if not each.hidden]
+    blocks = _with_a_stray_title(blocks, [grid.area(each.box(grid)) for _, each in drawings])
     reads = dependencies.reads(content.sheet, areas)
     relations = find_relations(areas, reads, [drawing for _, drawing in drawings])
     components = _Components(content, blocks, relations, corrections).of_blocks()
@@ -72,6 +83,22 @@ def understand(
         doubts=[doubt for block in blocks for doubt in block.doubts],
         corrected=corrections.areas,
     )
+
+
+def _with_a_stray_title(blocks: list[Block], drawings: list[Area]) -> list[Block]:
+    """A caption names what stands by it. One that is far from everything names the sheet, if nothing else does."""
+    if len(blocks) > _MOST_AROUND_A_STRAY or any(each.kind == "title" for each in blocks):
+        return blocks
+    areas = as_array([*(each.area for each in blocks), *drawings])
+    strays = [
+        each
+        for each in blocks
+        if each.kind == "caption"
+        and each.confidence >= LIKELY
+        and not each.is_known
+        and meeting(areas, each.area.grown(_CAPTION_GAP + 1, _CAPTION_GAP)).sum() == 1
+    ]
+    return [replace(each, kind="title") if [each] == strays else each for each in blocks]
 
 
 def _drawing_words(content: Content, drawing: Drawing) -> str:

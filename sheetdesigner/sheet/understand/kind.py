@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...core.arrays import Mask, distinct, median
+from ...core.arrays import Mask, among, distinct, median
 from ...core.colours import is_marker_pen
 from ...xlsx.address import Area
 from ...xlsx.areas import Locator, as_array
@@ -140,7 +140,7 @@ class _Evidence:
         cut = (
             too_narrow(measured, measured.grid.columns, measured.width) & ~measured.merged & ~measured.guessed
         )
-        return bool((narrow & ~np.isin(used, measured.column[cut])).mean() > 0.5)
+        return bool((narrow & ~among(used, measured.column[cut])).mean() > 0.5)
 
     def _has_many_shapes(self) -> bool:
         return sum(each.kind in ("control", "shape") for each in self._sheet.drawings) >= _FEWEST_SHAPES

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...core.arrays import Ints, Mask, distinct
+from ...core.arrays import Ints, Mask, among, distinct
 from ...xlsx.cells.values import Kind
 from ...xlsx.sheet import Sheet
 from ...xlsx.styles.model import Style
@@ -39,7 +39,7 @@ def rows_to_skip(sheet: Sheet, styles: Sequence[Style], which: Ints, wanted: Int
         return skipped, twins
     is_apart = np.diff(numbers, prepend=0) > _WIDE_GAP
     refuse_too_many(int(is_apart.sum()))
-    is_kept = is_apart | _among(
+    is_kept = is_apart | among(
         numbers, np.concatenate([wanted, *_column_ends(rows, sheet.cells.column[which])])
     )
     is_kept[: _FIRST_ROWS - _CONTEXT] = is_kept[_CONTEXT - _LAST_ROWS :] = True
@@ -101,10 +101,6 @@ def _usual(counts: Ints) -> int:
     return int(np.bincount(counts).argmax())
 
 
-def _among(numbers: Ints, others: Ints) -> Mask:
-    return np.isin(numbers, others, kind="table")
-
-
 def _widened(marked: Mask) -> Mask:
     near: Mask = np.convolve(marked, np.ones(2 * _CONTEXT + 1))[_CONTEXT : _CONTEXT + len(marked)] > 0
     return near
@@ -124,7 +120,7 @@ def _named_totals(sheet: Sheet, which: Ints, firsts: Ints, counts: Ints) -> Mask
     for place in range(_LABEL_COLUMNS):
         text = values.text[sheet.cells.source[which[firsts + np.minimum(place, counts - 1)]]]
         if len(labels := distinct(text)) <= _MOST_LABELS:
-            named |= _among(text, labels[mentions(words.TOTAL, values.strings[labels].tolist())])
+            named |= among(text, labels[mentions(words.TOTAL, values.strings[labels].tolist())])
     return named
 
 
@@ -135,7 +131,7 @@ def columns_to_skip(rows: Ints, columns: Ints, wanted: Ints) -> Mask:
     if len(numbers) > _FIRST_COLUMNS + 2 * _CONTEXT:
         # A row keeps its first value, however far to the right that is.
         starts = columns[np.flatnonzero(np.diff(rows, prepend=0))]
-        is_kept = (np.diff(numbers, prepend=0) > 1) | _among(numbers, np.append(wanted, starts))
+        is_kept = (np.diff(numbers, prepend=0) > 1) | among(numbers, np.append(wanted, starts))
         is_kept[: _FIRST_COLUMNS - _CONTEXT] = is_kept[-1] = True
         if len(numbers) < _MOST_UNEVEN_COLUMNS:
             before, own = counts[numbers[:-1]], counts[numbers[1:]]

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ...core.arrays import among
 from ...text.numbers import displayed, is_date
 from ...xlsx.address import Area
 from ...xlsx.cells.values import Kind
@@ -67,7 +68,7 @@ def _columns(
     cells = content.sheet.cells
     which = cells.within(body)
     if repeats:
-        which = which[~np.isin(cells.row[which], repeats, kind="table")]
+        which = which[~among(cells.row[which], repeats)]
     kinds, offsets = cells.kind[which], cells.column[which] - body.left
     is_number = (kinds == Kind.NUMBER) | cells.unknown[which]
     numbers, texts = (

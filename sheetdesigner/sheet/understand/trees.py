@@ -1,7 +1,8 @@
 """Boosted decision trees, which `training/train.py` fits and NumPy alone evaluates.
 
 All trees are evaluated at once, by the method of QuickScorer. Each test that fails rules out the leaves on
-its left, and the first leaf that remains is the tree's answer.
+its left, and the first leaf that remains is the tree's answer. A network of one layer adds a second opinion:
+it weighs many faint signs together, where trees pick a few, and so the two make different mistakes.
 """
 
 from __future__ import annotations
@@ -18,6 +19,7 @@ from .features.lexicon import Lexicon
 
 LEAVES = 16  # The most that a tree may have, so that a set of them fits in two bytes.
 FILE = Path(__file__).with_name("trees.npz")
+_NETWORK_SHARE = 0.4  # Of each answer, in log odds.
 _THINGS_AT_ONCE = 256  # With more, the arrays no longer fit the processor's cache.
 
 
@@ -31,6 +33,8 @@ class Forest(NamedTuple):
     ruled_out: Numbers  # The leaves on the node's left, as bits.
     leaves: Numbers  # A row of scores for each tree.
     firsts: Numbers  # The first tree of each question.
+    hidden: Numbers  # The network's weights: a row for each of its units, which ends with the unit's bias.
+    output: Numbers  # The same for each question.
 
     def probabilities(self, features: Features) -> Floats:
         """Returns a row for each question, and a column for each thing."""
@@ -45,8 +49,20 @@ class Forest(NamedTuple):
                 out |= fails.take(test, axis=0) * ruled_out[:, None]
             leaf = np.bitwise_count(out & ~(out + 1))
             scores[:, part] = np.add.reduceat(self.leaves.take(leaf + offsets), self.firsts)
-        found: Floats = 1 / (1 + np.exp(-scores))
+            units = np.maximum(_layer(self.hidden, squashed(values[:, part])), 0)
+            scores[:, part] += _NETWORK_SHARE * (_layer(self.output, units) - scores[:, part])
+        found: Floats = 1 / (1 + np.exp(-scores.clip(-30, 30)))
         return found
+
+
+def squashed(values: Floats) -> Floats:
+    """Bounds the features, so that a sheet of an unheard-of size cannot sway the network."""
+    bounded: Floats = values / (1 + np.abs(values) / 3)
+    return bounded
+
+
+def _layer(weights: Floats, inputs: Floats) -> Floats:
+    return weights[:, :-1] @ inputs + weights[:, -1:]
 
 
 class Trees(NamedTuple):
@@ -62,7 +78,8 @@ def shipped() -> tuple[Trees, Lexicon]:
 
     def forest(name: str) -> Forest:
         arrays = (stored[f"{name} {part}"] for part in Forest._fields[1:])
-        return Forest(_lines(stored[f"{name} names"]), *arrays)
+        found = Forest(_lines(stored[f"{name} names"]), *arrays)
+        return found._replace(hidden=found.hidden.astype(np.float32))  # It is stored in half precision.
 
     with stored:
         return Trees(*map(forest, Trees._fields)), Lexicon(_lines(stored["words"]), stored["scores"])

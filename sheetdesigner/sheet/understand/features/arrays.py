@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
-from itertools import chain
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -19,29 +18,28 @@ MISSING = -9.0  # It stands for the feature of a neighbour that is not there, an
 class Features:
     """Named numbers about many things. `values` has a row for each name and a column for each thing."""
 
-    def __init__(self, names: Sequence[str], values: Floats) -> None:
-        self.names, self.values = names, values
+    def __init__(self, names: Iterable[str], values: Floats) -> None:
+        self.names, self.values = tuple(names), values
 
     @classmethod
     def of(cls, named: Mapping[str, Numbers | Sequence[float]]) -> Features:
-        return cls(list(named), np.array(list(named.values()), np.float32))
+        return cls(named, np.array(list(named.values()), np.float32))
 
     @classmethod
-    def joined(cls, parts: Iterable[Features]) -> Features:
-        parts = list(parts)
-        names = list(chain.from_iterable(part.names for part in parts))
+    def joined(cls, parts: Sequence[Features]) -> Features:
+        names = sum((part.names for part in parts), ())
         return cls(names, np.concatenate([part.values for part in parts], dtype=np.float32))
 
     @cached_property
     def _places(self) -> dict[str, int]:
-        return dict(zip(self.names, range(len(self.names)), strict=True))
+        return _places(self.names)
 
     def __getitem__(self, name: str) -> Floats:
         values: Floats = self.values[self._places[name]]
         return values
 
     def only(self, names: Sequence[str]) -> Features:
-        return Features(names, self.values.take([self._places[name] for name in names], axis=0))
+        return Features(names, self.values.take(_places_of(tuple(names), self.names), axis=0))
 
     def at(self, things: Ints, prefix: str = "") -> Features:
         """Returns the features of these things. Those of thing -1 are all `MISSING`."""
@@ -51,7 +49,23 @@ class Features:
 
     def renamed(self, prefix: str, values: Floats) -> Features:
         """Returns other values under the same names, each with a prefix."""
-        return Features([f"{prefix}: {name}" for name in self.names] if prefix else self.names, values)
+        return Features(_prefixed(prefix, self.names) if prefix else self.names, values)
+
+
+# Every sheet and every round has the same names, so these three are worked out once.
+@cache
+def _places(names: tuple[str, ...]) -> dict[str, int]:
+    return {name: place for place, name in enumerate(names)}
+
+
+@cache
+def _places_of(wanted: tuple[str, ...], names: tuple[str, ...]) -> Ints:
+    return np.array(list(map(_places(names).__getitem__, wanted)))
+
+
+@cache
+def _prefixed(prefix: str, names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(f"{prefix}: {name}" for name in names)
 
 
 class Runs:

@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 
-from ....core.arrays import Floats, Ints, Mask
+from ....core.arrays import Floats, Ints, among
 from ....xlsx.areas import keys
 from ....xlsx.references.syntax import SLOT
 from ..sample import Sample
@@ -57,7 +57,7 @@ def formula_features(sample: Sample) -> Features:
     own, areas = keys(sample.areas[:, 1], sample.areas[:, 0]), (column[summed], top[summed], bottom[summed])
     starts, ends = np.sort(keys(areas[0], areas[1])), np.sort(keys(areas[0], areas[2]))
     begun = starts.searchsorted(own, "right")
-    reads_a_sum = above & _is_among(keys(column, bottom), np.sort(own[adds_up])) & (top == bottom)
+    reads_a_sum = above & among(keys(column, bottom), own[adds_up]) & (top == bottom)
     reads = {
         "adds up its column": adds_up,
         "reads above": share_above,
@@ -68,14 +68,9 @@ def formula_features(sample: Sample) -> Features:
         "reads up to itself": total(above & (bottom >= row - 2) & (top < bottom)) > 0,
         "reads a sum": total(reads_a_sum) / references,
         "is summed": np.minimum(begun - ends.searchsorted(own), 2),
-        "starts a sum": _is_among(own, np.sort(keys(column, top)[summed & (top < bottom)])),
+        "starts a sum": among(own, keys(column, top)[summed & (top < bottom)]),
     }
     return Features.joined([does, Features.of(reads)])
-
-
-def _is_among(numbers: Ints, in_order: Ints) -> Mask:
-    found: Mask = np.append(in_order, -1)[in_order.searchsorted(numbers)] == numbers
-    return found
 
 
 def formula_kinds(sample: Sample) -> Ints:
