@@ -52,13 +52,13 @@ class Result:
         return [outcome.plan for outcome in self.outcomes]
 
     def preview(self) -> str:
-        """One self-contained HTML page with each sheet before and after."""
+        """Returns one self-contained HTML page with each sheet before and after."""
         from .preview import compare, results_page  # Jinja2 is slow to import
 
         return results_page(compare(self.name, self.original, self.workbook, self.report, self.outcomes))
 
     def pdf(self) -> Pdf:
-        """The designed workbook in print. If only some sheets were designed, only those are in it."""
+        """Returns the designed workbook in print. If only some sheets were designed, only those are in it."""
         from .rendering.paper import print_workbook  # Few runs print.
 
         names = [plan.name for plan in self.plans]
@@ -95,7 +95,7 @@ def design(
     base_url: str | None = None,
     method: Method = DEFAULT_METHOD,
 ) -> Result:
-    """Design a workbook, and write whichever of the three files are named. An output.pdf is printed.
+    """Designs a workbook, and writes whichever of the three files are named. An output.pdf is printed.
 
     Raises a SheetDesignerError, having written nothing, if the input is refused or the result is not sound.
     """
@@ -115,7 +115,7 @@ def design_with(
     *,
     linked: Names = (),
 ) -> Result:
-    """The work of `design`, for callers within the product."""
+    """Does the work of `design`, for callers within the product."""
     options = with_recipe(options)
     settings = settings_of(options)
     _require_writable(output)
@@ -159,7 +159,7 @@ def check(
     also: Names = (),
     recipe: RecipeSource | None = None,
 ) -> list[Finding]:
-    """What `design` would mend with the same options. It is empty for a finished workbook.
+    """Returns what `design` would mend with the same options. It is empty for a finished workbook.
 
     A format or an entry of the recipe that matches nothing is a warning.
     """
@@ -194,14 +194,20 @@ def check_with(options: Options, source: WorkbookSource) -> tuple[list[Finding],
 
 
 def review(source: WorkbookSource, *, sheets: Names = ()) -> list[Concern]:
-    """What only the author can mend, such as an error value or a sum that stops short. It changes nothing."""
+    """Returns what only the author can mend, such as an error value or a sum that stops short.
+
+    It changes nothing.
+    """
     with naming(source):
         book = read_source(source)
         return review_workbook(Readings(Dependencies(book)), chosen_sheets(book, sheets))
 
 
 def read(source: WorkbookSource, *, sheets: Names = ()) -> str:
-    """How the workbook is read, as a recipe to correct. A hidden sheet is left out unless it is named."""
+    """Returns how the workbook is read, as a recipe to correct.
+
+    A hidden sheet is left out unless it is named.
+    """
     from .recipes.reading import reading_as_toml
 
     with naming(source):
@@ -211,7 +217,7 @@ def read(source: WorkbookSource, *, sheets: Names = ()) -> str:
 
 
 def score(source: WorkbookSource, *, sheets: Names = ()) -> list[SheetScore]:
-    """The criteria and the defects of each worksheet, as it is."""
+    """Returns the criteria and the defects of each worksheet, as it is."""
     with naming(source):
         book = read_source(source)
         readings = Readings(Dependencies(book))

@@ -85,7 +85,7 @@ def naming(source: WorkbookSource) -> Iterator[None]:
 
 
 def chosen_sheets(book: Workbook, names: Names) -> list[str]:
-    """The named worksheets in the workbook's order, or all of them if none is named."""
+    """Returns the named worksheets in the workbook's order, or all of them if none is named."""
     known = {name.lower(): name for name in book.sheets}
     wanted = {name.lower(): name for name in _listed(names)}
     for key, name in wanted.items():

@@ -38,7 +38,7 @@ def design_folder(
     overwrite: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Row]:
-    """Mirror a tree of workbooks, write the summary, and give a row for each file, ordered by name.
+    """Mirrors a tree of workbooks, writes the summary, and gives a row for each file, ordered by name.
 
     A file that fails is a row. Only what would fail them all raises a SheetDesignerError.
     """

@@ -19,12 +19,12 @@ BATCH = 40_000  # Work on this many cells at a time needs little memory.
 
 
 def objects(items: Sequence[object]) -> Objects:
-    """An array of the items themselves. np.array would unpack tuples and copy strings."""
+    """Returns an array of the items themselves. np.array would unpack tuples and copy strings."""
     return np.fromiter(items, object, len(items))
 
 
 def numbered(items: Sequence[Item]) -> tuple[list[Item], Ints]:
-    """The distinct items in order of appearance, and each item's place among them."""
+    """Returns the distinct items in order of appearance, and each item's place among them."""
     places: defaultdict[Item, int] = defaultdict(count().__next__)
     numbers = np.fromiter(map(places.__getitem__, items), np.int32, len(items))
     return list(places), numbers
@@ -41,7 +41,7 @@ def batches(numbers: Ints) -> list[Ints]:
 
 
 def rows_at(table: Ints, places: Ints) -> Ints:
-    """These rows, given in order. If they follow each other, they share the table's memory."""
+    """Returns these rows, given in order. If they follow each other, they share the table's memory."""
     if len(places) and places[-1] - places[0] == len(places) - 1:
         return table[places[0] : places[-1] + 1]
     return table.take(places, axis=0)
@@ -61,14 +61,14 @@ def portions(costs: Ints, budget: int) -> list[slice]:
 
 
 def runs(values: Ints | Floats | Mask) -> list[tuple[int, int]]:
-    """The first and last place of each stretch of one value other than zero."""
+    """Returns the first and last place of each stretch of one value other than zero."""
     framed = np.concatenate([[0], values, [0]])
     edges = (framed[1:] != framed[:-1]).nonzero()[0].tolist()
     return [(first, after - 1) for first, after in pairwise(edges) if values[first]]
 
 
 def distinct(*numbers: Ints) -> Ints:
-    """The numbers that any of the arrays holds, in order. They must be small and not negative."""
+    """Returns the numbers that any of the arrays holds, in order. They must be small and not negative."""
     seen = np.zeros(max(int(each.max(initial=0)) for each in numbers) + 1, bool)
     for each in numbers:
         seen[each.astype(np.intp, copy=False)] = True  # NumPy is slow to index by other types.
@@ -76,7 +76,7 @@ def distinct(*numbers: Ints) -> Ints:
 
 
 def among(numbers: Ints, wanted: Sequence[int] | Ints) -> Mask:
-    """Which of the numbers are wanted. `np.isin` would import NumPy's masked arrays, at 10 ms."""
+    """Returns which of the numbers are wanted. `np.isin` would import NumPy's masked arrays, at 10 ms."""
     in_order = np.sort(np.asarray(wanted, np.int64))
     if not len(in_order):
         return np.zeros(len(numbers), bool)
@@ -85,7 +85,10 @@ def among(numbers: Ints, wanted: Sequence[int] | Ints) -> Mask:
 
 
 def ranked(numbers: Ints) -> tuple[Ints, Ints]:
-    """The distinct numbers in order, and each number's place among them. It suits few distinct ones."""
+    """Returns the distinct numbers in order, and each number's place among them.
+
+    It suits few distinct ones.
+    """
     if len(numbers) and (least := int(numbers.min())) + len(numbers) > int(numbers.max()):
         # They lie close together, and looking them up in a table is ten times as fast as searching.
         offsets = np.subtract(numbers, least, dtype=np.intp)
@@ -97,7 +100,10 @@ def ranked(numbers: Ints) -> tuple[Ints, Ints]:
 
 
 def groups(numbers: Ints) -> list[tuple[int, Ints]]:
-    """Each distinct number with the places where it stands. The numbers must be small and not negative."""
+    """Returns each distinct number with the places where it stands.
+
+    The numbers must be small and not negative.
+    """
     counts = np.bincount(numbers)
     present = counts.nonzero()[0].tolist()
     if len(present) <= 1:
@@ -119,7 +125,10 @@ def spread(first: Ints, counts: Ints, dtype: DTypeLike = np.int64) -> tuple[Ints
 
 
 def linked(size: int, first: Ints, second: Ints) -> Ints:
-    """For each node of a graph, the lowest node that it is connected to. Edges run first to second."""
+    """Returns, for each node of a graph, the lowest node that it is connected to.
+
+    Edges run first to second.
+    """
     root = np.arange(size)
     while (apart := root[first] != root[second]).any():
         first, second = first[apart], second[apart]
@@ -131,5 +140,8 @@ def linked(size: int, first: Ints, second: Ints) -> Ints:
 
 
 def median(values: Sequence[float] | Floats | Ints) -> float:
-    """The upper of two middle values, or 0 of none. NumPy's own would import its masked arrays, at 10 ms."""
+    """Returns the upper of two middle values, or 0 of none.
+
+    NumPy's own would import its masked arrays, at 10 ms.
+    """
     return float(np.partition(values, len(values) // 2)[len(values) // 2]) if len(values) else 0.0

@@ -36,14 +36,14 @@ def read_bytes(source: Source, limit: int) -> bytes:
 
 
 def require_distinct(*paths: Path) -> None:
-    """Refuse a call in which one file would be written over another, links included."""
+    """Refuses a call in which one file would be written over another, links included."""
     for a, b in combinations(paths, 2):
         if os.path.realpath(a) == os.path.realpath(b) or (_exists(a) and _exists(b) and a.samefile(b)):
             raise OutputError(f"{a} and {b} are the same file; give each output a path of its own")
 
 
 def write_files(files: Mapping[Path, bytes]) -> None:
-    """Write every file beside its path first, so that a failure replaces none of them."""
+    """Writes every file beside its path first, so that a failure replaces none of them."""
     drafts: dict[Path, Path] = {}
     try:
         for path, data in files.items():

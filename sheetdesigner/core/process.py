@@ -20,7 +20,7 @@ _MALLOC_SETTINGS = {
 
 
 def tune_process() -> None:
-    """Call it before NumPy is imported. It changes no result."""
+    """Speeds the process up, and changes no result. It must be called before NumPy is imported."""
     # No sheet needs matrix products, and a pool of threads for them takes a tenth of a small job to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

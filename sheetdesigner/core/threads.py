@@ -18,7 +18,7 @@ _THREADS = 2  # More would mostly wait for the interpreter's lock, and each need
 
 
 def map_in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Like `map`, but works a few items ahead of the caller. A single item needs no thread."""
+    """Maps the items in order, a few ahead of the caller. A single item needs no thread."""
     rest = iter(items)
     first = list(islice(rest, 2))
     if len(first) < 2:

@@ -44,7 +44,7 @@ def design_report(
     report: PathName | None = None,
     preview: PathName | None = None,
 ) -> Result:
-    """Design a new workbook from DataFrames, and write whichever of the three files are named.
+    """Designs a new workbook from DataFrames, and writes whichever of the three files are named.
 
     `tables` may map captions to frames. `formats` maps names of columns and key figures to Excel formats.
     `headings` is True to reword names such as `mrr_usd`, or maps names of columns to their headings.

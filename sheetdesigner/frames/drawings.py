@@ -70,7 +70,7 @@ def add_chart(book: Any, page: Page, chart: Chart, block: Block, home: Page, tit
 
 
 def _titles(chart: Chart, block: Block, xs: list[int], ys: list[int]) -> Iterator[str]:
-    """Ever more exact titles, of which a chart takes the first that no other has."""
+    """Lists ever more exact titles, of which a chart takes the first that no other has."""
     names, caption = [block.name(column).strip() for column in ys], label_of(block.table.caption)
     subject = listed(names) if all(names) and len(names) <= _MOST_NAMES else caption or "Values"
     across = listed([name for column in xs if (name := block.name(column).strip())])

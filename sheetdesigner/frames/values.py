@@ -98,7 +98,7 @@ def _cell(value: Any) -> Cell:
 
 
 def _moment(moment: datetime, given: date) -> Cell:
-    """The time on the clock of its own zone, which the format then names."""
+    """Returns the time on the clock of its own zone, which the format then names."""
     if (moment.year, moment.month) < (_FIRST_DAY.year, _FIRST_DAY.month) or moment.year > date.max.year:
         return str(given), None
     seconds = moment.hour * 3600 + moment.minute * 60 + moment.second + moment.microsecond / 1e6

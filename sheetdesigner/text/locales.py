@@ -61,7 +61,7 @@ class Localised(NamedTuple):
 
     @property
     def is_irregular(self) -> bool:
-        """Whether values with as many Gregorian digits as each other may still differ in width."""
+        """Says whether values with as many Gregorian digits as each other may still differ in width."""
         return bool(self.ideographs or self.calendar > 2 or self.language in _ERA_CALENDARS)
 
 

@@ -70,7 +70,7 @@ class Words:
         return any(match.end() == len(bare) for match in self._pattern(label).finditer(bare))
 
     def make_up(self, label: str) -> bool:
-        """Whether the label holds nothing else but punctuation."""
+        """Returns whether the label holds nothing else but punctuation."""
         return self.occur_in(label) and not re.search(r"\w", self._pattern(label).sub("", normalised(label)))
 
 

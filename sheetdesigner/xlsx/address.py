@@ -78,7 +78,7 @@ class Area(NamedTuple):
         return Area(1, self.left, LAST_ROW, self.right)
 
     def shifted(self, down: int, across: int) -> Area:
-        """The area after a move. Whole columns stay whole, and so do whole rows."""
+        """Returns the area after a move. Whole columns stay whole, and so do whole rows."""
         down = 0 if self.rows == LAST_ROW else down
         across = 0 if self.columns == LAST_COLUMN else across
         return Area(self.top + down, self.left + across, self.bottom + down, self.right + across)
@@ -98,7 +98,7 @@ class Area(NamedTuple):
         return self[0] <= other[0] and other[2] <= self[2] and self[1] <= other[1] and other[3] <= self[3]
 
     def within(self, other: Area) -> Area:
-        """The shared part of two areas that meet."""
+        """Returns the shared part of two areas that meet."""
         return Area(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
 

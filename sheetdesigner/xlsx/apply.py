@@ -64,7 +64,7 @@ def _retyped(sheet: Sheet, retypes: Sequence[Retype], derive: Derive) -> Sheet:
 
 
 def background(sheet: Sheet) -> int:
-    """The kind of column that the sheet is made of, where its author formatted all of them."""
+    """Returns the kind of column that the sheet is made of, where its author formatted all of them."""
     kinds = sheet.columns.kinds
     last = int(kinds[-1]) if len(kinds) > LAST_COLUMN else 0
     return 0 if is_concealed(sheet.columns.sets[last]) else last

@@ -25,14 +25,14 @@ def as_list(areas: Ints) -> list[Area]:
 
 
 def keys(major: Ints, minor: Ints) -> Ints:
-    """One number for each pair, which sorts as the pairs do. Rows and columns give reading order."""
+    """Returns one number for each pair, which sorts as the pairs do. Rows and columns give reading order."""
     packed = np.multiply(major, _STRIDE, dtype=np.int64)
     packed += minor
     return packed
 
 
 def key_of(row: int, column: int) -> int:
-    """The entry that `keys` gives one cell."""
+    """Returns the entry that `keys` gives one cell."""
     return row * _STRIDE + column
 
 
@@ -41,28 +41,28 @@ def cells_as_areas(rows: Ints, columns: Ints) -> Ints:
 
 
 def positions(areas: Ints) -> tuple[Ints, Ints]:
-    """The row and the column of every cell in the areas."""
+    """Returns the row and the column of every cell in the areas."""
     heights, widths = sizes(areas).T
     owner, step = spread(np.zeros(len(areas), np.int64), widths * heights)
     return areas[owner, 0] + step // widths[owner], areas[owner, 1] + step % widths[owner]
 
 
 def meeting(areas: Ints, area: Area) -> Mask:
-    """Which of the areas share a cell with the one."""
+    """Returns which of the areas share a cell with the one."""
     top, left, bottom, right = areas.T
     met: Mask = (top <= area.bottom) & (area.top <= bottom) & (left <= area.right) & (area.left <= right)
     return met
 
 
 def inside(areas: Ints, area: Area) -> Mask:
-    """Which of the areas lie wholly within the one."""
+    """Returns which of the areas lie wholly within the one."""
     top, left, bottom, right = areas.T
     held: Mask = (area.top <= top) & (bottom <= area.bottom) & (area.left <= left) & (right <= area.right)
     return held
 
 
 def sizes(areas: Ints) -> Ints:
-    """The number of rows and of columns in each area."""
+    """Returns the number of rows and of columns in each area."""
     return np.stack([areas[:, 2] - areas[:, 0] + 1, areas[:, 3] - areas[:, 1] + 1], axis=1)
 
 
@@ -72,13 +72,13 @@ def has_several_cells(areas: Ints) -> Mask:
 
 
 def whole_axes(areas: Ints) -> Mask:
-    """For each area, whether it has every row, and whether it has every column."""
+    """Returns, for each area, whether it has every row, and whether it has every column."""
     heights, widths = areas[:, 2] - areas[:, 0] + 1, areas[:, 3] - areas[:, 1] + 1
     return np.stack([heights == LAST_ROW, widths == LAST_COLUMN], axis=1)
 
 
 def extent(areas: Ints) -> Area:
-    """The smallest area that holds them all."""
+    """Returns the smallest area that holds them all."""
     return Area(*areas[:, :2].min(axis=0).tolist(), *areas[:, 2:].max(axis=0).tolist())
 
 
@@ -90,7 +90,7 @@ def band(rows: Ints, columns: Ints, area: Area) -> tuple[slice, Mask]:
 
 
 def cells_within(rows: Ints, columns: Ints, area: Area) -> Ints:
-    """The places of those cells, given in reading order, that are in the area."""
+    """Returns the places of those cells, given in reading order, that are in the area."""
     stretch, held = band(rows, columns, area)
     found = held.nonzero()[0]
     found += stretch.start
@@ -115,7 +115,10 @@ def coalesce(areas: Ints) -> Ints:
 
 
 def near_pairs(areas: Ints, rows: int = 0, columns: int = 0) -> tuple[Ints, Ints]:
-    """The pairs of areas that meet if one is grown by `rows` and `columns`. The upper one comes first."""
+    """Returns the pairs of areas that meet if one is grown by `rows` and `columns`.
+
+    The upper one comes first.
+    """
     if len(areas) < 2:
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
     order = np.argsort(areas[:, 0], kind="stable")
@@ -139,7 +142,7 @@ def listed_pairs(areas: Ints, rows: int = 0, columns: int = 0) -> Iterator[tuple
 
 
 def bounding_ranges(areas: Ints, groups: Ints) -> tuple[Ints, Ints]:
-    """The smallest range around each group, and each area's place among those ranges."""
+    """Returns the smallest range around each group, and each area's place among those ranges."""
     _, firsts, places = np.unique(groups, return_index=True, return_inverse=True)
     result = areas[firsts]
     for side, extreme in enumerate((np.minimum, np.minimum, np.maximum, np.maximum)):
@@ -175,7 +178,7 @@ class Locator:
         self._owner = np.r_[-1, owner[order]][reaching]
 
     def find(self, rows: Ints, columns: Ints) -> Ints:
-        """The index of each cell's area, or -1."""
+        """Returns the index of each cell's area, or -1."""
         if not len(rows):
             return np.zeros(0, np.int32)
         if len(self.areas) <= _FEW:
@@ -189,14 +192,14 @@ class Locator:
         return np.where(key <= self._reach[slot], self._owner[slot], -1)
 
     def find_cell(self, row: int, column: int) -> int:
-        """What `find` gives for one cell. With few areas, arrays would take twenty times as long."""
+        """Returns what `find` gives for one cell. With few areas, arrays would take twenty times as long."""
         if len(self.areas) > _FEW:
             return int(self.find(np.array([row]), np.array([column]))[0])
         cell = Area.cell(row, column)
         return max((number for number, area in enumerate(self._few) if area.holds(cell)), default=-1)
 
     def holder(self, areas: Ints) -> Ints:
-        """The index of the area that wholly holds each of these, or -1."""
+        """Returns the index of the area that wholly holds each of these, or -1."""
         first = self.find(areas[:, 0], areas[:, 1])
         return np.where(first == self.find(areas[:, 2], areas[:, 3]), first, -1)
 

@@ -30,7 +30,8 @@ def serialise(root: Element) -> bytes:
 
 
 def around_content(node: Element) -> tuple[bytes, bytes]:
-    """The bytes of a whole part, before and after the content of one of its elements, which is empty."""
+    """Returns the bytes of a whole part, before and after the content of one of its elements, which is empty.
+    """
     node.append(marker := etree.ProcessingInstruction("content", "here"))
     head, _, tail = serialise(node).partition(b"<?content here?>")
     node.remove(marker)
@@ -42,7 +43,7 @@ def local_name(node: Element) -> str:
 
 
 def find(node: Element | None, path: str) -> Element | None:
-    """Follow a path such as "chart/title" through the first child of each name, in any namespace."""
+    """Follows a path such as "chart/title" through the first child of each name, in any namespace."""
     for tag in _tags(path):
         if node is None:
             break
@@ -76,12 +77,12 @@ def is_true(value: str | None) -> bool:
 
 
 def link_id(node: Element) -> str:
-    """The value of `r:id`."""
+    """Returns the value of `r:id`."""
     return next((value for key, value in node.items() if key.endswith("}id")), "")
 
 
 def rule_ranges(rule: Element) -> list[str]:
-    """The ranges of a conditional format or validation. One in an extension has them in a child."""
+    """Returns the ranges of a conditional format or validation. One in an extension has them in a child."""
     return (rule.get("sqref") or rule.findtext("{*}sqref") or "").split()
 
 
@@ -92,12 +93,12 @@ def wrapped(fragments: Iterable[bytes], namespaces: Mapping[str | None, str]) ->
 
 
 def add(parent: Element, name: str, /, **attributes: str) -> Element:
-    """Append a child in the parent's namespace."""
+    """Appends a child in the parent's namespace."""
     return etree.SubElement(parent, etree.QName(etree.QName(parent).namespace, name), attributes)
 
 
 def child(parent: Element, name: str, order: Sequence[str]) -> Element:
-    """The child of that name. If it is missing, it is added where the schema's `order` wants it."""
+    """Returns the child of that name. If it is missing, it is added where the schema's `order` wants it."""
     found = parent.find("{*}" + name)
     if found is None:
         earlier = order[: order.index(name)]

@@ -21,16 +21,18 @@ class Moves:
         self._offsets = np.array([*(move[1:] for move in moves), (0, 0)], np.int32)
 
     def of_cells(self, rows: Ints, columns: Ints) -> Ints:
-        """For each cell, how far it goes down and across."""
+        """Returns, for each cell, how far it goes down and across."""
         return self._offsets.take(self._locator.find(rows, columns), axis=0)
 
     def targets(self, cells: Cells, which: Ints) -> Ints:
-        """The row and column where each of these cells goes."""
+        """Returns the row and column where each of these cells goes."""
         rows, columns = cells.row.take(which), cells.column.take(which)
         return np.stack([rows, columns], axis=1) + self.of_cells(rows, columns)
 
     def of_areas(self, areas: Ints) -> Ints:
-        """How far each range goes, down and across. It goes as its first cell does, as no move parts it.
+        """Returns how far each range goes, down and across.
+
+        It goes as its first cell does, as no move parts it.
 
         A whole column stays whole as its cells slide along it, and so does a whole row.
         """
@@ -49,7 +51,10 @@ class Moves:
 
 
 def moved_line(line: int, moves: Sequence[LineMove]) -> int:
-    """Where a row or column goes. One that lies between two blocks goes to the start of the second."""
+    """Returns where a row or column goes.
+
+    One that lies between two blocks goes to the start of the second.
+    """
     later = [move for move in reversed(moves) if line <= move.last]
     move = min(later, key=lambda each: max(each.first, line), default=LineMove(line, line, 0))
     return max(line, move.first) + move.offset

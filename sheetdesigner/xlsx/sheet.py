@@ -115,29 +115,29 @@ class Sheet:
 
     @property
     def automatic_rows(self) -> Mask:
-        """The rows that store no height, and so grow with their cells."""
+        """Holds the rows that store no height, and so grow with their cells."""
         fixed = is_true(self.settings["sheetFormatPr"].get("customHeight"))
         return self.rows.where(lambda row: not (fixed or states_size(row)))
 
     @property
     def own_filter(self) -> str:
-        """The range of the filter that belongs to no table; it is empty if there is no such filter."""
+        """Holds the range of the filter that belongs to no table; it is empty if there is no such filter."""
         return self.settings["autoFilter"].get("ref", "")
 
     @property
     def links(self) -> Ints:
-        """The areas that hold a hyperlink."""
+        """Holds the areas that hold a hyperlink."""
         return as_array(Area.parse(node.get("ref", "")) for node in self.root.iter("{*}hyperlink"))
 
     @property
     def controls(self) -> list[Area]:
-        """The cells under each form control or embedded object."""
+        """Holds the cells under each form control or embedded object."""
         shapes = (shape for each in self.vml.values() for shape in each.root if not is_note(shape))
         return list(filter(None, map(cells_of, shapes)))
 
     @property
     def conditional_formats(self) -> list[Ints]:
-        """The areas that each group of conditional formats applies to."""
+        """Holds the areas that each group of conditional formats applies to."""
         return [
             as_array(areas_in(" ".join(rule_ranges(node))))
             for node in self.root.iter("{*}conditionalFormatting")
@@ -145,7 +145,7 @@ class Sheet:
 
     @property
     def frozen(self) -> tuple[int, int]:
-        """The last frozen row and the last frozen column; each is 0 where none is frozen."""
+        """Holds the last frozen row and the last frozen column; each is 0 where none is frozen."""
         pane = self.settings[PANE]
         if not pane.get("state", "").startswith("frozen"):
             return 0, 0

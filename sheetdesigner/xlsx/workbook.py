@@ -60,7 +60,7 @@ class Workbook:
 
     @property
     def extension(self) -> str:
-        """The extension under which Excel opens a file of this kind, such as ".xlsm"."""
+        """Holds the extension under which Excel opens a file of this kind, such as ".xlsm"."""
         kind = self.package.content_type(self.part)
         return ".xl" + ("t" if "template" in kind else "s") + ("m" if "macroEnabled" in kind else "x")
 

@@ -37,7 +37,7 @@ class _Swatch(NamedTuple):
 def plan_colours(
     plots: Mapping[str, Plot], book: Workbook, theme: HouseStyle, restyle: bool
 ) -> dict[str, Colours]:
-    """For each chart, the colours of the series and slices that are at a program's default."""
+    """Returns, for each chart, the colours of the series and slices that are at a program's default."""
     palette = _palette(list(plots.values()), book, theme, restyle)
     charts = {part: _swatches(part, plot, book, restyle) for part, plot in plots.items()}
     authors: dict[str, str] = {}
@@ -61,13 +61,16 @@ def plan_colours(
 
 
 def is_on_pale_ground(plot: Plot) -> bool:
-    """Whether ordinary colours show on the chart. Through a clear one, any fill of the cells may show."""
+    """Returns whether ordinary colours show on the chart.
+
+    Through a clear one, any fill of the cells may show.
+    """
     grounds = filter(None, (plot.background or BLACK, plot.plot_fill))
     return all(contrast(ground, WHITE) <= _PALE_GROUND for ground in grounds)
 
 
 def _marks(plot: Plot) -> Iterator[tuple[Mark, str | None]]:
-    """Each thing that has a colour of its own, with that colour."""
+    """Yields each thing that has a colour of its own, with that colour."""
     for place, series in enumerate(plot.series):
         if _has_slices(series):
             for point in range(min(len(series.values.values), _MOST_COLOURS)):
@@ -117,7 +120,7 @@ def _is_free(series: Series, restyle: bool) -> bool:
 
 
 def _name_styles(series: Series, book: Workbook) -> list[Style]:
-    """The format of the cell that names the series."""
+    """Returns the format of the cell that names the series."""
     found = (sheet.cells.style[sheet.cells.within(area)[:1]] for sheet, area in ranges(series.name, book))
     return [book.styles[style] for styles in found for style in styles.tolist()]
 

@@ -59,7 +59,7 @@ class ChartStyler:
         self.colours = self.styles and is_on_pale_ground(edited(plot, self.ground("")))
 
     def ground(self, part: str) -> ChartEdit:
-        """The edit of the background, on which all the other colours depend."""
+        """Returns the edit of the background, on which all the other colours depend."""
         plot, clears = self.plot, self.styles and self.restyle
         is_old = self.styles and plot.plot_fill == _OLD_PLOT_FILL
         return ChartEdit(
@@ -93,7 +93,7 @@ class ChartStyler:
         )
 
     def with_axis_formats(self, edit: ChartEdit, format_of: Callable[[Data], str]) -> ChartEdit:
-        """Add number formats to an edit. `format_of` gives that of a series' cells."""
+        """Adds number formats to an edit. `format_of` gives that of a series' cells."""
         axes = dict(edit.axes)
         for place, axis in enumerate(self.plot.axes):
             series = [each for each in self.plot.series if each.secondary == axis.secondary]
@@ -279,7 +279,7 @@ def _is_inside(series: Series, position: str) -> bool:
 
 
 def _differing(shown: object, edit: Edit) -> Edit | None:
-    """The edit without what is so already, or None if that is all of it."""
+    """Returns the edit without what is so already, or None if that is all of it."""
     changes: dict[str, Any] = {
         name: value
         for name, value in vars(edit).items()

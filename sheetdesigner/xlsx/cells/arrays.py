@@ -42,12 +42,12 @@ class Cells:
 
     @cached_property
     def filled(self) -> Mask:
-        """The cells that hold a value or a formula, even one that shows nothing."""
+        """Holds the cells that hold a value or a formula, even one that shows nothing."""
         return self.contents.filled.take(self.source)
 
     @cached_property
     def unknown(self) -> Mask:
-        """The formulas whose result the file does not hold and that could not be calculated."""
+        """Holds the formulas whose result the file does not hold and that could not be calculated."""
         return self.contents.unknown.take(self.source)
 
     def numbers(self, which: Ints) -> Floats:

@@ -44,7 +44,7 @@ class Contents:
 
     @cached_property
     def filled(self) -> Mask:
-        """The cells that COUNTA counts, which include formulas that show nothing and empty strings."""
+        """Holds the cells that COUNTA counts, which include formulas that show nothing and empty strings."""
         filled: Mask = self.edges[1:] > self.edges[:-1]
         return filled
 
@@ -55,11 +55,11 @@ class Contents:
 
     @property
     def results(self) -> Ints:
-        """Where each cell's formula ends and its stored result starts."""
+        """Holds where each cell's formula ends and its stored result starts."""
         return self._formula_elements[1]
 
     def formula_stretches(self, cells: Ints) -> tuple[Ints, Ints]:
-        """Where the text of these cells' formulas starts and ends. An <f/> has an empty one."""
+        """Returns where the text of these cells' formulas starts and ends. An <f/> has an empty one."""
         starts = self.edges[cells] + self._formula_elements[0][cells]
         return starts, np.maximum(starts, self.results[cells] - len(b"</%sf>" % self.prefix))
 
@@ -81,7 +81,8 @@ class Contents:
         return narrowed(tag_lengths), ends
 
     def spilled(self, cells: Ints) -> Mask:
-        """Which of these cells hold only the empty formula that marks part of another cell's result."""
+        """Returns which of these cells hold only the empty formula that marks part of another cell's result.
+        """
         ends = self.results[cells]
         mark = b'<%sf ca="1"/>' % self.prefix
         is_short = ends - self.edges[cells] == len(mark)
@@ -105,7 +106,10 @@ class Contents:
 
     @cached_property
     def unknown(self) -> Mask:
-        """The formulas whose result is neither stored nor calculated. Their kind is EMPTY, or NUMBER 0."""
+        """Holds the formulas whose result is neither stored nor calculated.
+
+        Their kind is EMPTY, or NUMBER 0.
+        """
         kind, number, *_ = self.values
         placeholder = (kind == Kind.NUMBER) & (number == 0) & self.stale
         empty_text = are_text_results(self._types) & (self.edges[1:] > self.results)
@@ -130,7 +134,7 @@ class Contents:
 
     @cached_property
     def values(self) -> Values:
-        """What each cell shows: its stored value, or else its calculated result."""
+        """Holds what each cell shows: its stored value, or else its calculated result."""
         return self.calculated or self._stored_values()
 
     @property

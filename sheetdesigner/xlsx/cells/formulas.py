@@ -44,12 +44,12 @@ def formula_attributes(contents: Contents, sources: Ints) -> tuple[list[dict[str
 
 
 def with_formulas(contents: Contents, sources: Ints, texts: Iterable[str]) -> Contents:
-    """The contents with new text in these cells' formulas. The sources must be in order."""
+    """Returns the contents with new text in these cells' formulas. The sources must be in order."""
     return _spliced(contents, *contents.formula_stretches(sources), texts)
 
 
 def with_formula_attribute(contents: Contents, sources: Ints, name: str, values: Iterable[str]) -> Contents:
-    """The contents with a new value for one attribute of these cells' formulas."""
+    """Returns the contents with a new value for one attribute of these cells' formulas."""
     pattern = re.compile(rb"""\s%s\s*=\s*(["'])(.*?)\1""" % name.encode(), re.DOTALL)
     matches = (pattern.search(contents.data, start) for start in contents.edges[sources].tolist())
     spans = np.array([match.span(2) for match in matches if match], np.int32).reshape(-1, 2)

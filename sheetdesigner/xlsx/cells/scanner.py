@@ -91,7 +91,7 @@ class _Markup:
         return named
 
     def last_tags(self, opens: Ints, closes: Ints) -> Ints:
-        """Each cell's closing tag, or its opening tag if that closes itself."""
+        """Returns each cell's closing tag, or its opening tag if that closes itself."""
         is_open = self._text[self.brackets[opens + 1] - 1] != ord("/")
         _require(len(closes) == is_open.sum())
         lasts: Ints = opens.copy()
@@ -109,7 +109,9 @@ class _Markup:
             self._require_blank(self.brackets[tags + 1] + 1, self.brackets[tags + 2])
 
     def children(self, opens: Ints, lasts: Ints) -> tuple[Ints, Ints]:
-        """Where each cell's first child starts and its last child ends, without the space around them."""
+        """Returns where each cell's first child starts and its last child ends, without the space around
+        them.
+        """
         at, is_open = self.brackets, lasts > opens
         after_opening = at[opens + 1] + 1
         starts = np.where(is_open, at[opens + 2], after_opening)
@@ -145,7 +147,10 @@ def _read_tags(data: bytes, starts: Ints, ends: Ints, letters: int) -> Tags:
 
 
 def _find_addresses(data: bytes, starts: Ints, ends: Ints) -> Ints:
-    """Where each tag's `r` attribute starts, or the tag's end if it has none. It usually comes first."""
+    """Returns where each tag's `r` attribute starts, or the tag's end if it has none.
+
+    It usually comes first.
+    """
     if begin_with(data, starts, _ADDRESS).all():
         return starts
     found = np.flatnonzero(characters(data) == ord("=")) - _ADDRESS.index(b"=")

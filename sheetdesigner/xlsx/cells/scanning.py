@@ -25,7 +25,7 @@ def characters(data: bytes) -> Characters:
 
 
 def begin_with(data: bytes, starts: Ints, opening: bytes) -> Mask:
-    """Whether the data has these bytes at each start."""
+    """Returns whether the data has these bytes at each start."""
     if not len(starts):
         return np.zeros(0, bool)
     text, starts = characters(data.ljust(len(opening))), starts.astype(np.intp, copy=False)
@@ -47,7 +47,8 @@ def count_tags(data: bytes, name: bytes) -> int:
 
 
 def leaf_elements(data: bytes, starts: Ints, name: bytes) -> tuple[Ints, Ints]:
-    """For elements that hold only text, where each one's opening tag ends and where the element ends.
+    """Returns, for elements that hold only text, where each one's opening tag ends and where the element
+    ends.
 
     Raises ValueError if one is not closed.
     """
@@ -61,7 +62,7 @@ def leaf_elements(data: bytes, starts: Ints, name: bytes) -> tuple[Ints, Ints]:
 
 
 def _opening_tag_ends(data: bytes, starts: Ints, name: bytes) -> Ints:
-    """The place after each of these tags, which all have that name."""
+    """Returns the place after each of these tags, which all have that name."""
     ends = starts + len(b"<%s>" % name)
     with_attributes = np.flatnonzero(~begin_with(data, ends - 1, b">"))
     ends[with_attributes] = _next(data, b">", starts[with_attributes]) + 1
@@ -69,7 +70,7 @@ def _opening_tag_ends(data: bytes, starts: Ints, name: bytes) -> Ints:
 
 
 def _next(data: bytes, character: bytes, starts: Ints) -> Ints:
-    """The first place of the character from each start on, or else the end of the data."""
+    """Returns the first place of the character from each start on, or else the end of the data."""
     if not len(starts):
         return starts
     places = np.append(places_of(data, character), [len(data)])
@@ -77,7 +78,10 @@ def _next(data: bytes, character: bytes, starts: Ints) -> Ints:
 
 
 def numerals(text: Characters, starts: Ints, symbols: str, first: int, most: int) -> tuple[Ints, Ints]:
-    """The number at each start, and where it ends. `symbols` are successive letters, worth `first` and up."""
+    """Returns the number at each start, and where it ends.
+
+    `symbols` are successive letters, worth `first` and up.
+    """
     numbers, ends = np.zeros(len(starts), np.int32), starts
     for _ in range(most):
         digit = text.take(ends, mode="clip") - np.uint8(ord(symbols[0]))  # A lower character wraps around.
@@ -89,7 +93,10 @@ def numerals(text: Characters, starts: Ints, symbols: str, first: int, most: int
 
 
 def decimals(data: bytes, starts: Ints, ends: Ints) -> NDArray[np.float64]:
-    """The number in each stretch, as `float` reads it. The stretches are in order, with gaps between them."""
+    """Returns the number in each stretch, as `float` reads it.
+
+    The stretches are in order, with gaps between them.
+    """
     text, most = characters(data), 7  # With this many digits on each side, the division below is exact.
     whole, point = numerals(text, starts, digits, 0, most)
     numbers = whole.astype(np.float64)
@@ -105,7 +112,10 @@ def decimals(data: bytes, starts: Ints, ends: Ints) -> NDArray[np.float64]:
 
 
 def numbered_stretches(data: bytes, starts: Ints, ends: Ints) -> tuple[list[bytes], Ints]:
-    """The distinct stretches, and each one's place among them. It suits short ones of which few differ."""
+    """Returns the distinct stretches, and each one's place among them.
+
+    It suits short ones of which few differ.
+    """
     lengths, places = ends - starts, np.zeros(len(starts), np.int64)
     longest = int(lengths.max(initial=0))
     padded = data if ends.max(initial=0) + _WORD <= len(data) else data + bytes(_WORD)
@@ -121,7 +131,7 @@ def numbered_stretches(data: bytes, starts: Ints, ends: Ints) -> tuple[list[byte
 
 
 def joined(data: bytes, starts: Ints, ends: Ints) -> bytes:
-    """These stretches, end to end. They are in order and do not overlap."""
+    """Returns these stretches, end to end. They are in order and do not overlap."""
     if not len(starts):
         return b""
     wanted = _alternating(ends - starts, np.append(starts[1:] - ends[:-1], [0]))
@@ -129,7 +139,7 @@ def joined(data: bytes, starts: Ints, ends: Ints) -> bytes:
 
 
 def gathered(data: bytes, starts: Ints, ends: Ints) -> bytes:
-    """These stretches, end to end, in any order."""
+    """Returns these stretches, end to end, in any order."""
     if not len(some := np.flatnonzero(starts < ends)):
         return b""
     starts, ends = starts.take(some), ends.take(some)
@@ -142,7 +152,7 @@ def gathered(data: bytes, starts: Ints, ends: Ints) -> bytes:
 
 
 def interleaved(first: bytes, first_lengths: Ints, second: bytes, second_lengths: Ints) -> bytes:
-    """A piece of the first, then a piece of the second, and so on."""
+    """Returns a piece of the first, then a piece of the second, and so on."""
     from_first = _alternating(first_lengths, second_lengths)
     result = np.empty(len(from_first), np.uint8)
     result[from_first], result[~from_first] = characters(first), characters(second)

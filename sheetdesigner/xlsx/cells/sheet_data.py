@@ -123,7 +123,7 @@ class _Collected:
             stream.write(numbers.astype(np.int32, copy=False).data)
 
     def arrays(self) -> list[Ints]:
-        """Each tag's row, its column, and its place in `attribute_sets`."""
+        """Returns each tag's row, its column, and its place in `attribute_sets`."""
         return [np.frombuffer(stream.getbuffer(), np.int32) for stream in self._arrays]
 
 

@@ -34,7 +34,7 @@ class RichText(str):
     pieces: tuple[tuple[str, _Properties | None], ...]
 
     def runs(self, cell_font: Font, palette: Sequence[str] = ()) -> list[TextRun]:
-        """The runs, whose texts add up to the whole. `palette` holds the theme's colours."""
+        """Returns the runs, whose texts add up to the whole. `palette` holds the theme's colours."""
         return [
             TextRun(text, cell_font if stated is None else _run_font(stated, cell_font, tuple(palette)))
             for text, stated in self.pieces

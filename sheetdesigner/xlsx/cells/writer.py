@@ -39,7 +39,7 @@ def rows_xml(sheet: Sheet, contents: Contents) -> Iterator[bytes]:
 
 
 def _cells_xml(cells: Cells, span: slice, contents: Contents) -> tuple[bytes, Ints]:
-    """The XML of some successive cells, with where each starts and where the last ends."""
+    """Returns the XML of some successive cells, with where each starts and where the last ends."""
     prefix, source, sets = contents.prefix, cells.source[span], contents.attribute_sets
     closing = b"</%sc>" % prefix
 
@@ -61,7 +61,7 @@ def _cells_xml(cells: Cells, span: slice, contents: Contents) -> tuple[bytes, In
 
 
 def _spelled(numbers: Ints, spell: Callable[[int], bytes]) -> tuple[Characters, Ints]:
-    """A row of bytes for each number, padded with NUL, and its length. Few of the numbers differ."""
+    """Returns a row of bytes for each number, padded with NUL, and its length. Few of the numbers differ."""
     found, places = ranked(numbers)
     table = np.array(list(map(spell, found.tolist())), bytes)
     rows = table.take(places).view(np.uint8).reshape(len(numbers), table.itemsize)

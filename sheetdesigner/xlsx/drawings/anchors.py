@@ -50,7 +50,7 @@ class Drawing:
 
     @property
     def stretches(self) -> bool:
-        """Whether the spreadsheet moves and sizes it with the cells under it."""
+        """Says whether the spreadsheet moves and sizes it with the cells under it."""
         return self.node.get("editAs", "twoCell") == "twoCell"
 
     @property
@@ -66,11 +66,11 @@ class Drawing:
 
     @property
     def turned(self) -> bool:
-        """Whether it is rotated, so that its anchors do not give its outline."""
+        """Says whether it is rotated, so that its anchors do not give its outline."""
         return any(frame.get("rot", "0") != "0" for frame in self.node.iterfind("*/*/{*}xfrm"))
 
     def box(self, grid: Grid, down: int = 0, across: int = 0) -> Box:
-        """The drawing's box in pixels, with its anchors shifted by that many rows and columns."""
+        """Returns the drawing's box in pixels, with its anchors shifted by that many rows and columns."""
         if self.start is None:
             return self.extent
         x, y = grid.point(self.start.shifted(down, across))
@@ -138,13 +138,13 @@ def shift_anchors(node: Element, down: int, across: int) -> None:
 
 
 def offset_of(node: Element, offset: Callable[[Area], tuple[int, int]]) -> tuple[int, int]:
-    """How far the cell under a drawing's top-left corner moves, down and across."""
+    """Returns how far the cell under a drawing's top-left corner moves, down and across."""
     corner = read_corner(next(node.iter("{*}from"), None))
     return offset(Area.cell(corner.row, corner.column)) if corner else (0, 0)
 
 
 def place(drawing: Element, box: Box, start: Corner, end: Corner) -> None:
-    """Anchor a drawing at a box, whose corners lie in the cells that `start` and `end` name."""
+    """Anchors a drawing at a box, whose corners lie in the cells that `start` and `end` name."""
     for anchor in drawing.iter(*_ANCHORS):
         for name, corner in (("from", start), ("to", end)):
             for node in anchor.iterfind("{*}" + name):
@@ -160,7 +160,7 @@ def place(drawing: Element, box: Box, start: Corner, end: Corner) -> None:
 
 
 def keep_size(drawing: Element) -> None:
-    """Excel calls this "Move but don't size with cells"."""
+    """Sets what Excel calls "Move but don't size with cells"."""
     for anchor in drawing.iter("{*}twoCellAnchor"):
         if anchor.get("editAs", "twoCell") == "twoCell":
             anchor.set("editAs", "oneCell")

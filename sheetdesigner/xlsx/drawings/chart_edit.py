@@ -88,7 +88,7 @@ class ChartEdit:
 
 
 def edited(plot: Plot, edit: ChartEdit) -> Plot:
-    """The plot as it is once the edit has been written."""
+    """Returns the plot as it is once the edit has been written."""
     series = [_edited_series(each, edit.series.get(n)) for n, each in enumerate(plot.series)]
     axes = [_edited_axis(each, edit.axes.get(n)) for n, each in enumerate(plot.axes)]
     title = plot.title or (Title("", TextLook(size=18, bold=True)) if edit.title else None)

@@ -28,18 +28,18 @@ def number(node: Element | None, path: str, default: float = 0) -> float:
 
 
 def flag(node: Element | None, path: str) -> bool | None:
-    """None if the element is missing. One without a value is true."""
+    """Reads a true or false setting, or returns None if it is missing. One without a value is true."""
     return None if find(node, path) is None else is_true(value(node, path, "1"))
 
 
 def groups(root: Element) -> list[Element]:
-    """The elements, such as <barChart>, that each hold the series of one kind."""
+    """Returns the elements, such as <barChart>, that each hold the series of one kind."""
     area = find(root, "chart/plotArea")
     return [] if area is None else [node for node in area if local_name(node).endswith("Chart")]
 
 
 def all_series(root: Element) -> list[tuple[Element, Element]]:
-    """Each series after its group."""
+    """Lists each series' element, paired with that of its group, such as <barChart>."""
     return [(group, series) for group in groups(root) for series in find_all(group, "ser")]
 
 

@@ -11,7 +11,7 @@ from .anchors import Drawing, drawings_on
 
 
 def charts_on(package: Package, sheet_part: str) -> list[str]:
-    """The parts of a sheet's charts."""
+    """Returns the parts of a sheet's charts."""
     drawings = package.linked(sheet_part, "drawing")
     return list(dict.fromkeys(part for drawing in drawings for part in package.linked(drawing, "chart")))
 
@@ -29,13 +29,13 @@ def undescribed_charts(package: Package) -> Iterator[tuple[str, str, Element]]:
 
 
 def visible_chart_sheets(package: Package) -> dict[str, list[Drawing]]:
-    """The drawing on each tab that holds only a chart, by the tab's name."""
+    """Returns the drawing on each tab that holds only a chart, by the tab's name."""
     tabs = (tab for tab in read_tabs(package) if tab.kind == "chartsheet" and tab.part and not tab.hidden)
     return {tab.name: drawings_on(package, tab.part) for tab in tabs}
 
 
 def chart_sheet_charts(package: Package, book_part: str) -> list[str]:
-    """The parts of the charts that have a sheet to themselves, unless it is protected."""
+    """Returns the parts of the charts that have a sheet to themselves, unless it is protected."""
     return [
         part
         for sheet in package.linked(book_part, "chartsheet")

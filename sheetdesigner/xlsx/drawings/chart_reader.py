@@ -61,7 +61,7 @@ _GREYS = "5F5F5F", "B3B3B3"
 
 @once_per_workbook
 def read_plot(package: Package, part: str) -> Plot | None:
-    """None for a part without series in the classic markup, such as a waterfall or a map."""
+    """Reads a chart's part. Returns None for one without classic series, such as a waterfall or a map."""
     root = package.xml(part)
     try:
         return _Reader(package, part).plot() if all_series(root) else None
@@ -70,7 +70,7 @@ def read_plot(package: Package, part: str) -> Plot | None:
 
 
 def _named(**chosen: object) -> frozenset[str]:
-    """The names of the keywords that are true, as the `chosen` field of a plot's parts holds them."""
+    """Returns the names of the keywords that are true, as the `chosen` field of a plot's parts holds them."""
     return frozenset(name for name, is_chosen in chosen.items() if is_chosen)
 
 
@@ -89,13 +89,13 @@ class _Reader:
         self.axes = self._axis_roles()
 
     def _style(self) -> int:
-        """The number of Excel's chart style, from 1 to 48. Every eighth has the same colours."""
+        """Returns the number of Excel's chart style, from 1 to 48. Every eighth has the same colours."""
         stated = (to_number(each.get("val")) or _USUAL_STYLE for each in self.root.iter("{*}style"))
         style = int(next(stated, _USUAL_STYLE)) % 100  # Excel 2010 adds 100 to it.
         return _USUAL_STYLE if self.scripted and style in _MANUAL_STYLES else style
 
     def _axis_roles(self) -> dict[str, tuple[int, bool]]:
-        """For each axis id, its place in its group's list and whether it is secondary."""
+        """Returns, for each axis id, its place in its group's list and whether it is secondary."""
         roles: dict[str, tuple[int, bool]] = {}
         for group in groups(self.root):
             secondary = bool(roles)
@@ -108,7 +108,7 @@ class _Reader:
         return self.missing_is_on if stated is None else stated
 
     def _is_settled(self, node: Element | None, path: str) -> bool:
-        """Whether a switch is as its author meant, and not on merely because a script left it out."""
+        """Returns whether a switch is as its author meant, and not on merely because a script left it out."""
         return flag(node, path) is not None or not self.missing_is_on
 
     def plot(self) -> Plot:
@@ -201,7 +201,7 @@ class _Reader:
         return Legend(side, look, self._switch(node, "overlay"), frozenset(deleted), chosen, _placed(node))
 
     def _look(self, owner: Element | None, usual: TextLook) -> TextLook:
-        """The look of an element's text, which inherits from the whole chart's."""
+        """Returns the look of an element's text, which inherits from the whole chart's."""
         paths = ("txPr/p/pPr/defRPr", "tx/rich/p/pPr/defRPr", "tx/rich/p/r/rPr")
         stated = find_all(self.root, paths[0]) + [each for path in paths for each in find_all(owner, path)]
         font, size, bold = None, usual.size, usual.bold
@@ -323,7 +323,7 @@ class _Reader:
         )
 
     def _paints(self, node: Element, is_line: bool, joined: bool, marked: bool) -> list[Paint]:
-        """The fills that give a series its colour, the most visible first."""
+        """Returns the fills that give a series its colour, the most visible first."""
         paths = ["spPr/ln"] * joined + ["marker/spPr"] * marked if is_line else ["spPr"]
         return [paint for path in paths if (paint := self.scheme.paint(find(node, path)))]
 
@@ -337,7 +337,7 @@ class _Reader:
         }
 
     def _automatic(self, place: int) -> str:
-        """The colour that the chart's style gives to the series or slice at this place."""
+        """Returns the colour that the chart's style gives to the series or slice at this place."""
         column = (self.style - 1) % _STYLE_COLUMNS
         if column == 0:
             return _GREYS[place % len(_GREYS)]
@@ -372,7 +372,10 @@ class _Reader:
 
 
 def _placed(owner: Element | None) -> Box | None:
-    """The shares of the chart that the author dragged a part to. It has no size if they only moved it."""
+    """Returns the shares of the chart that the author dragged a part to.
+
+    It has no size if they only moved it.
+    """
     layout = find(owner, "layout/manualLayout")
     if not value(layout, "xMode") == value(layout, "yMode") == "edge":
         return None
@@ -389,7 +392,10 @@ def _words(paragraph: Element) -> str:
 
 
 def _label_rotation(axis: Element) -> float | None:
-    """The degrees by which the labels are turned. Excel writes an impossible angle for "automatic"."""
+    """Returns the degrees by which the labels are turned.
+
+    Excel writes an impossible angle for "automatic".
+    """
     stated = next((to_number(each.get("rot")) for each in find_all(axis, "txPr/bodyPr")), None)
     return None if stated is None or abs(degrees := stated / ONE_DEGREE) > 90 else degrees
 
@@ -399,7 +405,7 @@ def _is_chosen_line(paint: Paint | None) -> bool:
 
 
 def _own_format(owner: Element) -> str | None:
-    """The number format of an axis or of labels, unless it follows the cells'."""
+    """Returns the number format of an axis or of labels, unless it follows the cells'."""
     node = find(owner, "numFmt")
     if node is None or is_true(node.get("sourceLinked")) or node.get("formatCode") == "General":
         return None

@@ -209,7 +209,7 @@ def _colour_shape(series: Element, colour: str) -> None:
 
 
 def _point(series: Element, place: int) -> Element:
-    """The point's own formats. Excel lists points in order."""
+    """Returns the point's own formats. Excel lists points in order."""
     points = find_all(series, "dPt")
     if (found := next((each for each in points if number(each, "idx") == place), None)) is not None:
         return found
@@ -252,7 +252,7 @@ def _write_text(owner: Element, edit: TextEdit | None) -> None:
 
 
 def _paragraph(body: Element) -> Element:
-    """Start an empty text body, and return its first paragraph."""
+    """Starts an empty text body, and returns its first paragraph."""
     if not len(body):
         _add_drawing(body, "bodyPr")
         _add_drawing(body, "lstStyle")
@@ -278,7 +278,7 @@ def _set(parent: Element, name: str, setting: bool | str | None) -> None:
 
 
 def _child(parent: Element, name: str) -> Element:
-    """The child of that name, added in its place if it is missing."""
+    """Returns the child of that name, added in its place if it is missing."""
     if (found := find(parent, name)) is not None:
         return found
     found = child(parent, name, _ORDER.get(local_name(parent), _GROUP).split())
@@ -289,6 +289,6 @@ def _child(parent: Element, name: str) -> Element:
 
 
 def _add_drawing(parent: Element, name: str) -> Element:
-    """Append an element in DrawingML's own namespace, which a strict file spells differently."""
+    """Appends an element in DrawingML's own namespace, which a strict file spells differently."""
     namespace = (etree.QName(parent).namespace or "").rpartition("/")[0] + "/main"
     return etree.SubElement(parent, etree.QName(namespace, name), nsmap={"a": namespace})

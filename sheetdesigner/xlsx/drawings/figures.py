@@ -75,7 +75,7 @@ class Frame(Figure):
 
 
 def read_figures(drawing: Drawing, box: Box, font: Font, palette: Sequence[str]) -> list[Figure]:
-    """The visible figures from back to front, laid out in `box`. `font` is the workbook's own."""
+    """Returns the visible figures from back to front, laid out in `box`. `font` is the workbook's own."""
     node = next(drawing.node.iter(*_MEMBERS), None)
     reader = _Reader(drawing.package, drawing.part, font, palette)
     return [] if node is None else list(reader.figures(node, box, anchored=True))
@@ -167,7 +167,7 @@ class _Reader:
         )
 
     def _colour(self, owner: Element | None, shape: Element, reference: str) -> str | None:
-        """The colour that the owner states, or else the one that the shape's style refers to."""
+        """Returns the colour that the owner states, or else the one that the shape's style refers to."""
         fill = None if owner is None else next(owner.iterchildren(*_FILLS), None)
         if fill is None:
             fill = next((n for n in shape.iterfind("{*}style/{*}" + reference) if n.get("idx") != "0"), None)

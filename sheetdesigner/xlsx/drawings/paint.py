@@ -50,16 +50,17 @@ class Scheme:
 
     @property
     def is_default(self) -> bool:
-        """Whether it is the theme that the workbook was born with."""
+        """Says whether it is the theme that the workbook was born with."""
         return any(self.accents == palette[:6] for palette in _DEFAULT_PALETTES)
 
     def automatic(self, place: int) -> str:
-        """The colour that Excel gives to the series or slice at this place, counted from 0."""
+        """Returns the colour that Excel gives to the series or slice at this place, counted from 0."""
         turn, accent = divmod(place, len(self.accents))
         return tinted(self.accents[accent], _LATER_ROUNDS[turn % len(_LATER_ROUNDS)])
 
     def is_automatic(self, paint: Paint, place: int) -> bool:
-        """Whether a program, and not a person, gave this paint to the series or slice at this place."""
+        """Returns whether a program, and not a person, gave this paint to the series or slice at this place.
+        """
         if not paint.plain or paint.colour is None:
             return False
         if paint.themed:
@@ -67,7 +68,7 @@ class Scheme:
         return any(paint.colour == palette[place % len(palette)] for palette in self._typed_defaults)
 
     def paint(self, owner: Element | None) -> Paint | None:
-        """The fill that a shape's, a line's or a font's properties state. None: it is automatic."""
+        """Returns the fill that a shape's, a line's or a font's properties state. None: it is automatic."""
         fill = None if owner is None else next(owner.iterchildren(*FILLS), None)
         if fill is None:
             return None

@@ -40,7 +40,7 @@ class Data:
 
     @property
     def are_dates(self) -> bool:
-        """Whether the values are dates or times, with no text among them."""
+        """Says whether the values are dates or times, with no text among them."""
         has_text = any(isinstance(value, str) for value in self.values)
         return is_date(self.number_format) and bool(self.numbers) and not has_text
 
@@ -219,14 +219,14 @@ class Plot:
 
     @property
     def heading(self) -> str:
-        """The title that Excel shows, or nothing."""
+        """Holds the title that Excel shows, or nothing."""
         if self.title is None:
             return ""
         return self.title.text or (self.series[0].name.text if len(self.series) == 1 else "")
 
     @property
     def has_date_axis(self) -> bool:
-        """Whether Excel spaces the categories by date."""
+        """Says whether Excel spaces the categories by date."""
         axis, dates = self.axis("category"), self.series[0].categories
         if axis is None or self.kind not in ("column", "bar", "line", "area", "stock"):
             return False

@@ -29,7 +29,10 @@ if TYPE_CHECKING:
 
 
 def with_cells(plot: Plot, book: Workbook) -> Plot:
-    """The plot with its cells' values and number formats. A chart's own copy stays where they have none."""
+    """Returns the plot with its cells' values and number formats.
+
+    A chart's own copy stays where they have none.
+    """
     series = tuple(_filled_series(each, plot, book) for each in plot.series)
     return replace(plot, series=series, title=_filled_title(plot.title, book))
 
@@ -85,7 +88,7 @@ def _filled_series(series: Series, plot: Plot, book: Workbook) -> Series:
 
 
 def ranges(data: Data, book: Workbook) -> Iterator[tuple[Sheet, Area]]:
-    """The cells that the data comes from. There are none for a defined name or another workbook."""
+    """Yields the cells that the data comes from. There are none for a defined name or another workbook."""
     for name, area in _parsed(data.reference):
         if sheet := book.sheets.get(_sheet_names(book).get(name, "")):
             yield sheet, area
@@ -93,7 +96,7 @@ def ranges(data: Data, book: Workbook) -> Iterator[tuple[Sheet, Area]]:
 
 @lru_cache(maxsize=4096)
 def _parsed(reference: str) -> list[tuple[str, Area]]:
-    """Each range with its sheet's name in lower case, if the reference is made of nothing else."""
+    """Returns each range with its sheet's name in lower case, if the reference is made of nothing else."""
     references = References([reference])
     if references.skeletons[0].strip(SLOT + "(), "):
         return []
@@ -135,12 +138,12 @@ def _from_cells(book: Workbook, reference: str, lowest_level: bool) -> Data:
 
 
 def _lowest_level(area: Area) -> Area:
-    """Of categories in several columns or rows, those that stand next to the values."""
+    """Returns those of several columns or rows of categories that stand next to the values."""
     return area._replace(left=area.right) if area.rows >= area.columns else area._replace(top=area.bottom)
 
 
 def _read(sheet: Sheet, area: Area, most: int) -> tuple[list[float | str | None], Ints]:
-    """The area's first values in reading order, and which of the sheet's cells hold them."""
+    """Returns the area's first values in reading order, and which of the sheet's cells hold them."""
     cells = sheet.cells
     last_row = int(cells.row[-1]) if len(cells) else area.top
     rows = min(area.rows, max(last_row - area.top + 1, 1), most)

@@ -20,5 +20,5 @@ def describe_plot(plot: Plot) -> str:
 
 
 def listed(names: list[str], conjunction: str = "and") -> str:
-    """For example, "North, South and West"."""
+    """Joins names into a phrase such as "North, South and West"."""
     return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -41,7 +41,7 @@ class Vml:
         self.root = parse(wrapped(self._pieces[1::2], namespaces))
 
     def chunks(self) -> Iterator[bytes]:
-        """The part's bytes, with the shapes as they are when this is read."""
+        """Yields the part's bytes, with the shapes as they are when this is read."""
         self._pieces[1::2] = _CLIENT_DATA.findall(etree.tostring(self.root, encoding="UTF-8"))
         yield b"".join(self._pieces)
 
@@ -51,7 +51,7 @@ def is_note(shape: Element) -> bool:
 
 
 def cells_of(shape: Element) -> Area | None:
-    """A note's cell, or the cells under a control."""
+    """Returns a note's cell, or the cells under a control."""
     row, column = shape.findtext("{*}Row"), shape.findtext("{*}Column")
     if is_note(shape) and row and column:
         return Area.cell(int(row) + 1, int(column) + 1)
@@ -62,7 +62,7 @@ def cells_of(shape: Element) -> Area | None:
 
 
 def shift(shape: Element, down: int, across: int) -> None:
-    """Move a note or a control by that many rows and columns."""
+    """Moves a note or a control by that many rows and columns."""
     for name, offset in (("Row", down), ("Column", across)):
         for node in shape.iterfind("{*}" + name):
             node.text = str(int(node.text or 0) + offset)

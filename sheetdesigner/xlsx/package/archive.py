@@ -52,7 +52,7 @@ class Package:
         return self._entries[part].file_size
 
     def same(self, part: str, other: Package) -> bool:
-        """Whether the other package has this part with the same checksum and size."""
+        """Returns whether the other package has this part with the same checksum and size."""
         mine, theirs = self._entries[part], other._entries.get(part)
         return theirs is not None and (mine.CRC, mine.file_size) == (theirs.CRC, theirs.file_size)
 
@@ -68,13 +68,13 @@ class Package:
                 yield chunk
 
     def read(self, part: str) -> bytes:
-        """The bytes of a part that is read whole. Cells and strings are streamed instead."""
+        """Returns the bytes of a part that is read whole. Cells and strings are streamed instead."""
         if self.size(part) > limits.TREE_BYTES:
             raise InputError(f"{part} is larger than the limit of {limits.TREE_BYTES // 2**20} MB")
         return b"".join(self.chunks(part))
 
     def xml(self, part: str) -> Element:
-        """The part's tree. It is parsed once; after changing it, call `store`."""
+        """Returns the part's tree. It is parsed once; after changing it, call `store`."""
         if part not in self._trees:
             with reading(part):
                 self._trees[part] = parse(self.read(part))
@@ -87,7 +87,7 @@ class Package:
         return "" if node is None else node.get("ContentType", "")
 
     def links(self, part: str) -> list[Link]:
-        """The part's relationships."""
+        """Returns the part's relationships."""
         if part not in self._links:
             self._links[part] = self._read_links(part)
         return self._links[part]
@@ -104,17 +104,17 @@ class Package:
         return found
 
     def linked(self, part: str, kind: str) -> list[str]:
-        """The parts of one kind that this part links to."""
+        """Returns the parts of one kind that this part links to."""
         return [link.part for link in self.links(part) if link.kind == kind and link.part]
 
     def store(self, part: str, chunks: Iterable[bytes] | None = None) -> None:
-        """Save the part from these bytes, or else from its tree as it will be then."""
+        """Saves the part from these bytes, or else from its tree as it will be then."""
         self._replaced[part] = chunks
         if part.endswith(".rels"):
             self._links.clear()
 
     def add(self, owner: str, kind: str, content_type: str, root: Element) -> None:
-        """Add a part beside its owner, linked as the owner's other parts are."""
+        """Adds a part beside its owner, linked as the owner's other parts are."""
         name = posixpath.join(posixpath.dirname(self._entries[owner].filename), kind + ".xml")
         (entry := zipfile.ZipInfo(name)).CRC = 0
         self._entries[_key(name)], self._trees[_key(name)] = entry, root
@@ -127,7 +127,7 @@ class Package:
             self.store(part)
 
     def drop(self, owner: str, kind: str) -> None:
-        """Remove the parts of that kind, with their links and content types."""
+        """Removes the parts of that kind, with their links and content types."""
         for link in [link for link in self.links(owner) if link.kind == kind]:
             for node in list(self.xml(links_part(owner))):
                 if node.get("Id") == link.id:
@@ -140,7 +140,7 @@ class Package:
             self.store(_CONTENT_TYPES)
 
     def save(self) -> bytes:
-        """The package as a file. If no part was changed, that is the input itself."""
+        """Returns the package as a file. If no part was changed, that is the input itself."""
         if not self._replaced:
             with reading("the package"):
                 if broken := self._zip.testzip():
@@ -187,7 +187,7 @@ def _swap_codec(stream: IO[bytes], **codec: object) -> None:
 
 
 def links_part(part: str) -> str:
-    """The name of the part that holds this part's relationships."""
+    """Returns the name of the part that holds this part's relationships."""
     folder, name = posixpath.split(part)
     return posixpath.join(folder, "_rels", name + ".rels")
 

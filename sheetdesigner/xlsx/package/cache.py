@@ -11,7 +11,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def once_per_workbook(find: Function) -> Function:
-    """Like `functools.cache`, but results are freed with the first argument, a workbook or its package."""
+    """Caches results until the first argument, a workbook or its package, is freed."""
     known: WeakKeyDictionary[object, dict[object, object]] = WeakKeyDictionary()
 
     @wraps(find)

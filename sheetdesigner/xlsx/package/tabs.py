@@ -18,7 +18,7 @@ class Tab(NamedTuple):
 
 
 def main_part(package: Package) -> str:
-    """The part that lists the sheets. It is empty if the package has none."""
+    """Returns the part that lists the sheets. It is empty if the package has none."""
     return next(iter(package.linked("", "officeDocument")), "")
 
 
@@ -31,7 +31,7 @@ def written_by(package: Package) -> tuple[str, str]:
 
 
 def read_tabs(package: Package) -> list[Tab]:
-    """Every tab, in order. A binary workbook gives none, and is refused when it is read."""
+    """Lists every tab, in order. A binary workbook gives none, and is refused when it is read."""
     part = main_part(package)
     if not part or part.endswith(".bin"):
         return []

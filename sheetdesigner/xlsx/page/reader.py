@@ -20,7 +20,7 @@ _ORIENTATIONS: dict[str | None, Orientation] = {"portrait": "portrait", "landsca
 
 
 def read_page_setup(book: Workbook, sheet: Sheet, plan: SheetPlan) -> PageSetup:
-    """The set-up, with its rows and columns where the plan's moves leave them."""
+    """Returns the set-up, with its rows and columns where the plan's moves leave them."""
     root, setup = sheet.root, sheet.settings["pageSetup"]
     fitted = is_true(sheet.settings["sheetPr/pageSetUpPr"].get("fitToPage"))
     across, down = (int(to_number(setup.get(name, "1")) or 0) for name in ("fitToWidth", "fitToHeight"))

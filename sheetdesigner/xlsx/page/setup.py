@@ -89,12 +89,12 @@ class PageSetup(PageEdit):
 
     @property
     def is_paginated(self) -> bool:
-        """Whether the author has decided how the sheet falls on pages."""
+        """Says whether the author has decided how the sheet falls on pages."""
         return any((self.fit, self.scale, self.row_breaks, self.column_breaks, self.repeat_columns))
 
     @property
     def room(self) -> tuple[float, float]:
-        """The width and height inside the margins, in the screen's pixels."""
+        """Holds the width and height inside the margins, in the screen's pixels."""
         _, width, height = PAPERS.get(self.paper or "letter", PAPERS["a4"])
         width, height = (height, width) if self.orientation == "landscape" else (width, height)
         left, right, top, bottom, *_ = self.margins or Margins()

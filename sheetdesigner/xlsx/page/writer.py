@@ -40,7 +40,7 @@ def write_page(root: Element, edit: PageEdit) -> None:
 
 
 def print_titles(sheet: str, edit: PageEdit, old: str) -> str:
-    """The text of the sheet's Print_Titles name. Excel lists the columns before the rows."""
+    """Returns the text of the sheet's Print_Titles name. Excel lists the columns before the rows."""
     columns = edit.repeat_columns and "${}:${}".format(*map(column_letters, edit.repeat_columns))
     rows = edit.repeat_rows and "${}:${}".format(*edit.repeat_rows)
     prefix = sheet_prefix(sheet)

@@ -68,7 +68,7 @@ class Analysis:
             demands.pins.append(Pin(areas[places], reason, bool(axes & Use.ROW), bool(axes & Use.COLUMN)))
 
     def _hosts(self, which: Ints) -> Ints:
-        """The cells that hold the formulas of these references."""
+        """Returns the cells that hold the formulas of these references."""
         return self.entries.host[self.owner[which]]
 
     def _pin_both_ends(self, which: Mask, reason: str) -> None:
@@ -102,7 +102,9 @@ class Analysis:
             self._pin(whole[:, axis] & ~slides & holds, self.areas, f"a formula reads its whole {line}", use)
 
     def _lanes(self, whole: Mask) -> tuple[Mask, Ints]:
-        """The whole lines along which cells may slide, and for each reference one that must slide with it."""
+        """Returns the whole lines along which cells may slide, and for each reference one that must slide
+        with it.
+        """
         slides = whole & (self._used(Use.SLIDES) | (self.role == Role.CELLS))
         slides[slides] = (self.areas[slides] == self.entries.references.areas[slides]).all(axis=1)
         # SUMIF(A:A, x, C:C) pairs rows, so its lanes slide together on one sheet, or else not at all.
@@ -177,7 +179,7 @@ class Analysis:
                 self.demands[number].pins.append(Pin(areas, _IN_TEXT))
 
     def _addresses_in_formulas(self) -> Iterator[tuple[Spelled, int]]:
-        """Each address, with the sheet of the formula that gives it."""
+        """Yields each address, with the sheet of the formula that gives it."""
         skeleton = self.entries.references.skeleton
         has_text = np.array([bool(usage.spelled or usage.links) for usage in self.usages], bool)
         which = has_text[skeleton] & self.counted

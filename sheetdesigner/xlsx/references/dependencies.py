@@ -64,13 +64,14 @@ class Dependencies:
         return Reads(np.concatenate(hosts), np.concatenate(areas), self.chart_reads(sheet))
 
     def chart_reads(self, sheet: Sheet) -> dict[str, Ints]:
-        """The ranges of the sheet that each of its charts reads, by the chart's part."""
+        """Returns the ranges of the sheet that each of its charts reads, by the chart's part."""
         number, charts = self._numbers[sheet.name], (drawing.chart for drawing in sheet.drawings)
         return {chart: as_array(self._chart_reads.get((chart, number), [])) for chart in charts}
 
     @cached_property
     def _by_sheet(self) -> list[dict[int, Ints]]:
-        """The references into each sheet, for the entries as they are written and then as written out."""
+        """Holds the references into each sheet, for the entries as they are written and then as written out.
+        """
         return [
             {n + SEVERAL: part.astype(np.int32) for n, part in groups(entries.sheet - SEVERAL)}
             for entries in (self.index.entries, self._named)
@@ -78,7 +79,8 @@ class Dependencies:
 
     @cached_property
     def _chart_reads(self) -> dict[tuple[str, int], list[Area]]:
-        """The ranges that each part outside the cells reads, by the part and the number of the sheet."""
+        """Holds the ranges that each part outside the cells reads, by the part and the number of the sheet.
+        """
         found: dict[tuple[str, int], list[Area]] = {}
         first = len(self.index.cell)
         for entries, places in (

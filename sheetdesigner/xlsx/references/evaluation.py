@@ -373,7 +373,10 @@ def _spelled_shape(address: Spelled) -> Shape:
 
 
 def _offset_reach(step: Node, size: Node) -> tuple[int, int]:
-    """How far before and after its base OFFSET may read along one axis. A negative size counts backwards."""
+    """Returns how far before and after its base OFFSET may read along one axis.
+
+    A negative size counts backwards.
+    """
     distance, length = _whole_number(step), _whole_number(size)
     if distance is None or length is None:
         return ANY_DISTANCE, ANY_DISTANCE
@@ -381,7 +384,9 @@ def _offset_reach(step: Node, size: Node) -> tuple[int, int]:
 
 
 def _whole_number(node: Node) -> int | None:
-    """The value of a literal such as 3 or -3, which is 0 if it is left out, or None if it is computed."""
+    """Returns the value of a literal such as 3 or -3, which is 0 if it is left out, or None if it is
+    computed.
+    """
     match node:
         case Word(digits) if not digits or (digits.isascii() and digits.isdigit() and len(digits) < 8):
             return int(digits or 0)

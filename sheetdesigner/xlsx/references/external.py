@@ -45,7 +45,10 @@ def external_ranges(book: Workbook) -> set[ExternalRange]:
 
 
 def _linked_files(book: Workbook) -> dict[str, list[str]]:
-    """The paths that [1], [2] and so on stand for. Excel may store both a relative and an absolute one."""
+    """Returns the paths that [1], [2] and so on stand for.
+
+    Excel may store both a relative and an absolute one.
+    """
     parts = {link.id: link.part for link in book.package.links(book.part)}
     nodes = book.package.xml(book.part).iter("{*}externalReference")
     return {
@@ -55,7 +58,7 @@ def _linked_files(book: Workbook) -> dict[str, list[str]]:
 
 
 def _external_targets(book: Workbook, part: str) -> dict[str, str]:
-    """The paths of the workbooks that a part's relationships lead to, by their ids."""
+    """Returns the paths of the workbooks that a part's relationships lead to, by their ids."""
     nodes = book.package.xml(links_part(part)) if links_part(part) in book.package else ()
     targets = {node.get("Id", ""): unquote(node.get("Target", "")) for node in nodes}
     return {key: target for key, target in targets.items() if _FILE_IN_TEXT.search(target)}

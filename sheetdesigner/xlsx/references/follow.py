@@ -43,7 +43,7 @@ def follow_references(index: Index, plans: Mapping[str, SheetPlan], output: Outp
 
 
 def _offsets(index: Index, plans: Mapping[str, SheetPlan]) -> Ints:
-    """How far each reference goes, down and across."""
+    """Returns how far each reference goes, down and across."""
     entries, references = index.entries, index.entries.references
     offsets = np.zeros((len(references), 2), np.int32)
     names = list(entries.book.sheets)

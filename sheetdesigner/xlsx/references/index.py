@@ -43,7 +43,7 @@ class Entries:
         return len(self.role)
 
     def with_texts(self, which: Ints, texts: Sequence[str]) -> Entries:
-        """Some of the entries, with other formulas."""
+        """Returns some of the entries, with other formulas."""
         return Entries(
             self.book,
             References(texts),
@@ -54,7 +54,7 @@ class Entries:
         )
 
     def sheets_named(self, prefix: str) -> list[int]:
-        """The worksheets that a prefix means, or may mean."""
+        """Returns the worksheets that a prefix means, or may mean."""
         tabs = [name.lower() for name in self.book.tabs]
         ends = [tabs.index(name) if name in tabs else NOWHERE for name in sheet_names(prefix)]
         span = [] if NOWHERE in ends else self.book.tabs[min(ends) : max(ends) + 1]
@@ -62,7 +62,7 @@ class Entries:
 
     @cached_property
     def sheet(self) -> Ints:
-        """For each reference, the number of its worksheet, NOWHERE or SEVERAL."""
+        """Holds, for each reference, the number of its worksheet, NOWHERE or SEVERAL."""
         numbers = {name.lower(): number for number, name in enumerate(self.book.sheets)}
         prefixes, references = self.references.prefixes, self.references
         named = [
@@ -75,7 +75,9 @@ class Entries:
 
     @cached_property
     def fill_ends(self) -> tuple[Ints, Ints, Ints]:
-        """The references of filled formulas, with their corners as read from the first and the last cell."""
+        """Holds the references of filled formulas, with their corners as read from the first and the last
+        cell.
+        """
         references = self.references
         filled = (self.origin[:, 0] > 0) & has_several_cells(self.host)
         which = np.flatnonzero(filled[references.owner])
@@ -86,7 +88,9 @@ class Entries:
 
     @cached_property
     def filled_over(self) -> tuple[Ints, Mask]:
-        """What each reference reaches as its formula is filled over its host, and if that leaves the grid."""
+        """Holds what each reference reaches as its formula is filled over its host, and if that leaves the
+        grid.
+        """
         references = self.references
         which, first, last = self.fill_ends
         wraps = np.zeros(len(references), bool)
@@ -109,7 +113,7 @@ class Index:
     unknown_parts: list[UnknownPart]
 
     def of_sheet(self, number: int) -> slice:
-        """The entries of one worksheet's cells."""
+        """Returns the entries of one worksheet's cells."""
         homes = self.entries.home[: len(self.cell)]
         return slice(*homes.searchsorted(np.array([number, number + 1], homes.dtype)).tolist())
 
@@ -188,7 +192,7 @@ def _cell_rows(sheet: Sheet, number: int) -> Iterator[_Rows]:
 
 
 def _hosts(sheet: Sheet, cells: Ints, attribute_sets: Sequence[Attributes], attribute_set: Ints) -> Ints:
-    """The cells that each of these cells' formulas is in."""
+    """Returns the cells that each of these cells' formulas is in."""
     host = np.empty((len(cells), 4), np.int32)
     host[:, 0] = host[:, 2] = sheet.cells.row[cells]
     host[:, 1] = host[:, 3] = sheet.cells.column[cells]

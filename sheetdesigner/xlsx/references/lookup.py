@@ -72,7 +72,7 @@ class FormulaLookup:
         )
 
     def is_read_elsewhere(self, sheet: str, area: Area) -> bool:
-        """Whether a formula on another sheet, or a defined name, reads a single cell of the area."""
+        """Returns whether a formula on another sheet, or a defined name, reads a single cell of the area."""
         return bool(meeting(self._single_reads(sheet), area).any())
 
     def _find_single_reads(self, sheet: str) -> Ints:
@@ -89,13 +89,16 @@ class FormulaLookup:
 
     @cached_property
     def formats_affect_results(self) -> bool:
-        """Whether the workbook rounds to what is displayed, or has a formula that reads a number format."""
+        """Says whether the workbook rounds to what is displayed, or has a formula that reads a number format.
+        """
         settings = self.book.package.xml(self.book.part).iterfind("{*}calcPr")
         rounds = any(not is_true(node.get("fullPrecision", "1")) for node in settings)
         return rounds or any(map(_READS_A_FORMAT.search, self.index.entries.references.skeletons))
 
     def _find_hosts(self, sheet: str) -> tuple[Ints, Ints, Ints, Locator]:
-        """The keys and entries of the cells that spell a formula out, and those entries that fill a range."""
+        """Returns the keys and entries of the cells that spell a formula out, and those entries that fill a
+        range.
+        """
         index = self.index
         of_sheet = index.of_sheet(self._numbers[sheet])
         is_text = index.slot[of_sheet] == FORMULA_SLOTS.index("text")

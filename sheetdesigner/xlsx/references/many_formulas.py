@@ -51,22 +51,22 @@ class References:
         return len(self.owner)
 
     def of_formulas(self, formulas: Ints) -> Ints:
-        """The places of these formulas' references."""
+        """Returns the places of these formulas' references."""
         return spread(self.firsts[formulas], self.counts[formulas])[1]
 
     @cached_property
     def firsts(self) -> Ints:
-        """The place of each formula's first reference."""
+        """Holds the place of each formula's first reference."""
         firsts: Ints = np.cumsum(self.counts, dtype=np.int32) - self.counts
         return firsts
 
     @property
     def prefix(self) -> Ints:
-        """Each reference's place in `prefixes`."""
+        """Holds each reference's place in `prefixes`."""
         return self._forms.prefix[self._form]
 
     def fixed(self, which: Ints | slice) -> Mask:
-        """Which sides of these references are written with a $."""
+        """Returns which sides of these references are written with a $."""
         return self._forms.fixed.take(self._form[which], axis=0)
 
     def ends(self, which: Ints | slice = slice(None)) -> tuple[Ints, Mask]:
@@ -75,19 +75,19 @@ class References:
 
     @cached_property
     def areas(self) -> Ints:
-        """The cells that each reference names."""
+        """Holds the cells that each reference names."""
         corners = self._corners
         is_reversed = (corners[:, 0] > corners[:, 2]).any() or (corners[:, 1] > corners[:, 3]).any()
         # Few workbooks have a range such as B9:A1, so most need no second array.
         return ordered(corners) if is_reversed or corners.max(initial=0) > LAST_ROW else corners
 
     def texts(self, formulas: Ints) -> Iterator[str]:
-        """These formulas as they were given, but with their columns in upper case."""
+        """Returns these formulas as they were given, but with their columns in upper case."""
         still = np.broadcast_to(np.int32(0), len(self))
         return self.shifted(still, still, formulas)
 
     def shifted(self, down: Ints, across: Ints, formulas: Ints | None = None) -> Iterator[str]:
-        """The formulas, or some of them, with each reference moved by its own offset."""
+        """Yields the formulas, or some of them, with each reference moved by its own offset."""
         formulas = np.arange(len(self.counts)) if formulas is None else formulas
         for first in range(0, len(formulas), _FORMULAS_AT_ONCE):
             batch = formulas[first : first + _FORMULAS_AT_ONCE]
@@ -104,7 +104,7 @@ class References:
 
     @cached_property
     def _templates(self) -> Objects:
-        """Each skeleton with a place for the six parts of each reference."""
+        """Holds each skeleton with a place for the six parts of each reference."""
         return objects([each.replace("%", "%%").replace(SLOT, "%s" * 6) for each in self.skeletons])
 
 
@@ -125,7 +125,9 @@ class _Forms(NamedTuple):
         return cls(prefix, signed_sides != 0, signed_sides < 0, both_corners > 0, sides)
 
     def corners(self, form: Ints, rows: Ints) -> Ints:
-        """The corners of references that have these forms, given all the rows that they write, in order."""
+        """Returns the corners of references that have these forms, given all the rows that they write, in
+        order.
+        """
         corners, used = np.empty((len(form), 4), np.int32), 0
         for part in slices(len(form), BATCH):
             own, is_written = (each.take(form[part], axis=0) for each in (self.sides, self.is_written))
@@ -138,7 +140,9 @@ class _Forms(NamedTuple):
 
 
 def _patterns(formulas: Iterable[str]) -> tuple[list[str], Ints, Ints]:
-    """The distinct formulas with each digit of a row as 1, each formula's place among them, and the rows."""
+    """Returns the distinct formulas with each digit of a row as 1, each formula's place among them, and the
+    rows.
+    """
     places: defaultdict[str, int] = defaultdict(count().__next__)
     row_offsets = cache(_row_offsets)
     pattern, rows = [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
@@ -164,7 +168,7 @@ def _patterns(formulas: Iterable[str]) -> tuple[list[str], Ints, Ints]:
 
 
 def _row_offsets(outline: bytes) -> list[int]:
-    """Where the digits of each row start in a formula."""
+    """Returns where the digits of each row start in a formula."""
     found = TOKEN.finditer(outline.decode())
     return [
         each.start(row) + (each[row][0] == "$") for each in found for row in ("row", "last_row") if each[row]
@@ -172,7 +176,7 @@ def _row_offsets(outline: bytes) -> list[int]:
 
 
 def _read_patterns(patterns: Sequence[str]) -> tuple[list[str], list[str], Ints]:
-    """Each formula's skeleton, and each reference's prefix and sides. A side with a $ is negative."""
+    """Returns each formula's skeleton, and each reference's prefix and sides. A side with a $ is negative."""
     skeletons: list[str] = []
     prefixes: list[str] = []
     sides = [np.zeros((0, 4), np.int32)]
@@ -192,18 +196,22 @@ def _read_patterns(patterns: Sequence[str]) -> tuple[list[str], list[str], Ints]
 
 
 def _rows(texts: list[str | None]) -> Ints:
-    """The numbers of rows, which are negative where they have a $, and 0 where they are missing."""
+    """Returns the numbers of rows, which are negative where they have a $, and 0 where they are missing."""
     return np.fromstring(" ".join([text or "0" for text in texts]).replace("$", "-"), np.int32, sep=" ")
 
 
 def _columns(texts: list[str | None]) -> Ints:
-    """The numbers of columns, which are negative where they have a $, and 0 where they are missing."""
+    """Returns the numbers of columns, which are negative where they have a $, and 0 where they are missing.
+    """
     distinct, which = numbered(texts)
     numbers = [-column_number(t[1:]) if t and t[0] == "$" else column_number(t or "") for t in distinct]
     return np.array(numbers, np.int32)[which]
 
 
 def _spelled(lines: Ints, steps: Ints, fixed: Mask, name: Callable[[int], str]) -> Objects:
-    """Each row or column as it is written after its step. One that is not written, and so 0, stays empty."""
+    """Returns each row or column as it is written after its step.
+
+    One that is not written, and so 0, stays empty.
+    """
     codes, which = ranked(np.where(lines > 0, lines + steps, 0) * 2 + fixed)
     return objects(["$" * (code % 2) + name(code // 2) if code else "" for code in codes.tolist()])[which]

@@ -80,7 +80,7 @@ class Reach:
         np.maximum.at(self.areas[:, 2:], stretched, last)
 
     def _sizes_at_ends(self, which: Ints) -> Ints:
-        """The sizes of these references in the first cell of their formula, and then in the last."""
+        """Returns the sizes of these references in the first cell of their formula, and then in the last."""
         found = np.stack([sizes(self._entries.references.areas[which])] * 2)
         filled, *ends = self._entries.fill_ends
         own = np.flatnonzero(np.isin(which, filled))

@@ -60,7 +60,7 @@ def constant(word: str) -> Result:
 
 
 def any_of(results: Sequence[Result]) -> Result:
-    """The result of an expression that returns one of these."""
+    """Returns the result of an expression that returns one of these."""
     texts = frozenset(text for each in results for text in each.texts)
     return Result(
         frozenset(part for each in results for part in each.ranges),

@@ -22,7 +22,7 @@ _PLACELESS = set(
 
 
 def sheet_wide_rules(sheet: Sheet) -> dict[Element, Area]:
-    """The sheet's rules of this kind, each with its range."""
+    """Returns the sheet's rules of this kind, each with its range."""
     found, cells = {}, sheet.cells
     covers_all = cache(lambda area: cells.count_filled(area) == cells.filled.sum())
     for node in sheet.root.iterfind("{*}conditionalFormatting"):
@@ -36,7 +36,7 @@ def sheet_wide_rules(sheet: Sheet) -> dict[Element, Area]:
 
 
 def _is_the_same_everywhere(rule: Element) -> bool:
-    """Whether the rule reads only the cell that it formats, and cannot tell where that cell is."""
+    """Returns whether the rule reads only the cell that it formats, and cannot tell where that cell is."""
     texts = [node.text or "" for node in rule.iter("{*}formula")]
     texts += [node.get("val", "") for node in rule.iter("{*}cfvo")]
     rest = (re.sub(STRING, "", _OWN_CELL.sub("", text)) for text in texts)

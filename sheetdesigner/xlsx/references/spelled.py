@@ -24,7 +24,7 @@ _MAKES_A_LINK = re.compile(r"CHAR\((?:35|91)\)|(?<![\w.])CELL\(", re.IGNORECASE)
 
 
 def cells_named(entries: Entries, address: Spelled, home: int) -> Iterator[tuple[int, Ints]]:
-    """Each sheet that the address may be on, by number, with the areas that it may mean there.
+    """Yields each sheet that the address may be on, by number, with the areas that it may mean there.
 
     `home` is the number of the sheet that holds the formula.
     """
@@ -41,7 +41,8 @@ def cells_named(entries: Entries, address: Spelled, home: int) -> Iterator[tuple
 
 
 def _is_on_own_sheet(book: Workbook, text: str, complete: bool) -> bool:
-    """Whether a text such as "B" & n can only become a cell, and not a name or the name of a sheet."""
+    """Returns whether a text such as "B" & n can only become a cell, and not a name or the name of a sheet.
+    """
     if not (is_address(text) or _A1_START.fullmatch(text) or _R1C1.fullmatch(text)):
         return False
     rivals = _names(book) if complete else [*_names(book), *map(str.lower, book.tabs)]
@@ -61,7 +62,7 @@ class LinkTargets:
         self._names = set(_names(entries.book))
 
     def of_text(self, link: Spelled) -> set[Spelled]:
-        """The targets of a link whose text, or the start of it, is in the formula."""
+        """Returns the targets of a link whose text, or the start of it, is in the formula."""
         if _WEB_ADDRESS.match(link.text):
             return set()
         place = _place_in(link.text)
@@ -72,12 +73,12 @@ class LinkTargets:
 
     @cached_property
     def in_cells(self) -> set[Spelled]:
-        """The targets of a link whose whole text is typed into a cell."""
+        """Holds the targets of a link whose whole text is typed into a cell."""
         return {Spelled(place, complete=True) for place in self._places_in_cells if _ends_in_a_cell(place)}
 
     @cached_property
     def of_any_text(self) -> set[Spelled]:
-        """The targets of a link that is computed. Any text in the workbook may be the start of it."""
+        """Holds the targets of a link that is computed. Any text in the workbook may be the start of it."""
         skeletons = self._entries.references.skeletons
         if any(map(_MAKES_A_LINK.search, skeletons)):
             return {ANY_TEXT}
@@ -90,7 +91,10 @@ class LinkTargets:
         return _places_in(text for sheet in sheets for text in sheet.cells.contents.values.strings)
 
     def _as_start(self, place: str) -> Spelled | None:
-        """The address that this text may be the start of. Most texts with a "#", such as "#N/A", are none."""
+        """Returns the address that this text may be the start of.
+
+        Most texts with a "#", such as "#N/A", are none.
+        """
         if prefix := re.match(SHEET_PREFIX, place):
             # A sheet that does not exist may be a placeholder, which SUBSTITUTE fills in.
             return Spelled(place, complete=False) if self._entries.sheets_named(prefix[0]) else ANY_TEXT
@@ -99,7 +103,7 @@ class LinkTargets:
 
 
 def _place_in(link: str) -> str | None:
-    """The part of a link that names a place in a workbook, if it has one."""
+    """Returns the part of a link that names a place in a workbook, if it has one."""
     if found := _PLACE_IN_LINK.search(link):
         place = found["after_hash"] or found["after_book"] or ""
         return "'" + place if found["after_book"] and "'!" in place and place[0] != "'" else place

@@ -44,7 +44,7 @@ class TableRanges:
 
 
 def read_table_ranges(book: Workbook) -> dict[str, TableRanges]:
-    """The workbook's tables by their names, in lower case."""
+    """Returns the workbook's tables by their names, in lower case."""
     tables = {}
     for sheet in book.sheets.values():
         for node in map(book.package.xml, book.package.linked(sheet.part, "table")):

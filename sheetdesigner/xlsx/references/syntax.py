@@ -34,7 +34,7 @@ TOKEN = re.compile(
 
 
 def sheet_names(prefix: str) -> list[str]:
-    """The sheet that a prefix names, or the two ends of a 3-D span, in lower case."""
+    """Returns the sheet that a prefix names, or the two ends of a 3-D span, in lower case."""
     name = prefix.removesuffix("!")
     if name.startswith("'"):
         name = name[1:-1].replace("''", "'")
@@ -46,17 +46,17 @@ def sheet_prefix(name: str) -> str:
 
 
 def unquoted(literal: str) -> str:
-    """The text that a formula's string literal stands for."""
+    """Returns the text that a formula's string literal stands for."""
     return literal[1:-1].replace('""', '"')
 
 
 def literals(formulas: Iterable[str]) -> set[str]:
-    """The texts that stand in quotes in any of the formulas."""
+    """Returns the texts that stand in quotes in any of the formulas."""
     return {unquoted(literal) for formula in formulas for literal in re.findall(STRING, formula)}
 
 
 def areas_in(text: str) -> list[Area]:
-    """The ranges that one text names. For many texts, `many_formulas.References` is faster."""
+    """Returns the ranges that one text names. For many texts, `many_formulas.References` is faster."""
     areas = []
     for left, top, right, bottom in _sides_in(text):
         rows = [min(int(row.lstrip("$")), LAST_ROW) for row in (top, bottom) if row] or [1, LAST_ROW]
@@ -80,7 +80,7 @@ def _sides_in(text: str) -> list[tuple[str, ...]]:
 
 
 def is_address(text: str) -> bool:
-    """Whether the whole text is one reference, with or without a sheet."""
+    """Returns whether the whole text is one reference, with or without a sheet."""
     found = TOKEN.fullmatch(text)
     return bool(found and (found["column"] or found["row"]))
 

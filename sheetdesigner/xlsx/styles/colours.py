@@ -23,7 +23,7 @@ _PRESETS = {"black": BLACK, "white": WHITE, "red": "FF0000", "green": "008000", 
 
 
 def theme_colours(theme: Element | None) -> list[str]:
-    """The theme's twelve colours, in the order in which cells count them."""
+    """Returns the theme's twelve colours, in the order in which cells count them."""
     slots = {} if theme is None else {local_name(slot): slot for slot in theme.iterfind("*/{*}clrScheme/*")}
     return [
         drawing_colour(slots.get(name), _OFFICE_THEME) or usual
@@ -32,7 +32,10 @@ def theme_colours(theme: Element | None) -> list[str]:
 
 
 def workbook_colours(styles: Element, theme: Element | None) -> list[str]:
-    """The theme's colours, then the old palette. A workbook that began as .xls often has its own palette."""
+    """Returns the theme's colours, then the old palette.
+
+    A workbook that began as .xls often has its own palette.
+    """
     own = [node.get("rgb", "")[-6:] for node in styles.iterfind("{*}colors/{*}indexedColors/*")]
     return theme_colours(theme) + (own + INDEXED[len(own) :])[: len(INDEXED)]
 
@@ -51,7 +54,7 @@ def theme_spellings(styles: Element, palette: Sequence[str]) -> dict[str, dict[s
 
 
 def read_colour(node: Element | None, palette: Sequence[str]) -> str | None:
-    """The colour of a font, fill or border. The automatic colour is None."""
+    """Returns the colour of a font, fill or border. The automatic colour is None."""
     if node is None:
         return None
     slots, indexed = palette[: len(_THEME_SLOTS)], palette[len(_THEME_SLOTS) :] or INDEXED
@@ -61,7 +64,7 @@ def read_colour(node: Element | None, palette: Sequence[str]) -> str | None:
 
 
 def drawing_colour(fill: Element | None, palette: Sequence[str]) -> str | None:
-    """The first colour inside a DrawingML element, such as `solidFill`, `gradFill` or `fillRef`."""
+    """Returns the first colour inside a DrawingML element, such as `solidFill`, `gradFill` or `fillRef`."""
     kinds = "{*}srgbClr", "{*}schemeClr", "{*}sysClr", "{*}prstClr"
     if fill is None or (node := next(fill.iter(*kinds), None)) is None:
         return None
@@ -76,7 +79,7 @@ def drawing_colour(fill: Element | None, palette: Sequence[str]) -> str | None:
 
 
 def tinted(colour: str, tint: float) -> str:
-    """Lighter for a tint up to 1 and darker for one down to -1, with the same hue."""
+    """Returns the same hue, lighter for a tint up to 1 and darker for one down to -1."""
     tint = min(max(tint, -1), 1)
     return _relit(colour, 1 - abs(tint), max(tint, 0))
 

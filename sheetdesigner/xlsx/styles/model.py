@@ -28,7 +28,8 @@ class Edge(NamedTuple):
 
 
 def shared_edge(earlier: Edge | None, later: Edge | None) -> Edge | None:
-    """What shows between two cells that each have a border there: the heavier one, or else the later."""
+    """Returns what shows between two cells that each have a border there: the heavier one, or else the later.
+    """
     return max(filter(None, (later, earlier)), key=lambda edge: edge.pixels, default=None)
 
 
@@ -64,7 +65,7 @@ class Look:
 
     @property
     def paints(self) -> bool:
-        """Whether it would show on an empty cell."""
+        """Says whether it would show on an empty cell."""
         return self.fill not in (None, NO_FILL) or any(edge not in (None, NO_EDGE) for edge in self.edges)
 
     def changes(self) -> dict[str, Any]:
@@ -91,7 +92,7 @@ class Font(NamedTuple):
     nameless: bool = False  # the file states no name, so each program picks its own
 
     def has(self, trait: str) -> bool:
-        """Whether it states a trait, by its element's name: `u`, `strike` or `vertAlign`."""
+        """Returns whether it states a trait, by its element's name: `u`, `strike` or `vertAlign`."""
         return any(name == trait for name, _ in self.traits)
 
 
@@ -122,7 +123,7 @@ class Style:
 
     @property
     def name(self) -> str | None:
-        """The name of its cell style."""
+        """Holds the name of its cell style."""
         return self.cell_style.name if self.cell_style else None
 
     @property
@@ -131,12 +132,12 @@ class Style:
 
     @property
     def visible(self) -> bool:
-        """Whether an empty cell shows it."""
+        """Says whether an empty cell shows it."""
         return self.is_coloured or any(self.borders)
 
     @property
     def is_reversed(self) -> bool:
-        """Whether it is nearly white text on a coloured fill."""
+        """Says whether it is nearly white text on a coloured fill."""
         return self.is_coloured and min(bytes.fromhex(self.font.colour)) >= 0xD0
 
     def look_over(self, normal: Font) -> Look:

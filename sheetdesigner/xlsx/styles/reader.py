@@ -68,7 +68,7 @@ class Paints:
 
 
 def read_styles(root: Element | None, theme: Element | None) -> list[Style]:
-    """Every cell format, in the order in which cells count them."""
+    """Reads every cell format, in the order in which cells count them."""
     if root is None or not (formats := root.findall("{*}cellXfs/{*}xf")):
         return [Style()]
     codes, paints = format_codes(root), Paints(root, workbook_colours(root, theme))
@@ -113,7 +113,7 @@ def read_cell_styles(root: Element, paints: Paints, used: set[int]) -> dict[int,
 
 
 def read_rule_looks(root: Element | None, theme: Element | None) -> list[Look]:
-    """The looks that conditional formats and table styles refer to by `dxfId`."""
+    """Returns the looks that conditional formats and table styles refer to by `dxfId`."""
     if root is None:
         return []
     palette = workbook_colours(root, theme)
@@ -121,7 +121,10 @@ def read_rule_looks(root: Element | None, theme: Element | None) -> list[Look]:
 
 
 def rule_look(dxf: Element, palette: list[str], sides: Sequence[str] = SIDES) -> Look:
-    """What a conditional format changes. Unlike a cell, it gives a solid fill as the background colour."""
+    """Returns what a conditional format changes.
+
+    Unlike a cell, it gives a solid fill as the background colour.
+    """
     flags = {local_name(node): is_true(node.get("val", "1")) for node in dxf.iterfind("{*}font/*")}
     grounds = [*dxf.iterfind("{*}fill//{*}bgColor"), *dxf.iterfind("{*}fill//{*}fgColor"), None]
     is_automatic = dxf.find("{*}fill/*[@patternType='solid']") is not None and grounds[0] is None
@@ -163,7 +166,10 @@ def read_font(node: Element, palette: list[str], normal: Font) -> Font:
 
 
 def read_fill(node: Element, palette: list[str]) -> tuple[str | None, Pattern | None]:
-    """The colour that the eye sees, and the pattern if there is one. A gradient is given its mean colour."""
+    """Returns the colour that the eye sees, and the pattern if there is one.
+
+    A gradient is given its mean colour.
+    """
     if stops := [read_colour(each, palette) or WHITE for each in node.iterfind("*/{*}stop/{*}color")]:
         return mix(stops[0], stops[1 % len(stops)], 0.5), None
     name = node[0].get("patternType", "solid" if len(node[0]) else "none") if len(node) else "none"

@@ -41,7 +41,7 @@ class Rule(NamedTuple):
 
 
 def read_rules(root: Element, looks: Sequence[Look], palette: list[str]) -> Iterator[Rule]:
-    """The sheet's rules in the file's order, with those that newer versions keep in an extension."""
+    """Yields the sheet's rules in the file's order, with those that newer versions keep in an extension."""
     for group in root.iter("{*}conditionalFormatting"):
         areas = as_array(areas_in(" ".join(rule_ranges(group))))
         for node in group.iterfind("{*}cfRule"):

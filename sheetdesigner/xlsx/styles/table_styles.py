@@ -102,7 +102,7 @@ def _built_in_style(name: str, palette: Sequence[str]) -> dict[str, Part]:
 
 
 def _table_style(weight: str, family: int, colour: str) -> tuple[Part, Look, Look, Look]:
-    """The looks of the whole table, its header, every other row and its total."""
+    """Returns the looks of the whole table, its header, every other row and its total."""
     is_black = colour == BLACK
     pale, deeper = (_GREY_BAND, "A6A6A6") if is_black else (tinted(colour, 0.8), tinted(colour, 0.6))
     strong, soft, white = Edge(colour), Edge(colour if is_black else tinted(colour, 0.4)), Edge(WHITE)

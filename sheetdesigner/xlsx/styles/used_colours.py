@@ -15,12 +15,12 @@ _LINE_CHARTS = ("lineChart", "scatterChart", "radarChart")
 
 
 def theme_accents(book: Workbook) -> list[str]:
-    """The theme's six accent colours, or nothing if the workbook has no theme."""
+    """Returns the theme's six accent colours, or nothing if the workbook has no theme."""
     return book.palette[ACCENTS] if book.package.linked(book.part, "theme") else []
 
 
 def table_colours(book: Workbook) -> Iterator[str]:
-    """The colour of each Excel table that has a built-in style."""
+    """Yields the colour of each Excel table that has a built-in style."""
     accents = theme_accents(book)
     tables = (part for sheet in book.sheets.values() for part in book.package.linked(sheet.part, "table"))
     for table in tables:
@@ -31,7 +31,7 @@ def table_colours(book: Workbook) -> Iterator[str]:
 
 
 def chart_colours(book: Workbook) -> Iterator[list[str]]:
-    """For each chart, the colours of its series or slices in order."""
+    """Yields, for each chart, the colours of its series or slices in order."""
     accents = theme_accents(book)
     parts = (each.chart for sheet in book.sheets.values() for each in sheet.drawings if each.chart)
     for part in parts:

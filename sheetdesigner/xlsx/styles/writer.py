@@ -52,7 +52,7 @@ class StyleWriter:
                 self._keep(kind, self._new(kind))
 
     def derive(self, style: int, look: Look) -> int:
-        """The index of a format like `style`, changed by `look`."""
+        """Returns the index of a format like `style`, changed by `look`."""
         xf = self._copy("xf", style)
         self._paint(xf, look)
         if look.number_format:
@@ -258,7 +258,7 @@ class StyleWriter:
         return node
 
     def _keep(self, kind: str, node: Element) -> int:
-        """The index of the node that was just appended, or of its twin."""
+        """Returns the index of the node that was just appended, or of its twin."""
         pool = self._pools[kind]
         index = self._added.setdefault(etree.tostring(node, with_tail=False), len(pool))
         if index == len(pool):

@@ -55,7 +55,7 @@ def reference_faults(old: Index, new: Index, moves: dict[str, list[Move]]) -> It
 
 
 def _in_order(index: Index, moves: dict[str, list[Move]]) -> Ints:
-    """The entries in their order after the moves, but for print areas, which a plan may redraw."""
+    """Returns the entries in their order after the moves, but for print areas, which a plan may redraw."""
     entries, in_order = index.entries, []
     for number, sheet in enumerate(entries.book.sheets.values()):
         own = index.of_sheet(number)
@@ -85,7 +85,7 @@ def _view(entries: Entries, places: Ints) -> _View:
 
 
 def _differ(old: _View, new: _View, moved_sheets: Mapping[int, _MovedSheet]) -> Mask:
-    """Which references changed their sheet, their $ signs, their size or the cells that they read."""
+    """Returns which references changed their sheet, their $ signs, their size or the cells that they read."""
     shifted = _unequal(old.areas, new.areas)
     for number, part in groups(old.sheet - SEVERAL):
         if sheet := moved_sheets.get(number + SEVERAL):
@@ -97,7 +97,7 @@ def _differ(old: _View, new: _View, moved_sheets: Mapping[int, _MovedSheet]) -> 
 
 
 def _unequal(first: Ints | Mask, second: Ints | Mask) -> Mask:
-    """Which rows of the two tables differ."""
+    """Returns which rows of the two tables differ."""
     unequal: Mask = np.logical_or.reduce([a != b for a, b in zip(first.T, second.T, strict=True)])
     return unequal
 
@@ -142,7 +142,7 @@ class _Positions:
         self._running_sums = cache(self._find_running_sums)
 
     def fingerprints(self, areas: Ints) -> Ints:
-        """For each area, three sums that tell which cells it holds and where within it each one is.
+        """Returns, for each area, three sums that tell which cells it holds and where within it each one is.
 
         They sum the cells' weights, each weight times its row, and each weight times its column.
         """
@@ -170,7 +170,9 @@ class _Positions:
         return sums
 
     def _find_running_sums(self, axis: int) -> tuple[Ints, Ints, Ints]:
-        """The cells' keys in order along the lines, the lines that hold any, and the sums up to each cell."""
+        """Returns the cells' keys in order along the lines, the lines that hold any, and the sums up to each
+        cell.
+        """
         positions = self._positions
         weights = (np.arange(1, len(positions) + 1) * _SCRAMBLER) ** 3  # The overflow scrambles them.
         key = keys(positions[:, axis], positions[:, 1 - axis])

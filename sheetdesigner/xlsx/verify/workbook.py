@@ -25,7 +25,7 @@ def verify(
     digit_width: Callable[[Font], int],
     plans: Sequence[SheetPlan],
 ) -> None:
-    """Raise a VerificationError if anything was lost, or means something else than it did."""
+    """Raises a VerificationError if anything was lost, or means something else than it did."""
     try:
         fault = next(_faults(old, index, read_workbook(written, digit_width, like=old), plans), None)
     except InputError as error:
@@ -71,7 +71,7 @@ def _rule_faults(old: Workbook, new: Workbook, plan: SheetPlan) -> Iterator[str]
 
 
 def _without_filter(old: Workbook, new: Workbook, plan: SheetPlan) -> Workbook:
-    """Take a new filter out of the workbook that was read back, so that its references pair up again.
+    """Takes a new filter out of the workbook that was read back, so that its references pair up again.
 
     Excel keeps the name of a filter that was removed. If the input had such a name, it is put back.
     """

@@ -11,5 +11,5 @@ _ORDER = """sheetPr dimension sheetViews sheetFormatPr cols sheetData sheetCalcP
 
 
 def sheet_child(root: Element, name: str) -> Element:
-    """The worksheet's element of that name, added in its place if it is missing."""
+    """Returns the worksheet's element of that name, added in its place if it is missing."""
     return child(root, name, _ORDER)

@@ -62,7 +62,7 @@ def _view(root: Element) -> Element:
 
 
 def _freeze(view: Element, rows: int, columns: int) -> None:
-    """Freeze that many rows and columns. With none of either, the view loses its panes."""
+    """Freezes that many rows and columns. With none of either, the view loses its panes."""
     view.attrib.pop("topLeftCell", None)
     for node in view.findall("{*}selection") + view.findall("{*}pane"):
         remove(node)
@@ -77,7 +77,7 @@ def _freeze(view: Element, rows: int, columns: int) -> None:
 
 
 def _follow_views(root: Element, plan: SheetPlan) -> None:
-    """Open at the top, where the content now is, with the same cell selected."""
+    """Opens at the top, where the content now is, with the same cell selected."""
     moves = Moves(plan.moves)
     for view in root.iter("{*}sheetView", "{*}customSheetView"):
         view.attrib.pop("topLeftCell", None)
@@ -91,7 +91,7 @@ def _follow_views(root: Element, plan: SheetPlan) -> None:
 
 
 def _follow_ignored_errors(root: Element, plan: SheetPlan) -> None:
-    """Split each range of ignored errors among the blocks that it covers.
+    """Splits each range of ignored errors among the blocks that it covers.
 
     Exporters put one such range over the whole sheet, so it is no reason to keep blocks together.
     """

@@ -34,7 +34,7 @@ def write_names(book: Workbook, plan: SheetPlan, output: Output) -> None:
 
 
 def sheet_name(workbook: Element, name: str, sheet: int) -> Element:
-    """The definition of a name that belongs to one sheet. It is added if it is missing."""
+    """Returns the definition of a name that belongs to one sheet. It is added if it is missing."""
     names = child(workbook, "definedNames", _ORDER)
     for node in names.iterfind(f"*[@localSheetId='{sheet}']"):
         if node.get("name", "").lower() == name.lower():

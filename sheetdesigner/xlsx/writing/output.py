@@ -24,7 +24,10 @@ class Output:
         return part in self._trees
 
     def tree(self, part: str) -> Element:
-        """The part's tree, to be changed. It is saved, but for a worksheet's, which lacks its cells."""
+        """Returns the part's tree, to be changed.
+
+        It is saved, but for a worksheet's, which lacks its cells.
+        """
         if part not in self._trees:
             if part in self._sheets:
                 self._trees[part] = deepcopy(self._sheets[part].root)
@@ -38,7 +41,10 @@ class Output:
         return self._trees[part]
 
     def twin(self, part: str, node: Element) -> Element:
-        """The copy of one of the input's elements. Ask before adding to the part or removing from it."""
+        """Returns the copy of one of the input's elements.
+
+        Ask before adding to the part or removing from it.
+        """
         if part not in self._twins:
             originals = node.getroottree().getroot().iter()
             self._twins[part] = dict(zip(originals, self.tree(part).iter(), strict=True))
