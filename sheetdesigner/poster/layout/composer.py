@@ -113,7 +113,9 @@ class Designer:
         place = (edge, recipe.along) if recipe.axis is Axis.X else (recipe.along, edge)
         room = canvas.safe.grown(-padding)
         spans = treatment == "card" and lockup.width > _NEARLY_FULL * room.width
-        elements = _placed(self.brief, lockup, room, (0, place[1]) if spans and recipe.along != 0.5 else place)
+        elements = _placed(
+            self.brief, lockup, room, (0, place[1]) if spans and recipe.along != 0.5 else place
+        )
         card = bounds(boxes(elements)).grown(padding)
         card = card._replace(left=canvas.safe.left, right=canvas.safe.right) if spans else card
         cards = [Element("underlay", card)] if treatment == "card" else []

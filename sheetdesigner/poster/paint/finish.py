@@ -91,7 +91,9 @@ def _cheapest_underlay(
         if not any(option.box.overlaps(other.box) for other in everything if other not in held)
         and not on_heads(scene, [option])
     ]
-    return sorted(options, key=lambda option: (wants_fade and not option.fade, underlay_cost(scene, option)))[:1]
+    return sorted(options, key=lambda option: (wants_fade and not option.fade, underlay_cost(scene, option)))[
+        :1
+    ]
 
 
 def _typeset(brief: Brief, draft: Sequence[Element]) -> list[Element]:

@@ -89,8 +89,7 @@ class FormulaLookup:
 
     @cached_property
     def formats_affect_results(self) -> bool:
-        """Says whether the workbook rounds to what is displayed, or has a formula that reads a number format.
-        """
+        """Says whether the workbook rounds to what is displayed, or has a formula that reads a number format."""
         settings = self.book.package.xml(self.book.part).iterfind("{*}calcPr")
         rounds = any(not is_true(node.get("fullPrecision", "1")) for node in settings)
         return rounds or any(map(_READS_A_FORMAT.search, self.index.entries.references.skeletons))

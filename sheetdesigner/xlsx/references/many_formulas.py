@@ -201,8 +201,7 @@ def _rows(texts: list[str | None]) -> Ints:
 
 
 def _columns(texts: list[str | None]) -> Ints:
-    """Returns the numbers of columns, which are negative where they have a $, and 0 where they are missing.
-    """
+    """Returns the numbers of columns, which are negative where they have a $, and 0 where they are missing."""
     distinct, which = numbered(texts)
     numbers = [-column_number(t[1:]) if t and t[0] == "$" else column_number(t or "") for t in distinct]
     return np.array(numbers, np.int32)[which]
