@@ -1,4 +1,4 @@
-"""Fits the network that gives a forest's second opinion: one layer of rectified units, by Adam with dropout."""
+"""Fits the network that is averaged with the trees: one layer of rectified units, by Adam with dropout."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ def fit_network(inputs: Inputs, targets: Floats, weights: Floats, used: Ints) ->
             square += 0.01 * (gradient * gradient - square)
             parameter *= 1 - rate * _DECAY
             parameter -= rate * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-7)
-    # The scaling goes into the weights, which are rounded as they will be stored before the bias allows for them.
+    # The scaling goes into the weights. They are rounded as they will be stored, and the bias allows for it.
     hidden = (hidden.T / inputs.spread).astype(np.float16).astype(np.float32)
     hidden = np.column_stack([hidden, hidden_bias - hidden @ inputs.mean]).astype(np.float16)
     return hidden.astype(np.float32), np.column_stack([output.T, output_bias])

@@ -34,7 +34,7 @@ def defects_in_words(defects: Defects, less: Defects | None = None) -> str:
 
 
 def sheet_lines(sheet: SheetReport) -> Iterator[str]:
-    """Yields what was done comes first, and then what was left and why."""
+    """Yields what was done, and then what was left and why."""
     yield from wrap(
         f"{sheet.name}: {_outcome(sheet)}", LINE_LENGTH, subsequent_indent="    ", break_on_hyphens=False
     )

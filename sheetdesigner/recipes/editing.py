@@ -9,7 +9,7 @@ from ..core.errors import UsageError
 from ..sheet.corrections import BLOCK_ROLES, ROLES, ROW_ROLES, TEXT_ROLES
 from ..sheet.model import Component
 from ..xlsx.address import LAST_ROW, Area, column_letters
-from ..xlsx.cells.contents import Kind
+from ..xlsx.cells.values import Kind
 from .model import Place, Recipe, SheetRecipe
 from .naming import labels_in, name_of, range_entry
 from .places import Places

@@ -30,7 +30,7 @@ def serialise(root: Element) -> bytes:
 
 
 def around_content(node: Element) -> tuple[bytes, bytes]:
-    """Returns the bytes of a whole part, before and after the content of one of its elements, which is empty."""
+    """Returns the bytes of a part before and after the content of one of its elements, which is empty."""
     node.append(marker := etree.ProcessingInstruction("content", "here"))
     head, _, tail = serialise(node).partition(b"<?content here?>")
     node.remove(marker)

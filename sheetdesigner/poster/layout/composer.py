@@ -33,7 +33,7 @@ _NARROWING = 0.8  # A revision may cut the lines to this share of their width.
 _THINNEST_PANEL = 0.24
 _DEEPEST_FOR_PHOTO = (0.88, 0.66)  # beside the photo and above or below it, where spare panel looks empty
 _PANE_SLACKS = (1.05, 1.4)  # A pane may be this much longer than the photo's own shape, and lose little.
-# What it costs to mount the photo on the panel's colour, and more for each share of the pane that it gives up.
+# What it costs to mount the photo on the panel's colour, and more for each share of the pane given up.
 _MOUNT_COST, _SHRUNK_PANE, _OFF_CENTRE_MOUNT = 0.1, 0.8, 0.1
 _MOUNT_FOR_PRODUCT = 0.05  # A product that is cut looks worse than a small one.
 _CORNER = (0.5, 0.56)  # the depth and the measure of a lockup that keeps to one corner

@@ -17,7 +17,7 @@ from .painter import Painter
 
 _CARD_COST = 0.4  # A card hides part of the photo, so calm space or a fade is better where there is one.
 _UNDER_CARD, _UNDER_FADE = 0.5, 1.2  # what each costs if all of the subject is under it
-# A fade's costs are for each unit of its opacity. One from a side is less natural than one from above or below.
+# A fade's costs are for each unit of its opacity. One from a side looks less natural than the others.
 _FADE_COST = (0.2, 0.06)
 # A dark fade on a pale ground looks like smoke, and a pale one on a dark ground, worse, like fog.
 _SMOKE_COST, _FOG_COST = 0.9, 5.0

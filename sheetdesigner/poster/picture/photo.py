@@ -68,7 +68,7 @@ class Photo:
             * (not (self.focus or self.is_masked))
         )
         levels = Image.fromarray((255 * np.maximum(found, sharp)).astype(np.uint8))
-        return np.asarray(np.divide(levels.filter(ImageFilter.MaxFilter(3)), 255))
+        return np.asarray(levels.filter(ImageFilter.MaxFilter(3)), float) / 255
 
     @cached_property
     def subject(self) -> Grid:
@@ -101,7 +101,7 @@ class Photo:
 
     @cached_property
     def features_sums(self) -> Field:
-        """Sums the subject as text would harm it. Its top has the face or the lid, and its foot bears words."""
+        """Sums the subject as text would harm it. Its top has the face, and its foot can bear words."""
         share_above = self.subject.sum(1).cumsum() / self.subject.sum()
         return Field(self.subject * np.interp(share_above, (0, 1), _TOP_AND_FOOT)[:, None])
 

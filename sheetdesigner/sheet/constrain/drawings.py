@@ -11,7 +11,7 @@ from ...core.arrays import Ints
 from ...core.geometry import Box
 from ...xlsx.address import Area
 from ...xlsx.areas import as_array, extent, inside, meeting
-from ...xlsx.cells.contents import Kind
+from ...xlsx.cells.values import Kind
 from ..job import Job
 from ..measure.defects import GRAZE, covers_cells, is_opaque
 from ..measure.snapshot import SheetSnapshot

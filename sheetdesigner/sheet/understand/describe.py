@@ -86,7 +86,7 @@ def understand(
 
 
 def _with_a_stray_title(blocks: list[Block], drawings: list[Area]) -> list[Block]:
-    """A caption names what stands by it. One that is far from everything names the sheet, if nothing else does."""
+    """Takes a caption that is far from everything for the sheet's title, if nothing else is one."""
     if len(blocks) > _MOST_AROUND_A_STRAY or any(each.kind == "title" for each in blocks):
         return blocks
     areas = as_array([*(each.area for each in blocks), *drawings])

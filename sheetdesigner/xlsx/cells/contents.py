@@ -81,7 +81,7 @@ class Contents:
         return narrowed(tag_lengths), ends
 
     def spilled(self, cells: Ints) -> Mask:
-        """Returns which of these cells hold only the empty formula that marks part of another cell's result."""
+        """Returns which of these cells hold only the empty formula that marks a part of a spill."""
         ends = self.results[cells]
         mark = b'<%sf ca="1"/>' % self.prefix
         is_short = ends - self.edges[cells] == len(mark)

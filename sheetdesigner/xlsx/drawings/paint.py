@@ -59,7 +59,7 @@ class Scheme:
         return tinted(self.accents[accent], _LATER_ROUNDS[turn % len(_LATER_ROUNDS)])
 
     def is_automatic(self, paint: Paint, place: int) -> bool:
-        """Returns whether a program, and not a person, gave this paint to the series or slice at this place."""
+        """Returns whether this is a program's default paint for the series or slice at this place."""
         if not paint.plain or paint.colour is None:
             return False
         if paint.themed:

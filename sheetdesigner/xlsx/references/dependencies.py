@@ -70,7 +70,7 @@ class Dependencies:
 
     @cached_property
     def _by_sheet(self) -> list[dict[int, Ints]]:
-        """Holds the references into each sheet, for the entries as they are written and then as written out."""
+        """Holds the references into each sheet, for the entries as stored and then as written out."""
         return [
             {n + SEVERAL: part.astype(np.int32) for n, part in groups(entries.sheet - SEVERAL)}
             for entries in (self.index.entries, self._named)
@@ -78,7 +78,7 @@ class Dependencies:
 
     @cached_property
     def _chart_reads(self) -> dict[tuple[str, int], list[Area]]:
-        """Holds the ranges that each part outside the cells reads, by the part and the number of the sheet."""
+        """Holds the ranges that each part outside the cells reads, by the part and the sheet's number."""
         found: dict[tuple[str, int], list[Area]] = {}
         first = len(self.index.cell)
         for entries, places in (

@@ -384,9 +384,7 @@ def _offset_reach(step: Node, size: Node) -> tuple[int, int]:
 
 
 def _whole_number(node: Node) -> int | None:
-    """Returns the value of a literal such as 3 or -3, which is 0 if it is left out, or None if it is
-    computed.
-    """
+    """Returns a literal such as 3 or -3 as a number: 0 if it is left out, and None if it is computed."""
     match node:
         case Word(digits) if not digits or (digits.isascii() and digits.isdigit() and len(digits) < 8):
             return int(digits or 0)

@@ -75,9 +75,7 @@ class Entries:
 
     @cached_property
     def fill_ends(self) -> tuple[Ints, Ints, Ints]:
-        """Holds the references of filled formulas, with their corners as read from the first and the last
-        cell.
-        """
+        """Holds the references of filled formulas, with their corners in the first and the last cell."""
         references = self.references
         filled = (self.origin[:, 0] > 0) & has_several_cells(self.host)
         which = np.flatnonzero(filled[references.owner])

@@ -89,15 +89,13 @@ class FormulaLookup:
 
     @cached_property
     def formats_affect_results(self) -> bool:
-        """Says whether the workbook rounds to what is displayed, or has a formula that reads a number format."""
+        """Says whether the workbook rounds to what is displayed, or a formula reads a number format."""
         settings = self.book.package.xml(self.book.part).iterfind("{*}calcPr")
         rounds = any(not is_true(node.get("fullPrecision", "1")) for node in settings)
         return rounds or any(map(_READS_A_FORMAT.search, self.index.entries.references.skeletons))
 
     def _find_hosts(self, sheet: str) -> tuple[Ints, Ints, Ints, Locator]:
-        """Returns the keys and entries of the cells that spell a formula out, and those entries that fill a
-        range.
-        """
+        """Returns the keys and entries of cells that spell a formula out, and the entries that fill a range."""
         index = self.index
         of_sheet = index.of_sheet(self._numbers[sheet])
         is_text = index.slot[of_sheet] == FORMULA_SLOTS.index("text")

@@ -125,9 +125,7 @@ class _Forms(NamedTuple):
         return cls(prefix, signed_sides != 0, signed_sides < 0, both_corners > 0, sides)
 
     def corners(self, form: Ints, rows: Ints) -> Ints:
-        """Returns the corners of references that have these forms, given all the rows that they write, in
-        order.
-        """
+        """Returns the corners of references with these forms, given all their rows in order."""
         corners, used = np.empty((len(form), 4), np.int32), 0
         for part in slices(len(form), BATCH):
             own, is_written = (each.take(form[part], axis=0) for each in (self.sides, self.is_written))
@@ -140,9 +138,7 @@ class _Forms(NamedTuple):
 
 
 def _patterns(formulas: Iterable[str]) -> tuple[list[str], Ints, Ints]:
-    """Returns the distinct formulas with each digit of a row as 1, each formula's place among them, and the
-    rows.
-    """
+    """Returns the distinct formulas with each digit of a row as 1, each formula's place, and the rows."""
     places: defaultdict[str, int] = defaultdict(count().__next__)
     row_offsets = cache(_row_offsets)
     pattern, rows = [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
@@ -201,7 +197,7 @@ def _rows(texts: list[str | None]) -> Ints:
 
 
 def _columns(texts: list[str | None]) -> Ints:
-    """Returns the numbers of columns, which are negative where they have a $, and 0 where they are missing."""
+    """Returns the numbers of columns. One with a $ is negative, and a missing one is 0."""
     distinct, which = numbered(texts)
     numbers = [-column_number(t[1:]) if t and t[0] == "$" else column_number(t or "") for t in distinct]
     return np.array(numbers, np.int32)[which]

@@ -41,7 +41,7 @@ def cells_named(entries: Entries, address: Spelled, home: int) -> Iterator[tuple
 
 
 def _is_on_own_sheet(book: Workbook, text: str, complete: bool) -> bool:
-    """Returns whether a text such as "B" & n can only become a cell, and not a name or the name of a sheet."""
+    """Returns whether a text such as "B" & n can only become a cell, and never a name or a sheet."""
     if not (is_address(text) or _A1_START.fullmatch(text) or _R1C1.fullmatch(text)):
         return False
     rivals = _names(book) if complete else [*_names(book), *map(str.lower, book.tabs)]

@@ -28,7 +28,7 @@ class Edge(NamedTuple):
 
 
 def shared_edge(earlier: Edge | None, later: Edge | None) -> Edge | None:
-    """Returns what shows between two cells that each have a border there: the heavier one, or else the later."""
+    """Returns which of two cells' borders shows between them: the heavier one, or else the later."""
     return max(filter(None, (later, earlier)), key=lambda edge: edge.pixels, default=None)
 
 

@@ -99,7 +99,8 @@ class Runs:
         return sums
 
     def mean(self, values: Numbers) -> Floats:
-        return self.sum(values) / self.size.astype(np.float32)
+        means: Floats = np.divide(self.sum(values), self.size, dtype=np.float32)
+        return means
 
     def max(self, values: Numbers) -> Numbers:
         return np.maximum.reduceat(values, self.first, axis=-1)
@@ -139,9 +140,11 @@ class Runs:
     def running_max(self, numbers: Ints) -> Ints:
         """Returns the largest number of its run up to each item. The numbers must fit 32 bits."""
         offsets = self.owner << 33
-        return np.maximum.accumulate(numbers + offsets) - offsets
+        largest: Ints = np.maximum.accumulate(numbers + offsets) - offsets
+        return largest
 
     def remaining_min(self, numbers: Ints) -> Ints:
         """Returns the least number of its run from each item on. The numbers must fit 32 bits."""
         offsets = self.owner << 33
-        return np.minimum.accumulate((numbers + offsets)[::-1])[::-1] - offsets
+        least: Ints = np.minimum.accumulate((numbers + offsets)[::-1])[::-1] - offsets
+        return least
