@@ -109,9 +109,7 @@ class _Markup:
             self._require_blank(self.brackets[tags + 1] + 1, self.brackets[tags + 2])
 
     def children(self, opens: Ints, lasts: Ints) -> tuple[Ints, Ints]:
-        """Returns where each cell's first child starts and its last child ends, without the space around
-        them.
-        """
+        """Returns where each cell's first child starts and its last child ends, without white space."""
         at, is_open = self.brackets, lasts > opens
         after_opening = at[opens + 1] + 1
         starts = np.where(is_open, at[opens + 2], after_opening)

@@ -102,9 +102,7 @@ class Analysis:
             self._pin(whole[:, axis] & ~slides & holds, self.areas, f"a formula reads its whole {line}", use)
 
     def _lanes(self, whole: Mask) -> tuple[Mask, Ints]:
-        """Returns the whole lines along which cells may slide, and for each reference one that must slide
-        with it.
-        """
+        """Returns the lines along which cells may slide, and for each reference one that slides with it."""
         slides = whole & (self._used(Use.SLIDES) | (self.role == Role.CELLS))
         slides[slides] = (self.areas[slides] == self.entries.references.areas[slides]).all(axis=1)
         # SUMIF(A:A, x, C:C) pairs rows, so its lanes slide together on one sheet, or else not at all.

@@ -86,9 +86,7 @@ class Entries:
 
     @cached_property
     def filled_over(self) -> tuple[Ints, Mask]:
-        """Holds what each reference reaches as its formula is filled over its host, and if that leaves the
-        grid.
-        """
+        """Holds what each reference reaches as its formula is filled, and whether that leaves the grid."""
         references = self.references
         which, first, last = self.fill_ends
         wraps = np.zeros(len(references), bool)

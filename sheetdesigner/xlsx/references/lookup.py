@@ -95,7 +95,7 @@ class FormulaLookup:
         return rounds or any(map(_READS_A_FORMAT.search, self.index.entries.references.skeletons))
 
     def _find_hosts(self, sheet: str) -> tuple[Ints, Ints, Ints, Locator]:
-        """Returns the keys and entries of cells that spell a formula out, and the entries that fill a range."""
+        """Returns the keys and entries of cells that spell a formula out, and the entries of ranges."""
         index = self.index
         of_sheet = index.of_sheet(self._numbers[sheet])
         is_text = index.slot[of_sheet] == FORMULA_SLOTS.index("text")

@@ -100,9 +100,7 @@ class _NumberFormats:
 
 
 def _inside(contents: Contents, cells: Ints, sets: dict[bytes, int], moved: bool) -> tuple[bytes, ...]:
-    """Returns the bytes of these cells, but for formulas that a move may have rewritten, and what frames
-    them.
-    """
+    """Returns the bytes of these cells and what frames them, but for formulas that a move may rewrite."""
     starts, ends = (contents.results if moved else contents.edges)[cells], contents.edges[cells + 1]
     attributes = np.array([sets[each] for each in contents.attribute_sets])[contents.attribute_set[cells]]
     data = gathered(contents.data, starts, ends)

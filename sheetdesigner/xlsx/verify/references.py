@@ -170,9 +170,7 @@ class _Positions:
         return sums
 
     def _find_running_sums(self, axis: int) -> tuple[Ints, Ints, Ints]:
-        """Returns the cells' keys in order along the lines, the lines that hold any, and the sums up to each
-        cell.
-        """
+        """Returns the cells' keys in order along the lines, the lines that hold any, and running sums."""
         positions = self._positions
         weights = (np.arange(1, len(positions) + 1) * _SCRAMBLER) ** 3  # The overflow scrambles them.
         key = keys(positions[:, axis], positions[:, 1 - axis])
