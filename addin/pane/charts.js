@@ -40,6 +40,7 @@ function styleSeries(series, { fill, line, marker, points, varies, smooth, gap, 
   if (marker) series.markerBackgroundColor = series.markerForegroundColor = `#${marker}`;
   for (const [place, colour] of points)
     series.points.getItemAt(place).format.fill.setSolidColor(`#${colour}`);
+  if (labels?.shows) series.hasDataLabels = true;
   if (labels) styleLabels(series.dataLabels, labels);
 }
 

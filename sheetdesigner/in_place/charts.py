@@ -29,9 +29,9 @@ def chart_operations(plan: SheetPlan, sheet: Sheet, written: Sheet) -> Iterator[
 def _can_be_restyled(plot: Plot, edit: ChartEdit) -> bool:
     """The API can neither make overlapping areas see-through nor link a series' name to a cell.
 
-    Nor are pivots, trendlines, new data labels, the titles of axes and the user's own titles tried.
+    Nor are pivots, trendlines, the titles of axes and the user's own titles tried.
     """
-    if any(each.name or (each.labels and not plot.series[n].labels) for n, each in edit.series.items()):
+    if any(each.name for each in edit.series.values()):
         return False
     if (edit.title and edit.title.text) or any(each.title and each.title.link for each in edit.axes.values()):
         return False
