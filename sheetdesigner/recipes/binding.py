@@ -122,7 +122,7 @@ class Binding:
             *(each.area for each in places.plain.blocks if each.table),
         ]
         table = next((each for each in tables if each.meets(area)), None)
-        if not places.filled_part(area):
+        if not places.filled_part(area) or area in places.sheet.drawing_areas():
             return False
         if table is None or area.holds(table):
             return True

@@ -71,8 +71,8 @@ def layout_of(places: Places, structure: SheetModel, arrangement: Arrangement) -
 
 def name_of_drawing(places: Places, number: int) -> str:
     """Returns its name or title if no other has it, or else a cell that only it covers."""
-    drawing, grid = places.sheet.drawings[number], places.sheet.grid
-    top, left, bottom, right = area = grid.area(drawing.box(grid))
+    drawing = places.sheet.drawings[number]
+    top, left, bottom, right = area = places.sheet.drawing_areas()[number]
     corners = (Area.cell(row, column) for row in (top, bottom) for column in (left, right))
     names = [drawing.name, drawing.text, *(f"{cell}:{cell}" for cell in corners)]
     own = (name for name in names if name.strip() and places.drawings(name) == [number])

@@ -62,15 +62,14 @@ class Places:
 
     def drawings(self, text: str) -> list[int]:
         """Returns the places of the drawings that have this name or title, or else lie over this range."""
-        drawings, grid, wanted = self.sheet.drawings, self.sheet.grid, text.strip().casefold()
+        drawings, wanted = self.sheet.drawings, text.strip().casefold()
         named = [
             n for n, each in enumerate(drawings) if wanted in (each.name.casefold(), each.text.casefold())
         ]
         if named or not (area := self.range_named(text)):
             return named
-        return [
-            n for n, each in enumerate(drawings) if not each.hidden and grid.area(each.box(grid)).meets(area)
-        ]
+        areas = self.sheet.drawing_areas()
+        return [n for n, each in enumerate(drawings) if not each.hidden and areas[n].meets(area)]
 
     def components(self, place: Place, among: Sequence[Component]) -> list[int]:
         """Returns the places of the blocks that an entry names, or else those of the drawings."""
@@ -136,7 +135,7 @@ class Places:
         return self.sheet.cells.count_filled(block.row(cell.top - block.area.top)) == 1
 
     def _named_drawing(self, number: int, role: str) -> Area:
-        area = self.sheet.grid.area(self.sheet.drawings[number].box(self.sheet.grid))
+        area = self.sheet.drawing_areas()[number]
         return self.own_corner(area) if role == "pins" else area
 
     def own_corner(self, area: Area) -> Area:

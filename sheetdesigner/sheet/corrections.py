@@ -72,6 +72,13 @@ class Corrections:
         ]
         return replace(self, table=[table for table in tables if table.rows > 0])
 
+    def within(self, used: Area) -> Corrections:
+        """Returns the corrections cut down to the part of the sheet that is used."""
+        cut: dict[str, Any] = {
+            role: [area.within(used) for area in getattr(self, role) if area.meets(used)] for role in ROLES
+        }
+        return replace(self, **cut)
+
     @property
     def areas(self) -> list[Area]:
         """Those that have a role."""

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from threading import Lock
 
+from ..xlsx.address import Area, bounding_range
+from ..xlsx.areas import as_list
 from ..xlsx.references.dependencies import Dependencies
 from ..xlsx.references.patterns import Patterns
 from .content import Content
@@ -72,5 +74,9 @@ class Readings:
         return self._understood[name]
 
     def _read_with(self, content: Content, corrections: Corrections, measured: MeasuredCells) -> SheetModel:
+        if corrections:
+            cells = content.sheet.cells
+            used = Area(1, 1, int(cells.row.max(initial=1)), int(cells.column.max(initial=1)))
+            corrections = corrections.within(bounding_range([used, *as_list(content.sheet.merges)]))
         structure = understand(content, self.dependencies, measured.grid, corrections.with_titles_apart())
         return with_holdings(content, corrections.stated_in(structure))

@@ -71,6 +71,10 @@ class Sheet:
         areas[merge >= 0] = self.merges[merge[merge >= 0]]
         return areas
 
+    def drawing_areas(self) -> list[Area]:
+        """Returns the cells under each of the drawings."""
+        return [self.grid.area(each.box(self.grid)) for each in self.drawings]
+
     def cells_covering(self, areas: Sequence[Area]) -> Cells:
         """Returns the cells, with a blank one at each place in the areas that has none."""
         if not areas:

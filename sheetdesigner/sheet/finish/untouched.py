@@ -16,18 +16,21 @@ from ..job import Job
 
 def keep_untouched(job: Job, draft: Draft) -> None:
     """These cells are pinned, so their addresses are the same before and after any move."""
-    plan, grid = draft.plan, job.before.grid
+    plan, drawn = draft.plan, job.sheet.drawing_areas() if job.settings.leave else []
     for left in job.settings.leave:
+        charts = {
+            each.chart for each, area in zip(job.sheet.drawings, drawn, strict=True) if left.holds(area)
+        }
+        plan.charts = [edit for edit in plan.charts if edit.part not in charts]
+        draft.changes = [each for each in draft.changes if not (each.cells and left.holds(each.cells))]
+        if left in drawn:  # It names the drawing, and not the cells under it.
+            continue
         rest = (
             Restyle(look, [part for area in areas for part in _without(area, left)])
             for look, areas in plan.restyles
         )
         plan.restyles = [each for each in rest if each.areas]
         plan.merges = [area for area in plan.merges if not area.meets(left)]
-        drawings = zip(job.sheet.drawings, job.before.drawings, strict=True)
-        charts = {drawing.chart for drawing, box in drawings if left.holds(grid.area(box))}
-        plan.charts = [edit for edit in plan.charts if edit.part not in charts]
-        draft.changes = [each for each in draft.changes if not (each.cells and left.holds(each.cells))]
         if plan.filter and plan.filter.meets(left):
             plan.filter = None
             draft.changes = [each for each in draft.changes if each.wording.kind != "filter"]
@@ -40,7 +43,8 @@ def keep_untouched_sizes(job: Job, draft: Draft) -> None:
         return
     cells, plan = draft.measured.sheet.cells, draft.plan
     rows, columns = cells.row[cells.filled], cells.column[cells.filled]
-    is_left = Locator(as_array(job.settings.leave)).find(rows, columns) >= 0
+    left = set(job.settings.leave).difference(job.sheet.drawing_areas())
+    is_left = Locator(as_array(left)).find(rows, columns) >= 0
     own_rows, own_columns = (np.setdiff1d(lines[is_left], lines[~is_left]) for lines in (rows, columns))
     plan.widths = {column: width for column, width in plan.widths.items() if column not in own_columns}
     plan.heights = [
