@@ -427,3 +427,43 @@ def test_errors_in_a_number_format_stand_where_their_figures_will():
 
     sheet = load(design(make(errors, A1=[[*FRUIT[0], "Worth"], *FRUIT[1:]])))
     assert sheet["D2"].alignment.horizontal == "right"
+
+
+def test_groups_that_head_the_same_columns_are_centred_across_them_without_a_merge():
+    head = [[None, "Spring", None, "Autumn"], ["Plot", "mean", "SD", "mean", "SD", "p"]]
+    rows = [[f"Plot {n}", 4.1 + n, 0.52, 3.3 + n, 0.61, 0.04] for n in range(5)]
+    sheet = load(design(make(A1=head + rows)))
+    assert [cell.alignment.horizontal == "centerContinuous" for cell in sheet[1]] == [0, 1, 1, 1, 1, 0]
+    assert not sheet.merged_cells
+
+
+PARAGRAPH = "Prices hold for thirty days, and assume that we can park beside the shed and use its tap. " * 2
+
+
+def test_prose_that_would_run_off_the_page_wraps_across_it():
+    first = design(make(A1=FRUIT, A8=PARAGRAPH, A10="Counted on Monday, before the market opened."))
+    sheet = load(first)
+    (merge,) = sheet.merged_cells.ranges
+    assert merge.min_row == merge.max_row == 8 and sheet["A8"].alignment.wrap_text
+    assert sheet.row_dimensions[8].height >= 30 and not sheet["A10"].alignment.wrap_text
+    assert design(first.workbook).report.sheets[0].action == "unchanged"
+
+
+def test_a_page_of_text_gets_a_wide_column_instead_of_merges():
+    sheet = load(design(make(A1="Terms of the 2026 season", A3=PARAGRAPH, A5=PARAGRAPH)))
+    assert not sheet.merged_cells and sheet["A5"].alignment.wrap_text
+    assert 85 < sheet.column_dimensions["A"].width < 95
+
+
+@pytest.mark.parametrize(
+    ("blocks", "options"),
+    [
+        ({"A6": PARAGRAPH}, {}),
+        ({"F3": PARAGRAPH}, {}),
+        ({"A8": "https://example.org/" + "path/" * 40}, {}),
+        ({"A8": PARAGRAPH}, {"fit_only": True}),
+    ],
+    ids=["touching a list", "beside a record", "an address", "fit only"],
+)
+def test_long_text_runs_on_where_a_merge_would_do_harm_or_was_not_asked_for(blocks, options):
+    assert not load(design(make(A1=FRUIT, **blocks), **options)).merged_cells

@@ -8,7 +8,7 @@ import numpy as np
 
 from ....core.arrays import Ints, Mask, groups, runs
 from ....xlsx.address import Area
-from ....xlsx.areas import Locator, as_array, as_list, cells_as_areas, coalesce
+from ....xlsx.areas import Locator, as_array, as_list, cells_as_areas, coalesce, meeting
 from ....xlsx.grid import Track, has_chosen_size, is_concealed, is_fitted
 from ....xlsx.moves import Moves
 from ....xlsx.page.reader import read_page_setup
@@ -24,7 +24,9 @@ from ...model import Component
 from .heights import Heights, fit_heights
 from .mending import Mender
 from .parts import Part, cells_in, is_tabular, parts_of
+from .prose import LINE, long_lines
 from .table_widths import TableColumns
+from .widths import widened
 
 SIZED = Wording(
     "column-widths",
@@ -111,6 +113,8 @@ def _fit_columns(job: Job, draft: Draft, tables: list[Component]) -> None:
     columns = mender.widened_for_one_line(mender.widened_for_choices(sized, _choices(job, draft)))
     even = Track(np.where(free, sized.sizes, before.sizes), before.default)  # Easing may part like columns.
     columns = _wrap(job, draft, mender, table_columns.kept_even(even, columns))
+    if _may_reflow(job, draft):
+        columns = _wrap_prose(job, draft, measured, columns)
 
     resized = sized.sizes != before.sizes
     for table in tables:
@@ -167,21 +171,46 @@ def _wrap(job: Job, draft: Draft, mender: Mender, columns: Track) -> Track:
     """Wraps the text that is still cut, and returns the columns as that needs them."""
     measured = mender.measured
     cut = np.flatnonzero(mender.cut(columns))
-    merges = {}
-    if (mender.parts[cut] == Part.NOTE).any():
-        reserved = Moves(draft.plan.moves).areas(np.concatenate(job.demands.spans))
-        merges = mender.merges(columns, cut, reserved)
+    has_notes = (mender.parts[cut] == Part.NOTE).any()
+    merges = mender.merges(columns, cut, _reserved(job, draft)) if has_notes else {}
     wider = mender.widened_for_wrapping(columns, cut, np.array(list(merges), np.int64))
     if (wider.sizes != columns.sizes).any():
         cut = np.flatnonzero(mender.cut(wider))
-    for area in (merges[cell] for cell in cut.tolist() if cell in merges):
+    _plan_wrapping(draft, measured, cut, [merges[cell] for cell in cut.tolist() if cell in merges])
+    return wider
+
+
+def _may_reflow(job: Job, draft: Draft) -> bool:
+    """Text that can be read as it is wraps only on a sheet that takes the house style, and only once."""
+    return not (job.kind.sign or job.is_finished or _keeps_its_proportions(job, draft))
+
+
+def _wrap_prose(job: Job, draft: Draft, measured: MeasuredCells, columns: Track) -> Track:
+    """Wraps the lines of prose that would run off the page, and returns the columns as that needs them."""
+    if not (lines := long_lines(measured, draft.structure.blocks, columns)):
+        return columns
+    taken = np.vstack([_reserved(job, draft), as_array(draft.plan.merges)])
+    lines = {cell: area for cell, area in lines.items() if area.size == 1 or not meeting(taken, area).any()}
+    cells = np.array(list(lines), np.int64)
+    _plan_wrapping(draft, measured, cells, [area for area in lines.values() if area.size > 1])
+    _restyle(draft, Look(vertical="top"), measured, cells)
+    alone = np.array([cell for cell, area in lines.items() if area.size == 1], np.int64)
+    return widened(measured, alone, np.full(len(alone), LINE), columns)
+
+
+def _reserved(job: Job, draft: Draft) -> Ints:
+    """Returns the ranges that formulas and rules read, which no merge may enter."""
+    return Moves(draft.plan.moves).areas(np.concatenate(job.demands.spans))
+
+
+def _plan_wrapping(draft: Draft, measured: MeasuredCells, cells: Ints, merges: list[Area]) -> None:
+    for area in merges:
         draft.plan.merges.append(area)
         draft.note(MERGED, area)
-    _restyle(draft, Look(wrap=True), measured, cut)
-    for column, places in groups(measured.column[cut]):
-        rows = measured.row[cut[places]]
-        draft.note(WRAPPED, Area(int(rows[0]), column, int(rows[-1]), column))
-    return wider
+    _restyle(draft, Look(wrap=True), measured, cells)
+    for column, places in groups(measured.column[cells]):
+        rows = measured.row[cells[places]]
+        draft.note(WRAPPED, Area(int(rows.min()), column, int(rows.max()), column))
 
 
 def _fit_rows(draft: Draft, styled: list[Component]) -> None:

@@ -29,9 +29,7 @@ class Brush:
     style: HouseStyle
     restyle: bool
     buttons: Sequence[Area]  # the cells that have filter buttons
-    new_formats: Callable[
-        [Ints], list[str | None]
-    ]  # the number format that the plan gives each of some cells
+    new_formats: Callable[[Ints], list[str | None]]  # the number formats that the plan gives some cells
 
     @property
     def normal(self) -> Style:

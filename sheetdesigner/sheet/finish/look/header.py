@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -51,6 +52,10 @@ def style_header(brush: Brush, block: Component, header: Area, sides: Sequence[S
     for group in brush.content.merges(header):
         if group.columns > 1 and group.bottom < header.bottom:
             brush.paint(group, Look(bottom=rule, left=rule, right=rule))
+    for group in _repeating_groups(brush, header):
+        brush.paint(group, Look(bottom=rule))
+        brush.paint(group._replace(right=group.left), Look(left=rule))
+        brush.paint(group._replace(left=group.right), Look(right=rule))
 
 
 def _from_its_first_heading(brush: Brush, header: Area) -> Area:
@@ -80,6 +85,8 @@ def align_header(brush: Brush, block: Component, header: Area, sides: Sequence[S
             brush.paint(group, Look(horizontal="center"))
     for cell in _over_unmerged_groups(brush, header):
         brush.paint(cell, Look(horizontal="left"))
+    for group in _repeating_groups(brush, header):
+        brush.overrule(group, Look(horizontal="centerContinuous", indent=0))
     for column, side in enumerate(sides, header.left):
         cell = Area.cell(header.bottom, column)
         if side.wanted == "right" and any(map(cell.meets, brush.buttons)):
@@ -94,6 +101,26 @@ def _over_unmerged_groups(brush: Brush, header: Area) -> Iterator[Area]:
             runs_on = value.column < header.right and value.column + 1 not in row.columns
             if runs_on and len(value.text) > _LONGEST_STACKED and (row.number, value.column) not in merged:
                 yield Area.cell(row.number, value.column)
+
+
+def _repeating_groups(brush: Brush, header: Area) -> Iterator[Area]:
+    """Yields the unmerged groups of the level over the lowest, where each heads the same run of headings."""
+    rows = brush.content.head(header)
+    if len(rows) < 2 or brush.content.merges(header):
+        return
+    lowest, starts = {each.column: each.text for each in rows[-1].values}, sorted(rows[-2].columns)
+    runs = {
+        start: [lowest.get(start + step) for step in range(end - start)]
+        for start, end in pairwise(starts)
+        if end - start > 1
+    }
+    for start, run in runs.items():
+        after = start + len(run)
+        repeats = run == [lowest.get(after + step) for step in range(len(run))]
+        if repeats and run[0] and not any(after < each < after + len(run) for each in starts):
+            width = len(run) - (run[-1] is None)  # A spacer column is no part of the group.
+            for left in (start, after) if width > 1 else ():
+                yield Area(rows[-2].number, left, rows[-2].number, min(left + width - 1, header.right))
 
 
 def _take_any_colours(brush: Brush, which: Ints) -> bool:

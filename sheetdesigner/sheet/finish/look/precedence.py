@@ -70,6 +70,10 @@ def has_plain_text(style: Style, normal: Style) -> bool:
     )
 
 
+def has_a_special_face(style: Style) -> bool:
+    return bool(_SPECIAL_FACE.search(style.font.name))
+
+
 def settle(wish: Wish, style: Style, condition: int, normal: Style, restyle: bool) -> Look:
     """Returns the part of the wish that this cell takes, less what it has already."""
     named, earlier = wish.look.cell_style, house_look(style)
@@ -116,7 +120,7 @@ def _taken(wish: Wish, style: Style, condition: int, normal: Style) -> dict[str,
         **{side: edge is None for side, edge in zip(SIDES, style.borders, strict=True)},
     }
     taken = {name: value for name, value in wanted.items() if name in replaces or left_plain[name]}
-    if _SPECIAL_FACE.search(style.font.name) or hides_value(style):
+    if has_a_special_face(style) or hides_value(style):
         taken.pop("font", None)
         taken.pop("size", None)
     if style.rotation or style.horizontal in _SPREADING:

@@ -71,6 +71,9 @@ def finish_note(brush: Brush, block: Component) -> Claims:
     for row in brush.content.head(block.area):
         _mute(brush, block, row)
     brush.paint(block.area, Look(vertical="center"))  # as the records beside it are
+    first_column = block.area._replace(right=block.area.left)
+    if block.area.left > 1 and brush.content.sheet.cells.count_filled(first_column.shifted(0, -1)):
+        brush.paint(first_column, Look(horizontal="left", indent=1))  # It would touch the figure on its left.
     yield Claim(NOTE, block.area, frozenset({"colour"}))
 
 
