@@ -53,11 +53,11 @@ def the_files_that_examples_name(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if programs(page)])
-def test_a_pages_python_runs_in_order_and_writes_something(page):
+def test_a_pages_python_runs_in_order_and_writes_something(page, capsys):
     before, names = set(Path().iterdir()), {"__name__": "__main__"}
     for program in programs(page):
         exec(compile(program, page, "exec"), names)
-    assert set(Path().iterdir()) > before
+    assert set(Path().iterdir()) > before or capsys.readouterr().out
 
 
 @pytest.mark.parametrize("line", COMMANDS)

@@ -5,7 +5,8 @@ import zipfile
 from random import Random
 
 import pytest
-from books import FRUIT, SHEET, load, make, mess, parts, patched, went, xml, zipped
+from books import FRUIT, SHEET, STAFF, load, make, mess, parts, patched, put, went, xml, zipped
+from openpyxl.utils import get_column_letter
 
 from sheetdesigner import InputError, OutputError, SheetDesignerError, design
 from sheetdesigner.xlsx import limits
@@ -143,7 +144,7 @@ def test_a_worksheet_with_too_much_besides_its_cells_is_refused_in_little_memory
 def test_too_many_components_are_refused():
     def more(_, sheet):
         for n in range(limits.COMPONENTS + 1):
-            sheet.write(n // 50 * 6, n % 50 * 6, n)
+            sheet.write(n * 7, n % 50 * 6, n)
 
     with pytest.raises(InputError, match="separate blocks"):
         design(make(more))
@@ -157,7 +158,7 @@ def test_a_stray_cell_in_the_last_corner_is_designed_like_any_other():
 def test_two_thousand_tiny_components_are_all_kept():
     def more(_, sheet):
         for n in range(2000):
-            sheet.write_row(n // 40 * 7 + n % 3, n % 40 * 7, [f"Item {n}", n])
+            put(sheet, f"{get_column_letter(n % 40 * 7 + 1)}{n // 40 * 9 + n % 3 + 1}", STAFF)
 
     sheet = design(make(more), rearrange=True).report.sheets[0]
     assert len(sheet.components) == 2000 and sheet.action == "rearranged" and not sheet.defects_after.total

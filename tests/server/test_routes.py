@@ -127,7 +127,7 @@ def test_health_and_the_description_need_nothing_outside(server):
     assert server.request("GET", "/v1/health").json().items() >= {"model": None, "size_limit": 3}.items()
     described = server.request("GET", "/openapi.json").json()
     assert set(described["paths"]) == {
-        f"/v1/{name}" for name in ("design", "plan", "preview", "score", "sheets", "health")
+        f"/v1/{name}" for name in ("design", "pdf", "plan", "preview", "recipe", "score", "sheets", "health")
     }
     assert "multipart/form-data" in described["paths"]["/v1/design"]["post"]["requestBody"]["content"]
     assert {"Move", "SheetReport", "Problem"} <= set(described["components"]["schemas"])

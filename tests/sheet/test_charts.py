@@ -15,7 +15,7 @@ from sheetdesigner.core.house_style import THEMES
 from sheetdesigner.xlsx.drawings.chart_edit import edited
 from sheetdesigner.xlsx.drawings.plot_size import needed_size
 from sheetdesigner.xlsx.drawings.plot_words import describe_plot
-from sheetdesigner.xlsx.writing import workbook as write
+from sheetdesigner.xlsx.writing import charts as write
 
 
 def test_a_default_chart_takes_the_palette_light_gridlines_and_a_legend_below():

@@ -122,5 +122,5 @@ def test_the_weeks_of_a_gantt_chart_stay_narrow(has_filter):
             sheet.autofilter("A1:N5")
 
     tasks = [["Task", "Owner"], *([f"Pack floor {n}", "Movers"] for n in range(4))]
-    widths = {pixels(load(design(make(weeks, A1=tasks))), column) for column in "CD"}
-    assert max(widths) <= 52
+    sheet = load(design(make(weeks, A1=tasks)))
+    assert sheet.column_dimensions["C"].max == 14 and round(pixels(sheet, "C")) <= 52

@@ -48,17 +48,15 @@ class Page:
         }
         self.charts = in_reading_order(charts)
         self.pinned = {n for n, each in self.clusters.items() if each.is_pinned}
-        self.pinned |= {
-            n for n in self.cells if any(map(job.structure.blocks[n].area.meets, job.settings.pins))
-        }
+        held = [*job.settings.pins, *job.settings.linked]
+        self.pinned |= {n for n in self.cells if any(map(job.structure.blocks[n].area.meets, held))}
         pictures = [
             n for n, each in self.clusters.items() if each.cluster.kinds == {"picture"} and not each.blocks
         ]
         self.exhibits = in_reading_order({n: drawn[n] for n in self.charts + pictures})  # that stand free
         self.owners = owners(self.structure, self.boxes, self.exhibits)
-        self.pinned -= set(
-            self.owners.values()
-        )  # Those that have charts are a part of the page all the same.
+        # Those that have charts are a part of the page all the same.
+        self.pinned -= set(self.owners.values())
 
     @cached_property
     def width(self) -> float:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Ints, groups
-from ...xlsx.address import Area
+from ...xlsx.address import Area, bounding_range
 from ...xlsx.areas import Locator, as_array, listed_pairs, meeting
 from ...xlsx.drawings.anchors import OPAQUE_KINDS
 from ...xlsx.references.dependencies import Reads
@@ -166,10 +166,13 @@ def _halves(blocks: Sequence[Component]) -> _Found:
     by_rows: dict[tuple[int, int], list[int]] = {}
     for number in tables:
         by_rows.setdefault((blocks[number].area.top, blocks[number].area.bottom), []).append(number)
+    areas = as_array(blocks[n].area for n in tables)
     for (top, bottom), numbers in by_rows.items():
-        if bottom - top + 1 >= _FEWEST_SHARED_ROWS:
-            yield from ((a, b, _HALVES) for a, b in pairwise(numbers))
-    for a, b in listed_pairs(as_array(blocks[n].area for n in tables), 0, _SPACER + 1):
+        for a, b in pairwise(numbers) if bottom - top + 1 >= _FEWEST_SHARED_ROWS else ():
+            # Nobody reads across a table that has other rows.
+            if meeting(areas, bounding_range([blocks[a].area, blocks[b].area])).sum() == 2:
+                yield a, b, _HALVES
+    for a, b in listed_pairs(areas, 0, _SPACER + 1):
         if _share_their_records(blocks[tables[a]], blocks[tables[b]]):
             yield tables[a], tables[b], _HALVES
 
