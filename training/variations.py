@@ -13,11 +13,12 @@ import numpy as np
 from examples import FOLDS, Example
 
 from sheetdesigner.core.arrays import Ints, Mask, numbered
-from sheetdesigner.sheet.understand.facts import DATA, FORM, UNKNOWN
+from sheetdesigner.sheet.understand.facts import DATA, FORM, TEXT, UNKNOWN
 from sheetdesigner.sheet.understand.features.lexicon import ROLES
 from sheetdesigner.sheet.understand.features.texts import mentions
 from sheetdesigner.sheet.understand.formulas import Formulas
 from sheetdesigner.sheet.understand.sample import Sample
+from sheetdesigner.text.numbers import is_date
 from sheetdesigner.text.words import Words
 from sheetdesigner.xlsx.cells.values import Kind
 
@@ -76,6 +77,8 @@ def _varied(example: Example, random: Random) -> Example:
         (0.15, _with_a_namesake),
         (0.7, _respaced),
         (0.3, _with_a_line_astray),
+        (0.12, _with_a_stray_figure),
+        (0.06, _with_figures_as_text),
     ]
     for chance, change in changes:
         if random.random() < chance:
@@ -170,6 +173,31 @@ def _with_a_line_astray(example: Example, random: Random) -> Example:
     left = random.integers(1, right + 8) if is_below else right + random.integers(3, 9)
     placed = _placed(rest, _without_merges(_taken(example, np.array([line])), random), top, left)
     return example if placed is rest else placed
+
+
+def _with_a_stray_figure(example: Example, random: Random) -> Example:
+    """Copies one figure to the right of everything, and often to the first row, as a scratch sum is put."""
+    sample = example.sample
+    if not len(figures := np.flatnonzero(example.has("data") & (sample.kind == Kind.NUMBER))):
+        return example
+    stray = _without_merges(_taken(example, random.choice(figures, 1)), random)
+    none = np.full(1, -1)
+    top = sample.areas[0, 0] if random.random() < 0.5 else random.choice(sample.areas[:, 0])
+    left = sample.areas[:, 3].max() + random.integers(2, 6)
+    return _placed(example, replace(stray, truth=np.full(1, TEXT), group=none, table=none), top, left)
+
+
+def _with_figures_as_text(example: Example, _: Random) -> Example:
+    """Stores the records' typed figures as text, as many exports do."""
+    sample = example.sample
+    is_dated = np.array([is_date(style.number_format) for style in sample.styles])[sample.style]
+    chosen = example.has("data") & (sample.kind == Kind.NUMBER) & (sample.formulas.skeleton == 0) & ~is_dated
+    typed = [f"{number:.10g}" for number in sample.number[chosen].tolist()]
+    texts, text = numbered(sample.texts + typed)
+    own = text[sample.text]
+    own[chosen] = text[len(sample.texts) :]
+    kind, number = np.where(chosen, Kind.TEXT, sample.kind), sample.number * ~chosen
+    return replace(example, sample=replace(sample, texts=texts, text=own, kind=kind, number=number))
 
 
 def _respaced(example: Example, random: Random) -> Example:

@@ -17,7 +17,7 @@ STATISTIC = Words(
 # The results of a statement, which net the rows above them.
 RESULT = Words(
     """net gross~(?:profit|margin|income) operating~(?:profit|income|loss|result|expenses|cash) ebitda
-    ebit ebt (?:profit|income|earnings|loss)~(?:before|after) pre-?tax free~cash surplus deficit
+    ebit ebt pbt pat (?:profit|income|earnings|loss)~(?:before|after) pre-?tax free~cash surplus deficit
     (?:ending|closing)~\\w+ (?:enterprise|equity)~value cash~(?:flows?~)?(?:from|provided|used) profit
     nopat \\w*ergebnis \\w*gewinn \\w*überschuss résultat bénéfice resultado beneficio utilidad lucro
     risultato utile winst zysk прибыль 利润 净额 毛利 利益 이익"""

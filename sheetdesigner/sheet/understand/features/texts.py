@@ -32,6 +32,8 @@ _PATTERNS = {
         "starts with a digit": r"^\d",
         "starts with a bracket": r"^[(\[（]",
         "starts with a mark": r"^(?:[-*†‡※•·¹²³#]|\\\d|\(?[0-9a-z][)/]|\d [A-Z])",
+        "points": r"^(?:<-|<=|\^|[←↑↓⇐])|(?:->|=>|[→⇒])$",
+        "asks a numbered question": r"^(?i:q(?:uestion)?) ?\d+\w?[.:)] ",
         "numbered": r"^(?:\d\d?(?:\.\d+)*[.)、] ?[^\d\n]|[IVX]+[.)] |[A-Z][.)] "
         r"|[（(]?[一二三四五六七八九十]+[、)）])",
         "names a table": r"^(?i:(?:suppl\w*\.? )?(?:tab(?:le|la|ela|elle|leau)?|fig\w*|cuadro|quadro"
