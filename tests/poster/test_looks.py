@@ -39,6 +39,21 @@ def test_a_chosen_look_is_used_at_every_size(look, noise):
         assert (poster.report["picture"]["box"][2:] != poster.report["canvas"]) == (look == "panel")
 
 
+def test_a_chosen_look_takes_smaller_type_before_it_is_refused():
+    focus = Box(0, 120, 480, 360)
+    (poster,) = design_poster(photo(noise=120), WORDS[:2], look="over", focus=(0, 120, 480, 240))
+    assert poster.report["look"] == "over"
+    assert_whole_and_clear(poster, focus, (480, 360))
+
+
+@pytest.mark.parametrize("offer", [{}, {"old_price": "€25"}])
+def test_a_price_stands_apart_from_a_programmes_last_group(offer):
+    texts = ["Harbour", "Boats and music", "Friday\nat 7\n\nSunday\nat 9"]
+    (poster,) = design_poster(photo(), texts, price="€19", look="panel", **offer)
+    programme, price = boxes(poster, "text")[2:4]
+    assert price.top - programme.bottom >= elements(poster, "text")[2]["font_size"]
+
+
 def test_a_look_that_cannot_be_had_is_refused():
     with pytest.raises(InputError, match="choose another --look"):
         design_poster(photo(noise=90), WORDS, look="over", focus=(0, 0, 1, 1))

@@ -145,7 +145,11 @@ class Composer:
 
     def propose(self) -> Iterator[Design]:
         first = [self._designer.deep_enough(each, self._treatment) for each in self._first_recipes()]
-        return self._designs([*first, *(self._photo_sized(first) if self._treatment == "panel" else ())])
+        yield from self._designs([*first, *(self._photo_sized(first) if self._treatment == "panel" else ())])
+        # Where no panel can stand in, smaller type is better than a refusal.
+        while not self.recipes and first and "panel" not in self._designer.brief.looks:
+            first = [each.deepened(-1) for each in first if each.depth > _DEPTHS[0]]
+            yield from self._designs(first)
 
     def revise(self, feedback: Feedback[Design]) -> Iterator[Design]:
         """Changes the two best recipes in the ways that the advice calls for, and in no others."""

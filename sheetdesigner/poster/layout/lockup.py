@@ -107,6 +107,11 @@ class _Block(NamedTuple):
     measure: float = 0
     inner: Sequence[tuple[int, int, _Block]] = ()
 
+    @property
+    def has_groups(self) -> bool:
+        """Says whether any text in it has a blank line."""
+        return "" in self.setting.lines if self.setting else any(each.has_groups for *_, each in self.inner)
+
 
 def best_lockup(brief: Brief, width: float, height: float, align: float) -> Lockup | None:
     """Tries each arrangement with the headline in more and fewer lines. None if nothing fits."""
@@ -267,7 +272,7 @@ class _Setter:
         gap = _GAP_ABOVE.get(role, 1) * self._em * self._tightness
         if above.setting and below.setting and above.setting.text.role == role == "detail":
             gap /= 1 if above.setting.extra_lines or below.setting.extra_lines else _LIST_TIGHTNESS
-        if any(each.setting and "" in each.setting.lines for each in (above, below)):
+        if above.has_groups or below.has_groups:
             gap = max(gap, _GAP_AROUND_GROUPS * self._em * self._tightness)
         return max(ceil(gap), *(self._clear_space(each, self._tightness) for each in (above, below)))
 
