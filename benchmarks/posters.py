@@ -6,6 +6,11 @@ FOLDER holds photos/NAME.jpg and, for some, masks/NAME.png with the subject in w
 posters: at its own size, `square` and `story`. Every third photo by name is held out of the fitting.
 """
 
+# ruff: noqa: E402
+from sheetdesigner.core.process import tune_process
+
+tune_process()  # As in the command. On a busy machine, idle BLAS threads would multiply the CPU time.
+
 import argparse
 import json
 from itertools import combinations
@@ -17,6 +22,7 @@ from PIL import Image, ImageChops
 
 from sheetdesigner.core.geometry import Box
 from sheetdesigner.poster import design_poster
+from sheetdesigner.poster.boxes import WHOLE_PHOTO
 
 WORDS = [
     ["Summer in the City", "Live music, food and films", "12–14 July · Riverside Park"],
@@ -76,6 +82,7 @@ def judge(poster, mask, heads):
             covered.paste(1, box)
         return np.asarray(covered)
 
+    crop = Box.sized(*report["picture"]["crop"])
     row = {
         "text's share of the canvas": union(texts).mean(),
         "overlapping pairs": sum(
@@ -84,6 +91,7 @@ def judge(poster, mask, heads):
         "has a fade": any(each.get("style") == "fade" for each in report["elements"]),
         "has a card": any(each.get("style") == "card" for each in report["elements"]),
         "has a panel": report["picture"]["box"][2:] != report["canvas"],
+        "share of the crop that is continued": 1 - crop.shared_area(WHOLE_PHOTO) / crop.area,
         "contrast": worst_contrast(poster),
     }
     if mask:
