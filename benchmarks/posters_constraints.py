@@ -1,4 +1,4 @@
-"""How often the search meets constraints that can be met: each task is derived from each built-in example.
+"""Counts how often the search meets constraints that are derived from the built-in examples.
 
 python -m benchmarks.posters_constraints
 """

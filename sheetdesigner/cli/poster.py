@@ -1,4 +1,4 @@
-"""`sheetdesigner poster IMAGE OUT`, and `sheetdesigner poster TABLE FOLDER`."""
+"""Runs `sheetdesigner poster IMAGE OUT` and `sheetdesigner poster TABLE FOLDER`."""
 
 from __future__ import annotations
 

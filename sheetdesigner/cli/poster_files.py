@@ -22,7 +22,7 @@ _NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.')
 
 
 class Tags(NamedTuple):
-    """Whether there are several of each, so that a file's name must tell them apart."""
+    """Says whether there are several of each, so that a file's name must tell them apart."""
 
     sizes: bool
     variants: bool = False

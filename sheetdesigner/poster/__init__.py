@@ -1,4 +1,4 @@
-"""Posters and banners: a photo, some words and a logo, laid out by the loop and ranker that sheets use."""
+"""Lays out a photo, some words and a logo as a poster, with the loop and ranker that sheets use."""
 
 from typing import TYPE_CHECKING, Any
 

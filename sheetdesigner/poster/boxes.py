@@ -1,4 +1,4 @@
-"""What posters need of boxes beyond core/geometry.py. Where noted, edges may be arrays of many places."""
+"""Adds to core/geometry.py what posters need of boxes. Where noted, edges may be arrays of many places."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What all the posters of one call share: the house style, the fonts and the logo."""
+"""Holds what all the posters of one call share: the house style, the fonts and the logo."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _OFFER_ROLES: tuple[Role, ...] = ("price", "old-price", "button", "small-print")
 
 
 class Offer(NamedTuple):
-    """The words that follow a poster's texts."""
+    """Holds the words that follow a poster's texts."""
 
     price: str | None = None
     old_price: str | None = None

@@ -1,4 +1,4 @@
-"""The sizes that a poster can have, and the room that each leaves for its content."""
+"""Defines the sizes that a poster can have, and the room that each leaves for its content."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ _WIDEST_MARGIN = 0.1  # of the side that it is taken from
 
 
 class Canvas:
-    """A poster's size in pixels, with the lengths that follow from it."""
+    """Holds a poster's size in pixels, with the lengths that follow from it."""
 
     def __init__(self, size: Size) -> None:
         width, height = self.size = size

@@ -1,4 +1,4 @@
-"""From a picture and some words to finished posters."""
+"""Turns a picture and some words into finished posters."""
 
 from __future__ import annotations
 

@@ -28,7 +28,7 @@ _SAMPLES = 6  # the photos on which the layout is chosen
 
 
 class ProductPosters(NamedTuple):
-    """What one row of the table gave."""
+    """Holds what one row of the table gave."""
 
     row: int
     name: str  # from its File name cell, or else its picture's name without the ending

@@ -1,4 +1,4 @@
-"""A finished poster's layout and scores, as plain data. docs/posters.md describes each key."""
+"""Gives a finished poster's layout and scores as plain data. docs/posters.md describes each key."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A finished poster, and the files that it can become."""
+"""Holds a finished poster, and encodes it as a file."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Drawn photos, and checks that read only a poster's pixels and report."""
+"""Provides drawn photos, and checks that read only a poster's pixels and report."""
 
 import io
 from itertools import combinations, pairwise
@@ -18,7 +18,7 @@ def as_file(picture, kind="PNG", **options):
 
 
 def drawn(size=(480, 360), subject=(300, 120, 440, 320), ground=(205, 222, 235), noise=0, seed=0):
-    """A red ball on a plain or a speckled ground."""
+    """Draws a red ball on a plain or a speckled ground."""
     speckles = np.random.default_rng(seed).integers(-noise, noise + 1, (size[1], size[0], 1))
     picture = Image.fromarray((np.array(ground) + speckles).clip(0, 255).astype(np.uint8))
     ImageDraw.Draw(picture).ellipse(subject, (200, 40, 30))
@@ -47,7 +47,7 @@ def is_red(image):
 
 
 def on_canvas(poster, box, size):
-    """Where a box on a photo of this size lies on the poster."""
+    """Says where a box on a photo of this size lies on the poster."""
     (x, y, width, height), pane = (
         poster.report["picture"]["crop"],
         Box.sized(*poster.report["picture"]["box"]),
@@ -74,7 +74,7 @@ def boxes(poster, *kinds):
 
 
 def assert_sound(poster):
-    """On the canvas, nothing overlapping, and every underlay wholly around something."""
+    """Checks that all is on the canvas, nothing overlaps, and every underlay encloses something."""
     canvas = Box(0, 0, *poster.report["canvas"])
     solid, underlays = boxes(poster, "text", "logo", "embellishment"), boxes(poster, "underlay")
     assert all(canvas.shared_area(box) == box.area > 0 for box in solid + underlays)

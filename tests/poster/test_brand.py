@@ -1,4 +1,4 @@
-"""Roles, the house style, the logo, and sets of sizes."""
+"""Tests roles, the house style, the logo, and sets of sizes."""
 
 from importlib.resources import files
 

@@ -1,4 +1,4 @@
-"""File formats and caps, and the page in a real browser."""
+"""Tests file formats and caps, and the page in a real browser."""
 
 import io
 import re
@@ -51,7 +51,7 @@ def opened(page, poster):
 
 
 def paper(pdf):
-    """The width and height of each page, in points."""
+    """Returns the width and height of each page, in points."""
     return [(each.mediabox.width, each.mediabox.height) for each in PdfReader(io.BytesIO(pdf)).pages]
 
 

@@ -1,4 +1,4 @@
-"""Looks, variants, the focus, and how much of a photo is kept or made up."""
+"""Tests looks, variants, the focus, and how much of a photo is kept or made up."""
 
 from itertools import combinations
 

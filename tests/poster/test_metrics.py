@@ -1,4 +1,4 @@
-"""Each criterion against a value worked out from its definition."""
+"""Checks each criterion against a value worked out from its definition."""
 
 from math import log10
 

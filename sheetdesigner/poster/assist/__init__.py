@@ -1,1 +1,1 @@
-"""The proposers that ask a model, and the examples that it is shown."""
+"""Holds the proposers that ask a model, and the examples that it is shown."""

@@ -1,4 +1,4 @@
-"""The bank of example layouts, and retrieval by saliency."""
+"""Loads the example layouts, and retrieves them by saliency."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class _Placed(BaseModel):
 
 
 class _Described(BaseModel):
-    """An example's JSON file. A poster's report has this form, with more keys."""
+    """Describes an example's JSON file. A poster's report has this form, with more keys."""
 
     canvas: tuple[Length, Length]
     elements: list[_Placed] = Field(min_length=1, max_length=30)
@@ -91,7 +91,7 @@ def retrieve(bank: Sequence[Entry], scene: Scene) -> list[Example]:
 
 
 def thresholds(examples: Sequence[Example]) -> dict[str, float]:
-    """VASCAR's suggester speaks up when a criterion is below the examples' mean."""
+    """Returns the examples' mean for each criterion. VASCAR gives advice on a score below it."""
     scores = [normalised(measure(example.scene, example.layout)) for example in examples]
     return {name: fmean(each[name] for each in scores) for name in FUSED_WEIGHTS}
 

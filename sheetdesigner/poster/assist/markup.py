@@ -1,4 +1,4 @@
-"""Layouts as a model reads and writes them: HTML and sketches on a small canvas."""
+"""Converts layouts to and from what a model sees: HTML and sketches on a small canvas."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a model is told. The user's words appear only as JSON strings in the content."""
+"""Writes what a model is told. The user's words appear only as JSON strings in the content."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ _RELATION_WORDS = {
 
 
 def shown_layouts(examples: Sequence[Example]) -> Content:
-    """VASCAR's examples: each rendered as boxes, with its subject and its HTML."""
+    """Shows VASCAR's examples, each rendered as boxes, with its subject and its HTML."""
     content: Content = []
     for example in examples:
         shown = f"{_subject(example.scene)}\n{_types(example)}\n{markup.html(example.scene, example.layout)}"

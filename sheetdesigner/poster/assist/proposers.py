@@ -1,4 +1,4 @@
-"""The two proposers that ask a model: VASCAR, and a plan in words followed by HTML."""
+"""Holds the two proposers that ask a model: VASCAR, and a plan in words followed by HTML."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _MAX_PLAN = 4000  # characters
 
 
 class Consultation:
-    """One canvas's exchange with a model."""
+    """Holds one canvas's exchange with a model."""
 
     def __init__(
         self,

@@ -1,1 +1,1 @@
-"""Where the texts and the logo go: the rules, the proposers and the ranker."""
+"""Decides where the texts and the logo go, with the rules, the proposers and the ranker."""

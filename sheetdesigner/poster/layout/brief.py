@@ -1,4 +1,4 @@
-"""What a poster must hold, and the rules that every layout must keep."""
+"""Defines what a poster must hold, and the rules that every layout must keep."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ THIRDS = ("top", "center", "bottom")
 
 @dataclass(frozen=True)
 class Slot:
-    """An element that the poster must have."""
+    """Describes an element that the poster must have."""
 
     id: str
     kind: Kind
@@ -37,7 +37,7 @@ class Slot:
 
     @property
     def is_placed(self) -> bool:
-        """Whether the user said where it goes."""
+        """Says whether the user said where it goes."""
         return bool(self.box or self.near)
 
 
@@ -83,7 +83,7 @@ class Brief:
 
     @property
     def leaves_places_open(self) -> bool:
-        """Whether it holds only texts and a logo, none of them with a given size or place."""
+        """Says whether it holds only texts and a logo, none of them with a given size or place."""
         return all(slot.kind in ("text", "logo") and not (slot.size or slot.is_placed) for slot in self.slots)
 
     def faults(self, scene: Scene, layout: Layout) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The built-in proposer for free elements: it places a lockup, then frames the photo to suit.
+"""Proposes layouts of free elements: it places a lockup, then frames the photo to suit.
 
 It revises by the ranker's advice: a lost subject makes it give the photo more room, and small type the text.
 """
@@ -44,7 +44,7 @@ _WIDE = 1.85  # and one this wide has none above or below it
 
 
 class Recipe(NamedTuple):
-    """Where the text goes: in a zone along one side of the canvas."""
+    """Says where the text goes: in a zone along one side of the canvas."""
 
     side: Side
     depth: float  # the zone's share of the canvas, across that side
@@ -54,7 +54,7 @@ class Recipe(NamedTuple):
 
     @property
     def axis(self) -> Axis:
-        """The axis along which the zone and the photo follow each other."""
+        """Returns the axis along which the zone and the photo follow each other."""
         return Axis(SIDES.index(self.side) % 2)
 
     @property

@@ -1,4 +1,4 @@
-"""A poster's layout, as plain data in whole pixels."""
+"""Describes a poster's layout as plain data in whole pixels."""
 
 from __future__ import annotations
 
@@ -60,12 +60,12 @@ class Element:
 
     @property
     def anchor(self) -> float:
-        """The vertical line on which it is aligned: its left edge, its middle or its right edge."""
+        """Returns the vertical line on which it is aligned: its left edge, its middle or its right edge."""
         return self.box.left + self.align * self.box.width
 
     @property
     def drawn_boxes(self) -> list[Box]:
-        """The boxes of a text's lines, or else the whole box."""
+        """Returns the boxes of a text's lines, or else the whole box."""
         return list(self.setting.line_boxes(self.box, self.align)) if self.setting else [self.box]
 
 
@@ -73,7 +73,7 @@ Layout = tuple[Element, ...]
 
 
 class Design(NamedTuple):
-    """A candidate poster: how the photo is framed, and what stands on it."""
+    """Holds a candidate poster: how the photo is framed, and what stands on it."""
 
     scene: Scene
     layout: Layout
@@ -95,7 +95,7 @@ def of_kind(layout: Iterable[Element], *kinds: Kind) -> list[Element]:
 
 
 def content(layout: Iterable[Element]) -> list[Element]:
-    """Everything but the underlays."""
+    """Returns everything but the underlays."""
     return of_kind(layout, "text", "logo", "embellishment")
 
 

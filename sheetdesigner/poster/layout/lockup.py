@@ -97,7 +97,7 @@ class Lockup(NamedTuple):
 
 
 class _Block(NamedTuple):
-    """One element, or several blocks with their offsets."""
+    """Holds one element, or several blocks with their offsets."""
 
     width: int
     height: int
@@ -114,7 +114,7 @@ class _Block(NamedTuple):
 
 
 def best_lockup(brief: Brief, width: float, height: float, align: float) -> Lockup | None:
-    """Tries each arrangement with the headline in more and fewer lines. None if nothing fits."""
+    """Tries each arrangement with the headline in more and fewer lines. It returns None if nothing fits."""
     if width <= 0 or height <= 0:
         return None
     found = []
@@ -165,7 +165,7 @@ def _pruned(part: Part, brief: Brief) -> Part | None:
 def _largest(
     brief: Brief, arrangement: Part, room: tuple[float, float], align: float, most_lines: float
 ) -> Lockup | None:
-    """Bisects on the headline's size."""
+    """Finds the largest lockup that fits, by bisection on the headline's size."""
     present, headline = _pruned(arrangement, brief), brief.slots[0].text
     assert present and headline
 

@@ -1,4 +1,4 @@
-"""The published criteria in RALF's convention, and VASCAR's fused score. docs/posters.md defines each."""
+"""Computes RALF's criteria and VASCAR's fused score. docs/posters.md defines each."""
 
 from __future__ import annotations
 

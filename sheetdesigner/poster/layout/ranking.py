@@ -1,4 +1,4 @@
-"""The poster's ranker: VASCAR's criteria, the geometric ones that sheets use, and those of a finished design.
+"""Ranks posters by VASCAR's criteria, the geometric ones that sheets use, and those of a finished design.
 
 Every score is higher for better. Weights are in units of occlusion, so a cost of 0.1 is worth as much as text
 that lies a tenth on the subject.

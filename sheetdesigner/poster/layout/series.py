@@ -33,7 +33,7 @@ class Series(NamedTuple):
 
 
 def plan_series(briefs: Mapping[int, Brief], samples: Sequence[Photo]) -> Series | None:
-    """Chooses the layout that suits the sample photos best. None if no row's words fit on the canvas."""
+    """Chooses the layout that suits the sample photos best. It returns None if no row's words fit."""
     by_length = sorted(
         briefs.values(), key=lambda each: sum(slot.text.length for slot in each.slots if slot.text)
     )

@@ -34,7 +34,7 @@ def scales(scene: Scene) -> Iterator[Scale]:
 
 
 def sized(scene: Scene, brief: Brief, scale: Scale) -> Sizing | None:
-    """Sizes all that has no given size from the headline. None if a word is wider than its line."""
+    """Derives each free size from the headline's. It returns None if a word is wider than its line."""
     first, headline = brief.slots[0], scale.headline
     if (given := _given_size(first)) and first.text and (setting := first.text.fitted(*given)):
         headline = min(headline, setting.size)
@@ -57,7 +57,7 @@ def sized(scene: Scene, brief: Brief, scale: Scale) -> Sizing | None:
 
 
 def varied(sizing: Sizing, brief: Brief, random: Random) -> Sizing:
-    """Drafts give or take a little, and free sizes bend to the relations between sizes."""
+    """Varies the drafts a little, and changes free sizes so that the relations between sizes hold."""
     sizes = {name: (each.box.width, each.box.height) for name, each in sizing.items()}
     for slot in brief.slots:
         if slot.near:
@@ -78,7 +78,7 @@ def varied(sizing: Sizing, brief: Brief, random: Random) -> Sizing:
 
 
 def _nudged(slot: Slot, draft: Box, brief: Brief, random: Random) -> tuple[float, float]:
-    """An underlay grows, so that it holds its text. The rest mostly shrinks, so that it comes apart."""
+    """An underlay grows to hold its text. Other elements mostly shrink, so that they stop overlapping."""
     growth = random.random() ** 2 * DRIFT * (1 if slot.kind == "underlay" else random.choice((-1, -1, 1)))
     width, height = (
         min(max(length + growth * side, length / 2), side)

@@ -1,4 +1,4 @@
-"""The built-in proposer for given sizes, places or underlays: it places one block after another."""
+"""Proposes layouts with given sizes, places or underlays: it places one block after another."""
 
 from __future__ import annotations
 
@@ -95,7 +95,7 @@ class Solver:
         return placed
 
     def _is_new(self, key: Hashable) -> bool:
-        """Many recipes come to the same sizes, and many of those to the same places."""
+        """Detects repeats, since many recipes give the same sizes and places."""
         new = key not in self._seen
         self._seen.add(key)
         return new

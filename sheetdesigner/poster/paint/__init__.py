@@ -1,1 +1,1 @@
-"""Colours, underlays and the output files."""
+"""Chooses colours and underlays, and encodes the output files."""

@@ -21,7 +21,7 @@ _MOST_GROWTH = 0.5  # of a block's height; past that, its type shrinks
 
 
 class Node(NamedTuple):
-    """An element, or else a row or a stack of nodes, with the CSS that places it in its parent."""
+    """Holds an element, or else a row or a stack of nodes, with the CSS that places it in its parent."""
 
     box: Box  # as CSS measures it
     element: Element | None = None
@@ -31,7 +31,7 @@ class Node(NamedTuple):
 
     @property
     def wraps(self) -> bool:
-        """Whether it takes the width that is left to it. A price, a button and a logo take their own."""
+        """Says whether it takes the width that is left to it. A price, a button and a logo take their own."""
         if self.element:
             return self.element.role in (*LINE_ROLES, "small-print")
         return any(child.wraps for child in self.children)
@@ -42,7 +42,7 @@ class Node(NamedTuple):
 
 
 class Block(NamedTuple):
-    """Elements that are read together. What is behind them grows with them."""
+    """Holds elements that are read together. What is behind them grows with them."""
 
     root: Node
     backing: Element | None
@@ -85,7 +85,7 @@ def _grouped(scene: Scene, layout: Layout) -> Iterator[tuple[Element | None, lis
 
 
 def _leaf(element: Element, limit: Box) -> Node:
-    """A text's box is that in which a browser puts the baselines where the picture has them."""
+    """Makes an element's node. A text's box is placed so that its baselines match the picture's."""
     node, setting = Node(element.box, element), element.setting
     if not setting or element.fill:
         return node

@@ -114,7 +114,7 @@ class Painter:
         return from_hls(hue, 0.92, min(1.5 * saturation, 1))
 
     def _reads(self, block: Sequence[Element], colours: Colours, veil: str, opacity: float) -> bool:
-        """A button and a logo do not count: each can bring its own ground."""
+        """Says whether every text has enough contrast. A button and a logo can bring their own ground."""
         return all(
             self._ground(each).veiled(veil, opacity).contrast(luminance(self._text_colour(each, colours)))
             >= self._contrast

@@ -1,4 +1,4 @@
-"""The colours of a set of posters, from the house style or else from the photo."""
+"""Chooses the colours of a set of posters, from the house style or else from the photo."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ _OTHER_HUE = 0.1  # Hues that are this far apart give different posters.
 
 
 class Colours(NamedTuple):
-    """The colours for one kind of ground."""
+    """Holds the colours for one kind of ground."""
 
     ground: str  # of a panel or an underlay
     text: str
@@ -43,7 +43,7 @@ class Colours(NamedTuple):
 
 
 class Scheme(NamedTuple):
-    """The colours for each treatment. A card has those of a panel."""
+    """Holds the colours for each treatment. A card has those of a panel."""
 
     panel: Colours
     light: Colours

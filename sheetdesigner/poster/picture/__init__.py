@@ -1,1 +1,1 @@
-"""The photo: reading it, finding its subject and faces, and framing it on a canvas."""
+"""Reads the photo, finds its subject and faces, and frames it on a canvas."""

@@ -1,4 +1,4 @@
-"""Maps that stretch over a picture or a canvas, and their sums over any box."""
+"""Handles maps that stretch over a picture or a canvas, and sums them over any box."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def blurred(values: Grid, sigma: float) -> Grid:
 
 
 class Field:
-    """A summed-area table over something of size `extent`. A map of ones sums to 1 over all of it."""
+    """Holds a summed-area table over something of size `extent`. A map of ones sums to 1 over all of it."""
 
     def __init__(self, values: Grid, extent: Size = (1, 1)) -> None:
         self._cells = values.shape[::-1]

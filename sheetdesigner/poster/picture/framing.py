@@ -43,7 +43,7 @@ class Framing(NamedTuple):
 
     @property
     def harms_a_head(self) -> bool:
-        """Whether even the best crop cuts a main head or the focus, or leaves one under the text."""
+        """Says whether even the best crop cuts a main head or the focus, or leaves one under the text."""
         return self.cost >= _FORBIDDEN
 
     def to_canvas(self, box: Box) -> Box:
@@ -93,7 +93,7 @@ def covering_cost(photo: Photo, framing: Framing, covered: Sequence[Box]) -> Any
 
 
 def _share_cost(share: Any) -> Any:
-    """The first cut into a subject hurts most."""
+    """Returns the cost of losing a share of the subject. The first part that is lost costs most."""
     return _SUBJECT * np.maximum(share, 0) ** 0.85
 
 
@@ -146,7 +146,7 @@ def _kept_part(options: Framing, area: Box) -> Box:
 
 
 def _subject_cost(photo: Photo, options: Framing, visible: Box) -> Any:
-    """What lies under an app's controls is only partly lost."""
+    """Charges for the subject outside the crop, and less for what lies under an app's controls."""
     lost, hidden = (
         (1 - photo.subject_sums.over(_kept_part(options, area))).clip(0) for area in (options.pane, visible)
     )

@@ -1,4 +1,4 @@
-"""A saliency map that adds a larger vision model. It needs the extra `local`."""
+"""Improves the saliency map with a larger vision model. It needs the extra `local`."""
 
 from __future__ import annotations
 

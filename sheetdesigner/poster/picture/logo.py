@@ -1,4 +1,4 @@
-"""A logo, and the grounds on which it can be seen."""
+"""Loads a logo, and says on which grounds it can be seen."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class Logo:
         self._tones = _outline_tones(self.picture)
 
     def shows_on(self, ground: Ground) -> bool:
-        """The main tone must stand out as a graphic does. Of several tones, one is lettering to be read."""
+        """Says whether the main tone stands out. If there are several, one must be as legible as text."""
         contrasts = [ground.contrast(tone) for tone in self._tones]
         if not contrasts:
             return True

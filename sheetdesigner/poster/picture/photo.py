@@ -1,4 +1,4 @@
-"""A photo with all that is known about it. Places on it are in shares of its sides."""
+"""Holds a photo with all that is known about it. Places on it are in shares of its sides."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ class Photo:
 
     @cached_property
     def detail(self) -> Grid:
-        """How busy each place is, from 0 on a smooth ground to 1 on an edge or in foliage."""
+        """Maps how busy each place is, from 0 on a smooth ground to 1 on an edge or in foliage."""
         pixels = np.asarray(self.small.resize((2 * _MAP_SIDE, 2 * _MAP_SIDE)), np.int16)
         down, across = (abs(np.diff(pixels, axis=n, append=pixels.take([-1], n))).max(2) for n in (0, 1))
         steps = Image.fromarray(np.maximum(down, across).astype(np.uint8)).filter(ImageFilter.MaxFilter(3))
@@ -59,7 +59,7 @@ class Photo:
 
     @cached_property
     def body(self) -> Grid:
-        """From 0 to 1, how surely each place is part of some subject. It is a little wider than they are."""
+        """Maps from 0 to 1 how surely each place is part of some subject, with a little margin."""
         saliency = resized(self.saliency, (_MAP_SIDE, _MAP_SIDE))
         found = np.interp(saliency / max(saliency.max(), 0.5), (_GROUND_BELOW, _SUBJECT_FROM), (0, 1))
         sharp = (
@@ -72,7 +72,7 @@ class Photo:
 
     @cached_property
     def subject(self) -> Grid:
-        """What a crop should keep, with a mean of 1. Its top counts most, so that feet go before heads."""
+        """Maps what a crop should keep, with a mean of 1. The top counts most, so feet are cut first."""
         x, y = np.meshgrid(*[np.linspace(-1, 1, _MAP_SIDE)] * 2)
         central = np.exp(-(x**2) / _CENTRAL_SPREAD[0] - y**2 / _CENTRAL_SPREAD[1])
         found = self.body**2 * (0.5 + central) + 1e-4 * central
@@ -88,7 +88,7 @@ class Photo:
 
     @cached_property
     def subject_box(self) -> Box:
-        """The box around nearly all of the subject."""
+        """Returns the box around nearly all of the subject."""
         (left, right), (top, bottom) = (
             np.searchsorted(self.subject.sum(axis).cumsum() / self.subject.sum(), [0.03, 0.97]).tolist()
             for axis in (0, 1)
@@ -101,7 +101,7 @@ class Photo:
 
     @cached_property
     def features_sums(self) -> Field:
-        """Sums the subject as text would harm it. Its top has the face, and its foot can bear words."""
+        """Sums the harm of covering the subject, which is greatest at its top, where a face would be."""
         share_above = self.subject.sum(1).cumsum() / self.subject.sum()
         return Field(self.subject * np.interp(share_above, (0, 1), _TOP_AND_FOOT)[:, None])
 
@@ -117,7 +117,7 @@ class Photo:
 
     @cached_property
     def plain_sides(self) -> list[bool]:
-        """Whether the left, top, right and bottom are so smooth that the photo can be continued there."""
+        """Says whether the left, top, right and bottom are smooth enough to be continued."""
         detail, saliency = blurred(self.detail, 1), resized(self.saliency, (_MAP_SIDE, _MAP_SIDE))
         first, last = slice(_EDGE_CELLS), slice(-_EDGE_CELLS, None)
         strips = (np.s_[:, first], np.s_[first], np.s_[:, last], np.s_[last])
@@ -125,7 +125,7 @@ class Photo:
 
     @cached_property
     def has_even_ground(self) -> bool:
-        """Whether it is a cut-out or a studio's shot, whose ground is one colour nearly all round."""
+        """Says whether it is a cut-out or a studio's shot, whose ground is one colour nearly all round."""
         pixels = np.asarray(self.small.resize((_MAP_SIDE // 2,) * 2, Image.Resampling.BOX))
         border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
         return bool((abs(border - np.median(border, axis=0)).max(1) <= _EVEN_LEVELS).mean() > 0.8)

@@ -1,4 +1,4 @@
-"""Where a picture's subject is, as a map from 0 to 1 that stretches over the picture."""
+"""Estimates where a picture's subject is, as a map from 0 to 1 that stretches over the picture."""
 
 from __future__ import annotations
 

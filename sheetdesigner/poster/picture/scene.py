@@ -1,4 +1,4 @@
-"""A photo framed on a canvas, with the maps on which layouts are judged. Places are the canvas's pixels."""
+"""Holds a photo framed on a canvas, and the maps that judge layouts. Places are the canvas's pixels."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _PROOF_SIDE = 400
 
 
 class Ground(NamedTuple):
-    """Bounds on every pixel of an area."""
+    """Holds bounds on every pixel of an area."""
 
     darkest: float  # luminance
     lightest: float
@@ -50,7 +50,7 @@ class Ground(NamedTuple):
 
 
 class Panel(NamedTuple):
-    """The plain part of a split layout, on which the text stands."""
+    """Describes the plain part of a split layout, on which the text stands."""
 
     box: Box
     colour: str
@@ -73,7 +73,7 @@ class Scene:
 
     @property
     def text_area(self) -> Box:
-        """The part of the canvas that may hold text: the panel, or else all of it."""
+        """Returns the part of the canvas that may hold text: the panel, or else all of it."""
         return self.panel.box if self.panel else self.canvas.box
 
     @cached_property
@@ -86,18 +86,18 @@ class Scene:
 
     @cached_property
     def kept_clear(self) -> list[Box]:
-        """What nothing may cover: the heads, and the box that the user named."""
+        """Lists what nothing may cover: the heads, and the box that the user named."""
         return self.heads + self._shown([self.photo.focus] if self.photo.focus else [])
 
     @cached_property
     def kept_bright(self) -> list[Box]:
-        """What not even a fade may reach. A doubtful head is most often a speck in the distance."""
+        """Lists what not even a fade may reach. Doubtful heads, mostly distant specks, are left out."""
         doubtful = self._shown([head.box for head in self.photo.heads if not head.sure])
         return [box for box in self.kept_clear if box not in doubtful]
 
     @cached_property
     def picture(self) -> Image.Image:
-        """The framed photo and the panel, with nothing on them."""
+        """Draws the framed photo and the panel, with nothing on them."""
         scale = 1 if self.is_exact else min(_PROOF_SIDE / max(self.canvas.size), 1)
         size = ceil(self.canvas.size[0] * scale), ceil(self.canvas.size[1] * scale)
         corner, pane_size = self._pane_on(size)

@@ -1,1 +1,1 @@
-"""The words: their roles, fonts and line breaks."""
+"""Handles the words' roles, fonts and line breaks."""

@@ -1,4 +1,4 @@
-"""Where a line may end, and where it ends best."""
+"""Decides where a line may end, and where it ends best."""
 
 from __future__ import annotations
 

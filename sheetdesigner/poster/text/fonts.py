@@ -36,7 +36,7 @@ _INSTALLED = (
 
 
 class Face:
-    """One font in one weight."""
+    """Holds one font in one weight."""
 
     def __init__(self, source: bytes | str, bold: bool = False) -> None:
         """`source` is a font file's bytes, or the file name of an installed font."""
@@ -67,7 +67,7 @@ class Face:
 
 @dataclass(frozen=True)
 class Typefaces:
-    """The fonts that the user chose. Where there is none, the default ones are tried."""
+    """Holds the fonts that the user chose. Where there is none, the default ones are tried."""
 
     bold: Face | None = None
     regular: Face | None = None

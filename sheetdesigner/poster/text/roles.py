@@ -1,4 +1,4 @@
-"""What each text is for, and the type size that this gives it."""
+"""Defines what each text is for, and the type size that this gives it."""
 
 from __future__ import annotations
 

@@ -32,7 +32,7 @@ class Breaking(NamedTuple):
 
 @dataclass(frozen=True)
 class Setting:
-    """A text broken into lines at one size."""
+    """Holds a text broken into lines at one size."""
 
     text: Text
     lines: tuple[str, ...]
@@ -49,7 +49,7 @@ class Setting:
 
     @property
     def extra_lines(self) -> int:
-        """The number of breaks that the user did not type."""
+        """Counts the breaks that the user did not type."""
         return len(self.lines) - self.text.own_lines
 
     def line_boxes(self, box: Box, align: float) -> Iterator[Box]:
@@ -76,7 +76,7 @@ class Setting:
 
 
 class Text:
-    """One of the user's texts with its font. Lengths are in ems."""
+    """Holds one of the user's texts with its font. Lengths are in ems."""
 
     def __init__(self, words: str, role: Role, typefaces: Typefaces) -> None:
         if len(words) > MAX_CHARACTERS:
@@ -104,7 +104,7 @@ class Text:
 
     @property
     def length(self) -> float:
-        """The text's width with no more breaks than the user's own."""
+        """Returns the text's width with no more breaks than the user's own."""
         return self.width(self._breakings[0].widths)
 
     @property
@@ -132,7 +132,7 @@ class Text:
 
     @cached_property
     def _breakings(self) -> list[Breaking]:
-        """For each number of lines, the breaks that give the least sum of squared widths."""
+        """Finds, for each number of lines, the breaks that give the least sum of squared widths."""
         pieces, font = unbreakable_pieces(self.words), self.face.font
         ends = [0, *accumulate(font.getlength(piece.replace("\n", " ")) / EM for piece in pieces)]
         prices = [*map(break_price, pieces[:-1]), 1]
