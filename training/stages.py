@@ -32,7 +32,7 @@ CUT_TREES = (300,)
 _FOLDS: list[Fold] = [*range(FOLDS), None]
 _LEXICON_GROUPS = 2 * FOLDS
 _DULL_LINES, _TELLING_LINES = 3, 16  # The most of each that one round of one sheet gives.
-_STATISTICS_WEIGHT, _VARIED_WEIGHT, _CASE_WEIGHT = 0.5, 0.6, 12
+_STATISTICS_WEIGHT, _VARIED_WEIGHT, _CASE_WEIGHT = 0.5, 0.6, 24
 
 Forests = dict[Fold, Forest]  # Each has learned from all but its fold.
 

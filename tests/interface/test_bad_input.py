@@ -141,11 +141,12 @@ def test_a_worksheet_with_too_much_besides_its_cells_is_refused_in_little_memory
     assert peak < 50 * 2**20
 
 
-def test_too_many_components_are_refused():
+def test_too_many_components_are_refused(monkeypatch):
     def more(_, sheet):
         for n in range(limits.COMPONENTS + 1):
-            sheet.write(n * 7, n % 50 * 6, n)
+            put(sheet, f"{get_column_letter(n % 10 * 7 + 1)}{n // 10 * 9 + 1}", STAFF)
 
+    monkeypatch.setattr(limits, "COMPONENTS", 50)
     with pytest.raises(InputError, match="separate blocks"):
         design(make(more))
 

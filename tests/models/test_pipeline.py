@@ -13,7 +13,7 @@ import threading
 import openpyxl
 import pytest
 import xlsxwriter
-from books import SAMPLES
+from books import SAMPLES, STAFF, put
 from command_line import exit_status
 from model_server import Choice, ModelServer, failure
 from PIL import Image
@@ -366,7 +366,7 @@ def test_prompts_do_not_grow_with_a_table_and_cells_stay_out_of_the_instructions
 def test_a_sheet_of_very_many_components_is_read_by_the_model_but_laid_out_without_it():
     def strew(book, sheet):
         for n in range(45):
-            sheet.write_row(40 + 4 * n, 2 + n % 3 * 6, [f"Label {n}:", n])
+            put(sheet, f"{'CIO'[n % 3]}{41 + 8 * n}", STAFF)
 
     result, asked = run(source=mess(add=strew))
     assert list(asked) == ["describe"] and "item41" not in asked["describe"].text

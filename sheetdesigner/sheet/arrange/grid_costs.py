@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -48,9 +48,10 @@ class GridCosts:
         self._cell_count = sum(sum(piece.counts) for piece in pieces) or 1
         self._fit_at = cache(self._fit)
         parts = [(n, each) for n in scene.movable for each in pieces[n].unit.components if each in boxes]
+        near = collisions([boxes[each].grown(_NEIGHBOURLY) for _, each in parts])
         self._neighbours = [
             (a, b)
-            for (p, a), (q, b) in combinations(parts, 2)
+            for (p, a), (q, b) in ((parts[first], parts[second]) for first, second in near)
             if p != q and apart(boxes[a], boxes[b]) < _NEIGHBOURLY
         ]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 from ...xlsx.address import Area
 from .scene import Scene
@@ -13,6 +13,7 @@ from .tracks import Layout
 _CARRIES_ON = 6  # rows; a block that starts this near under a table may be taken for more of it
 _ABREAST = 12  # rows; a block that starts this little below the top of its neighbour is seen with it
 _SLIP, _A_CHART_BETWEEN = 2, 22  # columns by which stacked blocks may miss an edge, and rows between them
+_MOST_FOLLOWERS = 24  # A table is compared with this many after it, so that a crowded sheet stays quick.
 _NOTE_BESIDE = 0.25  # of a fault
 _NUMBERED = re.compile(r"([^\W\d]+[ .]*|\(?)(\d{1,2})(?:[.):]|$| [-–])")  # as in "Exercise 2" and "2. Costs"
 
@@ -71,12 +72,8 @@ def _lookalikes(scene: Scene) -> list[tuple[int, int]]:
     pieces, components = scene.pieces, scene.structure.components
     solid = [n for n in scene.movable if pieces[n].is_table]
     headed = [n for n in solid if any(components[each].header_rows for each in pieces[n].unit.components)]
-    return [
-        (table, other)
-        for table in headed
-        for other in solid
-        if other not in headed and len(pieces[table].widths) == len(pieces[other].widths)
-    ]
+    bare = sorted(set(solid) - set(headed))
+    return [(a, b) for a in headed for b in bare if len(pieces[a].widths) == len(pieces[b].widths)]
 
 
 def _carries_on(upper: Area, lower: Area) -> bool:
@@ -85,7 +82,7 @@ def _carries_on(upper: Area, lower: Area) -> bool:
 
 def leading_pairs(scene: Scene) -> list[tuple[int, int]]:
     """Key figures come before the tables that they sum up. Typed ones, and inputs, come before all."""
-    follows = authors_order(scene)
+    follows = set(authors_order(scene))
     return [
         (leader, table)
         for leader in scene.leaders
@@ -116,10 +113,14 @@ def authors_order(scene: Scene) -> list[tuple[int, int]]:
     tables = [n for n in blocks if scene.pieces[n].is_table]
     in_line = [
         (a, b)
-        for a, b in combinations(tables, 2)
+        for place, a in enumerate(tables, 1)
+        for b in tables[place : place + _MOST_FOLLOWERS]
         if _follows_on(frames[a], frames[b], scene.charge.is_scattered)
+        # On a scratch sheet, key figures were jotted wherever there was room.
+        and not (scene.charge.is_scattered and b in scene.leaders)
     ]
-    return pairs + [(a, b) for a, b in in_line if not {a, b} <= {n for pair in pairs for n in pair}]
+    numbered = {n for pair in pairs for n in pair}
+    return pairs + [(a, b) for a, b in in_line if not {a, b} <= numbered]
 
 
 def _follows_on(first: Area, second: Area, is_scattered: bool) -> bool:

@@ -16,7 +16,7 @@ from .lexicon import Lexicon
 from .sums import formula_features, formula_kinds, typed_sum_features
 from .texts import text_features
 
-_PLAIN_NUMBER = re.compile(r"([-(−]?)[$€£¥]?(\d[\d,]{0,20}\.?\d*)\)?")
+_PLAIN_NUMBER = re.compile(r"([-(−]?)[$€£¥]?(\d[\d,]{0,20}(?:\.\d*)?)\)?")
 
 
 class Values:
