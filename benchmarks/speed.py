@@ -50,7 +50,7 @@ print(status, time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.pla
 def process(*command, repeats=1, may_fail=False):
     """The seconds and peak megabytes of the fastest run of a whole process, or None if it fails.
 
-    `check` may fail, as its status says that it found something.
+    `check` and `review` may fail, as their status says that they found something.
     """
     printed = (subprocess.check_output([sys.executable, "-c", LAUNCHER, *command]) for _ in range(repeats))
     runs = [tuple(map(float, line.split())) for line in printed]
@@ -96,16 +96,20 @@ def hard(work, _):
 
 def commands(work, _):
     """The other commands, on a sample and on a million cells."""
-    output = work / "out.xlsx"
+    output, recipe = work / "out.xlsx", work / "recipe.toml"
     for source in (SAMPLES / "budget.xlsx", write_shape(long_table, SIZES[long_table], work)):
+        recipe.write_bytes(subprocess.check_output([*PRODUCT, "read", source]))
         calls = {
             "design": [source, output],
+            "--recipe": [source, output, "--recipe", recipe],
+            "read": ["read", source],
+            "review": ["review", source],
             "check": ["check", source],
             "render": ["render", source, work / "out.png"],
             "--preview": [source, output, "--preview", work / "out.html"],
         }
         times = {
-            name: process(*PRODUCT, *call, repeats=2, may_fail=name == "check")
+            name: process(*PRODUCT, *call, repeats=2, may_fail=name in ("check", "review"))
             for name, call in calls.items()
         }
         print(f"{source.name}:", ", ".join(f"{name} {taken:.2f} s" for name, (taken, _) in times.items()))

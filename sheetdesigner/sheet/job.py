@@ -15,7 +15,6 @@ from ..xlsx.references.demands import Demands
 from ..xlsx.sheet import Sheet
 from ..xlsx.workbook import PRINT_AREA
 from .arrangement import Arrangement
-from .assist.assistant import Assistant, Review
 from .changes import Change, Match
 from .corrections import Corrections
 from .kinds import SheetKind
@@ -39,7 +38,6 @@ class Settings:
     linked: Sequence[Area] = ()  # cells that another workbook reads
     leave: Sequence[Area] = ()  # what no pass may touch; it is among the pins too
     chart_sheets: bool = True  # whether they are finished too; not where sheets were named
-    assistant: Assistant | None = None
     skip: frozenset[str] = frozenset()  # passes
     also: frozenset[str] = frozenset()  # extras
     page: PageEdit = PageEdit()  # the user's orientation and pages, which hold over the author's
@@ -88,9 +86,9 @@ class Job:
     def reread(self, corrections: Corrections) -> SheetModel:
         return self._readings.corrected(self.sheet.name, corrections, self.before.measured)
 
-    def adopt(self, review: Review) -> None:
+    def adopt(self, structure: SheetModel, first_reading: SheetModel, settings: Settings) -> None:
         """Takes a language model's corrections. No pass may have run yet."""
-        self.structure, self.first_reading, self.settings = review[:3]
+        self.structure, self.first_reading, self.settings = structure, first_reading, settings
         self.before = SheetSnapshot(self.before.measured, self.structure, self.before.drawings)
 
     @property

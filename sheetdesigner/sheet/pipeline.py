@@ -21,15 +21,17 @@ from .job import Job, Outcome, Settings
 from .readings import Readings
 
 
-def design_sheet(readings: Readings, sheet: Sheet, settings: Settings) -> Outcome:
+def design_sheet(
+    readings: Readings, sheet: Sheet, settings: Settings, assistant: Assistant | None = None
+) -> Outcome:
     job = Job(readings, sheet, settings)
     if sheet.protected or not job.structure.components:
         reason = "it is protected" if sheet.protected else "it is empty"
         outcome = Outcome(SheetPlan(sheet.name), job.before, job.before, reason)
     else:
-        if settings.assistant:
-            _consult(job, settings.assistant)
-        outcome = _run_passes(job)
+        if assistant:
+            _consult(job, assistant)
+        outcome = _run_passes(job, assistant)
     outcome.before.settle()
     outcome.after.settle()
     return outcome
@@ -40,12 +42,12 @@ def _consult(job: Job, assistant: Assistant) -> None:
     charge = charge_for_cells(job)
     job.stays_because = charge.reason if charge.is_prohibitive else None
     review = assistant.review(job, rearranges=not (charge.is_prohibitive or job.settings.layout))
-    job.adopt(review)
+    job.adopt(review.structure, review.first_reading, review.settings)
     if review.keeps_arrangement:
         job.stays_because = "the model found that it was laid out on purpose"
 
 
-def _run_passes(job: Job) -> Outcome:
+def _run_passes(job: Job, assistant: Assistant | None) -> Outcome:
     """A sheet that stays in place gets the same finish as one that moves."""
     draft, runs = Draft(job.before), job.settings.runs
     arranger = Arranger(job, draft)
@@ -55,7 +57,7 @@ def _run_passes(job: Job) -> Outcome:
     if runs("look"):
         finish_tables(job, draft)
     keep_untouched(job, draft)
-    arranger.place_cells()
+    arranger.place_cells(assistant)
     if draft.rearranged:  # a list or the title may now have its rows to itself
         if runs("filter"):
             add_filter(job, draft)

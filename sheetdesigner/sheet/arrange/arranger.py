@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from ...core.geometry import Box
 from ..arrangement import Arrangement
+from ..assist.assistant import Assistant
 from ..changes import Wording
 from ..constrain.drawings import placed_clusters
 from ..constrain.limits import USER_PIN, MoveLimits
@@ -38,7 +39,7 @@ class Arranger:
         self.proposer: str | None = None
         self.layout = Arrangement()
 
-    def place_cells(self) -> None:
+    def place_cells(self, assistant: Assistant | None) -> None:
         job, draft = self._job, self._draft
         if self._charge.is_prohibitive:
             return
@@ -50,7 +51,7 @@ class Arranger:
         self.pins = limits.pins
         if all(unit.pinned for unit in limits.units if not unit.floating):
             self.kept_because = "every block of cells is pinned"
-        elif won := winning_layout(job, draft, limits, self._charge):
+        elif won := winning_layout(job, draft, limits, self._charge, assistant):
             scene, best = won
             move_cells(draft, scene, best.candidate)
             draft.rearranged = True

@@ -31,7 +31,7 @@ _NEXT_TO, _MOST_NEIGHBOURS = 120, 3  # pixels from being lined up, and a count
 
 # These obstructions are in the ranker's points too.
 _ON_A_NOTE = 2.5  # It hides the end of a text that runs on.
-_IN_THE_WAY = 2.5  # It stands where a list or a pivot table may grow, or in the rows that a filter hides.
+_IN_THE_WAY = 1.6  # It stands where a list or a pivot table may grow, or in the rows that a filter hides.
 _IN_A_TABLE = 1.0  # It has come to lie in an empty part of a block.
 _LARGER_PRINT_AREA = 0.5
 _CRAMPED = 0.9  # It has a program's default size, which is too small for its labels.

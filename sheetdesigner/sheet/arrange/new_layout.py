@@ -1,4 +1,4 @@
-"""Ranks new layouts of the cells against the author's, and carries out one that wins."""
+"""Ranks new layouts of the cells against the author's."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from ...core.ranker import Ranked, Ranker
 from ...xlsx.address import WHOLE_SHEET
 from ...xlsx.areas import as_array
 from ...xlsx.references.demands import Pin
+from ..assist.assistant import Assistant
 from ..constrain.limits import MoveLimits
 from ..constrain.safety import find_move_limits
 from ..draft import Draft
@@ -42,7 +43,7 @@ def move_limits(job: Job) -> MoveLimits:
 
 
 def winning_layout(
-    job: Job, draft: Draft, limits: MoveLimits, charge: Charge
+    job: Job, draft: Draft, limits: MoveLimits, charge: Charge, assistant: Assistant | None
 ) -> tuple[Scene, Ranked[Layout]] | None:
     """Returns None if the cells are best left where they are, with the drawings tidied around them."""
     page = Page(job, draft, draft.drawings())
@@ -51,10 +52,10 @@ def winning_layout(
         kept := sheet_ranker(scene).rank(laid_out_as(scene, job.settings.layout), "kept")
     ):
         return scene, kept
-    best = _best_layout(job, scene)
+    best = _best_layout(job, scene, assistant)
     if not best and limits.some_are_constrained:
         scene = build_scene(page, draft, limits.with_constrained_pinned(), charge)
-        best = _best_layout(job, scene)
+        best = _best_layout(job, scene, assistant)
     if not best or not any(
         any(offset_of(scene, best.candidate, n)) for n, p in enumerate(scene.pieces) if not p.floats
     ):
@@ -66,7 +67,6 @@ def winning_layout(
         authors += _CLOSED_UP
     if job.settings.ranks and best.total <= authors:
         return None
-    assistant = job.settings.assistant
     return scene, assistant.populate(scene, job.before, _ranker(job, scene), best) if assistant else best
 
 
@@ -81,11 +81,11 @@ def _growth(scene: Scene) -> float:
     )
 
 
-def _best_layout(job: Job, scene: Scene) -> Ranked[Layout] | None:
+def _best_layout(job: Job, scene: Scene, assistant: Assistant | None) -> Ranked[Layout] | None:
     """The search wins a tie with a model."""
     settings, ranker = job.settings, _ranker(job, scene)
     found = search(scene, ranker, settings.reflects) if settings.searches else []
-    if assistant := settings.assistant:
+    if assistant:
         found += run_loop(assistant.proposers(scene), ranker, keep=_LEADERS)
     usable = (each for each in found if not each.scores["collisions"])
     return max(usable, key=lambda each: each.total, default=None)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from ..job import Job, Settings
 from ..measure.snapshot import SheetSnapshot
 from ..model import SheetModel
 
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
     from ...core.ranker import Ranked, Ranker
     from ..arrange.scene import Scene
     from ..arrange.tracks import Layout
-    from ..job import Job, Settings
 
 
 class Review(NamedTuple):

@@ -57,7 +57,7 @@ def design_with_model(
 
     def design(name: str) -> Outcome:
         sheet, settings, assistant = readings.dependencies.book.sheets[name], work[name], assistants[name]
-        outcome = design_sheet(readings, sheet, replace(settings, assistant=assistant))
+        outcome = design_sheet(readings, sheet, settings, assistant)
         if sheet_report := assistant.sheet_report:
             sheet_report.layouts, sheet_report.proposer = assistant.layouts, outcome.proposer
             if sheet_report.corrections or Placer.name in (outcome.proposer or ""):
