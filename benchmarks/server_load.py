@@ -1,13 +1,16 @@
-"""The server's cost over the library's, and 200 mixed requests from 8 clients.
+"""The server's cost over the library's, a correction in the pane, and 200 mixed requests from 8 clients.
 
-python -m benchmarks.server_load
+python -m benchmarks.server_load [WORKBOOKS_TO_CORRECT...]
 """
 
+import json
+import sys
 import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -37,6 +40,21 @@ def compare_with_library(server: Server, inputs: dict[str, bytes]) -> None:
             median, zip(*([*map(seconds, calls)] for _ in range(5)), strict=True)
         )
         print(f"{name}: {library:.2f} s, design {designed / library:.2f}x, plan {planned / library:.2f}x")
+
+
+def correct_in_the_pane(server: Server, inputs: dict[str, bytes]) -> None:
+    """The pane adds the correction to its recipe, and then asks for a new plan with its pictures."""
+
+    def correct(data: bytes, sheet: str) -> None:
+        correction = json.dumps({"sheet": sheet, "cells": "A2:C2", "key": "data"})
+        recipe = server.post("recipe", data, correction=correction).raise_for_status().json()["toml"]
+        server.post("plan", data, recipe=recipe).raise_for_status()
+
+    times = {}
+    for name, data in inputs.items():
+        sheet = design(data).report.sheets[0].name
+        times[name] = median(seconds(partial(correct, data, sheet)) for _ in range(3))
+    print(f"a correction: median {median(times.values()):.2f} s, slowest {max(times.values()):.2f} s")
 
 
 def beside_a_large_one(server: Server, small: bytes, large: bytes) -> None:
@@ -73,6 +91,7 @@ def main() -> None:
         mixed_load(server)
         beside_a_large_one(server, BUDGET.read_bytes(), large)
         compare_with_library(server, inputs)
+        correct_in_the_pane(server, {path: Path(path).read_bytes() for path in sys.argv[1:]} or inputs)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 os.environ["MPLBACKEND"] = "Agg"  # an example's plot must not open a window
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Idle threads spin, and would slow the other test process.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

@@ -8,6 +8,7 @@ from ...xlsx.sheet import VIEW, Sheet
 from ..changes import Wording
 from ..draft import Draft
 from ..job import Job
+from ..measure.screen import SCREEN
 from ..measure.snapshot import SheetSnapshot
 from ..model import Component, SheetModel
 from .filters import LONG_LIST
@@ -15,7 +16,7 @@ from .filters import LONG_LIST
 FROZEN_HEADER = Wording("freeze", "froze the header", "", "the header scrolls away")
 FROZEN_LABELS = Wording("freeze-labels", "froze the row labels", "", "the row labels scroll away")
 
-_SCREEN_ROWS, _SCREEN_WIDTH = 28, 1400
+_SCREEN_ROWS = 28
 _MOST_FROZEN_HEIGHT, _MOST_FROZEN_WIDTH = 300, 420  # pixels, so that most of a laptop's screen still scrolls
 
 
@@ -47,7 +48,7 @@ def freeze_panes(job: Job, draft: Draft, after: SheetSnapshot) -> None:
     labels = main.area.left + max(main.table.label_columns, 1) - 1
     while labels > main.area.left and columns.start(labels + 1) > _MOST_FROZEN_WIDTH:
         labels -= 1
-    is_wide = columns.start(main.area.right + 1) > _SCREEN_WIDTH and main.body.rows > 1
+    is_wide = columns.start(main.area.right + 1) > SCREEN.width and main.body.rows > 1
     if is_wide and columns.start(labels + 1) <= _MOST_FROZEN_WIDTH and not job.kind.is_a_page:
         last_column = labels
         draft.note(FROZEN_LABELS, main.area._replace(right=labels))
