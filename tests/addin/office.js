@@ -92,7 +92,8 @@
           },
           clear: () => paint("fill", null),
         },
-        autofitRows: () => resize(sheet.heights, top, bottom, undefined),
+        // It cannot measure text, so a test says what each row would be fitted to.
+        autofitRows: () => span(top, bottom).forEach((n) => (sheet.heights[n] = host.fitted?.[sheet.name][n])),
         borders: {
           getItem: (index) =>
             setters(["style", "weight", "color"], (name, value) => rule(index, { [name]: value })),

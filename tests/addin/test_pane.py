@@ -124,11 +124,12 @@ CASES = {each.stem: each.read_bytes() for each in SAMPLES if each.stem in ("budg
     ],
 )
 def test_applying_in_place_gives_the_written_file(excel, name, host):
-    page = excel(CASES[name], **host)
+    written = read_sheets(design(CASES[name]).workbook)
+    page = excel(CASES[name], fitted={each["name"]: each["heights"] for each in written}, **host)
     page.get_by_label("Sheets").select_option("All sheets")
     press(page, "Design", "Apply in place")
     says(page, "Applied, and the values were read back and match")
-    for ours, theirs in zip(held(page), read_sheets(design(CASES[name]).workbook), strict=True):
+    for ours, theirs in zip(held(page), written, strict=True):
         ours, theirs = comparable(ours), comparable(theirs)
         assert (
             ours.pop("heights").items() <= theirs.pop("heights").items()

@@ -106,8 +106,6 @@ def _brush(job: Job, draft: Draft, style: HouseStyle, treated: Treated) -> Brush
         area for _, block, treatment in treated if treatment is finish_fully for area in _bands(job, block)
     )
     canvas = Canvas(job.sheet, list(painted))
-    filters = [each.area for each in job.sheet.filters] + ([draft.plan.filter] if draft.plan.filter else [])
-    buttons = [area._replace(bottom=area.top) for area in filters]
     limits = conditions(job.sheet, canvas.cells)
     formats = [(area, look.number_format) for look, areas in draft.plan.restyles for area in areas]
     places, codes = Locator(as_array(area for area, _ in formats)), [*(code for _, code in formats), None]
@@ -115,7 +113,17 @@ def _brush(job: Job, draft: Draft, style: HouseStyle, treated: Treated) -> Brush
     def new_formats(which: Ints) -> list[str | None]:
         return [codes[n] for n in places.find(canvas.cells.row[which], canvas.cells.column[which]).tolist()]
 
-    return Brush(job.content, canvas, limits, style, job.settings.restyle, buttons, new_formats)
+    return Brush(job.content, canvas, limits, style, job.settings.restyle, _buttoned(job, draft), new_formats)
+
+
+def _buttoned(job: Job, draft: Draft) -> set[Area]:
+    measured = job.before.measured
+    filters = [each.area for each in job.sheet.filters] + ([draft.plan.filter] if draft.plan.filter else [])
+    return {
+        Area.cell(area.top, column)
+        for area in filters
+        for column in measured.column[measured.making_room(area._replace(bottom=area.top))].tolist()
+    }
 
 
 def _bands(job: Job, block: Component) -> Iterator[Area]:

@@ -155,16 +155,18 @@ class MeasuredCells:
 
     @cached_property
     def buttoned(self) -> Mask:
-        """These headings need room for a filter button. The days of a calendar stay narrow under theirs."""
+        """These headings need room for a filter button."""
         buttoned = np.zeros(len(self), bool)
-        for buttons in (each.buttons for each in self.sheet.filters):
-            in_row = self.within(buttons.whole_rows)
-            own = in_row[(buttons.left <= self.right[in_row]) & (self.right[in_row] <= buttons.right)]
-            days = ~self.is_text[own] & (
-                self.sheet.grid.columns.spans(self.column[own], self.right[own]) < _DAY
-            )
-            buttoned[own[~days] if days.sum() >= _FEWEST_DAYS else own] = True
+        for each in self.sheet.filters:
+            buttoned[self.making_room(each.buttons)] = True
         return buttoned
+
+    def making_room(self, buttons: Area) -> Ints:
+        """Returns the headings that make room for these buttons. A calendar's days stay narrow."""
+        in_row = self.within(buttons.whole_rows)
+        own = in_row[(buttons.left <= self.right[in_row]) & (self.right[in_row] <= buttons.right)]
+        days = ~self.is_text[own] & (self.sheet.grid.columns.spans(self.column[own], self.right[own]) < _DAY)
+        return own[~days] if days.sum() >= _FEWEST_DAYS else own
 
     @cached_property
     def padding(self) -> Ints:

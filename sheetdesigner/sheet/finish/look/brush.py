@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -28,7 +28,7 @@ class Brush:
     conditions: Ints  # for each of the canvas's cells
     style: HouseStyle
     restyle: bool
-    buttons: Sequence[Area]  # the cells that have filter buttons
+    buttoned: set[Area]  # the headings that make room for a filter button
     new_formats: Callable[[Ints], list[str | None]]  # the number formats that the plan gives some cells
 
     @property

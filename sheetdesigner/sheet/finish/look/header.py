@@ -89,7 +89,7 @@ def align_header(brush: Brush, block: Component, header: Area, sides: Sequence[S
         brush.overrule(group, Look(horizontal="centerContinuous", indent=0))
     for column, side in enumerate(sides, header.left):
         cell = Area.cell(header.bottom, column)
-        if side.wanted == "right" and any(map(cell.meets, brush.buttons)):
+        if side.wanted == "right" and cell in brush.buttoned:
             brush.paint(cell, Look(indent=CLEAR_OF_A_BUTTON))
 
 
