@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .core.errors import UsageError
 from .core.house_style import DEFAULT_THEME
-from .core.records import record
 from .options import Options
 from .recipes.binding import Binding
 from .recipes.model import Recipe
@@ -29,7 +28,7 @@ from .xlsx.workbook import Workbook
 from .xlsx.writing.workbook import write_workbook
 
 
-@record
+@dataclass(frozen=True)
 class Planned:
     index: Index
     outcomes: list[Outcome]

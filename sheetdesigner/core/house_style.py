@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Literal
-
-from .records import record
 
 Negatives = Literal["minus", "parentheses", "red"]
 PAPERS = ("a3", "a4", "a5", "b4", "b5", "letter", "legal", "tabloid")
 
 
-@record
+@dataclass(frozen=True)
 class PosterStyle:
     """What only posters use. Colours are RRGGBB, and one that is None follows from the brand's colour."""
 
@@ -22,7 +21,7 @@ class PosterStyle:
     logo: str | None = None  # the path of a picture
 
 
-@record
+@dataclass(frozen=True)
 class HouseStyle:
     """The look of everything that the product makes. Colours are RRGGBB."""
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Generic, Protocol
 
 from .ranker import Candidate, Criterion, Ranked, Ranker
-from .records import record
 
 
-@record
+@dataclass(frozen=True)
 class Feedback(Generic[Candidate]):
     """What a proposer is told before it revises."""
 

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from math import inf
 from typing import Generic, TypeVar
-
-from .records import record
 
 Candidate = TypeVar("Candidate")
 
 
-@record
+@dataclass(frozen=True)
 class Criterion:
     """A higher score is better, so a cost is measured as a negative number."""
 
@@ -21,7 +20,7 @@ class Criterion:
     advice: str = ""
 
 
-@record
+@dataclass(frozen=True)
 class Ranked(Generic[Candidate]):
     candidate: Candidate
     scores: Mapping[str, float]
@@ -29,7 +28,7 @@ class Ranked(Generic[Candidate]):
     proposer: str
 
 
-@record
+@dataclass(frozen=True)
 class Ranker(Generic[Candidate]):
     criteria: Sequence[Criterion]
     measure: Callable[[Candidate], Mapping[str, float] | None]  # None: it breaks a hard rule

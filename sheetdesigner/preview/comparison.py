@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..core.geometry import Box
-from ..core.records import record
 from ..rendering import SheetPicture, draw_chart_sheet, draw_versions, kind_in_words
 from ..report import Report, SheetReport
 from ..reviewing.concerns import briefly
@@ -113,7 +112,7 @@ class SheetComparison:
         return f"{kind} “{one_line(words, _LONGEST_NAME)}”" if words.strip() else kind
 
 
-@record
+@dataclass(frozen=True)
 class Comparison:
     name: str  # the file's, or nothing
     original: Workbook

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..core.geometry import PIXELS_PER_POINT, Box
-from ..core.records import record
 from ..sheet.measure.cells import INDENT, SLIVER
 from ..text.fonts import line_pixels
 from ..text.lines import blank_last_lines
@@ -48,7 +48,7 @@ class CellText(NamedTuple):
     words: str = ""  # as they show, or nothing for an icon or a button
 
 
-@record
+@dataclass(frozen=True)
 class TextSetter:
     window: Window
     palette: Sequence[str]

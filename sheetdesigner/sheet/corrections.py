@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..core.records import record
 from ..xlsx.address import Area
 from .model import Component, Meaning, RowRole, SheetModel
 
@@ -22,7 +21,7 @@ _PURPOSES = {"title": "title", "caption": "caption", "note": "text", "key figure
 _ROW_ROLES = {"header": "header", "section": "section", "subtotal": "total", "total": "total", "note": "text"}
 
 
-@record
+@dataclass(frozen=True)
 class Corrections:
     """Areas of one sheet, by their roles. They bind the reader, which reads the rest around them.
 

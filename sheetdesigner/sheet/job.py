@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ..core.house_style import HouseStyle
-from ..core.records import record
 from ..xlsx.address import Area
 from ..xlsx.page.setup import PageEdit
 from ..xlsx.plan import SheetPlan
@@ -26,7 +25,7 @@ from .readings import Readings
 Mode = Literal["auto", "fit-only", "rearrange"]
 
 
-@record
+@dataclass(frozen=True)
 class Settings:
     mode: Mode = "auto"
     theme: HouseStyle | None = None  # None: no styling and no number formats are added
@@ -40,7 +39,7 @@ class Settings:
     chart_sheets: bool = True  # whether they are finished too; not where sheets were named
     skip: frozenset[str] = frozenset()  # passes
     also: frozenset[str] = frozenset()  # extras
-    page: PageEdit = PageEdit()  # the user's orientation and pages, which hold over the author's
+    page: PageEdit = field(default=PageEdit())  # the user's set-up, which holds over the author's
     chart_titles: Mapping[int, str] = field(default_factory=dict)  # the user's, by place among the drawings
     # These three are switched off by the ablations of the paper's method.
     searches: bool = True
@@ -55,7 +54,7 @@ class Settings:
         return name not in self.skip
 
 
-@record
+@dataclass(frozen=True)
 class Outcome:
     plan: SheetPlan
     before: SheetSnapshot
@@ -66,7 +65,7 @@ class Outcome:
     proposer: str | None = None
     changes: Sequence[Change] = ()
     matches: Sequence[Match] = ()  # what the keys of the user's formats name here
-    layout: Arrangement = Arrangement()
+    layout: Arrangement = field(default=Arrangement())
 
 
 class Job:

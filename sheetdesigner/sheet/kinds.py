@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Literal
-
-from ..core.records import record
 
 KindName = Literal["raw", "half-formatted", "designed", "form", "dashboard"]
 
 
-@record
+@dataclass(frozen=True)
 class SheetKind:
     name: KindName = "raw"
     # What shows that the author placed its parts on purpose. A design has a sign, and plain tables may too.

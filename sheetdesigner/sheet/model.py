@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ..core.arrays import Ints, groups, linked
 from ..core.graph import connected
-from ..core.records import record
 from ..text.format_parts import parts_of
 from ..xlsx.address import Area
 from ..xlsx.styles.model import Edge
@@ -46,7 +45,7 @@ Holds = Literal["nothing", "text", "marks", "flags", "codes", "figures"]
 RowRole = Literal["header", "section", "subtotal", "total", "note"]
 
 
-@record
+@dataclass(frozen=True)
 class Quantity:
     """What some figures stand for, and how they show. With neither `decimals` nor `code`, that is General."""
 
@@ -72,7 +71,7 @@ class Figures(NamedTuple):
     group: Ints = np.zeros(0, np.int8)  # a number that the cells of one quantity share
 
 
-@record
+@dataclass(frozen=True)
 class Column:
     heading: str  # of the lowest level that has one
     meaning: Meaning
@@ -82,7 +81,7 @@ class Column:
     has_text_figures: bool = False  # some of its figures are stored as text
 
 
-@record
+@dataclass(frozen=True)
 class SpecialRow:
     """A row of a table's body that is not an ordinary one. A "header" here repeats the table's."""
 
@@ -91,7 +90,7 @@ class SpecialRow:
     confidence: float = 1.0
 
 
-@record
+@dataclass(frozen=True)
 class AuthorMarks:
     """What the author formatted in a table, property by property. An exporter's habits are no marks."""
 
@@ -115,7 +114,7 @@ class AuthorMarks:
         return any(side in ("left", "right") for side, _ in self.grid)
 
 
-@record
+@dataclass(frozen=True)
 class Table:
     """The inside of a block of rows and columns. Offsets count from its corner, so no move changes them."""
 
@@ -127,7 +126,7 @@ class Table:
     marks: AuthorMarks = AuthorMarks()
 
 
-@record
+@dataclass(frozen=True)
 class Doubt:
     """A row that may have a role, and is left plain because that is not likely enough."""
 
@@ -136,7 +135,7 @@ class Doubt:
     probability: float
 
 
-@record
+@dataclass(frozen=True)
 class Link:
     """Two components that line up on purpose, and so move as one."""
 
@@ -146,7 +145,7 @@ class Link:
     confidence: float = 1.0
 
 
-@record
+@dataclass(frozen=True)
 class Component:
     id: str
     type: ComponentType
@@ -173,7 +172,7 @@ class Component:
         return self.area._replace(bottom=self.area.top + self.header_rows - 1)
 
 
-@record
+@dataclass(frozen=True)
 class SheetModel:
     topic: str
     components: list[Component]  # blocks of cells in reading order, then drawings
@@ -182,7 +181,7 @@ class SheetModel:
     links: list[Link] = field(default_factory=list)
     stated: Mapping[Area, Meaning] = field(default_factory=dict)  # the kinds that a correction gave
     figures: Figures = field(default=Figures(), compare=False)
-    kind: SheetKind = SheetKind()
+    kind: SheetKind = field(default=SheetKind())
     corrected: Sequence[Area] = ()  # the areas about which the user or a language model said something
     doubts: Sequence[Doubt] = ()
 

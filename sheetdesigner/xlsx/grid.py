@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,7 +11,6 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints, Mask
 from ..core.geometry import PIXELS_PER_POINT, Box
-from ..core.records import record
 from .address import LAST_COLUMN, LAST_ROW, Area
 from .markup import is_true
 from .units import TALLEST_ROW, WIDEST_COLUMN, Characters, column_pixels
@@ -21,7 +21,7 @@ _THINNEST_COLUMN, _THINNEST_ROW = 0.4, 2.25  # Characters and points; each is ab
 _ROUNDING = 0.01  # A position this many pixels short of a line is taken to be on it.
 
 
-@record
+@dataclass(frozen=True)
 class Lines:
     """The attributes of a sheet's rows, or of its columns. Each distinct set is held once."""
 
@@ -89,7 +89,7 @@ def line_style(line: Attributes) -> int:
     return int(line.get("s", 0) if is_true(line.get("customFormat")) else line.get("style", 0))
 
 
-@record
+@dataclass(frozen=True)
 class Track:
     """The sizes of the rows, or of the columns. A hidden line has none."""
 

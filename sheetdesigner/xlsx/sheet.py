@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.arrays import Ints, Mask
-from ..core.records import record
 from .address import LAST_COLUMN, Area
 from .areas import Locator, as_array, cells_as_areas, keys, positions
 from .cells.arrays import Cells
@@ -32,7 +31,7 @@ class Cover(NamedTuple):
     sources: Ints  # The cells under it.
 
 
-@record
+@dataclass(frozen=True)
 class Sheet:
     name: str
     part: str

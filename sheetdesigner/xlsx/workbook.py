@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from lxml import etree
 
 from ..core.arrays import Objects, objects
 from ..core.errors import InputError
-from ..core.records import record
 from .address import Area
 from .cells.counting import refuse_too_many_cells
 from .cells.sheet_data import read_sheet_data
@@ -41,7 +40,7 @@ class Name(NamedTuple):
     node: Element
 
 
-@record
+@dataclass(frozen=True)
 class Workbook:
     package: Package
     part: str

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -11,7 +12,6 @@ import numpy as np
 
 from ...core.arrays import Ints
 from ...core.geometry import Box
-from ...core.records import record
 from ...sheet.finish.pagination import LEAST_PERCENT, Strip
 from ...xlsx.grid import Grid
 from ...xlsx.page.setup import PIXELS_PER_INCH, PageSetup, Span
@@ -46,7 +46,7 @@ class PageCells(NamedTuple):
     columns: list[Span]
 
 
-@record
+@dataclass(frozen=True)
 class _Axis:
     """The rows, or the columns, of one print area."""
 

@@ -9,7 +9,6 @@ from math import ceil
 
 from ...core.arrays import Floats
 from ...core.geometry import Axis, Box
-from ...core.records import record
 from ...xlsx.drawings.plot_size import NeededSize
 from ..constrain.limits import MoveLimits, Unit
 from ..constrain.room import Room
@@ -63,7 +62,7 @@ class Piece:
         return list(self.tall.items())[:_TALL_ROWS_JUDGED]
 
 
-@record
+@dataclass(frozen=True)
 class Scene:
     page: Page  # as it was found
     limits: MoveLimits

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
 from ...core.geometry import Axis, Box
-from ...core.records import record
 from ...xlsx.address import Area
 from ..measure.screen import GUTTER
 from .scene import Scene
@@ -110,7 +110,7 @@ def size_rows(scene: Scene, spots: Mapping[int, Spot]) -> Tracks:
     return size_tracks(scene, Axis.Y, {n: spot.area.top for n, spot in spots.items()}, gutters)
 
 
-@record
+@dataclass(frozen=True)
 class Layout:
     spots: Mapping[int, Spot]  # for every piece, pinned ones too
     columns: Tracks

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from ...core.records import record
 from ...xlsx.address import LAST_COLUMN, LAST_ROW, Area
 from .clusters import Cluster
 
@@ -76,7 +75,7 @@ def _narrowed(old: Offsets, new: Offsets) -> Offsets:
     return max(old[0], min(new[0], 0)), min(old[1], max(new[1], 0))
 
 
-@record
+@dataclass(frozen=True)
 class MoveLimits:
     units: list[Unit]  # those with cells first
     occupied: list[Area]  # empty cells that something reads or is attached to

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from ...core.geometry import PIXELS_PER_POINT
-from ...core.records import record
 from ...xlsx.page.setup import Margins, Orientation, PageEdit, PageSetup
 from .pagination import LEAST_PERCENT, Pages
 from .print_titles import repeated_columns, repeated_rows
@@ -24,7 +23,7 @@ _DEFAULT_MARGINS = {(0.7, 0.75), (0.75, 1.0), (0.7, 0.79), (0.51, 0.79), (0.79, 
 _GROWING_LIST = 30  # rows; a list this long is not fitted to one page, which would shrink as the list grew
 
 
-@record
+@dataclass(frozen=True)
 class Layout:
     """One way to print a sheet."""
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from math import ceil
 from typing import NamedTuple
 
-from ...core.records import record
 from ...xlsx.grid import Track
 from ...xlsx.page.setup import Span
 
@@ -41,7 +40,7 @@ class Pages:
     cut_drawings: int = 0
 
 
-@record
+@dataclass(frozen=True)
 class Strip:
     """The rows, or the columns, that print."""
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ...core.arrays import median
-from ...core.records import record
 from ...xlsx.address import Area, bounding_range
 from ...xlsx.page.setup import PageSetup
 from ..measure.cells import LEFT, MeasuredCells
@@ -19,7 +20,7 @@ _FONT_SAMPLE = 1000  # cells
 _MOST_BLOCKS = 400  # A sheet with more is a canvas, and no break would spare them all.
 
 
-@record
+@dataclass(frozen=True)
 class Printout:
     rows: Strip
     columns: Strip

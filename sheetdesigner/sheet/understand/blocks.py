@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...core.records import record
 from ...xlsx.address import Area
 from ..model import Doubt, RowRole
 from .facts import BlockKind
@@ -17,7 +16,7 @@ class Finding(NamedTuple):
     probability: float
 
 
-@record
+@dataclass(frozen=True)
 class Block:
     area: Area
     kind: BlockKind

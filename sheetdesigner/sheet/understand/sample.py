@@ -6,12 +6,11 @@ The rows and columns that are left out are closed up, so that a sample looks lik
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ...core.arrays import Floats, Ints, Mask, numbered
-from ...core.records import record
 from ...text.numbers import is_date
 from ...xlsx.areas import Locator, as_array, cells_as_areas, keys
 from ...xlsx.cells.values import Kind
@@ -23,7 +22,7 @@ from .formulas import Formulas, formulas_at
 from .skipping import columns_to_skip, rows_to_skip
 
 
-@record
+@dataclass(frozen=True)
 class Sample:
     """The arrays have an entry for each value, in reading order."""
 

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ...core.arrays import Floats, Ints, Mask, Objects
-from ...core.records import record
 from ..address import Area
 from ..areas import band, cells_within, keys
 from .contents import Contents
 
 
-@record
+@dataclass(frozen=True)
 class Cells:
     """Each array has an entry for each cell. A move or a restyle makes new arrays and shares `contents`."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,13 +19,12 @@ from ...core.arrays import (
     objects,
     slices,
 )
-from ...core.records import record
 from ...core.threads import for_each_in_threads
 from .scanning import begin_with, count_tags, leaf_elements
 from .values import Kind, StoredValues, Values, are_text_results, stored_types
 
 
-@record
+@dataclass(frozen=True)
 class Contents:
     """The arrays have an entry for each cell, in the file's order, and a last one for any new blank."""
 

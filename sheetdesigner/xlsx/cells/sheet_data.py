@@ -6,13 +6,13 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain, count
 
 import numpy as np
 
 from ...core.arrays import Ints, Objects, narrowed, numbered
-from ...core.records import record
 from ...core.threads import map_in_threads
 from ..address import LAST_COLUMN, LAST_ROW
 from ..markup import Element, local_name, parse
@@ -31,7 +31,7 @@ _MOST_CHUNKS_IN_A_ROW = 4  # Scanning junk takes many times its size, so lxml ch
 _SEAM = 64  # A tag that lies across two chunks has fewer bytes than this in the first.
 
 
-@record
+@dataclass(frozen=True)
 class SheetData:
     root: Element  # The worksheet, with its <sheetData> emptied.
     cells: Cells

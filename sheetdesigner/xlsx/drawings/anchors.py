@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from ...core.geometry import Box
-from ...core.records import record
 from ..address import LAST_COLUMN, LAST_ROW, Area
 from ..grid import Corner, Grid
 from ..markup import Element, is_true, link_id, local_name
@@ -25,7 +24,7 @@ _ANCHORS = ("{*}twoCellAnchor", "{*}oneCellAnchor", "{*}absoluteAnchor")
 _CORNER_PARTS = ("row", "col", "colOff", "rowOff")
 
 
-@record
+@dataclass(frozen=True)
 class Drawing:
     kind: DrawingKind
     name: str

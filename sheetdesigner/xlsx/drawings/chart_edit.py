@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
-from ...core.records import record
 from .plot import Axis, Data, Labels, Mark, Plot, Series, Side, TextLook, Title
 
 Shown = TypeVar("Shown")
 
 
-@record
+@dataclass(frozen=True)
 class TextEdit:
     """In every edit, what is None stays as it is. A field has the name of the one that it sets."""
 
@@ -22,7 +21,7 @@ class TextEdit:
     colour: str | None = None
 
 
-@record
+@dataclass(frozen=True)
 class TitleEdit:
     link: Data | None = None  # cells from before any move, for a chart with no title or an automatic one
     overlay: bool | None = None
@@ -30,14 +29,14 @@ class TitleEdit:
     text: str | None = None  # the user's own words, which replace any
 
 
-@record
+@dataclass(frozen=True)
 class LegendEdit:
     side: Side | None = None
     overlay: bool | None = None
     look: TextEdit | None = None
 
 
-@record
+@dataclass(frozen=True)
 class LabelsEdit:
     shows: frozenset[str] | None = None
     position: Literal["outEnd"] | None = None
@@ -45,7 +44,7 @@ class LabelsEdit:
     look: TextEdit | None = None
 
 
-@record
+@dataclass(frozen=True)
 class SeriesEdit:
     colour: str | None = None  # of its bars, its area, or its line and markers
     point_colours: Mapping[int, str] | None = None  # of a pie's slices, which get a white outline
@@ -55,7 +54,7 @@ class SeriesEdit:
     name: Data | None = None  # cells from before any move, only for a series that has no name
 
 
-@record
+@dataclass(frozen=True)
 class AxisEdit:
     shown: bool | None = None
     number_format: str | None = None
@@ -69,7 +68,7 @@ class AxisEdit:
     title: TitleEdit | None = None  # an axis that has none gets one, if this has a link
 
 
-@record
+@dataclass(frozen=True)
 class ChartEdit:
     part: str  # the chart's, as in `Drawing.chart`; it may be on a chart sheet or in a group of shapes
     title: TitleEdit | None = None

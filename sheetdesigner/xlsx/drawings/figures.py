@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...core.colours import mix
 from ...core.geometry import Box
-from ...core.records import record
 from ..cells.strings import TextRun
 from ..markup import Element, is_true, link_id, local_name, to_number
 from ..package.archive import Package
@@ -39,14 +38,14 @@ class Outline(NamedTuple):
     arrows: tuple[bool, bool]  # at its start and at its end
 
 
-@record
+@dataclass(frozen=True)
 class Figure:
     box: Box  # before it is turned
     turn: float = 0  # in degrees clockwise
     flips: tuple[bool, bool] = (False, False)  # left to right, and top to bottom
 
 
-@record
+@dataclass(frozen=True)
 class Shape(Figure):
     preset: str = "rect"  # DrawingML's name for its geometry
     path: Sequence[PathStep] = ()  # of a freeform
@@ -55,17 +54,17 @@ class Shape(Figure):
     outline: Outline | None = None
     paragraphs: Sequence[Paragraph] = ()
     vertical: str = "top"
-    insets: Box = Box(0, 0, 0, 0)
+    insets: Box = field(default=Box(0, 0, 0, 0))
     wrap: bool = True
 
 
-@record
+@dataclass(frozen=True)
 class Picture(Figure):
     part: str = ""
-    crop: Box = Box(0, 0, 0, 0)
+    crop: Box = field(default=Box(0, 0, 0, 0))
 
 
-@record
+@dataclass(frozen=True)
 class Frame(Figure):
     """A chart, or an object that only its own program can draw."""
 

@@ -6,11 +6,10 @@ A `chosen` field names the properties that the author set. All others are at som
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ...core.geometry import Box
-from ...core.records import record
 from ...text.numbers import displayed, is_date
 
 ChartKind = Literal[
@@ -24,7 +23,7 @@ ROUND_KINDS = ("pie", "doughnut")
 XY_KINDS = ("scatter", "bubble")
 
 
-@record
+@dataclass(frozen=True)
 class Data:
     """A run of values and the cells that they come from. A value is None where the file stores none."""
 
@@ -52,7 +51,7 @@ class Data:
         return " ".join(filter(None, shown))
 
 
-@record
+@dataclass(frozen=True)
 class TextLook:
     font: str | None = None  # None: the workbook's
     size: float = 10
@@ -63,7 +62,7 @@ class TextLook:
     chosen: frozenset[str] = frozenset()  # of "font", "size" and "colour"
 
 
-@record
+@dataclass(frozen=True)
 class Title:
     text: str  # empty if it is automatic: Excel then shows a lone series' name, or "Chart Title"
     look: TextLook = TextLook()
@@ -73,7 +72,7 @@ class Title:
     box: Box | None = None  # where the author put it, in shares of the chart
 
 
-@record
+@dataclass(frozen=True)
 class Legend:
     side: Side
     look: TextLook = TextLook()
@@ -83,7 +82,7 @@ class Legend:
     box: Box | None = None  # where the author put it, in shares of the chart
 
 
-@record
+@dataclass(frozen=True)
 class Labels:
     """The data labels of a series, or that of one point."""
 
@@ -103,7 +102,7 @@ class Stroke(NamedTuple):
     dashed: bool
 
 
-@record
+@dataclass(frozen=True)
 class Trendline:
     kind: str  # as the file has it: "linear", "poly", "exp", "log", "power" or "movingAvg"
     stroke: Stroke
@@ -117,7 +116,7 @@ class Trendline:
     number_format: str
 
 
-@record
+@dataclass(frozen=True)
 class ErrorBars:
     direction: str  # "x" or "y"
     kind: str  # as the file has it: "fixedVal", "percentage", "stdDev", "stdErr" or "cust"
@@ -129,7 +128,7 @@ class ErrorBars:
     has_caps: bool
 
 
-@record
+@dataclass(frozen=True)
 class Series:
     kind: ChartKind  # differs from the plot's in a combination chart
     grouping: Grouping
@@ -160,7 +159,7 @@ class Series:
         return bool(self.trendlines)
 
 
-@record
+@dataclass(frozen=True)
 class Axis:
     role: Literal["category", "value"]  # a scatter chart's x axis counts as its category axis
     secondary: bool = False
@@ -189,7 +188,7 @@ class Axis:
     chosen: frozenset[str] = frozenset()
 
 
-@record
+@dataclass(frozen=True)
 class Plot:
     kind: ChartKind  # that of the first series
     grouping: Grouping

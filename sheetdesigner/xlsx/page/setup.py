@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from ...core.records import record
 from ..address import Area
 from ..markup import Element, find, to_number
 
@@ -52,7 +51,7 @@ def read_margins(sheet: Element) -> Margins | None:
     return None if node is None else Margins(*(to_number(node.get(name)) or 0 for name in Margins._fields))
 
 
-@record
+@dataclass(frozen=True)
 class PageEdit:
     """What is None or empty stays as it is. Rows and columns are those after any move."""
 
@@ -68,7 +67,7 @@ class PageEdit:
     footer: tuple[str, str] | None = None  # its left and right sections, in Excel's codes such as &P
 
 
-@record
+@dataclass(frozen=True)
 class PageSetup(PageEdit):
     """What a sheet states. What is None or empty is left to Excel."""
 

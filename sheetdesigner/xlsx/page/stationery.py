@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...core.records import record
 from ..markup import Element, find, find_all, is_true, local_name, to_number
 from ..package.archive import Package
 from .setup import PAPERS, Margins, read_margins
@@ -36,7 +36,7 @@ class Logo(NamedTuple):
     crop: tuple[float, ...]  # the shares that are cut off at the left, top, right and bottom
 
 
-@record
+@dataclass(frozen=True)
 class Stationery:
     size: tuple[float, float] | None  # of the upright paper in inches, or None if it names none
     orientation: str

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
@@ -10,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Ints, Mask
-from ...core.records import record
 from ..address import Area
 from ..areas import GRID_SIZE, as_array, bounding_ranges, has_several_cells, ordered
 from ..cells.formulas import formula_attributes, formula_texts
@@ -28,7 +28,7 @@ SEVERAL = -2  # The sheet of a 3-D reference, or of one in a name that means whi
 _SHEET_NUMBER = np.int16  # The limit on a workbook's parts keeps its sheets fewer than this can count.
 
 
-@record
+@dataclass(frozen=True)
 class Entries:
     """The formulas and addresses of a workbook. The arrays have an entry for each of them."""
 
@@ -98,7 +98,7 @@ class Entries:
         return areas, wraps
 
 
-@record
+@dataclass(frozen=True)
 class Index:
     """The entries of the cells come first, sheet by sheet. Those of the mentions follow."""
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from ...core.records import record
 from ..address import Area, bounding_range
 from ..markup import Element, link_id, local_name, rule_ranges
 from ..package.archive import links_part
@@ -95,7 +94,7 @@ _RULE_OWNERS = ("{*}conditionalFormatting", "{*}dataValidation")
 _NAME_ROLES = {PRINT_AREA: Role.PRINT_AREA, PRINT_TITLES: Role.OWN_WAY}
 
 
-@record
+@dataclass(frozen=True)
 class Mention:
     """An address or formula in an attribute or in the text of an element."""
 
@@ -123,7 +122,7 @@ class Mention:
             self.node.text = text
 
 
-@record
+@dataclass(frozen=True)
 class UnknownPart:
     """A part or element that may hold an address, and that the table does not know."""
 

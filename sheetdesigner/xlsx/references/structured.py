@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 
-from ...core.records import record
 from ..address import Area
 from ..workbook import Workbook
 from .syntax import sheet_prefix
@@ -13,7 +13,7 @@ _ITEM = re.compile(r"\[((?:[^\[\]']|'.)*+)\]", re.DOTALL)  # An apostrophe escap
 _THIS_ROW = "#this row"
 
 
-@record
+@dataclass(frozen=True)
 class TableRanges:
     sheet: str
     area: Area

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
-
-from ...core.records import record
 
 BLACK, WHITE = "000000", "FFFFFF"
 SIDES = ("left", "right", "top", "bottom")
@@ -37,7 +35,7 @@ NO_BORDERS: Borders = (None,) * len(SIDES)
 NO_EDGE, NO_FILL = Edge(BLACK, "none"), "none"  # in a look, these take a border or a fill away
 
 
-@record
+@dataclass(frozen=True)
 class Look:
     """A change to a cell's format. What is None stays as it is; colours are RRGGBB."""
 
@@ -71,7 +69,7 @@ class Look:
         return {name: value for name, value in vars(self).items() if value is not None}
 
 
-@record
+@dataclass(frozen=True)
 class CellStyle:
     """A named style of Excel's gallery. Its look is how its font, fill and borders differ from Normal."""
 
@@ -103,12 +101,12 @@ class Pattern(NamedTuple):
     ground: str
 
 
-@record
+@dataclass(frozen=True)
 class Style:
     """A cell's whole format. Colours are RRGGBB."""
 
     number_format: str = GENERAL
-    font: Font = Font()
+    font: Font = field(default=Font())
     fill: str | None = None
     borders: Borders = NO_BORDERS
     horizontal: str = "general"

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
 from ....core.arrays import Floats, Ints, Mask, distinct
-from ....core.records import record
 from ....text import lines
 from ....xlsx.address import Area
 from ....xlsx.areas import Locator, as_list, coalesce
@@ -46,7 +46,7 @@ _MOST_AREAS_OF_A_LIST = 50
 _TEXTS_TRIED = 20  # Of each column's texts, only the longest decide how wide it gets for wrapping.
 
 
-@record
+@dataclass(frozen=True)
 class Mender:
     measured: MeasuredCells
     parts: Ints

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ....core.arrays import Ints, Mask
 from ....core.house_style import HouseStyle
-from ....core.records import record
 from ....xlsx.address import Area
 from ....xlsx.styles.model import NO_EDGE, SIDES, CellStyle, Look, Style
 from ...content import Content, Value
@@ -21,7 +20,7 @@ DECORATION = BORDERS | {"fill", "colour"}
 UNRULED = Look(left=NO_EDGE, right=NO_EDGE, top=NO_EDGE, bottom=NO_EDGE)
 
 
-@record
+@dataclass(frozen=True)
 class Brush:
     content: Content
     canvas: Canvas
