@@ -26,10 +26,9 @@ def role_in(components, cell):
     top = Area.parse(block.source).top
     if not block.table:
         return "title" if block.purpose == "title" and cell[0] == top else None
-    if block.purpose == "key figures":
-        return None
-    special = {each.row: each.role for each in block.table.rows}
-    return "header" if cell[0] < top + block.table.header_rows else special.get(cell[0])
+    if cell[0] < top + block.table.header_rows:
+        return None if block.purpose == "key figures" else "header"
+    return {each.row: each.role for each in block.table.rows}.get(cell[0])
 
 
 def mistakes(path, sheet):

@@ -22,9 +22,10 @@ from .levels import subtotals_among
 from .paragraphs import joined_lines
 
 # The probability from which a row is given a role, and that from which it is at least a doubt.
-LIKELY_ROLE: dict[RowRole, float] = {"header": 0.8, "total": 0.55, "section": 0.6, "note": 0.7}
-LIKELY_TITLE, LIKELY_CAPTION, DOUBTFUL = 0.85, 0.55, 0.35
+LIKELY_ROLE: dict[RowRole, float] = {"header": 0.8, "total": 0.55, "section": 0.7, "note": 0.7}
+LIKELY_TITLE, LIKELY_CAPTION, DOUBTFUL = 0.88, 0.55, 0.35
 FALSE_HEADER_COST = 2.5  # A header that is missed, or cut short, costs 1.
+_ANOTHER_SECTION = 0.45  # A table that has one section has more, and looks uneven with only some painted.
 _STRAY_DATA = 0.03
 MOST_LEVELS = 15
 _ROW_ROLES = list(LIKELY_ROLE)
@@ -110,6 +111,8 @@ class _Decoder:
             header_rows, confidence = self._header(area, lines)
         is_body = numbers >= area.top + header_rows
         is_likely = chance >= np.array(list(LIKELY_ROLE.values()))[best]
+        if (is_likely & (is_section := best == SECTION)).any():
+            is_likely |= is_section & (chance >= _ANOTHER_SECTION)
         # A header is one band. What the band left out is in doubt, and is no header of its own.
         may_head = ~is_body | ((best == HEADER) & (chance > DOUBTFUL))
         is_likely &= ~np.logical_and.accumulate(may_head)
