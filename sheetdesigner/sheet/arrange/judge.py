@@ -136,10 +136,12 @@ class Judge:
         )
         # It lies under a long list, though there is room beside that.
         is_lost = box.top >= table.bottom and table.height > SEEN and table.right < SCREEN.width - GLANCE
+        # It starts well above its table, so it is met before the figures that it shows.
+        is_early = box.top < table.top - _NEXT_TO and distance > _NEXT_TO
         return (
             _ASKEW * (distance > GUTTER)
             + min(distance / _FAR, 1 + distance / _FAR / 10)
-            + _STRAY * is_stray
+            + _STRAY * (is_stray or is_early)
             + _LOST * is_lost
         )
 
