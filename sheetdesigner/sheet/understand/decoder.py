@@ -22,7 +22,7 @@ from .levels import subtotals_among
 from .paragraphs import joined_lines
 
 # The probability from which a row is given a role, and that from which it is at least a doubt.
-LIKELY_ROLE: dict[RowRole, float] = {"header": 0.8, "total": 0.55, "section": 0.7, "note": 0.7}
+LIKELY_ROLE: dict[RowRole, float] = {"header": 0.8, "total": 0.6, "section": 0.7, "note": 0.7}
 LIKELY_TITLE, LIKELY_CAPTION, DOUBTFUL = 0.88, 0.55, 0.35
 FALSE_HEADER_COST = 2.5  # A header that is missed, or cut short, costs 1.
 _ANOTHER_SECTION = 0.45  # A table that has one section has more, and looks uneven with only some painted.
