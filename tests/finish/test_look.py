@@ -467,3 +467,11 @@ def test_a_page_of_text_gets_a_wide_column_instead_of_merges():
 )
 def test_long_text_runs_on_where_a_merge_would_do_harm_or_was_not_asked_for(blocks, options):
     assert not load(design(make(A1=FRUIT, **blocks), **options)).merged_cells
+
+
+def test_a_header_with_a_drawn_heading_stays_pale_under_its_black_ink():
+    def equation(book, sheet):
+        sheet.insert_textbox("D3", "x̄", {"width": 40, "height": 18, "fill": {"none": True}})
+
+    header = load(design(make(equation, B3=FRUIT)))["B3"]
+    assert header.font.b and min(bytes.fromhex(header.fill.fgColor.rgb[2:])) > 200

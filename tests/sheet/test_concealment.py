@@ -6,7 +6,7 @@ from random import Random
 
 import openpyxl
 import pytest
-from books import load, make, patched
+from books import FRUIT, add_chart, load, make, patched, put
 from model_server import ModelServer
 from PIL import Image
 
@@ -200,3 +200,13 @@ def test_nothing_on_a_hidden_sheet_is_in_sight():
         other.very_hidden()
 
     assert not read(make(more, A1=PAY)).is_in_sight("Back", Area.parse("A1"))
+
+
+def test_a_table_in_white_under_its_chart_gets_no_rules_and_keeps_the_chart():
+    def more(book, sheet):
+        put(sheet, "B3", FRUIT, book.add_format({"font_color": "white"}))
+        add_chart(book, sheet, "B2", "=Data!$C$4:$C$7")
+
+    result = design(make(more))
+    assert not any(cell.border.bottom.style for row in load(result)["B3:D7"] for cell in row)
+    assert result.outcomes[0].after.drawings[0].top < 40

@@ -12,7 +12,7 @@ from ..model import Component, SheetModel
 
 # These charges are in the ranker's points. A new layout gains about 2 on a scattered sheet.
 _IN_ORDER, _SCATTERED = 4.0, 0.4
-_AMONG_CHARTS = 0.55  # A sheet of several charts is there to be looked at, and less to be worked in.
+_AMONG_CHARTS = 0.65  # A sheet of several charts is there to be looked at, and less to be worked in.
 _ON_REQUEST, _ON_REQUEST_IF_DESIGNED = 0.2, 3.0
 _MOST_GAIN = 3.2  # No layout is sought under a higher charge, which spares most sheets the search.
 _UNBEATEN = "no other arrangement is safe and clearly better"

@@ -39,7 +39,7 @@ READER_CRITERIA = (
     Criterion("depth", weight=0.25, threshold=-0.3),
     Criterion("sizes", weight=0.5),
     Criterion("sharing", weight=0.2, threshold=-0.15),
-    Criterion("order", weight=0.1, threshold=-0.3),
+    Criterion("order", weight=0.2, threshold=-0.3),
     Criterion("moves", weight=1),
 )
 CRITERIA = PAPER_CRITERIA + READER_CRITERIA

@@ -38,7 +38,9 @@ class Page:
         placed = placed_clusters(job.before, job.settings.pins)
         self.clusters = {each.components[0]: each for each in placed if each.components}
         cells = {
-            n: self._box_of(each) for n, each in enumerate(self.structure.blocks) if each.form != "blank"
+            n: self._box_of(each)
+            for n, each in enumerate(self.structure.blocks)
+            if each.form != "blank" and n not in job.before.unseen
         }
         self.cells = {n: box for n, box in cells.items() if box.area}
         drawn = {n: bounds(drawings[m] for m in each.cluster.members) for n, each in self.clusters.items()}

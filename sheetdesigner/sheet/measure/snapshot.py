@@ -41,6 +41,15 @@ class SheetSnapshot:
         return self.measured.grid
 
     @cached_property
+    def unseen(self) -> set[int]:
+        """Holds the blocks of which no value shows, such as a chart's figures in white on white."""
+        measured = self.measured
+        if not measured.invisible.any():
+            return set()
+        values = (measured.invisible[measured.within(block.area)] for block in self.structure.blocks)
+        return {number for number, invisible in enumerate(values) if len(invisible) and invisible.all()}
+
+    @cached_property
     def boxes(self) -> list[Box]:
         """Holds a box for each component."""
         components, grid = self.structure.components, self.grid

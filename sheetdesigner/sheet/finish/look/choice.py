@@ -39,6 +39,7 @@ def choose_treatments(job: Job) -> Treated:
     chosen = [
         (number, block, _table_treatment(job, number) if block.table else _text_treatment(job, number))
         for number, block in enumerate(job.structure.blocks)
+        if number not in job.before.unseen
     ]
     return [(number, block, treatment) for number, block, treatment in chosen if treatment]
 

@@ -40,7 +40,7 @@ def style_header(brush: Brush, block: Component, header: Area, sides: Sequence[S
         return
     # The colours are quiet ones if a heading could not be read on a dark fill, or would outweigh the body.
     is_even = _take_any_colours(brush, band)
-    is_strong = is_even and header.rows <= max(block.body.rows, 1)
+    is_strong = is_even and header.rows <= max(block.body.rows, 1) and not _has_drawn_headings(brush, header)
     fill, text = (style.header_fill, style.header_text) if is_strong else (style.tint, style.accent)
     underline = None if fill == style.accent else Edge(style.accent)
     # Beside headings that keep a colour of their own, the others would look uneven in ours.
@@ -56,6 +56,14 @@ def style_header(brush: Brush, block: Component, header: Area, sides: Sequence[S
         brush.paint(group, Look(bottom=rule))
         brush.paint(group._replace(right=group.left), Look(left=rule))
         brush.paint(group._replace(left=group.right), Look(right=rule))
+
+
+def _has_drawn_headings(brush: Brush, header: Area) -> bool:
+    """An equation or a text box that lies in the header keeps its own ink, which is mostly black."""
+    sheet = brush.content.sheet
+    band = sheet.grid.box(header)
+    boxes = (each.box(sheet.grid) for each in sheet.drawings if each.kind in ("shape", "picture"))
+    return any(box.shared_area(band) * 2 > box.area > 0 for box in boxes)
 
 
 def _from_its_first_heading(brush: Brush, header: Area) -> Area:
