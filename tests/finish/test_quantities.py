@@ -384,3 +384,12 @@ BOUNDS = {
 @pytest.mark.parametrize("columns", BOUNDS.values(), ids=BOUNDS)
 def test_the_bounds_of_a_range_get_no_separators_though_they_are_subtracted(columns):
     assert formats(table(*columns), "B3 C3") == ["General", "General"]
+
+
+def test_sums_leave_an_inherited_format_with_the_typed_parts_that_it_would_round():
+    rows = table(
+        ["Homes", "Firms", "All"], [9.7, 1.3, 2.7, 2638, 4252], [12.5, 3.6, 0.6, 1715, 2679], "=B#+C#"
+    )
+    for number, row in enumerate(rows[1:], 2):
+        row[3] = f"=SUM(B{number}:C{number})"
+    assert formats(rows, "B2 D2", B5_B6_C5_C6_D5_D6="#,##0") == ["#,##0.0"] * 2

@@ -11,7 +11,7 @@ from .amounts import could_be_years, is_an_amount, marks_bounds
 from .markers import Marker, Markers
 from .money import find_money
 from .percentages import Percentages
-from .precision import Sample
+from .precision import Sample, typed_figures
 from .runs import Run
 from .sharing import share_decimals
 from .steps import Does, Steps
@@ -149,12 +149,18 @@ class Quantities:
         quantity, runs = self.of_run[number], self._runs
         sums = (step for step in self.ties.origins(number) if step.does is Does.SUM)
         parts = [each for step in sums for each in step.operands if each < len(runs) and each != number]
-        finest = max((self.of_run[each].places or 0 for each in parts if not runs[each].is_whole), default=0)
+        finest = max((self._places_shown(each) for each in parts if not runs[each].is_whole), default=0)
         if quantity.places is not None and quantity.places < finest:
             needed = min(finest, int(run.frame.digits.places[run.figures].max()))
             if quantity.places < needed:
                 decimals = max(needed - 2 * (quantity.kind == "percent"), quantity.decimals or 0)
                 self.of_run[number] = replace(quantity, code=None, decimals=decimals)
+
+    def _places_shown(self, number: int) -> int:
+        """An inherited format gives way to the quantity's own decimals where it would hide a typed digit."""
+        run, quantity = self._runs[number], self.of_run[number]
+        typed = 0 if run.format else run.frame.digits.places[run.figures][typed_figures(run)].max(initial=0)
+        return max(quantity.places or 0, min(quantity.decimals or 0, int(typed)))
 
 
 def _marked(run: Run, marker: Marker) -> Quantity:
