@@ -61,6 +61,12 @@ NO_PERCENTAGES = {
     "a bill for each": (["Bill", "People", "Share"], [4.5, 7.2, 5.4], [6, 8, 7], "=B#/C#"),
     "a length plus 1": (["Shelf", "Koko", "Gap"], [0.45, 0.8, 0.6], [1, 2, 3], "=B#+1"),
     "a margin on each piece": (["Sold", "Gross margin", "Koko"], [40, 30, 80], [0.35, 0.42, 0.8], "=B#*C#"),
+    "a weighted index": (
+        ["Koko", "Cases", "Tulos"],
+        [0.3, 0.45, 0.1],
+        [4, 6, 5],
+        "=(1-B#^2)*C#/SUM(C$2:C$4)",
+    ),
     "an angle": (["Degrees", "Koko", "Radians"], [25, 30, 45], [1, 2, 3], "=B#*PI()/180"),
 }
 
@@ -393,3 +399,8 @@ def test_sums_leave_an_inherited_format_with_the_typed_parts_that_it_would_round
     for number, row in enumerate(rows[1:], 2):
         row[3] = f"=SUM(B{number}:C{number})"
     assert formats(rows, "B2 D2", B5_B6_C5_C6_D5_D6="#,##0") == ["#,##0.0"] * 2
+
+
+@pytest.mark.parametrize("heading", ["nace_rev2", "Postcode old", "ISIC v4"])
+def test_a_calculated_code_gets_no_separators_though_its_heading_ends_with_an_edition(heading):
+    assert formats(table(["Dotted", heading], [10.11, 84.25, 90.01], "=ROUND(B#*100,0)"), "C2") == ["General"]

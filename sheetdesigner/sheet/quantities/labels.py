@@ -128,6 +128,8 @@ _CODE = Words(
     téléphone teléfono код телефон 编号 代码 编码 电话 手机 账号 帐号 卡号 工号 学号 单号 证号 序号 票号 邮编
     番号 コード 電話 번호 코드"""
 )
+# The name of a code may end with its edition.
+_EDITION = re.compile(r"[ _](?:(?:rev|ver|v)\.? ?\d{1,4}|old|new|orig|original)$", re.IGNORECASE)
 # These name a code too, unless formulas calculate with the figures.
 _NUMBERED = Words(
     """no nr nb num number n° nº \\w*nummer numéro número номер ref reference key acct a/c tel mobile
@@ -253,7 +255,7 @@ class Label:
 
     @cached_property
     def names_a_code(self) -> bool:
-        return (_CODE.end(self.text) and not self._is_a_measure) or (
+        return (_CODE.end(_EDITION.sub("", self.text)) and not self._is_a_measure) or (
             _CODE.begin(self.text) and " of " in self._words
         )
 

@@ -192,7 +192,10 @@ class Percentages:
         if is_scaled and (below or len(above) < len(step.operands)):
             self._scaled.add(step.result)
         if len(above) == len(below) == 1 and is_plain:
-            proofs |= {self._of_quotient(above[0], below[0], step.result)} - {Proof.NONE}
+            # A share of some other pure number, as in a weighted index, is no share itself.
+            is_weighted = not all(self.holds(each) for each in step.operands if each not in above)
+            proof = Proof.QUOTIENT if is_weighted else self._of_quotient(above[0], below[0], step.result)
+            proofs |= {proof} - {Proof.NONE}
         elif not (above or below):
             has_a_rate = any(map(self.holds, step.operands)) and not any(map(self.holds, step.divisors))
             if has_a_rate and _is_by_period(step.constant):
