@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from books import load, make, needs_office, put, recalculated
 
-from sheetdesigner import design
+from sheetdesigner import design, render
 
 DOLLARS, KILOS = '"$"#,##0.00', '0.0 "kg"'
 NAMES = ["Ash", "Birch", "Cedar", "Elm", "Fir"]
@@ -404,3 +404,29 @@ def test_sums_leave_an_inherited_format_with_the_typed_parts_that_it_would_round
 @pytest.mark.parametrize("heading", ["nace_rev2", "Postcode old", "ISIC v4"])
 def test_a_calculated_code_gets_no_separators_though_its_heading_ends_with_an_edition(heading):
     assert formats(table(["Dotted", heading], [10.11, 84.25, 90.01], "=ROUND(B#*100,0)"), "C2") == ["General"]
+
+
+def test_in_a_column_of_many_units_no_small_result_shows_as_zero():
+    amounts = [1, 3.0676551327453e-08, 8.92229378647165, 0.00054912367481653, 0.12345678, 1 / 3e10]
+    rows = [["Flow", "Amount"], *([f"Gas {n}", each] for n, each in enumerate(amounts))]
+    shown = render(design(make(A1=rows)).workbook).texts
+    assert [shown[f"B{n}"] for n in range(2, 8)] == [
+        "1",
+        "3.07E-08",
+        "8.92",
+        "0.00055",
+        "0.12345678",
+        "3.33E-11",
+    ]
+
+
+def test_a_lone_tiny_result_gets_an_exponent():
+    def more(book, sheet):
+        sheet.write_formula("B2", "=1/B1", None, 1 / 3.56e10)
+
+    assert load(design(make(more, A1=[["Output", 3.56e10], ["Plants"]])))["B2"].number_format == "0.00E+00"
+
+
+def test_one_cells_dashes_for_zero_do_not_spread_down_a_long_column():
+    rows = [["Ward", "Votes"], *([f"Ward {n}", n % 3 * 700] for n in range(20))]
+    assert "-" not in formats(rows, "B5", B3='#,##0;-#,##0;"-"')[0]

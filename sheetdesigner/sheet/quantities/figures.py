@@ -97,11 +97,12 @@ def _exceptions(run: Run, quantity: Quantity, cancels: bool) -> Iterator[tuple[M
     is_rounded = typed & (places > shown)
     misfits = vanishes | is_rounded
     if not (quantity.code or cancels or shift) and _has_a_unit_in_each_row(run, sizes):
-        for own in set(decimals := [decimals_for(size) for size in sizes.tolist()]):
-            yield (
-                (np.array(decimals) == own) & ~typed,
-                replace(quantity, decimals=min(own, MOST_RESULT_DECIMALS)),
-            )
+        decimals = np.where(typed, places, [decimals_for(size) for size in sizes.tolist()])
+        for own in set(decimals.tolist()):
+            yield decimals == own, replace(quantity, decimals=own)
+        yield (decimals > MOST_RESULT_DECIMALS) & ~typed, replace(quantity, code=SCIENTIFIC)
+    elif shown > MOST_DECIMALS and not (quantity.code or shift):
+        yield ~typed, replace(quantity, code=SCIENTIFIC)
     if (
         quantity.code
         and misfits.sum() > max(run.count * _MOST_EXCEPTIONS, 1)

@@ -15,6 +15,7 @@ from .steps import Does, Step
 from .ties import SAME, STATISTICS, Ties
 
 _LIKE_SIZE = 5  # A value that is this many times its formatted neighbours may be in another unit.
+_STRAY_SHARE = 0.1  # The dashes or padding of so few whole numbers do not spread to the rest of their line.
 _DEEPEST = 8  # So many formulas are followed back from a result.
 _UNIT_KEEPING = *SAME, *STATISTICS
 _FEWEST_DIGITS = 100  # An average shows three digits at least.
@@ -47,6 +48,9 @@ class AuthorsFormats:
         if is_coarse and (number in ties.statistics or not beside):
             return None
         if not parts.unit and _looks_the_same(run, code, quantity):
+            return None
+        is_a_stray = bool(beside) and counts.total() < len(run.series.figures) * _STRAY_SHARE
+        if is_a_stray and run.is_whole and not (parts.unit or parts.places):
             return None
         if parts.unit in ("", PERCENT):
             return code
