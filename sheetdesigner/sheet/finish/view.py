@@ -10,7 +10,7 @@ from ..draft import Draft
 from ..job import Job
 from ..measure.screen import SCREEN
 from ..measure.snapshot import SheetSnapshot
-from ..model import Component, SheetModel
+from ..model import EVIDENT, Component, SheetModel
 from .filters import LONG_LIST
 
 FROZEN_HEADER = Wording("freeze", "froze the header", "", "the header scrolls away")
@@ -32,6 +32,8 @@ def freeze_panes(job: Job, draft: Draft, after: SheetSnapshot) -> None:
     main, (columns, rows) = max(tables, key=lambda table: table.area.size), after.measured.grid
     assert main.table
     if main.table.marks.finished and not draft.styled:  # An earlier run decided this, or the user has since.
+        return
+    if job.keeps_design and main.confidence < EVIDENT:  # A later run would take the freeze for evidence.
         return
     last_row = last_column = 0
     if (
