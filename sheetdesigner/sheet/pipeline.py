@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..core.memory import free_cycles
 from ..xlsx.plan import SheetPlan
 from ..xlsx.sheet import Sheet
 from .arrange.arranger import Arranger
@@ -34,6 +35,7 @@ def design_sheet(
         outcome = _run_passes(job, assistant)
     outcome.before.settle()
     outcome.after.settle()
+    free_cycles(len(sheet.cells))
     return outcome
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from threading import Lock
 
+from ..core.memory import free_cycles
 from ..xlsx.address import Area, bounding_range
 from ..xlsx.areas import as_list
 from ..xlsx.references.dependencies import Dependencies
@@ -43,6 +44,7 @@ class Readings:
                 self._read |= zip(
                     names, zip((content for content, _ in sheets), structures, strict=True), strict=True
                 )
+                free_cycles(sum(len(content.sheet.cells) for content, _ in sheets))
             return self._read[name]
 
     def structure(self, name: str) -> SheetModel:

@@ -50,6 +50,8 @@ class PlacedCluster(NamedTuple):
 
 
 def placed_clusters(sheet: SheetSnapshot, pins: Sequence[Area]) -> list[PlacedCluster]:
+    if not sheet.drawings:  # A settled snapshot would be measured again.
+        return []
     drawings, structure, measured = sheet.sheet.drawings, sheet.structure, sheet.measured
     component_of = {each.drawing: n for n, each in enumerate(structure.components)}
     blocks_of: dict[int | None, list[int]] = {}

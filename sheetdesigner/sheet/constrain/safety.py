@@ -12,7 +12,8 @@ from ...xlsx.apply import background
 from ...xlsx.areas import as_array, as_list, extent, meeting
 from ...xlsx.grid import Attributes, is_concealed, is_outlined, line_style
 from ...xlsx.references.demands import Demands, Pin
-from ..measure.cells import MeasuredCells
+from ...xlsx.sheet import Sheet
+from ...xlsx.styles.model import Style
 from ..measure.snapshot import SheetSnapshot
 from .drawings import PlacedCluster, placed_clusters
 from .limits import USER_PIN, MoveLimits, Unit
@@ -33,8 +34,8 @@ def find_move_limits(sheet: SheetSnapshot, demands: Demands, user_pins: Sequence
     if not can_be_redrawn(print_areas, [unit.frame for unit in limits.units if not unit.floating]):
         return _move_limits(sheet, demands, user_pins, placed, print_areas)
     for unit in limits.units:
-        box = unit.floating.box if unit.floating else sheet.measured.grid.box(unit.frame)
-        unit.prints = print_area_of(box, print_areas, sheet.measured.grid) is not None
+        box = unit.floating.box if unit.floating else sheet.grid.box(unit.frame)
+        unit.prints = print_area_of(box, print_areas, sheet.grid) is not None
     return limits
 
 
@@ -49,7 +50,7 @@ def _move_limits(
         return each.goes_with_cells or any(map(each.area.meets, rigid_print_areas))
 
     carried, blocks = list(filter(is_carried, placed)), sheet.structure.blocks
-    owned = list(_unshareable_lines(sheet.measured))
+    owned = list(_unshareable_lines(sheet.sheet, sheet.styles))
     links = [(link.first, link.second) for link in sheet.structure.links if link.second < len(blocks)]
     links += [(block, node) for node, each in enumerate(carried, len(blocks)) for block in each.blocks]
     ties = Ties(
@@ -121,13 +122,12 @@ def _claim_lines(units: Sequence[Unit], owned: Sequence[Area]) -> list[Area]:
     return unowned
 
 
-def _unshareable_lines(measured: MeasuredCells) -> Iterator[Area]:
+def _unshareable_lines(sheet: Sheet, styles: Sequence[Style]) -> Iterator[Area]:
     """Yields the runs of whole rows and columns that are hidden, outlined, painted or filtered."""
-    sheet = measured.sheet
     usual = line_style(sheet.columns.sets[background(sheet)])
 
     def is_special(line: Attributes) -> bool:
-        is_painted = measured.styles[line_style(line)].visible and line_style(line) != usual
+        is_painted = styles[line_style(line)].visible and line_style(line) != usual
         return is_concealed(line) or is_outlined(line) or is_painted
 
     filtered = [each.area for each in sheet.filters if each.active]

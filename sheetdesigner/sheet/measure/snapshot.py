@@ -20,19 +20,19 @@ class SheetSnapshot:
     def __init__(self, measured: MeasuredCells, structure: SheetModel, drawings: Sequence[Box]) -> None:
         """`drawings` holds a box for each of the sheet's drawings."""
         self.sheet, self.structure, self.drawings = measured.sheet, structure, drawings
-        self._styles = measured.styles
+        self.styles = measured.styles
         self._measured: MeasuredCells | None = measured
 
     @property
     def measured(self) -> MeasuredCells:
         """The sheet's cells with their sizes. After `settle`, they are measured again."""
         if self._measured is None:
-            self._measured = _measure(self.sheet, self._styles)
+            self._measured = _measure(self.sheet, self.styles)
         return self._measured
 
     def settle(self) -> None:
         """Works out the score and the defects, and frees the measurements, which are large."""
-        _ = self.score, self.defects
+        _ = self.score, self.defects, self.unseen
         self._measured = None
 
     @cached_property
