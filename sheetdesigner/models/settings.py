@@ -58,7 +58,7 @@ class ModelSettings:
 
     @property
     def destination(self) -> str:
-        """One line for the user: where prompts go."""
+        """Says in one line where prompts go."""
         if self.in_process:
             return f"{self.name.removeprefix(LOCAL_PREFIX)} runs on this machine; prompts go nowhere else."
         plain = urlsplit(self.url).scheme == "http"

@@ -57,7 +57,7 @@ def is_year(number: float) -> bool:
 
 
 def is_period(value: Value) -> bool:
-    """Whether it is a year or a date."""
+    """Says whether the value is a year or a date."""
     if value.number is None:
         return False
     is_a_time_of_day = value.number < 1
@@ -122,7 +122,7 @@ class Row:
 
     @property
     def label(self) -> str:
-        """The words before its first figure."""
+        """Returns the words before the row's first figure."""
         end = next((value.column for value in self.figures if value.column > self.first.column), None)
         return " ".join(value.text for value in self.words[:3] if end is None or value.column < end)
 

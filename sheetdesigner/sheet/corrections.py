@@ -80,7 +80,7 @@ class Corrections:
 
     @property
     def areas(self) -> list[Area]:
-        """Those that have a role."""
+        """Lists the areas that were given a role."""
         return [area for name, areas in vars(self).items() if name != "kinds" for area in areas]
 
     def __bool__(self) -> bool:

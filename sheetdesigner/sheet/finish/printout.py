@@ -29,7 +29,7 @@ class Printout:
 
 
 def printout_of(after: SheetSnapshot, setup: PageSetup) -> Printout | None:
-    """None if nothing prints."""
+    """Returns None if nothing prints."""
     measured, grid = after.measured, after.measured.grid
     shown = zip(after.sheet.drawings, after.drawings, strict=True)
     drawings = [grid.area(box) for each, box in shown if each.prints and box.area]

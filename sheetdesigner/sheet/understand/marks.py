@@ -179,7 +179,7 @@ def _edges(row: Row) -> Edges:
 
 
 def _lines(edges: Edges) -> Edges:
-    """Those above and below."""
+    """Returns the horizontal edges."""
     return {(side, edge) for side, edge in edges if side in ("top", "bottom")}
 
 
