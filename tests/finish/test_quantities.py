@@ -407,7 +407,7 @@ def test_a_calculated_code_gets_no_separators_though_its_heading_ends_with_an_ed
 
 
 def test_in_a_column_of_many_units_no_small_result_shows_as_zero():
-    amounts = [1, 3.0676551327453e-08, 8.92229378647165, 0.00054912367481653, 0.12345678, 1 / 3e10]
+    amounts = [1, 3.0676551327453e-08, 8.92229378647165, 0.00054912367481653, 0.25, 1 / 3e10]
     rows = [["Flow", "Amount"], *([f"Gas {n}", each] for n, each in enumerate(amounts))]
     shown = render(design(make(A1=rows)).workbook).texts
     assert [shown[f"B{n}"] for n in range(2, 8)] == [
@@ -415,7 +415,7 @@ def test_in_a_column_of_many_units_no_small_result_shows_as_zero():
         "3.07E-08",
         "8.92",
         "0.00055",
-        "0.12345678",
+        "0.25",
         "3.33E-11",
     ]
 

@@ -240,9 +240,9 @@ def with_column(heading, values, more=None):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_correction_that_the_sheet_contradicts_is_refused(source, reply, why):
-    result, _ = run(source, reply)
+    result, _ = run(source, reply, sheets="Data")  # Another sheet might be asked first, and get the reply.
     assert why in account(result)["refused"][0]
-    assert result.workbook == design(source).workbook
+    assert result.workbook == design(source, sheets="Data").workbook
     assert terminal(result).startswith("stand-in changed nothing")
 
 

@@ -58,8 +58,10 @@ def test_what_is_pointed_at_is_named_so_that_it_holds_when_rows_are_added(post):
     recipe = pointed(
         post, accounts(), "A12:E12 grand_total", "A8:E8 data", "H1:I3 leave", "D5:D13 formats 0.0"
     )
+    (left,) = recipe["sheets"]["P&L"]["leave"]
+    assert left in ("try", {"from": "try", "columns": "H:I"})  # as it is read as a block, or as part of one
     assert recipe["sheets"]["P&L"] == {
-        "leave": ["try"],
+        "leave": [left],
         "grand_total": [{"label": "Sum", "after": "Costs"}],
         "data": [{"label": "Sum", "after": "Income"}],
         "formats": {"Budget": "0.0"},

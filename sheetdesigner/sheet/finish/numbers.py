@@ -50,10 +50,7 @@ def format_numbers(job: Job, draft: Draft) -> None:
     codes, places = numbered(["", *inferred, *(each.code for each in chosen), *own])
     places = places.astype(np.int16)
     wanted = places[figures.of_cell]
-    is_inherited = np.array([bool(each.code) for each in figures.quantities])[figures.of_cell]
-    wanted[
-        left_unformatted(job, (wanted > 0) & (wanted != places[-len(own) :][cells.style]), is_inherited)
-    ] = 0
+    wanted[left_unformatted(job, (wanted > 0) & (wanted != places[-len(own) :][cells.style]))] = 0
     for number, each in enumerate(chosen, len(figures.quantities)):
         wanted[each.cells] = places[number]
     wanted[wanted == places[-len(own) :][cells.style]] = 0

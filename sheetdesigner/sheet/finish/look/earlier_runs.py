@@ -52,11 +52,10 @@ def keep_what_was_finished(canvas: Canvas, styles: Sequence[Style], reopened: Se
     canvas.taken[changed[~(leads | (follows & (has_its_role | (was == ""))))]] = 0
 
 
-def left_unformatted(job: Job, wanted: Mask, is_inherited: Mask) -> Ints:
+def left_unformatted(job: Job, wanted: Mask) -> Ints:
     """Returns those of the cells that want a number format which an earlier run saw, and gave none.
 
     Long fractions get one all the same. So does a sheet on which many do, as that run skipped its numbers.
-    An inherited format is no sign of either, since it may come from a cell that the run itself formatted.
     """
     cells, styles, which = job.sheet.cells, job.book.styles, np.flatnonzero(wanted)
     is_ours = np.array([bool(role_of(style)) or style.cell_style == PLAIN for style in styles])
@@ -64,14 +63,12 @@ def left_unformatted(job: Job, wanted: Mask, is_inherited: Mask) -> Ints:
     if not len(seen):
         return seen
     has_our_format = np.array([bool(_OUR_FORMAT.match(style.number_format)) for style in styles])
-    if (~is_inherited[seen]).sum() > (
-        has_our_format[cells.style] & cells.filled
-    ).sum() * _MOST_LEFT_UNFORMATTED:
+    if len(seen) > (has_our_format[cells.style] & cells.filled).sum() * _MOST_LEFT_UNFORMATTED:
         return seen[:0]
     is_new = cells.filled & ~np.array([bool(style.name) for style in styles])[cells.style]
     values = cells.numbers(seen)
     is_long = np.abs(values - values.round(_MOST_TYPED_DECIMALS)) > np.abs(values) * 1e-12
-    left: Ints = seen[(~is_long | is_inherited[seen]) & ~np.isin(cells.column[seen], cells.column[is_new])]
+    left: Ints = seen[~is_long & ~np.isin(cells.column[seen], cells.column[is_new])]
     return left
 
 
