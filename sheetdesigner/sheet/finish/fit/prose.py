@@ -51,14 +51,15 @@ def long_lines(measured: MeasuredCells, blocks: Sequence[Component], columns: Tr
 
 
 def _overrunning(measured: MeasuredCells, area: Area, columns: Track, edge: float) -> Ints:
-    cells = measured.within(area)
+    cells: Ints = measured.within(area)
     starts = columns.starts(measured.column[cells])
     cells = cells[measured.width[cells] > np.maximum(edge - starts, LINE) * _OVERRUN]
     if not len(cells):
         return cells
     is_fixed = measured.wrap | measured.merged | measured.adapts | measured.by_style(has_a_special_face, bool)
     cells = cells[measured.is_text[cells] & ~is_fixed[cells] & (measured.side[cells] == LEFT)]
-    return cells[measured.longest_words(cells) < LONGEST_WORD]
+    breakable: Ints = cells[measured.longest_words(cells) < LONGEST_WORD]
+    return breakable
 
 
 def _stands_clear(measured: MeasuredCells, merge: Area, block: Area) -> bool:
