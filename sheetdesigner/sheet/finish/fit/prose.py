@@ -51,13 +51,13 @@ def long_lines(measured: MeasuredCells, blocks: Sequence[Component], columns: Tr
 
 
 def _overrunning(measured: MeasuredCells, area: Area, columns: Track, edge: float) -> Ints:
-    cells: Ints = measured.within(area)
+    cells = measured.within(area)
     starts = columns.starts(measured.column[cells])
-    cells = cells[measured.width[cells] > np.maximum(edge - starts, LINE) * _OVERRUN]
-    if not len(cells):
-        return cells
+    long: Ints = cells[measured.width[cells] > np.maximum(edge - starts, LINE) * _OVERRUN]
+    if not len(long):
+        return long
     is_fixed = measured.wrap | measured.merged | measured.adapts | measured.by_style(has_a_special_face, bool)
-    cells = cells[measured.is_text[cells] & ~is_fixed[cells] & (measured.side[cells] == LEFT)]
+    cells = long[measured.is_text[long] & ~is_fixed[long] & (measured.side[long] == LEFT)]
     breakable: Ints = cells[measured.longest_words(cells) < LONGEST_WORD]
     return breakable
 
