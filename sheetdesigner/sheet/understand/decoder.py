@@ -171,7 +171,7 @@ class _Decoder:
 def _header_depth(chances: Floats) -> tuple[int, float]:
     """Returns the number of header rows that costs least, and the probability that it is the true one."""
     chances = chances.astype(float).clip(1e-6, 1 - 1e-6)
-    odds = np.append(0, np.cumsum(np.log(chances / (1 - chances))))
+    odds = np.append([0], np.cumsum(np.log(chances / (1 - chances))))
     likelihood = np.exp(odds - odds.max())
     likelihood /= likelihood.sum()
     up_to = np.cumsum(likelihood)

@@ -66,7 +66,7 @@ def take_sample(
     is_a_value = shows | cells.has_formula[which] | (cells.kind[which] == Kind.NUMBER)
     which, text = which[is_a_value], text[is_a_value]
     rows, columns = cells.row[which].astype(np.int64), cells.column[which].astype(np.int64)
-    used, style = np.unique(np.append(0, cells.style[which]), return_inverse=True)
+    used, style = np.unique(np.append([0], cells.style[which]), return_inverse=True)
     return Sample(
         rows - skipped_rows.cumsum()[rows],
         columns - skipped_columns.cumsum()[columns],
@@ -135,7 +135,7 @@ def _neighbours(
     """Returns a test of whether the cell at an offset from each place has one of the styles."""
     cells = sheet.cells
     which = np.flatnonzero(styles.take(cells.style) & among) if styles.any() else rows[:0]
-    marked = np.append(keys(cells.row[which], cells.column[which]), -1)
+    marked = np.append(keys(cells.row[which], cells.column[which]), [-1])
 
     def has_neighbour(down: int, across: int) -> Mask:
         wanted = keys(rows + down, columns + across)

@@ -144,7 +144,7 @@ def gathered(data: bytes, starts: Ints, ends: Ints) -> bytes:
         return b""
     starts, ends = starts.take(some), ends.take(some)
     gaps = np.flatnonzero(starts[1:] != ends[:-1])  # Stretches that follow each other become one.
-    starts, ends = starts.take(np.append(0, gaps + 1)), ends.take(np.append(gaps, -1))
+    starts, ends = starts.take(np.append([0], gaps + 1)), ends.take(np.append(gaps, [-1]))
     are_close = ends[-1] - starts[0] < _BYTES_PER_SLICE * len(starts)
     if len(gaps) and are_close and (starts[1:] > ends[:-1]).all():
         return joined(data, starts, ends)

@@ -57,7 +57,7 @@ def _cells_xml(cells: Cells, span: slice, contents: Contents) -> tuple[bytes, In
     )
     starts, ends = contents.edges[source], contents.edges[source + 1]
     written = interleaved(tags, tag_lengths, gathered(contents.data, starts, ends), ends - starts)
-    return written + closing, np.append(0, np.cumsum(tag_lengths + ends - starts)) + len(closing)
+    return written + closing, np.append([0], np.cumsum(tag_lengths + ends - starts)) + len(closing)
 
 
 def _spelled(numbers: Ints, spell: Callable[[int], bytes]) -> tuple[Characters, Ints]:

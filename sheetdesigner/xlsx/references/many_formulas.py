@@ -151,7 +151,7 @@ def _patterns(formulas: Iterable[str]) -> tuple[list[str], Ints, Ints]:
         offsets = list(map(row_offsets, outlines))
         counts = np.fromiter(map(len, offsets), np.int32)
         formula, place = spread((np.cumsum(counts) - counts)[outline], counts[outline])
-        formula_starts = np.append(0, np.flatnonzero(text == 0) + 1)
+        formula_starts = np.append([0], np.flatnonzero(text == 0) + 1)
         starts = formula_starts[formula] + np.fromiter(chain.from_iterable(offsets), np.int32)[place]
         numbers, ends = numerals(text, starts, digits, first=0, most=ROW_DIGITS)
         for digit in range((ends - starts).max(initial=0)):

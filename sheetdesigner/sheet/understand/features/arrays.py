@@ -74,7 +74,7 @@ class Runs:
     def __init__(self, starts_one: Mask) -> None:
         self.first: Ints = np.flatnonzero(starts_one)
         self.owner: Ints = starts_one.cumsum() - 1  # The run that each item is in.
-        self.last: Ints = np.append(self.first, len(starts_one))[1:] - 1
+        self.last: Ints = np.append(self.first, [len(starts_one)])[1:] - 1
         self.size: Ints = self.last - self.first + 1
 
     @classmethod
@@ -116,14 +116,14 @@ class Runs:
     def previous(self, marked: Mask) -> Ints:
         """Returns the last marked item of its run before each item, or -1."""
         found = np.maximum.accumulate(np.where(marked, np.arange(len(marked)), -1))
-        found = np.append(-1, found[:-1])
+        found = np.append([-1], found[:-1])
         return np.where(found >= self.first[self.owner], found, -1)
 
     def following(self, marked: Mask) -> Ints:
         """Returns the first marked item of its run after each item, or -1."""
         count = len(marked)
         found = np.minimum.accumulate(np.where(marked, np.arange(count), count)[::-1])[::-1]
-        found = np.append(found[1:], count)
+        found = np.append(found[1:], [count])
         return np.where(found <= self.last[self.owner], found, -1)
 
     def around(self, values: Numbers, reach: int) -> tuple[Floats, Floats]:

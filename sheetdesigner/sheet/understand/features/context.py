@@ -131,12 +131,12 @@ def role_features(
         )
         return np.where(row_numbers > 0, found, -1)
 
-    padded = np.append(numbers, 0)
+    padded = np.append(numbers, [0])
     above = nearest_in(padded[numbers.searchsorted(top) - 1])
     below = nearest_in(padded[numbers.searchsorted(bottom, "right")])
     first, after = order.first[pieces.first], order.values[order.lines.last[pieces.first]] + 1
-    on_left = np.where(np.append(sample.row, 0)[first - 1] == top, first - 1, -1)
-    on_right = np.where(np.append(sample.row, 0)[after] == top, after, -1)
+    on_left = np.where(np.append(sample.row, [0])[first - 1] == top, first - 1, -1)
+    on_right = np.where(np.append(sample.row, [0])[after] == top, after, -1)
     parts = [
         rows.features,
         guesses_around(rows, guesses),
@@ -157,7 +157,7 @@ def role_features(
     titles = guesses["title"]
     rank = {
         "chance of a cut above": cuts,
-        "chance of a cut below": np.append(cuts[1:], 0),
+        "chance of a cut below": np.append(cuts[1:], [0]),
         "chance of a cut a row further": np.append(cuts, [0, 0])[2:] * (pieces.remaining > 1),
         "chance of a cut in the piece": pieces.max(cuts)[pieces.owner],
         "chance of a cut between columns": column_cuts[pieces.owner],

@@ -176,7 +176,7 @@ class Lines:
         piece, own = pieces.owner, np.arange(len(self))
         width = (pieces.max(end) - pieces.min(start) + 1)[piece]
         gap = np.where(pieces.place > 0, np.diff(order.position, prepend=0) - 1, -1)
-        holes = np.where(lines.place > 0, order.across - np.append(0, (order.across + extent)[:-1]) - 1, 0)
+        holes = np.where(lines.place > 0, order.across - np.append([0], (order.across + extent)[:-1]) - 1, 0)
         texts = self.values.likeness["value"][order.values]
         distinct = np.bincount(np.unique((lines.owner << 32) + texts, return_index=True)[0] >> 32)
         words, figures = lines.sum(everything["word"]), lines.sum(everything["figure"])
@@ -187,7 +187,7 @@ class Lines:
             "word count": words,
             "figure count": figures,
             "gap before": gap,
-            "gap after": np.append(gap[1:], -1),
+            "gap after": np.append(gap[1:], [-1]),
             "has a gap": gap > 0,
             "offset": start - pieces.min(start)[piece],
             "short of the end": (pieces.max(end)[piece] - end) / width,
