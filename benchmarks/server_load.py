@@ -45,15 +45,16 @@ def compare_with_library(server: Server, inputs: dict[str, bytes]) -> None:
 def correct_in_the_pane(server: Server, inputs: dict[str, bytes]) -> None:
     """The pane adds the correction to its recipe, and then asks for a new plan with its pictures."""
 
-    def correct(data: bytes, sheet: str) -> None:
-        correction = json.dumps({"sheet": sheet, "cells": "A2:C2", "key": "data"})
+    def correct(data: bytes, sheet: str, cells: str) -> None:
+        correction = json.dumps({"sheet": sheet, "cells": cells, "key": "data"})
         recipe = server.post("recipe", data, correction=correction).raise_for_status().json()["toml"]
         server.post("plan", data, recipe=recipe).raise_for_status()
 
     times = {}
     for name, data in inputs.items():
-        sheet = design(data).report.sheets[0].name
-        times[name] = median(seconds(partial(correct, data, sheet)) for _ in range(3))
+        sheets = design(data).report.sheets
+        table = next((sheet.name, each.source) for sheet in sheets for each in sheet.components if each.table)
+        times[name] = median(seconds(partial(correct, data, *table)) for _ in range(3))
     print(f"a correction: median {median(times.values()):.2f} s, slowest {max(times.values()):.2f} s")
 
 
