@@ -28,8 +28,12 @@ RANKS = [["Rank", "Pay"], ["Mate", 900], ["Cook", 700], ["Hand", 600]]
 
 
 def run(source, reply, **options):
-    """Returns the result and the requests. The reply answers the first question, and no layout is offered."""
-    with ModelServer(reply, "no") as server:
+    """Returns the result and the requests. The reply corrects the reading, and no layout is offered."""
+
+    def answer(request):
+        return reply if "corrections" in request.schema["properties"] else "no"
+
+    with ModelServer(answer) as server:
         return design(source, model=server.settings(), **options), server.requests
 
 
