@@ -68,7 +68,8 @@ class Photo:
             * (not (self.focus or self.is_masked))
         )
         levels = Image.fromarray((255 * np.maximum(found, sharp)).astype(np.uint8))
-        return np.asarray(np.asarray(levels.filter(ImageFilter.MaxFilter(3))) / 255)
+        widened: np.ndarray = np.asarray(levels.filter(ImageFilter.MaxFilter(3)), float) / 255
+        return widened
 
     @cached_property
     def subject(self) -> Grid:
